@@ -1,0 +1,1 @@
+//! Studies of instances against configurations.

@@ -1,0 +1,1 @@
+//! Reads problems from text, a file per format.

@@ -1,0 +1,177 @@
+//! How long a run may take, how it is cancelled, and how it reports progress.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result};
+
+/// A handle that stops every run that was given a clone of it.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A handle that has not been triggered.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks the runs to return what they have. Safe to call from any thread.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`Self::cancel`] was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// News from a running search. Packings behind these figures are not verified yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// The optimum lies in `best..=bound`.
+    Bounds {
+        /// The value of the best packing so far.
+        best: u64,
+        /// The least upper bound so far.
+        bound: u64,
+    },
+    /// This many solutions were found so far.
+    Solutions(u64),
+}
+
+type Listener = Arc<dyn Fn(Progress) + Send + Sync>;
+
+/// The resources of one call. The default is no time limit and every core.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let cancel = polycover::Cancel::new();
+/// let limits = polycover::Limits::default()
+///     .time(Duration::from_secs(10))
+///     .threads(1)
+///     .cancel(cancel.clone())
+///     .on_progress(|progress| eprintln!("{progress:?}"));
+/// assert_eq!(limits.thread_count(), 1);
+/// ```
+#[derive(Clone, Default)]
+pub struct Limits {
+    time: Option<Duration>,
+    threads: Option<usize>,
+    cancel: Cancel,
+    listener: Option<Listener>,
+}
+
+impl Limits {
+    /// Stops the call after `time`, counted from its start.
+    pub fn time(mut self, time: Duration) -> Self {
+        self.time = Some(time);
+        self
+    }
+
+    /// Uses at most this many threads, and at least one.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads.max(1));
+        self
+    }
+
+    /// Stops the call when `cancel` is triggered.
+    pub fn cancel(mut self, cancel: Cancel) -> Self {
+        self.cancel = cancel;
+        self
+    }
+
+    /// Calls `listener`, from any thread, when there is news.
+    pub fn on_progress(mut self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.listener = Some(Arc::new(listener));
+        self
+    }
+
+    /// The number of threads that a call may use.
+    pub fn thread_count(&self) -> usize {
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// Starts the clock.
+    pub(crate) fn start(&self) -> Watch {
+        Watch {
+            deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
+            threads: self.thread_count(),
+            cancels: vec![self.cancel.clone()],
+            listener: self.listener.clone(),
+        }
+    }
+}
+
+impl fmt::Debug for Limits {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Limits")
+            .field("time", &self.time)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
+
+/// [`Limits`] with the clock running. Once stopped it stays stopped.
+#[derive(Clone)]
+pub(crate) struct Watch {
+    deadline: Option<Instant>,
+    pub(crate) threads: usize,
+    cancels: Vec<Cancel>,
+    listener: Option<Listener>,
+}
+
+impl Watch {
+    /// Reads the clock, so hot loops ask only now and then.
+    pub(crate) fn stopped(&self) -> bool {
+        self.cancels.iter().any(Cancel::is_cancelled)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.stopped() { Err(Error::Stopped) } else { Ok(()) }
+    }
+
+    /// [`Self::check`] for loops with cheap steps: looks once in 4096 of them.
+    pub(crate) fn check_at(&self, step: usize) -> Result<()> {
+        if step % 4096 == 4095 { self.check() } else { Ok(()) }
+    }
+
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// A watch that stops after `fraction` of the time that is left.
+    pub(crate) fn share(&self, fraction: f64) -> Self {
+        let shortened = self.time_left().map(|left| Instant::now() + left.mul_f64(fraction));
+        Self { deadline: shortened.min(self.deadline), ..self.clone() }
+    }
+
+    /// A watch that also stops when `cancel` is triggered.
+    pub(crate) fn or_cancel(&self, cancel: &Cancel) -> Self {
+        let mut watch = self.clone();
+        watch.cancels.push(cancel.clone());
+        watch
+    }
+
+    /// A watch that passes progress through `translate`, which may swallow it.
+    pub(crate) fn map_progress(
+        &self,
+        translate: impl Fn(Progress) -> Option<Progress> + Send + Sync + 'static,
+    ) -> Self {
+        let listener = self.listener.clone().map(|listener| -> Listener {
+            Arc::new(move |progress| translate(progress).into_iter().for_each(&*listener))
+        });
+        Self { listener, ..self.clone() }
+    }
+
+    pub(crate) fn report(&self, progress: Progress) {
+        if let Some(listener) = &self.listener {
+            listener(progress);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! A flat or solid grid of spots. Everything outside the grid is blocked.
+
+use super::Cell;
+use crate::error::{Error, Result};
+
+/// What a cell of the board asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Spot {
+    /// No piece may cover it. Drawn `#`.
+    Blocked,
+    /// A tiling must cover it; a packing may. Drawn `.`.
+    Free,
+    /// It may stay empty even in a tiling. Drawn `?`.
+    Optional,
+    /// It must be covered even in a packing. Drawn `!`.
+    Required,
+}
+
+/// The place where pieces go.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    extent: [usize; 3],
+    solid: bool,
+    spots: Vec<Spot>,
+}
+
+impl Board {
+    /// The most cells, blocked ones included, that a board may have.
+    pub const MAX_CELLS: usize = 16_000_000;
+
+    /// A flat board of free cells.
+    pub fn rectangle(rows: usize, columns: usize) -> Result<Self> {
+        Self::all_free([1, rows, columns], false)
+    }
+
+    /// A solid board of free cells, in which pieces turn about all three axes.
+    pub fn cuboid(layers: usize, rows: usize, columns: usize) -> Result<Self> {
+        Self::all_free([layers, rows, columns], true)
+    }
+
+    fn all_free(extent: [usize; 3], solid: bool) -> Result<Self> {
+        let cells = Self::count_cells("board", extent)?;
+        Ok(Self { extent, solid, spots: vec![Spot::Free; cells] })
+    }
+
+    /// The cells in a box, or a refusal that costs no allocation.
+    pub(crate) fn count_cells(noun: &str, extent: [usize; 3]) -> Result<usize> {
+        let sides = extent.iter().skip(usize::from(extent[0] == 1));
+        let size = || sides.map(usize::to_string).collect::<Vec<_>>().join("x");
+        match extent.iter().try_fold(1, |cells: usize, &side| cells.checked_mul(side)) {
+            Some(0) => Err(Error::Invalid(format!("a {} {noun} has no cell", size()))),
+            Some(cells) if cells <= Self::MAX_CELLS => Ok(cells),
+            _ => Err(Error::TooLarge(format!(
+                "a {} {noun} is past the limit of {} cells",
+                size(),
+                Self::MAX_CELLS
+            ))),
+        }
+    }
+
+    /// The number of layers, rows and columns.
+    pub fn extent(&self) -> [usize; 3] {
+        self.extent
+    }
+
+    /// Whether the board is three-dimensional.
+    pub fn is_solid(&self) -> bool {
+        self.solid
+    }
+
+    /// What `cell` asks for.
+    pub fn spot(&self, cell: Cell) -> Spot {
+        self.index(cell).map_or(Spot::Blocked, |index| self.spots[index])
+    }
+
+    /// Changes one cell, which must lie on the board.
+    pub fn set(&mut self, cell: Cell, spot: Spot) -> Result<()> {
+        let outside = || Error::Invalid(format!("cell {cell} is outside the board"));
+        let index = self.index(cell).ok_or_else(outside)?;
+        self.spots[index] = spot;
+        Ok(())
+    }
+
+    /// Every cell, blocked or not, in reading order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let [layers, rows, columns] = self.extent.map(|side| side as i32);
+        (0..layers).flat_map(move |layer| {
+            (0..rows).flat_map(move |row| (0..columns).map(move |at| Cell::new(layer, row, at)))
+        })
+    }
+
+    /// The cells that a piece may cover, in reading order.
+    pub fn open_cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.cells().filter(|&cell| self.is_open(cell))
+    }
+
+    pub(crate) fn is_open(&self, cell: Cell) -> bool {
+        self.spot(cell) != Spot::Blocked
+    }
+
+    /// The length of a table with an entry for each [`Self::index`].
+    pub(crate) fn cell_count(&self) -> usize {
+        self.spots.len()
+    }
+
+    /// The position of `cell` in reading order, if it lies on the board.
+    pub(crate) fn index(&self, cell: Cell) -> Option<usize> {
+        // A negative coordinate wraps to a huge one, which fails the same test.
+        let [layer, row, column] = cell.axes().map(|axis| axis as usize);
+        let [layers, rows, columns] = self.extent;
+        (layer < layers && row < rows && column < columns)
+            .then(|| (layer * rows + row) * columns + column)
+    }
+
+    /// A cell as files and JSON write it: with a layer only on a solid board.
+    pub fn coordinates(&self, cell: Cell) -> Vec<i32> {
+        cell.axes()[usize::from(!self.solid)..].to_vec()
+    }
+}

@@ -1,0 +1,145 @@
+//! Exact cover in Knuth's terms: items, and options that use them.
+//!
+//! Every option has a primary item, names no item twice, and colours only secondary items.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use crate::error::{Error, Result};
+
+/// Choose options so that each primary item is used within its range, and each secondary item
+/// is used at most once or always in one colour.
+///
+/// ```
+/// let mut matrix = polycover::Matrix::new();
+/// matrix.add_primary("guest", 2..=2)?;
+/// matrix.add_secondary("room")?;
+/// matrix.add_option([("guest", None), ("room", Some("quiet"))])?;
+/// assert_eq!(matrix.option_words(0), ["guest", "room:quiet"]);
+/// # Ok::<(), polycover::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Matrix {
+    pub(crate) items: Vec<MatrixItem>,
+    pub(crate) options: Vec<Vec<Entry>>,
+    pub(crate) colours: Vec<String>,
+    item_by_name: HashMap<String, u32>,
+    colour_by_name: HashMap<String, u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct MatrixItem {
+    pub(crate) name: String,
+    /// `None` for a secondary item.
+    pub(crate) uses: Option<RangeInclusive<u32>>,
+}
+
+/// An option's use of an item. Both numbers index the matrix's lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub(crate) item: u32,
+    pub(crate) colour: Option<u32>,
+}
+
+impl Matrix {
+    /// A problem with no item and no option.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds an item that the chosen options must use a number of times within `uses`.
+    pub fn add_primary(&mut self, name: &str, uses: RangeInclusive<u32>) -> Result<()> {
+        if uses.is_empty() {
+            let (min, max) = uses.into_inner();
+            return Err(Error::Invalid(format!(
+                "item `{name}` needs at least {min} uses but allows at most {max}"
+            )));
+        }
+        self.add_item(name, Some(uses))
+    }
+
+    /// Adds an item that may be used once, or many times in a single colour.
+    pub fn add_secondary(&mut self, name: &str) -> Result<()> {
+        self.add_item(name, None)
+    }
+
+    fn add_item(&mut self, name: &str, uses: Option<RangeInclusive<u32>>) -> Result<()> {
+        check_word("item name", name, &[':', '|'])?;
+        if self.item_by_name.contains_key(name) {
+            return Err(Error::Invalid(format!("item `{name}` is declared twice")));
+        }
+        self.item_by_name.insert(name.into(), self.items.len() as u32);
+        self.items.push(MatrixItem { name: name.into(), uses });
+        Ok(())
+    }
+
+    /// Adds an option from pairs of an item and its colour, and returns the option's index.
+    pub fn add_option<'a>(
+        &mut self,
+        uses: impl IntoIterator<Item = (&'a str, Option<&'a str>)>,
+    ) -> Result<usize> {
+        let mut entries = Vec::new();
+        for (name, colour) in uses {
+            let unknown = || Error::Invalid(format!("item `{name}` is not declared"));
+            let item = self.item_index(name).ok_or_else(unknown)?;
+            if colour.is_some() && self.is_primary(item) {
+                return Err(Error::Invalid(format!("primary item `{name}` cannot have a colour")));
+            }
+            let colour = colour.map(|colour| self.colour_index(colour)).transpose()?;
+            entries.push(Entry { item, colour });
+        }
+        let mut items: Vec<u32> = entries.iter().map(|entry| entry.item).collect();
+        items.sort_unstable();
+        if let Some(pair) = items.windows(2).find(|pair| pair[0] == pair[1]) {
+            let name = &self.items[pair[0] as usize].name;
+            return Err(Error::Invalid(format!("item `{name}` stands twice in one option")));
+        }
+        if !items.iter().any(|&item| self.is_primary(item)) {
+            return Err(Error::Invalid("an option needs a primary item".into()));
+        }
+        self.options.push(entries);
+        Ok(self.options.len() - 1)
+    }
+
+    /// The number of options.
+    pub fn option_count(&self) -> usize {
+        self.options.len()
+    }
+
+    /// An option as a DLX file writes it: `item` or `item:colour`. Empty for an unknown index.
+    pub fn option_words(&self, option: usize) -> Vec<String> {
+        let word = |entry: &Entry| {
+            let name = &self.items[entry.item as usize].name;
+            match entry.colour {
+                Some(colour) => format!("{name}:{}", self.colours[colour as usize]),
+                None => name.clone(),
+            }
+        };
+        self.options.get(option).into_iter().flatten().map(word).collect()
+    }
+
+    pub(crate) fn item_index(&self, name: &str) -> Option<u32> {
+        self.item_by_name.get(name).copied()
+    }
+
+    pub(crate) fn is_primary(&self, item: u32) -> bool {
+        self.items[item as usize].uses.is_some()
+    }
+
+    fn colour_index(&mut self, name: &str) -> Result<u32> {
+        check_word("colour", name, &[])?;
+        Ok(*self.colour_by_name.entry(name.into()).or_insert_with(|| {
+            self.colours.push(name.into());
+            self.colours.len() as u32 - 1
+        }))
+    }
+}
+
+/// Names must survive the trip through a DLX file.
+fn check_word(noun: &str, word: &str, reserved: &[char]) -> Result<()> {
+    match word.chars().find(|c| c.is_whitespace() || c.is_control() || reserved.contains(c)) {
+        Some(c) => Err(Error::Invalid(format!("{noun} {word:?} must not contain {c:?}"))),
+        None if word.is_empty() => Err(Error::Invalid(format!("empty {noun}"))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,200 @@
+//! Problems as users state them, and the answers claimed for them.
+//!
+//! Only data lives here. Rotations and placements are worked out separately by the reduction,
+//! the references and the verifier, so that one mistake cannot fool all three.
+
+mod board;
+mod holes;
+mod matrix;
+mod piece;
+mod shape;
+
+pub use board::{Board, Spot};
+pub use holes::HoleFilling;
+pub use matrix::Matrix;
+pub use piece::{Copies, Piece};
+pub use shape::{Cell, Shape};
+
+use std::collections::HashSet;
+
+use crate::error::{Error, Result};
+use crate::named::named_enum;
+
+/// Any problem that polycover solves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Problem {
+    /// Pieces on a board.
+    Board(Puzzle),
+    /// Pieces that must fill whole holes.
+    Holes(HoleFilling),
+    /// Exact cover without geometry.
+    Matrix(Matrix),
+}
+
+impl Problem {
+    /// What is asked. Hole filling maximises cells; a matrix asks for any solution.
+    pub fn goal(&self) -> Goal {
+        match self {
+            Self::Board(puzzle) => puzzle.goal,
+            Self::Holes(_) => Goal::Cells,
+            Self::Matrix(_) => Goal::Tile,
+        }
+    }
+
+    /// The board that answers are drawn on. A matrix has none.
+    pub fn board(&self) -> Option<&Board> {
+        match self {
+            Self::Board(puzzle) => Some(puzzle.board()),
+            Self::Holes(holes) => Some(holes.board()),
+            Self::Matrix(_) => None,
+        }
+    }
+}
+
+impl From<Puzzle> for Problem {
+    fn from(puzzle: Puzzle) -> Self {
+        Self::Board(puzzle)
+    }
+}
+
+impl From<HoleFilling> for Problem {
+    fn from(holes: HoleFilling) -> Self {
+        Self::Holes(holes)
+    }
+}
+
+impl From<Matrix> for Problem {
+    fn from(matrix: Matrix) -> Self {
+        Self::Matrix(matrix)
+    }
+}
+
+named_enum! {
+    /// How a piece may be turned before it is placed.
+    Moves, "moves" {
+        /// As drawn.
+        Fixed = "fixed",
+        /// The 4 quarter turns, or the 24 rotations on a solid board.
+        Rotate = "rotate",
+        /// Those, and their mirror images.
+        Flip = "flip",
+    }
+}
+
+named_enum! {
+    /// What makes an answer best.
+    Goal, "goal" {
+        /// The most pieces.
+        Pack = "pack",
+        /// Any arrangement that covers every free cell.
+        Tile = "tile",
+        /// The most covered cells.
+        Cells = "cells",
+        /// The greatest sum of piece values.
+        Value = "value",
+    }
+}
+
+/// Pieces to place on a board without overlap.
+///
+/// ```
+/// use polycover::{Board, Cell, Goal, Moves, Piece, Puzzle, Shape};
+///
+/// let domino = Shape::new([Cell::flat(0, 0), Cell::flat(0, 1)])?;
+/// let puzzle = Puzzle::new(Board::rectangle(4, 4)?, vec![Piece::new("D", domino)])?
+///     .with_moves(Moves::Rotate)
+///     .with_goal(Goal::Tile);
+/// assert_eq!(puzzle.board().open_cells().count(), 16);
+/// # Ok::<(), polycover::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Puzzle {
+    board: Board,
+    pieces: Vec<Piece>,
+    moves: Moves,
+    goal: Goal,
+}
+
+impl Puzzle {
+    /// A puzzle that asks for the most pieces, with rotation. Pieces need distinct names.
+    pub fn new(board: Board, pieces: Vec<Piece>) -> Result<Self> {
+        if pieces.is_empty() {
+            return Err(Error::Invalid("a puzzle needs at least one piece".into()));
+        }
+        let mut names = HashSet::new();
+        for piece in &pieces {
+            piece.validate(&board)?;
+            if !names.insert(&piece.name) {
+                return Err(Error::Invalid(format!("two pieces are named `{}`", piece.name)));
+            }
+        }
+        Ok(Self { board, pieces, moves: Moves::Rotate, goal: Goal::Pack })
+    }
+
+    /// The same puzzle with other moves.
+    pub fn with_moves(self, moves: Moves) -> Self {
+        Self { moves, ..self }
+    }
+
+    /// The same puzzle with another goal.
+    pub fn with_goal(self, goal: Goal) -> Self {
+        Self { goal, ..self }
+    }
+
+    /// The board.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The kinds of piece.
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    /// How pieces may be turned.
+    pub fn moves(&self) -> Moves {
+        self.moves
+    }
+
+    /// What is asked.
+    pub fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    /// What one copy of `piece` adds to an answer's value. A tiling counts its pieces.
+    pub(crate) fn worth(&self, piece: &Piece) -> u32 {
+        match self.goal {
+            Goal::Pack | Goal::Tile => 1,
+            Goal::Cells => piece.shape.cells().len() as u32,
+            Goal::Value => piece.value,
+        }
+    }
+
+    /// Whether every answer has to cover `cell`.
+    pub(crate) fn must_cover(&self, cell: Cell) -> bool {
+        match self.board.spot(cell) {
+            Spot::Required => true,
+            Spot::Free => self.goal == Goal::Tile,
+            Spot::Optional | Spot::Blocked => false,
+        }
+    }
+}
+
+/// One piece of a claimed answer. It proves nothing until the verifier has seen it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Placement {
+    /// The index of the piece in its puzzle, or of the option in its matrix. In hole filling the
+    /// cells say it all, and the verifier fills in a piece of the table, in reading order.
+    pub piece: usize,
+    /// The covered cells. An option of a matrix has none.
+    pub cells: Vec<Cell>,
+}
+
+impl Placement {
+    /// Claims that `piece` lies on `cells`.
+    pub fn new(piece: usize, cells: Vec<Cell>) -> Self {
+        Self { piece, cells }
+    }
+}

@@ -1,0 +1,80 @@
+//! A kind of piece: its shape, how many copies may be used, and what each is worth.
+
+use super::{Board, Shape};
+use crate::error::{Error, Result};
+
+/// How many copies of a piece an answer uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Copies {
+    /// The fewest.
+    pub min: u32,
+    /// The most, or `None` for no limit.
+    pub max: Option<u32>,
+}
+
+impl Copies {
+    /// Any number, none included.
+    pub const ANY: Self = Self { min: 0, max: None };
+
+    /// Exactly `count`.
+    pub const fn exactly(count: u32) -> Self {
+        Self { min: count, max: Some(count) }
+    }
+
+    /// From none to `count`.
+    pub const fn at_most(count: u32) -> Self {
+        Self { min: 0, max: Some(count) }
+    }
+}
+
+/// A kind of piece. Its copies are not told apart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Piece {
+    /// The name shown in answers.
+    pub name: String,
+    /// The cells as drawn.
+    pub shape: Shape,
+    /// How many copies an answer uses.
+    pub copies: Copies,
+    /// What a copy is worth under [`Goal::Value`](super::Goal::Value).
+    pub value: u32,
+}
+
+impl Piece {
+    /// The greatest value of a piece. It keeps every scaled bound within 64 bits.
+    pub const MAX_VALUE: u32 = 1_000_000;
+
+    /// Any number of copies, each worth 1.
+    pub fn new(name: impl Into<String>, shape: Shape) -> Self {
+        Self { name: name.into(), shape, copies: Copies::ANY, value: 1 }
+    }
+
+    /// The same piece with another copy range.
+    pub fn with_copies(self, copies: Copies) -> Self {
+        Self { copies, ..self }
+    }
+
+    /// The same piece with another value.
+    pub fn with_value(self, value: u32) -> Self {
+        Self { value, ..self }
+    }
+
+    pub(crate) fn validate(&self, board: &Board) -> Result<()> {
+        let Copies { min, max } = self.copies;
+        let fault = if self.name.is_empty() {
+            "has no name".into()
+        } else if let Some(max) = max.filter(|&max| max < min) {
+            format!("needs at least {min} copies but allows at most {max}")
+        } else if min as usize > Board::MAX_CELLS {
+            format!("needs {min} copies, and no board has that many cells")
+        } else if self.value > Self::MAX_VALUE {
+            format!("has value {}, past the limit of {}", self.value, Self::MAX_VALUE)
+        } else if !board.is_solid() && self.shape.cells().iter().any(|cell| cell.layer > 0) {
+            "has several layers, but the board is flat".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::Invalid(format!("piece `{}` {fault}", self.name)))
+    }
+}

@@ -1,0 +1,80 @@
+//! Cells, and shapes made of them. A shape is never empty, is sorted, and touches each axis.
+
+use std::fmt;
+
+use super::Board;
+use crate::error::{Error, Result};
+
+/// A position, counted from 0. Cells sort in reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    /// Always 0 on a flat board.
+    pub layer: i32,
+    /// Counted from the top.
+    pub row: i32,
+    /// Counted from the left.
+    pub column: i32,
+}
+
+impl Cell {
+    /// A cell of a solid board.
+    pub const fn new(layer: i32, row: i32, column: i32) -> Self {
+        Self { layer, row, column }
+    }
+
+    /// A cell of a flat board.
+    pub const fn flat(row: i32, column: i32) -> Self {
+        Self::new(0, row, column)
+    }
+
+    pub(crate) fn axes(self) -> [i32; 3] {
+        [self.layer, self.row, self.column]
+    }
+
+    pub(crate) fn from_axes([layer, row, column]: [i32; 3]) -> Self {
+        Self { layer, row, column }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.layer {
+            0 => write!(out, "[{}, {}]", self.row, self.column),
+            layer => write!(out, "[{layer}, {}, {}]", self.row, self.column),
+        }
+    }
+}
+
+/// The cells of a piece as drawn. They need not be connected.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Shape {
+    cells: Vec<Cell>,
+}
+
+impl Shape {
+    /// The shape of these cells, moved to the origin. Repeated cells count once.
+    pub fn new(cells: impl IntoIterator<Item = Cell>) -> Result<Self> {
+        let mut cells: Vec<Cell> = cells.into_iter().collect();
+        let Some(first) = cells.first() else {
+            return Err(Error::Invalid("the shape has no cell".into()));
+        };
+        let (mut low, mut high) = (first.axes(), first.axes());
+        for cell in &cells {
+            low = std::array::from_fn(|axis| low[axis].min(cell.axes()[axis]));
+            high = std::array::from_fn(|axis| high[axis].max(cell.axes()[axis]));
+        }
+        let spans = [0, 1, 2].map(|axis| high[axis].abs_diff(low[axis]) as usize + 1);
+        Board::count_cells("shape", spans)?;
+        for cell in &mut cells {
+            *cell = Cell::from_axes(std::array::from_fn(|axis| cell.axes()[axis] - low[axis]));
+        }
+        cells.sort_unstable();
+        cells.dedup();
+        Ok(Self { cells })
+    }
+
+    /// The cells in reading order.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+}

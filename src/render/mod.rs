@@ -1,1 +1,61 @@
-//! Drawings of verified answers.
+//! Answers, weights and tables for people to look at.
+//!
+//! Everything here returns a string. Names that users chose stay plain text in every format.
+
+pub(crate) mod escape;
+mod marks;
+mod outline;
+mod picture;
+pub(crate) mod sheet;
+mod table;
+mod terminal;
+
+pub use picture::Picture;
+pub use sheet::svg;
+pub use table::{Align, Table};
+pub use terminal::{text, weights_text};
+
+use crate::puzzle::{Board, Cell, Matrix};
+use crate::verify::Verified;
+
+/// A line for each chosen option: its number, counted from 1, and its words.
+fn option_lines(matrix: &Matrix, answer: &Verified) -> Vec<String> {
+    let digits = answer.named().map(|(number, _)| number.len()).max().unwrap_or(0);
+    let lines = answer.named().map(|(number, option)| {
+        let words = matrix.option_words(option.piece).join(" ");
+        format!("{number:>digits$}: {}", escape::visible(&words))
+    });
+    lines.collect()
+}
+
+/// The weight of each open cell of a board. A cell that is not listed weighs 0.
+struct Weights<'a> {
+    board: &'a Board,
+    by_index: Vec<i64>,
+}
+
+impl<'a> Weights<'a> {
+    fn new(board: &'a Board, listed: &[(Cell, i64)]) -> Self {
+        let mut by_index = vec![0; board.cell_count()];
+        for &(cell, weight) in listed {
+            if let Some(index) = board.index(cell).filter(|_| board.is_open(cell)) {
+                by_index[index] = weight;
+            }
+        }
+        Self { board, by_index }
+    }
+
+    fn of(&self, cell: Cell) -> i64 {
+        self.board.index(cell).map_or(0, |index| self.by_index[index])
+    }
+
+    fn least_and_greatest(&self) -> [i64; 2] {
+        self.by_index.iter().fold([0, 0], |[low, high], &next| [low.min(next), high.max(next)])
+    }
+
+    /// The characters in the longest weight.
+    fn width(&self) -> usize {
+        let [low, high] = self.least_and_greatest().map(|weight| weight.to_string().len());
+        low.max(high)
+    }
+}

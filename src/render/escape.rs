@@ -1,0 +1,51 @@
+//! Users' names as inert text: no terminal command, markup or spreadsheet formula gets through.
+
+use unicode_width::UnicodeWidthStr;
+
+/// Spells out the characters that would move the cursor, reorder a line or break XML.
+pub(crate) fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if c.is_control() || reorders || matches!(c, '\u{fffe}' | '\u{ffff}') {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// The terminal columns that `text` takes once it is [`visible`].
+pub(crate) fn width(text: &str) -> usize {
+    visible(text).width()
+}
+
+/// Text for the content of an XML element.
+pub(crate) fn xml(text: &str) -> String {
+    visible(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+pub(super) fn markdown(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in visible(text).chars() {
+        if r"\`*_[]<>|&~$".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
+pub(super) fn csv(text: &str) -> String {
+    let mut field = visible(text);
+    let is_number = field.parse::<f64>().is_ok_and(f64::is_finite);
+    if field.trim_start().starts_with(['=', '+', '-', '@']) && !is_number && field != "-" {
+        field.insert(0, '\'');
+    }
+    // Spreadsheets in many countries split at semicolons.
+    if field.contains([',', ';', '"']) {
+        field = format!("\"{}\"", field.replace('"', "\"\""));
+    }
+    field
+}

@@ -1,0 +1,89 @@
+//! Rows of text under a header, for a terminal, a spreadsheet or a Markdown page.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::escape;
+
+/// The side of its column that a cell keeps to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Align {
+    /// For words.
+    Left,
+    /// For numbers.
+    Right,
+}
+
+/// A header and rows of text. Each format escapes whatever it would take for more than text.
+///
+/// ```
+/// use polycover::render::{Align, Table};
+///
+/// let mut table = Table::new([("engine", Align::Left), ("value", Align::Right)]);
+/// table.push(["sat", "12"]);
+/// assert_eq!(table.terminal(), "engine  value\nsat        12\n");
+/// assert_eq!(table.csv(), "engine,value\nsat,12\n");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Table {
+    aligns: Vec<Align>,
+    /// The header comes first.
+    rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    /// A table with these columns and no row.
+    pub fn new(columns: impl IntoIterator<Item = (impl Into<String>, Align)>) -> Self {
+        let (header, aligns) =
+            columns.into_iter().map(|(name, align)| (name.into(), align)).unzip();
+        Self { aligns, rows: vec![header] }
+    }
+
+    /// Adds a row. A short one is filled with empty cells; a long one adds unnamed columns.
+    pub fn push(&mut self, row: impl IntoIterator<Item = impl Into<String>>) {
+        let row: Vec<String> = row.into_iter().map(Into::into).collect();
+        self.aligns.resize(self.aligns.len().max(row.len()), Align::Left);
+        self.rows.push(row);
+    }
+
+    /// Aligned columns, two spaces apart.
+    pub fn terminal(&self) -> String {
+        let rows = self.padded(self.escaped(escape::visible), 0);
+        rows.iter().map(|row| format!("{}\n", row.join("  ").trim_end())).collect()
+    }
+
+    /// Comma-separated values. A cell that a spreadsheet would run as a formula gets a `'` first.
+    pub fn csv(&self) -> String {
+        self.escaped(escape::csv).iter().map(|row| row.join(",") + "\n").collect()
+    }
+
+    /// A table in GitHub's Markdown.
+    pub fn markdown(&self) -> String {
+        let mut rows = self.padded(self.escaped(escape::markdown), 3);
+        let rules = rows[0].iter().zip(&self.aligns).map(|(name, align)| {
+            "-".repeat(name.width().max(3) - 1) + if *align == Align::Right { ":" } else { "-" }
+        });
+        rows.insert(1, rules.collect());
+        rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect()
+    }
+
+    fn escaped(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
+        let cells = |row: &Vec<String>| {
+            let mut cells: Vec<String> = row.iter().map(|cell| escape(cell)).collect();
+            cells.resize(self.aligns.len(), String::new());
+            cells
+        };
+        self.rows.iter().map(cells).collect()
+    }
+
+    fn padded(&self, mut rows: Vec<Vec<String>>, least_width: usize) -> Vec<Vec<String>> {
+        for (column, align) in self.aligns.iter().enumerate() {
+            let width = rows.iter().map(|row| row[column].width()).fold(least_width, usize::max);
+            for cell in rows.iter_mut().map(|row| &mut row[column]) {
+                let at = if *align == Align::Right { 0 } else { cell.len() };
+                cell.insert_str(at, &" ".repeat(width - cell.width()));
+            }
+        }
+        rows
+    }
+}

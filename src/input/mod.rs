@@ -1,1 +1,98 @@
-//! Reads problems from text, a file per format.
+//! Reads problems from text and writes them back, a file per format.
+//!
+//! Readers forgive what cannot change the meaning, such as encodings, spacing and titles, and
+//! refuse the rest with its line. Time and memory grow in proportion to the text.
+
+mod detect;
+mod dlx;
+mod drawing;
+mod encoding;
+mod fill;
+mod json;
+mod judge;
+mod schema;
+mod shapes;
+mod source;
+mod tally;
+mod tree;
+mod write;
+
+pub use encoding::decode_text;
+pub use shapes::{board, pieces, set};
+pub use write::{write, write_as};
+
+pub(crate) use judge::boardcover_puzzle;
+pub(crate) use shapes::letter_name;
+
+use crate::error::Result;
+use crate::named::named_enum;
+use crate::puzzle::Problem;
+use source::Source;
+use tally::Tally;
+
+/// The size of the largest file that is read.
+pub const MAX_BYTES: usize = 64 << 20;
+
+named_enum! {
+    /// A kind of input file.
+    Format, "format" {
+        /// algospot's BOARDCOVER2: the most copies of one block.
+        Boardcover2 = "boardcover2",
+        /// algospot's BOARDCOVER: tilings by L trominoes.
+        Boardcover = "boardcover",
+        /// Hole filling: a `game_board` and a `table` of zeros and ones.
+        Fill = "fill",
+        /// A puzzle in TOML.
+        Toml = "toml",
+        /// Puzzles in JSON, with the same keys as in TOML.
+        Json = "json",
+        /// Knuth's exact-cover files, with colours and multiplicities.
+        Dlx = "dlx",
+    }
+}
+
+/// What a file holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Input {
+    /// The format that it was read as.
+    pub format: Format,
+    /// Its problems, of which there is at least one.
+    pub cases: Vec<Problem>,
+    /// What was skipped or assumed, for the user to see.
+    pub warnings: Vec<String>,
+}
+
+/// Reads a file's bytes. Without a `format`, the content decides.
+///
+/// The error is [`Error::Input`](crate::Error::Input) or
+/// [`Error::TooLarge`](crate::Error::TooLarge).
+///
+/// ```
+/// use polycover::input::{Format, read};
+///
+/// let input = read(b"1\n2 3 1 2\n..#\n...\n##\n", None)?;
+/// assert_eq!((input.format, input.cases.len()), (Format::Boardcover2, 1));
+/// # Ok::<(), polycover::Error>(())
+/// ```
+pub fn read(bytes: &[u8], format: Option<Format>) -> Result<Input> {
+    tally::within("bytes in a file", bytes.len(), MAX_BYTES)?;
+    let mut tally = Tally::default();
+    let (text, guessed) = encoding::decode(bytes)?;
+    if guessed {
+        tally.warn(|| "the file is not UTF-8, and was read as Windows-1252".into());
+    }
+    let source = detect::unfence(Source::new(&text), &mut tally)?;
+    if source.lines().next().is_none() {
+        return Err(source::unplaced("the input is empty"));
+    }
+    let chosen = format.map_or_else(|| detect::format(source), Ok)?;
+    let cases = match chosen {
+        Format::Boardcover2 | Format::Boardcover => judge::read(source, chosen, &mut tally)?,
+        Format::Fill => fill::read(source, &mut tally)?,
+        Format::Toml => vec![schema::read_toml(source, &mut tally)?],
+        Format::Json => schema::read_json(source, &mut tally)?,
+        Format::Dlx => vec![dlx::read(source, format.is_none(), &mut tally)?.into()],
+    };
+    Ok(Input { format: chosen, cases, warnings: tally.into_warnings() })
+}

@@ -1,0 +1,121 @@
+//! Finds the data in a text, and recognises its format by the first line that gives it away.
+//!
+//! Almost any words make a DLX file, so DLX comes last, and a damaged file of another format
+//! must be claimed by that format's reader.
+
+use super::source::{Source, is_blank, quote, words};
+use super::tally::Tally;
+use super::{Format, dlx, fill, judge, schema};
+use crate::error::Result;
+
+/// How many lines of titles, other than comments, may stand above the data.
+const HEAD_LINES: usize = 50;
+
+/// The content of the Markdown code block, if the text has one.
+pub(super) fn unfence<'a>(source: Source<'a>, tally: &mut Tally) -> Result<Source<'a>> {
+    let text = source.text;
+    if text.starts_with(dlx::HEADER) || !(text.contains("```") || text.contains("~~~")) {
+        return Ok(source);
+    }
+    let mut fences = source.lines().filter(|line| is_fence(line));
+    let Some(opening) = fences.next() else { return Ok(source) };
+    let unclosed = || source.line_fault(opening, "this code block is never closed");
+    let closing = fences.next().ok_or_else(unclosed)?;
+    if let Some(another) = fences.next() {
+        return Err(source.line_fault(another, "a second code block; keep only the one to read"));
+    }
+    let (start, end) = (source.offset(opening) + opening.len(), source.offset(closing));
+    let outside = [&text[..source.offset(opening)], &text[end + closing.len()..]];
+    for line in outside.into_iter().filter_map(|part| Source::new(part).lines().next()) {
+        let (number, line) = (source.line(line), quote(line));
+        tally.warn(|| format!("line {number}: skipped the text outside the code block: {line}"));
+    }
+    Ok(source.starting_at(opening).with_text(&text[start..end]))
+}
+
+fn is_fence(line: &str) -> bool {
+    let language = line.trim_start_matches(['`', '~']).trim_start();
+    (line.starts_with("```") || line.starts_with("~~~"))
+        && language.chars().all(|c| c.is_ascii_alphanumeric() || "+-_".contains(c))
+}
+
+pub(super) fn format(source: Source) -> Result<Format> {
+    if source.text.starts_with(dlx::HEADER) {
+        return Ok(Format::Dlx);
+    }
+    let mut lines = source.lines().filter(|line| !is_comment(line));
+    // Once a DLX file has shown itself, only a Markdown table can still be mistaken for one.
+    let mut barred = false;
+    for index in 0..HEAD_LINES {
+        let Some(line) = lines.next() else { break };
+        let rest = &source.text[source.offset(line)..];
+        barred |= line.starts_with('|');
+        if let Some(format) = object_format(rest).filter(|_| !barred) {
+            return Ok(format);
+        }
+        let mut brackets = line.match_indices(['[', '{']).take(1000);
+        let has_grid = brackets.any(|(at, _)| fill::opens_grid(&rest[at..]));
+        if !barred && is_toml(line) && !(has_grid || names_fill_grid(line)) {
+            return Ok(Format::Toml);
+        } else if has_grid || (!barred && names_fill_grid(line)) {
+            return Ok(Format::Fill);
+        } else if !barred && judge::is_numbers(line) {
+            if let Some(format) = judge_format(line, lines.clone()) {
+                return Ok(format);
+            }
+            break;
+        } else if !barred && index == 0 && judge::is_row(line) && line.contains('.') {
+            let cause = "a drawing alone is no problem: put the line `H W R C` above it and a \
+                         block below it, or write a TOML puzzle";
+            return Err(source.line_fault(line, cause));
+        }
+    }
+    Ok(Format::Dlx)
+}
+
+/// `#` opens a comment in TOML and a heading in Markdown, but also many rows of a board.
+fn is_comment(line: &str) -> bool {
+    line.starts_with("//") || (line.starts_with('#') && !judge::is_row(line))
+}
+
+/// The format of a text that begins with a JSON object, or with a list that holds no number.
+fn object_format(text: &str) -> Option<Format> {
+    let inside = text.trim_start_matches(|c| matches!(c, '[' | '{') || is_blank(c));
+    let opening = &text[..text.len() - inside.len()];
+    let keyed = opening.contains('{') && !inside.starts_with(|c: char| c.is_ascii_digit());
+    if !keyed && (opening.is_empty() || inside.starts_with(char::is_alphanumeric)) {
+        return None;
+    }
+    // No puzzle has a list of lists of numbers, except within the name of a piece.
+    let mut unquoted = text.split_inclusive('"').scan((0, false), |(start, quoted), part| {
+        let outside = (!*quoted).then(|| &text[*start..*start + part.len()]);
+        let escapes = part.trim_end_matches('"').bytes().rev().take_while(|&b| b == b'\\').count();
+        (*start, *quoted) = (*start + part.len(), *quoted ^ (escapes % 2 == 0));
+        Some(outside.unwrap_or_default())
+    });
+    let has_grid =
+        |part: &str| part.match_indices('[').any(|(at, _)| fill::opens_grid(&part[at..]));
+    let fill = names_fill_grid(inside.trim_start_matches(['"', '\''])) || unquoted.any(has_grid);
+    Some(if fill { Format::Fill } else { Format::Json })
+}
+
+fn names_fill_grid(line: &str) -> bool {
+    line.get(.."game_board".len()).is_some_and(|word| word.eq_ignore_ascii_case("game_board"))
+}
+
+fn is_toml(line: &str) -> bool {
+    let key = line.split(['=', ']']).next().unwrap_or_default();
+    let name = key.trim_matches(|c| matches!(c, '[' | '"' | '\'') || is_blank(c));
+    // DLX names such as `x=1` are common, so an unknown key needs a space before its sign.
+    let spaced = key.ends_with(is_blank) && words(key).count() == 1;
+    key.len() < line.len() && (schema::is_key(name) || spaced)
+}
+
+/// The judge's format that begins at a line of numbers, unless those are the items of a DLX file.
+fn judge_format<'a>(line: &'a str, mut rest: impl Iterator<Item = &'a str>) -> Option<Format> {
+    let counted = words(line).count() == 1;
+    let header = if counted { rest.next().unwrap_or_default() } else { line };
+    let drawn = rest.next().is_none_or(|row| row.contains(['#', '.']));
+    let format = if words(header).count() == 2 { Format::Boardcover } else { Format::Boardcover2 };
+    (counted || drawn).then_some(format)
+}

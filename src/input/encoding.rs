@@ -1,0 +1,98 @@
+//! Bytes to text, whichever editor or shell saved them. Every line ends in `\n` afterwards.
+
+use std::borrow::Cow;
+
+use super::source::unplaced;
+use crate::error::{Error, InputError, Result};
+
+/// What Windows-1252 has at 0x80 to 0x9F. Its other bytes equal their code points.
+const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+
+/// Decodes UTF-8, UTF-16 with or without a byte-order mark, UTF-32 with one, or else
+/// Windows-1252. The mark is dropped, and CRLF and CR become LF. Binary data is an error.
+pub fn decode_text(bytes: &[u8]) -> Result<String> {
+    decode(bytes).map(|(text, _)| text.into_owned())
+}
+
+/// The text, and whether Windows-1252 had to be assumed.
+pub(super) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool)> {
+    let mut guessed = false;
+    let text = match bytes {
+        [0xFF, 0xFE, 0, 0, rest @ ..] => utf32(rest, u32::from_le_bytes)?.into(),
+        [0, 0, 0xFE, 0xFF, rest @ ..] => utf32(rest, u32::from_be_bytes)?.into(),
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?.into(),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?.into(),
+        _ if mostly_zero(bytes, 1) => utf16(bytes, u16::from_le_bytes)?.into(),
+        _ if mostly_zero(bytes, 0) => utf16(bytes, u16::from_be_bytes)?.into(),
+        _ => {
+            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+            str::from_utf8(bytes).map(Cow::Borrowed).unwrap_or_else(|_| {
+                guessed = true;
+                windows_1252(bytes).into()
+            })
+        }
+    };
+    if text.contains('\0') {
+        return Err(unplaced("this is binary data, not text: it holds a zero byte"));
+    }
+    Ok((tidy(text), guessed))
+}
+
+fn tidy(text: Cow<'_, str>) -> Cow<'_, str> {
+    // DOS tools end a file with Ctrl-Z.
+    let body = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    if body.len() == text.len() && !body.contains('\r') {
+        return text;
+    }
+    let mut tidied = String::with_capacity(body.len());
+    for (index, part) in body.split('\r').enumerate() {
+        if index > 0 && !part.starts_with('\n') {
+            tidied.push('\n');
+        }
+        tidied.push_str(part);
+    }
+    tidied.into()
+}
+
+/// Whether every other byte from `start` looks like the high half of an ASCII character.
+fn mostly_zero(bytes: &[u8], start: usize) -> bool {
+    let sample = &bytes[..bytes.len().min(4096)];
+    let zeros = sample.iter().skip(start).step_by(2).filter(|&&byte| byte == 0).count();
+    zeros * 6 > sample.len()
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
+    let (units, rest) = bytes.as_chunks();
+    let characters = char::decode_utf16(units.iter().copied().map(unit)).map(|c| c.ok());
+    gather("UTF-16", characters, rest)
+}
+
+fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Result<String> {
+    let (units, rest) = bytes.as_chunks();
+    gather("UTF-32", units.iter().copied().map(unit).map(char::from_u32), rest)
+}
+
+fn gather(
+    encoding: &str,
+    characters: impl Iterator<Item = Option<char>>,
+    rest: &[u8],
+) -> Result<String> {
+    let broken = |read: &str| -> Error {
+        let cause = format!("a broken {encoding} character; is the file cut off, or not text?");
+        InputError::at_line(read.matches('\n').count() + 1, cause).into()
+    };
+    let mut text = String::new();
+    for character in characters {
+        text.push(character.ok_or_else(|| broken(&text))?);
+    }
+    if rest.is_empty() { Ok(text) } else { Err(broken(&text)) }
+}
+
+fn windows_1252(bytes: &[u8]) -> String {
+    let special: Vec<char> = WINDOWS_1252.chars().collect();
+    let character = |&byte: &u8| match byte {
+        0x80..0xA0 => special[usize::from(byte - 0x80)],
+        _ => char::from(byte),
+    };
+    bytes.iter().map(character).collect()
+}

@@ -1,0 +1,251 @@
+//! Hole filling, from JSON or from whatever people paste: source code, table rows, bare arrays.
+//!
+//! A grid is a bracketed list of bracketed rows of 0 and 1, and is read strictly. Grids pair up
+//! into cases. Of the text around them only labels, column headers and open brackets matter.
+
+use super::drawing::{draw_board, fill_board};
+use super::source::{Source, is_blank, quote, trim};
+use super::tally::{MAX_NESTING, Tally, within};
+use crate::error::{Error, Result};
+use crate::puzzle::{Board, HoleFilling, Problem, Spot};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Board,
+    Table,
+}
+
+impl Role {
+    fn named(word: &str) -> Option<Self> {
+        let is = |name: &str| name.eq_ignore_ascii_case(word);
+        let board = ["game_board", "gameboard", "game\\_board", "board"].into_iter().any(is);
+        board.then_some(Self::Board).or(is("table").then_some(Self::Table))
+    }
+}
+
+/// A grid that does not know yet whether its zeros or its ones are open.
+struct Grid<'a> {
+    start: &'a str,
+    label: Option<Role>,
+    extent: [usize; 3],
+    ones: Vec<bool>,
+}
+
+impl Grid<'_> {
+    fn into_board(self, open: bool) -> Result<Board> {
+        let spot = |one| if one == open { Spot::Free } else { Spot::Blocked };
+        fill_board(self.extent, false, self.ones.into_iter().map(spot).collect())
+    }
+}
+
+/// Markdown escapes brackets with a backslash.
+fn skip_space(text: &str) -> &str {
+    text.trim_start_matches(|c| is_blank(c) || c == '\\')
+}
+
+fn after_opening(text: &str) -> Option<&str> {
+    text.strip_prefix(['[', '{']).map(skip_space)
+}
+
+/// Whether `text` begins with two opening brackets and a digit.
+pub(super) fn opens_grid(text: &str) -> bool {
+    let inside = after_opening(text).and_then(after_opening);
+    inside.is_some_and(|inside| inside.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn closer(opening: &str) -> char {
+    if opening.starts_with('[') { ']' } else { '}' }
+}
+
+pub(super) fn read(source: Source, tally: &mut Tally) -> Result<Vec<Problem>> {
+    let mut reader = Reader {
+        source,
+        tally,
+        rest: source.text,
+        brackets: Vec::new(),
+        label: None,
+        last_name: None,
+        table_first: false,
+        waiting: None,
+        cases: Vec::new(),
+    };
+    while let Some(next) = reader.rest.chars().next() {
+        let here = reader.rest;
+        reader.step(next).map_err(|error| source.place(here, error))?;
+    }
+    reader.finish()
+}
+
+struct Reader<'a, 'b> {
+    source: Source<'a>,
+    tally: &'b mut Tally,
+    rest: &'a str,
+    /// The brackets that are open around the grids.
+    brackets: Vec<&'a str>,
+    /// The name given to the next grid.
+    label: Option<Role>,
+    /// A name earlier on this line that labels no grid, and so may head a column.
+    last_name: Option<Role>,
+    table_first: bool,
+    /// The first grid of an unfinished case.
+    waiting: Option<Grid<'a>>,
+    cases: Vec<Problem>,
+}
+
+impl<'a> Reader<'a, '_> {
+    fn step(&mut self, next: char) -> Result<()> {
+        let here = self.rest;
+        if opens_grid(here) {
+            let grid = self.grid()?;
+            return self.pair(grid);
+        }
+        if next.is_alphabetic() {
+            self.word();
+            return Ok(());
+        }
+        self.rest = &here[next.len_utf8()..];
+        match next {
+            '[' | '{' => {
+                self.brackets.push(here);
+                within("levels of nesting", self.brackets.len(), MAX_NESTING)?;
+                let after_digit = skip_space(self.rest).strip_prefix(['0', '1']);
+                if self.label.is_some() && after_digit.is_some_and(|r| r.starts_with(',')) {
+                    return Err(self.source.fault(here, "a grid is a list of rows: [[0,1],[1,0]]"));
+                }
+            }
+            ']' | '}' => {
+                if self.brackets.pop().map(closer) != Some(next) {
+                    return Err(self.source.fault(here, format!("this `{next}` closes nothing")));
+                }
+                if next == '}' {
+                    self.refuse_half_a_case()?;
+                }
+            }
+            '\n' => self.last_name = None,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn word(&mut self) {
+        let before = &self.source.text[..self.source.offset(self.rest)];
+        let end = self.rest.find(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '\\'));
+        let (word, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
+        self.rest = rest;
+        let Some(role) = Role::named(word.trim_end_matches('\\')) else { return };
+        let is_decoration = |c| c != '\n' && (is_blank(c) || "\"'`*#[]".contains(c));
+        let (before, after) =
+            (before.trim_end_matches(is_decoration), rest.trim_start_matches(is_decoration));
+        let starts_line = before.is_empty() || before.ends_with('\n');
+        let stands_before = after.starts_with('\n') || opens_grid(skip_space(rest));
+        if after.starts_with([':', '=']) || (starts_line && stands_before) {
+            self.label = Some(role);
+        } else if self.last_name.replace(role).is_some_and(|earlier| earlier != role) {
+            self.table_first = role == Role::Board;
+        }
+    }
+
+    fn grid(&mut self) -> Result<Grid<'a>> {
+        let (source, start) = (self.source, self.rest);
+        let (mut ones, mut rows, mut width) = (Vec::new(), 0, None);
+        self.rest = &start[1..];
+        while self.more_before(closer(start))? {
+            let (row, before) = (self.rest, ones.len());
+            self.rest = after_opening(row).ok_or_else(|| self.unexpected("a row in brackets"))?;
+            while self.more_before(closer(row))? {
+                match self.rest.as_bytes() {
+                    [b'0' | b'1', b'0'..=b'9' | b'.', ..] => Err(self.unexpected("0 or 1"))?,
+                    [digit @ (b'0' | b'1'), ..] => ones.push(*digit == b'1'),
+                    _ => Err(self.unexpected("0 or 1"))?,
+                }
+                self.rest = &self.rest[1..];
+                self.skip_comma();
+            }
+            rows += 1;
+            let found = ones.len() - before;
+            let width = *width.get_or_insert(found);
+            if found != width {
+                let shown = quote(&row[..row.len() - self.rest.len()]);
+                let cause = format!("row {rows}, {shown}, has width {found}, expected {width}");
+                return Err(source.fault(row, cause));
+            }
+            self.skip_comma();
+        }
+        let extent = [1, rows, width.unwrap_or(0)];
+        self.tally.add_board(extent)?;
+        Ok(Grid { start, label: self.label.take(), extent, ones })
+    }
+
+    /// Moves to the next element of a list, or past the list's `end`.
+    fn more_before(&mut self, end: char) -> Result<bool> {
+        self.rest = skip_space(self.rest);
+        if self.rest.is_empty() {
+            return Err(self.source.cut_off(&format!("the `{end}` that closes a list")));
+        }
+        let after = self.rest.strip_prefix(end);
+        self.rest = after.unwrap_or(self.rest);
+        Ok(after.is_none())
+    }
+
+    fn skip_comma(&mut self) {
+        self.rest = skip_space(self.rest).strip_prefix(',').unwrap_or(self.rest);
+    }
+
+    fn unexpected(&self, wanted: &str) -> Error {
+        let found = self.rest.split_inclusive([',', ']', '}', '\n']).next().unwrap_or_default();
+        self.source.fault(self.rest, format!("expected {wanted}, found {}", quote(trim(found))))
+    }
+
+    fn pair(&mut self, second: Grid<'a>) -> Result<()> {
+        let Some(first) = self.waiting.take() else {
+            self.waiting = Some(second);
+            return Ok(());
+        };
+        let (board, table) = match (first.label, second.label) {
+            (None, None) if self.table_first => (second, first),
+            (Some(Role::Table), Some(Role::Board)) => (second, first),
+            (None | Some(Role::Board), None | Some(Role::Table)) => (first, second),
+            _ => {
+                let cause = "label one of these two grids `game_board` and the other `table`";
+                return Err(self.source.fault(first.start, cause));
+            }
+        };
+        self.tally.add_case()?;
+        self.cases
+            .push(HoleFilling::new(board.into_board(false)?, table.into_board(true)?)?.into());
+        Ok(())
+    }
+
+    fn refuse_half_a_case(&self) -> Result<()> {
+        let cause = "this grid has no partner: a case is a `game_board` and a `table`, each a list \
+                     of rows of 0 and 1";
+        self.waiting.as_ref().map_or(Ok(()), |grid| Err(self.source.fault(grid.start, cause)))
+    }
+
+    fn finish(self) -> Result<Vec<Problem>> {
+        if let Some(opening) = self.brackets.last() {
+            let (end, line) = (closer(opening), self.source.line(opening));
+            return Err(self
+                .source
+                .cut_off(&format!("the `{end}` for the bracket on line {line}")));
+        }
+        self.refuse_half_a_case()?;
+        if self.label.is_some() || self.cases.is_empty() {
+            return Err(self.source.cut_off("a grid of 0 and 1, such as [[0,1],[1,0]]"));
+        }
+        Ok(self.cases)
+    }
+}
+
+/// One line of JSON.
+pub(super) fn write(filling: &HoleFilling) -> String {
+    let grid = |board: &Board, open: &str, blocked: &str| {
+        let row = |row: &String| {
+            let digits = row.chars().map(|cell| if cell == '#' { blocked } else { open });
+            format!("[{}]", digits.collect::<Vec<_>>().join(","))
+        };
+        draw_board(board).iter().flatten().map(row).collect::<Vec<_>>().join(",")
+    };
+    let (board, table) = (grid(filling.board(), "0", "1"), grid(filling.table(), "1", "0"));
+    format!("{{\"game_board\":[{board}],\"table\":[{table}]}}\n")
+}

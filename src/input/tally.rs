@@ -1,0 +1,71 @@
+//! What a file has used of the limits so far, and its warnings.
+//!
+//! The limits are per file, since a few bytes such as `4000x4000` can ask for much memory.
+
+use super::source::{Source, quote};
+use crate::error::{Error, Result};
+use crate::puzzle::{Board, Piece};
+
+pub(crate) const MAX_CASES: usize = 100_000;
+pub(crate) const MAX_BOARD_CELLS: usize = 2 * Board::MAX_CELLS;
+pub(super) const MAX_PIECE_CELLS: usize = 2_000_000;
+pub(super) const MAX_NESTING: usize = 16;
+const MAX_PIECES: usize = 500_000;
+const MAX_WARNINGS: usize = 10;
+
+#[derive(Default)]
+pub(super) struct Tally {
+    cases: usize,
+    board_cells: usize,
+    pieces: usize,
+    piece_cells: usize,
+    warnings: Vec<String>,
+    unshown_warnings: usize,
+}
+
+impl Tally {
+    pub(super) fn add_case(&mut self) -> Result<()> {
+        self.cases += 1;
+        within("cases in a file", self.cases, MAX_CASES)
+    }
+
+    /// To be called before the board is allocated.
+    pub(super) fn add_board(&mut self, extent: [usize; 3]) -> Result<()> {
+        self.board_cells += Board::count_cells("board", extent)?;
+        within("board cells in a file", self.board_cells, MAX_BOARD_CELLS)
+    }
+
+    pub(super) fn add_piece(&mut self, piece: &Piece) -> Result<()> {
+        self.pieces += 1;
+        self.piece_cells += piece.shape.cells().len();
+        within("pieces in a file", self.pieces, MAX_PIECES)?;
+        within("piece cells in a file", self.piece_cells, MAX_PIECE_CELLS)
+    }
+
+    /// The message is made only if it will be shown, as finding its line takes a scan.
+    pub(super) fn warn(&mut self, message: impl FnOnce() -> String) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(message());
+        } else {
+            self.unshown_warnings += 1;
+        }
+    }
+
+    pub(super) fn skip_title(&mut self, source: Source, line: &str) {
+        self.warn(|| format!("line {}: skipped {} as a title", source.line(line), quote(line)));
+    }
+
+    pub(super) fn into_warnings(mut self) -> Vec<String> {
+        if self.unshown_warnings > 0 {
+            self.warnings.push(format!("and {} more warnings", self.unshown_warnings));
+        }
+        self.warnings
+    }
+}
+
+pub(super) fn within(what: &str, count: usize, limit: usize) -> Result<()> {
+    if count <= limit {
+        return Ok(());
+    }
+    Err(Error::TooLarge(format!("past the limit of {limit} {what}")))
+}

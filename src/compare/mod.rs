@@ -1,1 +1,34 @@
-//! Studies of instances against configurations.
+//! Engines and encodings side by side: a [`Study`] runs them, and a [`Report`] sums them up.
+//!
+//! Each run is a child process, so a crash costs one run and peak memory can be measured.
+//!
+//! ```no_run
+//! use polycover::Cancel;
+//! use polycover::compare::{Configuration, Instance, Study};
+//!
+//! let instances = vec![Instance::new("first", vec!["boards.txt".into()], 1, "fingerprint")];
+//! let configurations = Configuration::product(&[], &["amo=pairwise,ladder".into()])?;
+//! let study = Study::new("polycover", instances, configurations, "runs.jsonl").jobs(2);
+//! let report = study.run(&Cancel::new(), |done, total| eprintln!("{done} of {total}"))?;
+//! print!("{}", report.summary().terminal());
+//! # Ok::<(), polycover::Error>(())
+//! ```
+
+mod cactus;
+mod chart;
+mod child;
+mod contradictions;
+mod fingerprint;
+mod machine;
+mod plan;
+mod report;
+mod results;
+mod run;
+mod scatter;
+mod series;
+mod study;
+
+pub use fingerprint::fingerprint;
+pub use plan::{Configuration, Instance, Shard};
+pub use report::Report;
+pub use study::Study;

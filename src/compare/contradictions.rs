@@ -1,0 +1,45 @@
+//! Pairs of runs that cannot both be right.
+
+use std::collections::BTreeMap;
+
+use super::run::{Run, Status};
+use crate::render::escape::visible;
+
+/// A sentence for each instance on which runs contradict each other. Only runs with one goal are
+/// set against each other.
+pub(super) fn find(runs: &[Run]) -> Vec<String> {
+    let mut questions: BTreeMap<_, Vec<&Run>> = BTreeMap::new();
+    for run in runs {
+        questions.entry((&run.fingerprint, &run.outcome.goal)).or_default().push(run);
+    }
+    let mut found: Vec<String> = questions.values().filter_map(|runs| among(runs)).collect();
+    found.sort();
+    found
+}
+
+fn among(runs: &[&Run]) -> Option<String> {
+    let best = runs.iter().max_by_key(|run| run.outcome.value)?;
+    let value = best.outcome.value?;
+    let is_tiling = best.outcome.goal.as_deref() == Some("tile");
+    let infeasible = runs.iter().find(|run| run.outcome.status == Status::Infeasible);
+    let (other, claim) = match infeasible {
+        Some(run) => (run, "there is none".into()),
+        // Tilings may differ in their number of pieces.
+        None if is_tiling => return None,
+        None => {
+            let bounds = runs.iter().filter_map(|run| Some((run, run.outcome.upper_bound?)));
+            let (run, bound) =
+                bounds.min_by_key(|&(_, bound)| bound).filter(|&(_, bound)| bound < value)?;
+            (run, format!("at most {bound} is possible"))
+        }
+    };
+    let answer = if is_tiling { "a tiling".into() } else { format!("an answer of value {value}") };
+    let on_trust = other.outcome.proof.as_deref() == Some("solver");
+    Some(visible(&format!(
+        "{}: `{}` found {answer}, but `{}` says that {claim}{}",
+        best.instance,
+        best.configuration,
+        other.configuration,
+        if on_trust { " (an outside solver's word)" } else { "" }
+    )))
+}

@@ -1,0 +1,72 @@
+//! A name for a problem that depends on its content alone.
+//!
+//! Results files store it, so it must be the same on every machine and in every version.
+
+use crate::puzzle::{Board, Problem, Spot};
+
+/// 32 hexadecimal digits for [`Instance::new`](super::Instance::new). They survive renaming or
+/// reformatting a file, and change with the board, the pieces, the moves or the goal.
+pub fn fingerprint(problem: &Problem) -> String {
+    let mut hash = Fnv(0x6c62272e_07bb0142_62b82175_6295c58d);
+    match problem {
+        Problem::Board(puzzle) => {
+            hash.word(&format!("board {} {}", puzzle.moves(), puzzle.goal()));
+            hash.board(puzzle.board());
+            for piece in puzzle.pieces() {
+                let cells = piece.shape.cells();
+                let max = piece.copies.max.unwrap_or(u32::MAX);
+                hash.numbers([piece.copies.min, max, piece.value, cells.len() as u32]);
+                hash.numbers(cells.iter().flat_map(|cell| cell.axes()).map(i32::cast_unsigned));
+            }
+        }
+        Problem::Holes(holes) => {
+            hash.word("holes");
+            hash.board(holes.board());
+            hash.board(holes.table());
+        }
+        Problem::Matrix(matrix) => {
+            hash.word(&format!("matrix {}", matrix.items.len()));
+            for item in &matrix.items {
+                // No primary item has an empty range.
+                hash.numbers(item.uses.clone().map_or([1, 0], |uses| uses.into_inner().into()));
+            }
+            for option in &matrix.options {
+                hash.numbers([option.len() as u32]);
+                for entry in option {
+                    hash.numbers([entry.item, entry.colour.unwrap_or(u32::MAX)]);
+                }
+            }
+        }
+    }
+    format!("{:032x}", hash.0)
+}
+
+/// The 128-bit FNV-1a hash.
+struct Fnv(u128);
+
+impl Fnv {
+    fn bytes(&mut self, bytes: impl IntoIterator<Item = u8>) {
+        for byte in bytes {
+            self.0 = (self.0 ^ u128::from(byte)).wrapping_mul(1 << 88 | 0x13b);
+        }
+    }
+
+    fn word(&mut self, word: &str) {
+        self.bytes(word.bytes().chain([0]));
+    }
+
+    fn numbers(&mut self, numbers: impl IntoIterator<Item = u32>) {
+        self.bytes(numbers.into_iter().flat_map(u32::to_le_bytes));
+    }
+
+    fn board(&mut self, board: &Board) {
+        self.bytes([u8::from(board.is_solid())]);
+        self.numbers(board.extent().map(|side| side as u32));
+        self.bytes(board.cells().map(|cell| match board.spot(cell) {
+            Spot::Blocked => b'#',
+            Spot::Free => b'.',
+            Spot::Optional => b'?',
+            Spot::Required => b'!',
+        }));
+    }
+}

@@ -23,6 +23,7 @@ pub use write::{write, write_as};
 
 pub(crate) use judge::boardcover_puzzle;
 pub(crate) use shapes::letter_name;
+pub(crate) use tally::{MAX_BOARD_CELLS, MAX_CASES};
 
 use crate::error::Result;
 use crate::named::named_enum;

@@ -62,6 +62,10 @@ pub struct InputError {
 }
 
 impl InputError {
+    pub(crate) fn whole(cause: impl Into<String>) -> Self {
+        Self { line: None, column: None, cause: cause.into() }
+    }
+
     pub(crate) fn at_line(line: usize, cause: impl Into<String>) -> Self {
         Self { line: Some(line), column: None, cause: cause.into() }
     }

@@ -11,6 +11,7 @@ mod shape;
 
 pub use board::{Board, Spot};
 pub use holes::HoleFilling;
+pub(crate) use matrix::Entry;
 pub use matrix::Matrix;
 pub use piece::{Copies, Piece};
 pub use shape::{Cell, Shape};
@@ -39,6 +40,15 @@ impl Problem {
             Self::Board(puzzle) => puzzle.goal,
             Self::Holes(_) => Goal::Cells,
             Self::Matrix(_) => Goal::Tile,
+        }
+    }
+
+    /// What a legal placement adds to an answer's value.
+    pub(crate) fn worth(&self, placement: &Placement) -> u64 {
+        match self {
+            Self::Board(puzzle) => puzzle.worth(&puzzle.pieces[placement.piece]).into(),
+            Self::Holes(_) => placement.cells.len() as u64,
+            Self::Matrix(_) => 1,
         }
     }
 

@@ -1,0 +1,8 @@
+//! Upper bounds. Floating point only proposes weights; integers decide what they prove.
+
+mod cliques;
+mod lp;
+mod weights;
+
+pub(crate) use lp::Relaxation;
+pub(crate) use weights::Weights;

@@ -1,0 +1,180 @@
+//! Integer weights on items and cliques under which no option is worth more than it weighs.
+//!
+//! Then `value * scale + waste = total` for every solution, where the waste adds up the weight of
+//! whatever stays unused and the excess of each chosen option. So `total` bounds the value, and
+//! a target leaves a budget for waste. Every constructor establishes this in exact arithmetic.
+
+use crate::cover::{Cover, Cutter, Item, Lists, Part};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Weights {
+    scale: i64,
+    items: Vec<i64>,
+    cliques: Lists,
+    clique_weights: Vec<i64>,
+    excess: Vec<i64>,
+    total: i64,
+}
+
+impl Weights {
+    /// A multiple of the common piece sizes that keeps all sums within 64 bits.
+    pub(crate) fn scale_for(cover: &Cover) -> i64 {
+        if cover.values.iter().all(|&value| value <= 4096) { 720_720 } else { 2520 }
+    }
+
+    /// Each cell weighs its share of the best option that covers it; or, if that proves more,
+    /// each tally weighs its best option.
+    pub(crate) fn area(cover: &Cover) -> Self {
+        let scale = Self::scale_for(cover);
+        let from = |items| Self::repaired(cover, scale, items, Lists::default(), Vec::new());
+        let mut items = vec![0; cover.items.len()];
+        let mut by_cells = from(items.clone());
+        // A dead cell counts too: dropping it is a presolve step, which can be off.
+        let rate = by_cells.items.iter().copied().max().unwrap_or(0);
+        for (weight, item) in by_cells.items.iter_mut().zip(&cover.items[..cover.cells]) {
+            if *weight == 0 && item.min == 0 {
+                *weight = rate;
+                by_cells.total += rate;
+            }
+        }
+        if cover.cells == cover.items.len() {
+            return by_cells;
+        }
+        for (option, &value) in cover.values.iter().enumerate() {
+            if let Some(&tally) = cover.split(option as u32).1.first() {
+                items[tally as usize] = items[tally as usize].max(i64::from(value) * scale);
+            }
+        }
+        std::cmp::min_by_key(by_cells, from(items), |weights| weights.total)
+    }
+
+    /// Valid weights from any proposal: cells are raised wherever an option is too light.
+    ///
+    /// The options of each clique must overlap pairwise, and its weight must not be negative.
+    pub(crate) fn repaired(
+        cover: &Cover,
+        scale: i64,
+        items: Vec<i64>,
+        cliques: Lists,
+        clique_weights: Vec<i64>,
+    ) -> Self {
+        let mut weights = Self { scale, items, cliques, clique_weights, excess: vec![], total: 0 };
+        weights.recount(cover);
+        let mut raise = vec![0; cover.cells];
+        for (option, &excess) in weights.excess.iter().enumerate().filter(|(_, e)| **e < 0) {
+            let cells = cover.cells_of(option as u32);
+            let share = excess.unsigned_abs().div_ceil(cells.len() as u64) as i64;
+            for &cell in cells {
+                raise[cell as usize] = share.max(raise[cell as usize]);
+            }
+        }
+        if raise.iter().any(|&share| share > 0) {
+            weights.items.iter_mut().zip(raise).for_each(|(weight, share)| *weight += share);
+            weights.recount(cover);
+        }
+        weights
+    }
+
+    fn recount(&mut self, cover: &Cover) {
+        for (weight, item) in self.items.iter_mut().zip(&cover.items) {
+            if item.min == 0 {
+                *weight = (*weight).max(0);
+            }
+        }
+        let excess = |(items, &value): (&[u32], &u32)| {
+            let weight: i64 = items.iter().map(|&item| self.items[item as usize]).sum();
+            weight - i64::from(value) * self.scale
+        };
+        self.excess = cover.options.iter().zip(&cover.values).map(excess).collect();
+        for (members, &weight) in self.cliques.iter().zip(&self.clique_weights) {
+            members.iter().for_each(|&option| self.excess[option as usize] += weight);
+        }
+        self.total = self.sum(cover);
+    }
+
+    fn sum(&self, cover: &Cover) -> i64 {
+        let items = self.items.iter().zip(&cover.items).map(|(&weight, &item)| most(weight, item));
+        items.chain(self.clique_weights.iter().copied()).sum()
+    }
+
+    /// Lowers each weight in turn as far as the excess of its options allows.
+    pub(crate) fn lowered(mut self, cover: &Cover) -> Self {
+        let demands = cover.items.iter().map(|item| item.min > 0);
+        let items = self.items.iter_mut().zip(cover.users().iter()).zip(demands);
+        let cliques = self.clique_weights.iter_mut().zip(self.cliques.iter()).map(|c| (c, false));
+        for ((weight, members), may_be_negative) in items.chain(cliques) {
+            if *weight == 0 && !may_be_negative {
+                continue;
+            }
+            let slack = members.iter().map(|&option| self.excess[option as usize]).min();
+            let step = match slack {
+                Some(slack) if may_be_negative => slack,
+                Some(slack) => slack.min(*weight),
+                None => *weight,
+            };
+            if step != 0 {
+                *weight -= step;
+                members.iter().for_each(|&option| self.excess[option as usize] -= step);
+            }
+        }
+        self.total = self.sum(cover);
+        self
+    }
+
+    /// The same weights on a part. `cliques_of` lists the cliques of each of the parent's options.
+    pub(crate) fn on_part(&self, part: &Part, cutter: &mut Cutter, cliques_of: &Lists) -> Self {
+        let items = part.items.iter().map(|&item| self.items[item as usize]).collect();
+        let mut touched = vec![false; self.cliques.len()];
+        let is_new = |&&clique: &&u32| !std::mem::replace(&mut touched[clique as usize], true);
+        let kept = part.options.iter().flat_map(|&option| &cliques_of[option]).filter(is_new);
+        let (mut cliques, mut clique_weights) = (Lists::default(), Vec::new());
+        cutter.with_numbering(part, |new_option| {
+            for &clique in kept {
+                cliques.push_sorted(self.cliques[clique].iter().filter_map(|&old| new_option(old)));
+                clique_weights.push(self.clique_weights[clique as usize]);
+            }
+        });
+        Self::repaired(&part.cover, self.scale, items, cliques, clique_weights)
+    }
+
+    pub(crate) fn cliques_of_options(&self) -> Lists {
+        self.cliques.transposed(self.excess.len())
+    }
+
+    pub(crate) fn scale(&self) -> i64 {
+        self.scale
+    }
+
+    pub(crate) fn total(&self) -> i64 {
+        self.total
+    }
+
+    /// No solution is worth more. A negative bound means that there is none.
+    pub(crate) fn bound(&self) -> i64 {
+        self.total.div_euclid(self.scale)
+    }
+
+    /// The most waste that a solution worth `target` can have.
+    pub(crate) fn budget(&self, target: i64) -> i64 {
+        self.total.saturating_sub(target.saturating_mul(self.scale))
+    }
+
+    pub(crate) fn items(&self) -> &[i64] {
+        &self.items
+    }
+
+    /// How much more each option weighs than it is worth. Never negative.
+    pub(crate) fn excess(&self) -> &[i64] {
+        &self.excess
+    }
+
+    /// The cliques that have a weight, each with its options in ascending order.
+    pub(crate) fn cliques(&self) -> impl Iterator<Item = (&[u32], i64)> {
+        self.cliques.iter().zip(self.clique_weights.iter().copied()).filter(|&(_, y)| y > 0)
+    }
+}
+
+/// The most weight that an item can lend to a solution.
+fn most(weight: i64, item: Item) -> i64 {
+    weight * i64::from(if weight > 0 { item.max } else { item.min })
+}

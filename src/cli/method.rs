@@ -1,0 +1,151 @@
+//! The flags that choose how to solve, and with what resources.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use polycover::{
+    AtMostOne, Cancel, Counter, Engine, Error, Limits, Over, Result, Search, Settings, Shortcut,
+};
+
+use super::choice;
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Encoding")]
+pub struct Encoding {
+    /// The textbook formula and nothing else; the flags below change it one step at a time
+    #[arg(long)]
+    plain: bool,
+    /// The at-most-one encoding
+    #[arg(long, value_name = "NAME", value_parser = choice!(AtMostOne), ignore_case = true)]
+    amo: Option<AtMostOne>,
+    /// The counter that bounds the value
+    #[arg(long, value_name = "NAME", value_parser = choice!(Counter), ignore_case = true)]
+    counter: Option<Counter>,
+    /// What the counter counts
+    #[arg(long, value_name = "WHAT", value_parser = choice!(Over), ignore_case = true)]
+    over: Option<Over>,
+    /// The order in which values are tried
+    #[arg(long, value_name = "ORDER", value_parser = choice!(Search), ignore_case = true)]
+    search: Option<Search>,
+    /// Use a fresh solver for each bound
+    #[arg(long)]
+    fresh: bool,
+    /// Shortcuts to switch on, separated by commas
+    #[arg(long, value_name = "STEPS", value_parser = choice!(Shortcut), ignore_case = true)]
+    #[arg(value_delimiter = ',')]
+    with: Vec<Shortcut>,
+    /// Shortcuts to switch off; the same names
+    #[arg(long, value_name = "STEPS", value_parser = choice!(Shortcut), ignore_case = true)]
+    #[arg(value_delimiter = ',', hide_possible_values = true)]
+    without: Vec<Shortcut>,
+}
+
+impl Encoding {
+    /// A flag that only shapes formulas makes the SAT engine the default, or it could go unused.
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = if self.plain { Settings::plain() } else { Settings::default() };
+        if let Some(step) = self.with.iter().find(|step| self.without.contains(step)) {
+            return Err(Error::Invalid(format!("`{step}` is in both --with and --without")));
+        }
+        for &step in self.with.iter().chain(&self.without) {
+            settings = settings.with(step, self.with.contains(&step));
+        }
+        settings.at_most_one = self.amo.unwrap_or(settings.at_most_one);
+        settings.counter = self.counter.unwrap_or(settings.counter);
+        settings.over = self.over.unwrap_or(settings.over);
+        settings.search = self.search.unwrap_or(settings.search);
+        settings.incremental = !self.fresh;
+        let encodes = self.amo.is_some() || self.counter.is_some() || self.over.is_some();
+        if encodes || self.search.is_some() || self.fresh {
+            settings.engine = Engine::Sat;
+        }
+        Ok(settings)
+    }
+}
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Method")]
+pub struct Method {
+    /// The method of search [default: auto]
+    #[arg(long, value_name = "NAME", value_parser = choice!(Engine), ignore_case = true)]
+    engine: Option<Engine>,
+    /// A DIMACS solver to run in place of varisat, such as 'cadical -q'. The formula's path goes
+    /// where {} stands, or last
+    #[arg(long, value_name = "COMMAND")]
+    solver: Option<String>,
+    #[command(flatten)]
+    pub resources: Resources,
+    #[command(flatten)]
+    encoding: Encoding,
+}
+
+impl Method {
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = self.encoding.settings()?;
+        settings.engine = self.engine.unwrap_or(settings.engine);
+        if let Some(command) = &self.solver {
+            if !matches!(settings.engine, Engine::Auto | Engine::Sat) {
+                let engine = settings.engine;
+                return Err(Error::Invalid(format!("--solver needs --engine sat, not {engine}")));
+            }
+            settings.solver = Some(words("--solver", command)?);
+        }
+        Ok(settings)
+    }
+}
+
+/// Splits a command as a shell would, without running one.
+pub fn words(flag: &str, command: &str) -> Result<Vec<String>> {
+    match shell_words::split(command) {
+        Ok(words) if words.is_empty() => {
+            Err(Error::Invalid(format!("{flag}: the command is empty")))
+        }
+        Ok(words) => Ok(words),
+        Err(fault) => Err(Error::Invalid(format!("{flag}: {fault}"))),
+    }
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub struct Resources {
+    /// Stop each case after this long, and report what is known
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// The number of threads [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+impl Resources {
+    pub fn limits(&self, cancel: &Cancel) -> Limits {
+        const MAX_THREADS: usize = 1024;
+        let mut limits = Limits::default().cancel(cancel.clone());
+        if let Some(time) = self.time_limit {
+            limits = limits.time(time);
+        }
+        let threads = self.threads.map_or_else(|| limits.thread_count(), usize::from);
+        limits.threads(threads.min(MAX_THREADS))
+    }
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse().ok().and_then(|s| Duration::try_from_secs_f64(s).ok());
+    seconds.ok_or_else(|| "expected a number of seconds, such as 10 or 0.5".into())
+}
+
+/// A handle that Ctrl-C triggers. A second Ctrl-C ends the program at once.
+///
+/// Call it after standard input is read, so that Ctrl-C still breaks off a waiting read.
+pub fn on_interrupt() -> Cancel {
+    const PATIENCE: Duration = Duration::from_millis(200);
+    let cancel = Cancel::new();
+    let (handle, mut first) = (cancel.clone(), None);
+    // Without a handler Ctrl-C ends the program at once, which is a fair fallback.
+    let _ = ctrlc::set_handler(move || {
+        // `timeout` and some shells deliver one interruption as two signals.
+        if first.get_or_insert_with(std::time::Instant::now).elapsed() > PATIENCE {
+            std::process::exit(3);
+        }
+        handle.cancel();
+    });
+    cancel
+}

@@ -1,0 +1,105 @@
+//! The commands, a file each, and the one place that turns their errors into exit statuses.
+
+mod cases;
+mod method;
+mod output;
+mod present;
+mod progress;
+mod record;
+mod solve;
+mod source;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use polycover::{Error, Result};
+
+const AFTER_HELP: &str = "\
+Example:
+  polycover solve --board 6x6 --piece T4 --show
+
+Exit status: 0 answered; 1 engines disagree or a check failed; 2 bad input or usage; 3 stopped early.";
+
+/// Board packing and exact cover through SAT, cross-checked and with certificates
+#[derive(Parser)]
+#[command(name = "polycover", version, after_help = AFTER_HELP, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  polycover completions bash > polycover.bash")]
+    Completions {
+        /// The shell to complete in
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command ended. Of several cases, the last variant that occurs decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Answered,
+    Stopped,
+    Failed,
+    BadInput,
+}
+
+pub fn run() -> ExitCode {
+    let exit = match Cli::parse().command {
+        Command::Solve(args) => solve::run(&args),
+        Command::Completions { shell } => completions(shell),
+    };
+    ExitCode::from(match exit.unwrap_or_else(report) {
+        Exit::Answered => 0,
+        Exit::Failed => 1,
+        Exit::BadInput => 2,
+        Exit::Stopped => 3,
+    })
+}
+
+fn report(error: Error) -> Exit {
+    let exit = match &error {
+        Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => {
+            return Exit::Answered;
+        }
+        Error::Rejected(_) => Exit::Failed,
+        Error::Stopped => Exit::Stopped,
+        _ => Exit::BadInput,
+    };
+    output::note(format_args!("error: {error}"));
+    exit
+}
+
+/// Puts `place`, such as a file or a case, in front of an error's message.
+fn within(place: impl std::fmt::Display, error: Error) -> Error {
+    let message = format!("{place}: {error}");
+    match error {
+        Error::Rejected(_) => Error::Rejected(message),
+        Error::Stopped | Error::Io { .. } => error,
+        _ => Error::Invalid(message),
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "polycover", &mut script);
+    output::print(&String::from_utf8_lossy(&script))?;
+    Ok(Exit::Answered)
+}
+
+/// A parser for one of the library's named enums. clap lists the names and suggests near misses.
+macro_rules! choice {
+    ($type:ty) => {
+        clap::builder::TypedValueParser::try_map(
+            clap::builder::PossibleValuesParser::new(<$type>::NAMES),
+            |name: String| name.parse::<$type>(),
+        )
+    };
+}
+use choice;

@@ -1,0 +1,95 @@
+//! A live line on standard error while a long run goes on. Nothing is shown in a pipe.
+
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::time::{Duration, Instant};
+
+use polycover::{Limits, Progress};
+
+const QUIET_START: Duration = Duration::from_millis(500);
+const REFRESH: Duration = Duration::from_millis(100);
+
+pub struct Line {
+    /// The running jobs with their start and their news. The first is shown.
+    jobs: BTreeMap<usize, (Instant, String)>,
+    is_drawn: bool,
+}
+
+static LINE: Mutex<Line> = Mutex::new(Line { jobs: BTreeMap::new(), is_drawn: false });
+
+fn line() -> MutexGuard<'static, Line> {
+    LINE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Wipes the line, and keeps it away for as long as the guard lives.
+pub fn clear() -> MutexGuard<'static, Line> {
+    let mut line = line();
+    if std::mem::take(&mut line.is_drawn) {
+        let _ = io::stderr().write_all(b"\r\x1b[K");
+    }
+    line
+}
+
+/// Something that is shown for as long as it lives.
+pub struct Job(Option<usize>);
+
+impl Job {
+    pub fn start(rank: usize, news: impl FnOnce() -> String) -> Self {
+        static TICKER: Once = Once::new();
+        if !io::stderr().is_terminal() || std::env::var_os("TERM").is_some_and(|t| t == "dumb") {
+            return Self(None);
+        }
+        TICKER.call_once(|| drop(std::thread::Builder::new().spawn(tick)));
+        line().jobs.insert(rank, (Instant::now(), news()));
+        Self(Some(rank))
+    }
+
+    /// A job for case `number`, and limits that keep it informed.
+    pub fn for_case(number: usize, limits: &Limits) -> (Self, Limits) {
+        let job = Self::start(number, || format!("case {number}"));
+        let listen = move |progress| match progress {
+            Progress::Bounds { best, bound } if bound > 0 => {
+                tell(number, format!("case {number}: best {best}, bound {bound}"));
+            }
+            Progress::Solutions(count) => tell(number, format!("case {number}: {count} solutions")),
+            _ => {}
+        };
+        let limits =
+            if job.0.is_some() { limits.clone().on_progress(listen) } else { limits.clone() };
+        (job, limits)
+    }
+
+    pub fn update(&self, news: String) {
+        if let Some(rank) = self.0 {
+            tell(rank, news);
+        }
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        if let Some(rank) = self.0 {
+            clear().jobs.remove(&rank);
+        }
+    }
+}
+
+fn tell(rank: usize, news: String) {
+    if let Some(job) = line().jobs.get_mut(&rank) {
+        job.1 = news;
+    }
+}
+
+fn tick() {
+    loop {
+        std::thread::sleep(REFRESH);
+        let mut line = line();
+        if let Some((started, news)) = line.jobs.values().next()
+            && started.elapsed() > QUIET_START
+        {
+            let text = format!("\r{news}, {:.1} s\x1b[K", started.elapsed().as_secs_f64());
+            line.is_drawn = io::stderr().write_all(text.as_bytes()).is_ok();
+        }
+    }
+}

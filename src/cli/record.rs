@@ -1,0 +1,98 @@
+//! The objects that `--json` prints, a line each. Fields are only ever added.
+
+use std::time::Duration;
+
+use polycover::{CrossCheck, Goal, Problem, Proof, Solution, Stats, Status, Verified};
+use serde::Serialize;
+
+pub const SCHEMA: u32 = 1;
+
+pub fn line(record: &impl Serialize) -> String {
+    // These types have no map and no custom serializer, so this cannot fail.
+    serde_json::to_string(record).unwrap_or_default() + "\n"
+}
+
+#[derive(Serialize)]
+pub struct Solved<'a> {
+    schema: u32,
+    case: usize,
+    status: Status,
+    value: Option<u64>,
+    upper_bound: Option<u64>,
+    pieces: Vec<Piece<'a>>,
+    engine: &'a str,
+    proof: Proof,
+    cross_check: CrossCheck,
+    goal: Goal,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    stats: Work,
+}
+
+impl<'a> Solved<'a> {
+    pub fn new(case: usize, problem: &Problem, solution: &'a Solution) -> Self {
+        Self {
+            schema: SCHEMA,
+            case,
+            status: solution.status,
+            value: solution.value(),
+            upper_bound: solution.upper_bound,
+            pieces: solution.packing.iter().flat_map(|packing| pieces(problem, packing)).collect(),
+            engine: solution.engine,
+            proof: solution.proof,
+            cross_check: solution.cross_check,
+            goal: problem.goal(),
+            reason: solution.reason.as_deref(),
+            stats: Work::new(&solution.stats),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Piece<'a> {
+    name: &'a str,
+    cells: Vec<Vec<i32>>,
+    /// An option of a matrix has these in place of cells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    items: Option<Vec<String>>,
+}
+
+pub fn pieces<'a>(problem: &Problem, answer: &'a Verified) -> Vec<Piece<'a>> {
+    let piece = |(name, placement): (&'a str, &polycover::Placement)| {
+        let cells = placement.cells.iter();
+        let cells = cells.filter_map(|&cell| Some(problem.board()?.coordinates(cell))).collect();
+        let items = match problem {
+            Problem::Matrix(matrix) => Some(matrix.option_words(placement.piece)),
+            _ => None,
+        };
+        Piece { name, cells, items }
+    };
+    answer.named().map(piece).collect()
+}
+
+#[derive(Serialize)]
+struct Work {
+    seconds: f64,
+    sat_calls: u64,
+    variables: u64,
+    clauses: u64,
+    encode_seconds: f64,
+    solve_seconds: f64,
+}
+
+impl Work {
+    fn new(stats: &Stats) -> Self {
+        Self {
+            seconds: seconds(stats.time),
+            sat_calls: stats.sat_calls,
+            variables: stats.variables,
+            clauses: stats.clauses,
+            encode_seconds: seconds(stats.encode_time),
+            solve_seconds: seconds(stats.solve_time),
+        }
+    }
+}
+
+pub fn seconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
+}

@@ -1,0 +1,152 @@
+//! Where the problems come from: a file, standard input, or `--board` with pieces.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use polycover::input::{self, Format};
+use polycover::{Error, Goal, Moves, Problem, Puzzle, Result};
+
+use super::{choice, output, within};
+
+#[derive(clap::Args, Clone, Default)]
+pub struct Source {
+    /// The input; `-` or nothing reads standard input
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub details: Details,
+}
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Problem")]
+pub struct Details {
+    /// The file's format, if it is not to be recognised from its content
+    #[arg(long, value_parser = choice!(Format), ignore_case = true, conflicts_with = "board")]
+    pub format: Option<Format>,
+    /// Take only this case, counted from 1
+    #[arg(long, value_name = "N")]
+    pub case: Option<usize>,
+    /// In place of a file: an open board, such as 6x10 or 3x4x5
+    #[arg(long, value_name = "SIZE")]
+    pub board: Option<String>,
+    /// Any number of copies of a shape: a name such as T4, or a drawing such as '###/.#.'
+    #[arg(long, value_name = "SHAPE", requires = "board")]
+    pub piece: Vec<String>,
+    /// One of each piece of a set: tetrominoes, one-sided-tetrominoes, pentominoes or soma
+    #[arg(long, value_name = "NAME", requires = "board")]
+    pub set: Option<String>,
+    /// How pieces may be turned [default: rotate]
+    #[arg(long, value_parser = choice!(Moves), ignore_case = true)]
+    pub moves: Option<Moves>,
+    /// The most pieces, a tiling, the most cells or the most value [default: pack, but tile for
+    /// count, list and --set]
+    #[arg(long, value_parser = choice!(Goal), ignore_case = true)]
+    pub goal: Option<Goal>,
+}
+
+pub struct Case {
+    /// Counted from 1.
+    pub number: usize,
+    pub problem: Problem,
+}
+
+impl Case {
+    pub fn blame(&self, error: Error) -> Error {
+        within(format_args!("case {}", self.number), error)
+    }
+}
+
+impl Source {
+    /// The chosen cases. `usual_goal` holds where neither the flags nor the format name one.
+    pub fn cases(&self, usual_goal: Goal) -> Result<Vec<Case>> {
+        Ok(self.read(usual_goal)?.1)
+    }
+
+    /// The same, with the format of the file if there is one.
+    pub fn read(&self, usual_goal: Goal) -> Result<(Option<Format>, Vec<Case>)> {
+        let details = &self.details;
+        let (format, problems) = match (&details.board, &self.file) {
+            (Some(_), Some(_)) => {
+                return Err(Error::Invalid("give a file or --board, not both".into()));
+            }
+            (Some(size), None) => (None, vec![details.puzzle(size, usual_goal)?.into()]),
+            (None, file) => {
+                let (name, bytes) = read_bytes(file.as_deref(), input::MAX_BYTES)?;
+                let read = input::read(&bytes, details.format).map_err(|e| within(&name, e))?;
+                for warning in &read.warnings {
+                    output::note(format_args!("warning: {name}: {warning}"));
+                }
+                (Some(read.format), read.cases)
+            }
+        };
+        let goal = details.goal.or((format == Some(Format::Boardcover2)).then_some(usual_goal));
+        let count = problems.len();
+        if let Some(case) = details.case.filter(|case| !(1..=count).contains(case)) {
+            return Err(Error::Invalid(format!("there is no case {case}; the input has {count}")));
+        }
+        let chosen =
+            (1..).zip(problems).filter(|(n, _)| details.case.is_none_or(|case| case == *n));
+        let case =
+            |(number, problem)| Ok(Case { number, problem: details.adjusted(problem, goal)? });
+        Ok((format, chosen.map(case).collect::<Result<_>>()?))
+    }
+}
+
+impl Details {
+    fn puzzle(&self, size: &str, usual_goal: Goal) -> Result<Puzzle> {
+        let board = input::board(size).map_err(|error| within("--board", error))?;
+        let mut pieces = match &self.set {
+            Some(name) => input::set(name).map_err(|error| within("--set", error))?,
+            None if self.piece.is_empty() => {
+                return Err(Error::Invalid("--board needs --piece or --set".into()));
+            }
+            None => Vec::new(),
+        };
+        pieces.extend(input::pieces(&self.piece).map_err(|error| within("--piece", error))?);
+        let goal = if self.set.is_some() { Goal::Tile } else { usual_goal };
+        Ok(Puzzle::new(board, pieces)?.with_goal(goal))
+    }
+
+    fn adjusted(&self, problem: Problem, goal: Option<Goal>) -> Result<Problem> {
+        match problem {
+            Problem::Board(puzzle) => {
+                let moves = self.moves.unwrap_or(puzzle.moves());
+                let goal = goal.unwrap_or(puzzle.goal());
+                Ok(puzzle.with_moves(moves).with_goal(goal).into())
+            }
+            other if self.moves.is_none() && goal.is_none_or(|goal| goal == other.goal()) => {
+                Ok(other)
+            }
+            _ => Err(Error::Invalid(
+                "--moves and --goal are for boards; hole filling and DLX files fix their own"
+                    .into(),
+            )),
+        }
+    }
+}
+
+/// The name to show and the content of a file, or of standard input for `-` and `None`.
+pub fn read_bytes(path: Option<&Path>, limit: usize) -> Result<(String, Vec<u8>)> {
+    let path = path.filter(|path| *path != Path::new("-"));
+    let name = path.map_or("standard input".into(), |path| path.display().to_string());
+    let too_large = || Error::TooLarge(format!("{name} is past the limit of {} MiB", limit >> 20));
+    let failed = |error| Error::io(&name, error);
+    let reader: Box<dyn Read> = match path {
+        Some(path) => {
+            let file = File::open(path).map_err(failed)?;
+            if file.metadata().map_err(failed)?.len() > limit as u64 {
+                return Err(too_large());
+            }
+            Box::new(file)
+        }
+        None => {
+            if io::stdin().is_terminal() {
+                output::note("reading standard input; end it with Ctrl-D, or see --help");
+            }
+            Box::new(io::stdin())
+        }
+    };
+    let mut bytes = Vec::new();
+    reader.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    if bytes.len() > limit { Err(too_large()) } else { Ok((name, bytes)) }
+}

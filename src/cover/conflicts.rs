@@ -1,0 +1,29 @@
+//! The conflict graph: two options are neighbours when they share a cell.
+
+use super::{Cover, Lists};
+use crate::error::Result;
+use crate::limits::Watch;
+
+/// Past this many steps the graph costs more time and memory than its users gain.
+const MAX_STEPS: usize = 120_000_000;
+
+/// Each option's neighbours, itself included, or `None` if the graph is too large.
+pub(crate) fn conflicts(cover: &Cover, watch: &Watch) -> Result<Option<Lists>> {
+    let users = cover.users();
+    if users.iter().take(cover.cells).map(|list| list.len().pow(2)).sum::<usize>() > MAX_STEPS {
+        return Ok(None);
+    }
+    let mut graph = Lists::default();
+    let mut seen_by = vec![u32::MAX; cover.option_count()];
+    let mut neighbours = vec![0; cover.option_count() + 1];
+    for option in 0..cover.option_count() as u32 {
+        watch.check_at(option as usize)?;
+        let mut count = 0;
+        for &other in cover.cells_of(option).iter().flat_map(|&cell| &users[cell]) {
+            neighbours[count] = other;
+            count += usize::from(std::mem::replace(&mut seen_by[other as usize], option) != option);
+        }
+        graph.push(neighbours[..count].iter().copied());
+    }
+    Ok(Some(graph))
+}

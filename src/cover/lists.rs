@@ -1,0 +1,83 @@
+//! Many short lists of indices in one allocation.
+
+use std::ops::Index;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Lists {
+    starts: Vec<u32>,
+    entries: Vec<u32>,
+}
+
+impl Default for Lists {
+    fn default() -> Self {
+        Self { starts: vec![0], entries: Vec::new() }
+    }
+}
+
+impl Lists {
+    pub(crate) fn push(&mut self, list: impl IntoIterator<Item = u32>) {
+        self.entries.extend(list);
+        self.starts.push(self.entries.len() as u32);
+    }
+
+    pub(crate) fn push_sorted(&mut self, list: impl IntoIterator<Item = u32>) {
+        let start = self.entries.len();
+        self.push(list);
+        self.entries[start..].sort_unstable();
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The entries of all lists together.
+    pub(crate) fn size(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> + DoubleEndedIterator {
+        self.starts.windows(2).map(|ends| &self.entries[ends[0] as usize..ends[1] as usize])
+    }
+
+    /// For each index below `count`, the lists that hold it, in ascending order.
+    pub(crate) fn transposed(&self, count: usize) -> Self {
+        let mut starts = vec![0_u32; count + 1];
+        for &entry in &self.entries {
+            starts[entry as usize + 1] += 1;
+        }
+        for index in 0..count {
+            starts[index + 1] += starts[index];
+        }
+        let mut next = starts.clone();
+        let mut entries = vec![0; self.entries.len()];
+        for (list, members) in self.iter().enumerate() {
+            for &entry in members {
+                entries[next[entry as usize] as usize] = list as u32;
+                next[entry as usize] += 1;
+            }
+        }
+        Self { starts, entries }
+    }
+}
+
+impl Index<usize> for Lists {
+    type Output = [u32];
+
+    #[inline]
+    fn index(&self, list: usize) -> &[u32] {
+        &self.entries[self.starts[list] as usize..self.starts[list + 1] as usize]
+    }
+}
+
+impl Index<u32> for Lists {
+    type Output = [u32];
+
+    #[inline]
+    fn index(&self, list: u32) -> &[u32] {
+        &self[list as usize]
+    }
+}

@@ -1,0 +1,146 @@
+//! The problem without geometry: items with a range of uses, and options with a value.
+//!
+//! The first items are *cells*, used at most once and listed in scan order. The rest are
+//! *tallies*, such as the copies of a piece. Each option lists its items in ascending order and
+//! starts with a cell, its *anchor*. Options are sorted by anchor.
+
+mod conflicts;
+mod lists;
+mod part;
+
+pub(crate) use conflicts::conflicts;
+pub(crate) use lists::Lists;
+pub(crate) use part::{Cutter, Part, Scan};
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use num_integer::Integer;
+
+/// How often the chosen options use an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Item {
+    pub(crate) min: u32,
+    pub(crate) max: u32,
+}
+
+impl Item {
+    pub(crate) fn cell(required: bool) -> Self {
+        Self { min: required.into(), max: 1 }
+    }
+}
+
+/// An option's colour in a palette. Chosen options must agree in every palette.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Tint {
+    pub(crate) option: u32,
+    pub(crate) palette: u32,
+    pub(crate) colour: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cover {
+    pub(crate) items: Vec<Item>,
+    /// How many of the items are cells.
+    pub(crate) cells: usize,
+    pub(crate) options: Lists,
+    /// All 0 when any solution will do.
+    pub(crate) values: Vec<u32>,
+    /// Sorted.
+    pub(crate) tints: Vec<Tint>,
+    /// Where each cell lies, as a hint for scans and strips. Empty if there is no such hint.
+    pub(crate) sites: Vec<[i32; 3]>,
+    /// Permutations of the options that map solutions to solutions of the same value.
+    pub(crate) symmetries: Vec<Vec<u32>>,
+    users: OnceLock<Lists>,
+}
+
+impl Cover {
+    pub(crate) fn new(cells: Vec<Item>, tallies: Vec<Item>) -> Self {
+        let count = cells.len();
+        let mut items = cells;
+        items.extend(tallies);
+        Self { items, cells: count, ..Self::default() }
+    }
+
+    pub(crate) fn add_option(&mut self, items: impl IntoIterator<Item = u32>, value: u32) {
+        debug_assert!(self.users.get().is_none());
+        self.options.push_sorted(items);
+        self.values.push(value);
+    }
+
+    pub(crate) fn option_count(&self) -> usize {
+        self.values.len()
+    }
+
+    /// The options of each item, in ascending order.
+    pub(crate) fn users(&self) -> &Lists {
+        self.users.get_or_init(|| self.options.transposed(self.items.len()))
+    }
+
+    /// An option's cells and its tallies.
+    #[inline]
+    pub(crate) fn split(&self, option: u32) -> (&[u32], &[u32]) {
+        let items = &self.options[option];
+        let tallies = items.iter().rev().take_while(|&&item| item as usize >= self.cells).count();
+        items.split_at(items.len() - tallies)
+    }
+
+    pub(crate) fn cells_of(&self, option: u32) -> &[u32] {
+        self.split(option).0
+    }
+
+    pub(crate) fn tints_of(&self, option: u32) -> &[Tint] {
+        let start = self.tints.partition_point(|tint| tint.option < option);
+        let rest = &self.tints[start..];
+        &rest[..rest.iter().take_while(|tint| tint.option == option).count()]
+    }
+
+    /// The tints of each palette, sorted by colour.
+    pub(crate) fn palettes(&self) -> Vec<Vec<Tint>> {
+        let mut tints = self.tints.clone();
+        tints.sort_unstable_by_key(|tint| (tint.palette, tint.colour, tint.option));
+        tints.chunk_by(|a, b| a.palette == b.palette).map(<[Tint]>::to_vec).collect()
+    }
+
+    /// For each cell, the options that it anchors.
+    pub(crate) fn anchored(&self) -> Vec<Range<u32>> {
+        let mut next: u32 = 0;
+        let range_of = |cell: u32| {
+            let start = next;
+            while (next as usize) < self.option_count() && self.options[next][0] == cell {
+                next += 1;
+            }
+            start..next
+        };
+        (0..self.cells as u32).map(range_of).collect()
+    }
+
+    pub(crate) fn value_of(&self, options: &[u32]) -> i64 {
+        options.iter().map(|&option| i64::from(self.values[option as usize])).sum()
+    }
+
+    /// Every solution's value is a multiple of this positive number.
+    pub(crate) fn value_step(&self) -> i64 {
+        self.values.iter().fold(0, |step: u32, value| step.gcd(value)).max(1).into()
+    }
+
+    /// Whether choosing nothing is a solution.
+    pub(crate) fn demands_nothing(&self) -> bool {
+        self.items.iter().all(|item| item.min == 0)
+    }
+
+    /// Whether some item needs more uses than it has options.
+    pub(crate) fn is_starved(&self) -> bool {
+        let starved = |(item, users): (&Item, &[u32])| users.len() < item.min as usize;
+        !self.demands_nothing() && self.items.iter().zip(self.users().iter()).any(starved)
+    }
+
+    /// The number of sites along each axis.
+    pub(crate) fn extent(&self) -> [usize; 3] {
+        [0, 1, 2].map(|axis| {
+            let along = || self.sites.iter().map(|site| site[axis]);
+            along().max().zip(along().min()).map_or(0, |(high, low)| (high - low) as usize + 1)
+        })
+    }
+}

@@ -1,0 +1,206 @@
+//! The best packing and the best bound so far, shared between engines.
+
+use std::ops::AddAssign;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::greedy;
+use crate::bound::Weights;
+use crate::cover::Cover;
+use crate::limits::{Cancel, Progress, Watch};
+use crate::named::named_enum;
+use crate::settings::{Settings, Shortcut};
+
+named_enum! {
+    /// The argument behind a bound, from the simplest to the one that takes most trust.
+    Proof, "proof" {
+        /// No more fits into the open cells, or there are no more pieces.
+        Area = "area",
+        /// The simple argument in [`Solution::reason`](crate::Solution::reason).
+        Reason = "reason",
+        /// Integer weights on the cells.
+        Lp = "lp",
+        /// Integer weights on cells and on sets of mutually overlapping placements.
+        Cliques = "cliques",
+        /// varisat refuted the next value.
+        Unsat = "unsat",
+        /// A complete sweep over frontiers found nothing better.
+        Frontier = "frontier",
+        /// A complete search found nothing better.
+        Search = "search",
+        /// An outside solver said so, and nothing has checked it.
+        Solver = "solver",
+    }
+}
+
+/// The work that a run took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The whole run, without the cross-check.
+    pub time: Duration,
+    /// Building formulas.
+    pub encode_time: Duration,
+    /// Inside the SAT solver.
+    pub solve_time: Duration,
+    /// Calls of the SAT solver.
+    pub sat_calls: u64,
+    /// The variables of the largest formula of each region, added up.
+    pub variables: u64,
+    /// Its clauses, likewise.
+    pub clauses: u64,
+}
+
+impl AddAssign for Stats {
+    fn add_assign(&mut self, other: Self) {
+        self.time += other.time;
+        self.encode_time += other.encode_time;
+        self.solve_time += other.solve_time;
+        self.sat_calls += other.sat_calls;
+        self.variables += other.variables;
+        self.clauses += other.clauses;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Found {
+    pub(crate) options: Vec<u32>,
+    pub(crate) value: i64,
+    pub(crate) finder: &'static str,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Standing {
+    pub(crate) best: Option<Found>,
+    /// No solution is worth more. Negative when there is none.
+    pub(crate) bound: i64,
+    pub(crate) proof: Proof,
+    /// The weights with the least total so far.
+    pub(crate) weights: Arc<Weights>,
+    pub(crate) stats: Stats,
+}
+
+impl Standing {
+    pub(crate) fn new(cover: &Cover) -> Self {
+        let weights = Arc::new(Weights::area(cover));
+        let bound = round_down(weights.bound(), cover.value_step());
+        Self { best: None, bound, proof: Proof::Area, weights, stats: Stats::default() }
+    }
+
+    /// The best value, or -1 before any solution is known.
+    pub(crate) fn value(&self) -> i64 {
+        self.best.as_ref().map_or(-1, |found| found.value)
+    }
+
+    /// Gives a run that was stopped early whatever packing comes at once.
+    pub(crate) fn fall_back(&mut self, cover: &Cover, settings: &Settings) {
+        let options = if settings.uses(Shortcut::Greedy) { cover.option_count() } else { 0 };
+        if !self.is_closed()
+            && let Some(options) = greedy(cover, 0..options as u32)
+            && cover.value_of(&options) > self.value()
+        {
+            self.best = Some(Found { value: cover.value_of(&options), options, finder: "greedy" });
+        }
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.value() >= self.bound
+    }
+}
+
+fn round_down(bound: i64, step: i64) -> i64 {
+    if bound < 0 { -1 } else { bound - bound % step }
+}
+
+pub(crate) struct Ledger {
+    standing: Mutex<Standing>,
+    step: i64,
+    closing: Cancel,
+    watch: Watch,
+}
+
+impl Ledger {
+    pub(crate) fn new(cover: &Cover, standing: Standing, watch: &Watch) -> Self {
+        let (step, watch) = (cover.value_step(), watch.clone());
+        let ledger = Self { standing: Mutex::new(standing), step, closing: Cancel::new(), watch };
+        ledger.announce(&ledger.lock());
+        ledger
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Standing> {
+        self.standing.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn announce(&self, standing: &Standing) {
+        if standing.is_closed() {
+            self.closing.cancel();
+        }
+        let (best, bound) = (standing.value().max(0) as u64, standing.bound.max(0) as u64);
+        self.watch.report(Progress::Bounds { best, bound });
+    }
+
+    /// Triggered once the best value meets the bound.
+    pub(crate) fn closing(&self) -> &Cancel {
+        &self.closing
+    }
+
+    /// The lowest and highest value that is neither reached nor ruled out, while there is one.
+    pub(crate) fn open(&self) -> Option<(i64, i64)> {
+        let standing = self.lock();
+        let next = standing.best.as_ref().map_or(0, |found| found.value + self.step);
+        (next <= standing.bound).then_some((next, standing.bound))
+    }
+
+    /// All values are multiples of this.
+    pub(crate) fn step(&self) -> i64 {
+        self.step
+    }
+
+    pub(crate) fn best(&self) -> Option<Found> {
+        self.lock().best.clone()
+    }
+
+    pub(crate) fn weights(&self) -> Arc<Weights> {
+        Arc::clone(&self.lock().weights)
+    }
+
+    /// Keeps a solution if it is better than the best so far.
+    pub(crate) fn offer(&self, cover: &Cover, options: Vec<u32>, finder: &'static str) {
+        let value = cover.value_of(&options);
+        let mut standing = self.lock();
+        if value > standing.value() {
+            standing.best = Some(Found { options, value, finder });
+            self.announce(&standing);
+        }
+    }
+
+    /// Records that no solution is worth more than `bound`.
+    pub(crate) fn tighten(&self, bound: i64, proof: Proof) {
+        let bound = round_down(bound, self.step);
+        let mut standing = self.lock();
+        if bound < standing.bound {
+            (standing.bound, standing.proof) = (bound, proof);
+            self.announce(&standing);
+        }
+    }
+
+    /// Keeps weights if they prove more than the best so far.
+    pub(crate) fn weigh(&self, weights: Weights) {
+        let bound = weights.bound();
+        let proof = if weights.cliques().next().is_some() { Proof::Cliques } else { Proof::Lp };
+        let mut standing = self.lock();
+        if weights.total() < standing.weights.total() {
+            standing.weights = Arc::new(weights);
+        }
+        drop(standing);
+        self.tighten(bound, proof);
+    }
+
+    pub(crate) fn record(&self, update: impl FnOnce(&mut Stats)) {
+        update(&mut self.lock().stats);
+    }
+
+    pub(crate) fn into_standing(self) -> Standing {
+        self.standing.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}

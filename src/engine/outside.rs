@@ -1,0 +1,106 @@
+//! Any DIMACS solver as a backend. Its models are checked; its "unsatisfiable" is its word.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use super::{Backend, Proof};
+use crate::child;
+use crate::cnf::model::{self, Claim};
+use crate::cnf::{Cnf, Lit};
+use crate::error::{Error, Result};
+use crate::limits::Watch;
+
+pub(crate) struct Outside<'a> {
+    command: &'a [String],
+    watch: &'a Watch,
+}
+
+impl<'a> Outside<'a> {
+    pub(crate) fn new(command: &'a [String], watch: &'a Watch) -> Self {
+        Self { command, watch }
+    }
+
+    /// Solves the formula, and has the solver write its DRAT proof to `proof` if one is given.
+    pub(crate) fn run(
+        &self,
+        cnf: &Cnf,
+        units: &[Lit],
+        proof: Option<&Path>,
+    ) -> Result<Option<Vec<bool>>> {
+        let folder = child::scratch_folder()?;
+        let (formula, result) = (folder.path().join("formula.cnf"), folder.path().join("result"));
+        let write = || {
+            let mut out = BufWriter::new(File::create(&formula)?);
+            cnf.write_dimacs(units, &mut out)?;
+            out.flush()
+        };
+        write().map_err(|error| Error::io(&formula, error))?;
+
+        let unused_proof = folder.path().join("proof");
+        let words = self.words(&formula, &result, proof, &unused_proof);
+        let ended = child::run(&words, None, self.watch)?;
+        let name = &ended.name;
+        let printed = fs::read(&result).unwrap_or_else(|_| ended.output.clone());
+        let output = model::read(&String::from_utf8_lossy(&printed), cnf.variable_count());
+        let claim = output.as_ref().map(|output| output.claim);
+        // The SAT competition's exit statuses, 10 and 20, must agree with what was printed.
+        match (ended.status.code(), claim) {
+            (Some(0), _) | (Some(10 | 20 | 30), Err(_)) => {}
+            (Some(10 | 30), Ok(Claim::Satisfiable | Claim::Optimal)) => {}
+            (Some(20), Ok(Claim::Unsatisfiable)) => {}
+            _ => return Err(Error::Outside(ended.complaint())),
+        }
+        let output = output.map_err(|fault| {
+            Error::Outside(format!("cannot read the output of `{name}`: {fault}"))
+        })?;
+        let Some(values) = output.values else {
+            return match output.claim {
+                Claim::Unsatisfiable => Ok(None),
+                _ => Err(Error::Outside(format!("`{name}` gave up without an answer"))),
+            };
+        };
+        let model = super::complete_model(cnf, units, &values, self.watch)?;
+        model
+            .map(Some)
+            .map_err(|fault| Error::Rejected(format!("`{name}` gave a false model: {fault}")))
+    }
+
+    /// Fills in `{}`, `{result}` and `{proof}`, and appends the paths that have no such place.
+    fn words(
+        &self,
+        formula: &Path,
+        result: &Path,
+        proof: Option<&Path>,
+        spare: &Path,
+    ) -> Vec<OsString> {
+        let places = [("{}", formula), ("{result}", result), ("{proof}", proof.unwrap_or(spare))];
+        let fill = |word: &String| {
+            let filled = places.iter().find_map(|(place, path)| {
+                let (before, after) = word.split_once(place)?;
+                Some([before.as_ref(), path.as_os_str(), after.as_ref()].into_iter().collect())
+            });
+            filled.unwrap_or_else(|| word.into())
+        };
+        let mut words: Vec<OsString> = self.command.iter().map(fill).collect();
+        let lacks = |place: &str| !self.command.iter().any(|word| word.contains(place));
+        // MiniSat prints no model unless it is given a result file.
+        let stem = self.command.first().and_then(|program| Path::new(program).file_stem());
+        let is_minisat = stem.is_some_and(|stem| stem == "minisat");
+        words.extend(lacks("{}").then(|| formula.into()));
+        words.extend((is_minisat && lacks("{result}")).then(|| result.into()));
+        words.extend(proof.filter(|_| !is_minisat && lacks("{proof}")).map(OsString::from));
+        words
+    }
+}
+
+impl Backend for Outside<'_> {
+    fn solve(&mut self, cnf: &Cnf, assumptions: &[Lit]) -> Result<Option<Vec<bool>>> {
+        self.run(cnf, assumptions, None)
+    }
+
+    fn proof(&self) -> Proof {
+        Proof::Solver
+    }
+}

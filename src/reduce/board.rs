@@ -1,0 +1,95 @@
+//! A board puzzle as a cover: an option per orientation per anchor.
+
+use super::Reduction;
+use super::orient::{Turn, orientations, plus};
+use crate::cover::{Cover, Item};
+use crate::error::{Error, Result};
+use crate::limits::Watch;
+use crate::puzzle::{Board, Cell, Goal, Puzzle};
+
+/// The most cells that all placements together may cover, obstacles not counted.
+const MAX_PLACEMENT_CELLS: u64 = 200_000_000;
+
+/// One orientation of one piece.
+struct Form {
+    piece: u32,
+    tally: Option<u32>,
+    value: u32,
+    offsets: Vec<Cell>,
+    /// The anchors, per axis, at which the form stays within the board's sides.
+    anchors: [std::ops::Range<i32>; 3],
+}
+
+pub(super) fn reduce(puzzle: &Puzzle, watch: &Watch) -> Result<Reduction> {
+    let board = puzzle.board();
+    let open = board.open_cells().count();
+    let (forms, tallies) = forms_and_tallies(puzzle, open)?;
+
+    let mut item_at = vec![None; board.cell_count()];
+    for (item, index) in board.open_cells().filter_map(|cell| board.index(cell)).enumerate() {
+        item_at[index] = Some(item as u32);
+    }
+    let cells = board.open_cells().map(|cell| Item::cell(puzzle.must_cover(cell)));
+    let mut cover = Cover::new(cells.collect(), tallies);
+    cover.sites = board.open_cells().map(Cell::axes).collect();
+
+    let (mut origins, mut items) = (Vec::new(), Vec::new());
+    let tries = board.open_cells().flat_map(|anchor| forms.iter().map(move |form| (anchor, form)));
+    for (step, (anchor, form)) in tries.enumerate() {
+        watch.check_at(step)?;
+        if !form.anchors.iter().zip(anchor.axes()).all(|(range, at)| range.contains(&at)) {
+            continue;
+        }
+        let item = |&offset: &Cell| item_at[board.index(plus(anchor, offset))?];
+        items.clear();
+        items.extend(form.offsets.iter().map_while(item));
+        if items.len() == form.offsets.len() {
+            cover.add_option(items.iter().copied().chain(form.tally), form.value);
+            origins.push(form.piece);
+        }
+    }
+    Ok(Reduction { cover, origins, holes: Vec::new() })
+}
+
+/// A piece gets a tally only when its copy range can bind.
+fn forms_and_tallies(puzzle: &Puzzle, open: usize) -> Result<(Vec<Form>, Vec<Item>)> {
+    let turns = Turn::all(puzzle.moves(), puzzle.board().is_solid());
+    let (mut forms, mut tallies) = (Vec::new(), Vec::new());
+    let mut placement_cells = 0;
+    for (index, piece) in puzzle.pieces().iter().enumerate() {
+        let size = piece.shape.cells().len();
+        let room = (open / size) as u32;
+        let (min, max) = (piece.copies.min, piece.copies.max.unwrap_or(room).min(room));
+        let tally = (min > 0 || max < room).then(|| {
+            tallies.push(Item { min, max: max.max(min) });
+            (open + tallies.len() - 1) as u32
+        });
+        if max == 0 {
+            continue;
+        }
+        let value = if puzzle.goal() == Goal::Tile { 0 } else { puzzle.worth(piece) };
+        for offsets in orientations(piece.shape.cells(), &turns) {
+            let anchors = anchor_ranges(puzzle.board(), &offsets);
+            let places = anchors.iter().map(|range| range.len()).product::<usize>().min(open);
+            placement_cells += (places * size) as u64;
+            if placement_cells > MAX_PLACEMENT_CELLS {
+                return Err(Error::TooLarge(format!(
+                    "the placements would cover more than {MAX_PLACEMENT_CELLS} cells in all, \
+                     which is the limit; use a smaller board, or fewer or smaller pieces"
+                )));
+            }
+            if places > 0 {
+                forms.push(Form { piece: index as u32, tally, value, offsets, anchors });
+            }
+        }
+    }
+    Ok((forms, tallies))
+}
+
+fn anchor_ranges(board: &Board, offsets: &[Cell]) -> [std::ops::Range<i32>; 3] {
+    [0, 1, 2].map(|axis| {
+        let along = || offsets.iter().map(|offset| offset.axes()[axis]);
+        let (low, high) = (along().fold(0, i32::min), along().fold(0, i32::max));
+        -low..board.extent()[axis] as i32 - high
+    })
+}

@@ -1,0 +1,60 @@
+//! Drops options that some optimum can do without.
+//!
+//! If `keeper` is worth as much as `rival`, overlaps it, and overlaps nothing that `rival` does
+//! not, then `keeper` can take `rival`'s place in any packing. This keeps the optimum but not
+//! the number of solutions.
+
+use std::collections::VecDeque;
+
+use crate::cover::{Cover, conflicts};
+use crate::error::Result;
+use crate::limits::Watch;
+
+pub(super) fn undominated(cover: &Cover, watch: &Watch) -> Result<Vec<u32>> {
+    let count = cover.option_count();
+    let all = 0..count as u32;
+    let swaps_are_free = cover.demands_nothing() && cover.tints.is_empty();
+    let Some(graph) = (if swaps_are_free { conflicts(cover, watch)? } else { None }) else {
+        return Ok(all.collect());
+    };
+    let mut alive = vec![true; count];
+    let mut queued = vec![true; count];
+    let mut queue: VecDeque<u32> = all.clone().collect();
+    let mut beside = vec![u32::MAX; count];
+    let mut rivals = Vec::new();
+    let mut step = 0;
+    while let Some(keeper) = queue.pop_front() {
+        step += 1;
+        watch.check_at(step)?;
+        queued[keeper as usize] = false;
+        if !alive[keeper as usize] {
+            continue;
+        }
+        let neighbours = &graph[keeper];
+        let tallies = cover.split(keeper).1;
+        rivals.clear();
+        rivals.extend(neighbours.iter().filter(|&&rival| {
+            rival != keeper
+                && alive[rival as usize]
+                && cover.values[rival as usize] <= cover.values[keeper as usize]
+                && (tallies.is_empty() || tallies == cover.split(rival).1)
+        }));
+        // Neighbours from the two ends of the list lie far apart, so they rule out the most.
+        let outside_in = neighbours.iter().zip(neighbours.iter().rev()).flat_map(|(a, b)| [*a, *b]);
+        for witness in outside_in.take(neighbours.len()).filter(|&other| alive[other as usize]) {
+            if rivals.is_empty() {
+                break;
+            }
+            for &other in &graph[witness] {
+                beside[other as usize] = witness;
+            }
+            rivals.retain(|&rival: &u32| beside[rival as usize] == witness);
+        }
+        for &rival in &rivals {
+            alive[rival as usize] = false;
+            let waking = |&&other: &&u32| !std::mem::replace(&mut queued[other as usize], true);
+            queue.extend(graph[rival].iter().filter(waking));
+        }
+    }
+    Ok(all.filter(|&option| alive[option as usize]).collect())
+}

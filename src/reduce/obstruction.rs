@@ -1,0 +1,233 @@
+//! Simple reasons why a problem has no solution. Each is a proof that a person can follow.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::Reduction;
+use super::components::Sets;
+use crate::limits::Watch;
+use crate::puzzle::{Cell, Copies, Matrix, Problem, Puzzle};
+
+/// The steps that one sum, and all colourings together, may take before they give up.
+const SUM_STEPS: usize = 200_000;
+const COLOURING_STEPS: usize = 30_000_000;
+
+/// Dark cells and light cells.
+type Shades = [usize; 2];
+
+pub(crate) fn obstruction(problem: &Problem, whole: &Reduction, watch: &Watch) -> Option<String> {
+    match problem {
+        _ if whole.cover.demands_nothing() => None,
+        Problem::Board(puzzle) => {
+            let case = Case { puzzle, whole };
+            (case.area().or_else(|| case.unreachable()))
+                .or_else(|| case.region(watch))
+                .or_else(|| case.colouring(watch))
+        }
+        Problem::Matrix(matrix) => starved_item(matrix),
+        Problem::Holes(_) => None,
+    }
+}
+
+fn starved_item(matrix: &Matrix) -> Option<String> {
+    let mut degrees = vec![0; matrix.items.len()];
+    for entry in matrix.options.iter().flatten() {
+        degrees[entry.item as usize] += 1;
+    }
+    matrix.items.iter().zip(degrees).find_map(|(item, degree)| {
+        let (name, min) = (&item.name, *item.uses.as_ref()?.start());
+        (degree < min).then(|| format!("item `{name}` needs {min} of its {degree} options"))
+    })
+}
+
+struct Case<'a> {
+    puzzle: &'a Puzzle,
+    whole: &'a Reduction,
+}
+
+impl Case<'_> {
+    fn cell(&self, item: u32) -> Cell {
+        Cell::from_axes(self.whole.cover.sites[item as usize])
+    }
+
+    fn cell_name(&self, item: u32) -> String {
+        format!("{:?}", self.puzzle.board().coordinates(self.cell(item)))
+    }
+
+    fn all_cells(&self) -> std::ops::Range<u32> {
+        0..self.whole.cover.cells as u32
+    }
+
+    /// How many of `items` must be covered, and how many may be.
+    fn demand(&self, items: impl Iterator<Item = u32>) -> (usize, usize) {
+        items.fold((0, 0), |(required, open), item| {
+            (required + self.whole.cover.items[item as usize].min as usize, open + 1)
+        })
+    }
+
+    fn sizes(&self) -> impl Iterator<Item = (Copies, usize)> {
+        self.puzzle.pieces().iter().map(|piece| (piece.copies, piece.shape.cells().len()))
+    }
+
+    fn area(&self) -> Option<String> {
+        let (required, open) = self.demand(self.all_cells());
+        let least: usize = self.sizes().map(|(copies, size)| copies.min as usize * size).sum();
+        let most = self.sizes().map(|(copies, size)| Some(copies.max? as u128 * size as u128));
+        if least > open {
+            return Some(format!(
+                "the areas differ: the pieces have {least} cells, the board {open}"
+            ));
+        }
+        if let Some(most) = most.sum::<Option<u128>>().filter(|&most| most < required as u128) {
+            return Some(format!(
+                "the areas differ: the pieces have {most} cells, the board {required} to cover"
+            ));
+        }
+        let kinds = self.sizes().map(|(copies, size)| (copies, BTreeSet::from([[size, 0]])));
+        (!may_add_up(kinds, [required, 0], [open, 0])).then(|| {
+            let sizes: BTreeSet<usize> = self.sizes().map(|(_, size)| size).collect();
+            let (sizes, area) = (either(sizes.iter().map(usize::to_string)), span(required, open));
+            format!("the areas differ: pieces of {sizes} cells do not add up to the board's {area}")
+        })
+    }
+
+    fn unreachable(&self) -> Option<String> {
+        let cover = &self.whole.cover;
+        let placeable: FxHashSet<u32> = self.whole.origins.iter().copied().collect();
+        let mut pieces = self.puzzle.pieces().iter().zip(0..);
+        if let Some((piece, _)) = pieces.find(|(p, i)| p.copies.min > 0 && !placeable.contains(i)) {
+            return Some(format!("piece `{}` fits nowhere", piece.name));
+        }
+        let is_stranded =
+            |&item: &u32| cover.items[item as usize].min > 0 && cover.users()[item].is_empty();
+        let stranded = self.all_cells().find(is_stranded)?;
+        Some(format!("no piece can cover cell {}", self.cell_name(stranded)))
+    }
+
+    fn region(&self, watch: &Watch) -> Option<String> {
+        let cover = &self.whole.cover;
+        let mut sets = Sets::new(cover.cells);
+        for option in 0..cover.option_count() as u32 {
+            sets.join_all(cover.cells_of(option));
+        }
+        let mut tried = FxHashSet::default();
+        let regions = sets.partition(self.all_cells(), |item| item);
+        regions.iter().take_while(|_| !watch.stopped()).find_map(|region| {
+            let (required, open) = self.demand(region.iter().copied());
+            let kinds = (self.sizes())
+                .map(|(copies, size)| (Copies { min: 0, ..copies }, BTreeSet::from([[size, 0]])));
+            let is_new = tried.insert((required, open));
+            (is_new && !may_add_up(kinds, [required, 0], [open, 0])).then(|| {
+                let (cell, area) = (self.cell_name(region[0]), span(required, open));
+                format!("the region at {cell} has {area} cells, and no pieces add up to that")
+            })
+        })
+    }
+
+    fn colouring(&self, watch: &Watch) -> Option<String> {
+        let cover = &self.whole.cover;
+        let longest = self.sizes().map(|(_, size)| size).max()?.min(8) as i32;
+        let affordable = COLOURING_STEPS / (cover.options.size() + SUM_STEPS);
+        let mut tries = colourings(longest, self.puzzle.board().is_solid()).into_iter();
+        tries.by_ref().take(affordable.max(1)).take_while(|_| !watch.stopped()).find_map(
+            |colouring| {
+                let is_dark = |item: u32| colouring.is_dark(self.cell(item));
+                let mut shades = vec![BTreeSet::new(); self.puzzle.pieces().len()];
+                for (option, &piece) in self.whole.origins.iter().enumerate() {
+                    let cells = cover.cells_of(option as u32);
+                    let dark = cells.iter().filter(|&&item| is_dark(item)).count();
+                    shades[piece as usize].insert([dark, cells.len() - dark]);
+                }
+                let dark = self.demand(self.all_cells().filter(|&item| is_dark(item)));
+                let light = self.demand(self.all_cells().filter(|&item| !is_dark(item)));
+                let kinds = self.sizes().map(|(copies, _)| copies).zip(shades.iter().cloned());
+                (!may_add_up(kinds, [dark.0, light.0], [dark.1, light.1])).then(|| {
+                let covers: BTreeSet<&Shades> = shades.iter().flatten().collect();
+                format!(
+                    "{}: the board has {} dark and {} light cells, each piece covers {} of them, \
+                     and the pieces cannot add up to both",
+                    colouring.words,
+                    span(dark.0, dark.1),
+                    span(light.0, light.1),
+                    either(covers.iter().map(|[dark, light]| format!("{dark}+{light}"))),
+                )
+            })
+            },
+        )
+    }
+}
+
+/// A cell is dark when `factors` times its coordinates is a multiple of `modulus`.
+struct Colouring {
+    words: String,
+    factors: [i32; 3],
+    modulus: i32,
+}
+
+impl Colouring {
+    fn is_dark(&self, cell: Cell) -> bool {
+        cell.axes().iter().zip(self.factors).map(|(at, by)| at * by).sum::<i32>() % self.modulus
+            == 0
+    }
+}
+
+fn colourings(longest: i32, solid: bool) -> Vec<Colouring> {
+    let words = "colour the cells like a chessboard".into();
+    let mut found = vec![Colouring { words, factors: [1; 3], modulus: 2 }];
+    let lines = [
+        ("row", [0, 1, 0]),
+        ("column", [0, 0, 1]),
+        (if solid { "layer + row + column" } else { "row + column" }, [1, 1, 1]),
+        ("row - column", [0, 1, -1]),
+        ("layer", [1, 0, 0]),
+    ];
+    for modulus in 2..=longest {
+        for &(line, factors) in &lines[..4 + usize::from(solid)] {
+            let words = format!("darken the cells whose {line} is a multiple of {modulus}");
+            found.push(Colouring { words, factors, modulus });
+        }
+    }
+    found
+}
+
+/// False only if no choice of copies, each covering one of its kind's shades, lands in
+/// `low..=high`. A search that grows too long answers true.
+fn may_add_up(
+    kinds: impl Iterator<Item = (Copies, BTreeSet<Shades>)>,
+    low: Shades,
+    high: Shades,
+) -> bool {
+    let mut reached: FxHashSet<Shades> = FxHashSet::from_iter([[0, 0]]);
+    let mut steps = 0;
+    for (copies, shades) in kinds {
+        let mut newest = reached.clone();
+        for copy in 1..=copies.max.unwrap_or(u32::MAX) {
+            steps += newest.len() * shades.len();
+            if steps > SUM_STEPS {
+                return true;
+            }
+            let grown =
+                newest.iter().flat_map(|sum| shades.iter().map(|s| [sum[0] + s[0], sum[1] + s[1]]));
+            let fitting = grown.filter(|sum| sum[0] <= high[0] && sum[1] <= high[1]);
+            if copy <= copies.min {
+                reached = fitting.collect();
+                newest = reached.clone();
+            } else {
+                newest = fitting.filter(|&sum| reached.insert(sum)).collect();
+            }
+            if newest.is_empty() {
+                break;
+            }
+        }
+    }
+    reached.iter().any(|sum| sum[0] >= low[0] && sum[1] >= low[1])
+}
+
+fn span(low: usize, high: usize) -> String {
+    if low == high { low.to_string() } else { format!("{low} to {high}") }
+}
+
+fn either(words: impl Iterator<Item = String>) -> String {
+    words.collect::<Vec<_>>().join(" or ")
+}

@@ -1,0 +1,46 @@
+//! The shape matcher for hole filling: each hole takes any unused piece of its shape.
+
+use std::collections::HashMap;
+
+use super::forms::{forms, shifted};
+use crate::error::Result;
+use crate::limits::Watch;
+use crate::puzzle::{Board, Cell, HoleFilling, Moves, Placement, Spot};
+
+pub(super) fn fill(filling: &HoleFilling, watch: &Watch) -> Result<Vec<Placement>> {
+    let mut stock: HashMap<Vec<Vec<Cell>>, Vec<usize>> = HashMap::new();
+    for (index, piece) in groups(filling.table(), watch)?.iter().enumerate() {
+        watch.check_at(index)?;
+        stock.entry(forms(piece, Moves::Rotate, false)).or_default().push(index);
+    }
+    let mut filled = Vec::new();
+    for (index, hole) in groups(filling.board(), watch)?.into_iter().enumerate() {
+        watch.check_at(index)?;
+        if let Some(piece) = stock.get_mut(&forms(&hole, Moves::Rotate, false)).and_then(Vec::pop) {
+            filled.push(Placement::new(piece, hole));
+        }
+    }
+    Ok(filled)
+}
+
+/// Finds each group by erasing it from a copy of the grid.
+fn groups(grid: &Board, watch: &Watch) -> Result<Vec<Vec<Cell>>> {
+    let mut left = grid.clone();
+    let mut groups = Vec::new();
+    for (step, start) in grid.open_cells().enumerate() {
+        watch.check_at(step)?;
+        let (mut group, mut edge) = (Vec::new(), vec![start]);
+        while let Some(cell) = edge.pop() {
+            if left.is_open(cell) {
+                left.set(cell, Spot::Blocked)?;
+                group.push(cell);
+                for step in [-1, 1] {
+                    edge.push(shifted(cell, Cell::flat(step, 0)));
+                    edge.push(shifted(cell, Cell::flat(0, step)));
+                }
+            }
+        }
+        groups.extend((!group.is_empty()).then_some(group));
+    }
+    Ok(groups)
+}

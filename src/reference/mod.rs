@@ -1,0 +1,76 @@
+//! The references that every other engine is checked against.
+//!
+//! They have geometry of their own and stay plain: speed belongs in the other engines.
+
+mod backtrack;
+mod forms;
+mod matcher;
+mod matrix;
+
+use crate::error::{Error, Result};
+use crate::limits::Watch;
+use crate::puzzle::{Goal, Placement, Problem};
+
+/// What a search does after it has shown a solution.
+pub(crate) enum Next {
+    /// Go on with the solutions worth at least this much.
+    AtLeast(u64),
+    Stop,
+}
+
+pub(crate) type Visitor<'a> = &'a mut dyn FnMut(Vec<Placement>, u64) -> Next;
+
+/// Counts the steps of a search, so that a budget ends it at the same place on every machine.
+pub(crate) struct Budget<'a> {
+    steps_left: u64,
+    watch: &'a Watch,
+}
+
+impl<'a> Budget<'a> {
+    pub(crate) fn new(steps: Option<u64>, watch: &'a Watch) -> Self {
+        Self { steps_left: steps.unwrap_or(u64::MAX), watch }
+    }
+
+    fn spend(&mut self) -> Result<()> {
+        self.steps_left = self.steps_left.checked_sub(1).ok_or(Error::Stopped)?;
+        self.watch.check_at(self.steps_left as usize)
+    }
+}
+
+/// The best answer found, and whether the search ran to its end.
+pub(crate) fn best(problem: &Problem, budget: Budget) -> (Option<Vec<Placement>>, bool) {
+    if let Problem::Holes(filling) = problem {
+        let filled = matcher::fill(filling, budget.watch).ok();
+        let finished = filled.is_some();
+        return (filled, finished);
+    }
+    let mut best = None;
+    let ended = each(problem, 0, budget, &mut |placements, value| {
+        best = Some(placements);
+        if problem.goal() == Goal::Tile { Next::Stop } else { Next::AtLeast(value + 1) }
+    });
+    (best, ended.is_ok())
+}
+
+/// Shows `visit` every solution worth at least `floor`, once each.
+pub(crate) fn each(problem: &Problem, floor: u64, budget: Budget, visit: Visitor) -> Result<()> {
+    match problem {
+        Problem::Board(puzzle) => backtrack::search(puzzle, floor, budget, visit),
+        Problem::Matrix(matrix) => matrix::search(matrix, budget, visit),
+        Problem::Holes(_) => Err(Error::Unsupported(
+            "the reference finds one best filling only; sat and dlx can count and list them".into(),
+        )),
+    }
+}
+
+/// An upper bound that takes no search: every open cell is used at the best rate.
+pub(crate) fn ceiling(problem: &Problem) -> u64 {
+    match problem {
+        Problem::Board(puzzle) => {
+            let (worth, size) = backtrack::best_rate(puzzle);
+            puzzle.board().open_cells().count() as u64 * worth / size
+        }
+        Problem::Holes(filling) => filling.board().open_cells().count() as u64,
+        Problem::Matrix(matrix) => matrix.option_count() as u64,
+    }
+}

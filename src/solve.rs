@@ -1,0 +1,191 @@
+//! The main pipeline: reduce, solve each part, verify, and cross-check.
+
+use std::time::Instant;
+
+use crate::cover::Part;
+use crate::engine::{self, Proof, Standing, Stats};
+use crate::error::{Error, Result};
+use crate::limits::{Limits, Progress, Watch};
+use crate::puzzle::{Goal, Placement, Problem};
+use crate::reduce::{Reduction, obstruction};
+use crate::reference::{self, Budget};
+use crate::settings::{Engine, Settings, Shortcut};
+use crate::solution::{CrossCheck, Solution};
+use crate::verify::verify_answer;
+
+/// The reference's steps in a cross-check. It usually finishes on small boards and rarely on
+/// others, so those get less.
+const SMALL_BOARD_CELLS: usize = 56;
+const STEPS_ON_SMALL_BOARDS: u64 = 5_000_000;
+const STEPS_ON_LARGE_BOARDS: u64 = 10_000;
+
+/// Finds the best packing, or a tiling.
+///
+/// A run that is stopped still returns its best packing and bound, and says so in its status.
+///
+/// ```
+/// use polycover::{Limits, Puzzle, Settings, Status, input};
+///
+/// let puzzle = Puzzle::new(input::board("6x6")?, input::pieces(&["T4".into()])?)?;
+/// let solution = polycover::solve(&puzzle.into(), &Settings::default(), &Limits::default())?;
+/// assert_eq!((solution.status, solution.value()), (Status::Optimal, Some(8)));
+/// # Ok::<(), polycover::Error>(())
+/// ```
+pub fn solve(problem: &Problem, settings: &Settings, limits: &Limits) -> Result<Solution> {
+    solve_within(problem, settings, &limits.start())
+}
+
+pub(crate) fn solve_within(
+    problem: &Problem,
+    settings: &Settings,
+    watch: &Watch,
+) -> Result<Solution> {
+    let started = Instant::now();
+    let engine = settings.chosen_engine();
+    let claim = match engine {
+        Engine::Backtrack => by_reference(problem, watch),
+        _ => match by_engines(problem, settings, watch) {
+            Err(Error::Stopped) => Claim::open(problem, engine.name()),
+            other => other?,
+        },
+    };
+    let mut solution = claim.verified(problem)?;
+    solution.stats.time = started.elapsed();
+    if settings.cross_check && engine != Engine::Backtrack && solution.status.is_final() {
+        cross_check(problem, &mut solution, watch)?;
+    }
+    Ok(solution)
+}
+
+/// What an engine says, before the verifier has seen it.
+struct Claim {
+    placements: Option<Vec<Placement>>,
+    /// `None` when there is no solution.
+    bound: Option<u64>,
+    engine: &'static str,
+    proof: Proof,
+    reason: Option<String>,
+    stats: Stats,
+}
+
+impl Claim {
+    /// What is known without any search.
+    fn open(problem: &Problem, engine: &'static str) -> Self {
+        let placements = verify_answer(problem, Vec::new()).is_ok().then(Vec::new);
+        let bound = Some(reference::ceiling(problem));
+        Self {
+            placements,
+            bound,
+            engine,
+            proof: Proof::Area,
+            reason: None,
+            stats: Stats::default(),
+        }
+    }
+
+    fn verified(self, problem: &Problem) -> Result<Solution> {
+        let packing = self.placements.map(|claimed| verify_answer(problem, claimed)).transpose()?;
+        let mut solution = Solution::new(problem, packing, self.bound, self.engine, self.proof)?;
+        (solution.reason, solution.stats) = (self.reason, self.stats);
+        Ok(solution)
+    }
+}
+
+fn by_reference(problem: &Problem, watch: &Watch) -> Claim {
+    let open = Claim::open(problem, Engine::Backtrack.name());
+    let (placements, finished) = reference::best(problem, Budget::new(None, watch));
+    if !finished {
+        return Claim { placements: placements.or(open.placements), ..open };
+    }
+    let worth = |found: &Vec<Placement>| found.iter().map(|piece| problem.worth(piece)).sum();
+    Claim { bound: placements.as_ref().map(worth), placements, proof: Proof::Search, ..open }
+}
+
+fn by_engines(problem: &Problem, settings: &Settings, watch: &Watch) -> Result<Claim> {
+    let engine = match settings.chosen_engine() {
+        Engine::Auto => Engine::Sat.name(),
+        chosen => chosen.name(),
+    };
+    let mut whole = Reduction::new(problem, watch)?;
+    let mut claim = Claim { placements: None, bound: None, ..Claim::open(problem, engine) };
+    let reasons_first = settings.uses(Shortcut::Colouring);
+    if reasons_first && let Some(reason) = obstruction(problem, &whole, watch) {
+        return Ok(Claim { proof: Proof::Reason, reason: Some(reason), ..claim });
+    }
+    whole.note_symmetries(problem, settings);
+    let parts = whole.parts(settings, watch)?;
+    let standings = solve_parts(&parts, settings, watch)?;
+
+    standings.iter().for_each(|standing| claim.stats += standing.stats);
+    if let Some(hopeless) = standings.iter().find(|standing| standing.bound < 0) {
+        let reason = if reasons_first { None } else { obstruction(problem, &whole, watch) };
+        return Ok(Claim { proof: hopeless.proof, reason, ..claim });
+    }
+    claim.bound = Some(standings.iter().map(|standing| standing.bound as u64).sum());
+    for standing in &standings {
+        claim.proof = std::cmp::max_by_key(claim.proof, standing.proof, |&proof| proof as u8);
+    }
+    let found: Option<Vec<_>> = standings.iter().map(|standing| standing.best.as_ref()).collect();
+    if let Some(found) = found {
+        let options = parts.iter().zip(&found).flat_map(|(part, found)| part.lift(&found.options));
+        claim.placements = Some(whole.placements(options));
+        claim.engine = found.last().map_or(engine, |largest| largest.finder);
+    }
+    Ok(claim)
+}
+
+/// Each part gets time by its size, and what one leaves goes to the next. A second pass gives
+/// what the last leaves to those still open.
+fn solve_parts(parts: &[Part], settings: &Settings, watch: &Watch) -> Result<Vec<Standing>> {
+    let mut standings: Vec<Standing> =
+        parts.iter().map(|part| Standing::new(&part.cover)).collect();
+    let reached = |standing: &Standing| standing.value().max(0) as u64;
+    let mut best_elsewhere = 0;
+    let mut bound_elsewhere: u64 = standings.iter().map(|s| s.bound.max(0) as u64).sum();
+    for _pass in 0..2 {
+        let size = |index: usize| parts[index].cover.option_count() + 1;
+        let open: Vec<usize> = (0..parts.len()).filter(|&i| !standings[i].is_closed()).collect();
+        let mut size_left: usize = open.iter().map(|&index| size(index)).sum();
+        for index in open.into_iter().take_while(|_| !watch.stopped()) {
+            let standing = &mut standings[index];
+            best_elsewhere -= reached(standing);
+            bound_elsewhere -= standing.bound as u64;
+            // Many tiny parts are mostly quick, so each may run well over its exact share.
+            let share = (size(index) as f64 / size_left as f64).max(0.02);
+            size_left -= size(index);
+            let watch = watch.share(share).map_progress(move |progress| match progress {
+                Progress::Bounds { best, bound } => Some(Progress::Bounds {
+                    best: best + best_elsewhere,
+                    bound: bound + bound_elsewhere,
+                }),
+                other => Some(other),
+            });
+            *standing = engine::optimise(&parts[index].cover, settings, standing.clone(), &watch)?;
+            if standing.bound < 0 {
+                return Ok(standings);
+            }
+            best_elsewhere += reached(standing);
+            bound_elsewhere += standing.bound as u64;
+        }
+    }
+    for (part, standing) in parts.iter().zip(&mut standings) {
+        standing.fall_back(&part.cover, settings);
+    }
+    Ok(standings)
+}
+
+fn cross_check(problem: &Problem, solution: &mut Solution, watch: &Watch) -> Result<()> {
+    let is_small = problem.board().is_some_and(|b| b.open_cells().nth(SMALL_BOARD_CELLS).is_none());
+    let is_packing = problem.goal() != Goal::Tile;
+    let steps = if is_small && is_packing { STEPS_ON_SMALL_BOARDS } else { STEPS_ON_LARGE_BOARDS };
+    let (found, finished) = reference::best(problem, Budget::new(Some(steps), watch));
+    let found = found.map(|placements| verify_answer(problem, placements)).transpose()?;
+    let worth = |answer: &crate::Verified| if is_packing { answer.value() } else { 0 };
+    let (theirs, ours) = (found.as_ref().map(worth), solution.packing.as_ref().map(worth));
+    if theirs > ours || finished && theirs < ours {
+        (solution.cross_check, solution.reference_packing) = (CrossCheck::Disagreed, found);
+    } else if finished {
+        solution.cross_check = CrossCheck::Agreed;
+    }
+    Ok(())
+}

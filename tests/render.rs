@@ -202,6 +202,16 @@ fn a_big_board_takes_few_bytes_a_piece() {
 }
 
 #[test]
+fn a_big_board_of_weights_is_shaded_in_short_paths() {
+    let board = Board::rectangle(600, 600).unwrap();
+    let dark = board.cells().filter(|cell| (cell.row + cell.column) % 2 == 0);
+    let weights: Vec<_> = dark.map(|cell| (cell, 1)).collect();
+    let svg = render::svg(&[Picture::weights("", &board, &weights)]);
+    assert_eq!(svg.matches("h1v1h-1z").count(), weights.len());
+    assert!(svg.lines().all(|line| line.len() < 5000));
+}
+
+#[test]
 fn names_stay_text() {
     let name = "</text><script>&\u{1b}[2J\n\u{202e}";
     let case = drawn(&["aaab"], name);

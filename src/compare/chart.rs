@@ -32,16 +32,22 @@ impl TimeScale {
         for power in self.low as i32..=self.high.floor() as i32 {
             for multiple in 1..10 {
                 let seconds = f64::from(multiple) * 10_f64.powi(power);
-                let decimals = (-power).max(0) as usize;
                 if seconds <= self.limit * 1.001 {
-                    ticks.push((
-                        self.at(seconds),
-                        (multiple == 1).then(|| format!("{seconds:.decimals$}")),
-                    ));
+                    ticks.push((self.at(seconds), (multiple == 1).then(|| self.label(power))));
                 }
             }
         }
         ticks
+    }
+
+    /// Decimals, unless some would be too long to stand side by side.
+    fn label(&self, power: i32) -> String {
+        const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+        if self.low >= -3.0 && self.high < 5.0 {
+            return format!("{:.*}", (-power).max(0) as usize, 10_f64.powi(power));
+        }
+        let raise = |c: char| c.to_digit(10).map_or('⁻', |digit| RAISED[digit as usize]);
+        "10".chars().chain(power.to_string().chars().map(raise)).collect()
     }
 }
 

@@ -19,6 +19,8 @@ const BOARD_PIXELS: f64 = 1400.0;
 const DETAIL_PIXELS: f64 = 12.0;
 /// Text is set at this many units to a cell, as browsers round up very small fonts.
 const TEXT_UNITS: usize = 40;
+/// Paths are split at about this length: libxml2 gives up on big files made of long attributes.
+const PATH_BYTES: usize = 4000;
 
 /// A captioned drawing, for [`svg`](super::svg) to put on a sheet.
 #[derive(Clone, Debug)]
@@ -45,19 +47,19 @@ impl Picture {
             let weight = weights.of(cell) as f64;
             ((weight.abs() / low.max(high).max(1.0) * SHADES).ceil() * weight.signum()) as i32
         };
-        let roomy = CELL_PIXELS.max(6.0 * weights.width() as f64 + 6.0);
+        let width = weights.width();
+        let roomy = CELL_PIXELS.max(6.0 * width as f64 + 6.0);
         let mut canvas = Canvas::new(board, roomy);
         let mut regions: BTreeMap<_, Vec<Cell>> = BTreeMap::new();
         for cell in board.open_cells() {
             regions.entry((cell.layer, shade(cell))).or_default().push(cell);
-            canvas.label(cell, 1, &weights.of(cell).to_string(), weights.width());
+            canvas.label(cell, 1, &weights.of(cell).to_string(), width);
         }
         for ((layer, level), cells) in regions.into_iter().filter(|&((_, level), _)| level != 0) {
-            let path = Outline::new(cells.into_iter(), |cell| shade(cell) == level).path;
             let fill = if level > 0 { "#5b9bd5" } else { "#f0933f" };
             let opacity = f64::from(level.abs()) / SHADES;
             canvas.layers[layer as usize].shades +=
-                &format!("<path d=\"{path}\" fill=\"{fill}\" fill-opacity=\"{opacity}\"/>\n");
+                &region(&cells, &format!("fill=\"{fill}\" fill-opacity=\"{opacity}\""));
         }
         Self(canvas.finish().captioned(caption, 14))
     }
@@ -84,8 +86,7 @@ fn pieces(board: &Board, answer: &Verified, show_names: bool) -> Block {
             } else {
                 let paths = merged.entry((layer, fill)).or_default();
                 *paths += &path;
-                // XML readers refuse attributes of many megabytes.
-                if paths.len() > 100_000 {
+                if paths.len() > PATH_BYTES {
                     canvas.layers[layer].pieces += &filled(&std::mem::take(paths), fill);
                 }
             }
@@ -116,11 +117,23 @@ fn filled(path: &str, rgb: u32) -> String {
     }
 }
 
+/// Paints `cells`, which are in reading order, without an outline.
+fn region(cells: &[Cell], paint: &str) -> String {
+    // A lone cell takes up to 16 bytes. Crisp edges hide the seams between the paths.
+    let paths = cells.chunks(PATH_BYTES / 16).map(|cells| {
+        let inside = |cell| cells.binary_search(&cell).is_ok();
+        let path = Outline::new(cells.iter().copied(), inside).path;
+        format!("<path d=\"{path}\" {paint} shape-rendering=\"crispEdges\"/>\n")
+    });
+    paths.collect()
+}
+
+/// Keeps the last character, which often tells similar names apart.
 fn shortened(name: &str, room: usize) -> String {
     if name.chars().nth(room).is_none() {
         return name.into();
     }
-    name.chars().take(room - 1).chain(['…']).collect()
+    name.chars().take(room - 2).chain(['…']).chain(name.chars().next_back()).collect()
 }
 
 /// The elements of one layer, from the bottom up.
@@ -182,11 +195,10 @@ impl<'a> Canvas<'a> {
             let lines: String = across.chain(down).collect();
             body += &format!("<path d=\"{lines}\" stroke=\"#bbb\" stroke-width=\".025\"/>\n");
         }
-        let blocked = |cell| self.board.index(cell).is_some() && !self.board.is_open(cell);
         let cells = (0..rows * columns)
             .map(|at| Cell::new(layer as i32, (at / columns) as i32, (at % columns) as i32));
-        let walls = Outline::new(cells.filter(|&cell| blocked(cell)), blocked).path;
-        body += &filled(&walls, 0x44_4444);
+        let walls: Vec<Cell> = cells.filter(|&cell| !self.board.is_open(cell)).collect();
+        body += &region(&walls, "fill=\"#444\"");
         let stroke = if self.detailed { ".06" } else { ".12" };
         body += &format!(
             "<g stroke=\"#222\" stroke-width=\"{stroke}\" stroke-linejoin=\"round\">\n{pieces}\

@@ -85,9 +85,9 @@ fn pieces(solid: bool, random: &mut Random) -> Result<Vec<Piece>> {
 /// The smaller and the more numerous the pieces, the more arrangements, and so the fewer cells.
 fn empty_board(pieces: &[Piece], solid: bool, goal: Goal, random: &mut Random) -> Result<Board> {
     let smallest = pieces.iter().map(|piece| piece.shape.cells().len()).min().unwrap_or(1);
-    let mut most = [9, 15, 20, 25, 30][smallest - 1] * 6 / (5 + pieces.len());
-    if goal == Goal::Tile {
-        most = (most * 6 / 5).min(30);
+    let mut most = [9, 14, 18, 22, 27][smallest - 1] * 5 / (4 + pieces.len());
+    if goal == Goal::Tile && smallest > 1 {
+        most = (most * 4 / 3).min(30);
     }
     if solid {
         let layers = random.pick(&[1, 2, 2, 2, 3]);

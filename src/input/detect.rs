@@ -10,6 +10,8 @@ use crate::error::Result;
 
 /// How many lines of titles, other than comments, may stand above the data.
 const HEAD_LINES: usize = 50;
+/// How much of a JSON text is searched for a grid.
+const HEAD_BYTES: usize = 1 << 20;
 
 /// The content of the Markdown code block, if the text has one.
 pub(super) fn unfence<'a>(source: Source<'a>, tally: &mut Tally) -> Result<Source<'a>> {
@@ -46,7 +48,7 @@ pub(super) fn format(source: Source) -> Result<Format> {
     let mut lines = source.lines().filter(|line| !is_comment(line));
     // Once a DLX file has shown itself, only a Markdown table can still be mistaken for one.
     let mut barred = false;
-    for index in 0..HEAD_LINES {
+    for _ in 0..HEAD_LINES {
         let Some(line) = lines.next() else { break };
         let rest = &source.text[source.offset(line)..];
         barred |= line.starts_with('|');
@@ -54,7 +56,8 @@ pub(super) fn format(source: Source) -> Result<Format> {
             return Ok(format);
         }
         let mut brackets = line.match_indices(['[', '{']).take(1000);
-        let has_grid = brackets.any(|(at, _)| fill::opens_grid(&rest[at..]));
+        let is_dlx_comment = line.rfind('|') == Some(0);
+        let has_grid = !is_dlx_comment && brackets.any(|(at, _)| fill::opens_grid(&rest[at..]));
         if !barred && is_toml(line) && !(has_grid || names_fill_grid(line)) {
             return Ok(Format::Toml);
         } else if has_grid || (!barred && names_fill_grid(line)) {
@@ -64,9 +67,12 @@ pub(super) fn format(source: Source) -> Result<Format> {
                 return Ok(format);
             }
             break;
-        } else if !barred && index == 0 && judge::is_row(line) && line.contains('.') {
-            let cause = "a drawing alone is no problem: put the line `H W R C` above it and a \
-                         block below it, or write a TOML puzzle";
+        } else if !barred && is_drawing(line) {
+            let cause = format!(
+                "the drawing at {} needs a line of sizes above it (`H W R C` or `H W`), or a TOML \
+                 puzzle around it",
+                quote(line)
+            );
             return Err(source.line_fault(line, cause));
         }
     }
@@ -75,11 +81,16 @@ pub(super) fn format(source: Source) -> Result<Format> {
 
 /// `#` opens a comment in TOML and a heading in Markdown, but also many rows of a board.
 fn is_comment(line: &str) -> bool {
-    line.starts_with("//") || (line.starts_with('#') && !judge::is_row(line))
+    line.starts_with("//") || (line.starts_with('#') && !judge::is_row(line) && !is_drawing(line))
+}
+
+fn is_drawing(line: &str) -> bool {
+    line.contains('.') && line.chars().all(|c| ".#?!".contains(c) || is_blank(c))
 }
 
 /// The format of a text that begins with a JSON object, or with a list that holds no number.
 fn object_format(text: &str) -> Option<Format> {
+    let text = (HEAD_BYTES..text.len()).find_map(|end| text.get(..end)).unwrap_or(text);
     let inside = text.trim_start_matches(|c| matches!(c, '[' | '{') || is_blank(c));
     let opening = &text[..text.len() - inside.len()];
     let keyed = opening.contains('{') && !inside.starts_with(|c: char| c.is_ascii_digit());
@@ -94,7 +105,7 @@ fn object_format(text: &str) -> Option<Format> {
         Some(outside.unwrap_or_default())
     });
     let has_grid =
-        |part: &str| part.match_indices('[').any(|(at, _)| fill::opens_grid(&part[at..]));
+        |part: &str| part.match_indices(['[', '{']).any(|(at, _)| fill::opens_grid(&part[at..]));
     let fill = names_fill_grid(inside.trim_start_matches(['"', '\''])) || unquoted.any(has_grid);
     Some(if fill { Format::Fill } else { Format::Json })
 }

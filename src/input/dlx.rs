@@ -154,7 +154,8 @@ fn add_option(matrix: &mut Matrix, line: &str) -> Result<bool> {
     if uses.clone().all(|(name, _)| is_secondary(name)) {
         return Ok(false);
     }
-    matrix.add_option(uses).map(|_| true)
+    // One use more than there are items is enough to show a repeat.
+    matrix.add_option(uses.take(matrix.items.len() + 1)).map(|_| true)
 }
 
 pub(super) fn write(matrix: &Matrix) -> Result<String> {

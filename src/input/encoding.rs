@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::MAX_BYTES;
 use super::source::unplaced;
+use super::tally::within;
 use crate::error::{Error, InputError, Result};
 
 /// What Windows-1252 has at 0x80 to 0x9F. Its other bytes equal their code points.
@@ -16,6 +18,7 @@ pub fn decode_text(bytes: &[u8]) -> Result<String> {
 
 /// The text, and whether Windows-1252 had to be assumed.
 pub(super) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool)> {
+    let binary = || unplaced("this is binary data, not text: it holds a zero byte");
     let mut guessed = false;
     let text = match bytes {
         [0xFF, 0xFE, 0, 0, rest @ ..] => utf32(rest, u32::from_le_bytes)?.into(),
@@ -24,16 +27,16 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool)> {
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?.into(),
         _ if mostly_zero(bytes, 1) => utf16(bytes, u16::from_le_bytes)?.into(),
         _ if mostly_zero(bytes, 0) => utf16(bytes, u16::from_be_bytes)?.into(),
+        _ if bytes.contains(&0) => return Err(binary()),
         _ => {
             let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-            str::from_utf8(bytes).map(Cow::Borrowed).unwrap_or_else(|_| {
-                guessed = true;
-                windows_1252(bytes).into()
-            })
+            let utf8 = str::from_utf8(bytes);
+            guessed = utf8.is_err();
+            utf8.map(Cow::Borrowed).or_else(|_| windows_1252(bytes).map(Cow::Owned))?
         }
     };
     if text.contains('\0') {
-        return Err(unplaced("this is binary data, not text: it holds a zero byte"));
+        return Err(binary());
     }
     Ok((tidy(text), guessed))
 }
@@ -88,11 +91,13 @@ fn gather(
     if rest.is_empty() { Ok(text) } else { Err(broken(&text)) }
 }
 
-fn windows_1252(bytes: &[u8]) -> String {
+fn windows_1252(bytes: &[u8]) -> Result<String> {
     let special: Vec<char> = WINDOWS_1252.chars().collect();
     let character = |&byte: &u8| match byte {
         0x80..0xA0 => special[usize::from(byte - 0x80)],
         _ => char::from(byte),
     };
-    bytes.iter().map(character).collect()
+    let characters = bytes.iter().map(character);
+    within("bytes of decoded text", characters.clone().map(char::len_utf8).sum(), MAX_BYTES)?;
+    Ok(characters.collect())
 }

@@ -95,7 +95,9 @@ struct Reader<'a, 'b> {
 impl<'a> Reader<'a, '_> {
     fn step(&mut self, next: char) -> Result<()> {
         let here = self.rest;
-        if opens_grid(here) {
+        // After a label, two brackets begin a grid whatever its first cell is.
+        let nested = || after_opening(here).and_then(after_opening).is_some();
+        if opens_grid(here) || (self.label.is_some() && nested()) {
             let grid = self.grid()?;
             return self.pair(grid);
         }
@@ -109,7 +111,7 @@ impl<'a> Reader<'a, '_> {
                 self.brackets.push(here);
                 within("levels of nesting", self.brackets.len(), MAX_NESTING)?;
                 let after_digit = skip_space(self.rest).strip_prefix(['0', '1']);
-                if self.label.is_some() && after_digit.is_some_and(|r| r.starts_with(',')) {
+                if after_digit.is_some_and(|r| r.starts_with(',')) {
                     return Err(self.source.fault(here, "a grid is a list of rows: [[0,1],[1,0]]"));
                 }
             }
@@ -153,12 +155,7 @@ impl<'a> Reader<'a, '_> {
             let (row, before) = (self.rest, ones.len());
             self.rest = after_opening(row).ok_or_else(|| self.unexpected("a row in brackets"))?;
             while self.more_before(closer(row))? {
-                match self.rest.as_bytes() {
-                    [b'0' | b'1', b'0'..=b'9' | b'.', ..] => Err(self.unexpected("0 or 1"))?,
-                    [digit @ (b'0' | b'1'), ..] => ones.push(*digit == b'1'),
-                    _ => Err(self.unexpected("0 or 1"))?,
-                }
-                self.rest = &self.rest[1..];
+                ones.push(self.cell()?);
                 self.skip_comma();
             }
             rows += 1;
@@ -174,6 +171,19 @@ impl<'a> Reader<'a, '_> {
         let extent = [1, rows, width.unwrap_or(0)];
         self.tally.add_board(extent)?;
         Ok(Grid { start, label: self.label.take(), extent, ones })
+    }
+
+    /// Whether the next cell is a 1. Spreadsheets and scripts also write `1.0` and `"1"`.
+    fn cell(&mut self) -> Result<bool> {
+        let end = self.rest.find(|c| matches!(c, ',' | ']' | '}' | '\\') || is_blank(c));
+        let (cell, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
+        let one = match cell.trim_matches(['"', '\'']) {
+            "0" | "0." | "0.0" => false,
+            "1" | "1." | "1.0" => true,
+            _ => return Err(self.unexpected("0 or 1")),
+        };
+        self.rest = rest;
+        Ok(one)
     }
 
     /// Moves to the next element of a list, or past the list's `end`.
@@ -192,7 +202,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn unexpected(&self, wanted: &str) -> Error {
-        let found = self.rest.split_inclusive([',', ']', '}', '\n']).next().unwrap_or_default();
+        let found = self.rest.lines().next().unwrap_or_default();
         self.source.fault(self.rest, format!("expected {wanted}, found {}", quote(trim(found))))
     }
 

@@ -40,14 +40,10 @@ impl<'a> Parser<'a> {
             Some('[') => Value::List(self.elements(']', |parser| parser.value(depth + 1))?),
             Some('{') => Value::Table(self.elements('}', |parser| parser.entry(depth + 1))?),
             Some(mark @ ('"' | '\'')) => Value::Text(self.string(mark)?),
-            _ => match self.word("a value")? {
-                "null" => Value::Null,
-                word => word
-                    .strip_suffix(".0")
-                    .unwrap_or(word)
-                    .parse()
-                    .map_or(Value::Other, Value::Integer),
-            },
+            _ => {
+                let word = self.word("a value")?;
+                word.strip_suffix(".0").unwrap_or(word).parse().map_or(Value::Other, Value::Integer)
+            }
         };
         Ok(Node { raw: &start[..start.len() - self.rest.len()], value })
     }

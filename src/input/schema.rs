@@ -23,7 +23,7 @@ pub(super) fn read_toml(source: Source, tally: &mut Tally) -> Result<Problem> {
     // A line such as `goal: pack` is a slip to report, and no title.
     let source = below_titles(source, tally, |line| {
         let mut words = line.split(|c| c == ':' || is_blank(c)).filter(|word| !word.is_empty());
-        line.contains('=')
+        line.trim_start_matches('=').contains('=')
             || line.starts_with('[')
             || (words.next().is_some_and(is_key) && words.count() < 2)
     });
@@ -278,7 +278,7 @@ impl<'a> Reader<'a, '_> {
                     .fault(key.raw, format!("`{}` is given twice", keys[index])));
             }
         }
-        Ok(fields.map(|field| field.filter(|node| !matches!(node.value, Value::Null))))
+        Ok(fields)
     }
 
     fn choice(&self, node: Option<&Node>, noun: &str, names: &[&str]) -> Result<Option<usize>> {

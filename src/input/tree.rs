@@ -24,9 +24,8 @@ pub(super) enum Value<'a> {
     List(Vec<Node<'a>>),
     /// Keys, which are texts, with their values, in the order of the file.
     Table(Vec<(Node<'a>, Node<'a>)>),
-    /// JSON's `null`, which stands for a key left out.
-    Null,
-    /// A value that no key takes, such as a date.
+
+    /// A value that no key takes, such as a date or `null`.
     Other,
 }
 

@@ -1,0 +1,116 @@
+//! Files as people have them read as the clean ones do.
+
+use polycover::input::{decode_text, read};
+
+use crate::{BOARDCOVER, BOARDCOVER2, DLX, FILL, JSON, TOML, parse};
+
+const SAMPLES: [&str; 6] = [BOARDCOVER2, BOARDCOVER, FILL, TOML, JSON, DLX];
+
+#[test]
+fn layout_does_not_matter() {
+    let changes: [fn(&str) -> String; 15] = [
+        |text| text.replace('\n', "\r\n"),
+        |text| text.replace('\n', "\r"),
+        |text| text.replace('\n', "\n\n"),
+        |text| text.replace('\n', " \t\n    "),
+        |text| text.replace(' ', "\t"),
+        |text| text.replace(' ', "\u{a0}"),
+        |text| text.trim_end().into(),
+        |text| format!("\u{feff}\n\n{text}\u{1a}"),
+        |text| format!("Sample input 1\n{text}"),
+        |text| format!("Sample input\n============\n\n{text}"),
+        |text| format!("# Sample input\n\n{text}"),
+        |text| format!("예제 입력:\n{text}"),
+        |text| format!("```\n{text}```"),
+        |text| format!("Try 3 of these:\n\n```text\n{text}```\nIt should give 2.\n"),
+        |text| format!("~~~toml\n{text}~~~\n"),
+    ];
+    for sample in SAMPLES {
+        let clean = parse(sample);
+        for change in changes {
+            let messy = parse(&change(sample));
+            assert_eq!((messy.format, &messy.cases), (clean.format, &clean.cases));
+        }
+    }
+}
+
+#[test]
+fn encodings_do_not_matter() {
+    for sample in SAMPLES {
+        for text in [sample.to_string(), format!("\u{feff}{sample}")] {
+            for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+                let bytes: Vec<u8> = text.encode_utf16().flat_map(unit).collect();
+                assert_eq!(read(&bytes, None).unwrap(), parse(sample));
+            }
+        }
+    }
+    assert_eq!(decode_text(b"\xFF\xFE\0\0a\0\0\0").unwrap(), "a");
+    assert_eq!(decode_text(b"caf\xE9 \x80\x9F\r\r\n").unwrap(), "café €Ÿ\n\n");
+    assert!(decode_text(b"\xFF\xFEa\0b").unwrap_err().to_string().contains("broken UTF-16"));
+    assert!(decode_text(b"PK\x03\x04\0 and more").unwrap_err().to_string().contains("binary"));
+}
+
+#[test]
+fn cells_may_be_spaced_and_the_count_missing() {
+    for sample in [BOARDCOVER2, BOARDCOVER] {
+        let spaced = sample.replace('.', ". ").replace('#', "# ");
+        assert_eq!(parse(&spaced), parse(sample));
+        let uncounted = parse(&sample[2..]);
+        assert_eq!(uncounted.cases, parse(sample).cases);
+        assert_eq!(uncounted.warnings, [format!("no case count; read 2 as {}", uncounted.format)]);
+    }
+}
+
+#[test]
+fn skipped_titles_are_reported() {
+    for sample in [BOARDCOVER2, TOML, JSON, DLX] {
+        let warnings = parse(&format!("\nMy input\n{sample}")).warnings;
+        assert_eq!(warnings, ["line 2: skipped `My input` as a title"]);
+    }
+}
+
+#[test]
+fn letter_case_and_json_dialect_do_not_matter() {
+    for sample in [TOML, JSON, FILL] {
+        assert_eq!(parse(&sample.to_uppercase()), parse(sample));
+        assert_eq!(parse(&sample.replace('"', "'")), parse(sample));
+    }
+    let relaxed = "// mine\n{goal: 'value', /* two rows */ board: '.#?/!..',\n\
+                   pieces: [{shape: 'I2', copies: '1..2', value: 7.0,},],}";
+    assert_eq!(parse(relaxed), parse(JSON));
+}
+
+#[test]
+fn hole_filling_may_be_pasted() {
+    let case = parse(FILL).cases.remove(0);
+    for (count, form) in [
+        (1, "@B @T"),
+        (1, "@B,\n@T\n"),
+        (1, "[@B, @T]"),
+        (1, "solution(@B, @T)"),
+        (1, "def solution(game_board, table):\n  pass\nprint(solution(@B, @T))"),
+        (1, "solution(table=@T, game_board=@B)"),
+        (1, "game_board = @B\ntable = @T"),
+        (1, "int[][] table = @T;\nint[][] gameBoard = new int[][]@B;"),
+        (1, "table\n@T\n\ngame_board\n@B"),
+        (1, "Example table\n@B\n@T"),
+        (1, r#"{"id": 4, "table": @T, "game_board": @B, "result": 3}"#),
+        (2, r#"[{"game_board": @B, "table": @T}, {"table": @T, "game_board": @B}]"#),
+        (2, "game_board\ttable\tresult\n@B\t@T\t3\n@B\t@T\t3"),
+        (2, "table,game_board\n\"@T\",\"@B\"\n\"@T\",\"@B\""),
+        (2, "| game_board | table | result |\n|---|:-:|--|\n| @B | @T | 3 |\n| @B | @T | 3 |"),
+    ] {
+        let styles: [fn(&str) -> String; 5] = [
+            str::to_string,
+            |grid| grid.replace('[', "{").replace(']', "}"),
+            |grid| grid.replace(',', " "),
+            |grid| grid.replace('[', "\\[").replace(']', "\\]"),
+            |grid| grid.replace('0', "0.0").replace('1', "1.0"),
+        ];
+        for style in styles {
+            let text = form.replace("@B", &style("[[0,0,1],[1,0,1]]"));
+            let text = text.replace("@T", &style("[[1,0],[1,1]]"));
+            assert_eq!(parse(&text).cases, vec![case.clone(); count], "{text}");
+        }
+    }
+}

@@ -12,6 +12,7 @@ pub mod generate;
 pub mod input;
 mod limits;
 mod named;
+mod parallel;
 mod puzzle;
 mod random;
 mod reduce;

@@ -39,7 +39,7 @@ impl Lists {
         self.entries.len()
     }
 
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> + DoubleEndedIterator {
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
         self.starts.windows(2).map(|ends| &self.entries[ends[0] as usize..ends[1] as usize])
     }
 

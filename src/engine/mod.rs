@@ -1,7 +1,10 @@
 //! The engines. Each works on a cover and writes what it finds into a [`Ledger`].
 
 mod backend;
+mod frontier;
 mod greedy;
+mod strips;
+mod sweep;
 mod ledger;
 mod outside;
 mod relax;
@@ -38,6 +41,7 @@ pub(crate) fn optimise(
     let ledger = Ledger::new(cover, standing, watch);
     let task = Task { cover, settings, ledger: &ledger, watch: &watch.or_cancel(ledger.closing()) };
     let ended = match settings.chosen_engine() {
+        Engine::Frontier => frontier::optimise(task),
         _ => sat::optimise(task, &mut relax::Relaxer::new(task), sat::Effort::FULL),
     };
     match ended {

@@ -1,0 +1,215 @@
+//! Improves a packing of any size: lifts the pieces out of each strip and packs it again.
+//!
+//! The strips of one pass share no cell, and pieces that cross their borders stay. So they run in
+//! parallel, and a pass takes time and memory in proportion to the board's area.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::sweep::{Request, Sweep};
+use super::{Task, greedy};
+use crate::bound::{Relaxation, Weights};
+use crate::cover::{Cover, Cutter, Lists, Scan};
+use crate::error::Result;
+use crate::limits::Watch;
+use crate::parallel;
+use crate::random::Random;
+use crate::settings::Shortcut;
+use crate::tune;
+
+/// Longer strips are cut, so that there are enough for all threads and each ends soon.
+const MAX_LENGTH: usize = 250;
+
+pub(super) struct Strips<'a> {
+    task: Task<'a>,
+    /// The longest side of any option.
+    span: usize,
+    extent: [usize; 3],
+    /// It is never worse than it was, but moves on between packings of equal value.
+    packing: Option<Vec<u32>>,
+    random: Random,
+    passes: usize,
+    beam: f64,
+}
+
+/// One strip's share of a pass.
+#[derive(Default, Clone)]
+struct Strip {
+    options: Vec<u32>,
+    chosen: Vec<u32>,
+}
+
+struct Pass<'a> {
+    cover: &'a Cover,
+    weights: &'a Weights,
+    cliques_of: Lists,
+    scan: Scan,
+    beam: usize,
+    polish: usize,
+    watch: &'a Watch,
+}
+
+impl<'a> Strips<'a> {
+    /// `None` if the cover has no geometry, or more tallies than a sweep can track.
+    pub(super) fn new(task: Task<'a>, seed: u64) -> Option<Self> {
+        let cover = task.cover;
+        if cover.sites.is_empty() || Sweep::supports(cover).is_err() {
+            return None;
+        }
+        let side = |option: u32, axis: usize| {
+            let along = || cover.cells_of(option).iter().map(|&cell| cover.sites[cell as usize][axis]);
+            along().max().unwrap_or(0) - along().min().unwrap_or(0) + 1
+        };
+        let sample = (0..cover.option_count() as u32).step_by(cover.option_count() / 5000 * 2 + 1);
+        let span = sample.flat_map(|option| [0, 1, 2].map(|axis| side(option, axis))).max()? as usize;
+        let (extent, random) = (cover.extent(), Random::new(seed));
+        Some(Self { task, span, extent, packing: None, random, passes: 0, beam: tune("BEAM0", 12.0) })
+    }
+
+    /// Repacks the whole board once, and returns the frontiers that it took.
+    pub(super) fn pass(&mut self, threads: usize) -> Result<usize> {
+        let Task { cover, settings, ledger, watch } = self.task;
+        let own_value = self.packing.as_ref().map_or(-1, |packing| cover.value_of(packing));
+        let better = ledger.best().filter(|best| best.value > own_value).map(|best| best.options);
+        let start = better.or(self.packing.take()).or_else(|| greedy(cover, 0..cover.option_count() as u32));
+        let Some(start) = start else { return Ok(cover.option_count()) };
+
+        let (scan, sides) = self.layout();
+        let (mut packing, strips) = self.divide(&start, scan, sides);
+        let weights = ledger.weights();
+        let pass = Pass {
+            cover,
+            weights: &weights,
+            cliques_of: weights.cliques_of_options(),
+            scan,
+            beam: self.beam as usize,
+            polish: if settings.uses(Shortcut::Lp) { (tune("POLISH", 20.0) + self.beam * tune("POLISHB", 0.0)) as usize } else { 0 },
+            watch,
+        };
+        let (seed, work) = (self.random.bits(), AtomicUsize::new(0));
+        let repack = |cutter: &mut Cutter, index: usize, uses: &[u32]| {
+            let strip = &strips[index];
+            let repacked = pass.repack(strip, cutter, uses, seed.wrapping_add(index as u64), &work);
+            repacked.ok().flatten().unwrap_or_else(|| strip.chosen.clone())
+        };
+        if cover.cells == cover.items.len() {
+            let state = || Cutter::new(cover);
+            let all = parallel::map(strips.len(), threads, state, |cutter, i| repack(cutter, i, &[]));
+            packing.extend(all.into_iter().flatten());
+        } else {
+            // Strips compete for limited pieces, so they take turns.
+            let (mut cutter, mut uses) = (Cutter::new(cover), vec![0; cover.items.len() - cover.cells]);
+            let count = |uses: &mut [u32], options: &[u32], change: i32| {
+                for &tally in options.iter().flat_map(|&option| cover.split(option).1) {
+                    let used = &mut uses[tally as usize - cover.cells];
+                    *used = used.wrapping_add_signed(change);
+                }
+            };
+            count(&mut uses, &start, 1);
+            for (index, strip) in strips.iter().enumerate() {
+                count(&mut uses, &strip.chosen, -1);
+                let chosen = repack(&mut cutter, index, &uses);
+                count(&mut uses, &chosen, 1);
+                packing.extend(chosen);
+            }
+        }
+
+        let (before, after) = (cover.value_of(&start), cover.value_of(&packing));
+        if tune("TRACE", 0.0) > 1.0 {
+            eprintln!("pass {} beam {} sides {sides:?} value {after} work {}", self.passes, pass.beam, work.load(Ordering::Relaxed));
+        }
+        self.passes += 1;
+        let _ = before;
+        self.beam = (self.beam * tune("BEAMG", 1.05) + tune("BEAMA", 2.0)).min(tune("BEAMMAX", 20000.0));
+        ledger.offer(cover, packing.clone(), "strips");
+        self.packing = Some(packing);
+        watch.check().map(|()| work.into_inner() + 8 * cover.option_count())
+    }
+
+    /// The direction of the next pass, and the sides of its strips along the scan's axes.
+    fn layout(&mut self) -> (Scan, [usize; 3]) {
+        let mut axes = Scan::narrow(self.extent).axes;
+        let dimensions = self.extent.iter().filter(|&&side| side > 1).count().max(1);
+        axes[..dimensions].rotate_left(self.passes % dimensions);
+        let reversed = [(); 3].map(|()| self.random.chance(0.5));
+        let mut across = || match dimensions {
+            3 => self.span + 1 + self.random.below(3),
+            _ => (self.span as f64 * tune("WSPAN", 2.0) + tune("WBASE", 4.0) + self.beam.log2() * tune("WBEAM", 0.0)) as usize + self.random.below(tune("WRAND", 6.0) as usize),
+        };
+        (Scan { axes, reversed }, [MAX_LENGTH.max(8 * self.span), across(), across()])
+    }
+
+    /// The pieces that cross a border, and the strips.
+    fn divide(&mut self, packing: &[u32], scan: Scan, sides: [usize; 3]) -> (Vec<u32>, Vec<Strip>) {
+        const TAKEN: u32 = u32::MAX;
+        let cover = self.task.cover;
+        let mut strip_of = vec![0; cover.cells];
+        let mut count = 1;
+        for (axis, side) in scan.axes.into_iter().zip(sides).filter(|&(a, side)| self.extent[a] > side) {
+            let low = cover.sites.iter().map(|site| site[axis]).min().unwrap_or(0);
+            let shift = self.random.below(side);
+            let across = (self.extent[axis] + shift).div_ceil(side);
+            for (strip, site) in strip_of.iter_mut().zip(&cover.sites) {
+                *strip = *strip * across as u32 + (((site[axis] - low) as usize + shift) / side) as u32;
+            }
+            count *= across;
+        }
+        let home = |strip_of: &[u32], option: u32| {
+            let mut strips = cover.cells_of(option).iter().map(|&cell| strip_of[cell as usize]);
+            strips.next().filter(|&first| first != TAKEN && strips.all(|strip| strip == first))
+        };
+        let (mut crossing, mut strips) = (Vec::new(), vec![Strip::default(); count]);
+        for &option in packing {
+            match home(&strip_of, option) {
+                Some(strip) => strips[strip as usize].chosen.push(option),
+                None => {
+                    cover.cells_of(option).iter().for_each(|&cell| strip_of[cell as usize] = TAKEN);
+                    crossing.push(option);
+                }
+            }
+        }
+        for option in 0..cover.option_count() as u32 {
+            if let Some(strip) = home(&strip_of, option) {
+                strips[strip as usize].options.push(option);
+            }
+        }
+        strips.retain(|strip| !strip.options.is_empty());
+        (crossing, strips)
+    }
+}
+
+impl Pass<'_> {
+    /// A packing of the strip that is no worse than its present one. `uses` counts the tallies
+    /// outside it.
+    fn repack(
+        &self,
+        strip: &Strip,
+        cutter: &mut Cutter,
+        uses: &[u32],
+        seed: u64,
+        work: &AtomicUsize,
+    ) -> Result<Option<Vec<u32>>> {
+        self.watch.check()?;
+        let mut part = cutter.cut(strip.options.clone(), [], |_| Some(self.scan));
+        for (item, &whole) in part.cover.items.iter_mut().zip(&part.items).skip(part.cover.cells) {
+            let outside = uses[whole as usize - self.cover.cells];
+            (item.min, item.max) = (item.min.saturating_sub(outside), item.max - outside);
+        }
+        let mut weights = self.weights.on_part(&part, cutter, &self.cliques_of);
+        if self.polish > 0 {
+            let mut lp = Relaxation::new(&part.cover, &weights);
+            lp.sweep(self.polish, self.watch)?;
+            work.fetch_add(self.polish * lp.sweep_cost() / 100, Ordering::Relaxed);
+            weights = lp.weights();
+        }
+        let renamed = |new: &dyn Fn(u32) -> Option<u32>| strip.chosen.iter().filter_map(|&o| new(o)).collect();
+        let mut guide: Vec<u32> = cutter.with_numbering(&part, renamed);
+        guide.sort_unstable();
+        let target = part.cover.value_of(&guide);
+        let request = Request { target, width: self.beam, only_complete: false, guide: Some(&guide), seed };
+        let Some(sweep) = Sweep::new(&part.cover, &weights) else { return Ok(None) };
+        let outcome = sweep.run(request, self.watch)?;
+        work.fetch_add(outcome.work, Ordering::Relaxed);
+        let best = outcome.best.filter(|best| part.cover.value_of(best) >= target);
+        Ok(best.map(|best| part.lift(&best).collect()))
+    }
+}

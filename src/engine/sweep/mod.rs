@@ -1,0 +1,116 @@
+//! One sweep over the anchors in scan order, keeping the frontiers that waste least.
+//!
+//! A frontier is the set of options ahead that are blocked. Partial packings with the same
+//! frontier have the same futures, so only the best is kept. A cell or clique is charged as waste
+//! as soon as its last option is blocked, which is often rows before the scan gets there.
+//!
+//! A sweep that never exceeds its width is a complete search. Otherwise it is a beam search, and
+//! the least waste that it dropped still bounds what it could have missed.
+
+pub(super) mod bits;
+mod layer;
+mod moves;
+mod run;
+mod tallies;
+mod trail;
+
+use self::bits::with_window;
+use self::run::run;
+use self::tallies::Tallies;
+use crate::bound::Weights;
+use crate::cover::Cover;
+use crate::error::{Error, Result};
+use crate::limits::Watch;
+
+/// About the most memory that the frontiers of one sweep take.
+const MAX_BYTES: usize = 900 << 20;
+/// The frontiers that wait in later layers, per frontier of the width.
+const WAITING_PER_KEPT: usize = 6;
+
+#[derive(Clone, Copy)]
+pub(super) struct Request<'a> {
+    /// Only solutions worth this much are looked for.
+    pub(super) target: i64,
+    /// The most frontiers kept at one anchor.
+    pub(super) width: usize,
+    /// End at once rather than drop a frontier.
+    pub(super) only_complete: bool,
+    /// A solution, in ascending order, whose frontiers are never dropped.
+    pub(super) guide: Option<&'a [u32]>,
+    /// Breaks ties.
+    pub(super) seed: u64,
+}
+
+pub(super) struct Outcome {
+    pub(super) best: Option<Vec<u32>>,
+    /// No solution is worth more.
+    pub(super) bound: i64,
+    /// The frontiers expanded.
+    pub(super) work: usize,
+    /// The widest layer before any was dropped from it.
+    pub(super) widest: usize,
+}
+
+/// A set of options that costs `waste` when all of them are blocked.
+struct Charge<'a> {
+    options: &'a [u32],
+    waste: i64,
+}
+
+pub(super) struct Sweep<'a> {
+    cover: &'a Cover,
+    weights: &'a Weights,
+    tallies: Tallies,
+    /// By last option.
+    charges: Vec<Charge<'a>>,
+    /// For each option, the first one with the same anchor.
+    layer_of: Vec<u32>,
+    /// How far ahead of a layer's first option a frontier can reach.
+    reach: usize,
+}
+
+impl<'a> Sweep<'a> {
+    /// Refuses a cover that no sweep can express.
+    pub(super) fn supports(cover: &Cover) -> Result<()> {
+        let obstacle = match Tallies::new(cover) {
+            _ if !cover.tints.is_empty() => "colours",
+            None => "this many limited pieces",
+            Some(_) => return Ok(()),
+        };
+        Err(Error::Unsupported(format!("the frontier engine cannot track {obstacle}; sat and dlx can")))
+    }
+
+    /// `None` unless [`Self::supports`] the cover.
+    pub(super) fn new(cover: &'a Cover, weights: &'a Weights) -> Option<Self> {
+        let tallies = Tallies::new(cover).filter(|_| cover.tints.is_empty())?;
+        let mut layer_of = vec![0; cover.option_count()];
+        for layer in cover.anchored() {
+            layer_of[layer.start as usize..layer.end as usize].fill(layer.start);
+        }
+        let cells = cover.users().iter().zip(&cover.items).zip(weights.items()).take(cover.cells);
+        let span = |options: &[u32]| Some(options.last()? + 1 - layer_of[options[0] as usize]);
+        let reach = cells.clone().filter_map(|((options, _), _)| span(options)).max().unwrap_or(1);
+
+        let forbidden = weights.total().max(0) + 1;
+        let cells = cells.map(|((options, item), &y)| (options, if item.min > 0 { forbidden } else { y }));
+        let mut charges: Vec<Charge> = (cells.chain(weights.cliques()))
+            .filter(|&(_, waste)| waste > 0)
+            .map(|(options, waste)| Charge { options, waste })
+            .collect();
+        charges.sort_by_key(|charge| charge.options.last());
+        Some(Self { cover, weights, tallies, charges, layer_of, reach: reach as usize })
+    }
+
+    pub(super) fn words(&self) -> usize {
+        self.reach.div_ceil(64)
+    }
+
+    /// The greatest width that stays within the memory cap.
+    pub(super) fn max_width(&self) -> usize {
+        MAX_BYTES / WAITING_PER_KEPT / (8 * self.words().next_power_of_two() + 40)
+    }
+
+    pub(super) fn run(&self, request: Request, watch: &Watch) -> Result<Outcome> {
+        with_window!(self.words(), run(self, request, watch))
+    }
+}

@@ -84,8 +84,8 @@ struct Reader<'a, 'b> {
     brackets: Vec<&'a str>,
     /// The name given to the next grid.
     label: Option<Role>,
-    /// A name earlier on this line that labels no grid, and so may head a column.
-    last_name: Option<Role>,
+    /// A name earlier on this line that labels no grid, and so may head a column, with its end.
+    last_name: Option<(Role, usize)>,
     table_first: bool,
     /// The first grid of an unfinished case.
     waiting: Option<Grid<'a>>,
@@ -130,7 +130,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn word(&mut self) {
-        let before = &self.source.text[..self.source.offset(self.rest)];
+        let start = self.source.offset(self.rest);
+        let before = &self.source.text[..start];
         let end = self.rest.find(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '\\'));
         let (word, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
         self.rest = rest;
@@ -142,8 +143,13 @@ impl<'a> Reader<'a, '_> {
         let stands_before = after.starts_with('\n') || opens_grid(skip_space(rest));
         if after.starts_with([':', '=']) || (starts_line && stands_before) {
             self.label = Some(role);
-        } else if self.last_name.replace(role).is_some_and(|earlier| earlier != role) {
-            self.table_first = role == Role::Board;
+        } else if let Some((earlier, end)) = self.last_name.replace((role, start + word.len())) {
+            // A sentence about a table and a board is no header.
+            let between = &self.source.text[end..start];
+            let in_columns = between.contains(['\t', ',', ';', '|']) || trim(between).is_empty();
+            if earlier != role && in_columns {
+                self.table_first = role == Role::Board;
+            }
         }
     }
 

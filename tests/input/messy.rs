@@ -94,6 +94,7 @@ fn hole_filling_may_be_pasted() {
         (1, "int[][] table = @T;\nint[][] gameBoard = new int[][]@B;"),
         (1, "table\n@T\n\ngame_board\n@B"),
         (1, "Example table\n@B\n@T"),
+        (1, "Move pieces from the table to the board\n@B\n@T"),
         (1, r#"{"id": 4, "table": @T, "game_board": @B, "result": 3}"#),
         (2, r#"[{"game_board": @B, "table": @T}, {"table": @T, "game_board": @B}]"#),
         (2, "game_board\ttable\tresult\n@B\t@T\t3\n@B\t@T\t3"),

@@ -4,6 +4,7 @@ mod bound;
 mod child;
 mod cnf;
 pub mod compare;
+mod count;
 mod cover;
 mod encode;
 mod engine;
@@ -23,6 +24,7 @@ mod solution;
 mod solve;
 mod verify;
 
+pub use count::{Count, Distinct, Listing, count, list};
 pub use engine::{Proof, Stats};
 pub use error::{Error, InputError, Result};
 pub use limits::{Cancel, Limits, Progress};

@@ -136,7 +136,7 @@ fn by_engines(problem: &Problem, settings: &Settings, watch: &Watch) -> Result<C
 
 /// Each part gets time by its size, and what one leaves goes to the next. A second pass gives
 /// what the last leaves to those still open.
-fn solve_parts(parts: &[Part], settings: &Settings, watch: &Watch) -> Result<Vec<Standing>> {
+pub(crate) fn solve_parts(parts: &[Part], settings: &Settings, watch: &Watch) -> Result<Vec<Standing>> {
     let mut standings: Vec<Standing> =
         parts.iter().map(|part| Standing::new(&part.cover)).collect();
     let reached = |standing: &Standing| standing.value().max(0) as u64;

@@ -38,7 +38,7 @@ impl<'a> Relaxation<'a> {
         let real = |weight: i64| weight as f32 / (weights.scale() as f32 * unit);
         let mut cliques = Lists::default();
         weights.cliques().for_each(|(members, _)| cliques.push(members.iter().copied()));
-        let stride = tune("STRIDE", 1.0) as f32;
+        let stride = tune("STRIDE", 2.5) as f32;
         let users = cover.users();
         let share = |items: &[u32]| {
             1.0 / items.iter().map(|&item| users[item].len()).max().unwrap_or(1) as f32
@@ -66,8 +66,8 @@ impl<'a> Relaxation<'a> {
 
     pub(crate) fn sweep(&mut self, sweeps: usize, watch: &Watch) -> Result<()> {
         let per_check = (200_000 / (self.sweep_cost() + 1)).max(1);
-        let damp = tune("DAMP", 1.0) as f32;
-        let relax = tune("RELAX", 1.0) as f32;
+        let damp = tune("DAMP", 3.0) as f32;
+        let relax = tune("RELAX", 0.6) as f32;
         for _ in 0..sweeps {
             if self.sweeps.is_multiple_of(per_check) {
                 watch.check()?;

@@ -1,6 +1,8 @@
 //! The commands, a file each, and the one place that turns their errors into exit statuses.
 
 mod cases;
+mod count;
+mod list;
 mod method;
 mod output;
 mod present;
@@ -32,6 +34,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Count(count::Args),
+    List(list::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  polycover completions bash > polycover.bash")]
     Completions {
@@ -53,6 +57,8 @@ enum Exit {
 pub fn run() -> ExitCode {
     let exit = match Cli::parse().command {
         Command::Solve(args) => solve::run(&args),
+        Command::Count(args) => count::run(&args),
+        Command::List(args) => list::run(&args),
         Command::Completions { shell } => completions(shell),
     };
     ExitCode::from(match exit.unwrap_or_else(report) {

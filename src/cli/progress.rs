@@ -60,9 +60,9 @@ impl Job {
         (job, limits)
     }
 
-    pub fn update(&self, news: String) {
+    pub fn update(&self, news: impl FnOnce() -> String) {
         if let Some(rank) = self.0 {
-            tell(rank, news);
+            tell(rank, news());
         }
     }
 }

@@ -51,9 +51,9 @@ impl Sum {
         Self { side, counter, groups, unit, total, circuit: None, built: 0 }
     }
 
-    /// The sum of `lits`, each counting 1.
+    /// The sum of the sorted `lits`, each counting as often as it stands.
     pub(crate) fn count(lits: &[Lit], side: Side, counter: Counter) -> Self {
-        Self::new(lits.iter().map(|&lit| vec![(lit, 1)]).collect(), side, counter)
+        Self::new(lits.chunk_by(Lit::eq).map(|run| vec![(run[0], run.len() as u64)]).collect(), side, counter)
     }
 
     /// About how many clauses it takes to enforce `bound`.

@@ -2,7 +2,8 @@
 //!
 //! The first items are *cells*, used at most once and listed in scan order. The rest are
 //! *tallies*, such as the copies of a piece. Each option lists its items in ascending order and
-//! starts with a cell, its *anchor*. Options are sorted by anchor.
+//! starts with a cell, its *anchor*. Options are sorted by anchor. Only the orbits of a
+//! symmetry use a tally more than once in one option.
 
 mod conflicts;
 mod lists;

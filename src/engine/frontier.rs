@@ -36,8 +36,8 @@ pub(super) fn optimise(task: Task) -> Result<()> {
         let Some((low, high)) = ledger.open() else { break };
         let target = if tune("HIGH", 0.0) > 0.0 { high } else { low };
         let t = std::time::Instant::now();
-        let o = sweep.run(Request { target, width: tune("WIDTH", 1e5) as usize, only_complete: tune("COMPLETE", 1.0) > 0.0, guide: None, seed: 1 }, watch)?;
-        eprintln!(" dir {dir} words {} target {target} bound {} best {:?} work {}k widest {} {:?}", sweep.words(), o.bound.min(99999), o.best.as_ref().map(|b| b.len()), o.work / 1000, o.widest, t.elapsed());
+        let o = sweep.pack(Request { target, width: tune("WIDTH", 1e5) as usize, only_complete: tune("COMPLETE", 1.0) > 0.0, guide: None, seed: 1 }, watch)?;
+        eprintln!(" dir {dir} words {} target {target} bound {} best {:?} work {}k widest {} {:?}", sweep.words(), o.bound.min(99999), o.best.as_ref().map(|b| b.len()), o.work / 1000, o.reached, t.elapsed());
         if let Some(b) = o.best { ledger.offer(cover, part.lift(&b).collect(), "frontier"); }
         ledger.tighten(o.bound, Proof::Frontier);
     }

@@ -1,6 +1,8 @@
 //! The engines. Each works on a cover and writes what it finds into a [`Ledger`].
 
 mod backend;
+pub(crate) mod count;
+mod dlx;
 mod frontier;
 mod greedy;
 mod strips;
@@ -42,6 +44,7 @@ pub(crate) fn optimise(
     let task = Task { cover, settings, ledger: &ledger, watch: &watch.or_cancel(ledger.closing()) };
     let ended = match settings.chosen_engine() {
         Engine::Frontier => frontier::optimise(task),
+        Engine::Dlx => dlx::optimise(task),
         _ => sat::optimise(task, &mut relax::Relaxer::new(task), sat::Effort::FULL),
     };
     match ended {

@@ -207,9 +207,8 @@ impl Pass<'_> {
         let target = part.cover.value_of(&guide);
         let request = Request { target, width: self.beam, only_complete: false, guide: Some(&guide), seed };
         let Some(sweep) = Sweep::new(&part.cover, &weights) else { return Ok(None) };
-        let outcome = sweep.run(request, self.watch)?;
+        let outcome = sweep.pack(request, self.watch)?;
         work.fetch_add(outcome.work, Ordering::Relaxed);
-        let best = outcome.best.filter(|best| part.cover.value_of(best) >= target);
-        Ok(best.map(|best| part.lift(&best).collect()))
+        Ok(outcome.best.map(|best| part.lift(&best).collect()))
     }
 }

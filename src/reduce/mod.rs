@@ -6,10 +6,12 @@ mod dominance;
 mod holes;
 mod matrix;
 mod obstruction;
+mod orbits;
 mod orient;
 mod symmetry;
 
 pub(crate) use obstruction::obstruction;
+pub(crate) use orbits::orbits;
 
 use crate::cover::{Cover, Cutter, Part, Scan};
 use crate::error::Result;

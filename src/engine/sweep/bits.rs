@@ -1,6 +1,6 @@
 //! A window of bits. Short windows are arrays, so that their loops unroll; long ones are boxed.
 
-pub(crate) trait Bits: Clone + Eq + AsRef<[u64]> + AsMut<[u64]> {
+pub(super) trait Bits: Clone + Eq + AsRef<[u64]> + AsMut<[u64]> {
     fn zero(words: usize) -> Self;
 
     #[inline(always)]
@@ -75,18 +75,3 @@ impl Bits for Box<[u64]> {
         vec![0; words].into()
     }
 }
-
-/// Calls `$function::<B>` with the smallest kind of window that holds `$words` words.
-macro_rules! with_window {
-    ($words:expr, $function:ident($($argument:expr),*)) => {
-        match $words {
-            0..=1 => $function::<[u64; 1]>($($argument),*),
-            2 => $function::<[u64; 2]>($($argument),*),
-            3..=4 => $function::<[u64; 4]>($($argument),*),
-            5..=8 => $function::<[u64; 8]>($($argument),*),
-            9..=16 => $function::<[u64; 16]>($($argument),*),
-            _ => $function::<Box<[u64]>>($($argument),*),
-        }
-    };
-}
-pub(crate) use with_window;

@@ -1,47 +1,57 @@
 //! The frontiers whose first open option has one anchor: merging equals, and keeping the best.
 
 use super::bits::Bits;
+use super::record::Record;
 
-#[derive(Clone)]
-pub(super) struct Frontier<B> {
+pub(super) struct Frontier<B, W> {
     /// Bit 0 is the layer's first option.
     pub(super) blocked: B,
     pub(super) tallies: u64,
     pub(super) waste: i64,
-    /// The trail up to the last choice, and that choice. It joins the trail only if this is kept.
-    pub(super) trail: u32,
-    pub(super) option: u32,
+    pub(super) ways: W,
     /// Also orders frontiers of equal waste.
     pub(super) hash: u32,
     pub(super) is_guide: bool,
 }
 
-/// Keeps one of each set of equal frontiers: the least wasteful, and by chance among those.
-pub(super) fn merge<B: Bits>(layer: &mut Vec<Frontier<B>>, slots: &mut Vec<u32>, seed: u64) {
-    const EMPTY: u32 = u32::MAX;
+/// Keeps one of each set of equal frontiers, with the ways that waste least.
+#[inline(always)]
+pub(super) fn merge<B: Bits, R: Record>(
+    layer: &mut Vec<Frontier<B, R::Ways>>,
+    slots: &mut Vec<u64>,
+    seed: u64,
+) {
+    // A slot holds a hash and an index, so that most misses never touch a frontier.
+    const EMPTY: u64 = u64::MAX;
     let mask = (2 * layer.len()).next_power_of_two() - 1;
     slots.clear();
     slots.resize(mask + 1, EMPTY);
     let mut kept = 0;
     for index in 0..layer.len() {
-        let mut slot = layer[index].hash as usize & mask;
+        let hash = layer[index].hash;
+        let mut slot = hash as usize & mask;
         loop {
             if slots[slot] == EMPTY {
-                slots[slot] = kept as u32;
+                slots[slot] = u64::from(hash) << 32 | kept as u64;
                 layer.swap(kept, index);
                 kept += 1;
                 break;
             }
-            let twin = slots[slot] as usize;
-            let (old, new) = (&layer[twin], &layer[index]);
-            if old.hash == new.hash && old.blocked == new.blocked && old.tallies == new.tallies {
-                let is_guide = old.is_guide | new.is_guide;
-                let coin = || [u64::from(new.trail)].hash(seed) & 1 == 1;
-                if new.waste < old.waste || new.waste == old.waste && coin() {
-                    layer.swap(twin, index);
+            if (slots[slot] >> 32) as u32 == hash {
+                let (earlier, later) = layer.split_at_mut(index);
+                let (old, new) = (&mut earlier[slots[slot] as u32 as usize], &mut later[0]);
+                if old.blocked == new.blocked && old.tallies == new.tallies {
+                    old.is_guide |= new.is_guide;
+                    if new.waste <= old.waste {
+                        let ways = std::mem::replace(&mut new.ways, R::root());
+                        if std::mem::replace(&mut old.waste, new.waste) == new.waste {
+                            R::join(&mut old.ways, ways, seed);
+                        } else {
+                            old.ways = ways;
+                        }
+                    }
+                    break;
                 }
-                layer[twin].is_guide = is_guide;
-                break;
             }
             slot = (slot + 1) & mask;
         }
@@ -50,8 +60,8 @@ pub(super) fn merge<B: Bits>(layer: &mut Vec<Frontier<B>>, slots: &mut Vec<u32>,
 }
 
 /// Cuts the layer down to `width`, and returns the least waste that was dropped.
-pub(super) fn narrow<B: Bits>(layer: &mut Vec<Frontier<B>>, width: usize) -> i64 {
-    let rank = |frontier: &Frontier<B>| (!frontier.is_guide, frontier.waste, frontier.hash);
+pub(super) fn narrow<B, W>(layer: &mut Vec<Frontier<B, W>>, width: usize) -> i64 {
+    let rank = |frontier: &Frontier<B, W>| (!frontier.is_guide, frontier.waste, frontier.hash);
     let least_dropped = layer.select_nth_unstable_by_key(width, rank).1.waste;
     layer.truncate(width);
     least_dropped

@@ -7,14 +7,18 @@
 //! A sweep that never exceeds its width is a complete search. Otherwise it is a beam search, and
 //! the least waste that it dropped still bounds what it could have missed.
 
-pub(super) mod bits;
+mod bits;
 mod layer;
 mod moves;
+mod record;
 mod run;
 mod tallies;
 mod trail;
 
-use self::bits::with_window;
+use num_bigint::BigUint;
+
+use self::record::{Counting, Record};
+use self::trail::Trail;
 use self::run::run;
 use self::tallies::Tallies;
 use crate::bound::Weights;
@@ -41,14 +45,15 @@ pub(super) struct Request<'a> {
     pub(super) seed: u64,
 }
 
-pub(super) struct Outcome {
-    pub(super) best: Option<Vec<u32>>,
+pub(super) struct Outcome<T> {
+    /// The best that was found, if it reaches the target.
+    pub(super) best: Option<T>,
     /// No solution is worth more.
     pub(super) bound: i64,
     /// The frontiers expanded.
     pub(super) work: usize,
-    /// The widest layer before any was dropped from it.
-    pub(super) widest: usize,
+    /// How far the sweep got, from 0 to 1.
+    pub(super) reached: f64,
 }
 
 /// A set of options that costs `waste` when all of them are blocked.
@@ -67,6 +72,8 @@ pub(super) struct Sweep<'a> {
     layer_of: Vec<u32>,
     /// How far ahead of a layer's first option a frontier can reach.
     reach: usize,
+    /// A power of two. Wide frontiers are slow, so the clock is read more often.
+    check_stride: usize,
 }
 
 impl<'a> Sweep<'a> {
@@ -98,7 +105,13 @@ impl<'a> Sweep<'a> {
             .map(|(options, waste)| Charge { options, waste })
             .collect();
         charges.sort_by_key(|charge| charge.options.last());
-        Some(Self { cover, weights, tallies, charges, layer_of, reach: reach as usize })
+        let reach = reach as usize;
+        let check_stride = reach.div_ceil(64).next_power_of_two().pow(2).min(4096);
+        Some(Self { cover, weights, tallies, charges, layer_of, reach, check_stride })
+    }
+
+    pub(super) fn reach(&self) -> usize {
+        self.reach
     }
 
     pub(super) fn words(&self) -> usize {
@@ -110,7 +123,30 @@ impl<'a> Sweep<'a> {
         MAX_BYTES / WAITING_PER_KEPT / (8 * self.words().next_power_of_two() + 40)
     }
 
-    pub(super) fn run(&self, request: Request, watch: &Watch) -> Result<Outcome> {
-        with_window!(self.words(), run(self, request, watch))
+    /// The best solution that the sweep finds.
+    pub(super) fn pack(&self, request: Request, watch: &Watch) -> Result<Outcome<Vec<u32>>> {
+        let mut trail = Trail::new();
+        let Outcome { best, bound, work, reached } = self.run(&mut trail, request, watch)?;
+        Ok(Outcome { best: best.map(|last| trail.options(last)), bound, work, reached })
+    }
+
+    /// The number of best solutions if they reach `target`, or `None` if that takes more than
+    /// `width` frontiers at one anchor.
+    pub(super) fn count(&self, target: i64, width: usize, watch: &Watch) -> Result<Option<BigUint>> {
+        let request = Request { target, width, only_complete: true, guide: None, seed: 0 };
+        let Outcome { best, reached, .. } = self.run(&mut Counting, request, watch)?;
+        Ok((reached == 1.0).then(|| best.map(BigUint::from).unwrap_or_default()))
+    }
+
+    fn run<R: Record>(&self, record: &mut R, request: Request, watch: &Watch) -> Result<Outcome<R::Ways>> {
+        let run = match self.words() {
+            0..=1 => run::<[u64; 1], R>,
+            2 => run::<[u64; 2], R>,
+            3..=4 => run::<[u64; 4], R>,
+            5..=8 => run::<[u64; 8], R>,
+            9..=16 => run::<[u64; 16], R>,
+            _ => run::<Box<[u64]>, R>,
+        };
+        run(self, record, request, watch)
     }
 }

@@ -50,7 +50,7 @@ impl<'a, B: Bits> Moves<'a, B> {
 
     /// Prepares the layer that starts at option `start`, which must lie past the last one.
     #[inline(always)]
-    pub(super) fn prepare(&mut self, start: usize, layer: &[Frontier<B>]) {
+    pub(super) fn prepare<W>(&mut self, start: usize, layer: &[Frontier<B, W>]) {
         let Sweep { cover, weights, charges, layer_of, reach, .. } = self.sweep;
         let zero = B::zero(self.sweep.words());
         let passed = start - std::mem::replace(&mut self.start, start);

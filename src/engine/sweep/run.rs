@@ -7,60 +7,67 @@ use multiversion::multiversion;
 use super::bits::Bits;
 use super::layer::{Frontier, merge, narrow};
 use super::moves::Moves;
-use super::trail::{NONE, Trail};
+use super::record::Record;
+use super::trail::NONE;
 use super::{Outcome, Request, Sweep};
 use crate::error::Result;
 use crate::limits::Watch;
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-pub(super) fn run<B: Bits>(sweep: &Sweep<'_>, request: Request<'_>, watch: &Watch) -> Result<Outcome> {
-    let (weights, end) = (sweep.weights, sweep.cover.option_count());
-    let budget = weights.budget(request.target);
+pub(super) fn run<B: Bits, R: Record>(
+    sweep: &Sweep<'_>,
+    record: &mut R,
+    request: Request<'_>,
+    watch: &Watch,
+) -> Result<Outcome<R::Ways>> {
+    let end = sweep.cover.option_count();
+    let budget = sweep.weights.budget(request.target);
     let dead = sweep.charges.iter().take_while(|charge| charge.options.is_empty());
     let root = Frontier {
         blocked: B::zero(sweep.words()),
         tallies: 0,
         waste: dead.fold(0_i64, |sum, charge| sum.saturating_add(charge.waste)),
-        trail: NONE,
-        option: NONE,
+        ways: R::root(),
         hash: 0,
         is_guide: request.guide.is_some(),
     };
     // A frontier waits at its first open option's layer. Index 0 is the present layer.
-    let mut layers: VecDeque<Vec<Frontier<B>>> = (0..=64 * root.blocked.as_ref().len()).map(|_| Vec::new()).collect();
+    let mut layers = VecDeque::new();
+    layers.resize_with(64 * root.blocked.as_ref().len() + 1, Vec::new);
     layers[0].extend((root.waste <= budget).then_some(root));
 
-    let (mut moves, mut trail) = (Moves::<B>::new(sweep), Trail::new());
+    let mut moves = Moves::<B>::new(sweep);
     let (mut slots, mut spare) = (Vec::new(), Vec::new());
     let mut guide = request.guide.unwrap_or(&[]).iter().copied().peekable();
-    let (mut work, mut widest, mut least_dropped) = (0, 0, i64::MAX);
+    let mut outcome = Outcome { best: None, bound: i64::MAX, work: 0, reached: 0.0 };
+    let mut least_dropped = i64::MAX;
     for start in 0..end {
         layers.push_back(Vec::new());
         let Some(mut layer) = layers.pop_front().filter(|layer| !layer.is_empty()) else { continue };
-        merge(&mut layer, &mut slots, request.seed);
-        widest = widest.max(layer.len());
+        merge::<B, R>(&mut layer, &mut slots, request.seed);
         if layer.len() > request.width {
             if request.only_complete {
-                return Ok(Outcome { best: None, bound: i64::MAX, work, widest });
+                return Ok(Outcome { reached: start as f64 / end as f64, ..outcome });
             }
             least_dropped = least_dropped.min(narrow(&mut layer, request.width));
         }
         moves.prepare(start, &layer);
         let guided = guide.next_if(|&o| sweep.layer_of[o as usize] as usize == start).unwrap_or(NONE);
 
-        for parent in layer.drain(..) {
-            work += 1;
-            watch.check_at(work)?;
-            let steps = trail.extend(parent.trail, parent.option);
+        for mut parent in layer.drain(..) {
+            outcome.work += 1;
+            watch.check_at(outcome.work * sweep.check_stride + sweep.check_stride - 1)?;
+            record.keep(&mut parent.ways);
             for choice in &moves.moves {
                 let mut waste = parent.waste + choice.excess;
-                if waste > budget || choice.option != NONE && parent.blocked.has(choice.option as usize - start) {
+                let is_blocked = choice.option != NONE && parent.blocked.has(choice.option as usize - start);
+                if is_blocked || waste > budget {
                     continue;
                 }
                 let Some(tallies) = sweep.tallies.add(parent.tallies, choice.tallies) else { continue };
                 for risk in &moves.risks[choice.risks.clone()] {
                     let is_due = risk.rest.is_within(&parent.blocked) & !risk.hit.is_within(&parent.blocked);
-                    waste = waste.wrapping_add(risk.waste & -i64::from(is_due));
+                    waste += risk.waste & -i64::from(is_due);
                 }
                 if waste > budget {
                     continue;
@@ -77,8 +84,7 @@ pub(super) fn run<B: Bits>(sweep: &Sweep<'_>, request: Request<'_>, watch: &Watc
                     blocked,
                     tallies,
                     waste,
-                    trail: steps,
-                    option: choice.option,
+                    ways: R::then(&parent.ways, choice.option),
                     is_guide: parent.is_guide && choice.option == guided,
                 });
             }
@@ -86,21 +92,22 @@ pub(super) fn run<B: Bits>(sweep: &Sweep<'_>, request: Request<'_>, watch: &Watc
         if layer.capacity() <= 1 << 16 {
             spare.push(layer);
         }
-        if trail.is_cluttered() {
-            trail.tidy(layers.iter_mut().flatten().map(|frontier| &mut frontier.trail).collect());
-        }
+        record.tidy(layers.iter_mut().flatten().map(|frontier| &mut frontier.ways));
     }
 
-    let finished = layers[0].iter().filter(|frontier| sweep.tallies.are_met(frontier.tallies));
-    let best = finished.map(|last| (last.waste + idle_weight(sweep, last.tallies), last));
-    let best = best.min_by_key(|&(waste, last)| (waste, [u64::from(last.trail)].hash(request.seed)));
-    let least_waste = best.map_or(i64::MAX, |(waste, _)| waste).min(least_dropped);
-    let reachable = weights.total().saturating_sub(least_waste).div_euclid(weights.scale());
-    let best = best.map(|(_, last)| {
-        let step = trail.extend(last.trail, last.option);
-        trail.options(step)
+    // With their tallies settled, all finished frontiers are equal, and one more merge picks.
+    let mut finished = layers.pop_front().unwrap_or_default();
+    finished.retain_mut(|last| {
+        let tallies = std::mem::take(&mut last.tallies);
+        last.waste += idle_weight(sweep, tallies);
+        last.hash = 0;
+        sweep.tallies.are_met(tallies) && last.waste <= budget
     });
-    Ok(Outcome { best, bound: reachable.max(request.target - 1), work, widest })
+    merge::<B, R>(&mut finished, &mut slots, request.seed);
+    let least_waste = finished.first().map_or(i64::MAX, |last| last.waste).min(least_dropped);
+    let reachable = sweep.weights.total().saturating_sub(least_waste).div_euclid(sweep.weights.scale());
+    let best = finished.pop().map(|last| last.ways);
+    Ok(Outcome { best, bound: reachable.max(request.target - 1), reached: 1.0, ..outcome })
 }
 
 /// The waste of the tallies, which is known only at the end.

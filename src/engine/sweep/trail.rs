@@ -1,11 +1,21 @@
 //! The choices that led to each frontier, as a tree that shares common beginnings.
 
+use super::bits::Bits;
+use super::record::Record;
+
 /// The root of the tree, and "no option".
 pub(super) const NONE: u32 = u32::MAX;
 
+/// An earlier step, and the option taken after it.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    parent: u32,
+    option: u32,
+}
+
 pub(super) struct Trail {
-    /// A parent and an option. Parents come before their children.
-    steps: Vec<(u32, u32)>,
+    /// Parents come before their children. A frontier's last step joins only if it is kept.
+    steps: Vec<Step>,
     tidy_at: usize,
 }
 
@@ -14,48 +24,69 @@ impl Trail {
         Self { steps: Vec::new(), tidy_at: 1 << 22 }
     }
 
-    #[inline]
-    pub(super) fn extend(&mut self, parent: u32, option: u32) -> u32 {
-        if option == NONE {
-            return parent;
-        }
-        self.steps.push((parent, option));
-        self.steps.len() as u32 - 1
-    }
-
-    /// The options from the root to `step`.
-    pub(super) fn options(&self, step: u32) -> Vec<u32> {
-        let at = |step: u32| self.steps.get(step as usize).copied();
-        let backwards = std::iter::successors(at(step), |&(parent, _)| at(parent));
-        let mut options: Vec<u32> = backwards.map(|(_, option)| option).collect();
+    /// The options from the root to `last`.
+    pub(super) fn options(&self, last: Step) -> Vec<u32> {
+        let before = |step: &Step| self.steps.get(step.parent as usize).copied();
+        let backwards = std::iter::successors(Some(last), before).map(|step| step.option);
+        let mut options: Vec<u32> = backwards.filter(|&option| option != NONE).collect();
         options.reverse();
         options
     }
+}
 
-    pub(super) fn is_cluttered(&self) -> bool {
-        self.steps.len() > self.tidy_at
+impl Record for Trail {
+    type Ways = Step;
+
+    fn root() -> Step {
+        Step { parent: NONE, option: NONE }
     }
 
-    /// Forgets the steps that lead to none of `ends`, and renumbers those.
-    pub(super) fn tidy(&mut self, ends: Vec<&mut u32>) {
+    #[inline]
+    fn keep(&mut self, last: &mut Step) {
+        if last.option != NONE {
+            self.steps.push(*last);
+            *last = Step { parent: self.steps.len() as u32 - 1, option: NONE };
+        }
+    }
+
+    #[inline]
+    fn then(last: &Step, option: u32) -> Step {
+        Step { parent: last.parent, option }
+    }
+
+    /// Chance decides, so that repeated sweeps drift between packings of equal value.
+    #[inline]
+    fn join(kept: &mut Step, other: Step, seed: u64) {
+        if [u64::from(other.parent)].hash(seed) & 1 == 1 {
+            *kept = other;
+        }
+    }
+
+    /// Now and then, forgets the steps that lead to no waiting frontier.
+    fn tidy<'a>(&mut self, waiting: impl Iterator<Item = &'a mut Step>) {
+        if self.steps.len() <= self.tidy_at {
+            return;
+        }
+        let ends: Vec<&mut Step> = waiting.collect();
         let mut renamed = vec![NONE; self.steps.len()];
         for end in &ends {
-            let mut step = **end;
+            let mut step = end.parent;
             while step != NONE && std::mem::replace(&mut renamed[step as usize], 0) == NONE {
-                step = self.steps[step as usize].0;
+                step = self.steps[step as usize].parent;
             }
         }
+        let rename = |renamed: &[u32], step: u32| renamed.get(step as usize).copied().unwrap_or(NONE);
         let mut kept = 0;
-        for step in 0..self.steps.len() {
-            if renamed[step] != NONE {
-                let (parent, option) = self.steps[step];
-                self.steps[kept] = (renamed.get(parent as usize).copied().unwrap_or(NONE), option);
-                renamed[step] = kept as u32;
+        for index in 0..self.steps.len() {
+            if renamed[index] != NONE {
+                let step = self.steps[index];
+                self.steps[kept] = Step { parent: rename(&renamed, step.parent), ..step };
+                renamed[index] = kept as u32;
                 kept += 1;
             }
         }
         self.steps.truncate(kept);
         self.tidy_at = self.tidy_at.max(3 * kept.max(ends.len()));
-        ends.into_iter().filter(|end| **end != NONE).for_each(|end| *end = renamed[*end as usize]);
+        ends.into_iter().for_each(|end| end.parent = rename(&renamed, end.parent));
     }
 }

@@ -1,0 +1,149 @@
+//! The search state for any cover: which options are open, and how many each item has.
+
+use crate::bound::Weights;
+use crate::cover::{Cover, Tint};
+
+/// On large boards only this many cells are compared, from the first unsettled one.
+const HORIZON: usize = 2048;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Branch {
+    DeadEnd,
+    /// No option is open, and every item has its uses.
+    Solution,
+    /// Take or refuse `option`, one of `among` alternatives.
+    On { option: u32, among: u32 },
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    closed: usize,
+    chosen: usize,
+    first_cell: usize,
+    waste: i64,
+}
+
+pub(super) struct Sparse<'a> {
+    cover: &'a Cover,
+    weights: &'a Weights,
+    palettes: Vec<Vec<Tint>>,
+    is_open: Vec<bool>,
+    /// The open options of each item.
+    degrees: Vec<u32>,
+    uses: Vec<u32>,
+    closed: Vec<u32>,
+    chosen: Vec<u32>,
+    /// Earlier cells have no open option and no unmet need.
+    first_cell: usize,
+    waste: i64,
+}
+
+impl<'a> Sparse<'a> {
+    pub(super) fn new(cover: &'a Cover, weights: &'a Weights) -> Self {
+        Self {
+            cover,
+            weights,
+            palettes: cover.palettes(),
+            is_open: vec![true; cover.option_count()],
+            degrees: cover.users().iter().map(|users| users.len() as u32).collect(),
+            uses: vec![0; cover.items.len()],
+            closed: Vec::new(),
+            chosen: Vec::new(),
+            first_cell: 0,
+            waste: 0,
+        }
+    }
+
+    fn need(&self, item: usize) -> u32 {
+        self.cover.items[item].min.saturating_sub(self.uses[item])
+    }
+
+    pub(super) fn branch(&mut self, budget: i64) -> Branch {
+        let Cover { cells, items, .. } = self.cover;
+        if self.waste > budget || (*cells..items.len()).any(|t| self.uses[t] > items[t].max) {
+            return Branch::DeadEnd;
+        }
+        while self.first_cell < *cells && self.degrees[self.first_cell] + self.need(self.first_cell) == 0 {
+            self.first_cell += 1;
+        }
+        let near = self.first_cell..(self.first_cell + HORIZON).min(*cells);
+        let needy = near.chain(*cells..items.len()).filter(|&item| self.need(item) > 0);
+        let leeway = |item: usize| i64::from(self.degrees[item]) - i64::from(self.need(item));
+        let (item, among) = match needy.min_by_key(|&item| leeway(item)) {
+            Some(item) if leeway(item) < 0 => return Branch::DeadEnd,
+            Some(item) => (item, leeway(item) as u32 + 1),
+            None if self.first_cell == *cells => return Branch::Solution,
+            None => (self.first_cell, self.degrees[self.first_cell] + 1),
+        };
+        let open = self.cover.users()[item].iter().filter(|&&option| self.is_open[option as usize]);
+        let lightest = open.min_by_key(|&&option| self.weights.excess()[option as usize]);
+        lightest.map_or(Branch::DeadEnd, |&option| Branch::On { option, among })
+    }
+
+    pub(super) fn take(&mut self, option: u32) {
+        let cover = self.cover;
+        self.chosen.push(option);
+        self.waste += self.weights.excess()[option as usize];
+        cover.options[option].iter().for_each(|&item| self.uses[item as usize] += 1);
+        for &item in &cover.options[option] {
+            if self.uses[item as usize] >= cover.items[item as usize].max {
+                cover.users()[item].iter().for_each(|&rival| self.refuse(rival));
+            }
+        }
+        for own in cover.tints_of(option) {
+            let palette = self.palettes.partition_point(|tints| tints[0].palette < own.palette);
+            for index in 0..self.palettes[palette].len() {
+                let other = self.palettes[palette][index];
+                if other.colour != own.colour {
+                    self.refuse(other.option);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn refuse(&mut self, option: u32) {
+        if !std::mem::take(&mut self.is_open[option as usize]) {
+            return;
+        }
+        self.closed.push(option);
+        for item in self.cover.options[option].iter().map(|&item| item as usize) {
+            self.degrees[item] -= 1;
+            if self.degrees[item] == 0 && self.uses[item] == 0 && item < self.cover.cells {
+                self.waste += self.weights.items()[item].max(0);
+            }
+        }
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        let Self { first_cell, waste, .. } = *self;
+        Mark { closed: self.closed.len(), chosen: self.chosen.len(), first_cell, waste }
+    }
+
+    pub(super) fn undo(&mut self, mark: Mark) {
+        for option in self.closed.drain(mark.closed..) {
+            self.is_open[option as usize] = true;
+            self.cover.options[option].iter().for_each(|&item| self.degrees[item as usize] += 1);
+        }
+        for option in self.chosen.drain(mark.chosen..) {
+            self.cover.options[option].iter().for_each(|&item| self.uses[item as usize] -= 1);
+        }
+        (self.first_cell, self.waste) = (mark.first_cell, mark.waste);
+    }
+
+    pub(super) fn chosen(&self) -> &[u32] {
+        &self.chosen
+    }
+
+    pub(super) fn open(&self) -> usize {
+        self.is_open.len() - self.closed.len()
+    }
+
+    /// The open options, or none if some item can no longer get its uses.
+    pub(super) fn open_options(&self) -> Vec<u32> {
+        if (self.first_cell..self.uses.len()).any(|item| self.degrees[item] < self.need(item)) {
+            return Vec::new();
+        }
+        (0..self.is_open.len() as u32).filter(|&option| self.is_open[option as usize]).collect()
+    }
+}

@@ -34,7 +34,7 @@ pub enum Distinct {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Count {
-    solutions: BigUint,
+    pub(crate) solutions: BigUint,
     /// If not, the run was stopped and the number is a lower bound.
     pub is_complete: bool,
     /// The value of each counted packing, once it is known. Tilings have none.
@@ -51,10 +51,6 @@ impl Count {
     /// The number, if it fits.
     pub fn to_u64(&self) -> Option<u64> {
         u64::try_from(&self.solutions).ok()
-    }
-
-    pub(crate) fn exceeds(&self, other: &Self) -> bool {
-        self.solutions > other.solutions
     }
 }
 
@@ -87,7 +83,12 @@ pub struct Listing {
 /// assert_eq!(count.to_string(), "12988816");
 /// # Ok::<(), polycover::Error>(())
 /// ```
-pub fn count(problem: &Problem, distinct: Distinct, settings: &Settings, limits: &Limits) -> Result<Count> {
+pub fn count(
+    problem: &Problem,
+    distinct: Distinct,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Count> {
     let (started, watch, settings) = (Instant::now(), limits.start(), keeping_all(settings));
     let mut count = Count {
         solutions: BigUint::ZERO,
@@ -118,7 +119,8 @@ pub fn list(
     limits: &Limits,
     mut visit: impl FnMut(Verified) -> ControlFlow<()>,
 ) -> Result<Listing> {
-    let (watch, settings, verifier) = (limits.start(), keeping_all(settings), Verifier::new(problem));
+    let (watch, settings, verifier) =
+        (limits.start(), keeping_all(settings), Verifier::new(problem));
     let (mut shown, mut has_enough, mut reason) = (0, false, None);
     let mut show = |placements: Vec<Placement>| {
         shown += 1;
@@ -126,17 +128,21 @@ pub fn list(
         if has_enough { Err(Error::Stopped) } else { watch.check() }
     };
     let ended = match settings.chosen_engine() {
-        Engine::Backtrack => each_by_reference(problem, distinct, &watch, &mut |found, _| show(found)),
+        Engine::Backtrack => {
+            each_by_reference(problem, distinct, &watch, &mut |found, _| show(found))
+        }
         Engine::Frontier => Err(Error::Unsupported(
             "the frontier engine counts without listing; dlx, sat and backtrack can list".into(),
         )),
-        _ => each_by_engines(problem, distinct, &settings, &watch, &mut show).map(|why| reason = why),
+        _ => {
+            each_by_engines(problem, distinct, &settings, &watch, &mut show).map(|why| reason = why)
+        }
     };
     Ok(Listing { was_stopped: !finished(ended)? && !has_enough, shown, reason })
 }
 
 fn keeping_all(settings: &Settings) -> Settings {
-    settings.clone().with(Shortcut::Dominance, false).with(Shortcut::Symmetry, false)
+    settings.clone().with(Shortcut::Dominance, false)
 }
 
 fn finished(ended: Result<()>) -> Result<bool> {
@@ -158,7 +164,12 @@ fn symmetries(problem: &Problem, distinct: Distinct, whole: &Reduction) -> Resul
 }
 
 /// The optimum and weights of each part, or `None` if some part has no solution.
-fn optima(problem: &Problem, parts: &[Part], settings: &Settings, watch: &Watch) -> Result<Option<Vec<Standing>>> {
+fn optima(
+    problem: &Problem,
+    parts: &[Part],
+    settings: &Settings,
+    watch: &Watch,
+) -> Result<Option<Vec<Standing>>> {
     if problem.goal() == Goal::Tile {
         return Ok(Some(parts.iter().map(|part| Standing::new(&part.cover)).collect()));
     }
@@ -173,10 +184,18 @@ fn optima(problem: &Problem, parts: &[Part], settings: &Settings, watch: &Watch)
 }
 
 /// Keeps `count` a true lower bound at every step, so that a stop can leave at any point.
-fn count_into(count: &mut Count, problem: &Problem, distinct: Distinct, settings: &Settings, watch: &Watch) -> Result<()> {
-    let whole = Reduction::new(problem, watch)?;
+fn count_into(
+    count: &mut Count,
+    problem: &Problem,
+    distinct: Distinct,
+    settings: &Settings,
+    watch: &Watch,
+) -> Result<()> {
+    let mut whole = Reduction::new(problem, watch)?;
+    whole.note_symmetries(problem, settings);
     let symmetries = symmetries(problem, distinct, &whole)?;
-    count.reason = settings.uses(Shortcut::Colouring).then(|| obstruction(problem, &whole, watch)).flatten();
+    count.reason =
+        settings.uses(Shortcut::Colouring).then(|| obstruction(problem, &whole, watch)).flatten();
     if count.reason.is_some() {
         return Ok(());
     }
@@ -205,7 +224,9 @@ fn count_into(count: &mut Count, problem: &Problem, distinct: Distinct, settings
     for images in &symmetries {
         let orbits = orbits(&whole.cover, images);
         let (options, items) = (0..orbits.option_count() as u32, 0..orbits.items.len() as u32);
-        let cover = &Cutter::new(&orbits).cut(options.collect(), items, |sides| Some(Scan::narrow(sides))).cover;
+        let cover = &Cutter::new(&orbits)
+            .cut(options.collect(), items, |sides| Some(Scan::narrow(sides)))
+            .cover;
         let weights = &Weights::area(cover);
         let counted = Census { cover, weights, target: optimum, settings, watch }.count()?;
         if !counted.is_complete {
@@ -227,7 +248,9 @@ fn each_by_engines(
 ) -> Result<Option<String>> {
     let whole = Reduction::new(problem, watch)?;
     let symmetries = symmetries(problem, distinct, &whole)?;
-    if let Some(reason) = settings.uses(Shortcut::Colouring).then(|| obstruction(problem, &whole, watch)).flatten() {
+    if let Some(reason) =
+        settings.uses(Shortcut::Colouring).then(|| obstruction(problem, &whole, watch)).flatten()
+    {
         return Ok(Some(reason));
     }
     let parts = [whole.whole(settings, watch)?];
@@ -237,12 +260,16 @@ fn each_by_engines(
         options.sort_unstable();
         options
     };
-    Census { cover: &part.cover, weights, target: *bound, settings, watch }.each(&mut |chosen| {
-        let own = sorted(part.lift(chosen).collect());
-        let image = |images: &Vec<u32>| sorted(own.iter().map(|&option| images[option as usize]).collect());
-        let leads_its_class = symmetries.iter().all(|images| own <= image(images));
-        if leads_its_class { show(whole.placements(own)) } else { Ok(()) }
-    })?;
+    Census { cover: &part.cover, weights, target: *bound, settings, watch }.each(
+        &mut |chosen| {
+            let own = sorted(part.lift(chosen).collect());
+            let image = |images: &Vec<u32>| {
+                sorted(own.iter().map(|&option| images[option as usize]).collect())
+            };
+            let leads_its_class = symmetries.iter().all(|images| own <= image(images));
+            if leads_its_class { show(whole.placements(own)) } else { Ok(()) }
+        },
+    )?;
     Ok(None)
 }
 
@@ -253,7 +280,9 @@ fn each_by_reference(
     show: &mut dyn FnMut(Vec<Placement>, u64) -> Result<()>,
 ) -> Result<()> {
     if distinct != Distinct::All {
-        return Err(Error::Unsupported("the reference knows no symmetries; sat, dlx and frontier do".into()));
+        return Err(Error::Unsupported(
+            "the reference knows no symmetries; sat, dlx and frontier do".into(),
+        ));
     }
     let mut floor = 0;
     if problem.goal() != Goal::Tile {

@@ -1,6 +1,8 @@
 //! Board packing and exact cover through SAT.
 
 mod bound;
+pub mod certificate;
+pub mod check;
 mod child;
 mod cnf;
 pub mod compare;
@@ -9,6 +11,7 @@ mod cover;
 mod encode;
 mod engine;
 mod error;
+pub mod export;
 pub mod generate;
 pub mod input;
 mod limits;

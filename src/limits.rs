@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
@@ -96,11 +96,16 @@ impl Limits {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
     }
 
+    pub(crate) fn without_time(&self) -> Self {
+        Self { time: None, ..self.clone() }
+    }
+
     /// Starts the clock.
     pub(crate) fn start(&self) -> Watch {
         Watch {
             deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
             threads: self.thread_count(),
+            allowances: Vec::new(),
             cancels: vec![self.cancel.clone()],
             listener: self.listener.clone(),
         }
@@ -122,13 +127,20 @@ pub(crate) struct Watch {
     deadline: Option<Instant>,
     pub(crate) threads: usize,
     cancels: Vec<Cancel>,
+    /// Each stops the watch once it has been asked that many more times.
+    allowances: Vec<Arc<AtomicUsize>>,
     listener: Option<Listener>,
 }
 
 impl Watch {
     /// Reads the clock, so hot loops ask only now and then.
     pub(crate) fn stopped(&self) -> bool {
+        let is_spent = |left: &Arc<AtomicUsize>| {
+            left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1))
+                .is_err()
+        };
         self.cancels.iter().any(Cancel::is_cancelled)
+            || self.allowances.iter().any(is_spent)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
@@ -149,6 +161,19 @@ impl Watch {
     pub(crate) fn share(&self, fraction: f64) -> Self {
         let shortened = self.time_left().map(|left| Instant::now() + left.mul_f64(fraction));
         Self { deadline: shortened.min(self.deadline), ..self.clone() }
+    }
+
+    /// A watch that stops `margin` early, but no more than a fifth of the time that is left.
+    pub(crate) fn leaving(&self, margin: Duration) -> Self {
+        let margin = margin.min(self.time_left().unwrap_or_default() / 5);
+        Self { deadline: self.deadline.map(|deadline| deadline - margin), ..self.clone() }
+    }
+
+    /// A watch that also stops after `checks` looks at it, which repeats from run to run.
+    pub(crate) fn with_checks(&self, checks: usize) -> Self {
+        let mut watch = self.clone();
+        watch.allowances.push(Arc::new(AtomicUsize::new(checks)));
+        watch
     }
 
     /// A watch that also stops when `cancel` is triggered.

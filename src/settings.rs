@@ -103,7 +103,7 @@ named_enum! {
         Lp = "lp",
         /// Strengthen those weights with sets of mutually overlapping placements.
         Cliques = "cliques",
-        /// Tell the SAT solver to skip turned and mirrored copies of a packing.
+        /// Skip turned and mirrored copies of a solution.
         Symmetry = "symmetry",
     }
 }
@@ -186,6 +186,10 @@ impl Settings {
     /// Whether `shortcut` is on.
     pub fn uses(&self, shortcut: Shortcut) -> bool {
         self.shortcuts >> shortcut as u32 & 1 == 1
+    }
+
+    pub(crate) fn unchecked(self) -> Self {
+        Self { cross_check: false, ..self }
     }
 
     /// The engine that will run.

@@ -1,7 +1,9 @@
 //! The main pipeline: reduce, solve each part, verify, and cross-check.
 
-use std::time::Instant;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
+use crate::bound::Weights;
 use crate::cover::Part;
 use crate::engine::{self, Proof, Standing, Stats};
 use crate::error::{Error, Result};
@@ -13,6 +15,10 @@ use crate::settings::{Engine, Settings, Shortcut};
 use crate::solution::{CrossCheck, Solution};
 use crate::verify::verify_answer;
 
+/// Kept back from a time limit for verifying and printing a large answer.
+const WRAP_UP_PER_OPTION: Duration = Duration::from_nanos(600);
+/// Without a time limit, a part gives way to the next after about ten seconds' worth of checks.
+const CHECKS_IN_FIRST_PASS: usize = 30_000;
 /// The reference's steps in a cross-check. It usually finishes on small boards and rarely on
 /// others, so those get less.
 const SMALL_BOARD_CELLS: usize = 56;
@@ -40,21 +46,36 @@ pub(crate) fn solve_within(
     settings: &Settings,
     watch: &Watch,
 ) -> Result<Solution> {
+    solve_with_weights(problem, settings, watch).map(|(solution, _)| solution)
+}
+
+/// The weights that the engines found for each part of a packing, for a certificate to start from.
+pub(crate) struct Weighed {
+    pub(crate) whole: Reduction,
+    pub(crate) parts: Vec<(Part, Arc<Weights>)>,
+}
+
+pub(crate) fn solve_with_weights(
+    problem: &Problem,
+    settings: &Settings,
+    watch: &Watch,
+) -> Result<(Solution, Option<Weighed>)> {
     let started = Instant::now();
     let engine = settings.chosen_engine();
-    let claim = match engine {
+    let mut claim = match engine {
         Engine::Backtrack => by_reference(problem, watch),
         _ => match by_engines(problem, settings, watch) {
             Err(Error::Stopped) => Claim::open(problem, engine.name()),
             other => other?,
         },
     };
+    let weighed = claim.weighed.take();
     let mut solution = claim.verified(problem)?;
     solution.stats.time = started.elapsed();
     if settings.cross_check && engine != Engine::Backtrack && solution.status.is_final() {
         cross_check(problem, &mut solution, watch)?;
     }
-    Ok(solution)
+    Ok((solution, weighed))
 }
 
 /// What an engine says, before the verifier has seen it.
@@ -66,6 +87,7 @@ struct Claim {
     proof: Proof,
     reason: Option<String>,
     stats: Stats,
+    weighed: Option<Weighed>,
 }
 
 impl Claim {
@@ -80,6 +102,7 @@ impl Claim {
             proof: Proof::Area,
             reason: None,
             stats: Stats::default(),
+            weighed: None,
         }
     }
 
@@ -114,7 +137,8 @@ fn by_engines(problem: &Problem, settings: &Settings, watch: &Watch) -> Result<C
     }
     whole.note_symmetries(problem, settings);
     let parts = whole.parts(settings, watch)?;
-    let standings = solve_parts(&parts, settings, watch)?;
+    let wrapping_up = WRAP_UP_PER_OPTION * whole.cover.option_count() as u32;
+    let standings = solve_parts(&parts, settings, &watch.leaving(wrapping_up))?;
 
     standings.iter().for_each(|standing| claim.stats += standing.stats);
     if let Some(hopeless) = standings.iter().find(|standing| standing.bound < 0) {
@@ -131,18 +155,26 @@ fn by_engines(problem: &Problem, settings: &Settings, watch: &Watch) -> Result<C
         claim.placements = Some(whole.placements(options));
         claim.engine = found.last().map_or(engine, |largest| largest.finder);
     }
+    if matches!(problem, Problem::Board(_)) && problem.goal() != Goal::Tile {
+        let weights = standings.into_iter().map(|standing| standing.weights);
+        claim.weighed = Some(Weighed { whole, parts: parts.into_iter().zip(weights).collect() });
+    }
     Ok(claim)
 }
 
 /// Each part gets time by its size, and what one leaves goes to the next. A second pass gives
 /// what the last leaves to those still open.
-pub(crate) fn solve_parts(parts: &[Part], settings: &Settings, watch: &Watch) -> Result<Vec<Standing>> {
+pub(crate) fn solve_parts(
+    parts: &[Part],
+    settings: &Settings,
+    watch: &Watch,
+) -> Result<Vec<Standing>> {
     let mut standings: Vec<Standing> =
         parts.iter().map(|part| Standing::new(&part.cover)).collect();
     let reached = |standing: &Standing| standing.value().max(0) as u64;
     let mut best_elsewhere = 0;
     let mut bound_elsewhere: u64 = standings.iter().map(|s| s.bound.max(0) as u64).sum();
-    for _pass in 0..2 {
+    for is_first_pass in [true, false] {
         let size = |index: usize| parts[index].cover.option_count() + 1;
         let open: Vec<usize> = (0..parts.len()).filter(|&i| !standings[i].is_closed()).collect();
         let mut size_left: usize = open.iter().map(|&index| size(index)).sum();
@@ -153,7 +185,13 @@ pub(crate) fn solve_parts(parts: &[Part], settings: &Settings, watch: &Watch) ->
             // Many tiny parts are mostly quick, so each may run well over its exact share.
             let share = (size(index) as f64 / size_left as f64).max(0.02);
             size_left -= size(index);
-            let watch = watch.share(share).map_progress(move |progress| match progress {
+            let gives_way =
+                is_first_pass && size_left > 0 && settings.chosen_engine() == Engine::Auto;
+            let watch = match watch.time_left() {
+                None if gives_way => watch.with_checks(CHECKS_IN_FIRST_PASS),
+                _ => watch.share(share),
+            };
+            let watch = watch.map_progress(move |progress| match progress {
                 Progress::Bounds { best, bound } => Some(Progress::Bounds {
                     best: best + best_elsewhere,
                     bound: bound + bound_elsewhere,

@@ -40,25 +40,28 @@ impl<'a> Separator<'a> {
         Self { graph, shares, drives, support, bit_of, beside }
     }
 
-    /// Appends maximal cliques whose shares add up to more than 1.
-    pub(super) fn extend(mut self, cliques: &mut Lists, watch: &Watch) -> Result<()> {
+    /// Appends maximal cliques whose shares add up to more than 1, and returns the steps taken.
+    pub(super) fn extend(mut self, cliques: &mut Lists, watch: &Watch) -> Result<usize> {
+        let mut work = self.graph.size();
         let mut known: FxHashSet<u64> = cliques.iter().map(|c| FxBuildHasher.hash_one(c)).collect();
         let mut served = vec![0_u32; self.shares.len()];
         let enough = tune("SERVED", 2.0) as u32;
         let margin = tune("MARGIN", 1.02) as f32;
         for seed in 0..self.shares.len() {
-            watch.check_at(seed)?;
+            watch.check_at(16 * seed + 15)?;
             if served[seed] >= enough || !(4.0 * MIN_SHARE..0.99).contains(&self.shares[seed]) {
                 continue;
             }
+            work += self.support[seed].len().pow(2);
             let Some(core) = self.heavy_clique(seed as u32, margin) else { continue };
             core.iter().for_each(|&option| served[option as usize] += 1);
             let members = self.maximal(core);
+            work += members.len() * self.graph[seed].len();
             if known.insert(FxBuildHasher.hash_one(&members[..])) {
                 cliques.push(members);
             }
         }
-        Ok(())
+        Ok(work)
     }
 
     fn heavy_clique(&mut self, seed: u32, threshold: f32) -> Option<Vec<u32>> {

@@ -89,7 +89,7 @@ impl<'a> Relaxation<'a> {
         Ok(())
     }
 
-    /// Swaps idle cliques for violated ones, and returns how many it found.
+    /// Swaps idle cliques for violated ones, and returns the steps that it took.
     pub(crate) fn separate(&mut self, watch: &Watch) -> Result<usize> {
         if self.graph.is_none() {
             self.graph = Some(conflicts(self.cover, watch)?);
@@ -104,11 +104,10 @@ impl<'a> Relaxation<'a> {
                 weights.push(weight);
             }
         }
-        let kept = cliques.len();
-        Separator::new(graph, &self.shares, &self.drives).extend(&mut cliques, watch)?;
+        let work = Separator::new(graph, &self.shares, &self.drives).extend(&mut cliques, watch)?;
         weights.resize(cliques.len(), 0.0);
         (self.cliques, self.clique_weights) = (cliques, weights);
-        Ok(self.cliques.len() - kept)
+        Ok(work)
     }
 
     /// The present weights, made exact.

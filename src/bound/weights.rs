@@ -121,6 +121,15 @@ impl Weights {
         self
     }
 
+    /// About the same weights in a coarser scale.
+    pub(crate) fn rescaled(&self, cover: &Cover, scale: i64) -> Self {
+        let round =
+            |&weight: &i64| (weight as f64 * scale as f64 / self.scale as f64).round() as i64;
+        let (items, cliques) =
+            (self.items.iter().map(round), self.clique_weights.iter().map(round));
+        Self::repaired(cover, scale, items.collect(), self.cliques.clone(), cliques.collect())
+    }
+
     /// The same weights on a part. `cliques_of` lists the cliques of each of the parent's options.
     pub(crate) fn on_part(&self, part: &Part, cutter: &mut Cutter, cliques_of: &Lists) -> Self {
         let items = part.items.iter().map(|&item| self.items[item as usize]).collect();

@@ -9,7 +9,9 @@ use super::{Exit, cases, output, record};
 
 /// Count the tilings, or the optimal packings
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  polycover count --board 6x10 --set pentominoes --moves flip --unique")]
+#[command(
+    after_help = "Example:\n  polycover count --board 6x10 --set pentominoes --moves flip --unique"
+)]
 pub struct Args {
     /// Count solutions that are turned or mirrored copies of each other as one
     #[arg(long)]
@@ -75,7 +77,9 @@ pub fn run(args: &Args) -> Result<Exit> {
                 }));
             }
             output::print(&(verdict(&count) + "\n"))?;
-            count.reason.inspect(|reason| output::note(format_args!("case {}: {reason}", case.number)));
+            count
+                .reason
+                .inspect(|reason| output::note(format_args!("case {}: {reason}", case.number)));
             Ok(())
         },
     )?;

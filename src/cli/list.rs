@@ -19,7 +19,9 @@ const MAX_PICTURES: u64 = 1000;
 
 /// Draw the tilings, or the optimal packings, as they are found
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  polycover list --board 3x20 --set pentominoes --moves flip --unique")]
+#[command(
+    after_help = "Example:\n  polycover list --board 3x20 --set pentominoes --moves flip --unique"
+)]
 pub struct Args {
     /// Show one of each set of solutions that are turned or mirrored copies of each other
     #[arg(long)]
@@ -59,7 +61,8 @@ pub fn run(args: &Args) -> Result<Exit> {
             let goes_on = printed.is_ok() && args.limit.is_none_or(|limit| number < limit.get());
             if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let listing = polycover::list(&case.problem, distinct(args.unique), &settings, &limits, visit);
+        let listing =
+            polycover::list(&case.problem, distinct(args.unique), &settings, &limits, visit);
         printed?;
         let listing = listing.map_err(|error| case.blame(error))?;
         let note = |news: &str| output::note(format_args!("case {}: {news}", case.number));
@@ -76,7 +79,13 @@ pub fn run(args: &Args) -> Result<Exit> {
     presenter.finish()
 }
 
-fn show(presenter: &mut Presenter, case: &Case, is_one_of_many: bool, number: u64, answer: &Verified) -> Result<()> {
+fn show(
+    presenter: &mut Presenter,
+    case: &Case,
+    is_one_of_many: bool,
+    number: u64,
+    answer: &Verified,
+) -> Result<()> {
     let caption = match is_one_of_many {
         true => format!("Case {}, solution {number}", case.number),
         false => format!("Solution {number}"),

@@ -41,9 +41,10 @@ pub struct Encoding {
 }
 
 impl Encoding {
-    /// A flag that only shapes formulas makes the SAT engine the default, or it could go unused.
-    pub fn settings(&self) -> Result<Settings> {
-        let mut settings = if self.plain { Settings::plain() } else { Settings::default() };
+    /// Changes `usual`. A flag that only shapes formulas makes the SAT engine the default, or it
+    /// could go unused.
+    pub fn settings(&self, usual: Settings) -> Result<Settings> {
+        let mut settings = if self.plain { Settings::plain() } else { usual };
         if let Some(step) = self.with.iter().find(|step| self.without.contains(step)) {
             return Err(Error::Invalid(format!("`{step}` is in both --with and --without")));
         }
@@ -81,7 +82,7 @@ pub struct Method {
 
 impl Method {
     pub fn settings(&self) -> Result<Settings> {
-        let mut settings = self.encoding.settings()?;
+        let mut settings = self.encoding.settings(Settings::default())?;
         settings.engine = self.engine.unwrap_or(settings.engine);
         if let Some(command) = &self.solver {
             if !matches!(settings.engine, Engine::Auto | Engine::Sat) {

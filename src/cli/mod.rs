@@ -1,7 +1,12 @@
 //! The commands, a file each, and the one place that turns their errors into exit statuses.
 
 mod cases;
+mod check;
+mod compare;
 mod count;
+mod decode;
+mod export;
+mod generate;
 mod list;
 mod method;
 mod output;
@@ -10,6 +15,7 @@ mod progress;
 mod record;
 mod solve;
 mod source;
+mod verify;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -34,8 +40,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Check(check::Args),
     Count(count::Args),
     List(list::Args),
+    Export(export::Args),
+    Decode(decode::Args),
+    Verify(verify::Args),
+    Generate(generate::Args),
+    Compare(compare::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  polycover completions bash > polycover.bash")]
     Completions {
@@ -59,6 +71,12 @@ pub fn run() -> ExitCode {
         Command::Solve(args) => solve::run(&args),
         Command::Count(args) => count::run(&args),
         Command::List(args) => list::run(&args),
+        Command::Export(args) => export::run(&args),
+        Command::Decode(args) => decode::run(&args),
+        Command::Generate(args) => generate::run(&args),
+        Command::Compare(args) => compare::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Verify(args) => verify::run(&args),
         Command::Completions { shell } => completions(shell),
     };
     ExitCode::from(match exit.unwrap_or_else(report) {

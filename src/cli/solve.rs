@@ -1,11 +1,15 @@
 //! `polycover solve`.
 
+use std::path::PathBuf;
+
+use polycover::certificate::{self, Certified};
+use polycover::render::{self, Picture};
 use polycover::{Goal, Result};
 
 use super::method::{Method, on_interrupt};
 use super::present::{Presenter, Style};
-use super::source::Source;
-use super::{Exit, cases};
+use super::source::{Case, Source};
+use super::{Exit, cases, output};
 
 /// Find the best packing, or a tiling
 #[derive(clap::Args)]
@@ -13,6 +17,9 @@ use super::{Exit, cases};
     after_help = "Example:\n  polycover solve --board 6x10 --set pentominoes --moves flip --show"
 )]
 pub struct Args {
+    /// Write a proof for each case to this folder; `polycover verify` checks it
+    #[arg(long, value_name = "DIR")]
+    certificate: Option<PathBuf>,
     /// Do not let the reference confirm the result
     #[arg(long)]
     no_cross_check: bool,
@@ -29,13 +36,44 @@ pub fn run(args: &Args) -> Result<Exit> {
     settings.cross_check = !args.no_cross_check;
     let cases = args.source.cases(Goal::Pack)?;
     let cancel = on_interrupt();
+    let limits = args.method.resources.limits(&cancel);
     let mut presenter = Presenter::new(&args.style)?;
-    cases::in_order(
-        &cases,
-        &args.method.resources.limits(&cancel),
-        &cancel,
-        |case, limits| polycover::solve(&case.problem, &settings, limits),
-        |case, solution| presenter.solution(case, &solution),
-    )?;
+    match &args.certificate {
+        None => cases::in_order(
+            &cases,
+            &limits,
+            &cancel,
+            |case, limits| polycover::solve(&case.problem, &settings, limits),
+            |case, solution| presenter.solution(case, &solution),
+        ),
+        Some(folder) => cases::in_order(
+            &cases,
+            &limits,
+            &cancel,
+            |case, limits| {
+                certificate::certify(&case.problem, case.number, folder, &settings, limits)
+            },
+            |case, certified| present_certified(&mut presenter, case, &certified),
+        ),
+    }?;
     presenter.finish()
+}
+
+fn present_certified(presenter: &mut Presenter, case: &Case, certified: &Certified) -> Result<()> {
+    presenter.solution(case, &certified.solution)?;
+    if let Some((colouring, board)) = certified.colouring.as_ref().zip(case.problem.board()) {
+        presenter.picture(|| Picture::weights(&colouring.caption, board, &colouring.weights));
+        if presenter.style.show {
+            output::print(&format!(
+                "{}\n{}\n",
+                colouring.caption,
+                render::weights_text(board, &colouring.weights)
+            ))?;
+        }
+    }
+    if let Some(shortfall) = &certified.shortfall {
+        presenter.end_with(Exit::Stopped);
+        output::note(format_args!("case {}: {shortfall}", case.number));
+    }
+    Ok(())
 }

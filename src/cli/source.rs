@@ -44,6 +44,7 @@ pub struct Details {
     pub goal: Option<Goal>,
 }
 
+#[derive(Clone)]
 pub struct Case {
     /// Counted from 1.
     pub number: usize,
@@ -93,6 +94,20 @@ impl Source {
 }
 
 impl Details {
+    /// The flags that say the same again, without the case.
+    pub fn words(&self) -> Vec<String> {
+        let named = [
+            ("format", self.format.map(Format::name)),
+            ("board", self.board.as_deref()),
+            ("set", self.set.as_deref()),
+            ("moves", self.moves.map(Moves::name)),
+            ("goal", self.goal.map(Goal::name)),
+        ];
+        let given =
+            named.into_iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)));
+        given.chain(self.piece.iter().map(|shape| format!("--piece={shape}"))).collect()
+    }
+
     fn puzzle(&self, size: &str, usual_goal: Goal) -> Result<Puzzle> {
         let board = input::board(size).map_err(|error| within("--board", error))?;
         let mut pieces = match &self.set {
@@ -102,6 +117,10 @@ impl Details {
             }
             None => Vec::new(),
         };
+        // Under any other goal the question is how many of the set fit.
+        if self.goal.is_some_and(|goal| goal != Goal::Tile) {
+            pieces.iter_mut().for_each(|piece| piece.copies.min = 0);
+        }
         pieces.extend(input::pieces(&self.piece).map_err(|error| within("--piece", error))?);
         let goal = if self.set.is_some() { Goal::Tile } else { usual_goal };
         Ok(Puzzle::new(board, pieces)?.with_goal(goal))

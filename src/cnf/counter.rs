@@ -53,13 +53,16 @@ impl Sum {
 
     /// The sum of the sorted `lits`, each counting as often as it stands.
     pub(crate) fn count(lits: &[Lit], side: Side, counter: Counter) -> Self {
-        Self::new(lits.chunk_by(Lit::eq).map(|run| vec![(run[0], run.len() as u64)]).collect(), side, counter)
+        Self::new(
+            lits.chunk_by(Lit::eq).map(|run| vec![(run[0], run.len() as u64)]).collect(),
+            side,
+            counter,
+        )
     }
 
-    /// About how many clauses it takes to enforce `bound`.
-    pub(crate) fn clauses(&self, bound: i64) -> u64 {
-        let bound = self.in_units(bound).clamp(0, self.total as i64) as u64;
-        self.size(self.resolved(bound), bound)
+    #[cfg(test)]
+    pub(super) fn estimate(&self) -> u64 {
+        self.built
     }
 
     /// A literal that enforces `bound`, or `None` if it always holds. The formula is refused

@@ -85,7 +85,10 @@ fn status(words: &str) -> Option<Claim> {
 fn assign(line: &str, model: &mut [Option<bool>]) -> Result<bool, String> {
     let is_first = || model.iter().all(Option::is_none);
     let is_bits = line.bytes().all(|byte| byte == b'0' || byte == b'1');
-    if is_bits && !line.is_empty() && line.len() == model.len() && is_first() {
+    // Solvers drop unused variables from the end, but a short string could be one literal.
+    let is_too_long_for_a_literal = line.len() > model.len().to_string().len();
+    let fits = line.len() == model.len() || is_too_long_for_a_literal && line.len() < model.len();
+    if is_bits && !line.is_empty() && fits && is_first() {
         model.iter_mut().zip(line.bytes()).for_each(|(value, bit)| *value = Some(bit == b'1'));
         return Ok(true);
     }
@@ -97,8 +100,7 @@ fn assign(line: &str, model: &mut [Option<bool>]) -> Result<bool, String> {
         let number = digits.strip_prefix('x').unwrap_or(digits).parse::<u32>().ok();
         let lit = number.and_then(|number| Lit::from_dimacs(sign * i64::from(number)));
         let Some(lit) = lit.filter(|lit| lit.variable() < model.len()) else {
-            let (shown, count) = (word.chars().take(20).collect::<String>(), model.len());
-            return Err(format!("`{shown}` is no literal of a formula with {count} variables"));
+            return Err(super::no_literal(word, model.len()));
         };
         if model[lit.variable()].replace(lit.is_positive()) == Some(!lit.is_positive()) {
             return Err(format!("variable {} is both true and false", lit.variable() + 1));

@@ -88,6 +88,6 @@ fn size_estimates_are_within_a_factor_of_three() {
         let mut cnf = Cnf::with_variables(lits.len());
         let mut sum = Sum::count(&lits, side, counter);
         sum.enforce(&mut cnf, 40, MAX_CLAUSES, &watch).unwrap();
-        assert_close(sum.clauses(40), &cnf, counter.name());
+        assert_close(sum.estimate(), &cnf, counter.name());
     }
 }

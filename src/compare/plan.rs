@@ -165,6 +165,16 @@ impl Shard {
         Ok(Self { number, count })
     }
 
+    /// Which share this is, counted from 1.
+    pub fn number(self) -> usize {
+        self.number
+    }
+
+    /// How many shares there are.
+    pub fn count(self) -> usize {
+        self.count
+    }
+
     pub(super) fn take<T>(self, runs: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
         runs.skip(self.number - 1).step_by(self.count)
     }

@@ -1,15 +1,16 @@
 //! Counts and lists the solutions of a cover that reach a value which none exceeds.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use num_bigint::BigUint;
 
+use super::backend;
 use super::dlx::{self, Sharing};
 use super::sweep::Sweep;
-use super::backend;
 use crate::bound::Weights;
 use crate::cnf::Lit;
-use crate::cover::Cover;
+use crate::cover::{Cover, Cutter, Item};
 use crate::encode::Encoder;
 use crate::error::{Error, Result};
 use crate::limits::{Progress, Watch};
@@ -49,19 +50,20 @@ impl Census<'_> {
             Engine::Auto => self.sweep(|sweep| self.useful_width(sweep), &self.watch.share(0.9)),
             _ => Ok(None),
         };
-        let by_sweep = |solutions, is_complete| Counted { solutions, is_complete, engine: Engine::Frontier };
+        let by_sweep =
+            |solutions, is_complete| Counted { solutions, is_complete, engine: Engine::Frontier };
         match (swept, engine) {
             (Ok(Some(solutions)), _) => Ok(by_sweep(solutions, true)),
             (Err(_), Engine::Frontier) => Ok(by_sweep(BigUint::ZERO, false)),
             (Ok(None), Engine::Frontier) => Err(Error::TooLarge(
                 "the frontiers outgrew their memory cap; --engine dlx needs little memory".into(),
             )),
-            _ => self.one_by_one(),
+            _ => self.by_classes(),
         }
     }
 
     fn sweep(self, width: impl Fn(&Sweep) -> usize, watch: &Watch) -> Result<Option<BigUint>> {
-        let Some(sweep) = Sweep::new(self.cover, self.weights) else { return Ok(None) };
+        let Ok(sweep) = Sweep::new(self.cover, self.weights) else { return Ok(None) };
         match width(&sweep) {
             0 => Ok(None),
             width => sweep.count(self.target, width, watch),
@@ -71,7 +73,8 @@ impl Census<'_> {
     /// Frontiers merge often when they span a small share of the options, and never otherwise.
     fn useful_width(self, sweep: &Sweep) -> usize {
         let is_local = 2 * sweep.reach() <= self.cover.option_count();
-        let has_pieces_to_spare = self.cover.items[self.cover.cells..].iter().any(|item| item.max > 1);
+        let has_pieces_to_spare =
+            self.cover.items[self.cover.cells..].iter().any(|item| item.max > 1);
         match sweep.words() <= MAX_USEFUL_WORDS {
             true if is_local && self.cover.cells == self.cover.items.len() => sweep.max_width(),
             _ if has_pieces_to_spare || self.target > 0 => sweep.max_width(),
@@ -80,8 +83,50 @@ impl Census<'_> {
         }
     }
 
+    /// Where a piece is used exactly once, each of its places has as many solutions as that
+    /// place's images. So one place of each class is enough.
+    fn by_classes(self) -> Result<Counted> {
+        let cover = self.cover;
+        let singles =
+            (cover.cells..cover.items.len()).filter(|&t| cover.items[t] == Item { min: 1, max: 1 });
+        let classes = singles
+            .map(|tally| (tally, leaders(cover, tally)))
+            .min_by_key(|(_, found)| found.len());
+        let is_worthwhile = !cover.symmetries.is_empty() && self.target == 0;
+        let Some((tally, leaders)) =
+            classes.filter(|(_, found)| is_worthwhile && !found.is_empty())
+        else {
+            return self.one_by_one();
+        };
+        let mut all = Counted { solutions: BigUint::ZERO, is_complete: true, engine: Engine::Dlx };
+        for alike in leaders.chunk_by(|a, b| a.0 == b.0) {
+            let class_size = alike[0].0;
+            let stays = |&option: &u32| {
+                !cover.options[option].contains(&(tally as u32))
+                    || alike.contains(&(class_size, option))
+            };
+            let options = (0..cover.option_count() as u32).filter(stays).collect();
+            let cover =
+                &Cutter::new(cover).cut(options, 0..cover.items.len() as u32, |_| None).cover;
+            let before = u64::try_from(&all.solutions).unwrap_or(u64::MAX);
+            let watch = &self.watch.map_progress(move |progress| match progress {
+                Progress::Solutions(found) => {
+                    Some(Progress::Solutions(before + found * class_size as u64))
+                }
+                other => Some(other),
+            });
+            let counted =
+                Census { cover, weights: &Weights::area(cover), watch, ..self }.one_by_one()?;
+            all.solutions += counted.solutions * class_size;
+            (all.is_complete, all.engine) =
+                (all.is_complete && counted.is_complete, counted.engine);
+        }
+        Ok(all)
+    }
+
     fn one_by_one(self) -> Result<Counted> {
-        let engine = if self.settings.chosen_engine() == Engine::Sat { Engine::Sat } else { Engine::Dlx };
+        let engine =
+            if self.settings.chosen_engine() == Engine::Sat { Engine::Sat } else { Engine::Dlx };
         let threads = if engine == Engine::Sat { 1 } else { self.watch.threads };
         let (sharing, total) = (Sharing::new(threads), AtomicU64::new(0));
         let ends = parallel::on_threads(threads, |_| {
@@ -91,7 +136,9 @@ impl Census<'_> {
                 // Reporting thins out as the count grows.
                 if own - reported > (own / 256).min(100_000) {
                     let news = own - std::mem::replace(&mut reported, own);
-                    self.watch.report(Progress::Solutions(total.fetch_add(news, Ordering::Relaxed) + news));
+                    self.watch.report(Progress::Solutions(
+                        total.fetch_add(news, Ordering::Relaxed) + news,
+                    ));
                 }
                 Ok(())
             });
@@ -113,7 +160,11 @@ impl Census<'_> {
         self.each_with(None, visit)
     }
 
-    fn each_with(self, sharing: Option<&Sharing>, visit: &mut dyn FnMut(&[u32]) -> Result<()>) -> Result<()> {
+    fn each_with(
+        self,
+        sharing: Option<&Sharing>,
+        visit: &mut dyn FnMut(&[u32]) -> Result<()>,
+    ) -> Result<()> {
         let Self { cover, weights, target, settings, watch } = self;
         if settings.chosen_engine() != Engine::Sat {
             let mut visit = |chosen: &[u32]| visit(chosen).map(|()| target);
@@ -137,12 +188,31 @@ impl Census<'_> {
     }
 }
 
+/// The size and the first option of each class of `tally`'s options, sorted.
+fn leaders(cover: &Cover, tally: usize) -> Vec<(usize, u32)> {
+    let users = &cover.users()[tally];
+    let leader = |&option: &u32| {
+        // A symmetry that swaps this piece for another leads out of its options.
+        let images = cover.symmetries.iter().map(|images| images[option as usize]);
+        let class: BTreeSet<u32> =
+            images.filter(|image| users.binary_search(image).is_ok()).chain([option]).collect();
+        (class.first() == Some(&option)).then_some((class.len(), option))
+    };
+    let mut leaders: Vec<_> = users.iter().filter_map(leader).collect();
+    leaders.sort_unstable();
+    leaders
+}
+
 /// Another solution lacks one of `chosen`, or adds an option that overlaps none of them. Helper
 /// variables stay out of it, or one solution would count once for each of their values.
 fn differs_from(cover: &Cover, chosen: &[u32]) -> Vec<Lit> {
     let mut is_covered = vec![false; cover.cells];
-    chosen.iter().flat_map(|&option| cover.cells_of(option)).for_each(|&c| is_covered[c as usize] = true);
-    let fits = |&option: &u32| cover.cells_of(option).iter().all(|&cell| !is_covered[cell as usize]);
+    chosen
+        .iter()
+        .flat_map(|&option| cover.cells_of(option))
+        .for_each(|&c| is_covered[c as usize] = true);
+    let fits =
+        |&option: &u32| cover.cells_of(option).iter().all(|&cell| !is_covered[cell as usize]);
     let additions = (0..cover.option_count() as u32).filter(fits).map(Lit::positive);
     chosen.iter().map(|&option| !Lit::positive(option)).chain(additions).collect()
 }

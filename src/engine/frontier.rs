@@ -1,45 +1,151 @@
-//! experiment
-use super::relax::Relaxer;
-use super::strips::Strips;
-use super::sweep::{Request, Sweep};
+//! Sweeps over the whole cover, wider each time, until one is complete.
+//!
+//! A complete sweep under a small waste budget is cheap, so the bound comes down from above. A
+//! beam looks for better packings meanwhile.
+
+use super::schedule::Job;
+use super::sweep::{Outcome, Request, Sweep};
 use super::{Proof, Task};
-use crate::cover::{Cutter, Scan};
+use crate::bound::Weights;
+use crate::cover::{Cover, Cutter, Scan};
 use crate::error::Result;
 use crate::tune;
 
-pub(super) fn optimise(task: Task) -> Result<()> {
-    let Task { cover, ledger, watch, .. } = task;
-    let t = std::time::Instant::now();
-    let mut relaxer = Relaxer::new(task);
-    relaxer.run_until((tune("LPWORK", 1000.0) * 1e6) as usize)?;
-    let w = ledger.weights();
-    eprintln!("lp {:.3} est {:.3} cliques {} work {}M {:?} opts {}", w.total() as f64 / w.scale() as f64, relaxer.lp.estimate(), w.cliques().count(), relaxer.work / 1000000, t.elapsed(), cover.option_count());
-    let mut strips = Strips::new(task, tune("SEED", 1.0) as u64).unwrap();
-    let sw = task.watch.share(1.0);
-    let t = std::time::Instant::now();
-    let mut n = 0;
-    while t.elapsed().as_secs_f64() < tune("STRIPS", 0.0) && !sw.stopped() {
-        strips.pass(1)?;
-        n += 1;
+const FIRST_WIDTH: usize = 64;
+/// Up to this width every scan is tried. Past it, only the one that got furthest.
+const SCOUTING_WIDTH: usize = 20_000;
+
+pub(super) struct Sweeper<'a> {
+    task: Task<'a>,
+    /// Each scan with how far its last sweep got. `None` is the cover's own order.
+    scans: Vec<(Option<Scan>, f64)>,
+    width: usize,
+    /// How many values the next complete sweep tries to rule out.
+    stride: i64,
+    steps: usize,
+    is_exhausted: bool,
+}
+
+impl<'a> Sweeper<'a> {
+    pub(super) fn new(task: Task<'a>) -> Self {
+        let width = tune("W0", FIRST_WIDTH as f64) as usize;
+        Self { task, scans: vec![(None, 0.0)], width, stride: 1, steps: 0, is_exhausted: false }
     }
-    eprintln!("strips {n} {:?} {:?}", ledger.open(), t.elapsed());
-    for dir in 0..tune("DIRS", 0.0) as usize {
-        let mut cutter = Cutter::new(cover);
-        let part = cutter.cut((0..cover.option_count() as u32).collect(), [], |e| {
-            let mut s = Scan::narrow(e);
-            if dir & 4 != 0 { s.axes.swap(0, 1); }
-            s.reversed = [dir & 1 != 0, dir & 2 != 0, false];
-            Some(s)
+
+    /// Runs one sweep and enters its results. The width is cut to the memory cap.
+    fn sweep(&mut self, scan: Option<Scan>, mut request: Request) -> Result<Outcome<()>> {
+        let Task { cover, ledger, watch, .. } = self.task;
+        let weights = ledger.weights();
+        let turned = scan.map(|scan| {
+            let mut cutter = Cutter::new(cover);
+            let (options, items) = (0..cover.option_count() as u32, 0..cover.items.len() as u32);
+            let part = cutter.cut(options.collect(), items, |_| Some(scan));
+            let weights = weights.on_part(&part, &mut cutter, &weights.cliques_of_options());
+            (part, weights)
         });
-        let w = w.on_part(&part, &mut cutter, &w.cliques_of_options());
-        let sweep = Sweep::new(&part.cover, &w).unwrap();
-        let Some((low, high)) = ledger.open() else { break };
-        let target = if tune("HIGH", 0.0) > 0.0 { high } else { low };
+        let (own, weights): (&Cover, &Weights) =
+            turned.as_ref().map_or((cover, &weights), |(p, w)| (&p.cover, w));
+        let sweep = Sweep::new(own, weights)?;
+        self.is_exhausted = request.only_complete && request.width >= sweep.max_width();
+        request.width = request.width.min(sweep.max_width());
         let t = std::time::Instant::now();
-        let o = sweep.pack(Request { target, width: tune("WIDTH", 1e5) as usize, only_complete: tune("COMPLETE", 1.0) > 0.0, guide: None, seed: 1 }, watch)?;
-        eprintln!(" dir {dir} words {} target {target} bound {} best {:?} work {}k widest {} {:?}", sweep.words(), o.bound.min(99999), o.best.as_ref().map(|b| b.len()), o.work / 1000, o.reached, t.elapsed());
-        if let Some(b) = o.best { ledger.offer(cover, part.lift(&b).collect(), "frontier"); }
-        ledger.tighten(o.bound, Proof::Frontier);
+        let Outcome { best, bound, work, reached } = sweep.pack(request, watch)?;
+        if tune("TRACE", 0.0) > 0.0 {
+            eprintln!(
+                "sweep complete={} target {} budget {:.2} width {} reached {reached:.3} work {work} found {} {:?}",
+                request.only_complete,
+                request.target,
+                weights.budget(request.target) as f64 / weights.scale() as f64,
+                request.width,
+                best.is_some(),
+                t.elapsed()
+            );
+        }
+        if let Some(best) = best {
+            let options = turned
+                .as_ref()
+                .map_or_else(|| best.clone(), |(part, _)| part.lift(&best).collect());
+            ledger.offer(cover, options, "frontier");
+        }
+        ledger.tighten(bound, Proof::Frontier);
+        Ok(Outcome { best: None, bound, work: work + 4 * cover.option_count(), reached })
     }
-    Ok(())
+
+    fn look_for_packing(&mut self, target: i64) -> Result<usize> {
+        let scan = self.scans[self.steps / 2 % self.scans.len()].0;
+        let width = (self.width / tune("BEAMDIV", 8.0) as usize)
+            .min(self.width.isqrt() * tune("BEAMSQ", 16.0) as usize)
+            .max(1);
+        let request =
+            Request { target, width, only_complete: false, guide: None, seed: self.steps as u64 };
+        Ok(self.sweep(scan, request)?.work)
+    }
+
+    fn lower_bound(&mut self, lowest: i64, highest: i64) -> Result<usize> {
+        let target = lowest
+            .max(highest.saturating_sub((self.stride - 1).saturating_mul(self.task.ledger.step())));
+        let request =
+            Request { target, width: self.width, only_complete: true, guide: None, seed: 0 };
+        let is_scouting =
+            self.width >= tune("SCOUT0", 4000.0) as usize && self.width <= SCOUTING_WIDTH;
+        if is_scouting && self.scans.len() == 1 {
+            self.scans
+                .extend(other_scans(self.task.cover).into_iter().map(|scan| (Some(scan), 0.0)));
+        }
+        let mut work = 0;
+        for index in 0..if is_scouting { self.scans.len() } else { 1 } {
+            let outcome = self.sweep(self.scans[index].0, request)?;
+            work += outcome.work;
+            self.scans[index].1 = outcome.reached;
+            if outcome.reached == 1.0 {
+                self.scans.swap(0, index);
+                // Each further whole piece multiplies the work, but small values come in crowds.
+                let is_fine = self
+                    .task
+                    .cover
+                    .values
+                    .iter()
+                    .any(|&value| i64::from(value) > 2 * self.stride * self.task.ledger.step());
+                self.stride *= if is_fine { 2 } else { 1 };
+                self.is_exhausted = false;
+                return Ok(work);
+            }
+        }
+        self.scans.sort_by(|a, b| b.1.total_cmp(&a.1));
+        if self.stride > 1 {
+            (self.stride, self.is_exhausted) = (self.stride / 2, false);
+        }
+        self.width = self.width.saturating_mul(tune("WGROW", 4.0) as usize);
+        Ok(work)
+    }
+}
+
+impl Job for Sweeper<'_> {
+    fn step(&mut self, _: usize) -> Result<Option<usize>> {
+        let Some((lowest, highest)) = self.task.ledger.open().filter(|_| !self.is_exhausted) else {
+            return Ok(None);
+        };
+        self.steps += 1;
+        match self.steps % 2 {
+            1 => self.look_for_packing(lowest).map(Some),
+            _ => self.lower_bound(lowest, highest).map(Some),
+        }
+    }
+}
+
+/// The scans from the other corners, and across too unless that is much wider.
+fn other_scans(cover: &Cover) -> Vec<Scan> {
+    if cover.sites.is_empty() {
+        return Vec::new();
+    }
+    let extent = cover.extent();
+    let [long, middle, short] = Scan::narrow(extent).axes;
+    let is_squarish = 4 * extent[long] <= 5 * extent[middle];
+    let orders = [[long, middle, short], [middle, long, short]]
+        .into_iter()
+        .take(1 + usize::from(is_squarish));
+    let corners = |axes| {
+        (0..4).map(move |bits| Scan { axes, reversed: [bits & 1 == 1, bits & 2 == 2, false] })
+    };
+    orders.flat_map(corners).skip(1).collect()
 }

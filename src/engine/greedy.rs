@@ -3,7 +3,7 @@
 use crate::cover::Cover;
 
 /// Takes each option of `order` that still fits. `None` if some item then falls short.
-pub(crate) fn greedy(cover: &Cover, order: impl IntoIterator<Item = u32>) -> Option<Vec<u32>> {
+pub(super) fn greedy(cover: &Cover, order: impl IntoIterator<Item = u32>) -> Option<Vec<u32>> {
     if !cover.tints.is_empty() {
         return None;
     }

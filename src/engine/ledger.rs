@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::greedy;
+use super::greedy::greedy;
 use crate::bound::Weights;
 use crate::cover::Cover;
 use crate::limits::{Cancel, Progress, Watch};

@@ -1,23 +1,36 @@
 //! The engines. Each works on a cover and writes what it finds into a [`Ledger`].
 
+mod auto;
 mod backend;
 pub(crate) mod count;
 mod dlx;
 mod frontier;
 mod greedy;
-mod strips;
-mod sweep;
 mod ledger;
 mod outside;
 mod relax;
-pub(crate) mod sat;
+mod sat;
+mod schedule;
+mod strips;
+mod sweep;
 mod varisat;
 
 pub(crate) use self::varisat::Varisat;
-pub(crate) use backend::{Backend, complete_model};
-pub(crate) use ledger::{Ledger, Standing};
+#[cfg(test)]
+pub(crate) use backend::Backend;
+pub(crate) use backend::complete_model;
+pub(crate) use ledger::Standing;
 pub use ledger::{Proof, Stats};
+pub(crate) use outside::Outside;
 
+use std::sync::Arc;
+
+use self::frontier::Sweeper;
+use self::ledger::Ledger;
+use self::relax::Relaxer;
+use self::sat::Effort;
+use self::sweep::Sweep;
+use crate::bound::Weights;
 use crate::cover::Cover;
 use crate::error::{Error, Result};
 use crate::limits::Watch;
@@ -25,15 +38,15 @@ use crate::settings::{Engine, Settings};
 
 /// What every engine is given.
 #[derive(Clone, Copy)]
-pub(crate) struct Task<'a> {
-    pub(crate) cover: &'a Cover,
-    pub(crate) settings: &'a Settings,
-    pub(crate) ledger: &'a Ledger,
+struct Task<'a> {
+    cover: &'a Cover,
+    settings: &'a Settings,
+    ledger: &'a Ledger,
     /// Also stops when the ledger closes.
-    pub(crate) watch: &'a Watch,
+    watch: &'a Watch,
 }
 
-/// Works on `cover` from `standing` until the gap closes or `watch` stops.
+/// Works on `cover` from `standing` until the gap closes, `watch` stops, or memory runs out.
 pub(crate) fn optimise(
     cover: &Cover,
     settings: &Settings,
@@ -43,9 +56,17 @@ pub(crate) fn optimise(
     let ledger = Ledger::new(cover, standing, watch);
     let task = Task { cover, settings, ledger: &ledger, watch: &watch.or_cancel(ledger.closing()) };
     let ended = match settings.chosen_engine() {
-        Engine::Frontier => frontier::optimise(task),
+        Engine::Sat => sat::optimise(task, Some(&mut Relaxer::new(task)), Effort::FULL),
         Engine::Dlx => dlx::optimise(task),
-        _ => sat::optimise(task, &mut relax::Relaxer::new(task), sat::Effort::FULL),
+        Engine::Frontier => Sweep::supports(cover).and_then(|()| {
+            let lp_share = crate::tune("FLP", 1.0);
+            schedule::run(
+                vec![(&mut Sweeper::new(task), 1.0), (&mut Relaxer::new(task), lp_share)],
+                task.watch,
+            )
+        }),
+        // The reference works on puzzles, not on covers, so it never gets here.
+        Engine::Auto | Engine::Backtrack => auto::optimise(task),
     };
     match ended {
         Ok(()) | Err(Error::Stopped) => Ok(ledger.into_standing()),
@@ -53,4 +74,21 @@ pub(crate) fn optimise(
     }
 }
 
-pub(crate) use greedy::greedy;
+/// The best weights that the relaxation finds with a fixed amount of work, from `start` if given.
+/// It ends early once they prove the bound `enough`, or when `watch` stops.
+pub(crate) fn weigh(
+    cover: &Cover,
+    settings: &Settings,
+    start: Option<Weights>,
+    enough: i64,
+    watch: &Watch,
+) -> Arc<Weights> {
+    let ledger = Ledger::new(cover, Standing::new(cover), &watch.map_progress(|_| None));
+    start.into_iter().for_each(|weights| ledger.weigh(weights));
+    let mut relaxer = Relaxer::new(Task { cover, settings, ledger: &ledger, watch });
+    while ledger.weights().bound() > enough
+        && relaxer.can_go_on(Effort::FULL.lp_work)
+        && relaxer.round().is_ok()
+    {}
+    ledger.weights()
+}

@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use super::{Backend, Proof};
+use super::Proof;
+use super::backend::Backend;
 use crate::child;
 use crate::cnf::model::{self, Claim};
 use crate::cnf::{Cnf, Lit};

@@ -1,69 +1,88 @@
 //! Drives the relaxation in rounds, and enters its weights in the ledger.
 
 use super::Task;
+use super::schedule::Job;
 use crate::bound::Relaxation;
 use crate::error::Result;
 use crate::settings::Shortcut;
 use crate::tune;
 
+/// After this many rounds in a row that gain almost nothing, more are wasted.
+const PATIENCE: usize = 5;
+/// The relaxation's steps that take about as long as one frontier of a sweep.
+const STEPS_PER_FRONTIER: usize = 64;
+
 pub(super) struct Relaxer<'a> {
     task: Task<'a>,
-    pub(super) lp: Relaxation<'a>,
+    /// Made in the first round, which an easy cover never needs.
+    lp: Option<Relaxation<'a>>,
     rounds: usize,
-    /// Rounds in a row that gained almost nothing.
-    idle: usize,
+    idle_rounds: usize,
     /// The steps spent so far.
     pub(super) work: usize,
 }
 
 impl<'a> Relaxer<'a> {
     pub(super) fn new(task: Task<'a>) -> Self {
-        let lp = Relaxation::new(task.cover, &task.ledger.weights());
-        Self { task, lp, rounds: 0, idle: 0, work: 0 }
+        Self { task, lp: None, rounds: 0, idle_rounds: 0, work: 0 }
     }
 
-    /// Whether more rounds would be wasted.
-    pub(super) fn is_settled(&self) -> bool {
-        !self.task.settings.uses(Shortcut::Lp) || self.idle >= tune("IDLE", 6.0) as usize
+    /// Whether another round is worthwhile, and keeps its work in all near `work`.
+    pub(super) fn can_go_on(&self, work: usize) -> bool {
+        self.task.settings.uses(Shortcut::Lp)
+            && self.idle_rounds < tune("IDLE", PATIENCE as f64) as usize
+            && self.work.saturating_add(self.task.cover.options.size() * self.sweeps()) < work
     }
 
-    /// Runs rounds until it settles or its work in all reaches `work`.
-    pub(super) fn run_until(&mut self, work: usize) -> Result<()> {
-        while !self.is_settled() && self.work < work {
-            self.round()?;
-        }
-        Ok(())
+    /// Later rounds find few cliques and need more accuracy.
+    fn sweeps(&self) -> usize {
+        (tune("SWEEPS", 30.0) + self.rounds as f64 * tune("GROW", 3.0)) as usize
     }
 
-    pub(super) fn round(&mut self) -> Result<()> {
-        let Task { settings, ledger, watch, .. } = self.task;
+    /// Returns how much of each option the relaxation uses now.
+    pub(super) fn round(&mut self) -> Result<&[f32]> {
+        let Task { cover, settings, ledger, watch } = self.task;
         watch.check()?;
-        let mut found = 0;
+        let sweeps = self.sweeps();
+        let lp = self.lp.get_or_insert_with(|| Relaxation::new(cover, &ledger.weights()));
         if self.rounds > 0 && settings.uses(Shortcut::Cliques) {
-            found = self.lp.separate(watch)?;
-            self.work += 20 * self.lp.sweep_cost();
+            self.work += lp.separate(watch)?;
         }
-        let sweeps = (tune("SWEEPS", 30.0) + self.rounds as f64 * tune("GROW", 3.0)) as usize;
         self.rounds += 1;
-        self.work += sweeps * self.lp.sweep_cost();
-        let swept = self.lp.sweep(sweeps, watch);
-        let (before, weights) = (ledger.weights().total(), self.lp.weights());
-        let piece = (weights.scale() * ledger.step()) as f64;
-        let gain = (before - weights.total()) as f64 / piece;
+        self.work += (sweeps + 5) * lp.sweep_cost();
+        lp.sweep(sweeps, watch)?;
+
+        let (before, weights) = (ledger.weights().total(), lp.weights());
+        let best_value = f64::from(cover.values.iter().copied().max().unwrap_or(0).max(1));
+        let in_pieces = |total: i64| total as f64 / weights.scale() as f64 / best_value;
+        let (bound, gain) = (in_pieces(weights.total()), in_pieces(before - weights.total()));
+        // Weights can stand still for a while before they fall, which the shares give away.
+        let is_lagging =
+            bound - lp.estimate() / best_value > 0.1 + bound * 1e-3 && self.rounds < 40;
+        let is_idle = gain < 0.01 + bound * 2e-5 && !is_lagging;
         if tune("TRACE", 0.0) > 1.0 {
             eprintln!(
-                "lp round {} work {}M found {found} cost {} cliques {} est {:.3} bound {:.3}",
+                "lp round {} work {}M cliques {} est {:.3} bound {:.3}",
                 self.rounds,
                 self.work / 1000000,
-                self.lp.sweep_cost(),
                 weights.cliques().count(),
-                self.lp.estimate(),
-                weights.total() as f64 / piece
+                lp.estimate(),
+                bound
             );
         }
-        let lag = weights.total() as f64 / piece - self.lp.estimate() / ledger.step() as f64;
-        self.idle = if gain < 0.01 && (lag < 0.1 || self.rounds > 100) { self.idle + 1 } else { 0 };
+        self.idle_rounds = if is_idle { self.idle_rounds + 1 } else { 0 };
         ledger.weigh(weights);
-        swept
+        Ok(lp.shares())
+    }
+}
+
+impl Job for Relaxer<'_> {
+    fn step(&mut self, _: usize) -> Result<Option<usize>> {
+        let before = self.work;
+        if !self.can_go_on(usize::MAX) {
+            return Ok(None);
+        }
+        self.round()?;
+        Ok(Some((self.work - before) / STEPS_PER_FRONTIER + 1))
     }
 }

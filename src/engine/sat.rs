@@ -4,9 +4,10 @@
 
 use std::time::Instant;
 
+use super::Task;
 use super::backend::{self, Backend};
+use super::greedy::{self, greedy};
 use super::relax::Relaxer;
-use super::{Task, greedy};
 use crate::bound::Weights;
 use crate::cnf::{Lit, MAX_CLAUSES};
 use crate::encode::Encoder;
@@ -32,10 +33,11 @@ impl Effort {
         Self { lp_work: LP_WORK, clauses: MAX_CLAUSES, proof_bytes: None };
 }
 
-pub(super) fn optimise(task: Task, relaxer: &mut Relaxer, effort: Effort) -> Result<()> {
+/// Without `relaxer` it goes on from the ledger as it stands.
+pub(super) fn optimise(task: Task, relaxer: Option<&mut Relaxer>, effort: Effort) -> Result<()> {
     let Task { cover, settings, ledger, .. } = task;
     let mut session = Session::new(task, effort)?;
-    let hint = prepare(task, relaxer, effort)?;
+    let hint = relaxer.map(|relaxer| prepare(task, relaxer, effort)).transpose()?.flatten();
     if let Some(chosen) = hint {
         let mut assumptions: Vec<Lit> =
             (0..cover.option_count() as u32).map(|o| !Lit::positive(o)).collect();
@@ -76,12 +78,11 @@ fn prepare(task: Task, relaxer: &mut Relaxer, effort: Effort) -> Result<Option<V
     let value = |chosen: &Option<Vec<u32>>| chosen.as_ref().map_or(-1, |c| cover.value_of(c));
     let mut hint = is_greedy.then(|| greedy(cover, 0..cover.option_count() as u32)).flatten();
     while ledger.open().is_some_and(|(_, highest)| value(&hint) < highest)
-        && !relaxer.is_settled()
-        && relaxer.work < effort.lp_work
+        && relaxer.can_go_on(effort.lp_work)
     {
-        relaxer.round()?;
+        let shares = relaxer.round()?;
         if is_greedy {
-            hint = std::cmp::max_by_key(greedy::round(cover, relaxer.lp.shares()), hint, value);
+            hint = std::cmp::max_by_key(greedy::round(cover, shares), hint, value);
         }
     }
     Ok(hint.filter(|chosen| ledger.open().is_some_and(|(low, _)| cover.value_of(chosen) >= low)))

@@ -5,15 +5,16 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::Task;
+use super::greedy::greedy;
+use super::schedule::Job;
 use super::sweep::{Request, Sweep};
-use super::{Task, greedy};
-use crate::bound::{Relaxation, Weights};
+use crate::bound::Weights;
 use crate::cover::{Cover, Cutter, Lists, Scan};
 use crate::error::Result;
 use crate::limits::Watch;
 use crate::parallel;
 use crate::random::Random;
-use crate::settings::Shortcut;
 use crate::tune;
 
 /// Longer strips are cut, so that there are enough for all threads and each ends soon.
@@ -44,33 +45,44 @@ struct Pass<'a> {
     cliques_of: Lists,
     scan: Scan,
     beam: usize,
-    polish: usize,
     watch: &'a Watch,
 }
 
 impl<'a> Strips<'a> {
     /// `None` if the cover has no geometry, or more tallies than a sweep can track.
-    pub(super) fn new(task: Task<'a>, seed: u64) -> Option<Self> {
+    pub(super) fn new(task: Task<'a>) -> Option<Self> {
         let cover = task.cover;
         if cover.sites.is_empty() || Sweep::supports(cover).is_err() {
             return None;
         }
         let side = |option: u32, axis: usize| {
-            let along = || cover.cells_of(option).iter().map(|&cell| cover.sites[cell as usize][axis]);
+            let along =
+                || cover.cells_of(option).iter().map(|&cell| cover.sites[cell as usize][axis]);
             along().max().unwrap_or(0) - along().min().unwrap_or(0) + 1
         };
         let sample = (0..cover.option_count() as u32).step_by(cover.option_count() / 5000 * 2 + 1);
-        let span = sample.flat_map(|option| [0, 1, 2].map(|axis| side(option, axis))).max()? as usize;
-        let (extent, random) = (cover.extent(), Random::new(seed));
-        Some(Self { task, span, extent, packing: None, random, passes: 0, beam: tune("BEAM0", 12.0) })
+        let span =
+            sample.flat_map(|option| [0, 1, 2].map(|axis| side(option, axis))).max()? as usize;
+        let (extent, random) = (cover.extent(), Random::new(tune("SEED", 1.0) as u64));
+        Some(Self {
+            task,
+            span,
+            extent,
+            packing: None,
+            random,
+            passes: 0,
+            beam: tune("BEAM0", 12.0),
+        })
     }
 
     /// Repacks the whole board once, and returns the frontiers that it took.
-    pub(super) fn pass(&mut self, threads: usize) -> Result<usize> {
-        let Task { cover, settings, ledger, watch } = self.task;
+    fn pass(&mut self, threads: usize) -> Result<usize> {
+        let Task { cover, ledger, watch, .. } = self.task;
         let own_value = self.packing.as_ref().map_or(-1, |packing| cover.value_of(packing));
         let better = ledger.best().filter(|best| best.value > own_value).map(|best| best.options);
-        let start = better.or(self.packing.take()).or_else(|| greedy(cover, 0..cover.option_count() as u32));
+        let start = better
+            .or(self.packing.take())
+            .or_else(|| greedy(cover, 0..cover.option_count() as u32));
         let Some(start) = start else { return Ok(cover.option_count()) };
 
         let (scan, sides) = self.layout();
@@ -82,7 +94,6 @@ impl<'a> Strips<'a> {
             cliques_of: weights.cliques_of_options(),
             scan,
             beam: self.beam as usize,
-            polish: if settings.uses(Shortcut::Lp) { (tune("POLISH", 20.0) + self.beam * tune("POLISHB", 0.0)) as usize } else { 0 },
             watch,
         };
         let (seed, work) = (self.random.bits(), AtomicUsize::new(0));
@@ -93,11 +104,13 @@ impl<'a> Strips<'a> {
         };
         if cover.cells == cover.items.len() {
             let state = || Cutter::new(cover);
-            let all = parallel::map(strips.len(), threads, state, |cutter, i| repack(cutter, i, &[]));
+            let all =
+                parallel::map(strips.len(), threads, state, |cutter, i| repack(cutter, i, &[]));
             packing.extend(all.into_iter().flatten());
         } else {
             // Strips compete for limited pieces, so they take turns.
-            let (mut cutter, mut uses) = (Cutter::new(cover), vec![0; cover.items.len() - cover.cells]);
+            let (mut cutter, mut uses) =
+                (Cutter::new(cover), vec![0; cover.items.len() - cover.cells]);
             let count = |uses: &mut [u32], options: &[u32], change: i32| {
                 for &tally in options.iter().flat_map(|&option| cover.split(option).1) {
                     let used = &mut uses[tally as usize - cover.cells];
@@ -115,11 +128,18 @@ impl<'a> Strips<'a> {
 
         let (before, after) = (cover.value_of(&start), cover.value_of(&packing));
         if tune("TRACE", 0.0) > 1.0 {
-            eprintln!("pass {} beam {} sides {sides:?} value {after} work {}", self.passes, pass.beam, work.load(Ordering::Relaxed));
+            eprintln!(
+                "pass {} beam {} sides {sides:?} value {after} work {}",
+                self.passes,
+                pass.beam,
+                work.load(Ordering::Relaxed)
+            );
         }
         self.passes += 1;
-        let _ = before;
-        self.beam = (self.beam * tune("BEAMG", 1.05) + tune("BEAMA", 2.0)).min(tune("BEAMMAX", 20000.0));
+        self.beam = (self.beam
+            * if after > before { tune("BEAMI", 1.02) } else { tune("BEAMG", 1.02) }
+            + tune("BEAMA", 0.5))
+        .min(tune("BEAMMAX", 2000.0));
         ledger.offer(cover, packing.clone(), "strips");
         self.packing = Some(packing);
         watch.check().map(|()| work.into_inner() + 8 * cover.option_count())
@@ -133,7 +153,12 @@ impl<'a> Strips<'a> {
         let reversed = [(); 3].map(|()| self.random.chance(0.5));
         let mut across = || match dimensions {
             3 => self.span + 1 + self.random.below(3),
-            _ => (self.span as f64 * tune("WSPAN", 2.0) + tune("WBASE", 4.0) + self.beam.log2() * tune("WBEAM", 0.0)) as usize + self.random.below(tune("WRAND", 6.0) as usize),
+            _ => {
+                (self.span as f64 * tune("WSPAN", 2.0)
+                    + tune("WBASE", 2.0)
+                    + self.beam.log2() * tune("WBEAM", 0.0)) as usize
+                    + self.random.below(tune("WRAND", 22.0) as usize)
+            }
         };
         (Scan { axes, reversed }, [MAX_LENGTH.max(8 * self.span), across(), across()])
     }
@@ -144,12 +169,15 @@ impl<'a> Strips<'a> {
         let cover = self.task.cover;
         let mut strip_of = vec![0; cover.cells];
         let mut count = 1;
-        for (axis, side) in scan.axes.into_iter().zip(sides).filter(|&(a, side)| self.extent[a] > side) {
+        for (axis, side) in
+            scan.axes.into_iter().zip(sides).filter(|&(a, side)| self.extent[a] > side)
+        {
             let low = cover.sites.iter().map(|site| site[axis]).min().unwrap_or(0);
             let shift = self.random.below(side);
             let across = (self.extent[axis] + shift).div_ceil(side);
             for (strip, site) in strip_of.iter_mut().zip(&cover.sites) {
-                *strip = *strip * across as u32 + (((site[axis] - low) as usize + shift) / side) as u32;
+                *strip =
+                    *strip * across as u32 + (((site[axis] - low) as usize + shift) / side) as u32;
             }
             count *= across;
         }
@@ -177,6 +205,12 @@ impl<'a> Strips<'a> {
     }
 }
 
+impl Job for Strips<'_> {
+    fn step(&mut self, threads: usize) -> Result<Option<usize>> {
+        self.pass(threads).map(Some)
+    }
+}
+
 impl Pass<'_> {
     /// A packing of the strip that is no worse than its present one. `uses` counts the tallies
     /// outside it.
@@ -194,20 +228,20 @@ impl Pass<'_> {
             let outside = uses[whole as usize - self.cover.cells];
             (item.min, item.max) = (item.min.saturating_sub(outside), item.max - outside);
         }
-        let mut weights = self.weights.on_part(&part, cutter, &self.cliques_of);
-        if self.polish > 0 {
-            let mut lp = Relaxation::new(&part.cover, &weights);
-            lp.sweep(self.polish, self.watch)?;
-            work.fetch_add(self.polish * lp.sweep_cost() / 100, Ordering::Relaxed);
-            weights = lp.weights();
-        }
-        let renamed = |new: &dyn Fn(u32) -> Option<u32>| strip.chosen.iter().filter_map(|&o| new(o)).collect();
+        let weights = if tune("SW", 1.0) > 0.0 {
+            self.weights.on_part(&part, cutter, &self.cliques_of)
+        } else {
+            Weights::area(&part.cover)
+        };
+        let renamed = |new: &dyn Fn(u32) -> Option<u32>| {
+            strip.chosen.iter().filter_map(|&o| new(o)).collect()
+        };
         let mut guide: Vec<u32> = cutter.with_numbering(&part, renamed);
         guide.sort_unstable();
         let target = part.cover.value_of(&guide);
-        let request = Request { target, width: self.beam, only_complete: false, guide: Some(&guide), seed };
-        let Some(sweep) = Sweep::new(&part.cover, &weights) else { return Ok(None) };
-        let outcome = sweep.pack(request, self.watch)?;
+        let request =
+            Request { target, width: self.beam, only_complete: false, guide: Some(&guide), seed };
+        let outcome = Sweep::new(&part.cover, &weights)?.pack(request, self.watch)?;
         work.fetch_add(outcome.work, Ordering::Relaxed);
         Ok(outcome.best.map(|best| part.lift(&best).collect()))
     }

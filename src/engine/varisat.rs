@@ -7,7 +7,8 @@ use std::io::{self, Write};
 
 use varisat::{ExtendFormula, ProofFormat, Solver};
 
-use super::{Backend, Proof};
+use super::Proof;
+use super::backend::Backend;
 use crate::cnf::{Cnf, Lit};
 use crate::error::{Error, Result};
 use crate::limits::Watch;

@@ -27,6 +27,15 @@ impl Cell {
         Self::new(0, row, column)
     }
 
+    /// The inverse of [`Board::coordinates`].
+    pub(crate) fn from_coordinates(coordinates: &[i32]) -> Option<Self> {
+        match *coordinates {
+            [row, column] => Some(Self::flat(row, column)),
+            [layer, row, column] => Some(Self::new(layer, row, column)),
+            _ => None,
+        }
+    }
+
     pub(crate) fn axes(self) -> [i32; 3] {
         [self.layer, self.row, self.column]
     }

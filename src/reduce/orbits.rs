@@ -15,9 +15,11 @@ pub(crate) fn orbits(cover: &Cover, images: &[u32]) -> Cover {
         if cycle.iter().any(|&option| option < first) {
             continue;
         }
-        let mut items: Vec<u32> = cycle.iter().flat_map(|&option| &cover.options[option]).copied().collect();
+        let mut items: Vec<u32> =
+            cycle.iter().flat_map(|&option| &cover.options[option]).copied().collect();
         items.sort_unstable();
-        if items.chunk_by(u32::eq).all(|run| run.len() <= cover.items[run[0] as usize].max as usize) {
+        if items.chunk_by(u32::eq).all(|run| run.len() <= cover.items[run[0] as usize].max as usize)
+        {
             fixed.add_option(items, cover.value_of(&cycle) as u32);
         }
     }

@@ -1,12 +1,17 @@
-//! Checks of answers against the problem as it was stated.
+//! Checks of answers and proofs against the problem as it was stated.
 //!
 //! The geometry here is naive and shared with nothing else. Only this module makes a
 //! [`Verified`], and renderers accept nothing less.
 
 mod board;
+pub(crate) mod formula;
 pub(crate) mod geometry;
 mod holes;
+pub(crate) mod listing;
 mod matrix;
+mod propagator;
+pub(crate) mod refutation;
+pub(crate) mod weighting;
 
 use crate::error::{Error, Result};
 use crate::puzzle::{Placement, Problem};

@@ -20,6 +20,8 @@ use crate::settings::Shortcut;
 
 /// The relaxation's steps before the search starts.
 const LP_WORK: usize = 50_000_000;
+/// The frontiers of a sweep that take about as long as the search from one check to the next.
+pub(super) const WORK_PER_CHECK: usize = 1000;
 /// Each thread gets about this many subtrees, so that they end together.
 const SUBTREES_PER_THREAD: usize = 64;
 
@@ -27,10 +29,18 @@ const SUBTREES_PER_THREAD: usize = 64;
 pub(super) type Visitor<'a> = &'a mut dyn FnMut(&[u32]) -> Result<i64>;
 
 pub(super) fn optimise(task: Task) -> Result<()> {
-    let Task { cover, ledger, watch, .. } = task;
     // The search does not track cliques, so their weight would be lost to its budget.
     let settings = &task.settings.clone().with(Shortcut::Cliques, false);
-    Relaxer::new(Task { settings, ..task }).run_until(LP_WORK)?;
+    let mut relaxer = Relaxer::new(Task { settings, ..task });
+    while relaxer.can_go_on(LP_WORK) {
+        relaxer.round()?;
+    }
+    improve(task)
+}
+
+/// Searches for anything better than the ledger's best.
+pub(super) fn improve(task: Task) -> Result<()> {
+    let Task { cover, ledger, watch, .. } = task;
     let Some((lowest, _)) = ledger.open() else { return Ok(()) };
     let mut wanted = lowest;
     search(cover, &ledger.weights(), lowest, None, watch, &mut |chosen| {
@@ -92,7 +102,9 @@ pub(super) fn search(
             subtrees_seen += 1;
         }
         match (branch, &mut dense) {
-            (Branch::On { .. }, Some(dense)) if fraction.is_none() && state.open() <= dense::MAX_OPTIONS => {
+            (Branch::On { .. }, Some(dense))
+                if fraction.is_none() && state.open() <= dense::MAX_OPTIONS =>
+            {
                 let (options, chosen) = (state.open_options(), state.chosen().to_vec());
                 dense.search(&options, chosen, &mut |chosen| visit(chosen).map(drop))?;
             }

@@ -12,7 +12,10 @@ pub(super) enum Branch {
     /// No option is open, and every item has its uses.
     Solution,
     /// Take or refuse `option`, one of `among` alternatives.
-    On { option: u32, among: u32 },
+    On {
+        option: u32,
+        among: u32,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +66,9 @@ impl<'a> Sparse<'a> {
         if self.waste > budget || (*cells..items.len()).any(|t| self.uses[t] > items[t].max) {
             return Branch::DeadEnd;
         }
-        while self.first_cell < *cells && self.degrees[self.first_cell] + self.need(self.first_cell) == 0 {
+        while self.first_cell < *cells
+            && self.degrees[self.first_cell] + self.need(self.first_cell) == 0
+        {
             self.first_cell += 1;
         }
         let near = self.first_cell..(self.first_cell + HORIZON).min(*cells);

@@ -18,16 +18,16 @@ mod trail;
 use num_bigint::BigUint;
 
 use self::record::{Counting, Record};
-use self::trail::Trail;
 use self::run::run;
 use self::tallies::Tallies;
+use self::trail::Trail;
 use crate::bound::Weights;
 use crate::cover::Cover;
 use crate::error::{Error, Result};
 use crate::limits::Watch;
 
 /// About the most memory that the frontiers of one sweep take.
-const MAX_BYTES: usize = 900 << 20;
+const MAX_BYTES: usize = 600 << 20;
 /// The frontiers that wait in later layers, per frontier of the width.
 const WAITING_PER_KEPT: usize = 6;
 
@@ -79,17 +79,22 @@ pub(super) struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     /// Refuses a cover that no sweep can express.
     pub(super) fn supports(cover: &Cover) -> Result<()> {
+        Self::tallies(cover).map(drop)
+    }
+
+    fn tallies(cover: &Cover) -> Result<Tallies> {
         let obstacle = match Tallies::new(cover) {
             _ if !cover.tints.is_empty() => "colours",
             None => "this many limited pieces",
-            Some(_) => return Ok(()),
+            Some(tallies) => return Ok(tallies),
         };
-        Err(Error::Unsupported(format!("the frontier engine cannot track {obstacle}; sat and dlx can")))
+        Err(Error::Unsupported(format!(
+            "the frontier engine cannot track {obstacle}; sat and dlx can"
+        )))
     }
 
-    /// `None` unless [`Self::supports`] the cover.
-    pub(super) fn new(cover: &'a Cover, weights: &'a Weights) -> Option<Self> {
-        let tallies = Tallies::new(cover).filter(|_| cover.tints.is_empty())?;
+    pub(super) fn new(cover: &'a Cover, weights: &'a Weights) -> Result<Self> {
+        let tallies = Self::tallies(cover)?;
         let mut layer_of = vec![0; cover.option_count()];
         for layer in cover.anchored() {
             layer_of[layer.start as usize..layer.end as usize].fill(layer.start);
@@ -99,7 +104,8 @@ impl<'a> Sweep<'a> {
         let reach = cells.clone().filter_map(|((options, _), _)| span(options)).max().unwrap_or(1);
 
         let forbidden = weights.total().max(0) + 1;
-        let cells = cells.map(|((options, item), &y)| (options, if item.min > 0 { forbidden } else { y }));
+        let cells =
+            cells.map(|((options, item), &y)| (options, if item.min > 0 { forbidden } else { y }));
         let mut charges: Vec<Charge> = (cells.chain(weights.cliques()))
             .filter(|&(_, waste)| waste > 0)
             .map(|(options, waste)| Charge { options, waste })
@@ -107,7 +113,7 @@ impl<'a> Sweep<'a> {
         charges.sort_by_key(|charge| charge.options.last());
         let reach = reach as usize;
         let check_stride = reach.div_ceil(64).next_power_of_two().pow(2).min(4096);
-        Some(Self { cover, weights, tallies, charges, layer_of, reach, check_stride })
+        Ok(Self { cover, weights, tallies, charges, layer_of, reach, check_stride })
     }
 
     pub(super) fn reach(&self) -> usize {
@@ -132,13 +138,23 @@ impl<'a> Sweep<'a> {
 
     /// The number of best solutions if they reach `target`, or `None` if that takes more than
     /// `width` frontiers at one anchor.
-    pub(super) fn count(&self, target: i64, width: usize, watch: &Watch) -> Result<Option<BigUint>> {
+    pub(super) fn count(
+        &self,
+        target: i64,
+        width: usize,
+        watch: &Watch,
+    ) -> Result<Option<BigUint>> {
         let request = Request { target, width, only_complete: true, guide: None, seed: 0 };
         let Outcome { best, reached, .. } = self.run(&mut Counting, request, watch)?;
         Ok((reached == 1.0).then(|| best.map(BigUint::from).unwrap_or_default()))
     }
 
-    fn run<R: Record>(&self, record: &mut R, request: Request, watch: &Watch) -> Result<Outcome<R::Ways>> {
+    fn run<R: Record>(
+        &self,
+        record: &mut R,
+        request: Request,
+        watch: &Watch,
+    ) -> Result<Outcome<R::Ways>> {
         let run = match self.words() {
             0..=1 => run::<[u64; 1], R>,
             2 => run::<[u64; 2], R>,

@@ -80,7 +80,8 @@ impl<'a, B: Bits> Moves<'a, B> {
             if option != NONE {
                 let cells;
                 (cells, tallies) = cover.split(option);
-                blocks = cells.iter().fold(blocks, |bits, &cell| self.bits(bits, &cover.users()[cell]));
+                blocks =
+                    cells.iter().fold(blocks, |bits, &cell| self.bits(bits, &cover.users()[cell]));
                 excess = weights.excess()[option as usize];
             }
             let first_risk = self.risks.len();

@@ -43,7 +43,9 @@ pub(super) fn run<B: Bits, R: Record>(
     let mut least_dropped = i64::MAX;
     for start in 0..end {
         layers.push_back(Vec::new());
-        let Some(mut layer) = layers.pop_front().filter(|layer| !layer.is_empty()) else { continue };
+        let Some(mut layer) = layers.pop_front().filter(|layer| !layer.is_empty()) else {
+            continue;
+        };
         merge::<B, R>(&mut layer, &mut slots, request.seed);
         if layer.len() > request.width {
             if request.only_complete {
@@ -52,7 +54,8 @@ pub(super) fn run<B: Bits, R: Record>(
             least_dropped = least_dropped.min(narrow(&mut layer, request.width));
         }
         moves.prepare(start, &layer);
-        let guided = guide.next_if(|&o| sweep.layer_of[o as usize] as usize == start).unwrap_or(NONE);
+        let guided =
+            guide.next_if(|&o| sweep.layer_of[o as usize] as usize == start).unwrap_or(NONE);
 
         for mut parent in layer.drain(..) {
             outcome.work += 1;
@@ -60,20 +63,25 @@ pub(super) fn run<B: Bits, R: Record>(
             record.keep(&mut parent.ways);
             for choice in &moves.moves {
                 let mut waste = parent.waste + choice.excess;
-                let is_blocked = choice.option != NONE && parent.blocked.has(choice.option as usize - start);
+                let is_blocked =
+                    choice.option != NONE && parent.blocked.has(choice.option as usize - start);
                 if is_blocked || waste > budget {
                     continue;
                 }
-                let Some(tallies) = sweep.tallies.add(parent.tallies, choice.tallies) else { continue };
+                let Some(tallies) = sweep.tallies.add(parent.tallies, choice.tallies) else {
+                    continue;
+                };
                 for risk in &moves.risks[choice.risks.clone()] {
-                    let is_due = risk.rest.is_within(&parent.blocked) & !risk.hit.is_within(&parent.blocked);
+                    let is_due =
+                        risk.rest.is_within(&parent.blocked) & !risk.hit.is_within(&parent.blocked);
                     waste += risk.waste & -i64::from(is_due);
                 }
                 if waste > budget {
                     continue;
                 }
                 let mut blocked = parent.blocked.combined(&choice.blocks, |a, b| a | b);
-                let next = sweep.layer_of.get(start + blocked.first_gap()).map_or(end, |&o| o as usize);
+                let next =
+                    sweep.layer_of.get(start + blocked.first_gap()).map_or(end, |&o| o as usize);
                 blocked.advance(next - start);
                 let waiting = &mut layers[next - start - 1];
                 if waiting.capacity() == 0 {
@@ -105,7 +113,8 @@ pub(super) fn run<B: Bits, R: Record>(
     });
     merge::<B, R>(&mut finished, &mut slots, request.seed);
     let least_waste = finished.first().map_or(i64::MAX, |last| last.waste).min(least_dropped);
-    let reachable = sweep.weights.total().saturating_sub(least_waste).div_euclid(sweep.weights.scale());
+    let reachable =
+        sweep.weights.total().saturating_sub(least_waste).div_euclid(sweep.weights.scale());
     let best = finished.pop().map(|last| last.ways);
     Ok(Outcome { best, bound: reachable.max(request.target - 1), reached: 1.0, ..outcome })
 }

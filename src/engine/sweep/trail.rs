@@ -75,7 +75,8 @@ impl Record for Trail {
                 step = self.steps[step as usize].parent;
             }
         }
-        let rename = |renamed: &[u32], step: u32| renamed.get(step as usize).copied().unwrap_or(NONE);
+        let rename =
+            |renamed: &[u32], step: u32| renamed.get(step as usize).copied().unwrap_or(NONE);
         let mut kept = 0;
         for index in 0..self.steps.len() {
             if renamed[index] != NONE {

@@ -1,0 +1,63 @@
+//! The verifier's regions, and where in them a cell or a placement is found.
+
+use rustc_hash::FxHashMap;
+
+use crate::puzzle::{Placement, Problem};
+use crate::verify::listing::{Region, Subject, regions};
+
+pub(super) struct Atlas<'a> {
+    problem: &'a Problem,
+    pub(super) regions: Vec<Region>,
+    /// A region and an item of it; for [`Subject::Option`], that option's placement instead.
+    places: FxHashMap<Subject, (u32, u32)>,
+}
+
+impl<'a> Atlas<'a> {
+    pub(super) fn new(problem: &'a Problem) -> Self {
+        let regions = regions(problem);
+        let mut places = FxHashMap::default();
+        for (region, number) in regions.iter().zip(0..) {
+            places.extend(
+                region.items.iter().zip(0..).map(|(item, at)| (item.subject, (number, at))),
+            );
+            if matches!(problem, Problem::Matrix(_)) {
+                let options =
+                    region.placements.iter().map(|listed| Subject::Option(listed.piece as usize));
+                places.extend(options.zip(0..).map(|(option, at)| (option, (number, at))));
+            }
+        }
+        Self { problem, regions, places }
+    }
+
+    /// A region by its number in a manifest, which counts from 1.
+    pub(super) fn region(&self, number: usize) -> Option<&Region> {
+        self.regions.get(number.checked_sub(1)?)
+    }
+
+    pub(super) fn item(&self, subject: Subject) -> Option<(usize, usize)> {
+        self.places.get(&subject).map(|&(region, item)| (region as usize, item as usize))
+    }
+
+    /// The region and index of a placement whose cells are in reading order.
+    pub(super) fn locate(&self, placement: &Placement) -> Option<(usize, u32)> {
+        let Some(&first) = placement.cells.first() else {
+            return self
+                .item(Subject::Option(placement.piece))
+                .map(|(region, at)| (region, at as u32));
+        };
+        let (region, hole) = self.item(Subject::Cell(first))?;
+        let listed = &self.regions[region].placements;
+        let found = if matches!(self.problem, Problem::Holes(_)) {
+            listed.binary_search_by_key(&(hole as u32), |listed| listed.items[0])
+        } else {
+            let cells = placement.cells.iter().map(|&cell| self.item(Subject::Cell(cell)));
+            let copies = self.item(Subject::Copies(placement.piece));
+            let items = cells.chain(copies.map(Some)).map(|place| Some(place?.1 as u32));
+            let mut items: Vec<u32> = items.collect::<Option<_>>()?;
+            items.sort_unstable();
+            let key = (&items[..], placement.piece as u32);
+            listed.binary_search_by(|listed| (&*listed.items, listed.piece).cmp(&key))
+        };
+        Some((region, found.ok()? as u32))
+    }
+}

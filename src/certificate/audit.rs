@@ -1,0 +1,203 @@
+//! Checks a certificate against a problem. It takes no search and no outside program.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::atlas::Atlas;
+use super::manifest::{self, Argument, Manifest, RegionProof, conclusion, region_files};
+use super::store::case_folder;
+use crate::cnf::{Cnf, read_clause};
+use crate::error::{Error, Result};
+use crate::input;
+use crate::limits::{Limits, Watch};
+use crate::puzzle::{Cell, Placement, Problem};
+use crate::solution::Status;
+use crate::verify::formula::formula;
+use crate::verify::listing::Region;
+use crate::verify::refutation::check_refutation;
+use crate::verify::{Verified, verify_answer};
+
+/// What a certificate was found to prove.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Audit {
+    /// How much of the question it answers.
+    pub status: Status,
+    /// The value of its packing.
+    pub value: Option<u64>,
+    /// The bound that it proves.
+    pub upper_bound: Option<u64>,
+    /// What was checked, as phrases.
+    pub checked: Vec<String>,
+    /// What the result still rests on, likewise.
+    pub trusted: Vec<&'static str>,
+}
+
+/// Checks `folder/case-N`. Any fault in it is [`Error::Rejected`], with the cause.
+pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) -> Result<Audit> {
+    let (folder, watch) = (case_folder(folder, case), limits.start());
+    let manifest = read_manifest(&folder)?;
+    let stated = input::read(manifest.problem.as_bytes(), None).map(|input| input.cases);
+    if !stated.is_ok_and(|cases| cases == std::slice::from_ref(problem)) {
+        return Err(Error::Rejected("the certificate is for another problem".into()));
+    }
+    let packing = packing(problem, &manifest)?;
+    let value = packing.as_ref().map(Verified::value);
+    if value != manifest.value {
+        let [found, claimed] = [value, manifest.value].map(number);
+        return Err(Error::Rejected(format!(
+            "it claims the value {claimed}, but its packing has {found}"
+        )));
+    }
+    let mut checked = Vec::from_iter(
+        packing.map(|found| format!("a packing of {} pieces", found.placements().len())),
+    );
+    let mut trusted = vec!["the reading of the input", "the verifier's geometry"];
+
+    let atlas = Atlas::new(problem);
+    let (mut weighed, mut cliques, mut refuted, mut steps) = (0, 0, 0, 0);
+    for proof in &manifest.regions {
+        let blame = |error: Error| match error {
+            Error::Stopped => error,
+            _ => Error::Rejected(format!("region {}: {error}", proof.region)),
+        };
+        let region = atlas
+            .region(proof.region)
+            .ok_or_else(|| blame(Error::Rejected("there is no such region".into())))?;
+        let own_steps = check_region(region, proof, &folder, &watch).map_err(blame)?;
+        match &proof.argument {
+            Argument::Weights(weighting) => {
+                (weighed, cliques) = (weighed + 1, cliques + weighting.cliques.len())
+            }
+            Argument::Refutation { .. } => (refuted, steps) = (refuted + 1, steps + own_steps),
+        }
+    }
+    let regions =
+        |count: usize| if count == 1 { "1 region".into() } else { format!("{count} regions") };
+    if weighed > 0 {
+        let with = if cliques > 0 { format!(" with {cliques} cliques") } else { String::new() };
+        checked.push(format!("weights{with} in {}", regions(weighed)));
+    }
+    if refuted > 0 {
+        checked.push(format!(
+            "the formula and its refutation of {steps} steps in {}",
+            regions(refuted)
+        ));
+        trusted.extend([
+            "the encoding of the rules and counters as clauses",
+            "varisat's proof checker",
+        ]);
+    }
+
+    let (status, upper_bound) = conclusion(problem, value, &atlas, &manifest.regions);
+    if (status, upper_bound) != (manifest.status, manifest.upper_bound) {
+        let (claim, bound) = (manifest.status, number(manifest.upper_bound));
+        return Err(Error::Rejected(format!(
+            "it claims `{claim}` with the bound {bound}, but its proofs give `{status}` with {}",
+            number(upper_bound)
+        )));
+    }
+    Ok(Audit { status, value, upper_bound, checked, trusted })
+}
+
+fn number(value: Option<u64>) -> String {
+    value.map_or("none".into(), |value| value.to_string())
+}
+
+fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::Rejected(format!("{}: {cause}", path.display()))
+}
+
+fn read_manifest(folder: &Path) -> Result<Manifest> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        polycover_certificate: u32,
+    }
+    let path = folder.join(manifest::FILE_NAME);
+    let bytes = fs::read(&path)
+        .map_err(|error| unreadable(&path, format_args!("the certificate is missing: {error}")))?;
+    let text = input::decode_text(&bytes).map_err(|fault| unreadable(&path, fault))?;
+    let versioned: Versioned =
+        serde_json::from_str(&text).map_err(|fault| unreadable(&path, fault))?;
+    match versioned.polycover_certificate {
+        manifest::VERSION => serde_json::from_str(&text).map_err(|fault| unreadable(&path, fault)),
+        version => {
+            Err(unreadable(&path, format_args!("version {version} needs a newer polycover")))
+        }
+    }
+}
+
+fn packing(problem: &Problem, manifest: &Manifest) -> Result<Option<Verified>> {
+    let placement = |piece: &manifest::Piece| {
+        let cells =
+            piece.cells.iter().map(|axes| Cell::from_coordinates(axes)).collect::<Option<_>>();
+        let cells =
+            cells.ok_or_else(|| Error::Rejected("a cell needs two or three coordinates".into()))?;
+        Ok(Placement::new(piece.piece, cells))
+    };
+    let verified = |pieces: &Vec<_>| {
+        verify_answer(problem, pieces.iter().map(placement).collect::<Result<_>>()?)
+    };
+    manifest.pieces.as_ref().map(verified).transpose()
+}
+
+/// Returns the steps of the refutation, if there is one.
+fn check_region(region: &Region, proof: &RegionProof, folder: &Path, watch: &Watch) -> Result<u64> {
+    watch.check()?;
+    let (proved, steps) = match &proof.argument {
+        Argument::Weights(weighting) => {
+            (weighting.check(region).map_err(Error::Rejected)?.bound, 0)
+        }
+        Argument::Refutation { target, budgets } => {
+            let [formula_path, refutation_path] =
+                region_files(proof.region).map(|name| folder.join(name));
+            let open = |path: &Path| {
+                File::open(path).map(BufReader::new).map_err(|error| unreadable(path, error))
+            };
+            let cnf = formula(region, *target, budgets, watch)?;
+            compare(&cnf, open(&formula_path)?).map_err(|fault| {
+                unreadable(&formula_path, format_args!("it is not this region's formula: {fault}"))
+            })?;
+            (i128::from(*target) - 1, check_refutation(&cnf, open(&refutation_path)?, watch)?)
+        }
+    };
+    if proved.max(-1) > i128::from(proof.bound) {
+        return Err(Error::Rejected(format!(
+            "it claims the bound {}, but proves only {proved}",
+            proof.bound
+        )));
+    }
+    Ok(steps)
+}
+
+/// Outside checkers read the file, so it has to hold exactly the clauses that were checked here.
+fn compare(cnf: &Cnf, file: impl BufRead) -> Result<(), String> {
+    let (mut expected, mut clause) = (cnf.clauses(), Vec::new());
+    let head = format!("p cnf {} {}", cnf.variable_count(), cnf.clause_count());
+    let mut has_head = false;
+    for (line, number) in file.lines().zip(1..) {
+        let line = line.map_err(|error| error.to_string())?;
+        let mut words = line.split_ascii_whitespace().peekable();
+        match words.peek() {
+            None | Some(&"c") => continue,
+            Some(&"p") => has_head = words.eq(head.split(' ')),
+            Some(_) => {
+                read_clause(words, cnf.variable_count(), &mut clause)
+                    .map_err(|why| format!("line {number}: {why}"))?;
+                match expected.next() {
+                    Some(own) if own == clause => {}
+                    Some(_) => return Err(format!("line {number} holds another clause")),
+                    None => return Err(format!("line {number} holds an added clause")),
+                }
+            }
+        }
+    }
+    match expected.count() {
+        0 if has_head => Ok(()),
+        0 => Err(format!("it lacks the line `{head}`")),
+        missing => Err(format!("{missing} clauses are missing")),
+    }
+}

@@ -1,0 +1,146 @@
+//! Finds the plainest weights that prove a region's bound: few cliques, small numbers.
+
+use std::sync::Arc;
+
+use num_integer::Integer;
+
+use super::atlas::Atlas;
+use crate::bound::Weights;
+use crate::cover::{Cover, Item, Lists};
+use crate::engine;
+use crate::limits::Watch;
+use crate::puzzle::Cell;
+use crate::settings::{Settings, Shortcut};
+use crate::solve::Weighed;
+use crate::verify::formula::Budget;
+use crate::verify::listing::{Region, Subject};
+use crate::verify::weighting::{Clique, Weighting};
+
+/// All divide the scale that the relaxation works in.
+const SMALL_SCALES: [i64; 19] =
+    [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 24, 30, 60, 120, 840, 5040];
+/// Past this many placements nobody reads the weights, so no time goes into their looks.
+const READABLE_PLACEMENTS: usize = 20_000;
+/// The steps into which a refutation's counter divides the waste budget.
+const BUDGET_STEPS: i64 = 40;
+
+/// What the engines found for one region.
+#[derive(Clone, Default)]
+pub(super) struct Hint {
+    items: Vec<i64>,
+    cliques: Lists,
+    clique_weights: Vec<i64>,
+}
+
+pub(super) fn hints(atlas: &Atlas, Weighed { whole, parts }: &Weighed) -> Vec<Hint> {
+    let blank = |region: &Region| Hint { items: vec![0; region.items.len()], ..Hint::default() };
+    let mut hints: Vec<Hint> = atlas.regions.iter().map(blank).collect();
+    for (part, weights) in parts {
+        let placement = |option: u32| whole.placement(part.options[option as usize]);
+        for (item, (&weight, users)) in
+            weights.items().iter().zip(part.cover.users().iter()).enumerate()
+        {
+            let subject = match part.cover.sites.get(item) {
+                Some(&site) => Some(Subject::Cell(Cell::from_axes(site))),
+                None => users.first().map(|&option| Subject::Copies(placement(option).piece)),
+            };
+            if let Some((region, item)) = subject.and_then(|subject| atlas.item(subject)) {
+                hints[region].items[item] = weight;
+            }
+        }
+        let mut located = vec![None; part.options.len()];
+        for (members, weight) in weights.cliques() {
+            let mut locate = |&option: &u32| {
+                *located[option as usize].get_or_insert_with(|| atlas.locate(&placement(option)))
+            };
+            let places: Vec<(usize, u32)> = members.iter().filter_map(&mut locate).collect();
+            if let Some(&(region, _)) = places.first() {
+                hints[region].cliques.push_sorted(places.iter().map(|&(_, index)| index));
+                hints[region].clique_weights.push(weight);
+            }
+        }
+    }
+    hints
+}
+
+/// The plainest weighting that proves at most `enough`, or else the strongest that was found.
+pub(super) fn search(region: &Region, enough: i64, hint: Option<Hint>, watch: &Watch) -> Weighting {
+    let is_readable = region.placements.len() <= READABLE_PLACEMENTS;
+    let cover = &as_cover(region, true);
+    let scale = Weights::scale_for(cover);
+    let step = cover.value_step();
+    let bound = |weights: &Weights| weights.bound().div_euclid(step) * step;
+    let hinted = hint
+        .map(|hint| Weights::repaired(cover, scale, hint.items, hint.cliques, hint.clique_weights));
+    let mut best = Arc::new(Weights::area(cover));
+
+    // Without the minimums no weight comes out negative, which reads better.
+    let lenient = (!cover.demands_nothing()).then(|| as_cover(region, false));
+    let cells_only = &Settings::default().with(Shortcut::Cliques, false);
+    let plain = lenient
+        .iter()
+        .chain([cover])
+        .filter(|_| is_readable)
+        .map(|cover| (cover, cells_only, None));
+    for (cover, settings, start) in plain.chain([(cover, &Settings::default(), hinted)]) {
+        if bound(&best) > enough {
+            let found = engine::weigh(cover, settings, start, enough + step - 1, watch);
+            best = std::cmp::min_by_key(best, found, |weights| weights.total());
+        }
+    }
+
+    let enough = enough.max(bound(&best));
+    let scales = SMALL_SCALES.iter().filter(|&&small| is_readable || small == 840);
+    let rounded = scales.flat_map(|&small| {
+        let rough = best.rescaled(cover, small);
+        [rough.clone(), rough.lowered(lenient.as_ref().unwrap_or(cover))]
+    });
+    let simplest = rounded.into_iter().find(|weights| bound(weights) <= enough);
+    as_weighting(simplest.as_ref().unwrap_or(&best))
+}
+
+/// Counters for a refutation of `target`: the area, which is exact, and `weighting`, which is
+/// rounded but far tighter.
+pub(super) fn budgets(region: &Region, weighting: &Weighting, target: i64) -> Vec<Budget> {
+    if target <= region.floor {
+        return Vec::new();
+    }
+    let size = |items: &[u32]| {
+        items.iter().filter(|&&item| region.items[item as usize].is_cell()).count() as i64
+    };
+    let rates =
+        region.placements.iter().map(|listed| (i64::from(listed.worth), size(&listed.items)));
+    let (worth, scale) =
+        rates.clone().max_by(|a, b| (a.0 * b.1).cmp(&(b.0 * a.1))).unwrap_or((1, 1));
+    let weights = region.items.iter().map(|item| if item.is_cell() { worth } else { 0 }).collect();
+    let unit =
+        rates.fold(worth, |unit, (own, size)| unit.gcd(&(worth * size - own * scale))).max(1);
+    let area = Budget { unit, weighting: Weighting { scale, weights, cliques: Vec::new() } };
+
+    let total = weighting.check(region).map_or(0, |balance| balance.total as i64);
+    let unit = (total - target * weighting.scale).max(0) / BUDGET_STEPS + 1;
+    vec![area, Budget { unit, weighting: weighting.clone() }]
+}
+
+fn as_cover(region: &Region, with_minimums: bool) -> Cover {
+    let items = |cells: bool| {
+        let kind = region.items.iter().filter(|item| item.is_cell() == cells);
+        kind.map(|item| Item { min: if with_minimums { item.min } else { 0 }, max: item.max })
+            .collect()
+    };
+    let mut cover = Cover::new(items(true), items(false));
+    region
+        .placements
+        .iter()
+        .for_each(|listed| cover.add_option(listed.items.iter().copied(), listed.worth));
+    cover
+}
+
+fn as_weighting(weights: &Weights) -> Weighting {
+    let clique = |(members, weight): (&[u32], i64)| Clique { weight, placements: members.to_vec() };
+    Weighting {
+        scale: weights.scale(),
+        weights: weights.items().to_vec(),
+        cliques: weights.cliques().map(clique).collect(),
+    }
+}

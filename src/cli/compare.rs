@@ -1,0 +1,186 @@
+//! `polycover compare`.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Parser;
+use polycover::compare::{Configuration, Instance, Report, Shard, Study, fingerprint};
+use polycover::{Cancel, Error, Goal, Result};
+
+use super::method::{Method, on_interrupt, seconds};
+use super::output::{self, OutputFile};
+use super::progress::Job;
+use super::source::{Details, Source};
+use super::{Exit, within};
+
+/// Run configurations side by side, and make tables and plots of the results
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  polycover compare boards.txt --results runs.jsonl --vary amo=pairwise,ladder --cactus cactus.svg"
+)]
+pub struct Args {
+    /// The inputs, or with --report the results files
+    files: Vec<PathBuf>,
+    /// Where runs are appended; a study resumes from it
+    #[arg(long, value_name = "FILE", required_unless_present = "report")]
+    results: Option<PathBuf>,
+    /// Run nothing, and report on the given results files
+    #[arg(long, requires = "files", conflicts_with_all = ["results", "config", "vary", "shard", "board"])]
+    report: bool,
+    /// A configuration: a label, and flags of solve
+    #[arg(long, value_name = "LABEL=FLAGS")]
+    config: Vec<Configuration>,
+    /// A configuration for each value of a flag; several make their product
+    #[arg(long, value_name = "FLAG=A,B")]
+    vary: Vec<String>,
+    /// The time for each run
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "10")]
+    time_limit: Duration,
+    /// Runs of each configuration on each case
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeats: NonZeroUsize,
+    /// Runs at once
+    #[arg(long, value_name = "N", default_value = "1")]
+    jobs: NonZeroUsize,
+    /// Do only share I of N of the runs
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    details: Details,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+struct Outputs {
+    /// Save the summary as CSV
+    #[arg(long, value_name = "OUT")]
+    csv: Option<PathBuf>,
+    /// Save the summary as Markdown
+    #[arg(long, value_name = "OUT")]
+    markdown: Option<PathBuf>,
+    /// Save a CSV row for each run
+    #[arg(long, value_name = "OUT")]
+    runs_csv: Option<PathBuf>,
+    /// Save an SVG plot of solved runs against time
+    #[arg(long, value_name = "OUT")]
+    cactus: Option<PathBuf>,
+    /// Save an SVG plot of one configuration's times against another's
+    #[arg(long, value_name = "OUT")]
+    scatter: Option<PathBuf>,
+    /// The scatter plot's configurations, across and up [default: the best two]
+    #[arg(long, value_name = "LABEL,LABEL", requires = "scatter")]
+    axes: Option<String>,
+}
+
+/// The flags that a configuration may have.
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true, args_override_self = true)]
+struct Flags {
+    #[command(flatten)]
+    method: Method,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let Outputs { csv, markdown, runs_csv, cactus, scatter, axes } = &args.outputs;
+    let axes = axes.as_deref().map(|axes| axes.split_once(',').map(<[&str; 2]>::from).ok_or(axes));
+    let axes = axes
+        .transpose()
+        .map_err(|axes| Error::Invalid(format!("--axes {axes}: expected two labels")))?;
+    let cancel = on_interrupt();
+    let files =
+        [csv, markdown, runs_csv, cactus, scatter].map(|path| OutputFile::open_if(path.as_ref()));
+    let files = files.into_iter().collect::<Result<Vec<_>>>()?;
+    let report = match &args.results {
+        Some(results) => study(args, results, axes, &cancel)?,
+        None => Report::read(&args.files)?,
+    };
+
+    let contradictions =
+        report.contradictions().iter().map(|line| format!("CONTRADICTION: {line}\n"));
+    let printed =
+        output::print(&(contradictions.collect::<String>() + &report.summary().terminal()));
+    report.notes().iter().for_each(|note| output::note(format_args!("note: {note}")));
+    let contents: [&dyn Fn() -> Result<String>; 5] = [
+        &|| Ok(report.summary().csv()),
+        &|| Ok(report.summary().markdown()),
+        &|| Ok(report.runs().csv()),
+        &|| Ok(report.cactus()),
+        &|| report.scatter(axes),
+    ];
+    for (file, content) in files.into_iter().zip(contents) {
+        file.map(|file| file.write(&content()?)).transpose()?;
+    }
+    printed?;
+    Ok(match report.contradictions() {
+        [] if cancel.is_cancelled() => Exit::Stopped,
+        [] => Exit::Answered,
+        _ => Exit::Failed,
+    })
+}
+
+fn study(args: &Args, results: &Path, axes: Option<[&str; 2]>, cancel: &Cancel) -> Result<Report> {
+    let configurations = Configuration::product(&args.config, &args.vary)?;
+    for configuration in &configurations {
+        let blame =
+            |error| within(format_args!("configuration `{}`", configuration.label()), error);
+        let flags = Flags::try_parse_from(configuration.words()).map_err(|refusal| {
+            let text = refusal.to_string();
+            let cause =
+                text.split("\n\nUsage").next().unwrap_or_default().trim_start_matches("error: ");
+            blame(Error::Invalid(
+                cause.split("\n\nFor more").next().unwrap_or_default().trim().into(),
+            ))
+        })?;
+        flags.method.settings().map_err(blame)?;
+    }
+    let is_unknown = |label: &&str| configurations.iter().all(|known| known.label() != *label);
+    if let Some(label) = axes.into_iter().flatten().find(is_unknown) {
+        return Err(Error::Invalid(format!("--axes: no configuration is labelled `{label}`")));
+    }
+    if args.outputs.scatter.is_some() && configurations.len() < 2 {
+        return Err(Error::Invalid("--scatter needs two configurations".into()));
+    }
+    let program =
+        std::env::current_exe().map_err(|error| Error::io("this program's path", error))?;
+    let mut study = Study::new(program, instances(args)?, configurations, results)
+        .time_limit(args.time_limit)
+        .repeats(args.repeats.get())
+        .jobs(args.jobs.get());
+    if let Some(shard) = args.shard {
+        study = study.shard(shard);
+    }
+    let job = Job::start(0, String::new);
+    study.run(cancel, |done, all| job.update(|| format!("{done} of {all} runs done")))
+}
+
+fn instances(args: &Args) -> Result<Vec<Instance>> {
+    if args.files.is_empty() == args.details.board.is_none()
+        || args.files.iter().any(|f| f == Path::new("-"))
+    {
+        return Err(Error::Invalid("give files or --board; each run reads its input again".into()));
+    }
+    let files =
+        args.files.iter().cloned().map(Some).chain(args.details.board.is_some().then_some(None));
+    let mut instances = Vec::new();
+    for file in files {
+        let name = file.as_ref().map_or("board".into(), |file| file.display().to_string());
+        let mut words: Vec<OsString> =
+            args.details.words().into_iter().map(OsString::from).collect();
+        // A name that starts with a dash must not be read as a flag.
+        words.extend(file.iter().map(|file| Path::new(".").join(file).into()));
+        for case in (Source { file, details: args.details.clone() }).cases(Goal::Pack)? {
+            let label = format!("{name} case {}", case.number);
+            instances.push(Instance::new(
+                label,
+                words.clone(),
+                case.number,
+                fingerprint(&case.problem),
+            ));
+        }
+    }
+    Ok(instances)
+}

@@ -1,0 +1,59 @@
+//! `polycover decode`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use polycover::{Error, Limits, Result, export, input};
+
+use super::method::{on_interrupt, seconds};
+use super::present::{Presenter, Style};
+use super::source::{Case, read_bytes};
+use super::{Exit, output, within};
+
+/// Room for the largest formula that `export` writes.
+const MAX_BYTES: usize = 2000 << 20;
+
+/// Turn another solver's output for an exported formula into a verified packing
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cadical t8.cnf | polycover decode t8.cnf - --show")]
+pub struct Args {
+    /// The file that `polycover export` wrote
+    formula: PathBuf,
+    /// What the solver printed; `-` or nothing reads standard input
+    output: Option<PathBuf>,
+    /// How long polycover may work on an upper bound to go with the packing
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "1")]
+    time_limit: Duration,
+    #[command(flatten)]
+    style: Style,
+}
+
+pub fn read_text(path: Option<&Path>) -> Result<String> {
+    let (name, bytes) = read_bytes(path, MAX_BYTES)?;
+    input::decode_text(&bytes).map_err(|error| within(name, error))
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let is_stdin = |path: Option<&Path>| path.is_none_or(|path| path == Path::new("-"));
+    if is_stdin(Some(&args.formula)) && is_stdin(args.output.as_deref()) {
+        return Err(Error::Invalid("only one of FORMULA and OUTPUT can be standard input".into()));
+    }
+    let (formula, said) = (read_text(Some(&args.formula))?, read_text(args.output.as_deref())?);
+    let limits = Limits::default().time(args.time_limit).cancel(on_interrupt());
+    let mut presenter = Presenter::new(&args.style)?;
+    let decoded = export::decode(&formula, &said, &limits)?;
+    let case = Case { number: decoded.case, problem: decoded.problem };
+    match &decoded.claim {
+        Some(_) if decoded.solution.packing.is_none() && !args.style.json => {
+            output::print("unsatisfiable\n")?
+        }
+        _ => presenter.solution(&case, &decoded.solution)?,
+    }
+    if let Some(claim) = &decoded.claim {
+        output::note(format_args!(
+            "the solver says that {claim}; that is its word, not a proof checked here"
+        ));
+    }
+    presenter.finish()?;
+    Ok(if decoded.gave_up { Exit::Stopped } else { Exit::Answered })
+}

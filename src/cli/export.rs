@@ -1,0 +1,84 @@
+//! `polycover export`.
+
+use std::path::{Path, PathBuf};
+
+use polycover::compare::Shard;
+use polycover::export::{Export, Request, Target};
+use polycover::{Error, Goal, Result};
+
+use super::method::{Encoding, Resources, on_interrupt};
+use super::output::{self, OutputFile};
+use super::progress::Job;
+use super::source::Source;
+use super::{Exit, choice};
+
+/// Write a formula for another solver
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  polycover export --board 6x6 --piece T4 --to dimacs --at-least 8 -o t8.cnf"
+)]
+pub struct Args {
+    /// The format
+    #[arg(long, value_name = "FORMAT", value_parser = choice!(Target), ignore_case = true)]
+    #[arg(default_value = "dimacs")]
+    to: Target,
+    /// Ask whether this value can be reached. Without it, wcnf, opb and lp optimise, dlx asks for
+    /// the optimum, and dimacs and icnf ask for one more, which proves it
+    #[arg(long, value_name = "K")]
+    at_least: Option<u64>,
+    /// The file to write, or the folder for several cases [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// About how many cubes icnf gets
+    #[arg(long, value_name = "N", default_value_t = 16)]
+    cubes: usize,
+    /// Write only share I of N of the cubes
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    resources: Resources,
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    encoding: Encoding,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let mut request = Request::new(args.to);
+    request.settings = args.encoding.settings(request.settings)?;
+    (request.at_least, request.cubes) = (args.at_least, args.cubes);
+    let cases = args.source.cases(Goal::Pack)?;
+    let limits = args.resources.limits(&on_interrupt());
+
+    let path = args.output.as_deref().unwrap_or(Path::new("-"));
+    let is_folder = cases.len() > 1 || output::names_a_folder(path);
+    if is_folder && path == Path::new("-") {
+        let count = cases.len();
+        return Err(Error::Invalid(format!(
+            "the input has {count} cases; give --case N, or -o FOLDER"
+        )));
+    } else if is_folder {
+        std::fs::create_dir_all(path).map_err(|error| Error::io(path, error))?;
+    }
+    let digits = cases.last().map_or(1, |case| case.number.to_string().len());
+    for case in &cases {
+        let name = format!("case-{:0digits$}.{}", case.number, args.to.extension());
+        let file = OutputFile::open(&if is_folder { path.join(name) } else { path.into() })?;
+        let (_job, limits) = Job::for_case(case.number, &limits);
+        request.case = case.number;
+        let mut export = Export::new(&case.problem, &request, &limits).map_err(|error| {
+            if matches!(error, Error::Stopped) && args.at_least.is_none() {
+                output::note("the optimum is not known yet; --at-least K needs no solving");
+            }
+            case.blame(error)
+        })?;
+        if let Some(shard) = args.shard {
+            export.keep_share(shard.number(), shard.count())?;
+        }
+        file.write_with(|out| export.write(out))?;
+        if args.at_least.is_none() && export.question().starts_with("the optimum") {
+            output::note(format_args!("case {}: {}", case.number, export.question()));
+        }
+    }
+    Ok(Exit::Answered)
+}

@@ -1,0 +1,66 @@
+//! `polycover generate`.
+
+use std::path::{Path, PathBuf};
+
+use polycover::generate::{Family, Recipe, generate};
+use polycover::{Error, Goal, Moves, Result, input};
+
+use super::output::OutputFile;
+use super::{Exit, choice, within};
+
+/// Make seeded problems
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  polycover generate obstacles --board 12x12 --cases 20 --seed 1 -o boards.txt"
+)]
+pub struct Args {
+    /// The kind of board
+    #[arg(value_parser = choice!(Family), ignore_case = true, default_value = "obstacles")]
+    family: Family,
+    /// Rows x columns
+    #[arg(long, value_name = "SIZE", default_value = "10x10")]
+    board: String,
+    /// The shape to pack, as in solve [default: a random block for each case]
+    #[arg(long, value_name = "SHAPE")]
+    piece: Vec<String>,
+    /// The cells of a random block [default: 3 to 6]
+    #[arg(long, value_name = "N", conflicts_with = "piece")]
+    cells: Option<usize>,
+    /// The share of blocked cells, from 0 to 1
+    #[arg(long, value_name = "SHARE", default_value_t = Recipe::default().density)]
+    density: f64,
+    /// How pieces may be turned
+    #[arg(long, value_parser = choice!(Moves), ignore_case = true, default_value = "rotate")]
+    moves: Moves,
+    /// What is asked
+    #[arg(long, value_parser = choice!(Goal), ignore_case = true, default_value = "pack")]
+    goal: Goal,
+    /// How many cases
+    #[arg(long, alias = "count", value_name = "N", default_value = "1")]
+    cases: std::num::NonZeroUsize,
+    /// The same seed gives the same problems
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let mut recipe = Recipe::default();
+    let board = input::board(&args.board).map_err(|error| within("--board", error))?;
+    if board.is_solid() {
+        return Err(Error::Invalid("--board: generated boards are flat".into()));
+    }
+    [_, recipe.rows, recipe.columns] = board.extent();
+    recipe.pieces = input::pieces(&args.piece).map_err(|error| within("--piece", error))?;
+    // The judges' format, which most other tools read, has one block and calls it A.
+    if let [only] = &mut recipe.pieces[..] {
+        only.name = "A".into();
+    }
+    (recipe.family, recipe.block_cells, recipe.density) = (args.family, args.cells, args.density);
+    (recipe.moves, recipe.goal) = (args.moves, args.goal);
+    let file = OutputFile::open(args.output.as_deref().unwrap_or(Path::new("-")))?;
+    file.write(&input::write(&generate(&recipe, args.seed, args.cases.get())?)?.1)?;
+    Ok(Exit::Answered)
+}

@@ -1,0 +1,107 @@
+//! `polycover verify`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use polycover::certificate::{self, Audit};
+use polycover::{Error, Goal, Result, Status};
+use serde::Serialize;
+
+use super::method::{Resources, on_interrupt};
+use super::source::{Details, Source};
+use super::{Exit, cases, output, record};
+
+/// Check the certificates in a folder against a problem
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  polycover solve boards.txt --certificate proofs && polycover verify boards.txt proofs"
+)]
+#[command(allow_missing_positional = true)]
+pub struct Args {
+    /// The input; `-` or nothing reads standard input
+    file: Option<PathBuf>,
+    /// The folder that `solve --certificate` wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Print a JSON object per case
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    resources: Resources,
+    #[command(flatten)]
+    details: Details,
+}
+
+#[derive(Serialize, Default)]
+struct Record<'a> {
+    schema: u32,
+    case: usize,
+    verified: bool,
+    status: Option<Status>,
+    value: Option<u64>,
+    upper_bound: Option<u64>,
+    checked: &'a [String],
+    trusted: &'a [&'a str],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fault: Option<String>,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    std::fs::read_dir(&args.folder).map_err(|error| Error::io(&args.folder, error))?;
+    let cases =
+        Source { file: args.file.clone(), details: args.details.clone() }.cases(Goal::Pack)?;
+    let cancel = on_interrupt();
+    let (mut exit, mut trusted) = (Exit::Answered, BTreeSet::new());
+    cases::in_order(
+        &cases,
+        &args.resources.limits(&cancel),
+        &cancel,
+        |case, limits| Ok(certificate::verify(&case.problem, case.number, &args.folder, limits)),
+        |case, audit| {
+            let mut record =
+                Record { schema: record::SCHEMA, case: case.number, ..Record::default() };
+            let line = match &audit {
+                Ok(audit @ Audit { status, value, upper_bound, checked, .. }) => {
+                    trusted.extend(audit.trusted.iter().copied());
+                    (record.verified, record.checked, record.trusted) =
+                        (true, checked, &audit.trusted);
+                    (record.status, record.value, record.upper_bound) =
+                        (Some(*status), *value, *upper_bound);
+                    let checked =
+                        if checked.is_empty() { "nothing".into() } else { checked.join("; ") };
+                    format!("{}. Checked: {checked}", claim(audit, case.problem.goal()))
+                }
+                Err(fault) => {
+                    let is_stopped = matches!(fault, Error::Stopped);
+                    exit = exit.max(if is_stopped { Exit::Stopped } else { Exit::Failed });
+                    record.fault = Some(fault.to_string());
+                    format!("NOT VERIFIED: {fault}")
+                }
+            };
+            output::print(&if args.json {
+                record::line(&record)
+            } else {
+                format!("case {}: {line}\n", case.number)
+            })
+        },
+    )?;
+    if !args.json && !trusted.is_empty() {
+        output::print(&format!("Still trusted: {}\n", Vec::from_iter(trusted).join("; ")))?;
+    }
+    if exit == Exit::Failed {
+        output::note("error: not every case has a valid certificate");
+    }
+    Ok(exit)
+}
+
+fn claim(audit: &Audit, goal: Goal) -> String {
+    match (audit.status, audit.value, audit.upper_bound) {
+        (Status::Infeasible, ..) => "there is no solution".into(),
+        (Status::Optimal, ..) if goal == Goal::Tile => "there is a solution".into(),
+        (Status::Optimal, Some(value), _) => format!("{value} is optimal"),
+        (_, Some(value), Some(bound)) => format!("the optimum is in {value}..{bound}"),
+        (_, Some(value), None) => format!("the optimum is at least {value}"),
+        (_, None, Some(bound)) => format!("nothing is worth more than {bound}"),
+        _ => "nothing is claimed".into(),
+    }
+}

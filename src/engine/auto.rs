@@ -1,0 +1,88 @@
+//! The default engine: varisat first, and then whichever methods suit the cover, side by side.
+
+use super::frontier::Sweeper;
+use super::relax::Relaxer;
+use super::sat::{self, Effort};
+use super::schedule::{self, Job};
+use super::strips::Strips;
+use super::sweep::Sweep;
+use super::{Task, dlx};
+use crate::error::{Error, Result};
+use crate::tune;
+
+/// What varisat gets before the others join: about a fifth of a second.
+const FIRST_EFFORT: Effort =
+    Effort { lp_work: 20_000_000, clauses: 200_000, proof_bytes: Some(500_000) };
+/// A sweep over the whole cover is hopeless past these sizes.
+const MAX_SWEEP_WORDS: usize = 16;
+const MAX_SWEEP_OPTIONS: usize = 60_000;
+/// Where strips and sweeps apply, varisat adds nothing past this size.
+const MAX_SAT_OPTIONS: usize = 3_000;
+
+pub(super) fn optimise(task: Task) -> Result<()> {
+    let Task { cover, ledger, watch, .. } = task;
+    let mut relaxer = Relaxer::new(task);
+    if is_done(sat::optimise(task, Some(&mut relaxer), FIRST_EFFORT))? {
+        return Ok(());
+    }
+    watch.check()?;
+
+    let mut strips = Strips::new(task);
+    let is_plain_packing =
+        strips.is_some() && cover.cells == cover.items.len() && cover.demands_nothing();
+    let is_small = cover.option_count() <= MAX_SWEEP_OPTIONS;
+    let is_narrow = is_small
+        && Sweep::new(cover, &ledger.weights()).is_ok_and(|s| s.words() <= MAX_SWEEP_WORDS);
+    let mut sweeper = Sweeper::new(task);
+    let mut varisat = Restarts::new(task, |task, size| {
+        let clauses = Effort::FULL.clauses.min(size as u64);
+        sat::optimise(task, None, Effort { lp_work: 0, clauses, proof_bytes: Some(size as u64) })
+    });
+    let mut search = Restarts::new(task, |task, size| {
+        let watch = &task.watch.with_checks(size / dlx::WORK_PER_CHECK);
+        dlx::improve(Task { watch, ..task })
+    });
+
+    let mut jobs: Vec<(&mut dyn Job, f64)> = Vec::new();
+    jobs.extend(strips.as_mut().map(|strips| (strips as &mut dyn Job, 1.0)));
+    jobs.push((&mut relaxer, tune("LPSHARE", 1.0)));
+    if is_narrow || !is_plain_packing && is_small && Sweep::supports(cover).is_ok() {
+        jobs.push((&mut sweeper, 2.0));
+    }
+    if !is_plain_packing {
+        let share = if cover.demands_nothing() && !is_small { 0.05 } else { 1.0 };
+        jobs.extend([(&mut search as &mut dyn Job, share), (&mut varisat, share)]);
+    } else if cover.option_count() <= MAX_SAT_OPTIONS {
+        jobs.push((&mut varisat, 0.1));
+    }
+    schedule::run(jobs, watch)
+}
+
+/// Whether a run with a limited effort came to its end.
+fn is_done(ended: Result<()>) -> Result<bool> {
+    match ended {
+        Err(Error::Stopped | Error::TooLarge(_)) => Ok(false),
+        other => other.map(|()| true),
+    }
+}
+
+/// A method that cannot be paused. It starts again from the ledger, with twice the work each time.
+struct Restarts<'a> {
+    task: Task<'a>,
+    attempt: fn(Task, usize) -> Result<()>,
+    size: usize,
+}
+
+impl<'a> Restarts<'a> {
+    fn new(task: Task<'a>, attempt: fn(Task, usize) -> Result<()>) -> Self {
+        Self { task, attempt, size: 250_000 }
+    }
+}
+
+impl Job for Restarts<'_> {
+    fn step(&mut self, _: usize) -> Result<Option<usize>> {
+        self.size = self.size.saturating_mul(2);
+        let is_done = is_done((self.attempt)(self.task, self.size))?;
+        Ok((!is_done && self.size < usize::MAX).then_some(self.size))
+    }
+}

@@ -1,0 +1,62 @@
+//! Lets several methods take turns, by the work that each has done and not by the clock.
+//!
+//! So with one thread a run repeats exactly. With more, each takes the job that is furthest behind.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use crate::error::Result;
+use crate::limits::Watch;
+use crate::parallel;
+
+/// Small covers are done within this much work, and get the same answer with any number of threads.
+const SOLO_WORK: usize = 100_000;
+
+pub(super) trait Job: Send {
+    /// Does a piece of work on up to `threads` threads, and returns its size; `None` if there is
+    /// nothing left to do. The unit is one frontier of a sweep, about 0.2 microseconds.
+    fn step(&mut self, threads: usize) -> Result<Option<usize>>;
+}
+
+struct Slot<'a> {
+    job: &'a mut dyn Job,
+    share: f64,
+    /// Its work so far, divided by its share.
+    progress: f64,
+}
+
+/// Runs `jobs`, each with its share of the work, until `watch` stops or all are finished.
+pub(super) fn run(jobs: Vec<(&mut dyn Job, f64)>, watch: &Watch) -> Result<()> {
+    let waiting = Mutex::new(Vec::from_iter(jobs.into_iter().map(|(job, share)| Slot {
+        job,
+        share,
+        progress: 0.0,
+    })));
+    let queue = || waiting.lock().unwrap_or_else(PoisonError::into_inner);
+    // A thread that finds no job leaves its place to whichever job can use more than one.
+    let spare_threads = AtomicUsize::new(0);
+    let work_until = |enough: usize| {
+        let mut work = 0_usize;
+        while work < enough {
+            watch.check()?;
+            let mut slots = queue();
+            let behind =
+                (0..slots.len()).min_by(|&a, &b| slots[a].progress.total_cmp(&slots[b].progress));
+            let Some(mut slot) = behind.map(|index| slots.remove(index)) else { break };
+            drop(slots);
+            if let Some(done) = slot.job.step(1 + spare_threads.load(Ordering::Relaxed))? {
+                work = work.saturating_add(done);
+                slot.progress += done as f64 / slot.share;
+                queue().push(slot);
+            }
+        }
+        Ok(())
+    };
+    work_until(SOLO_WORK)?;
+    let ends = parallel::on_threads(watch.threads, |_| {
+        let ended = work_until(usize::MAX);
+        spare_threads.fetch_add(1, Ordering::Relaxed);
+        ended
+    });
+    ends.into_iter().collect()
+}

@@ -1,0 +1,93 @@
+//! A cover as linear constraints over 0/1 variables. The first variables are its options.
+
+use crate::cover::{Cover, Item};
+
+/// Pairs of a coefficient and a variable. Never empty: most readers refuse an empty sum.
+pub(crate) type Terms = Vec<(i64, u32)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Relation {
+    AtMost,
+    Exactly,
+    AtLeast,
+}
+
+pub(crate) struct Row {
+    pub(crate) terms: Terms,
+    pub(crate) relation: Relation,
+    pub(crate) bound: i64,
+}
+
+pub(crate) struct Linear {
+    pub(crate) variables: usize,
+    /// To be maximised.
+    pub(crate) objective: Option<Terms>,
+    pub(crate) rows: Vec<Row>,
+    /// A variable that is held at 0, to stand in for an empty sum.
+    pub(crate) zero: Option<u32>,
+}
+
+impl Linear {
+    pub(crate) fn new(cover: &Cover, floor: i64, optimises: bool) -> Self {
+        let mut linear =
+            Self { variables: cover.option_count(), objective: None, rows: Vec::new(), zero: None };
+        for (&Item { min, max }, users) in cover.items.iter().zip(cover.users().iter()) {
+            let sum = || users.iter().map(|&option| (1, option)).collect();
+            if min == max {
+                linear.add(sum(), Relation::Exactly, min.into());
+                continue;
+            }
+            if !users.is_empty() {
+                linear.add(sum(), Relation::AtMost, max.into());
+            }
+            if min > 0 {
+                linear.add(sum(), Relation::AtLeast, min.into());
+            }
+        }
+        for palette in cover.palettes() {
+            let mut colours = Vec::new();
+            for tints in palette.chunk_by(|a, b| a.colour == b.colour) {
+                let colour = linear.fresh();
+                for tint in tints {
+                    linear.add(vec![(1, tint.option), (-1, colour)], Relation::AtMost, 0);
+                }
+                colours.push((1, colour));
+            }
+            linear.add(colours, Relation::AtMost, 1);
+        }
+        let values = cover.values.iter().map(|&value| i64::from(value)).zip(0..);
+        let worth: Terms = values.filter(|&(value, _)| value > 0).collect();
+        if floor > 0 {
+            let hopeless = worth.iter().map(|(value, _)| value).sum::<i64>() + 1;
+            linear.add(worth.clone(), Relation::AtLeast, floor.min(hopeless));
+        }
+        if linear.rows.is_empty() {
+            linear.or_zero(Vec::new());
+        }
+        linear.objective = optimises.then(|| linear.or_zero(worth));
+        linear
+    }
+
+    fn fresh(&mut self) -> u32 {
+        self.variables += 1;
+        self.variables as u32 - 1
+    }
+
+    fn or_zero(&mut self, terms: Terms) -> Terms {
+        match self.zero {
+            _ if !terms.is_empty() => terms,
+            Some(zero) => vec![(1, zero)],
+            None => {
+                let zero = self.fresh();
+                self.zero = Some(zero);
+                self.add(vec![(1, zero)], Relation::AtMost, 0);
+                vec![(1, zero)]
+            }
+        }
+    }
+
+    fn add(&mut self, terms: Terms, relation: Relation, bound: i64) {
+        let terms = self.or_zero(terms);
+        self.rows.push(Row { terms, relation, bound });
+    }
+}

@@ -1,4 +1,21 @@
-//! Board packing and exact cover through SAT.
+//! Board packing and exact cover through SAT, with cross-checks and certificates.
+//!
+//! State a [`Problem`], by hand or with [`input::read`]. Then [`solve`], [`count`] or [`list`] it
+//! under [`Settings`] and [`Limits`]. Every answer comes as a [`Verified`], which only the verifier
+//! can make. The library never prints and never exits.
+//!
+//! ```
+//! use polycover::{Board, Limits, Problem, Puzzle, Settings, input, render};
+//!
+//! let puzzle = Puzzle::new(Board::rectangle(5, 5)?, input::pieces(&["T4".into()])?)?;
+//! let problem = Problem::from(puzzle);
+//! let solution = polycover::solve(&problem, &Settings::default(), &Limits::default())?;
+//! assert_eq!((solution.value(), solution.upper_bound), (Some(5), Some(5)));
+//! println!("{}", render::text(&problem, &solution.packing.unwrap(), false));
+//! # Ok::<(), polycover::Error>(())
+//! ```
+//!
+//! The default feature `cli` builds the command-line program. A library user can turn it off.
 
 mod bound;
 pub mod certificate;
@@ -39,13 +56,3 @@ pub use settings::{AtMostOne, Counter, Engine, Over, Search, Settings, Shortcut}
 pub use solution::{CrossCheck, Solution, Status};
 pub use solve::solve;
 pub use verify::{Verified, verify_answer};
-
-pub(crate) fn tune(name: &str, default: f64) -> f64 {
-    static ALL: std::sync::OnceLock<Vec<(String, f64)>> = std::sync::OnceLock::new();
-    let all = ALL.get_or_init(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_string(), v.parse().ok()?)))
-            .collect()
-    });
-    all.iter().find(|(k, _)| k == name).map_or(default, |x| x.1)
-}

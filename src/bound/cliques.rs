@@ -9,12 +9,15 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use crate::cover::Lists;
 use crate::error::Result;
 use crate::limits::Watch;
-use crate::tune;
 
 /// Options with a smaller share are left out of the search for a heavy clique.
 const MIN_SHARE: f32 = 0.005;
 /// The branches that one search may take.
 const SEARCH_STEPS: u32 = 100;
+/// The shares are rough, so a clique has to exceed 1 by a margin.
+const MIN_LOAD: f32 = 1.02;
+/// An option that is in this many new cliques starts no further search.
+const CLIQUES_PER_OPTION: u32 = 2;
 
 pub(super) struct Separator<'a> {
     graph: &'a Lists,
@@ -45,15 +48,15 @@ impl<'a> Separator<'a> {
         let mut work = self.graph.size();
         let mut known: FxHashSet<u64> = cliques.iter().map(|c| FxBuildHasher.hash_one(c)).collect();
         let mut served = vec![0_u32; self.shares.len()];
-        let enough = tune("SERVED", 2.0) as u32;
-        let margin = tune("MARGIN", 1.02) as f32;
         for seed in 0..self.shares.len() {
             watch.check_at(16 * seed + 15)?;
-            if served[seed] >= enough || !(4.0 * MIN_SHARE..0.99).contains(&self.shares[seed]) {
+            if served[seed] >= CLIQUES_PER_OPTION
+                || !(4.0 * MIN_SHARE..0.99).contains(&self.shares[seed])
+            {
                 continue;
             }
             work += self.support[seed].len().pow(2);
-            let Some(core) = self.heavy_clique(seed as u32, margin) else { continue };
+            let Some(core) = self.heavy_clique(seed as u32) else { continue };
             core.iter().for_each(|&option| served[option as usize] += 1);
             let members = self.maximal(core);
             work += members.len() * self.graph[seed].len();
@@ -64,7 +67,7 @@ impl<'a> Separator<'a> {
         Ok(work)
     }
 
-    fn heavy_clique(&mut self, seed: u32, threshold: f32) -> Option<Vec<u32>> {
+    fn heavy_clique(&mut self, seed: u32) -> Option<Vec<u32>> {
         let share = |option: u32| self.shares[option as usize];
         let mut near: Vec<u32> =
             self.support[seed].iter().copied().filter(|&o| o != seed).collect();
@@ -74,7 +77,7 @@ impl<'a> Separator<'a> {
             shares: [0.0; 64],
             adjacent: [0; 64],
             best: 0,
-            best_load: threshold,
+            best_load: MIN_LOAD,
             steps: SEARCH_STEPS,
         };
         for (index, &option) in near.iter().enumerate() {

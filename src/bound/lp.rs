@@ -8,23 +8,28 @@ use super::cliques::Separator;
 use crate::cover::{Cover, Item, Lists, conflicts};
 use crate::error::Result;
 use crate::limits::Watch;
-use crate::tune;
 
 /// Keeps a diverging weight, as an impossible tiling has, from overflowing its sums.
 const MAX_WEIGHT: f32 = 32.0;
+/// How far a change of weight moves the options' shares.
+const STRIDE: f32 = 2.5;
+/// Stands in for options that a step is about to wake, which would make it overshoot.
+const DAMPING: f32 = 3.0;
+/// How much of the way to its new value a share goes in one update.
+const RELAXATION: f32 = 0.6;
+/// A clique without weight is kept while its shares add up to this.
+const TIGHT_LOAD: f32 = 0.98;
 
 pub(crate) struct Relaxation<'a> {
     cover: &'a Cover,
     /// The value that counts as 1 here.
     unit: f32,
-    /// How far a change of weight moves the options' shares.
-    stride: f32,
     item_weights: Vec<f32>,
     cliques: Lists,
     clique_weights: Vec<f32>,
     /// Each option's share at the last update.
     shares: Vec<f32>,
-    /// `share + stride * (value - weight)`. Its positive part is the next share.
+    /// `share + STRIDE * (value - weight)`. Its positive part is the next share.
     drives: Vec<f32>,
     /// The conflict graph once it was asked for, unless it is too large.
     graph: Option<Option<Lists>>,
@@ -38,17 +43,15 @@ impl<'a> Relaxation<'a> {
         let real = |weight: i64| weight as f32 / (weights.scale() as f32 * unit);
         let mut cliques = Lists::default();
         weights.cliques().for_each(|(members, _)| cliques.push(members.iter().copied()));
-        let stride = tune("STRIDE", 2.5) as f32;
         let users = cover.users();
         let share = |items: &[u32]| {
             1.0 / items.iter().map(|&item| users[item].len()).max().unwrap_or(1) as f32
         };
         let shares: Vec<f32> = cover.options.iter().map(share).collect();
-        let drive = |(share, &excess): (&f32, &i64)| share - stride * real(excess);
+        let drive = |(share, &excess): (&f32, &i64)| share - STRIDE * real(excess);
         Self {
             cover,
             unit,
-            stride,
             item_weights: weights.items().iter().map(|&weight| real(weight)).collect(),
             cliques,
             clique_weights: weights.cliques().map(|(_, weight)| real(weight)).collect(),
@@ -66,8 +69,6 @@ impl<'a> Relaxation<'a> {
 
     pub(crate) fn sweep(&mut self, sweeps: usize, watch: &Watch) -> Result<()> {
         let per_check = (200_000 / (self.sweep_cost() + 1)).max(1);
-        let damp = tune("DAMP", 3.0) as f32;
-        let relax = tune("RELAX", 0.6) as f32;
         for _ in 0..sweeps {
             if self.sweeps.is_multiple_of(per_check) {
                 watch.check()?;
@@ -75,13 +76,13 @@ impl<'a> Relaxation<'a> {
             self.sweeps += 1;
             let items = self.cover.users().iter().zip(&mut self.item_weights);
             for ((members, weight), &item) in items.zip(&self.cover.items) {
-                step(members, item, weight, &mut self.drives, self.stride, damp);
+                step(members, item, weight, &mut self.drives);
             }
             for (members, weight) in self.cliques.iter().zip(&mut self.clique_weights) {
-                step(members, Item::cell(false), weight, &mut self.drives, self.stride, damp);
+                step(members, Item::cell(false), weight, &mut self.drives);
             }
             for (share, drive) in self.shares.iter_mut().zip(&mut self.drives) {
-                let change = (drive.max(0.0) - *share) * relax;
+                let change = (drive.max(0.0) - *share) * RELAXATION;
                 *drive += change;
                 *share += change;
             }
@@ -96,10 +97,9 @@ impl<'a> Relaxation<'a> {
         }
         let Some(Some(graph)) = &self.graph else { return Ok(0) };
         let (mut cliques, mut weights) = (Lists::default(), Vec::new());
-        let keep = tune("KEEP", 0.98) as f32;
         for (members, &weight) in self.cliques.iter().zip(&self.clique_weights) {
             let load: f32 = members.iter().map(|&option| self.shares[option as usize]).sum();
-            if weight > 0.0 || load > keep {
+            if weight > 0.0 || load > TIGHT_LOAD {
                 cliques.push(members.iter().copied());
                 weights.push(weight);
             }
@@ -140,18 +140,18 @@ impl<'a> Relaxation<'a> {
 
 /// Moves one weight by a damped Newton step towards a load within the item's range.
 #[inline]
-fn step(members: &[u32], item: Item, weight: &mut f32, drives: &mut [f32], stride: f32, damp: f32) {
+fn step(members: &[u32], item: Item, weight: &mut f32, drives: &mut [f32]) {
     let (mut load, mut active) = (0.0, 0_u32);
     for &option in members {
         let drive = drives[option as usize];
         load += if drive > 0.0 { drive } else { 0.0 };
         active += u32::from(drive > 0.0);
     }
-    let slope = stride * (active as f32 + damp);
+    let slope = STRIDE * (active as f32 + DAMPING);
     let above = *weight + (load - item.max as f32) / slope;
     let below = if item.min == 0 { 0.0 } else { *weight + (load - item.min as f32) / slope };
     let next = if above > 0.0 { above.min(MAX_WEIGHT) } else { below.clamp(-MAX_WEIGHT, 0.0) };
-    let shift = stride * (next - *weight);
+    let shift = STRIDE * (next - *weight);
     if shift != 0.0 {
         *weight = next;
         members.iter().for_each(|&option| drives[option as usize] -= shift);

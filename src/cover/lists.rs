@@ -30,10 +30,6 @@ impl Lists {
         self.starts.len() - 1
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
     /// The entries of all lists together.
     pub(crate) fn size(&self) -> usize {
         self.entries.len()

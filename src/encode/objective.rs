@@ -4,7 +4,9 @@ use super::Encoder;
 use crate::cnf::{Group, Lit, Side, Sum};
 use crate::error::{Error, Result};
 use crate::settings::Over;
-use crate::tune;
+
+/// With more holes than this, counting anchors makes the smaller counter.
+const FEW_HOLES_PER_PIECE: i64 = 3;
 
 /// A solution is worth `target` when `sum` is within `offset + slope * target`.
 pub(super) struct Objective {
@@ -59,7 +61,7 @@ impl Encoder<'_> {
     fn holes_are_few(&self, target: i64) -> bool {
         let (value, size) = self.best_rate();
         let pieces = target / value.max(1);
-        ((self.cover.cells as i64 - pieces * size) as f64) <= tune("FEW", 3.0) * pieces as f64
+        self.cover.cells as i64 - pieces * size <= FEW_HOLES_PER_PIECE * pieces
     }
 
     /// A literal per anchor and value, which implies one of the options there.

@@ -7,12 +7,12 @@ use super::Encoder;
 use crate::bound::Weights;
 use crate::cnf::{Group, Lit, Sequential};
 use crate::error::Result;
-use crate::tune;
 
 /// The counter's size is about this many clauses at most, and it is left out if that makes it
 /// coarser than `MIN_STEPS`.
 const COUNTER_CLAUSES: usize = 1_000_000;
 const MIN_STEPS: usize = 8;
+const MAX_STEPS: usize = 40;
 
 impl Encoder<'_> {
     pub(super) fn bound_waste(&mut self, target: i64, weights: &Weights) -> Result<Option<Lit>> {
@@ -29,7 +29,7 @@ impl Encoder<'_> {
         let terms = groups.iter().map(Vec::len).sum::<usize>() + groups.len();
         let room =
             COUNTER_CLAUSES.min(self.limit.saturating_sub(self.cnf.clause_count() as u64) as usize);
-        let steps = (room / (terms + 1)).min(tune("STEPS", 40.0) as usize);
+        let steps = (room / (terms + 1)).min(MAX_STEPS);
         if steps >= MIN_STEPS {
             let unit = budget / steps as u64 + 1;
             for group in &mut groups {

@@ -8,7 +8,6 @@ use super::strips::Strips;
 use super::sweep::Sweep;
 use super::{Task, dlx};
 use crate::error::{Error, Result};
-use crate::tune;
 
 /// What varisat gets before the others join: about a fifth of a second.
 const FIRST_EFFORT: Effort =
@@ -45,7 +44,7 @@ pub(super) fn optimise(task: Task) -> Result<()> {
 
     let mut jobs: Vec<(&mut dyn Job, f64)> = Vec::new();
     jobs.extend(strips.as_mut().map(|strips| (strips as &mut dyn Job, 1.0)));
-    jobs.push((&mut relaxer, tune("LPSHARE", 1.0)));
+    jobs.push((&mut relaxer, 1.0));
     if is_narrow || !is_plain_packing && is_small && Sweep::supports(cover).is_ok() {
         jobs.push((&mut sweeper, 2.0));
     }

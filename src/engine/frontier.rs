@@ -3,17 +3,19 @@
 //! A complete sweep under a small waste budget is cheap, so the bound comes down from above. A
 //! beam looks for better packings meanwhile.
 
+use std::ops::RangeInclusive;
+
 use super::schedule::Job;
 use super::sweep::{Outcome, Request, Sweep};
 use super::{Proof, Task};
 use crate::bound::Weights;
 use crate::cover::{Cover, Cutter, Scan};
 use crate::error::Result;
-use crate::tune;
 
 const FIRST_WIDTH: usize = 64;
-/// Up to this width every scan is tried. Past it, only the one that got furthest.
-const SCOUTING_WIDTH: usize = 20_000;
+const GROWTH: usize = 4;
+/// At these widths every scan is tried. Past them, only the one that got furthest.
+const SCOUTING_WIDTHS: RangeInclusive<usize> = 4000..=20_000;
 
 pub(super) struct Sweeper<'a> {
     task: Task<'a>,
@@ -28,8 +30,14 @@ pub(super) struct Sweeper<'a> {
 
 impl<'a> Sweeper<'a> {
     pub(super) fn new(task: Task<'a>) -> Self {
-        let width = tune("W0", FIRST_WIDTH as f64) as usize;
-        Self { task, scans: vec![(None, 0.0)], width, stride: 1, steps: 0, is_exhausted: false }
+        Self {
+            task,
+            scans: vec![(None, 0.0)],
+            width: FIRST_WIDTH,
+            stride: 1,
+            steps: 0,
+            is_exhausted: false,
+        }
     }
 
     /// Runs one sweep and enters its results. The width is cut to the memory cap.
@@ -48,19 +56,7 @@ impl<'a> Sweeper<'a> {
         let sweep = Sweep::new(own, weights)?;
         self.is_exhausted = request.only_complete && request.width >= sweep.max_width();
         request.width = request.width.min(sweep.max_width());
-        let t = std::time::Instant::now();
         let Outcome { best, bound, work, reached } = sweep.pack(request, watch)?;
-        if tune("TRACE", 0.0) > 0.0 {
-            eprintln!(
-                "sweep complete={} target {} budget {:.2} width {} reached {reached:.3} work {work} found {} {:?}",
-                request.only_complete,
-                request.target,
-                weights.budget(request.target) as f64 / weights.scale() as f64,
-                request.width,
-                best.is_some(),
-                t.elapsed()
-            );
-        }
         if let Some(best) = best {
             let options = turned
                 .as_ref()
@@ -73,9 +69,8 @@ impl<'a> Sweeper<'a> {
 
     fn look_for_packing(&mut self, target: i64) -> Result<usize> {
         let scan = self.scans[self.steps / 2 % self.scans.len()].0;
-        let width = (self.width / tune("BEAMDIV", 8.0) as usize)
-            .min(self.width.isqrt() * tune("BEAMSQ", 16.0) as usize)
-            .max(1);
+        // Wide beams gain little, so this one grows more slowly than the complete sweeps.
+        let width = (self.width / 8).min(16 * self.width.isqrt());
         let request =
             Request { target, width, only_complete: false, guide: None, seed: self.steps as u64 };
         Ok(self.sweep(scan, request)?.work)
@@ -86,8 +81,7 @@ impl<'a> Sweeper<'a> {
             .max(highest.saturating_sub((self.stride - 1).saturating_mul(self.task.ledger.step())));
         let request =
             Request { target, width: self.width, only_complete: true, guide: None, seed: 0 };
-        let is_scouting =
-            self.width >= tune("SCOUT0", 4000.0) as usize && self.width <= SCOUTING_WIDTH;
+        let is_scouting = SCOUTING_WIDTHS.contains(&self.width);
         if is_scouting && self.scans.len() == 1 {
             self.scans
                 .extend(other_scans(self.task.cover).into_iter().map(|scan| (Some(scan), 0.0)));
@@ -115,7 +109,7 @@ impl<'a> Sweeper<'a> {
         if self.stride > 1 {
             (self.stride, self.is_exhausted) = (self.stride / 2, false);
         }
-        self.width = self.width.saturating_mul(tune("WGROW", 4.0) as usize);
+        self.width = self.width.saturating_mul(GROWTH);
         Ok(work)
     }
 }

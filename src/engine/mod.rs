@@ -59,9 +59,8 @@ pub(crate) fn optimise(
         Engine::Sat => sat::optimise(task, Some(&mut Relaxer::new(task)), Effort::FULL),
         Engine::Dlx => dlx::optimise(task),
         Engine::Frontier => Sweep::supports(cover).and_then(|()| {
-            let lp_share = crate::tune("FLP", 1.0);
             schedule::run(
-                vec![(&mut Sweeper::new(task), 1.0), (&mut Relaxer::new(task), lp_share)],
+                vec![(&mut Sweeper::new(task), 1.0), (&mut Relaxer::new(task), 1.0)],
                 task.watch,
             )
         }),

@@ -5,7 +5,6 @@ use super::schedule::Job;
 use crate::bound::Relaxation;
 use crate::error::Result;
 use crate::settings::Shortcut;
-use crate::tune;
 
 /// After this many rounds in a row that gain almost nothing, more are wasted.
 const PATIENCE: usize = 5;
@@ -30,13 +29,13 @@ impl<'a> Relaxer<'a> {
     /// Whether another round is worthwhile, and keeps its work in all near `work`.
     pub(super) fn can_go_on(&self, work: usize) -> bool {
         self.task.settings.uses(Shortcut::Lp)
-            && self.idle_rounds < tune("IDLE", PATIENCE as f64) as usize
+            && self.idle_rounds < PATIENCE
             && self.work.saturating_add(self.task.cover.options.size() * self.sweeps()) < work
     }
 
     /// Later rounds find few cliques and need more accuracy.
     fn sweeps(&self) -> usize {
-        (tune("SWEEPS", 30.0) + self.rounds as f64 * tune("GROW", 3.0)) as usize
+        30 + 3 * self.rounds
     }
 
     /// Returns how much of each option the relaxation uses now.
@@ -60,16 +59,6 @@ impl<'a> Relaxer<'a> {
         let is_lagging =
             bound - lp.estimate() / best_value > 0.1 + bound * 1e-3 && self.rounds < 40;
         let is_idle = gain < 0.01 + bound * 2e-5 && !is_lagging;
-        if tune("TRACE", 0.0) > 1.0 {
-            eprintln!(
-                "lp round {} work {}M cliques {} est {:.3} bound {:.3}",
-                self.rounds,
-                self.work / 1000000,
-                weights.cliques().count(),
-                lp.estimate(),
-                bound
-            );
-        }
         self.idle_rounds = if is_idle { self.idle_rounds + 1 } else { 0 };
         ledger.weigh(weights);
         Ok(lp.shares())

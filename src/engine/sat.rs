@@ -13,7 +13,6 @@ use crate::cnf::{Lit, MAX_CLAUSES};
 use crate::encode::Encoder;
 use crate::error::Result;
 use crate::settings::{Search, Shortcut};
-use crate::tune;
 
 /// The relaxation's steps before the first formula: a few seconds on a large board.
 const LP_WORK: usize = 2_000_000_000;
@@ -59,7 +58,7 @@ pub(super) fn optimise(task: Task, relaxer: Option<&mut Relaxer>, effort: Effort
         let target = match settings.search {
             Search::Upward => lowest,
             Search::Downward => highest,
-            Search::Auto if values <= tune("NARROW", NARROW_GAP as f64) as i64 => highest,
+            Search::Auto if values <= NARROW_GAP => highest,
             // Without any solution, the question may be whether there is one at all.
             Search::Auto if lowest == 0 => 0,
             Search::Auto | Search::Bisection => lowest + values / 2 * ledger.step(),
@@ -113,16 +112,7 @@ impl<'a> Session<'a> {
         if !self.task.settings.incremental {
             assumptions.drain(..).for_each(|unit| self.encoder.cnf.add([unit]));
         }
-        let r = self.ask(&assumptions);
-        if tune("TRACE", 0.0) > 0.0 {
-            eprintln!(
-                "target {target} {r:?} budget {:.3} clauses {} in {:?}",
-                weights.map_or(0.0, |w| w.budget(target) as f64 / w.scale() as f64),
-                self.encoder.cnf.clause_count(),
-                started.elapsed()
-            );
-        }
-        r
+        self.ask(&assumptions)
     }
 
     fn ask(&mut self, assumptions: &[Lit]) -> Result<bool> {

@@ -15,10 +15,14 @@ use crate::error::Result;
 use crate::limits::Watch;
 use crate::parallel;
 use crate::random::Random;
-use crate::tune;
 
 /// Longer strips are cut, so that there are enough for all threads and each ends soon.
 const MAX_LENGTH: usize = 250;
+/// Many passes with a small beam gain more than few with a large one, so the beam grows slowly.
+const FIRST_BEAM: f64 = 12.0;
+const MAX_BEAM: f64 = 2000.0;
+/// Strips of varying width cut the board in ever new places.
+const WIDTH_SPREAD: usize = 22;
 
 pub(super) struct Strips<'a> {
     task: Task<'a>,
@@ -63,16 +67,8 @@ impl<'a> Strips<'a> {
         let sample = (0..cover.option_count() as u32).step_by(cover.option_count() / 5000 * 2 + 1);
         let span =
             sample.flat_map(|option| [0, 1, 2].map(|axis| side(option, axis))).max()? as usize;
-        let (extent, random) = (cover.extent(), Random::new(tune("SEED", 1.0) as u64));
-        Some(Self {
-            task,
-            span,
-            extent,
-            packing: None,
-            random,
-            passes: 0,
-            beam: tune("BEAM0", 12.0),
-        })
+        let (extent, random) = (cover.extent(), Random::new(1));
+        Some(Self { task, span, extent, packing: None, random, passes: 0, beam: FIRST_BEAM })
     }
 
     /// Repacks the whole board once, and returns the frontiers that it took.
@@ -126,20 +122,8 @@ impl<'a> Strips<'a> {
             }
         }
 
-        let (before, after) = (cover.value_of(&start), cover.value_of(&packing));
-        if tune("TRACE", 0.0) > 1.0 {
-            eprintln!(
-                "pass {} beam {} sides {sides:?} value {after} work {}",
-                self.passes,
-                pass.beam,
-                work.load(Ordering::Relaxed)
-            );
-        }
         self.passes += 1;
-        self.beam = (self.beam
-            * if after > before { tune("BEAMI", 1.02) } else { tune("BEAMG", 1.02) }
-            + tune("BEAMA", 0.5))
-        .min(tune("BEAMMAX", 2000.0));
+        self.beam = (self.beam * 1.02 + 0.5).min(MAX_BEAM);
         ledger.offer(cover, packing.clone(), "strips");
         self.packing = Some(packing);
         watch.check().map(|()| work.into_inner() + 8 * cover.option_count())
@@ -153,12 +137,7 @@ impl<'a> Strips<'a> {
         let reversed = [(); 3].map(|()| self.random.chance(0.5));
         let mut across = || match dimensions {
             3 => self.span + 1 + self.random.below(3),
-            _ => {
-                (self.span as f64 * tune("WSPAN", 2.0)
-                    + tune("WBASE", 2.0)
-                    + self.beam.log2() * tune("WBEAM", 0.0)) as usize
-                    + self.random.below(tune("WRAND", 22.0) as usize)
-            }
+            _ => 2 * self.span + 2 + self.random.below(WIDTH_SPREAD),
         };
         (Scan { axes, reversed }, [MAX_LENGTH.max(8 * self.span), across(), across()])
     }
@@ -228,11 +207,7 @@ impl Pass<'_> {
             let outside = uses[whole as usize - self.cover.cells];
             (item.min, item.max) = (item.min.saturating_sub(outside), item.max - outside);
         }
-        let weights = if tune("SW", 1.0) > 0.0 {
-            self.weights.on_part(&part, cutter, &self.cliques_of)
-        } else {
-            Weights::area(&part.cover)
-        };
+        let weights = self.weights.on_part(&part, cutter, &self.cliques_of);
         let renamed = |new: &dyn Fn(u32) -> Option<u32>| {
             strip.chosen.iter().filter_map(|&o| new(o)).collect()
         };

@@ -69,7 +69,8 @@ pub(super) fn search(region: &Region, enough: i64, hint: Option<Hint>, watch: &W
     let cover = &as_cover(region, true);
     let scale = Weights::scale_for(cover);
     let step = cover.value_step();
-    let bound = |weights: &Weights| weights.bound().div_euclid(step) * step;
+    let round_down = |value: i64| value.div_euclid(step) * step;
+    let bound = |weights: &Weights| round_down(weights.bound());
     let hinted = hint
         .map(|hint| Weights::repaired(cover, scale, hint.items, hint.cliques, hint.clique_weights));
     let mut best = Arc::new(Weights::area(cover));
@@ -84,7 +85,7 @@ pub(super) fn search(region: &Region, enough: i64, hint: Option<Hint>, watch: &W
         .map(|cover| (cover, cells_only, None));
     for (cover, settings, start) in plain.chain([(cover, &Settings::default(), hinted)]) {
         if bound(&best) > enough {
-            let found = engine::weigh(cover, settings, start, enough + step - 1, watch);
+            let found = engine::weigh(cover, settings, start, round_down(enough) + step - 1, watch);
             best = std::cmp::min_by_key(best, found, |weights| weights.total());
         }
     }

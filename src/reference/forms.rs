@@ -7,7 +7,8 @@ pub(super) fn forms(shape: &[Cell], moves: Moves, solid: bool) -> Vec<Vec<Cell>>
     let map = |cells: &[Cell], by: fn(Cell) -> Cell| cells.iter().copied().map(by).collect();
     let spin = |c: Cell| Cell::new(c.layer, -c.column, c.row);
     let roll_forward = |c: Cell| Cell::new(-c.row, c.layer, c.column);
-    let roll_sideways = |c: Cell| Cell::new(-c.column, c.row, c.layer);
+    let roll_left = |c: Cell| Cell::new(-c.column, c.row, c.layer);
+    let roll_right = |c: Cell| Cell::new(c.column, c.row, -c.layer);
 
     let mut found: Vec<Vec<Cell>> = vec![shape.to_vec()];
     if moves != Moves::Fixed {
@@ -15,8 +16,8 @@ pub(super) fn forms(shape: &[Cell], moves: Moves, solid: bool) -> Vec<Vec<Cell>>
             for face in 0..3 {
                 found.push(map(&found[face], roll_forward));
             }
-            found.push(map(&found[0], roll_sideways));
-            found.push(map(&found[2], roll_sideways));
+            found.push(map(shape, roll_left));
+            found.push(map(shape, roll_right));
         }
         for index in 0..3 * found.len() {
             found.push(map(&found[index], spin));

@@ -76,9 +76,20 @@ impl Trial<'_> {
     fn case(&self, number: usize) -> Result<Case> {
         let problem = match self.judge {
             Some(format) => judge_problem(self.seed(number), format)?,
-            None => check::random_problem(self.seed(number)),
+            None => self.any_problem(self.seed(number)),
         };
         Ok(Case { number, problem })
+    }
+
+    /// Only a board has symmetries to count by.
+    fn any_problem(&self, mut seed: u64) -> Problem {
+        loop {
+            let problem = check::random_problem(seed);
+            if !self.args.unique || matches!(problem, Problem::Board(_)) {
+                return problem;
+            }
+            seed = seed.wrapping_add(1 << 32);
+        }
     }
 
     /// The judge's cases are too large for the weakest encodings.

@@ -1,0 +1,168 @@
+//! `verify` against certificates that were tampered with.
+
+use serde_json::Value;
+
+use crate::{Desk, ROOT, copy_folder, records};
+
+/// Stored certificates, so that their arguments stay the same whatever the engines find.
+const WEIGHED: &str = "weights.txt weights";
+const REFUTED: &str = "refutation.txt refutation";
+const CLIQUED: &str = "cliques.txt cliques";
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    copy_folder(format!("{ROOT}/tests/stored/certificate-1").as_ref(), &desk.path(""));
+    desk
+}
+
+fn edit_manifest(desk: &Desk, certificate: &str, edit: impl FnOnce(&mut Value)) {
+    let name = format!("{}/case-1/manifest.json", certificate.split_once(' ').unwrap().1);
+    let mut manifest = serde_json::from_str(&desk.read(&name)).unwrap();
+    edit(&mut manifest);
+    desk.write(&name, &manifest.to_string());
+}
+
+#[track_caller]
+fn assert_refused(desk: &Desk, certificate: &str, cause: &str) {
+    desk.run(&format!("verify {certificate}")).ends_with(1).says(cause);
+}
+
+#[track_caller]
+fn assert_edit_refused(certificate: &str, cause: &str, edit: impl FnOnce(&mut Value)) {
+    let desk = desk();
+    edit_manifest(&desk, certificate, edit);
+    assert_refused(&desk, certificate, cause);
+}
+
+#[track_caller]
+fn assert_file_edit_refused(extension: &str, cause: &str, edit: impl FnOnce(String) -> String) {
+    let (desk, name) = (desk(), format!("refutation/case-1/region-1.{extension}"));
+    desk.write(&name, &edit(desk.read(&name)));
+    assert_refused(&desk, REFUTED, cause);
+}
+
+fn shift(number: &mut Value, by: i64) {
+    *number = (number.as_i64().unwrap() + by).into();
+}
+
+#[test]
+fn a_lowered_weight() {
+    assert_edit_refused(WEIGHED, "less than the", |manifest| {
+        let weights = manifest["regions"][0]["weights"]["weights"].as_array_mut().unwrap();
+        shift(weights.iter_mut().max_by_key(|weight| weight.as_i64()).unwrap(), -1);
+    });
+}
+
+#[test]
+fn a_false_clique() {
+    assert_edit_refused(CLIQUED, "do not overlap", |manifest| {
+        let clique = &mut manifest["regions"][0]["weights"]["cliques"][0];
+        clique["placements"] = Vec::from_iter(0..30).into();
+    });
+}
+
+#[test]
+fn a_placement_dropped_from_the_packing() {
+    assert_edit_refused(WEIGHED, "but its packing has", |manifest| {
+        manifest["pieces"].as_array_mut().unwrap().pop();
+    });
+}
+
+#[test]
+fn a_placement_dropped_from_the_formula() {
+    assert_file_edit_refused("cnf", "not this region's formula", |formula| {
+        let keeps = |line: &&str| !line.split(' ').any(|word| word == "-1");
+        formula.lines().filter(keeps).map(|line| line.to_string() + "\n").collect()
+    });
+}
+
+#[test]
+fn an_added_clause() {
+    assert_file_edit_refused("cnf", "added clause", |formula| formula + "-1 0\n");
+}
+
+#[test]
+fn a_cut_off_proof() {
+    assert_file_edit_refused("drat", "ends", |proof| {
+        proof.split_inclusive('\n').take(proof.lines().count() / 2).collect()
+    });
+    assert_file_edit_refused("drat", "ends", |_| String::new());
+}
+
+#[test]
+fn a_proof_step_that_does_not_follow() {
+    assert_file_edit_refused("drat", "does not follow", |_| "0\n".into());
+}
+
+#[test]
+fn an_inflated_claim() {
+    assert_edit_refused(WEIGHED, "but its packing has", |manifest| {
+        shift(&mut manifest["value"], 1)
+    });
+    for certificate in [WEIGHED, REFUTED] {
+        let worse_packing = |manifest: &mut Value| {
+            manifest["pieces"].as_array_mut().unwrap().pop();
+            shift(&mut manifest["value"], -1);
+            shift(&mut manifest["upper_bound"], -1);
+        };
+        assert_edit_refused(certificate, "but its proofs give", worse_packing);
+        assert_edit_refused(certificate, "but proves only", |manifest| {
+            worse_packing(manifest);
+            shift(&mut manifest["regions"][0]["bound"], -1);
+        });
+        assert_edit_refused(certificate, "but its proofs give", |manifest| {
+            manifest["regions"] = Value::Array(Vec::new());
+        });
+    }
+    assert_edit_refused(REFUTED, "not this region's formula", |manifest| {
+        shift(&mut manifest["regions"][0]["refutation"]["target"], -1);
+    });
+}
+
+#[test]
+fn a_missing_case() {
+    let desk = Desk::new();
+    desk.ok("solve examples/boards.txt --certificate proofs");
+    desk.ok("verify examples/boards.txt proofs");
+    std::fs::remove_dir_all(desk.path("proofs/case-3")).unwrap();
+    let run = desk.run("verify examples/boards.txt proofs --json").ends_with(1).says("is missing");
+    let verified = records(&run.out).into_iter().map(|record| record["verified"].clone());
+    assert_eq!(Vec::from_iter(verified), [true, true, false, true]);
+}
+
+#[test]
+fn a_certificate_for_another_board() {
+    assert_refused(&desk(), "refutation.txt weights", "for another problem");
+    // Even with its problem swapped, the packing fits but the proof does not.
+    let desk = desk();
+    desk.write("open.txt", &desk.read("refutation.txt").replacen('#', ".", 1));
+    edit_manifest(&desk, REFUTED, |manifest| manifest["problem"] = desk.read("open.txt").into());
+    assert_refused(&desk, "open.txt refutation", "region 1");
+}
+
+#[test]
+fn a_later_version() {
+    assert_edit_refused(WEIGHED, "newer", |manifest| manifest["polycover_certificate"] = 2.into());
+}
+
+#[test]
+fn a_stopped_run_certifies_the_bound_that_it_reached() {
+    let (desk, board) = (Desk::new(), "--board 40x40 --piece F5");
+    desk.run(&format!("solve {board} --time-limit 1 --certificate proof")).ends_with(3);
+    let audit = &records(&desk.ok(&format!("verify {board} proof --json")))[0];
+    assert_eq!(audit["status"], "feasible");
+    assert!(audit["upper_bound"].as_u64().unwrap() <= 40 * 40 / 5);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_the_earlier_certificate_whole() {
+    let desk = desk();
+    let before = desk.read("weights/case-1/manifest.json");
+    let cramped =
+        "sh -c \"trap '' XFSZ; ulimit -f 1; polycover solve refutation.txt --certificate weights\"";
+    desk.tool(cramped).ends_with(2).says("too large");
+    assert_eq!(desk.names_in("weights"), ["case-1"]);
+    assert_eq!(desk.read("weights/case-1/manifest.json"), before);
+    desk.ok(&format!("verify {WEIGHED}"));
+}

@@ -1,0 +1,190 @@
+//! Other people's solvers and checkers, on our exports and certificates.
+
+use polycover::check::random_problem;
+use polycover::generate::{Family, Recipe, generate};
+use polycover::{Engine, Goal, Limits, Problem, Settings, input};
+
+use crate::{Desk, ROOT, Run, copy_folder, records};
+
+/// Writes each problem to `case.txt` in turn, and gives `test` the reference's value.
+fn for_each(problems: Vec<Problem>, mut test: impl FnMut(&Desk, Option<u64>)) {
+    let (desk, reference) = (Desk::new(), Settings::default().with_engine(Engine::Backtrack));
+    for problem in problems {
+        let value = polycover::solve(&problem, &reference, &Limits::default()).unwrap().value();
+        desk.write("case.txt", &input::write(&[problem]).unwrap().1);
+        println!("{}", desk.read("case.txt"));
+        test(&desk, value);
+    }
+}
+
+/// Boards of each family, and small problems with several pieces, values, layers and holes.
+fn packings(per_family: usize) -> Vec<Problem> {
+    let family = |family| {
+        let mut recipe = Recipe::default();
+        (recipe.family, recipe.rows, recipe.columns) = (family, 6, 7);
+        generate(&recipe, 9, per_family).unwrap()
+    };
+    let boards = [Family::Obstacles, Family::Planted, Family::Mutilated, Family::Fill].map(family);
+    let small = (0..).map(random_problem).filter(|problem| problem.goal() != Goal::Tile);
+    boards.concat().into_iter().chain(small.take(3 * per_family)).collect()
+}
+
+fn tilings(count: usize) -> Vec<Problem> {
+    (0..).map(random_problem).filter(|problem| problem.goal() == Goal::Tile).take(count).collect()
+}
+
+fn decoded(desk: &Desk, output: &str) -> Option<u64> {
+    records(&desk.feed("decode formula --json", output).ends_with(0).out)[0]["value"].as_u64()
+}
+
+/// `solve` returns the solver's run and its model.
+fn assert_decides(flags: &str, boards: usize, solve: impl Fn(&Desk) -> (Run, String)) {
+    let ask = |desk: &Desk, question: String, is_possible: bool| {
+        desk.ok(&format!("export case.txt {flags} {question} -o formula"));
+        let (run, model) = solve(desk);
+        run.ends_with(if is_possible { 10 } else { 20 });
+        decoded(desk, &model)
+    };
+    for_each(packings(boards), |desk, optimum| {
+        if let Some(optimum) = optimum {
+            assert_eq!(ask(desk, format!("--at-least {optimum}"), true), Some(optimum));
+            assert_eq!(ask(desk, format!("--at-least {}", optimum + 1), false), None);
+        }
+        assert_eq!(ask(desk, String::new(), false), None);
+    });
+    for_each(tilings(2 * boards), |desk, tiling| {
+        assert_eq!(ask(desk, String::new(), tiling.is_some()).is_some(), tiling.is_some());
+    });
+}
+
+fn cadical(desk: &Desk) -> (Run, String) {
+    let run = desk.tool("cadical -q formula");
+    let model = run.out.clone();
+    (run, model)
+}
+
+fn assert_optimises(format: &str, solver: &str) {
+    for_each(packings(4), |desk, optimum| {
+        desk.ok(&format!("export case.txt --to {format} -o formula"));
+        std::fs::copy(desk.path("formula"), desk.path("formula.wcnf")).unwrap();
+        assert_eq!(decoded(desk, &desk.tool(solver).out), optimum);
+    });
+}
+
+#[test]
+#[ignore = "needs cadical"]
+fn cadical_decides_the_tuned_formula() {
+    assert_decides("--to dimacs", 10, cadical);
+}
+
+#[test]
+#[ignore = "needs cadical"]
+fn cadical_decides_the_plain_formula() {
+    assert_decides("--to dimacs --plain", 10, cadical);
+}
+
+#[test]
+#[ignore = "needs cadical"]
+fn cadical_decides_the_cubes() {
+    assert_decides("--to icnf", 4, cadical);
+}
+
+#[test]
+#[ignore = "needs minisat"]
+fn minisat_decides_the_formula() {
+    assert_decides("--to dimacs", 4, |desk| {
+        (desk.tool("minisat formula result"), desk.read("result"))
+    });
+}
+
+#[test]
+#[ignore = "needs clasp"]
+fn clasp_optimises_opb_and_the_old_wcnf() {
+    assert_optimises("opb", "clasp formula");
+    assert_optimises("wcnf-old", "clasp formula");
+}
+
+#[test]
+#[ignore = "needs rc2.py from python-sat"]
+fn rc2_optimises_wcnf() {
+    assert_optimises("wcnf", "rc2.py -vv -a formula.wcnf");
+    assert_optimises("wcnf", "rc2.py -vv -a --vnew formula.wcnf");
+}
+
+#[test]
+#[ignore = "needs python3 with highspy"]
+fn highs_optimises_lp() {
+    let script = "import highspy\nh = highspy.Highs()\nh.silent()\n\
+        assert h.readModel('formula.lp') == highspy.HighsStatus.kOk\nh.run()\n\
+        print(h.getModelStatus().name, round(h.getObjectiveValue()))";
+    for_each(packings(4), |desk, optimum| {
+        desk.ok("export case.txt --to lp -o formula.lp");
+        desk.write("peer.py", script);
+        let expected = optimum.map_or("kInfeasible".into(), |value| format!("kOptimal {value}\n"));
+        desk.tool("python3 peer.py").ends_with(0).says(&expected);
+    });
+}
+
+#[test]
+#[ignore = "needs cadical and minisat"]
+fn outside_solvers_as_back_ends_agree_with_the_reference() {
+    let line = "check --random 100 --engine backtrack --solver cadical --solver minisat";
+    assert_eq!(Desk::new().ok(line), "100 agree, 0 disagree, 0 inconclusive\n");
+}
+
+#[test]
+#[ignore = "needs veripb"]
+fn veripb_accepts_the_weight_arguments() {
+    let (mut uneven, mut with_cliques, mut impossible) = (0, 0, 0);
+    for_each([packings(12), tilings(40)].concat(), |desk, optimum| {
+        desk.ok("solve case.txt --certificate proof");
+        if !desk.path("proof/case-1/bound.pbp").exists() {
+            return;
+        }
+        let run = desk.tool("veripb proof/case-1/problem.opb proof/case-1/bound.pbp").ends_with(0);
+        run.says(&match optimum.map(|value| -(value as i64)) {
+            Some(cost) => format!("s VERIFIED BOUNDS {cost} <= obj <= {cost}"),
+            None => "s VERIFIED".into(),
+        });
+        let weighting =
+            &records(&desk.read("proof/case-1/manifest.json"))[0]["regions"][0]["weights"];
+        let weights = weighting["weights"].as_array().map_or(&[][..], Vec::as_slice);
+        uneven += usize::from(weights.windows(2).any(|pair| pair[0] != pair[1]));
+        with_cliques += usize::from(weighting["cliques"].is_array());
+        impossible += usize::from(optimum.is_none());
+    });
+    assert!(
+        uneven >= 10 && with_cliques >= 2 && impossible >= 5,
+        "{uneven} {with_cliques} {impossible}"
+    );
+}
+
+#[test]
+#[ignore = "needs rate and cadical"]
+fn rate_accepts_the_refutations() {
+    let desk = Desk::new();
+    copy_folder(format!("{ROOT}/tests/stored/certificate-1").as_ref(), &desk.path(""));
+    let problems = [
+        "refutation.txt",
+        "colours.txt",
+        "--board 6x6 --piece T4 --goal tile",
+        "--board 7x7 --piece T4",
+        "--board 10x10 --piece T4",
+        "--board 5x9 --piece Y5 --moves flip --goal tile",
+        "--board 3x9 --piece L3 --goal tile",
+        "--board 6x6 --piece L4 --goal tile",
+    ];
+    let mut checked = 0;
+    for (problem, solver) in problems.iter().flat_map(|p| [(p, ""), (p, "--solver cadical")]) {
+        desk.ok(&format!("solve {problem} {solver} --certificate proof"));
+        desk.ok(&format!("verify {problem} proof"));
+        for name in desk.names_in("proof/case-1") {
+            if let Some(region) = name.strip_suffix(".drat") {
+                let files = format!("proof/case-1/{region}.cnf proof/case-1/{name}");
+                desk.tool(&format!("rate {files}")).ends_with(0).says("s VERIFIED");
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked >= 10, "only {checked} refutations");
+}

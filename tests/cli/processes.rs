@@ -1,0 +1,109 @@
+//! Signals, pipes, time limits, and outside solvers that misbehave.
+#![cfg(unix)]
+
+use std::io::{BufRead, BufReader};
+use std::process::Child;
+use std::time::Duration;
+
+use crate::{Desk, Run, records};
+
+const HARD: &str = "--board 40x40 --piece F5";
+
+pub fn wait_until(is_ready: impl Fn() -> bool) {
+    let ready = (0..6000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        is_ready()
+    });
+    assert!(ready);
+}
+
+fn interrupt(desk: &Desk, child: Child) -> Run {
+    desk.tool(&format!("sh -c 'kill -INT {}'", child.id())).ends_with(0);
+    child.wait_with_output().unwrap().into()
+}
+
+fn assert_child_is_gone(desk: &Desk) {
+    let probe = desk.tool(&format!("sh -c 'kill -0 {}'", desk.read("pid").trim()));
+    assert_ne!(probe.status, 0);
+    assert_eq!(desk.names_in("tmp"), [""; 0]);
+}
+
+#[test]
+fn a_time_limit_prints_the_range_and_exits_3() {
+    let desk = Desk::new();
+    for engine in ["auto", "sat", "frontier", "dlx", "backtrack"] {
+        let run =
+            desk.run(&format!("solve {HARD} --engine {engine} --time-limit 0.2")).ends_with(3);
+        let (value, bound) = run.out.trim().split_once("..").unwrap();
+        assert!(value.parse::<u32>().unwrap() < bound.parse().unwrap());
+    }
+    let count = desk.run("count --board 30x30 --piece I2 --engine dlx --time-limit 0.2");
+    assert!(count.ends_with(3).out.starts_with(">="));
+}
+
+#[test]
+fn ctrl_c_prints_the_best_result() {
+    let desk = Desk::new();
+    // The draft of the picture appears once the handler is in place.
+    let child = desk.command(&format!("polycover solve {HARD} --json --svg tmp/best.svg")).spawn();
+    wait_until(|| !desk.names_in("tmp").is_empty());
+    let run = interrupt(&desk, child.unwrap()).ends_with(3);
+    assert_eq!(records(&run.out)[0]["status"], "feasible");
+    assert_eq!(desk.names_in("tmp"), ["best.svg"]);
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let desk = Desk::new();
+    let mut child = desk.command("polycover list --board 20x20 --piece I2").spawn().unwrap();
+    let first = BufReader::new(child.stdout.take().unwrap()).lines().next();
+    assert_eq!(first.unwrap().unwrap(), "Solution 1");
+    assert_eq!(Run::from(child.wait_with_output().unwrap()).ends_with(0).err, "");
+}
+
+#[test]
+fn a_failed_run_leaves_an_older_file_as_it_was() {
+    let desk = Desk::new();
+    desk.write("tmp/old.cnf", "old");
+    desk.run(&format!("export {HARD} --time-limit 0.05 -o tmp/old.cnf")).ends_with(3);
+    assert_eq!((desk.read("tmp/old.cnf").as_str(), desk.names_in("tmp").len()), ("old", 1));
+}
+
+#[test]
+fn a_faulty_solver_is_a_clear_error() {
+    let desk = Desk::new();
+    for (script, status, cause) in [
+        ("echo trouble >&2; exit 9", 2, "trouble"),
+        ("kill -KILL $$", 2, "signal"),
+        ("echo lorem ipsum", 2, "cannot read the output"),
+        ("echo s UNKNOWN", 2, "gave up"),
+        ("echo s UNSATISFIABLE; exit 10", 2, "10"),
+        ("echo s SATISFIABLE; echo v 1 2 3 0", 1, "false model"),
+    ] {
+        desk.write("solver.sh", script);
+        let run = desk.run("solve --board 1x4 --piece I2 --solver 'sh solver.sh'");
+        assert_eq!(run.ends_with(status).says(cause).out, "");
+        assert_eq!(desk.names_in("tmp"), [""; 0]);
+    }
+}
+
+#[test]
+fn the_solver_s_command_meets_no_shell() {
+    let desk = Desk::new();
+    desk.run("solve --board 1x4 --piece I2 --solver 'echo $HOME > made ; touch made'").ends_with(2);
+    assert!(!desk.path("made").exists());
+}
+
+#[test]
+fn a_time_limit_or_ctrl_c_ends_the_solver() {
+    let desk = Desk::new();
+    desk.write("slow.sh", "echo $$ > draft; mv draft pid; exec sleep 600");
+    let line = "solve --board 4x4 --piece T4 --solver 'sh slow.sh'";
+    let child = desk.command(&format!("polycover {line}")).spawn().unwrap();
+    wait_until(|| desk.path("pid").exists());
+    interrupt(&desk, child).ends_with(3);
+    assert_child_is_gone(&desk);
+
+    desk.run(&format!("{line} --time-limit 1")).ends_with(3);
+    assert_child_is_gone(&desk);
+}

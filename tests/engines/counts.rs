@@ -1,0 +1,179 @@
+//! Counting and listing, set against each other and against counts made by hand.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use polycover::check::random_settings;
+use polycover::generate::small_problem;
+use polycover::{
+    AtMostOne, Cell, Counter, Distinct, Engine, Error, Goal, Limits, Moves, Over, Problem,
+    Settings, Status, Verified,
+};
+
+use crate::{count, engine, puzzle, read, solve, text};
+
+const COUNTING: [Engine; 5] =
+    [Engine::Auto, Engine::Sat, Engine::Frontier, Engine::Dlx, Engine::Backtrack];
+
+fn list(problem: &Problem, distinct: Distinct, settings: &Settings) -> Vec<Verified> {
+    let mut found = Vec::new();
+    let keep = |answer| {
+        found.push(answer);
+        ControlFlow::Continue(())
+    };
+    let listing = polycover::list(problem, distinct, settings, &Limits::default(), keep).unwrap();
+    assert_eq!((listing.shown, listing.was_stopped), (found.len() as u64, false));
+    found
+}
+
+#[test]
+fn every_engine_counts_what_is_listed() {
+    let mut with_solutions = 0;
+    for (seed, problem) in (0..500).map(|seed| (seed, small_problem(seed))) {
+        let is_board = matches!(problem, Problem::Board(_));
+        for distinct in
+            [Distinct::All, Distinct::UpToSymmetry].into_iter().take(1 + is_board as usize)
+        {
+            let listed = list(&problem, distinct, &engine(Engine::Dlx));
+            let different: BTreeSet<_> = listed.iter().map(Verified::placements).collect();
+            assert_eq!(different.len(), listed.len());
+            with_solutions += usize::from(listed.len() > 1);
+            for chosen in COUNTING.into_iter().filter(|&e| e != Engine::Sat || listed.len() < 200) {
+                let settings = random_settings(seed).with_engine(chosen);
+                match polycover::count(&problem, distinct, &settings, &Limits::default()) {
+                    Err(Error::Unsupported(_)) => {
+                        assert!(matches!(chosen, Engine::Frontier | Engine::Backtrack))
+                    }
+                    counted => assert_eq!(
+                        counted.unwrap().to_u64(),
+                        Some(listed.len() as u64),
+                        "{distinct:?} {settings:?}\n{}",
+                        text(&problem)
+                    ),
+                }
+            }
+        }
+    }
+    assert!(with_solutions > 100);
+}
+
+/// The classes are formed here from the full list, by turning each solution.
+#[test]
+fn unique_counts_the_classes_when_some_solutions_are_symmetric() {
+    for (side, piece, goal) in
+        [(4, "I2", Goal::Tile), (6, "I3", Goal::Tile), (5, "T4", Goal::Pack), (4, "L3", Goal::Pack)]
+    {
+        let problem = puzzle(&format!("{side}x{side}"), piece, Moves::Flip, goal);
+        let image = |answer: &Verified, turn: u8| -> BTreeSet<BTreeSet<(i32, i32)>> {
+            let moved = |cell: &Cell| {
+                let flip = |at: i32, bit: u8| if turn & bit == 0 { at } else { side - 1 - at };
+                let (row, column) = (flip(cell.row, 1), flip(cell.column, 2));
+                if turn & 4 == 0 { (row, column) } else { (column, row) }
+            };
+            answer
+                .placements()
+                .iter()
+                .map(|piece| piece.cells.iter().map(moved).collect())
+                .collect()
+        };
+        let all = list(&problem, Distinct::All, &engine(Engine::Backtrack));
+        let classes: BTreeSet<_> =
+            all.iter().map(|a| (0..8).map(|turn| image(a, turn)).min()).collect();
+        assert!(classes.len() * 8 > all.len());
+        for chosen in &COUNTING[..4] {
+            assert_eq!(
+                count(&problem, Distinct::UpToSymmetry, &engine(*chosen)),
+                classes.len().to_string()
+            );
+        }
+    }
+}
+
+/// A shape without symmetry has a form for each element of the group. It fills its own 2x3x4 box,
+/// so each form has (5 - 2)(5 - 3)(5 - 4) places in a cube of side 4.
+#[test]
+fn every_geometry_finds_all_orientations() {
+    let solid = "###./#.../....|#.../..../...#";
+    let flat = "###/#..";
+    for (board, shape, moves, places) in [
+        ("4x4x4", solid, "fixed", 6),
+        ("4x4x4", solid, "rotate", 24 * 6),
+        ("4x4x4", solid, "flip", 48 * 6),
+        ("3x3", flat, "fixed", 2),
+        ("3x3", flat, "rotate", 4 * 2),
+        ("3x3", flat, "flip", 8 * 2),
+    ] {
+        let problem = read(&format!(
+            r#"{{"board": "{board}", "pieces": ["{shape}"], "moves": "{moves}", "goal": "pack"}}"#
+        ));
+        for chosen in [Engine::Dlx, Engine::Backtrack] {
+            assert_eq!(list(&problem, Distinct::All, &engine(chosen)).len(), places, "{moves}");
+        }
+    }
+}
+
+#[test]
+fn dominoes_on_4x4_count_36_under_every_encoding() {
+    for goal in [Goal::Tile, Goal::Pack] {
+        let problem = puzzle("4x4", "I2", Moves::Rotate, goal);
+        for mut settings in [Settings::plain(), engine(Engine::Sat)] {
+            for &how in AtMostOne::ALL {
+                for (&counter, &over) in
+                    Counter::ALL.iter().flat_map(|c| Over::ALL.iter().map(move |o| (c, o)))
+                {
+                    (settings.at_most_one, settings.counter, settings.over) = (how, counter, over);
+                    assert_eq!(count(&problem, Distinct::All, &settings), "36", "{settings}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn optional_cells_allow_an_inexact_fit() {
+    let problem = read(r#"{"board": "?????/?????", "pieces": ["T4", "Z4"]}"#);
+    for chosen in COUNTING {
+        assert_eq!(solve(&problem, &engine(chosen)).value(), Some(2));
+    }
+}
+
+#[test]
+fn a_p_pentomino_fits_whichever_corner_is_missing() {
+    for board in ["#../...", "..#/...", ".../#..", ".../..#"] {
+        let problem =
+            read(&format!(r#"{{"board": "{board}", "pieces": ["P5"], "moves": "flip"}}"#));
+        for chosen in COUNTING {
+            assert_eq!(count(&problem, Distinct::All, &engine(chosen)), "1");
+        }
+    }
+}
+
+#[test]
+fn no_tiling_comes_with_its_reason() {
+    let reasons = [
+        r#"{"board": "5x8", "pieces": [{"shape": "T4", "copies": 11}]}"#,
+        r#"{"board": ".#../##../...#", "pieces": ["I2"], "copies": "any"}"#,
+        r#"{"board": "...#.....", "pieces": ["I2"], "copies": "any"}"#,
+        r#"{"board": "4x5", "set": "tetrominoes", "moves": "flip"}"#,
+        r#"{"board": "10x10", "pieces": ["I4"], "copies": "any"}"#,
+    ]
+    .map(|text| {
+        let solution = solve(&read(text), &Settings::default());
+        assert_eq!(solution.status, Status::Infeasible);
+        format!("{text}\n  {}\n", solution.reason.unwrap())
+    });
+    assert!(reasons[0].contains("44") && reasons[0].contains("40"));
+    let snapshots = concat!(env!("CARGO_MANIFEST_DIR"), "/snapshots");
+    insta::with_settings!({snapshot_path => snapshots, omit_expression => true}, {
+        insta::assert_snapshot!("reasons", reasons.concat());
+    });
+}
+
+#[test]
+fn a_listing_ends_when_the_visitor_breaks() {
+    let problem = puzzle("20x20", "I2", Moves::Rotate, Goal::Tile);
+    let (settings, limits) = (Settings::default(), Limits::default());
+    let first = |_| ControlFlow::Break(());
+    let listing = polycover::list(&problem, Distinct::All, &settings, &limits, first).unwrap();
+    assert_eq!((listing.shown, listing.was_stopped), (1, false));
+}

@@ -1,0 +1,166 @@
+//! Seeded problems, on which every engine, encoding and bound must match the reference.
+
+use std::sync::{Arc, Mutex};
+
+use polycover::check::{random_problem, random_settings};
+use polycover::generate::{Family, Recipe, generate};
+use polycover::{
+    AtMostOne, Counter, CrossCheck, Engine, Error, Goal, Limits, Moves, Over, Problem, Progress,
+    Proof, Search, Settings, Shortcut, Status, certificate,
+};
+
+use crate::{engine, puzzle, solve, text};
+
+/// Any tiling is as good as another, whatever its number of pieces.
+fn outcome(problem: &Problem, settings: &Settings) -> Option<(Status, Option<u64>)> {
+    match polycover::solve(problem, settings, &Limits::default()) {
+        Err(Error::Unsupported(_)) if settings.engine == Engine::Frontier => None,
+        solved => {
+            let solution =
+                solved.unwrap_or_else(|e| panic!("{e}\n{settings:?}\n{}", text(problem)));
+            Some((solution.status, solution.value().filter(|_| problem.goal() != Goal::Tile)))
+        }
+    }
+}
+
+fn assert_all_match(seeds: std::ops::Range<u64>, all_settings: impl Fn(u64) -> Vec<Settings>) {
+    let mut compared = 0;
+    for seed in seeds.clone() {
+        let problem = random_problem(seed);
+        let truth = outcome(&problem, &engine(Engine::Backtrack)).unwrap();
+        assert!(truth.0.is_final());
+        for mut settings in all_settings(seed) {
+            settings.cross_check = false;
+            if let Some(found) = outcome(&problem, &settings) {
+                assert_eq!(found, truth, "seed {seed}, {settings:?}\n{}", text(&problem));
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared >= seeds.count());
+}
+
+#[test]
+fn sat_matches_the_reference_with_each_shortcut_on_and_off() {
+    assert_all_match(0..120, |_| {
+        let each =
+            |&step| [Settings::plain().with(step, true), engine(Engine::Sat).with(step, false)];
+        Shortcut::ALL
+            .iter()
+            .flat_map(each)
+            .chain([Settings::plain(), engine(Engine::Sat)])
+            .collect()
+    });
+}
+
+#[test]
+fn every_encoding_and_search_matches_the_reference() {
+    assert_all_match(1000..1060, |_| {
+        let mut all = Vec::new();
+        let mut vary = |change: &dyn Fn(&mut Settings)| {
+            all.push(Settings::plain());
+            change(all.last_mut().unwrap());
+        };
+        for &how in AtMostOne::ALL {
+            vary(&|settings| settings.at_most_one = how);
+        }
+        for (&counter, &over) in
+            Counter::ALL.iter().flat_map(|c| Over::ALL.iter().map(move |o| (c, o)))
+        {
+            vary(&|settings| (settings.counter, settings.over) = (counter, over));
+        }
+        for (&search, incremental) in Search::ALL.iter().flat_map(|s| [(s, true), (s, false)]) {
+            vary(&|settings| (settings.search, settings.incremental) = (search, incremental));
+        }
+        all
+    });
+}
+
+#[test]
+fn every_engine_matches_the_reference_under_random_settings() {
+    assert_all_match(2000..2600, |seed| {
+        let engines = [Engine::Auto, Engine::Sat, Engine::Frontier, Engine::Dlx];
+        engines.map(|engine| random_settings(seed).with_engine(engine)).into()
+    });
+}
+
+#[test]
+fn every_bound_on_the_way_holds_the_optimum() {
+    let mut recipe = Recipe::default();
+    (recipe.rows, recipe.columns) = (7, 7);
+    let mut proofs = Vec::new();
+    for problem in generate(&recipe, 3, 60).unwrap() {
+        let optimum = solve(&problem, &engine(Engine::Backtrack)).value().unwrap();
+        for chosen in [Engine::Auto, Engine::Sat, Engine::Frontier, Engine::Dlx] {
+            let ranges = Arc::new(Mutex::new(Vec::new()));
+            let heard = Arc::clone(&ranges);
+            let limits = Limits::default().threads(1).on_progress(move |progress| {
+                if let Progress::Bounds { best, bound } = progress {
+                    heard.lock().unwrap().push(best..=bound);
+                }
+            });
+            let solution = polycover::solve(&problem, &engine(chosen), &limits).unwrap();
+            assert_eq!(solution.upper_bound, Some(optimum));
+            let ranges = ranges.lock().unwrap();
+            assert!(ranges.iter().all(|range| range.contains(&optimum)), "{}", text(&problem));
+            proofs.push(solution.proof);
+        }
+    }
+    for proof in [Proof::Area, Proof::Lp, Proof::Cliques, Proof::Frontier] {
+        assert!(proofs.contains(&proof), "no board needed `{proof}`");
+    }
+}
+
+/// Too large for the reference, and for varisat's first share of work.
+#[test]
+fn planted_boards_are_packed_perfectly() {
+    let mut recipe = Recipe::default();
+    (recipe.family, recipe.rows, recipe.columns) = (Family::Planted, 30, 30);
+    for problem in generate(&recipe, 5, 4).unwrap() {
+        let packing = solve(&problem, &engine(Engine::Auto)).packing.unwrap();
+        let covered: usize = packing.placements().iter().map(|piece| piece.cells.len()).sum();
+        assert_eq!(covered, problem.board().unwrap().open_cells().count());
+    }
+}
+
+#[test]
+fn one_thread_repeats_exactly() {
+    let problem = puzzle("14x14", "T4", Moves::Rotate, Goal::Pack);
+    let run = || {
+        let limits = Limits::default().threads(1);
+        let solution = polycover::solve(&problem, &Settings::default(), &limits).unwrap();
+        (solution.packing, solution.engine, solution.proof, solution.stats.sat_calls)
+    };
+    assert_eq!(run(), run());
+}
+
+#[test]
+fn small_boards_end_in_varisat_and_are_cross_checked() {
+    let mut recipe = Recipe::default();
+    (recipe.rows, recipe.columns) = (6, 7);
+    for problem in generate(&recipe, 11, 30).unwrap() {
+        let (auto, sat) =
+            (solve(&problem, &Settings::default()), solve(&problem, &engine(Engine::Sat)));
+        assert_eq!((auto.engine, auto.cross_check), ("sat", CrossCheck::Agreed));
+        assert_eq!(auto.packing, sat.packing);
+    }
+}
+
+#[test]
+fn every_problem_gets_a_certificate_of_the_reference_s_answer() {
+    let (folder, limits) = (tempfile::tempdir().unwrap(), Limits::default());
+    for seed in 3000..3300 {
+        let problem = random_problem(seed);
+        let certified =
+            certificate::certify(&problem, 1, folder.path(), &engine(Engine::Auto), &limits);
+        assert_eq!(certified.unwrap().shortfall, None, "{}", text(&problem));
+        let audit = certificate::verify(&problem, 1, folder.path(), &limits).unwrap();
+        let proved = (audit.status, audit.value.filter(|_| problem.goal() != Goal::Tile));
+        assert_eq!(
+            Some(proved),
+            outcome(&problem, &engine(Engine::Backtrack)),
+            "{}",
+            text(&problem)
+        );
+    }
+}

@@ -95,7 +95,7 @@ named_enum! {
         NarrowScan = "narrow-scan",
         /// Drop a placement when another is as good and blocks nothing more.
         Dominance = "dominance",
-        /// Rule out tilings by area and colouring before any search.
+        /// Rule out tilings by area and colouring before any search, and try colourings as weights.
         Colouring = "colouring",
         /// Start from a greedy packing.
         Greedy = "greedy",

@@ -1,8 +1,10 @@
 //! Upper bounds. Floating point only proposes weights; integers decide what they prove.
 
 mod cliques;
+mod colouring;
 mod lp;
 mod weights;
 
+pub(crate) use colouring::best_colouring;
 pub(crate) use lp::Relaxation;
 pub(crate) use weights::Weights;

@@ -83,9 +83,11 @@ pub(super) fn search(region: &Region, enough: i64, hint: Option<Hint>, watch: &W
         .chain([cover])
         .filter(|_| is_readable)
         .map(|cover| (cover, cells_only, None));
+    // Against a tiling, weights that have settled are the familiar colourings.
+    let aim = if is_readable && region.floor > 0 { -1 } else { round_down(enough) + step - 1 };
     for (cover, settings, start) in plain.chain([(cover, &Settings::default(), hinted)]) {
         if bound(&best) > enough {
-            let found = engine::weigh(cover, settings, start, round_down(enough) + step - 1, watch);
+            let found = engine::weigh(cover, settings, start, aim, watch);
             best = std::cmp::min_by_key(best, found, |weights| weights.total());
         }
     }
@@ -130,6 +132,11 @@ fn as_cover(region: &Region, with_minimums: bool) -> Cover {
             .collect()
     };
     let mut cover = Cover::new(items(true), items(false));
+    let site = |subject: Subject| match subject {
+        Subject::Cell(cell) => Some(cell.axes()),
+        _ => None,
+    };
+    cover.sites = region.items.iter().filter_map(|item| site(item.subject)).collect();
     region
         .placements
         .iter()

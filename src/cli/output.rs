@@ -69,7 +69,9 @@ impl OutputFile {
         }
         let folder =
             target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(".".as_ref());
+        fs::metadata(folder).map_err(failed)?;
         let draft = builder.prefix(".polycover-").tempfile_in(folder);
+        // tempfile's own message would name the draft, which the user never asked for.
         let (file, draft) = draft.map_err(|error| failed(error.kind().into()))?.into_parts();
         Ok(Self { path: target, out: Box::new(file), draft: Some(draft) })
     }

@@ -16,13 +16,14 @@ use super::{Exit, cases, output, record};
 #[command(
     after_help = "Example:\n  polycover solve boards.txt --certificate proofs && polycover verify boards.txt proofs"
 )]
-#[command(allow_missing_positional = true)]
+#[command(override_usage = "polycover verify [OPTIONS] [FILE] <DIR>")]
 pub struct Args {
     /// The input; `-` or nothing reads standard input
-    file: Option<PathBuf>,
+    #[arg(value_name = "FILE")]
+    first: Option<PathBuf>,
     /// The folder that `solve --certificate` wrote
     #[arg(value_name = "DIR")]
-    folder: PathBuf,
+    second: Option<PathBuf>,
     /// Print a JSON object per case
     #[arg(long)]
     json: bool,
@@ -47,16 +48,20 @@ struct Record<'a> {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    std::fs::read_dir(&args.folder).map_err(|error| Error::io(&args.folder, error))?;
-    let cases =
-        Source { file: args.file.clone(), details: args.details.clone() }.cases(Goal::Pack)?;
+    // clap's own optional first positional fails when a flag stands between the two.
+    let mut paths: Vec<&PathBuf> = args.first.iter().chain(&args.second).collect();
+    let missing = || Error::Invalid("name the folder that `solve --certificate` wrote".into());
+    let folder = paths.pop().ok_or_else(missing)?;
+    std::fs::read_dir(folder).map_err(|error| Error::io(folder, error))?;
+    let source = Source { file: paths.pop().cloned(), details: args.details.clone() };
+    let cases = source.cases(Goal::Pack)?;
     let cancel = on_interrupt();
     let (mut exit, mut trusted) = (Exit::Answered, BTreeSet::new());
     cases::in_order(
         &cases,
         &args.resources.limits(&cancel),
         &cancel,
-        |case, limits| Ok(certificate::verify(&case.problem, case.number, &args.folder, limits)),
+        |case, limits| Ok(certificate::verify(&case.problem, case.number, folder, limits)),
         |case, audit| {
             let mut record =
                 Record { schema: record::SCHEMA, case: case.number, ..Record::default() };

@@ -8,10 +8,12 @@
 mod conflicts;
 mod lists;
 mod part;
+mod stripes;
 
 pub(crate) use conflicts::conflicts;
 pub(crate) use lists::Lists;
 pub(crate) use part::{Cutter, Part, Scan};
+pub(crate) use stripes::Stripes;
 
 use std::ops::Range;
 use std::sync::OnceLock;

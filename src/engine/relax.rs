@@ -2,12 +2,14 @@
 
 use super::Task;
 use super::schedule::Job;
-use crate::bound::Relaxation;
+use crate::bound::{Relaxation, best_colouring};
 use crate::error::Result;
 use crate::settings::Shortcut;
 
 /// After this many rounds in a row that gain almost nothing, more are wasted.
 const PATIENCE: usize = 5;
+/// Colourings are tried after this round, by which most small covers are closed.
+const COLOURING_ROUND: usize = 3;
 /// The relaxation's steps that take about as long as one frontier of a sweep.
 const STEPS_PER_FRONTIER: usize = 64;
 
@@ -17,13 +19,16 @@ pub(super) struct Relaxer<'a> {
     lp: Option<Relaxation<'a>>,
     rounds: usize,
     idle_rounds: usize,
+    /// Of its own weights, which a colouring in the ledger may beat for a while.
+    least_total: i64,
     /// The steps spent so far.
     pub(super) work: usize,
 }
 
 impl<'a> Relaxer<'a> {
     pub(super) fn new(task: Task<'a>) -> Self {
-        Self { task, lp: None, rounds: 0, idle_rounds: 0, work: 0 }
+        let least_total = task.ledger.weights().total();
+        Self { task, lp: None, rounds: 0, idle_rounds: 0, least_total, work: 0 }
     }
 
     /// Whether another round is worthwhile, and keeps its work in all near `work`.
@@ -51,7 +56,8 @@ impl<'a> Relaxer<'a> {
         self.work += (sweeps + 5) * lp.sweep_cost();
         lp.sweep(sweeps, watch)?;
 
-        let (before, weights) = (ledger.weights().total(), lp.weights());
+        let (before, weights) = (self.least_total, lp.weights());
+        self.least_total = before.min(weights.total());
         let best_value = f64::from(cover.values.iter().copied().max().unwrap_or(0).max(1));
         let in_pieces = |total: i64| total as f64 / weights.scale() as f64 / best_value;
         let (bound, gain) = (in_pieces(weights.total()), in_pieces(before - weights.total()));
@@ -61,6 +67,12 @@ impl<'a> Relaxer<'a> {
         let is_idle = gain < 0.01 + bound * 2e-5 && !is_lagging;
         self.idle_rounds = if is_idle { self.idle_rounds + 1 } else { 0 };
         ledger.weigh(weights);
+        if self.rounds == COLOURING_ROUND
+            && settings.uses(Shortcut::Colouring)
+            && let Some(colouring) = best_colouring(cover, &ledger.weights(), watch)?
+        {
+            ledger.weigh(colouring);
+        }
         Ok(lp.shares())
     }
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Reduction;
 use super::components::Sets;
+use crate::cover::Stripes;
 use crate::limits::Watch;
 use crate::puzzle::{Cell, Copies, Matrix, Problem, Puzzle};
 
@@ -126,69 +127,41 @@ impl Case<'_> {
     }
 
     fn colouring(&self, watch: &Watch) -> Option<String> {
+        let longest = self.sizes().map(|(_, size)| size).max()?.min(8);
+        let affordable = COLOURING_STEPS / (self.whole.cover.options.size() + SUM_STEPS);
+        let tries = Stripes::all(longest, self.puzzle.board().is_solid()).take(affordable.max(1));
+        tries.take_while(|_| !watch.stopped()).find_map(|stripes| self.imbalance(&stripes))
+    }
+
+    fn imbalance(&self, stripes: &Stripes) -> Option<String> {
         let cover = &self.whole.cover;
-        let longest = self.sizes().map(|(_, size)| size).max()?.min(8) as i32;
-        let affordable = COLOURING_STEPS / (cover.options.size() + SUM_STEPS);
-        let mut tries = colourings(longest, self.puzzle.board().is_solid()).into_iter();
-        tries.by_ref().take(affordable.max(1)).take_while(|_| !watch.stopped()).find_map(
-            |colouring| {
-                let is_dark = |item: u32| colouring.is_dark(self.cell(item));
-                let mut shades = vec![BTreeSet::new(); self.puzzle.pieces().len()];
-                for (option, &piece) in self.whole.origins.iter().enumerate() {
-                    let cells = cover.cells_of(option as u32);
-                    let dark = cells.iter().filter(|&&item| is_dark(item)).count();
-                    shades[piece as usize].insert([dark, cells.len() - dark]);
-                }
-                let dark = self.demand(self.all_cells().filter(|&item| is_dark(item)));
-                let light = self.demand(self.all_cells().filter(|&item| !is_dark(item)));
-                let kinds = self.sizes().map(|(copies, _)| copies).zip(shades.iter().cloned());
-                (!may_add_up(kinds, [dark.0, light.0], [dark.1, light.1])).then(|| {
-                let covers: BTreeSet<&Shades> = shades.iter().flatten().collect();
-                format!(
-                    "{}: the board has {} dark and {} light cells, each piece covers {} of them, \
-                     and the pieces cannot add up to both",
-                    colouring.words,
-                    span(dark.0, dark.1),
-                    span(light.0, light.1),
-                    either(covers.iter().map(|[dark, light]| format!("{dark}+{light}"))),
-                )
-            })
-            },
-        )
-    }
-}
-
-/// A cell is dark when `factors` times its coordinates is a multiple of `modulus`.
-struct Colouring {
-    words: String,
-    factors: [i32; 3],
-    modulus: i32,
-}
-
-impl Colouring {
-    fn is_dark(&self, cell: Cell) -> bool {
-        cell.axes().iter().zip(self.factors).map(|(at, by)| at * by).sum::<i32>() % self.modulus
-            == 0
-    }
-}
-
-fn colourings(longest: i32, solid: bool) -> Vec<Colouring> {
-    let words = "colour the cells like a chessboard".into();
-    let mut found = vec![Colouring { words, factors: [1; 3], modulus: 2 }];
-    let lines = [
-        ("row", [0, 1, 0]),
-        ("column", [0, 0, 1]),
-        (if solid { "layer + row + column" } else { "row + column" }, [1, 1, 1]),
-        ("row - column", [0, 1, -1]),
-        ("layer", [1, 0, 0]),
-    ];
-    for modulus in 2..=longest {
-        for &(line, factors) in &lines[..4 + usize::from(solid)] {
-            let words = format!("darken the cells whose {line} is a multiple of {modulus}");
-            found.push(Colouring { words, factors, modulus });
+        let is_dark = |item: u32| stripes.colour(cover.sites[item as usize]) == 0;
+        let mut shades = vec![BTreeSet::new(); self.puzzle.pieces().len()];
+        for (option, &piece) in self.whole.origins.iter().enumerate() {
+            let cells = cover.cells_of(option as u32);
+            let dark = cells.iter().filter(|&&item| is_dark(item)).count();
+            shades[piece as usize].insert([dark, cells.len() - dark]);
         }
+        let dark = self.demand(self.all_cells().filter(|&item| is_dark(item)));
+        let light = self.demand(self.all_cells().filter(|&item| !is_dark(item)));
+        let kinds = self.sizes().map(|(copies, _)| copies).zip(shades.iter().cloned());
+        if may_add_up(kinds, [dark.0, light.0], [dark.1, light.1]) {
+            return None;
+        }
+        let Stripes { line, colours, .. } = stripes;
+        let colouring = match stripes.is_chessboard() {
+            true => "colour the cells like a chessboard".into(),
+            false => format!("darken the cells whose {line} is a multiple of {colours}"),
+        };
+        let covers: BTreeSet<&Shades> = shades.iter().flatten().collect();
+        Some(format!(
+            "{colouring}: the board has {} dark and {} light cells, each piece covers {} of them, \
+             and the pieces cannot add up to both",
+            span(dark.0, dark.1),
+            span(light.0, light.1),
+            either(covers.iter().map(|[dark, light]| format!("{dark}+{light}"))),
+        ))
     }
-    found
 }
 
 /// False only if no choice of copies, each covering one of its kind's shades, lands in

@@ -141,6 +141,12 @@ fn a_certificate_for_another_board() {
 }
 
 #[test]
+fn a_flag_may_stand_between_the_file_and_the_folder() {
+    desk().ok("verify weights.txt --goal pack weights");
+    desk().run("verify").ends_with(2).says("name the folder");
+}
+
+#[test]
 fn a_later_version() {
     assert_edit_refused(WEIGHED, "newer", |manifest| manifest["polycover_certificate"] = 2.into());
 }

@@ -29,6 +29,13 @@ fn packings(per_family: usize) -> Vec<Problem> {
     boards.concat().into_iter().chain(small.take(3 * per_family)).collect()
 }
 
+/// Open boards with awkward blocks, whose bounds often take cliques or a refutation.
+fn awkward(count: usize) -> Vec<Problem> {
+    let mut recipe = Recipe::default();
+    (recipe.rows, recipe.columns, recipe.block_cells, recipe.density) = (7, 8, Some(5), 0.03);
+    generate(&recipe, 3, count).unwrap()
+}
+
 fn tilings(count: usize) -> Vec<Problem> {
     (0..).map(random_problem).filter(|problem| problem.goal() == Goal::Tile).take(count).collect()
 }
@@ -116,11 +123,12 @@ fn rc2_optimises_wcnf() {
 fn highs_optimises_lp() {
     let script = "import highspy\nh = highspy.Highs()\nh.silent()\n\
         assert h.readModel('formula.lp') == highspy.HighsStatus.kOk\nh.run()\n\
-        print(h.getModelStatus().name, round(h.getObjectiveValue()))";
+        print(h.getModelStatus().name, round(h.getObjectiveValue(), 0) + 0.0)";
     for_each(packings(4), |desk, optimum| {
         desk.ok("export case.txt --to lp -o formula.lp");
         desk.write("peer.py", script);
-        let expected = optimum.map_or("kInfeasible".into(), |value| format!("kOptimal {value}\n"));
+        let expected =
+            optimum.map_or("kInfeasible".into(), |value| format!("kOptimal {value}.0\n"));
         desk.tool("python3 peer.py").ends_with(0).says(&expected);
     });
 }
@@ -136,7 +144,7 @@ fn outside_solvers_as_back_ends_agree_with_the_reference() {
 #[ignore = "needs veripb"]
 fn veripb_accepts_the_weight_arguments() {
     let (mut uneven, mut with_cliques, mut impossible) = (0, 0, 0);
-    for_each([packings(12), tilings(40)].concat(), |desk, optimum| {
+    for_each([packings(12), awkward(60), tilings(40)].concat(), |desk, optimum| {
         desk.ok("solve case.txt --certificate proof");
         if !desk.path("proof/case-1/bound.pbp").exists() {
             return;
@@ -166,6 +174,9 @@ fn rate_accepts_the_refutations() {
     copy_folder(format!("{ROOT}/tests/stored/certificate-1").as_ref(), &desk.path(""));
     let problems = [
         "refutation.txt",
+        "--board 7x8 --piece P5",
+        "--board 7x8 --piece L5",
+        "--board 8x8 --piece Y5",
         "colours.txt",
         "--board 6x6 --piece T4 --goal tile",
         "--board 7x7 --piece T4",

@@ -81,7 +81,7 @@ fn a_faulty_solver_is_a_clear_error() {
         ("echo s SATISFIABLE; echo v 1 2 3 0", 1, "false model"),
     ] {
         desk.write("solver.sh", script);
-        let run = desk.run("solve --board 1x4 --piece I2 --solver 'sh solver.sh'");
+        let run = desk.run("solve --board 1x4 --piece I2 --plain --solver 'sh solver.sh'");
         assert_eq!(run.ends_with(status).says(cause).out, "");
         assert_eq!(desk.names_in("tmp"), [""; 0]);
     }
@@ -98,7 +98,7 @@ fn the_solver_s_command_meets_no_shell() {
 fn a_time_limit_or_ctrl_c_ends_the_solver() {
     let desk = Desk::new();
     desk.write("slow.sh", "echo $$ > draft; mv draft pid; exec sleep 600");
-    let line = "solve --board 4x4 --piece T4 --solver 'sh slow.sh'";
+    let line = "solve --board 10x10 --piece T4 --solver 'sh slow.sh'";
     let child = desk.command(&format!("polycover {line}")).spawn().unwrap();
     wait_until(|| desk.path("pid").exists());
     interrupt(&desk, child).ends_with(3);

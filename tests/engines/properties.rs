@@ -87,7 +87,7 @@ fn every_engine_matches_the_reference_under_random_settings() {
 #[test]
 fn every_bound_on_the_way_holds_the_optimum() {
     let mut recipe = Recipe::default();
-    (recipe.rows, recipe.columns) = (7, 7);
+    (recipe.rows, recipe.columns, recipe.block_cells, recipe.density) = (7, 8, Some(5), 0.03);
     let mut proofs = Vec::new();
     for problem in generate(&recipe, 3, 60).unwrap() {
         let optimum = solve(&problem, &engine(Engine::Backtrack)).value().unwrap();

@@ -97,3 +97,18 @@ fn langford_pairs_of_eight() {
     }
     assert_eq!(count(&matrix.into(), Distinct::All, &Settings::default()), "300");
 }
+
+/// Each bar covers one cell of every diagonal colour, so the rarest colour is the bound.
+#[test]
+fn colourings_bound_wide_boards() {
+    let middle = format!("{}/", ".".repeat(40)).repeat(38);
+    let mutilated = format!("#{0}/{middle}{0}#", ".".repeat(39));
+    let json = format!(r#"{{"board":"{mutilated}","goal":"pack","pieces":["I2"],"copies":"any"}}"#);
+    let dominoes = read(&json);
+    for (problem, most) in
+        [(dominoes, 798), (puzzle("53x52", "I5", Moves::Rotate, Goal::Pack), 550)]
+    {
+        let solution = solve(&problem, &Settings::default());
+        assert_eq!((solution.value(), solution.proof), (Some(most), polycover::Proof::Lp));
+    }
+}

@@ -31,8 +31,8 @@ impl Weights {
         let mut by_cells = from(items.clone());
         // A dead cell counts too: dropping it is a presolve step, which can be off.
         let rate = by_cells.items.iter().copied().max().unwrap_or(0);
-        for (weight, item) in by_cells.items.iter_mut().zip(&cover.items[..cover.cells]) {
-            if *weight == 0 && item.min == 0 {
+        for (cell, weight) in by_cells.items[..cover.cells].iter_mut().enumerate() {
+            if *weight == 0 && cover.items[cell].min == 0 && cover.users()[cell].is_empty() {
                 *weight = rate;
                 by_cells.total += rate;
             }

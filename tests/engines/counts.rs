@@ -177,3 +177,17 @@ fn a_listing_ends_when_the_visitor_breaks() {
     let listing = polycover::list(&problem, Distinct::All, &settings, &limits, first).unwrap();
     assert_eq!((listing.shown, listing.was_stopped), (1, false));
 }
+
+/// The diagonal pair fits once. The domino is worth nothing, and fits in two ways beside it or stays out.
+#[test]
+fn cells_that_only_worthless_pieces_reach() {
+    let problem = read(
+        r##"{"goal": "value", "moves": "fixed", "board": ".##.../#.####", "copies": "any",
+            "pieces": [{"shape": "#./.#"}, {"shape": "I2", "value": 0}]}"##,
+    );
+    for &chosen in Engine::ALL {
+        for settings in [engine(chosen), Settings::plain().with_engine(chosen)] {
+            assert_eq!(count(&problem, Distinct::All, &settings), "3", "{chosen}");
+        }
+    }
+}

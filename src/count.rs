@@ -153,10 +153,15 @@ fn finished(ended: Result<()>) -> Result<bool> {
 }
 
 /// The symmetries to count by, the identity left out.
-fn symmetries(problem: &Problem, distinct: Distinct, whole: &Reduction) -> Result<Vec<Vec<u32>>> {
+fn symmetries(
+    problem: &Problem,
+    distinct: Distinct,
+    whole: &Reduction,
+    watch: &Watch,
+) -> Result<Vec<Vec<u32>>> {
     match (distinct, problem) {
         (Distinct::All, _) => Ok(Vec::new()),
-        (_, Problem::Board(puzzle)) => Ok(whole.symmetry_group(puzzle).split_off(1)),
+        (_, Problem::Board(puzzle)) => Ok(whole.symmetry_group(puzzle, watch)?.split_off(1)),
         _ => Err(Error::Unsupported(
             "--unique needs a board puzzle; hole filling and DLX files name no symmetries".into(),
         )),
@@ -192,8 +197,8 @@ fn count_into(
     watch: &Watch,
 ) -> Result<()> {
     let mut whole = Reduction::new(problem, watch)?;
-    whole.note_symmetries(problem, settings);
-    let symmetries = symmetries(problem, distinct, &whole)?;
+    whole.note_symmetries(problem, settings, watch)?;
+    let symmetries = symmetries(problem, distinct, &whole, watch)?;
     count.reason =
         settings.uses(Shortcut::Colouring).then(|| obstruction(problem, &whole, watch)).flatten();
     if count.reason.is_some() {
@@ -247,7 +252,7 @@ fn each_by_engines(
     show: &mut dyn FnMut(Vec<Placement>) -> Result<()>,
 ) -> Result<Option<String>> {
     let whole = Reduction::new(problem, watch)?;
-    let symmetries = symmetries(problem, distinct, &whole)?;
+    let symmetries = symmetries(problem, distinct, &whole, watch)?;
     if let Some(reason) =
         settings.uses(Shortcut::Colouring).then(|| obstruction(problem, &whole, watch)).flatten()
     {

@@ -169,6 +169,14 @@ impl Watch {
         Self { deadline: self.deadline.map(|deadline| deadline - margin), ..self.clone() }
     }
 
+    /// A watch that runs for at least `time` more, even if this one has stopped.
+    pub(crate) fn with_grace(&self, time: Duration) -> Self {
+        let end = Instant::now() + time;
+        let deadline =
+            if self.stopped() { Some(end) } else { self.deadline.map(|own| own.max(end)) };
+        Self { deadline, cancels: Vec::new(), allowances: Vec::new(), ..self.clone() }
+    }
+
     /// A watch that also stops after `checks` looks at it, which repeats from run to run.
     pub(crate) fn with_checks(&self, checks: usize) -> Self {
         let mut watch = self.clone();

@@ -135,7 +135,7 @@ fn by_engines(problem: &Problem, settings: &Settings, watch: &Watch) -> Result<C
     if reasons_first && let Some(reason) = obstruction(problem, &whole, watch) {
         return Ok(Claim { proof: Proof::Reason, reason: Some(reason), ..claim });
     }
-    whole.note_symmetries(problem, settings);
+    whole.note_symmetries(problem, settings, watch)?;
     let parts = whole.parts(settings, watch)?;
     let wrapping_up = WRAP_UP_PER_OPTION * whole.cover.option_count() as u32;
     let standings = solve_parts(&parts, settings, &watch.leaving(wrapping_up))?;

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::error::Result;
+use crate::limits::Watch;
 use crate::puzzle::{Placement, Problem};
 use crate::verify::listing::{Region, Subject, regions};
 
@@ -13,8 +15,8 @@ pub(super) struct Atlas<'a> {
 }
 
 impl<'a> Atlas<'a> {
-    pub(super) fn new(problem: &'a Problem) -> Self {
-        let regions = regions(problem);
+    pub(super) fn new(problem: &'a Problem, watch: &Watch) -> Result<Self> {
+        let regions = regions(problem, watch)?;
         let mut places = FxHashMap::default();
         for (region, number) in regions.iter().zip(0..) {
             places.extend(
@@ -26,7 +28,7 @@ impl<'a> Atlas<'a> {
                 places.extend(options.zip(0..).map(|(option, at)| (option, (number, at))));
             }
         }
-        Self { problem, regions, places }
+        Ok(Self { problem, regions, places })
     }
 
     /// A region by its number in a manifest, which counts from 1.

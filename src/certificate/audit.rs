@@ -40,8 +40,7 @@ pub struct Audit {
 pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) -> Result<Audit> {
     let (folder, watch) = (case_folder(folder, case), limits.start());
     let manifest = read_manifest(&folder)?;
-    let stated = input::read(manifest.problem.as_bytes(), None).map(|input| input.cases);
-    if !stated.is_ok_and(|cases| cases == std::slice::from_ref(problem)) {
+    if !manifest.is_for(problem) {
         return Err(Error::Rejected("the certificate is for another problem".into()));
     }
     let packing = packing(problem, &manifest)?;
@@ -57,7 +56,8 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
     );
     let mut trusted = vec!["the reading of the input", "the verifier's geometry"];
 
-    let atlas = Atlas::new(problem);
+    let atlas = manifest.needs_atlas(problem).then(|| Atlas::new(problem, &watch)).transpose()?;
+    let atlas = atlas.as_ref();
     let (mut weighed, mut cliques, mut refuted, mut steps) = (0, 0, 0, 0);
     for proof in &manifest.regions {
         let blame = |error: Error| match error {
@@ -65,7 +65,7 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
             _ => Error::Rejected(format!("region {}: {error}", proof.region)),
         };
         let region = atlas
-            .region(proof.region)
+            .and_then(|atlas| atlas.region(proof.region))
             .ok_or_else(|| blame(Error::Rejected("there is no such region".into())))?;
         let own_steps = check_region(region, proof, &folder, &watch).map_err(blame)?;
         match &proof.argument {
@@ -92,7 +92,7 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
         ]);
     }
 
-    let (status, upper_bound) = conclusion(problem, value, &atlas, &manifest.regions);
+    let (status, upper_bound) = conclusion(problem, value, atlas, &manifest.regions);
     if (status, upper_bound) != (manifest.status, manifest.upper_bound) {
         let (claim, bound) = (manifest.status, number(manifest.upper_bound));
         return Err(Error::Rejected(format!(
@@ -111,7 +111,7 @@ fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::Rejected(format!("{}: {cause}", path.display()))
 }
 
-fn read_manifest(folder: &Path) -> Result<Manifest> {
+pub(super) fn read_manifest(folder: &Path) -> Result<Manifest> {
     #[derive(Deserialize)]
     struct Versioned {
         polycover_certificate: u32,

@@ -69,11 +69,27 @@ pub(super) fn region_files(region: usize) -> [String; 2] {
 }
 
 impl Manifest {
+    pub(super) fn is_for(&self, problem: &Problem) -> bool {
+        let stated = input::read(self.problem.as_bytes(), None);
+        stated.is_ok_and(|input| input.cases == std::slice::from_ref(problem))
+    }
+
+    /// How much of the question it leaves open. Less is better.
+    pub(super) fn gap(&self) -> (bool, u64) {
+        let open = self.upper_bound.unwrap_or(u64::MAX).saturating_sub(self.value.unwrap_or(0));
+        if self.status.is_final() { (false, 0) } else { (self.value.is_none(), open) }
+    }
+
+    /// Whether its claim rests on the list of regions, which is costly to make for a large board.
+    pub(super) fn needs_atlas(&self, problem: &Problem) -> bool {
+        !self.regions.is_empty() || self.upper_bound.is_some() && problem.goal() != Goal::Tile
+    }
+
     pub(super) fn new(
         problem: &Problem,
         case: usize,
         solution: &Solution,
-        atlas: &Atlas,
+        atlas: Option<&Atlas>,
         regions: Vec<RegionProof>,
     ) -> Result<Self> {
         let piece = |(name, Placement { piece, cells }): (&str, &Placement)| {
@@ -95,19 +111,20 @@ impl Manifest {
     }
 }
 
-/// The status and upper bound that follow from a packing's value and the regions' bounds.
+/// The status and upper bound that follow from a packing's value and the regions' bounds. Without
+/// an atlas nothing is known of the regions.
 pub(super) fn conclusion(
     problem: &Problem,
     value: Option<u64>,
-    atlas: &Atlas,
+    atlas: Option<&Atlas>,
     proofs: &[RegionProof],
 ) -> (Status, Option<u64>) {
-    let is_hopeless =
-        |proof: &RegionProof| atlas.region(proof.region).is_some_and(|r| proof.bound < r.floor);
-    if proofs.iter().any(is_hopeless) {
+    let is_hopeless = |proof: &RegionProof| Some(proof.bound < atlas?.region(proof.region)?.floor);
+    if proofs.iter().any(|proof| is_hopeless(proof) == Some(true)) {
         return (Status::Infeasible, None);
     }
-    let covers_all = proofs.iter().map(|proof| proof.region).eq(1..=atlas.regions.len());
+    let numbers = || proofs.iter().map(|proof| proof.region);
+    let covers_all = atlas.is_some_and(|atlas| numbers().eq(1..=atlas.regions.len()));
     let bound = match problem.goal() {
         Goal::Tile => value,
         _ => covers_all.then(|| {

@@ -13,6 +13,7 @@
 
 mod atlas;
 mod audit;
+mod colouring;
 mod manifest;
 mod prove;
 mod store;
@@ -20,26 +21,30 @@ mod veripb;
 mod weights;
 
 pub use audit::{Audit, verify};
+pub use colouring::Colouring;
 
 use std::path::Path;
-
-use num_integer::Integer;
+use std::time::Duration;
 
 use self::atlas::Atlas;
-use self::manifest::{Argument, Manifest, RegionProof};
+use self::manifest::{Manifest, RegionProof};
 use self::prove::Prover;
 use self::store::Draft;
 use crate::engine::Proof;
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::puzzle::{Cell, Goal, Problem};
+use crate::puzzle::{Goal, Problem};
 use crate::settings::{Settings, Shortcut};
 use crate::solution::{Solution, Status};
 use crate::solve::solve_with_weights;
-use crate::verify::listing::Subject;
 
 /// The share of a time limit that solving gets. The proof has the rest.
 const SOLVING_SHARE: f64 = 0.6;
+/// The share of that rest for listing the placements. What follows takes as long again, and
+/// cannot be stopped.
+const LISTING_SHARE: f64 = 0.4;
+/// What a stopped run still gets, to certify the bound that it reached.
+const GRACE: Duration = Duration::from_secs(1);
 
 /// The result of [`certify`].
 #[derive(Clone, Debug)]
@@ -47,23 +52,15 @@ const SOLVING_SHARE: f64 = 0.6;
 pub struct Certified {
     /// As from [`solve`](crate::solve).
     pub solution: Solution,
-    /// Why the certificate proves less than the solution claims, if it does.
+    /// Why no certificate was written for all that the solution claims, if so.
     pub shortfall: Option<String>,
     /// The weights, where they alone prove a bound on a board.
     pub colouring: Option<Colouring>,
 }
 
-/// An argument that a person can follow: cell weights under which no placement is light.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Colouring {
-    /// The cells that have a weight.
-    pub weights: Vec<(Cell, i64)>,
-    /// The argument as a sentence.
-    pub caption: String,
-}
-
 /// Solves `problem` and writes its certificate to `folder/case-N`, whole or not at all.
+///
+/// An earlier certificate for the same problem stays if it claims more.
 pub fn certify(
     problem: &Problem,
     case: usize,
@@ -77,27 +74,28 @@ pub fn certify(
     let settings = &settings.clone().with(Shortcut::Dominance, false);
     let (mut solution, found) = solve_with_weights(problem, settings, &watch.share(SOLVING_SHARE))?;
 
-    let atlas = Atlas::new(problem);
-    let prover = Prover { atlas: &atlas, draft: &draft, settings, watch: &watch };
-    let (proofs, obstacle) = match solution.status {
-        Status::Optimal if problem.goal() == Goal::Tile => (Vec::new(), None),
-        _ => prover.prove(&solution, found.as_ref())?,
+    let is_self_evident = solution.status == Status::Optimal && problem.goal() == Goal::Tile;
+    let listing_time = watch.with_grace(GRACE).share(LISTING_SHARE);
+    let atlas = (!is_self_evident).then(|| Atlas::new(problem, &listing_time).ok()).flatten();
+    let (proofs, obstacle) = match &atlas {
+        Some(atlas) => {
+            let prover = Prover { atlas, draft: &draft, settings, watch: &watch };
+            prover.prove(&solution, found.as_ref())?
+        }
+        None => (Vec::new(), None),
     };
-    let manifest = Manifest::new(problem, case, &solution, &atlas, proofs)?;
-    veripb::write(problem, &manifest, &atlas, &solution, &draft, limits)?;
-    let colouring = colouring(problem, &atlas, &manifest.regions);
+    let manifest = Manifest::new(problem, case, &solution, atlas.as_ref(), proofs)?;
     let (certified, is_impossible) = (manifest.upper_bound, manifest.status == Status::Infeasible);
-    draft.publish(&manifest)?;
-
-    let why = obstacle.unwrap_or_else(|| "the time ran out".into());
-    let shortfall = match (solution.status, certified.zip(solution.upper_bound)) {
-        (Status::Infeasible, _) if !is_impossible => {
-            Some(format!("that there is no solution is not certified: {why}"))
+    let mut colouring = None;
+    let shortfall = if earlier_proves_more(problem, &manifest, folder) {
+        Some("the certificate that was there claims more, and is kept".into())
+    } else {
+        if let Some(atlas) = &atlas {
+            veripb::write(problem, &manifest, atlas, &solution, &draft, &watch.with_grace(GRACE))?;
+            colouring = colouring::describe(problem, atlas, &manifest.regions);
         }
-        (_, Some((proved, claimed))) if proved > claimed => {
-            Some(format!("the bound {claimed} is not certified, only {proved}: {why}"))
-        }
-        _ => None,
+        draft.publish(&manifest)?;
+        shortfall(&solution, &manifest, obstacle.as_deref().unwrap_or("the time ran out"))
     };
     if is_impossible && solution.status == Status::Unknown
         || certified.is_some_and(|b| Some(b) < solution.upper_bound)
@@ -113,50 +111,24 @@ pub fn certify(
     Ok(Certified { solution, shortfall, colouring })
 }
 
-fn colouring(problem: &Problem, atlas: &Atlas, proofs: &[RegionProof]) -> Option<Colouring> {
-    let weighting = |proof| match proof {
-        &RegionProof { argument: Argument::Weights(ref weighting), .. } => {
-            Some((atlas.region(proof.region)?, weighting))
+/// A rerun that was cut short must not cost a finished proof.
+fn earlier_proves_more(problem: &Problem, new: &Manifest, folder: &Path) -> bool {
+    !new.status.is_final()
+        && audit::read_manifest(&store::case_folder(folder, new.case))
+            .is_ok_and(|old| old.gap() < new.gap() && old.is_for(problem))
+}
+
+fn shortfall(solution: &Solution, manifest: &Manifest, why: &str) -> Option<String> {
+    if solution.status == Status::Infeasible && manifest.status != Status::Infeasible {
+        return Some(format!("that there is no solution is not certified: {why}"));
+    }
+    match (solution.upper_bound?, manifest.upper_bound) {
+        (claimed, Some(proved)) if proved > claimed => {
+            Some(format!("the bound {claimed} is not certified, only {proved}: {why}"))
+        }
+        (claimed, None) if manifest.status != Status::Infeasible => {
+            Some(format!("the bound {claimed} is not certified: {why}"))
         }
         _ => None,
-    };
-    let weightings: Vec<_> = proofs.iter().map(weighting).collect::<Option<_>>()?;
-    let scale = weightings.iter().map(|(_, weighting)| weighting.scale).reduce(|a, b| a.lcm(&b))?;
-    let (mut weights, mut total, mut others) = (Vec::new(), 0, 0);
-    for (region, weighting) in &weightings {
-        let factor = scale / weighting.scale;
-        total += weighting.check(region).ok()?.total * i128::from(factor);
-        others += weighting.cliques.len();
-        for (item, &weight) in region.items.iter().zip(&weighting.weights) {
-            match item.subject {
-                Subject::Cell(cell) => weights.push((cell, weight * factor)),
-                _ => others += usize::from(weight != 0),
-            }
-        }
     }
-    let Problem::Board(puzzle) = problem else { return None };
-    let each = match puzzle.goal() {
-        Goal::Pack => "",
-        Goal::Value => " times its value",
-        _ => " for each cell",
-    };
-    let with = if others > 0 {
-        format!(", with {others} cliques or pieces not drawn,")
-    } else {
-        String::new()
-    };
-    let bound: i64 = proofs.iter().map(|proof| proof.bound).sum();
-    let apart = if proofs.len() > 1 { ", region by region" } else { "" };
-    let conclusion = match (puzzle.goal(), weightings[0].0.floor) {
-        (Goal::Tile, floor) if bound >= floor => return None,
-        (Goal::Tile, floor) if bound >= 0 => {
-            format!("at most {bound} of {floor} cells are covered")
-        }
-        _ if bound < 0 => "there is no solution".into(),
-        _ => format!("at most {bound}{apart}"),
-    };
-    let caption = format!(
-        "Every placement weighs at least {scale}{each}, and the board{with} {total}: {conclusion}"
-    );
-    Some(Colouring { weights, caption })
 }

@@ -58,7 +58,7 @@ impl Prover<'_> {
             proofs.push(proof);
         }
 
-        let mut obstacle = None;
+        let (mut obstacle, mut solvable) = (None, 0);
         let mut order: Vec<usize> = (0..regions.len()).collect();
         order.sort_by_key(|&index| regions[index].placements.len());
         let claimed = solution.upper_bound.map(|bound| bound as i64);
@@ -87,11 +87,18 @@ impl Prover<'_> {
                         index + 1
                     )));
                 }
-                Ok(None) => obstacle = Some("a region holds more than was found there".into()),
+                Ok(None) => {
+                    solvable += 1;
+                    obstacle.get_or_insert("a region holds more than was found there".into());
+                }
                 Err(Error::TooLarge(why)) => obstacle = Some(why),
                 Err(Error::Stopped) => return Ok((proofs, None)),
                 Err(other) => return Err(other),
             }
+        }
+        if solution.status == Status::Infeasible && solvable == regions.len() {
+            let proof = solution.proof;
+            return Err(Error::Rejected(format!("`{proof}` is wrong: there is a solution")));
         }
         Ok((proofs, obstacle))
     }

@@ -12,7 +12,7 @@ use super::store::Draft;
 use crate::error::{Error, Result};
 use crate::export::linear::{Linear, Relation};
 use crate::export::{Export, Request, Target};
-use crate::limits::Limits;
+use crate::limits::Watch;
 use crate::puzzle::Problem;
 use crate::settings::Settings;
 use crate::solution::{Solution, Status};
@@ -24,14 +24,14 @@ pub(super) const PROOF: &str = "bound.pbp";
 /// Past this the two files run to hundreds of megabytes.
 const MAX_PLACEMENTS: usize = 500_000;
 
-/// Writes nothing unless weights alone prove a bound.
+/// Writes nothing unless weights alone prove a bound, and there is time for the export.
 pub(super) fn write(
     problem: &Problem,
     manifest: &Manifest,
     atlas: &Atlas,
     solution: &Solution,
     draft: &Draft,
-    limits: &Limits,
+    watch: &Watch,
 ) -> Result<()> {
     let is_impossible = manifest.status == Status::Infeasible;
     let bounds_a_value = problem.goal() != crate::Goal::Tile && manifest.upper_bound.is_some();
@@ -42,7 +42,10 @@ pub(super) fn write(
     }
     let request =
         Request { settings: Settings::plain(), case: manifest.case, ..Request::new(Target::Opb) };
-    let export = Export::new(problem, &request, &Limits::default().threads(limits.thread_count()))?;
+    let export = match Export::within(problem, &request, watch) {
+        Err(Error::Stopped) => return Ok(()),
+        other => other?,
+    };
     let mismatch =
         || Error::Rejected("the export and the verifier list different placements".into());
     let (linear, placements) = export.linear().ok_or_else(mismatch)?;

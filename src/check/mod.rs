@@ -158,7 +158,21 @@ fn range(
         (Answer::Claimed(line), _) if ["no tiling", "no solution"].contains(&line.as_str()) => {
             exactly(rank(None))
         }
-        (Answer::Claimed(line), _) => exactly(rank(Some(line.parse().ok()?))),
+        (Answer::Claimed(line), _) => {
+            let value =
+                line.parse().ok().filter(|&value| !is_tiling || may_tile(problem, value))?;
+            exactly(rank(Some(value)))
+        }
         (Answer::Wrong(_) | Answer::Unable(_), _) => None,
     }
+}
+
+/// Tilings can differ in their number of pieces, but only as far as the pieces' sizes allow.
+fn may_tile(problem: &Problem, pieces: u64) -> bool {
+    let Problem::Board(puzzle) = problem else { return true };
+    let areas = puzzle.pieces().iter().map(|p| pieces.saturating_mul(p.shape.cells().len() as u64));
+    let open = || puzzle.board().open_cells();
+    let required = open().filter(|&cell| puzzle.must_cover(cell)).count() as u64;
+    areas.clone().min().unwrap_or(0) <= open().count() as u64
+        && areas.max().unwrap_or(0) >= required
 }

@@ -9,6 +9,8 @@ use crate::input::{self, Format};
 use crate::limits::Limits;
 use crate::puzzle::Problem;
 
+const LABEL: &str = "program";
+
 /// The answers in `text`, a line each, for `cases` cases. Too few or too many are wrong answers.
 pub fn claims(label: &str, text: &str, cases: usize) -> Vec<Entry> {
     let mut lines: Vec<&str> =
@@ -32,7 +34,7 @@ pub fn claims(label: &str, text: &str, cases: usize) -> Vec<Entry> {
 
 /// Runs `command` as a judge would: with all `problems` in `format` on its standard input.
 ///
-/// A format that holds one case a file gets a run for each. A crash, or a run past the time
+/// A format that holds one case a file gets a run for each. A crash, or a case past the time
 /// limit, is a wrong answer.
 pub fn run_program(
     command: &[String],
@@ -40,28 +42,45 @@ pub fn run_program(
     format: Format,
     limits: &Limits,
 ) -> Result<Vec<Entry>> {
-    let holds_many = matches!(format, Format::Boardcover2 | Format::Boardcover);
     let words: Vec<OsString> = command.iter().map(OsString::from).collect();
+    let holds_many = matches!(format, Format::Boardcover2 | Format::Boardcover);
+    // The limit is per case, so a run of many that overruns it shows nothing yet.
+    if holds_many
+        && problems.len() > 1
+        && let Some(entries) = run_once(&words, problems, format, limits)?
+    {
+        return Ok(entries);
+    }
+    let entry = |answer| Entry { label: LABEL.into(), answer, time: None };
     let mut entries = Vec::new();
-    for batch in problems.chunks(if holds_many { problems.len().max(1) } else { 1 }) {
-        let text = input::write_as(batch, format)?;
-        let (output, fault) = match child::run(&words, Some(text.as_bytes()), &limits.start()) {
-            Ok(ended) => {
-                let fault = (!ended.status.success()).then(|| ended.complaint());
-                (String::from_utf8_lossy(&ended.output).into_owned(), fault)
-            }
-            Err(Error::Stopped) if !limits.without_time().start().stopped() => {
-                (String::new(), Some("it ran past the time limit".into()))
-            }
-            Err(error) => return Err(error),
+    for alone in problems.chunks(1) {
+        let Some(answers) = run_once(&words, alone, format, limits)? else {
+            entries.push(entry(Answer::Wrong("it ran past the time limit".into())));
+            break;
         };
-        let mut answers = claims("program", &output, batch.len());
-        if let Some(fault) = fault {
-            let first_missing =
-                answers.iter().position(|entry| matches!(entry.answer, Answer::Wrong(_)));
-            answers[first_missing.unwrap_or(batch.len() - 1)].answer = Answer::Wrong(fault);
-        }
         entries.extend(answers);
     }
+    entries.resize(problems.len(), entry(Answer::Unable("not run after an overrun".into())));
     Ok(entries)
+}
+
+/// `None` if it ran past the time limit.
+fn run_once(
+    words: &[OsString],
+    batch: &[Problem],
+    format: Format,
+    limits: &Limits,
+) -> Result<Option<Vec<Entry>>> {
+    let text = input::write_as(batch, format)?;
+    let ended = match child::run(words, Some(text.as_bytes()), &limits.start()) {
+        Err(Error::Stopped) if !limits.without_time().start().stopped() => return Ok(None),
+        other => other?,
+    };
+    let mut answers = claims(LABEL, &String::from_utf8_lossy(&ended.output), batch.len());
+    if !ended.status.success() {
+        let first_missing =
+            answers.iter().position(|entry| matches!(entry.answer, Answer::Wrong(_)));
+        answers[first_missing.unwrap_or(batch.len() - 1)].answer = Answer::Wrong(ended.complaint());
+    }
+    Ok(Some(answers))
 }

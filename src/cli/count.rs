@@ -83,5 +83,8 @@ pub fn run(args: &Args) -> Result<Exit> {
             Ok(())
         },
     )?;
+    if settings.solver.is_some() {
+        output::note("note: that there are no more solutions is the solver's word");
+    }
     Ok(exit)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use polycover::certificate::{self, Certified};
 use polycover::render::{self, Picture};
-use polycover::{Goal, Result};
+use polycover::{Goal, Proof, Result};
 
 use super::method::{Method, on_interrupt};
 use super::present::{Presenter, Style};
@@ -38,13 +38,17 @@ pub fn run(args: &Args) -> Result<Exit> {
     let cancel = on_interrupt();
     let limits = args.method.resources.limits(&cancel);
     let mut presenter = Presenter::new(&args.style)?;
+    let mut takes_its_word = false;
     match &args.certificate {
         None => cases::in_order(
             &cases,
             &limits,
             &cancel,
             |case, limits| polycover::solve(&case.problem, &settings, limits),
-            |case, solution| presenter.solution(case, &solution),
+            |case, solution| {
+                takes_its_word |= solution.proof == Proof::Solver;
+                presenter.solution(case, &solution)
+            },
         ),
         Some(folder) => cases::in_order(
             &cases,
@@ -56,6 +60,9 @@ pub fn run(args: &Args) -> Result<Exit> {
             |case, certified| present_certified(&mut presenter, case, &certified),
         ),
     }?;
+    if takes_its_word {
+        output::note("note: the solver's \"unsatisfiable\" is its word; --certificate checks it");
+    }
     presenter.finish()
 }
 

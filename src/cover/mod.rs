@@ -123,6 +123,17 @@ impl Cover {
         options.iter().map(|&option| i64::from(self.values[option as usize])).sum()
     }
 
+    /// An option's value and its number of cells.
+    pub(crate) fn rate(&self, option: u32) -> (i64, i64) {
+        (self.values[option as usize].into(), self.cells_of(option).len() as i64)
+    }
+
+    /// The rate of an option that is worth most per cell.
+    pub(crate) fn best_rate(&self) -> (i64, i64) {
+        let rates = (0..self.option_count() as u32).map(|option| self.rate(option));
+        rates.max_by(|a, b| (a.0 * b.1).cmp(&(b.0 * a.1))).unwrap_or((0, 1))
+    }
+
     /// Every solution's value is a multiple of this positive number.
     pub(crate) fn value_step(&self) -> i64 {
         self.values.iter().fold(0, |step: u32, value| step.gcd(value)).max(1).into()
@@ -131,6 +142,14 @@ impl Cover {
     /// Whether choosing nothing is a solution.
     pub(crate) fn demands_nothing(&self) -> bool {
         self.items.iter().all(|item| item.min == 0)
+    }
+
+    /// Whether `options` use every item as often as it needs.
+    pub(crate) fn meets_minimums(&self, options: &[u32]) -> bool {
+        let mut uses = vec![0; self.items.len()];
+        let items = options.iter().flat_map(|&option| &self.options[option]);
+        items.for_each(|&item| uses[item as usize] += 1);
+        self.items.iter().zip(uses).all(|(item, used)| used >= item.min)
     }
 
     /// Whether some item needs more uses than it has options.

@@ -48,18 +48,8 @@ impl Encoder<'_> {
         }
     }
 
-    /// The value and size of an option that is worth most per cell.
-    fn best_rate(&self) -> (i64, i64) {
-        let rates = (0..self.cover.option_count() as u32).map(|option| self.rate(option));
-        rates.max_by(|a, b| (a.0 * b.1).cmp(&(b.0 * a.1))).unwrap_or((0, 1))
-    }
-
-    fn rate(&self, option: u32) -> (i64, i64) {
-        (self.cover.values[option as usize].into(), self.cover.cells_of(option).len() as i64)
-    }
-
     fn holes_are_few(&self, target: i64) -> bool {
-        let (value, size) = self.best_rate();
+        let (value, size) = self.cover.best_rate();
         let pieces = target / value.max(1);
         self.cover.cells as i64 - pieces * size <= FEW_HOLES_PER_PIECE * pieces
     }
@@ -80,11 +70,11 @@ impl Encoder<'_> {
 
     /// Each empty cell loses the best rate, and each option loses what it falls short of it.
     fn over_holes(&mut self) -> Objective {
-        let (best_value, best_size) = self.best_rate();
+        let (best_value, best_size) = self.cover.best_rate();
         let mut groups = Vec::new();
         for (cell, options) in self.cover.anchored().into_iter().enumerate() {
             let shortfall = |option: u32| {
-                let (value, size) = self.rate(option);
+                let (value, size) = self.cover.rate(option);
                 (Lit::positive(option), (best_value * size - best_size * value) as u64)
             };
             let mut group: Group = options.map(shortfall).collect();

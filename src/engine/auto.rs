@@ -1,5 +1,7 @@
 //! The default engine: varisat first, and then whichever methods suit the cover, side by side.
 
+use super::bricks::Bricks;
+use super::filler::{Filler, Lenient};
 use super::frontier::Sweeper;
 use super::relax::Relaxer;
 use super::sat::{self, Effort};
@@ -32,6 +34,9 @@ pub(super) fn optimise(task: Task) -> Result<()> {
     let is_small = cover.option_count() <= MAX_SWEEP_OPTIONS;
     let is_narrow = is_small
         && Sweep::new(cover, &ledger.weights()).is_ok_and(|s| s.words() <= MAX_SWEEP_WORDS);
+    let mut bricks = Bricks::new(task);
+    let lenient = Lenient::new(task);
+    let mut filler = lenient.as_ref().and_then(|lenient| Filler::new(task, lenient));
     let mut sweeper = Sweeper::new(task);
     let mut varisat = Restarts::new(task, |task, size| {
         let clauses = Effort::FULL.clauses.min(size as u64);
@@ -43,7 +48,9 @@ pub(super) fn optimise(task: Task) -> Result<()> {
     });
 
     let mut jobs: Vec<(&mut dyn Job, f64)> = Vec::new();
+    jobs.extend(bricks.as_mut().map(|bricks| (bricks as &mut dyn Job, 1.0)));
     jobs.extend(strips.as_mut().map(|strips| (strips as &mut dyn Job, 1.0)));
+    jobs.extend(filler.as_mut().map(|filler| (filler as &mut dyn Job, 3.0)));
     jobs.push((&mut relaxer, 1.0));
     if is_narrow || !is_plain_packing && is_small && Sweep::supports(cover).is_ok() {
         jobs.push((&mut sweeper, 2.0));

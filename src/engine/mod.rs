@@ -2,8 +2,10 @@
 
 mod auto;
 mod backend;
+mod bricks;
 pub(crate) mod count;
 mod dlx;
+mod filler;
 mod frontier;
 mod greedy;
 mod ledger;

@@ -120,14 +120,18 @@ enum Body {
 impl Export {
     /// Builds the formula. It solves the problem first if the question depends on the optimum.
     pub fn new(problem: &Problem, request: &Request, limits: &Limits) -> Result<Self> {
-        let (watch, settings) = (&limits.start(), &request.settings);
+        Self::within(problem, request, &limits.start())
+    }
+
+    pub(crate) fn within(problem: &Problem, request: &Request, watch: &Watch) -> Result<Self> {
+        let settings = &request.settings;
         let (at_least, question) = question(problem, request, watch)?;
         let mut header = Header::new(problem, request, at_least, question)?;
         let mut whole = Reduction::new(problem, watch)?;
         if request.target == Target::Dlx {
             return Ok(Self { header, body: Body::Dlx(dlx::text(problem, &whole, at_least)?) });
         }
-        whole.note_symmetries(problem, settings);
+        whole.note_symmetries(problem, settings, watch)?;
         let part = whole.whole(settings, watch)?;
         header.placements = whole.placements(part.options.iter().copied());
         let floor = at_least.map_or(0, |value| i64::try_from(value).unwrap_or(i64::MAX));

@@ -55,13 +55,19 @@ impl Reduction {
     }
 
     /// Lets the parts that are cut from now on carry the board's symmetries.
-    pub(crate) fn note_symmetries(&mut self, problem: &Problem, settings: &Settings) {
+    pub(crate) fn note_symmetries(
+        &mut self,
+        problem: &Problem,
+        settings: &Settings,
+        watch: &Watch,
+    ) -> Result<()> {
         if let Problem::Board(puzzle) = problem
             && settings.uses(Shortcut::Symmetry)
             && self.cover.option_count() <= MAX_OPTIONS_TO_BREAK_SYMMETRY
         {
-            self.cover.symmetries = self.symmetry_group(puzzle).split_off(1);
+            self.cover.symmetries = self.symmetry_group(puzzle, watch)?.split_off(1);
         }
+        Ok(())
     }
 
     /// One cover with the same optimum, after the presolve steps in `settings`.

@@ -7,30 +7,38 @@ use rustc_hash::FxHashMap;
 
 use super::Reduction;
 use super::orient::{Turn, minus, orientations, plus};
+use crate::error::Result;
+use crate::limits::Watch;
 use crate::puzzle::{Cell, Goal, Moves, Puzzle};
 
 impl Reduction {
     /// A group of permutations of the options, with the identity first.
-    pub(crate) fn symmetry_group(&self, puzzle: &Puzzle) -> Vec<Vec<u32>> {
+    pub(crate) fn symmetry_group(&self, puzzle: &Puzzle, watch: &Watch) -> Result<Vec<Vec<u32>>> {
         let options = 0..self.cover.option_count() as u32;
         let mut group = vec![options.clone().collect()];
         let mut index = FxHashMap::default();
         for turn in Turn::all(Moves::Flip, puzzle.board().is_solid()).into_iter().skip(1) {
+            watch.check()?;
             let Some(cells) = self.cell_images(turn) else { continue };
             let Some(pieces) = piece_images(puzzle, turn) else { continue };
             if index.is_empty() {
                 let key = |option| (self.origins[option as usize], self.cover.cells_of(option));
-                index.extend(options.clone().map(|option| (key(option), option)));
+                index.reserve(options.len());
+                for option in options.clone() {
+                    watch.check_at(option as usize)?;
+                    index.insert(key(option), option);
+                }
             }
             let image = |option: u32| {
+                watch.check_at(option as usize)?;
                 let items = self.cover.cells_of(option).iter();
                 let mut items: Vec<u32> = items.map(|&item| cells[item as usize]).collect();
                 items.sort_unstable();
-                index[&(pieces[self.origins[option as usize] as usize], &items[..])]
+                Ok(index[&(pieces[self.origins[option as usize] as usize], &items[..])])
             };
-            group.push(options.clone().map(image).collect());
+            group.push(options.clone().map(image).collect::<Result<_>>()?);
         }
-        group
+        Ok(group)
     }
 
     fn cell_images(&self, turn: Turn) -> Option<Vec<u32>> {
@@ -49,7 +57,9 @@ impl Reduction {
 fn piece_images(puzzle: &Puzzle, turn: Turn) -> Option<Vec<u32>> {
     let allowed = Turn::all(puzzle.moves(), puzzle.board().is_solid());
     let mut alike: FxHashMap<_, Vec<u32>> = FxHashMap::default();
-    for (index, piece) in puzzle.pieces().iter().enumerate() {
+    for (index, piece) in
+        puzzle.pieces().iter().enumerate().filter(|(_, p)| p.copies.max != Some(0))
+    {
         let worth = if puzzle.goal() == Goal::Tile { 0 } else { puzzle.worth(piece) };
         let forms = orientations(piece.shape.cells(), &allowed);
         alike.entry((forms, piece.copies, worth)).or_default().push(index as u32);

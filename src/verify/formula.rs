@@ -62,6 +62,13 @@ pub(crate) fn formula(
     Ok(builder.cnf)
 }
 
+/// At most how many different sums the terms make. Far-apart weights leave most numbers out.
+fn sums(groups: &[Group]) -> u64 {
+    let mut weights: Vec<u64> = groups.iter().flatten().map(|&(_, weight)| weight).collect();
+    weights.sort_unstable();
+    weights.chunk_by(u64::eq).map(|alike| alike.len() as u64 + 1).fold(1, u64::saturating_mul)
+}
+
 struct Builder<'a> {
     cnf: Cnf,
     watch: &'a Watch,
@@ -95,7 +102,7 @@ impl Builder<'_> {
             let all =
                 groups.iter().flatten().fold(0_u64, |sum, &(_, weight)| sum.saturating_add(weight));
             let terms = groups.iter().map(|group| group.len() as u64 + 1).sum::<u64>();
-            let band = most.min(all.saturating_sub(most)).saturating_add(1);
+            let band = most.min(all.saturating_sub(most)).saturating_add(1).min(sums(&groups));
             self.cnf.reserve(terms.saturating_mul(band), MAX_CLAUSES, ADVICE)?;
             Sequential::new(groups).at_most(&mut self.cnf, most, self.watch)?
         };

@@ -6,6 +6,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::geometry::{forms, groups};
+use crate::error::Result;
+use crate::limits::Watch;
 use crate::puzzle::{Cell, Goal, HoleFilling, Matrix, Moves, Problem, Puzzle};
 
 /// What an item stands for.
@@ -59,11 +61,11 @@ pub(crate) struct Region {
 
 /// When any solution will do, a placement is worth the required cells that it covers. Then all
 /// solutions are worth the floor, and a lower bound than that rules them out.
-pub(crate) fn regions(problem: &Problem) -> Vec<Region> {
+pub(crate) fn regions(problem: &Problem, watch: &Watch) -> Result<Vec<Region>> {
     let mut whole = match problem {
-        Problem::Board(puzzle) => list_board(puzzle),
+        Problem::Board(puzzle) => list_board(puzzle, watch)?,
         Problem::Holes(filling) => list_holes(filling),
-        Problem::Matrix(matrix) => list_matrix(matrix),
+        Problem::Matrix(matrix) => list_matrix(matrix, watch)?,
     };
     let is_tiling = problem.goal() == Goal::Tile;
     let demand = |item: &Item| if is_tiling && item.is_cell() { item.min } else { 0 };
@@ -73,14 +75,14 @@ pub(crate) fn regions(problem: &Problem) -> Vec<Region> {
                 placement.items.iter().map(|&item| demand(&whole.items[item as usize])).sum();
         }
     }
-    let mut regions = split(whole);
+    let mut regions = split(whole, watch)?;
     for region in &mut regions {
         region.floor = region.items.iter().map(|item| i64::from(demand(item))).sum();
     }
-    regions
+    Ok(regions)
 }
 
-fn list_board(puzzle: &Puzzle) -> Region {
+fn list_board(puzzle: &Puzzle, watch: &Watch) -> Result<Region> {
     let board = puzzle.board();
     let mut all = Region::default();
     let mut item_at = vec![None; board.cell_count()];
@@ -105,7 +107,9 @@ fn list_board(puzzle: &Puzzle) -> Region {
         for form in
             forms(piece.shape.cells(), puzzle.moves(), board.is_solid()).iter().filter(|_| max > 0)
         {
-            for at in board.open_cells() {
+            watch.check()?;
+            for (step, at) in board.open_cells().enumerate() {
+                watch.check_at(step)?;
                 let moved =
                     |c: &Cell| Cell::new(at.layer + c.layer, at.row + c.row, at.column + c.column);
                 // Backwards, as the last cell is the likeliest to leave the board.
@@ -122,7 +126,7 @@ fn list_board(puzzle: &Puzzle) -> Region {
             }
         }
     }
-    all
+    Ok(all)
 }
 
 fn list_holes(filling: &HoleFilling) -> Region {
@@ -151,7 +155,7 @@ fn list_holes(filling: &HoleFilling) -> Region {
     all
 }
 
-fn list_matrix(matrix: &Matrix) -> Region {
+fn list_matrix(matrix: &Matrix, watch: &Watch) -> Result<Region> {
     let (mut is_coloured, mut degrees) =
         (vec![false; matrix.items.len()], vec![0; matrix.items.len()]);
     for entry in matrix.options.iter().flatten() {
@@ -169,6 +173,7 @@ fn list_matrix(matrix: &Matrix) -> Region {
         });
     }
     for (index, option) in matrix.options.iter().enumerate() {
+        watch.check_at(index)?;
         let (coloured, plain): (Vec<_>, Vec<_>) =
             option.iter().partition(|entry| is_coloured[entry.item as usize]);
         let mut items: Vec<u32> =
@@ -186,11 +191,11 @@ fn list_matrix(matrix: &Matrix) -> Region {
             coloured.iter().map(|entry| (entry.item, entry.colour.unwrap_or(own_colour))).collect();
         all.placements.push(Listed { items: items.into(), piece: index as u32, worth: 0, colours });
     }
-    all
+    Ok(all)
 }
 
 /// Floods out from each item that is used or required, in order.
-fn split(whole: Region) -> Vec<Region> {
+fn split(whole: Region, watch: &Watch) -> Result<Vec<Region>> {
     let Region { items, mut placements, .. } = whole;
     let touched = |placement: &Listed| -> Vec<u32> {
         placement
@@ -202,6 +207,7 @@ fn split(whole: Region) -> Vec<Region> {
     };
     let mut users = vec![Vec::new(); items.len()];
     for (placement, index) in placements.iter().zip(0_u32..) {
+        watch.check_at(index as usize)?;
         touched(placement).into_iter().for_each(|item| users[item as usize].push(index));
     }
     let mut is_reached = vec![false; items.len()];
@@ -216,6 +222,7 @@ fn split(whole: Region) -> Vec<Region> {
         let mut next = 0;
         while let Some(&item) = members.get(next) {
             for &user in &users[item as usize] {
+                watch.check_at(user as usize)?;
                 let placement = std::mem::take(&mut placements[user as usize]);
                 let is_new =
                     |&other: &u32| !std::mem::replace(&mut is_reached[other as usize], true);
@@ -233,10 +240,11 @@ fn split(whole: Region) -> Vec<Region> {
             placement.items.iter_mut().for_each(|item| *item = position[*item as usize]);
             placement.items.sort_unstable();
         }
+        watch.check()?;
         region.placements.sort_unstable_by(|a, b| (&a.items, a.piece).cmp(&(&b.items, b.piece)));
         regions.push(region);
     }
-    regions
+    Ok(regions)
 }
 
 /// Cells are compared on their longest axis first, which keeps a counter's neighbours close.

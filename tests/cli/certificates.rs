@@ -172,3 +172,32 @@ fn a_full_disk_leaves_the_earlier_certificate_whole() {
     assert_eq!(desk.read("weights/case-1/manifest.json"), before);
     desk.ok(&format!("verify {WEIGHED}"));
 }
+
+#[test]
+fn a_stopped_rerun_keeps_the_finished_certificate() {
+    let desk = desk();
+    let rerun = desk.run("solve refutation.txt --certificate refutation --time-limit 0");
+    rerun.ends_with(3).says("is kept");
+    desk.run(&format!("verify {REFUTED}")).ends_with(0).says("8 is optimal");
+}
+
+#[test]
+fn values_far_apart_are_certified() {
+    let desk = Desk::new();
+    let pieces = r#"[{"shape": "O4", "copies": "..1", "value": 1000000}, {"shape": "L4"}]"#;
+    let puzzle = format!(r#"{{"board":"6x6","goal":"value","copies":"any","pieces":{pieces}}}"#);
+    desk.write("uneven.json", &puzzle);
+    let value = desk.ok("solve uneven.json --engine backtrack");
+    desk.ok("solve uneven.json --certificate proof");
+    desk.run("verify uneven.json proof").ends_with(0).says(&format!("{} is optimal", value.trim()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_solver_s_false_refutation_is_exposed() {
+    let desk = Desk::new();
+    desk.write("liar.sh", "echo s UNSATISFIABLE");
+    let line = "solve --board 4x4 --piece T4 --goal tile --no-cross-check --solver 'sh liar.sh'";
+    desk.run(line).ends_with(0).says("is its word");
+    desk.run(&format!("{line} --certificate proof")).ends_with(1).says("there is a solution");
+}

@@ -72,3 +72,21 @@ fn a_crash_or_a_missing_answer_is_wrong() {
     desk.write("windows.out", "\u{feff}12\r\n7\r\n5\r\n8");
     desk.ok("check examples/boards.txt --expect windows.out");
 }
+
+#[test]
+fn a_program_s_time_limit_is_per_case() {
+    let desk = Desk::new();
+    let script = "read cases; [ $cases = 1 ] || exec sleep 600; (echo 1; cat) | polycover solve";
+    desk.write("one-at-a-time.sh", script);
+    desk.ok("check examples/boards.txt --program 'sh one-at-a-time.sh' --time-limit 2");
+    let run = desk.run("check examples/boards.txt --program 'sleep 600' --time-limit 0.1");
+    run.ends_with(1).says("ran past the time limit").says("not run");
+}
+
+#[test]
+fn a_claimed_tiling_needs_a_possible_number_of_pieces() {
+    for (claim, status) in [("8", 0), ("7", 1), ("99", 1), ("no tiling", 1)] {
+        let line = "check --board 4x4 --piece I2 --goal tile --expect -";
+        Desk::new().feed(line, claim).ends_with(status);
+    }
+}

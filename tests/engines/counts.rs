@@ -191,3 +191,12 @@ fn cells_that_only_worthless_pieces_reach() {
         }
     }
 }
+
+/// The 36 domino tilings of a 4x4 board fall into 9 classes. `L4` has no mirror image here.
+#[test]
+fn a_piece_without_copies_breaks_no_symmetry() {
+    let problem = read(
+        r#"{"board": "4x4", "pieces": [{"shape": "I2", "copies": 8}, {"shape": "L4", "copies": 0}]}"#,
+    );
+    assert_eq!(count(&problem, Distinct::UpToSymmetry, &Settings::default()), "9");
+}

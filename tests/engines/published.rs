@@ -112,3 +112,17 @@ fn colourings_bound_wide_boards() {
         assert_eq!((solution.value(), solution.proof), (Some(most), polycover::Proof::Lp));
     }
 }
+
+/// Four T tetrominoes tile a 4x4 square, and two L trominoes a 2x3 rectangle, so tilings exist.
+#[test]
+fn wide_boards_are_tiled() {
+    for goal in [Goal::Tile, Goal::Pack] {
+        let open = puzzle("60x60", "T4", Moves::Rotate, goal);
+        assert_eq!(solve(&open, &Settings::default()).value(), Some(900));
+    }
+    let rows = |text: String, count| vec![text; count].join("/");
+    let (short, long) = ("#".repeat(30) + &".".repeat(30), ".".repeat(60));
+    let board = rows(short, 30) + "/" + &rows(long, 30);
+    let notched = read(&format!(r#"{{"board": "{board}", "pieces": ["L3"], "copies": "any"}}"#));
+    assert_eq!(solve(&notched, &Settings::default()).value(), Some(900));
+}

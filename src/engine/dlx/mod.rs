@@ -24,6 +24,8 @@ const LP_WORK: usize = 50_000_000;
 pub(super) const WORK_PER_CHECK: usize = 1000;
 /// Each thread gets about this many subtrees, so that they end together.
 const SUBTREES_PER_THREAD: usize = 64;
+/// Every thread walks the top of the tree, so that must stay small however many there are.
+const MAX_SUBTREES: usize = 1024;
 
 /// Is shown each solution, and answers with the least value that is still wanted.
 pub(super) type Visitor<'a> = &'a mut dyn FnMut(&[u32]) -> Result<i64>;
@@ -61,7 +63,7 @@ pub(super) struct Sharing {
 
 impl Sharing {
     pub(super) fn new(threads: usize) -> Option<Self> {
-        let grain = 1.0 / (SUBTREES_PER_THREAD * threads) as f64;
+        let grain = 1.0 / (SUBTREES_PER_THREAD * threads).min(MAX_SUBTREES) as f64;
         (threads > 1).then(|| Self { next: AtomicUsize::new(0), grain })
     }
 }

@@ -1,0 +1,71 @@
+//! A weight argument in the form that is drawn for a reader.
+
+use num_integer::Integer;
+
+use super::atlas::Atlas;
+use super::manifest::{Argument, RegionProof};
+use crate::puzzle::{Cell, Goal, Problem};
+use crate::verify::listing::Subject;
+
+/// An argument that a person can follow: cell weights under which no placement is light.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Colouring {
+    /// The cells that have a weight.
+    pub weights: Vec<(Cell, i64)>,
+    /// The argument as a sentence.
+    pub caption: String,
+}
+
+/// `None` unless weights alone prove something on a board.
+pub(super) fn describe(
+    problem: &Problem,
+    atlas: &Atlas,
+    proofs: &[RegionProof],
+) -> Option<Colouring> {
+    let weighting = |proof| match proof {
+        &RegionProof { argument: Argument::Weights(ref weighting), .. } => {
+            Some((atlas.region(proof.region)?, weighting))
+        }
+        _ => None,
+    };
+    let weightings: Vec<_> = proofs.iter().map(weighting).collect::<Option<_>>()?;
+    let scale = weightings.iter().map(|(_, weighting)| weighting.scale).reduce(|a, b| a.lcm(&b))?;
+    let (mut weights, mut total, mut others) = (Vec::new(), 0, 0);
+    for (region, weighting) in &weightings {
+        let factor = scale / weighting.scale;
+        total += weighting.check(region).ok()?.total * i128::from(factor);
+        others += weighting.cliques.len();
+        for (item, &weight) in region.items.iter().zip(&weighting.weights) {
+            match item.subject {
+                Subject::Cell(cell) => weights.push((cell, weight * factor)),
+                _ => others += usize::from(weight != 0),
+            }
+        }
+    }
+    let Problem::Board(puzzle) = problem else { return None };
+    let each = match puzzle.goal() {
+        Goal::Pack => "",
+        Goal::Value => " times its value",
+        _ => " for each cell",
+    };
+    let with = if others > 0 {
+        format!(", with {others} cliques or pieces not drawn,")
+    } else {
+        String::new()
+    };
+    let bound: i64 = proofs.iter().map(|proof| proof.bound).sum();
+    let apart = if proofs.len() > 1 { ", region by region" } else { "" };
+    let conclusion = match (puzzle.goal(), weightings[0].0.floor) {
+        (Goal::Tile, floor) if bound >= floor => return None,
+        (Goal::Tile, floor) if bound >= 0 => {
+            format!("at most {bound} of {floor} cells are covered")
+        }
+        _ if bound < 0 => "there is no solution".into(),
+        _ => format!("at most {bound}{apart}"),
+    };
+    let caption = format!(
+        "Every placement weighs at least {scale}{each}, and the board{with} {total}: {conclusion}"
+    );
+    Some(Colouring { weights, caption })
+}

@@ -142,7 +142,7 @@ pub fn list(
 }
 
 fn keeping_all(settings: &Settings) -> Settings {
-    settings.clone().with(Shortcut::Dominance, false)
+    settings.clone().with(Shortcut::Dominance, false).with(Shortcut::Symmetry, false)
 }
 
 fn finished(ended: Result<()>) -> Result<bool> {
@@ -197,7 +197,9 @@ fn count_into(
     watch: &Watch,
 ) -> Result<()> {
     let mut whole = Reduction::new(problem, watch)?;
-    whole.note_symmetries(problem, settings, watch)?;
+    if settings.uses(Shortcut::Classes) {
+        whole.note_symmetries(problem, watch)?;
+    }
     let symmetries = symmetries(problem, distinct, &whole, watch)?;
     count.reason =
         settings.uses(Shortcut::Colouring).then(|| obstruction(problem, &whole, watch)).flatten();

@@ -103,8 +103,11 @@ named_enum! {
         Lp = "lp",
         /// Strengthen those weights with sets of mutually overlapping placements.
         Cliques = "cliques",
-        /// Skip turned and mirrored copies of a solution.
+        /// Add clauses against turned and mirrored copies of a solution. Off by default: it
+        /// slows varisat down on average.
         Symmetry = "symmetry",
+        /// Count with one piece held to one place of each symmetric class.
+        Classes = "classes",
     }
 }
 
@@ -151,7 +154,7 @@ impl Default for Settings {
             search: Search::Auto,
             incremental: true,
             cross_check: true,
-            shortcuts: (1 << Shortcut::ALL.len()) - 1,
+            shortcuts: ((1 << Shortcut::ALL.len()) - 1) & !(1 << Shortcut::Symmetry as u32),
         }
     }
 }

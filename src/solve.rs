@@ -135,7 +135,9 @@ fn by_engines(problem: &Problem, settings: &Settings, watch: &Watch) -> Result<C
     if reasons_first && let Some(reason) = obstruction(problem, &whole, watch) {
         return Ok(Claim { proof: Proof::Reason, reason: Some(reason), ..claim });
     }
-    whole.note_symmetries(problem, settings, watch)?;
+    if settings.uses(Shortcut::Symmetry) {
+        whole.note_symmetries(problem, watch)?;
+    }
     let parts = whole.parts(settings, watch)?;
     let wrapping_up = WRAP_UP_PER_OPTION * whole.cover.option_count() as u32;
     let standings = solve_parts(&parts, settings, &watch.leaving(wrapping_up))?;

@@ -12,7 +12,7 @@ use crate::cnf::{Cnf, Lit, MAX_CLAUSES};
 use crate::cover::Cover;
 use crate::error::Result;
 use crate::limits::Watch;
-use crate::settings::Settings;
+use crate::settings::{Settings, Shortcut};
 
 /// How many leading options each symmetry compares.
 const SYMMETRY_DEPTH: usize = 24;
@@ -73,7 +73,8 @@ impl<'a> Encoder<'a> {
     /// Keeps only solutions that come no later than their images, which loses solutions but no
     /// value (Crawford, Ginsberg, Luks and Roy, KR 1996).
     pub(crate) fn break_symmetries(&mut self) {
-        for images in &self.cover.symmetries {
+        let symmetries = self.cover.symmetries.iter();
+        for images in symmetries.filter(|_| self.settings.uses(Shortcut::Symmetry)) {
             let mut equal_so_far: Option<Lit> = None;
             let moved = (0..).zip(images).filter(|(option, image)| option != *image);
             for (option, &image) in moved.take(SYMMETRY_DEPTH) {

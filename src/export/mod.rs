@@ -83,10 +83,9 @@ pub struct Request {
 }
 
 impl Request {
-    /// The tuned formula, without the two shortcuts that lose solutions.
+    /// The tuned formula, without the shortcut that loses solutions.
     pub fn new(target: Target) -> Self {
-        let settings =
-            Settings::default().with(Shortcut::Dominance, false).with(Shortcut::Symmetry, false);
+        let settings = Settings::default().with(Shortcut::Dominance, false);
         Self { target, at_least: None, settings, cubes: 16, case: 1 }
     }
 }
@@ -131,7 +130,9 @@ impl Export {
         if request.target == Target::Dlx {
             return Ok(Self { header, body: Body::Dlx(dlx::text(problem, &whole, at_least)?) });
         }
-        whole.note_symmetries(problem, settings, watch)?;
+        if settings.uses(Shortcut::Symmetry) {
+            whole.note_symmetries(problem, watch)?;
+        }
         let part = whole.whole(settings, watch)?;
         header.placements = whole.placements(part.options.iter().copied());
         let floor = at_least.map_or(0, |value| i64::try_from(value).unwrap_or(i64::MAX));

@@ -19,8 +19,8 @@ use crate::limits::Watch;
 use crate::puzzle::{Cell, Placement, Problem};
 use crate::settings::{Settings, Shortcut};
 
-/// Symmetry breaking only helps formulas far smaller than this.
-const MAX_OPTIONS_TO_BREAK_SYMMETRY: usize = 20_000;
+/// Symmetries only pay on problems far smaller than this.
+const MAX_OPTIONS_FOR_SYMMETRIES: usize = 20_000;
 
 /// The whole problem as a cover: every open cell, and every placement exactly once.
 pub(crate) struct Reduction {
@@ -55,15 +55,9 @@ impl Reduction {
     }
 
     /// Lets the parts that are cut from now on carry the board's symmetries.
-    pub(crate) fn note_symmetries(
-        &mut self,
-        problem: &Problem,
-        settings: &Settings,
-        watch: &Watch,
-    ) -> Result<()> {
+    pub(crate) fn note_symmetries(&mut self, problem: &Problem, watch: &Watch) -> Result<()> {
         if let Problem::Board(puzzle) = problem
-            && settings.uses(Shortcut::Symmetry)
-            && self.cover.option_count() <= MAX_OPTIONS_TO_BREAK_SYMMETRY
+            && self.cover.option_count() <= MAX_OPTIONS_FOR_SYMMETRIES
         {
             self.cover.symmetries = self.symmetry_group(puzzle, watch)?.split_off(1);
         }

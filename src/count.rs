@@ -161,6 +161,7 @@ fn symmetries(
 ) -> Result<Vec<Vec<u32>>> {
     match (distinct, problem) {
         (Distinct::All, _) => Ok(Vec::new()),
+        _ if !whole.cover.symmetries.is_empty() => Ok(whole.cover.symmetries.clone()),
         (_, Problem::Board(puzzle)) => Ok(whole.symmetry_group(puzzle, watch)?.split_off(1)),
         _ => Err(Error::Unsupported(
             "--unique needs a board puzzle; hole filling and DLX files name no symmetries".into(),

@@ -144,14 +144,6 @@ impl Cover {
         self.items.iter().all(|item| item.min == 0)
     }
 
-    /// Whether `options` use every item as often as it needs.
-    pub(crate) fn meets_minimums(&self, options: &[u32]) -> bool {
-        let mut uses = vec![0; self.items.len()];
-        let items = options.iter().flat_map(|&option| &self.options[option]);
-        items.for_each(|&item| uses[item as usize] += 1);
-        self.items.iter().zip(uses).all(|(item, used)| used >= item.min)
-    }
-
     /// Whether some item needs more uses than it has options.
     pub(crate) fn is_starved(&self) -> bool {
         let starved = |(item, users): (&Item, &[u32])| users.len() < item.min as usize;

@@ -73,8 +73,11 @@ impl<'a> Encoder<'a> {
     /// Keeps only solutions that come no later than their images, which loses solutions but no
     /// value (Crawford, Ginsberg, Luks and Roy, KR 1996).
     pub(crate) fn break_symmetries(&mut self) {
-        let symmetries = self.cover.symmetries.iter();
-        for images in symmetries.filter(|_| self.settings.uses(Shortcut::Symmetry)) {
+        // A cover can carry its symmetries for counting alone.
+        if !self.settings.uses(Shortcut::Symmetry) {
+            return;
+        }
+        for images in &self.cover.symmetries {
             let mut equal_so_far: Option<Lit> = None;
             let moved = (0..).zip(images).filter(|(option, image)| option != *image);
             for (option, &image) in moved.take(SYMMETRY_DEPTH) {

@@ -4,6 +4,7 @@
 //! misses none is a solution. On large boards that finds tilings far sooner than a search does.
 
 use super::Task;
+use super::greedy::greedy;
 use super::ledger::{Ledger, Standing};
 use super::schedule::Job;
 use super::strips::Strips;
@@ -52,10 +53,11 @@ impl Job for Filler<'_> {
     fn step(&mut self, threads: usize) -> Result<Option<usize>> {
         let Task { cover, ledger, .. } = self.task;
         let work = self.strips.step(threads)?;
+        // They all fit, so this only asks whether they meet the minimums.
         if let Some(best) = self.lenient.ledger.best()
-            && cover.meets_minimums(&best.options)
+            && let Some(solution) = greedy(cover, best.options)
         {
-            ledger.offer(cover, best.options, best.finder);
+            ledger.offer(cover, solution, best.finder);
         }
         Ok(work.filter(|_| ledger.best().is_none() && self.lenient.ledger.open().is_some()))
     }

@@ -16,7 +16,7 @@ pub(super) fn greedy(cover: &Cover, order: impl IntoIterator<Item = u32>) -> Opt
             chosen.push(option);
         }
     }
-    cover.meets_minimums(&chosen).then_some(chosen)
+    cover.items.iter().zip(uses).all(|(item, used)| used >= item.min).then_some(chosen)
 }
 
 /// Rounds a relaxation: the options with the greatest shares go first.

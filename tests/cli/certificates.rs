@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Desk, ROOT, copy_folder, records};
+use crate::{Desk, records};
 
 /// Stored certificates, so that their arguments stay the same whatever the engines find.
 const WEIGHED: &str = "weights.txt weights";
@@ -10,9 +10,7 @@ const REFUTED: &str = "refutation.txt refutation";
 const CLIQUED: &str = "cliques.txt cliques";
 
 fn desk() -> Desk {
-    let desk = Desk::new();
-    copy_folder(format!("{ROOT}/tests/stored/certificate-1").as_ref(), &desk.path(""));
-    desk
+    Desk::with_stored("certificate-1")
 }
 
 fn edit_manifest(desk: &Desk, certificate: &str, edit: impl FnOnce(&mut Value)) {

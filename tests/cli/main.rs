@@ -38,6 +38,13 @@ impl Desk {
         desk
     }
 
+    /// Also holds a copy of that folder of `tests/stored/`.
+    fn with_stored(folder: &str) -> Self {
+        let desk = Self::new();
+        copy_folder(&Path::new(ROOT).join("tests/stored").join(folder), &desk.path(""));
+        desk
+    }
+
     fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -4,7 +4,7 @@ use polycover::check::random_problem;
 use polycover::generate::{Family, Recipe, generate};
 use polycover::{Engine, Goal, Limits, Problem, Settings, input};
 
-use crate::{Desk, ROOT, Run, copy_folder, records};
+use crate::{Desk, Run, records};
 
 /// Writes each problem to `case.txt` in turn, and gives `test` the reference's value.
 fn for_each(problems: Vec<Problem>, mut test: impl FnMut(&Desk, Option<u64>)) {
@@ -170,8 +170,7 @@ fn veripb_accepts_the_weight_arguments() {
 #[test]
 #[ignore = "needs rate and cadical"]
 fn rate_accepts_the_refutations() {
-    let desk = Desk::new();
-    copy_folder(format!("{ROOT}/tests/stored/certificate-1").as_ref(), &desk.path(""));
+    let desk = Desk::with_stored("certificate-1");
     let problems = [
         "refutation.txt",
         "--board 7x8 --piece P5",

@@ -1,16 +1,10 @@
 //! Files as version 1 of each format wrote them. They are never written again, and must always open.
 
-use crate::{Desk, ROOT, copy_folder};
-
-fn desk(folder: &str) -> Desk {
-    let desk = Desk::new();
-    copy_folder(format!("{ROOT}/tests/stored/{folder}").as_ref(), &desk.path(""));
-    desk
-}
+use crate::Desk;
 
 #[test]
 fn certificates() {
-    let desk = desk("certificate-1");
+    let desk = Desk::with_stored("certificate-1");
     for (name, claim) in [
         ("weights", "8 is optimal. Checked: a packing of 8 pieces; weights in 1 region"),
         ("cliques", "cliques in 1 region"),
@@ -26,7 +20,7 @@ fn certificates() {
 /// Two L trominoes fit a 3x3 board.
 #[test]
 fn exports() {
-    let desk = desk("export-1");
+    let desk = Desk::with_stored("export-1");
     for format in ["dimacs", "icnf", "wcnf", "wcnf-old", "opb"] {
         assert_eq!(desk.ok(&format!("decode {format} {format}.out")), "2\n");
     }
@@ -34,5 +28,5 @@ fn exports() {
 
 #[test]
 fn results() {
-    desk("run-1").run("compare --report runs.jsonl").ends_with(0).says("amo=ladder");
+    Desk::with_stored("run-1").run("compare --report runs.jsonl").ends_with(0).says("amo=ladder");
 }

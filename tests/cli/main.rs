@@ -3,7 +3,10 @@
 mod certificates;
 mod checking;
 mod exports;
+mod files;
+mod limits;
 mod manual;
+mod notes;
 mod outside;
 mod processes;
 mod stored;

@@ -1,0 +1,1 @@
+//! What commands read and write: nothing is lost, and nothing is left behind.

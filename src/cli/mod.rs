@@ -9,6 +9,7 @@ mod export;
 mod generate;
 mod list;
 mod method;
+mod notes;
 mod output;
 mod present;
 mod progress;

@@ -1,0 +1,1 @@
+//! Notes on right answers that may mislead.

@@ -56,6 +56,9 @@ pub struct Certified {
     pub shortfall: Option<String>,
     /// The weights, where they alone prove a bound on a board.
     pub colouring: Option<Colouring>,
+    /// What else the user should know, as phrases: that a solver's proof was set aside and why,
+    /// or that another problem's certificate was replaced.
+    pub notes: Vec<String>,
 }
 
 /// Solves `problem` and writes its certificate to `folder/case-N`, whole or not at all.
@@ -108,7 +111,7 @@ pub fn certify(
             Proof::Unsat
         };
     }
-    Ok(Certified { solution, shortfall, colouring })
+    Ok(Certified { solution, shortfall, colouring, notes: Vec::new() })
 }
 
 /// A rerun that was cut short must not cost a finished proof.

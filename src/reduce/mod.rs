@@ -4,6 +4,7 @@ mod board;
 mod components;
 mod dominance;
 mod holes;
+mod likeness;
 mod matrix;
 mod obstruction;
 mod orbits;

@@ -265,6 +265,9 @@ fn tables_align_and_escape() {
     table.push(["조각"]);
     let csv = "name,n\n'=1+1,-2.5\na|b *c* <i>,-\n\"say \"\"x\"\", y\\n\",'@z\n조각,\n";
     assert_eq!(table.csv(), csv);
+    let mut split = Table::new([("a;=1", Align::Left), ("b", Align::Left)]);
+    split.push(["", ";"]);
+    assert_eq!(split.csv(), "\"a;=1\",b\n,\";\"\n");
     table.push(["long", "1", "extra"]);
     snapshot("table", &format!("{}\n{}", table.terminal(), table.markdown()));
 }

@@ -1,43 +1,113 @@
 //! Puts a certificate in place in one step, so that a kill or a full disk damages nothing.
+//!
+//! A run locks its drafts, so one without a lock was left by a kill, and the next run removes it.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
-
-use tempfile::TempDir;
+use std::sync::Mutex;
 
 use super::manifest::{FILE_NAME, Manifest};
+use super::veripb::{FORMULA, PROOF};
+use super::{Certified, audit};
 use crate::error::{Error, Result};
+use crate::puzzle::Problem;
+
+const PREFIX: &str = ".draft-";
+const RANDOM_CHARS: usize = 6;
+/// In a draft: the file that its run locks. Network file systems share no locks on folders.
+const LOCK: &str = "polycover.lock";
+/// In a draft: the certificate being written.
+const NEW: &str = "new";
+/// In a draft: the finished certificate, and then the one that it replaced, with the user's files.
+const SWAP: &str = "swap";
 
 pub(super) fn case_folder(folder: &Path, case: usize) -> PathBuf {
     folder.join(format!("case-{case}"))
 }
 
+impl Certified {
+    /// The certificate that [`certify`](super::certify) would replace although it is not for
+    /// `problem`, if there is one. Fails as `certify` would if something else is in the way.
+    pub fn displaces(problem: &Problem, case: usize, folder: &Path) -> Result<Option<PathBuf>> {
+        let target = case_folder(folder, case);
+        let is_another = holds_certificate(&target)?
+            && !audit::read_manifest(&target).is_ok_and(|old| old.is_for(problem));
+        Ok(is_another.then_some(target))
+    }
+}
+
+/// False where there is nothing or an empty folder. Anything else that is not ours is an error.
+fn holds_certificate(target: &Path) -> Result<bool> {
+    let refuse = |path: &Path, why| {
+        Err(Error::Invalid(format!("{} is in the way, and {why}", path.display())))
+    };
+    if target.is_symlink() {
+        return refuse(target, "is a link");
+    } else if !target.exists() || fs::read_dir(target).is_ok_and(|mut it| it.next().is_none()) {
+        return Ok(false);
+    } else if !target.join(FILE_NAME).exists() {
+        return refuse(target, "is no certificate");
+    }
+    let marks = [
+        (FILE_NAME, "\"polycover_certificate\""),
+        (FORMULA, "polycover export"),
+        (PROOF, "pseudo-Boolean proof"),
+    ];
+    for (name, mark) in marks {
+        let path = target.join(name);
+        // An editor may have moved a manifest's keys, or saved it as UTF-16.
+        let reach = if name == FILE_NAME { 1 << 26 } else { 1 << 10 };
+        let mut start = Vec::new();
+        if path.is_file() {
+            let read = File::open(&path).and_then(|file| file.take(reach).read_to_end(&mut start));
+            read.map_err(|error| Error::io(&path, error))?;
+            start.retain(|&byte| byte != 0);
+        }
+        if path.exists() && !String::from_utf8_lossy(&start).contains(mark) {
+            return refuse(&path, "polycover did not write it");
+        }
+    }
+    Ok(true)
+}
+
 /// A hidden folder beside the final one. It gets its manifest last.
 pub(super) struct Draft {
-    folder: TempDir,
+    folder: PathBuf,
     target: PathBuf,
+    _lock: File,
 }
 
 impl Draft {
     pub(super) fn new(folder: &Path, case: usize) -> Result<Self> {
         let target = case_folder(folder, case);
-        if target.exists() && !target.join(FILE_NAME).exists() && fs::remove_dir(&target).is_err() {
-            return Err(Error::Invalid(format!(
-                "{} is in the way, and is no certificate",
-                target.display()
-            )));
-        }
+        holds_certificate(&target)?;
+        sweep(folder);
+        Self::locked(folder, target).map_err(|error| Error::io(folder, error.kind().into()))
+    }
+
+    fn locked(parent: &Path, target: PathBuf) -> io::Result<Self> {
+        fs::create_dir_all(parent)?;
         let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o777));
-        let draft =
-            fs::create_dir_all(folder).and_then(|()| builder.prefix(".draft-").tempdir_in(folder));
-        Ok(Self { folder: draft.map_err(|error| Error::io(folder, error.kind().into()))?, target })
+        builder.prefix(PREFIX).rand_bytes(RANDOM_CHARS);
+        // Another run's sweep may take the draft at any time before it is locked.
+        loop {
+            let folder = builder.tempdir_in(parent)?.keep();
+            let lock = match File::create(folder.join(LOCK)) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+                other => other?,
+            };
+            // Where there are no locks, no sweep can take one either.
+            let _ = lock.lock();
+            if folder.join(LOCK).try_exists()? {
+                let draft = Self { folder, target, _lock: lock };
+                return fs::create_dir(draft.folder.join(NEW)).map(|()| draft);
+            }
+        }
     }
 
     pub(super) fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        self.folder.join(NEW).join(name)
     }
 
     pub(super) fn write<T>(
@@ -59,11 +129,64 @@ impl Draft {
                 .map_err(io::Error::from)
                 .and_then(|()| writeln!(out))
         })?;
-        let (draft, target) = (self.folder.path(), &self.target);
-        let placed =
-            if target.exists() { replace(draft, target) } else { fs::rename(draft, target) };
+        let (swap, target) = (self.folder.join(SWAP), &self.target);
+        // The folder may have changed during the solving.
+        holds_certificate(target)?;
+        let placed = fs::rename(self.folder.join(NEW), &swap).and_then(|()| {
+            if target.exists() { replace(&swap, target) } else { fs::rename(&swap, target) }
+        });
         placed.map_err(|error| Error::io(target, error))
     }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        discard(&self.folder);
+    }
+}
+
+/// Removes the drafts of dead runs. Thousands of cases in a row list their folder only once.
+fn sweep(folder: &Path) {
+    static LAST: Mutex<Option<PathBuf>> = Mutex::new(None);
+    if LAST.lock().is_ok_and(|mut last| last.replace(folder.into()).as_deref() == Some(folder)) {
+        return;
+    }
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let (name, draft) = (entry.file_name(), entry.path());
+        let random = name.to_str().and_then(|name| name.strip_prefix(PREFIX));
+        if random.is_none_or(|random| random.len() != RANDOM_CHARS) || draft.is_symlink() {
+            continue;
+        }
+        match File::options().write(true).open(draft.join(LOCK)) {
+            Ok(lock) if lock.try_lock().is_ok() => discard(&draft),
+            Ok(_) => {}
+            // The drafts of version 0.1 have no lock, and hold the certificate's files directly.
+            Err(_) => remove_certificate(&draft),
+        }
+    }
+}
+
+/// What cannot be removed is left for the next run.
+fn discard(draft: &Path) {
+    let _ = fs::remove_dir_all(draft.join(NEW));
+    remove_certificate(&draft.join(SWAP));
+    let _ = fs::remove_file(draft.join(LOCK));
+    let _ = fs::remove_dir(draft);
+}
+
+/// The folder stays if it holds anything else.
+fn remove_certificate(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten().filter(is_certificate_file) {
+        let _ = fs::remove_file(entry.path());
+    }
+    let _ = fs::remove_dir(folder);
+}
+
+fn is_certificate_file(entry: &fs::DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy().into_owned();
+    let region = name.strip_prefix("region-").and_then(|rest| rest.split_once('.'));
+    [FILE_NAME, FORMULA, PROOF].contains(&&*name)
+        || matches!(region, Some((number, "cnf" | "drat")) if number.parse::<usize>().is_ok())
 }
 
 /// Afterwards `draft` holds the old certificate, which goes when the draft is dropped.
@@ -71,14 +194,9 @@ fn replace(draft: &Path, target: &Path) -> io::Result<()> {
     exchange(draft, target)?;
     // Whatever else the user kept beside the old certificate stays.
     for entry in fs::read_dir(draft)? {
-        let name = entry?.file_name();
-        let text = name.to_string_lossy();
-        let is_region =
-            text.starts_with("region-") && (text.ends_with(".cnf") || text.ends_with(".drat"));
-        if !is_region
-            && ![FILE_NAME, super::veripb::FORMULA, super::veripb::PROOF].contains(&&*text)
-        {
-            fs::rename(draft.join(&name), target.join(&name))?;
+        let entry = entry?;
+        if !is_certificate_file(&entry) {
+            fs::rename(entry.path(), target.join(entry.file_name()))?;
         }
     }
     Ok(())
@@ -93,7 +211,7 @@ fn exchange(a: &Path, b: &Path) -> io::Result<()> {
         }
     }
     // A kill between these leaves the old certificate whole, under the name `aside`.
-    let aside = b.with_extension("old");
+    let aside = a.with_extension("old");
     fs::rename(b, &aside)?;
     fs::rename(a, b)?;
     fs::rename(&aside, a)

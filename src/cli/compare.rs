@@ -1,6 +1,8 @@
 //! `polycover compare`.
 
 use std::ffi::OsString;
+use std::fs::File;
+use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,11 +11,16 @@ use clap::Parser;
 use polycover::compare::{Configuration, Instance, Report, Shard, Study, fingerprint};
 use polycover::{Cancel, Error, Goal, Result};
 
+use super::claims::{Claim, shown};
 use super::method::{Method, on_interrupt, seconds};
 use super::output::{self, OutputFile};
+use super::packed::{self, Packing};
 use super::progress::Job;
 use super::source::{Details, Source};
 use super::{Exit, within};
+
+/// The most bytes that a packed results file may hold.
+const MAX_UNPACKED: u64 = 1 << 30;
 
 /// Run configurations side by side, and make tables and plots of the results
 #[derive(clap::Args)]
@@ -91,12 +98,22 @@ pub fn run(args: &Args) -> Result<Exit> {
         .transpose()
         .map_err(|axes| Error::Invalid(format!("--axes {axes}: expected two labels")))?;
     let cancel = on_interrupt();
+    args.files.iter().try_for_each(|file| Claim::Input(file.clone()).stake())?;
+    if let Some(results) = &args.results {
+        Claim::Output(results.clone()).stake()?;
+        if Packing::named_by(results).is_some() {
+            output::note(format_args!(
+                "warning: {} grows a line at a time, so it is not compressed",
+                shown(results)
+            ));
+        }
+    }
     let files =
         [csv, markdown, runs_csv, cactus, scatter].map(|path| OutputFile::open_if(path.as_ref()));
     let files = files.into_iter().collect::<Result<Vec<_>>>()?;
     let report = match &args.results {
         Some(results) => study(args, results, axes, &cancel)?,
-        None => Report::read(&args.files)?,
+        None => report_on(&args.files)?,
     };
 
     let contradictions =
@@ -119,6 +136,31 @@ pub fn run(args: &Args) -> Result<Exit> {
         [] if cancel.is_cancelled() => Exit::Stopped,
         [] => Exit::Answered,
         _ => Exit::Failed,
+    })
+}
+
+/// The library reads plain files, so packed ones are unpacked into temporary ones.
+fn report_on(files: &[PathBuf]) -> Result<Report> {
+    let unpacked = |path: &PathBuf| {
+        // A pipe can be read only once.
+        let packed = path.is_file().then(|| packed::unpack(File::open(path)?)).transpose()?;
+        let Some((content, true)) = packed else { return Ok(None) };
+        let mut copy = tempfile::NamedTempFile::new()?;
+        if io::copy(&mut io::Read::take(content, MAX_UNPACKED), &mut copy)? == MAX_UNPACKED {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        Ok(Some(copy.into_temp_path()))
+    };
+    let copies = files.iter().map(|path| unpacked(path).map_err(|error| Error::io(path, error)));
+    let copies = copies.collect::<Result<Vec<_>>>()?;
+    let pairs = || files.iter().zip(&copies);
+    let report = Report::read(pairs().map(|(path, copy)| copy.as_deref().unwrap_or(path)));
+    report.map_err(|error| {
+        let message = error.to_string();
+        let renamed = pairs().find_map(|(path, copy)| {
+            Some(shown(path) + message.strip_prefix(copy.as_ref()?.to_str()?)?)
+        });
+        renamed.map_or(error, Error::Invalid)
     })
 }
 

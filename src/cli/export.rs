@@ -1,6 +1,7 @@
 //! `polycover export`.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use polycover::compare::Shard;
 use polycover::export::{Export, Request, Target};
@@ -9,8 +10,8 @@ use polycover::{Error, Goal, Result};
 use super::method::{Encoding, Resources, on_interrupt};
 use super::output::{self, OutputFile};
 use super::progress::Job;
-use super::source::Source;
-use super::{Exit, choice};
+use super::source::{Case, Source};
+use super::{Exit, choice, draft, packed};
 
 /// Write a formula for another solver
 #[derive(clap::Args)]
@@ -48,7 +49,8 @@ pub fn run(args: &Args) -> Result<Exit> {
     request.settings = args.encoding.settings(request.settings)?;
     (request.at_least, request.cubes) = (args.at_least, args.cubes);
     let cases = args.source.cases(Goal::Pack)?;
-    let limits = args.resources.limits(&on_interrupt());
+    let cancel = on_interrupt();
+    let limits = args.resources.limits(&cancel);
 
     let path = args.output.as_deref().unwrap_or(Path::new("-"));
     let is_folder = cases.len() > 1 || output::names_a_folder(path);
@@ -57,13 +59,24 @@ pub fn run(args: &Args) -> Result<Exit> {
         return Err(Error::Invalid(format!(
             "the input has {count} cases; give --case N, or -o FOLDER"
         )));
-    } else if is_folder {
-        std::fs::create_dir_all(path).map_err(|error| Error::io(path, error))?;
     }
     let digits = cases.last().map_or(1, |case| case.number.to_string().len());
+    let extension = args.to.extension();
+    let picked = |case: &Case| path.join(format!("case-{:0digits$}.{extension}", case.number));
+    if is_folder {
+        for case in &cases {
+            OutputFile::check_picked(&picked(case), draft::is_export)?;
+        }
+        std::fs::create_dir_all(path).map_err(|error| Error::io(path, error))?;
+    } else {
+        packed::check_name(path, args.to.name(), &[extension, args.to.name()]);
+    }
     for case in &cases {
-        let name = format!("case-{:0digits$}.{}", case.number, args.to.extension());
-        let file = OutputFile::open(&if is_folder { path.join(name) } else { path.into() })?;
+        let file = match is_folder {
+            true => OutputFile::open_picked(&picked(case), draft::is_export)?,
+            false => OutputFile::open(path)?,
+        };
+        let started = Instant::now();
         let (_job, limits) = Job::for_case(case.number, &limits);
         request.case = case.number;
         let mut export = Export::new(&case.problem, &request, &limits).map_err(|error| {
@@ -75,7 +88,8 @@ pub fn run(args: &Args) -> Result<Exit> {
         if let Some(shard) = args.shard {
             export.keep_share(shard.number(), shard.count())?;
         }
-        file.write_with(|out| export.write(out))?;
+        let is_late = || args.resources.time_limit.is_some_and(|limit| started.elapsed() > limit);
+        file.write_until(|| cancel.is_cancelled() || is_late(), |out| export.write(out))?;
         if args.at_least.is_none() && export.question().starts_with("the optimum") {
             output::note(format_args!("case {}: {}", case.number, export.question()));
         }

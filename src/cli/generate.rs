@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use polycover::generate::{Family, Recipe, generate};
 use polycover::{Error, Goal, Moves, Result, input};
 
+use super::method::on_interrupt;
 use super::output::OutputFile;
-use super::{Exit, choice, within};
+use super::{Exit, choice, packed, within};
 
 /// Make seeded problems
 #[derive(clap::Args)]
@@ -60,7 +61,18 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     (recipe.family, recipe.block_cells, recipe.density) = (args.family, args.cells, args.density);
     (recipe.moves, recipe.goal) = (args.moves, args.goal);
-    let file = OutputFile::open(args.output.as_deref().unwrap_or(Path::new("-")))?;
-    file.write(&input::write(&generate(&recipe, args.seed, args.cases.get())?)?.1)?;
+    let path = args.output.as_deref().unwrap_or(Path::new("-"));
+    // Ctrl-C ends the program at once while it generates, so no draft may be open then.
+    let stream = Some(OutputFile::open(path)?).filter(|file| !file.has_draft());
+    let (format, text) = input::write(&generate(&recipe, args.seed, args.cases.get())?)?;
+    packed::check_name(path, format.name(), &[format.name()]);
+    match stream {
+        Some(stream) => stream.write(&text)?,
+        None => {
+            let cancel = on_interrupt();
+            let write = |out: &mut dyn std::io::Write| out.write_all(text.as_bytes());
+            OutputFile::reopen(path)?.write_until(|| cancel.is_cancelled(), write)?;
+        }
+    }
     Ok(Exit::Answered)
 }

@@ -2,15 +2,19 @@
 
 mod cases;
 mod check;
+mod claims;
 mod compare;
 mod count;
 mod decode;
+mod draft;
 mod export;
 mod generate;
 mod list;
 mod method;
 mod notes;
 mod output;
+mod packed;
+mod paths;
 mod present;
 mod progress;
 mod record;
@@ -21,7 +25,8 @@ mod verify;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use polycover::render::visible;
 use polycover::{Error, Result};
 
 const AFTER_HELP: &str = "\
@@ -68,7 +73,28 @@ enum Exit {
 }
 
 pub fn run() -> ExitCode {
-    let exit = match Cli::parse().command {
+    let flags = Cli::command().try_get_matches().unwrap_or_else(|refusal| inert(refusal).exit());
+    ExitCode::from(match dispatch(&flags).unwrap_or_else(report) {
+        Exit::Answered => 0,
+        Exit::Failed => 1,
+        Exit::BadInput => 2,
+        Exit::Stopped => 3,
+    })
+}
+
+/// clap quotes arguments as they are, so it is asked again with their control characters spelt out.
+fn inert(refusal: clap::Error) -> clap::Error {
+    let words = std::env::args_os().map(|word| visible(&word.to_string_lossy()));
+    let again = Cli::command().try_get_matches_from(words).err();
+    again.unwrap_or_else(|| clap::Error::new(refusal.kind()))
+}
+
+fn dispatch(flags: &ArgMatches) -> Result<Exit> {
+    let cli = Cli::from_arg_matches(flags).unwrap_or_else(|refusal| refusal.exit());
+    if let Some((command, flags)) = flags.subcommand() {
+        paths::survey(command, flags)?;
+    }
+    match cli.command {
         Command::Solve(args) => solve::run(&args),
         Command::Count(args) => count::run(&args),
         Command::List(args) => list::run(&args),
@@ -79,13 +105,7 @@ pub fn run() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Completions { shell } => completions(shell),
-    };
-    ExitCode::from(match exit.unwrap_or_else(report) {
-        Exit::Answered => 0,
-        Exit::Failed => 1,
-        Exit::BadInput => 2,
-        Exit::Stopped => 3,
-    })
+    }
 }
 
 fn report(error: Error) -> Exit {
@@ -97,7 +117,12 @@ fn report(error: Error) -> Exit {
         Error::Stopped => Exit::Stopped,
         _ => Exit::BadInput,
     };
-    output::note(format_args!("error: {error}"));
+    match error {
+        Error::Io { place, source } => {
+            output::note(format_args!("error: {}: {source}", visible(&place)));
+        }
+        _ => output::note(format_args!("error: {error}")),
+    }
     exit
 }
 

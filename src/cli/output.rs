@@ -2,13 +2,17 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use anstream::{AutoStream, ColorChoice};
+use polycover::render::visible;
 use polycover::{Error, Result};
-use tempfile::TempPath;
+use tempfile::NamedTempFile;
 
-use super::progress;
+use super::claims::{self, Claim};
+use super::packed::{self, Packing};
+use super::{draft, progress};
 
 pub fn print(text: &str) -> Result<()> {
     let _line = progress::clear();
@@ -20,78 +24,155 @@ pub fn stdout_failed(error: io::Error) -> Error {
     Error::io("standard output", error)
 }
 
-/// A line on standard error. There is nowhere to report it if that fails.
+/// Lines of plain text on standard error. There is nowhere to report it if that fails.
 pub fn note(message: impl Display) {
+    let lines: String = message.to_string().split('\n').map(|line| visible(line) + "\n").collect();
     let _line = progress::clear();
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = io::stderr().write_all(lines.as_bytes());
 }
 
 pub fn has_colour() -> bool {
-    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-    !is_set("NO_COLOR") && (is_set("CLICOLOR_FORCE") || io::stdout().is_terminal() && !is_dumb)
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
 /// A file to be written later. Opening it first makes a bad path fail before the work.
 pub struct OutputFile {
-    path: PathBuf,
-    out: Box<dyn Write>,
-    /// Where the bytes go until they are complete. A device or a pipe is written directly.
-    draft: Option<TempPath>,
+    /// As the user gave it.
+    name: PathBuf,
+    sink: Sink,
+}
+
+enum Sink {
+    /// A device, a pipe or a file that the shell opened is written directly.
+    Stream(Box<dyn Write>),
+    /// Where the bytes go until they are complete, and where they go then.
+    Draft(NamedTempFile, PathBuf),
 }
 
 impl OutputFile {
-    /// `-` is standard output.
+    /// For a name that the user chose. `-` is standard output.
     pub fn open(path: &Path) -> Result<Self> {
         if path == Path::new("-") {
-            return Ok(Self {
-                path: "standard output".into(),
-                out: Box::new(io::stdout()),
-                draft: None,
-            });
+            let sink = Sink::Stream(Box::new(io::stdout()));
+            return Ok(Self { name: "standard output".into(), sink });
         }
-        let failed = |error| Error::io(path, error);
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut target = path.to_path_buf();
-        match File::options().write(true).open(path) {
-            Ok(file) => {
-                let about = file.metadata().map_err(failed)?;
-                if !about.is_file() {
-                    return Ok(Self { path: target, out: Box::new(file), draft: None });
-                }
-                builder.permissions(about.permissions());
-                target = fs::canonicalize(path).map_err(failed)?;
-            }
-            Err(error) if error.kind() == ErrorKind::NotFound && !names_a_folder(path) => {}
-            Err(error) => return Err(failed(error)),
-        }
-        let folder =
-            target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(".".as_ref());
-        fs::metadata(folder).map_err(failed)?;
-        let draft = builder.prefix(".polycover-").tempfile_in(folder);
-        // tempfile's own message would name the draft, which the user never asked for.
-        let (file, draft) = draft.map_err(|error| failed(error.kind().into()))?.into_parts();
-        Ok(Self { path: target, out: Box::new(file), draft: Some(draft) })
+        Self::at(path, Claim::stake)
     }
 
     pub fn open_if(path: Option<&PathBuf>) -> Result<Option<Self>> {
         path.map(|path| Self::open(path)).transpose()
     }
 
+    /// For a name that polycover picked, where only a file that `is_ours` may be replaced.
+    pub fn open_picked(path: &Path, is_ours: impl FnOnce(&Path) -> bool) -> Result<Self> {
+        Self::check_picked(path, is_ours)?;
+        Self::reopen(path)
+    }
+
+    /// For a name that has passed its checks before.
+    pub fn reopen(path: &Path) -> Result<Self> {
+        Self::at(path, |_| Ok(()))
+    }
+
+    pub fn has_draft(&self) -> bool {
+        matches!(self.sink, Sink::Draft(..))
+    }
+
+    /// Whether [`Self::open_picked`] would refuse the name.
+    pub fn check_picked(path: &Path, is_ours: impl FnOnce(&Path) -> bool) -> Result<()> {
+        Claim::Output(path.into()).check()?;
+        if path.symlink_metadata().is_ok_and(|about| !about.is_file() || !is_ours(path)) {
+            return Err(Error::Invalid(format!(
+                "{} is in the way, and polycover did not write it",
+                claims::shown(path)
+            )));
+        }
+        Ok(())
+    }
+
+    fn at(path: &Path, admit: impl FnOnce(Claim) -> Result<()>) -> Result<Self> {
+        let failed = |error| Error::io(path, error);
+        let target = claims::destination(path).map_err(failed)?;
+        let is_special = fs::metadata(path).is_ok_and(|about| !about.is_file());
+        let sink = match claims::descriptor(&target) {
+            Some(1) => Sink::Stream(Box::new(io::stdout())),
+            Some(2) => Sink::Stream(Box::new(io::stderr())),
+            number if number.is_some() || is_special => {
+                admit(Claim::Descriptor(path.into()))?;
+                Sink::Stream(Box::new(File::options().append(true).open(path).map_err(failed)?))
+            }
+            _ => {
+                admit(Claim::Output(path.into()))?;
+                Sink::Draft(draft_for(path, &target).map_err(failed)?, target)
+            }
+        };
+        Ok(Self { name: path.into(), sink })
+    }
+
     pub fn write(self, text: &str) -> Result<()> {
         self.write_with(|out| out.write_all(text.as_bytes()))
     }
 
-    pub fn write_with(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let _line = progress::clear();
-        let failed = |error| Error::io(&self.path, error);
-        let mut out = BufWriter::new(self.out);
-        write(&mut out).and_then(|()| out.flush()).map_err(failed)?;
-        drop(out);
-        self.draft.map_or(Ok(()), |draft| draft.persist(&self.path).map_err(|e| failed(e.error)))
+    /// Gives up once `must_stop`, since packing a large file takes long.
+    pub fn write_until(
+        self,
+        must_stop: impl Fn() -> bool,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        let written = self.write_with(|out| {
+            let mut out = BufWriter::new(Stoppable { out, must_stop: &must_stop });
+            write(&mut out)?;
+            out.into_inner().map(drop).map_err(io::IntoInnerError::into_error)
+        });
+        written.map_err(|error| if must_stop() { Error::Stopped } else { error })
     }
+
+    /// Packs the bytes if the name asks for it.
+    pub fn write_with(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let (packing, write) = (Packing::named_by(&self.name), Box::new(write));
+        let written = match self.sink {
+            Sink::Stream(mut out) => {
+                let _line = progress::clear();
+                packed::pack(packing, &mut out, write)
+            }
+            Sink::Draft(mut draft, target) => packed::pack(packing, draft.as_file_mut(), write)
+                .and_then(|()| Ok(draft.persist(target).map(drop)?)),
+        };
+        written.map_err(|error| Error::io(&self.name, error))
+    }
+}
+
+struct Stoppable<'a> {
+    out: &'a mut dyn Write,
+    must_stop: &'a dyn Fn() -> bool,
+}
+
+impl Write for Stoppable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if (self.must_stop)() {
+            return Err(ErrorKind::TimedOut.into());
+        }
+        self.out.write(&bytes[..bytes.len().min(1 << 16)])
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// A draft with the permissions of the file that it replaces, which must be open to writing.
+fn draft_for(path: &Path, target: &Path) -> io::Result<NamedTempFile> {
+    let permissions = match File::options().write(true).open(path) {
+        Ok(file) => Some(file.metadata()?.permissions()),
+        Err(error) if error.kind() == ErrorKind::NotFound && !names_a_folder(path) => None,
+        Err(error) => return Err(error),
+    };
+    let draft = draft::create(target.parent().unwrap_or(target))?;
+    if let Some(permissions) = permissions {
+        // Some file systems have none to set.
+        let _ = draft.as_file().set_permissions(permissions);
+    }
+    Ok(draft)
 }
 
 pub fn names_a_folder(path: &Path) -> bool {

@@ -1,10 +1,11 @@
 //! A live line on standard error while a long run goes on. Nothing is shown in a pipe.
 
 use std::collections::BTreeMap;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, Instant};
 
+use indicatif::{ProgressBar, ProgressStyle};
 use polycover::{Limits, Progress};
 
 const QUIET_START: Duration = Duration::from_millis(500);
@@ -13,10 +14,11 @@ const REFRESH: Duration = Duration::from_millis(100);
 pub struct Line {
     /// The running jobs with their start and their news. The first is shown.
     jobs: BTreeMap<usize, (Instant, String)>,
-    is_drawn: bool,
+    /// There is one only while the line is on the screen.
+    bar: Option<ProgressBar>,
 }
 
-static LINE: Mutex<Line> = Mutex::new(Line { jobs: BTreeMap::new(), is_drawn: false });
+static LINE: Mutex<Line> = Mutex::new(Line { jobs: BTreeMap::new(), bar: None });
 
 fn line() -> MutexGuard<'static, Line> {
     LINE.lock().unwrap_or_else(PoisonError::into_inner)
@@ -25,8 +27,8 @@ fn line() -> MutexGuard<'static, Line> {
 /// Wipes the line, and keeps it away for as long as the guard lives.
 pub fn clear() -> MutexGuard<'static, Line> {
     let mut line = line();
-    if std::mem::take(&mut line.is_drawn) {
-        let _ = io::stderr().write_all(b"\r\x1b[K");
+    if let Some(bar) = line.bar.take() {
+        bar.finish_and_clear();
     }
     line
 }
@@ -88,8 +90,10 @@ fn tick() {
         if let Some((started, news)) = line.jobs.values().next()
             && started.elapsed() > QUIET_START
         {
-            let text = format!("\r{news}, {:.1} s\x1b[K", started.elapsed().as_secs_f64());
-            line.is_drawn = io::stderr().write_all(text.as_bytes()).is_ok();
+            let text = format!("{news}, {:.1} s", started.elapsed().as_secs_f64());
+            let style = ProgressStyle::with_template("{wide_msg}").expect("the template is sound");
+            let bar = line.bar.get_or_insert_with(|| ProgressBar::no_length().with_style(style));
+            bar.set_message(text);
         }
     }
 }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use polycover::input::{self, Format};
 use polycover::{Error, Goal, Moves, Problem, Puzzle, Result};
 
-use super::{choice, output, within};
+use super::claims::{Claim, shown};
+use super::{choice, output, packed, paths, within};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Source {
@@ -89,7 +90,9 @@ impl Source {
             (1..).zip(problems).filter(|(n, _)| details.case.is_none_or(|case| case == *n));
         let case =
             |(number, problem)| Ok(Case { number, problem: details.adjusted(problem, goal)? });
-        Ok((format, chosen.map(case).collect::<Result<_>>()?))
+        let cases = chosen.map(case).collect::<Result<Vec<_>>>()?;
+        paths::survey_certificates(&cases)?;
+        Ok((format, cases))
     }
 }
 
@@ -144,14 +147,15 @@ impl Details {
     }
 }
 
-/// The name to show and the content of a file, or of standard input for `-` and `None`.
+/// The name to show and the unpacked content of a file, or of standard input for `-` and `None`.
 pub fn read_bytes(path: Option<&Path>, limit: usize) -> Result<(String, Vec<u8>)> {
     let path = path.filter(|path| *path != Path::new("-"));
-    let name = path.map_or("standard input".into(), |path| path.display().to_string());
+    let name = path.map_or("standard input".into(), shown);
     let too_large = || Error::TooLarge(format!("{name} is past the limit of {} MiB", limit >> 20));
     let failed = |error| Error::io(&name, error);
     let reader: Box<dyn Read> = match path {
         Some(path) => {
+            Claim::Input(path.into()).stake()?;
             let file = File::open(path).map_err(failed)?;
             if file.metadata().map_err(failed)?.len() > limit as u64 {
                 return Err(too_large());
@@ -159,13 +163,16 @@ pub fn read_bytes(path: Option<&Path>, limit: usize) -> Result<(String, Vec<u8>)
             Box::new(file)
         }
         None => {
+            Claim::StandardInput.stake()?;
             if io::stdin().is_terminal() {
                 output::note("reading standard input; end it with Ctrl-D, or see --help");
             }
             Box::new(io::stdin())
         }
     };
+    let (reader, _) = packed::unpack(reader).map_err(failed)?;
     let mut bytes = Vec::new();
+    // Where memory runs out, this fails and does not abort.
     reader.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
     if bytes.len() > limit { Err(too_large()) } else { Ok((name, bytes)) }
 }

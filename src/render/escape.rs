@@ -3,7 +3,11 @@
 use unicode_width::UnicodeWidthStr;
 
 /// Spells out the characters that would move the cursor, reorder a line or break XML.
-pub(crate) fn visible(text: &str) -> String {
+///
+/// ```
+/// assert_eq!(polycover::render::visible("a\x1b[2J\n"), r"a\u{1b}[2J\n");
+/// ```
+pub fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -37,15 +41,11 @@ pub(super) fn markdown(text: &str) -> String {
     escaped
 }
 
-pub(super) fn csv(text: &str) -> String {
+pub(super) fn spreadsheet(text: &str) -> String {
     let mut field = visible(text);
     let is_number = field.parse::<f64>().is_ok_and(f64::is_finite);
     if field.trim_start().starts_with(['=', '+', '-', '@']) && !is_number && field != "-" {
         field.insert(0, '\'');
-    }
-    // Spreadsheets in many countries split at semicolons.
-    if field.contains([',', ';', '"']) {
-        field = format!("\"{}\"", field.replace('"', "\"\""));
     }
     field
 }

@@ -10,6 +10,7 @@ pub(crate) mod sheet;
 mod table;
 mod terminal;
 
+pub use escape::visible;
 pub use picture::Picture;
 pub use sheet::svg;
 pub use table::{Align, Table};

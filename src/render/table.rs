@@ -54,7 +54,12 @@ impl Table {
 
     /// Comma-separated values. A cell that a spreadsheet would run as a formula gets a `'` first.
     pub fn csv(&self) -> String {
-        self.escaped(escape::csv).iter().map(|row| row.join(",") + "\n").collect()
+        // Spreadsheets in many countries split at semicolons. As the comment mark they get quoted.
+        let mut out = csv::WriterBuilder::new().comment(Some(b';')).from_writer(Vec::new());
+        for row in self.escaped(escape::spreadsheet) {
+            out.write_record(row).expect("the rows are equally long");
+        }
+        String::from_utf8_lossy(&out.into_inner().expect("memory takes any bytes")).into_owned()
     }
 
     /// A table in GitHub's Markdown.

@@ -1,0 +1,54 @@
+//! What the flags say about files, looked at once for all commands and before any work.
+
+use std::path::{Path, PathBuf};
+
+use clap::ArgMatches;
+use polycover::Result;
+use polycover::certificate::Certified;
+
+use super::claims::{CERTIFICATES, Claim, shown};
+use super::source::Case;
+use super::{output, packed};
+
+/// The flags that save one kind of content, with its name and its extensions.
+const CONTENTS: [(&[&str], &str, &[&str]); 4] = [
+    (&["svg", "cactus", "scatter"], "SVG", &["svg", "svgz", "xml"]),
+    (&["csv", "runs_csv"], "CSV", &["csv"]),
+    (&["markdown"], "Markdown", &["md", "markdown"]),
+    (&["results"], "JSON Lines", &["jsonl", "ndjson", "json"]),
+];
+
+pub fn survey(command: &str, flags: &ArgMatches) -> Result<()> {
+    let values = |flag: &str| flags.try_get_raw(flag).ok().flatten().into_iter().flatten();
+    for (names, content, fitting) in CONTENTS {
+        for path in names.iter().flat_map(|name| values(name)) {
+            packed::check_name(path.as_ref(), content, fitting);
+        }
+    }
+    for path in values("output").filter(|_| command == "check") {
+        packed::check_name(path.as_ref(), "an input file", &["json", "toml", "dlx"]);
+    }
+    if let Some(folder) = values("certificate").next() {
+        CERTIFICATES.get_or_init(|| folder.into());
+    }
+    // A script that a solver or a judge solution runs from is an input too.
+    let commands = values("solver").chain(values("program")).filter_map(|line| line.to_str());
+    let words = commands.flat_map(|line| shell_words::split(line).unwrap_or_default());
+    words.map(PathBuf::from).try_for_each(|word| Claim::Input(word).stake())
+}
+
+/// Refuses a case folder of `--certificate` that is not ours, and warns of another problem's.
+pub fn survey_certificates(cases: &[Case]) -> Result<()> {
+    let Some(folder) = CERTIFICATES.get().map(Path::new) else { return Ok(()) };
+    let mut replaced = Vec::new();
+    for case in cases {
+        replaced.extend(Certified::displaces(&case.problem, case.number, folder)?);
+    }
+    for path in replaced {
+        output::note(format_args!(
+            "warning: {} is not this problem's certificate, and will be replaced",
+            shown(&path)
+        ));
+    }
+    Ok(())
+}

@@ -65,7 +65,8 @@ pub fn run(args: &Args) -> Result<Exit> {
     // Ctrl-C ends the program at once while it generates, so no draft may be open then.
     let stream = Some(OutputFile::open(path)?).filter(|file| !file.has_draft());
     let (format, text) = input::write(&generate(&recipe, args.seed, args.cases.get())?)?;
-    packed::check_name(path, format.name(), &[format.name()]);
+    let extension = if format == input::Format::Fill { "json" } else { format.name() };
+    packed::check_name(path, format.name(), &[extension]);
     match stream {
         Some(stream) => stream.write(&text)?,
         None => {

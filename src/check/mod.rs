@@ -14,10 +14,12 @@
 //! # Ok::<(), polycover::Error>(())
 //! ```
 
+mod judge;
 mod program;
 mod random;
 
-pub use program::{claims, run_program};
+pub use judge::broken_promise;
+pub use program::{claim, claims, run_program};
 pub use random::{random_problem, random_settings};
 
 use std::time::{Duration, Instant};
@@ -32,6 +34,9 @@ use crate::puzzle::{Goal, Problem};
 use crate::settings::Settings;
 use crate::solution::{Solution, Status};
 use crate::solve::solve;
+
+/// How a claim says that there is no solution.
+const NO_SOLUTION: [&str; 2] = ["no tiling", "no solution"];
 
 /// What the contenders are asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +72,13 @@ pub enum Answer {
     Wrong(String),
     /// It cannot express the problem, or the problem is too large for it.
     Unable(String),
+}
+
+impl Answer {
+    /// Whether it is wrong because a program ran past the time limit.
+    pub fn is_overrun(&self) -> bool {
+        matches!(self, Self::Wrong(fault) if fault == program::OVERRUN)
+    }
 }
 
 /// An answer with its author.
@@ -155,9 +167,7 @@ fn range(
             Some((count.solutions.clone(), count.is_complete.then(|| count.solutions.clone())))
         }
         (Answer::Claimed(line), Question::HowMany(_)) => exactly(line.parse().ok()?),
-        (Answer::Claimed(line), _) if ["no tiling", "no solution"].contains(&line.as_str()) => {
-            exactly(rank(None))
-        }
+        (Answer::Claimed(line), _) if NO_SOLUTION.contains(&line.as_str()) => exactly(rank(None)),
         (Answer::Claimed(line), _) => {
             let value =
                 line.parse().ok().filter(|&value| !is_tiling || may_tile(problem, value))?;

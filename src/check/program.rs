@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::{Answer, Entry};
+use super::{Answer, Entry, NO_SOLUTION};
 use crate::child;
 use crate::error::{Error, Result};
 use crate::input::{self, Format};
@@ -10,26 +10,51 @@ use crate::limits::Limits;
 use crate::puzzle::Problem;
 
 const LABEL: &str = "program";
+pub(super) const OVERRUN: &str = "it ran past the time limit";
 
 /// The answers in `text`, a line each, for `cases` cases. Too few or too many are wrong answers.
 pub fn claims(label: &str, text: &str, cases: usize) -> Vec<Entry> {
-    let mut lines: Vec<&str> =
-        text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    if lines.len() == 1 && lines[0].split_whitespace().count() == cases {
-        lines = lines[0].split_whitespace().collect();
-    }
-    let answer = |index: usize| match lines.get(index) {
-        _ if index + 1 == cases && lines.len() > cases => {
-            Answer::Wrong(format!("{} answers for {cases} cases", lines.len()))
+    let answers = split(text, Some(cases));
+    let entry = |index: usize| {
+        let mut entry = claimed(label, answers.get(index));
+        if index + 1 == cases && answers.len() > cases {
+            entry.answer = Answer::Wrong(format!("{} answers for {cases} cases", answers.len()));
         }
-        Some(line) => {
-            Answer::Claimed(line.chars().filter(|c| !c.is_control()).take(1000).collect())
-        }
-        None => Answer::Wrong("no answer".into()),
+        entry
     };
-    (0..cases)
-        .map(|index| Entry { label: label.into(), answer: answer(index), time: None })
-        .collect()
+    (0..cases).map(entry).collect()
+}
+
+/// The answer to case `number`, counted from 1. `text` holds it alone, or the answers to all cases.
+pub fn claim(label: &str, text: &str, number: usize) -> Entry {
+    match &split(text, None)[..] {
+        [alone] => claimed(label, Some(alone)),
+        all => claimed(label, number.checked_sub(1).and_then(|index| all.get(index))),
+    }
+}
+
+fn claimed(label: &str, line: Option<&String>) -> Entry {
+    let shown = |line: &String| line.chars().filter(|c| !c.is_control()).take(1000).collect();
+    let answer =
+        line.map_or(Answer::Wrong("no answer".into()), |line| Answer::Claimed(shown(line)));
+    Entry { label: label.into(), answer, time: None }
+}
+
+/// An answer a line, or all of them on one line, where `no tiling` is still one answer.
+fn split(text: &str, cases: Option<usize>) -> Vec<String> {
+    let lines = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
+    let lines: Vec<_> = lines.filter(|words| !words.is_empty()).collect();
+    if let [words] = &lines[..] {
+        let phrases = words.chunk_by(|&word, _| word == "no").map(|phrase| phrase.join(" "));
+        let phrases: Vec<String> = phrases.collect();
+        let is_answer = |phrase: &String| {
+            NO_SOLUTION.contains(&phrase.as_str()) || phrase.bytes().all(|b| b.is_ascii_digit())
+        };
+        if phrases.iter().all(is_answer) || Some(phrases.len()) == cases {
+            return phrases;
+        }
+    }
+    lines.iter().map(|words| words.join(" ")).collect()
 }
 
 /// Runs `command` as a judge would: with all `problems` in `format` on its standard input.
@@ -55,7 +80,7 @@ pub fn run_program(
     let mut entries = Vec::new();
     for alone in problems.chunks(1) {
         let Some(answers) = run_once(&words, alone, format, limits)? else {
-            entries.push(entry(Answer::Wrong("it ran past the time limit".into())));
+            entries.push(entry(Answer::Wrong(OVERRUN.into())));
             break;
         };
         entries.extend(answers);

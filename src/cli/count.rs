@@ -4,6 +4,7 @@ use polycover::{Count, Distinct, Engine, Goal, Result};
 use serde::Serialize;
 
 use super::method::{Method, on_interrupt};
+use super::notes::{Notes, Outcome};
 use super::source::Source;
 use super::{Exit, cases, output, record};
 
@@ -51,7 +52,8 @@ pub fn verdict(count: &Count) -> String {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let settings = args.method.settings()?;
-    let cases = args.source.cases(Goal::Tile)?;
+    let (format, cases) = args.source.read(Goal::Tile)?;
+    let mut notes = Notes::new(&args.source.details, format);
     let cancel = on_interrupt();
     let mut exit = Exit::Answered;
     cases::in_order(
@@ -64,7 +66,7 @@ pub fn run(args: &Args) -> Result<Exit> {
                 exit = Exit::Stopped;
             }
             if args.json {
-                return output::print(&record::line(&Record {
+                output::print(&record::line(&Record {
                     schema: record::SCHEMA,
                     case: case.number,
                     count: count.to_string(),
@@ -74,12 +76,14 @@ pub fn run(args: &Args) -> Result<Exit> {
                     engine: count.engine,
                     reason: count.reason.as_deref(),
                     seconds: record::seconds(count.time),
-                }));
+                }))?;
+            } else {
+                output::print(&(verdict(&count) + "\n"))?;
+                if let Some(reason) = &count.reason {
+                    output::note(format_args!("case {}: {reason}", case.number));
+                }
             }
-            output::print(&(verdict(&count) + "\n"))?;
-            count
-                .reason
-                .inspect(|reason| output::note(format_args!("case {}: {reason}", case.number)));
+            notes.after(case, Outcome::of_count(&count));
             Ok(())
         },
     )?;

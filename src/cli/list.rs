@@ -3,12 +3,12 @@
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
-use polycover::render::Picture;
 use polycover::{Goal, Result, Verified};
 use serde::Serialize;
 
 use super::count::distinct;
 use super::method::{Method, on_interrupt};
+use super::notes::{Notes, Outcome};
 use super::present::{Presenter, Style, drawing};
 use super::progress::Job;
 use super::source::{Case, Source};
@@ -43,22 +43,28 @@ struct Record<'a> {
     case: usize,
     solution: u64,
     value: u64,
-    pieces: Vec<record::Piece<'a>>,
+    pieces: record::Pieces<'a>,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
     let settings = args.method.settings()?;
-    let cases = args.source.cases(Goal::Tile)?;
+    let (format, cases) = args.source.read(Goal::Tile)?;
     let limits = args.method.resources.limits(&on_interrupt());
     let mut presenter = Presenter::new(&args.style)?;
+    let mut notes = Notes::new(&args.source.details, format);
     for case in &cases {
+        if !presenter.has_audience(true) {
+            break;
+        }
         let (job, limits) = Job::for_case(case.number, &limits);
-        let (mut number, mut printed) = (0, Ok(()));
+        let (mut number, mut printed, mut goes_on) = (0, Ok(()), true);
         let visit = |answer: Verified| {
             number += 1;
             job.update(|| format!("case {}: {number} solutions", case.number));
             printed = show(&mut presenter, case, cases.len() > 1, number, &answer);
-            let goes_on = printed.is_ok() && args.limit.is_none_or(|limit| number < limit.get());
+            goes_on = printed.is_ok()
+                && presenter.has_audience(number <= MAX_PICTURES)
+                && args.limit.is_none_or(|limit| number < limit.get());
             if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         let listing =
@@ -70,11 +76,21 @@ pub fn run(args: &Args) -> Result<Exit> {
             presenter.end_with(Exit::Stopped);
             note(&format!("stopped after {} solutions; there may be more", listing.shown));
         } else if listing.shown == 0 {
-            note(&listing.reason.map_or("no solution".into(), |why| format!("no solution: {why}")));
+            note(
+                &listing
+                    .reason
+                    .as_ref()
+                    .map_or("no solution".into(), |why| format!("no solution: {why}")),
+            );
         }
-        if args.style.svg.is_some() && listing.shown > MAX_PICTURES {
+        if args.style.svg.is_some() && listing.shown > MAX_PICTURES && !presenter.is_sheet_full() {
             note(&format!("the picture holds the first {MAX_PICTURES} solutions"));
         }
+        let is_complete = goes_on && !listing.was_stopped;
+        notes.after(
+            case,
+            Outcome::of_census(is_complete, listing.shown == 0, listing.reason.as_deref()),
+        );
     }
     presenter.finish()
 }
@@ -91,15 +107,15 @@ fn show(
         false => format!("Solution {number}"),
     };
     if number <= MAX_PICTURES {
-        presenter.picture(|| Picture::answer(&caption, &case.problem, answer));
+        presenter.answer(&caption, &case.problem, answer);
     }
-    output::print(&match presenter.style.json {
+    presenter.printer.print_with(|| match presenter.style.json {
         true => record::line(&Record {
             schema: record::SCHEMA,
             case: case.number,
             solution: number,
             value: answer.value(),
-            pieces: record::pieces(&case.problem, answer),
+            pieces: record::Pieces::new(&case.problem, Some(answer)),
         }),
         false => format!("{caption}\n{}\n", drawing(&case.problem, answer)),
     })

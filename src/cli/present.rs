@@ -1,14 +1,19 @@
 //! Shows results as plain lines, drawings, JSON or SVG, the same way for every command.
 
-use std::path::PathBuf;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
 use polycover::render::{self, Picture};
-use polycover::{CrossCheck, Goal, Problem, Result, Solution, Status, Verified};
+use polycover::{Board, CrossCheck, Error, Goal, Problem, Result, Solution, Status, Verified};
 
 use super::Exit;
 use super::output::{self, OutputFile};
 use super::record;
 use super::source::Case;
+
+/// The pictures of a sheet wait in memory. The first is drawn whatever its size, and the rest as
+/// long as all together have no more cells than this.
+const MAX_SHEET_CELLS: usize = 1_000_000;
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Output")]
@@ -24,34 +29,85 @@ pub struct Style {
     pub json: bool,
 }
 
+/// Standard output, whose reader may leave early, as `head` does.
+pub struct Printer {
+    /// Whether the run has more to give than its text. If not, a closed pipe ends it.
+    outlives_reader: bool,
+    is_closed: bool,
+}
+
+impl Printer {
+    pub fn new(outlives_reader: bool) -> Self {
+        Self { outlives_reader, is_closed: false }
+    }
+
+    pub fn print(&mut self, text: &str) -> Result<()> {
+        self.print_with(|| text)
+    }
+
+    /// Makes the text only if someone may read it.
+    pub fn print_with<T: AsRef<str>>(&mut self, text: impl FnOnce() -> T) -> Result<()> {
+        if self.is_closed {
+            return Ok(());
+        }
+        match output::print(text().as_ref()) {
+            Err(Error::Io { source, .. })
+                if self.outlives_reader && source.kind() == ErrorKind::BrokenPipe =>
+            {
+                self.is_closed = true;
+                Ok(())
+            }
+            other => other,
+        }
+    }
+}
+
+struct Sheet {
+    file: OutputFile,
+    pictures: Vec<Picture>,
+    /// Of all pictures that were offered.
+    cells: usize,
+}
+
 pub struct Presenter<'a> {
     pub style: &'a Style,
-    sheet: Option<(OutputFile, Vec<Picture>)>,
+    pub printer: Printer,
+    sheet: Option<Sheet>,
+    is_sheet_full: bool,
     exit: Exit,
 }
 
 impl<'a> Presenter<'a> {
     pub fn new(style: &'a Style) -> Result<Self> {
-        let sheet = OutputFile::open_if(style.svg.as_ref())?.map(|file| (file, Vec::new()));
-        Ok(Self { style, sheet, exit: Exit::Answered })
+        let file = OutputFile::open_if(style.svg.as_ref())?;
+        let sheet = file.map(|file| Sheet { file, pictures: Vec::new(), cells: 0 });
+        let printer = Printer::new(style.svg.as_ref().is_some_and(|path| path != Path::new("-")));
+        Ok(Self { style, printer, sheet, is_sheet_full: false, exit: Exit::Answered })
+    }
+
+    /// Goes on after a closed pipe, for the sake of files that someone else writes.
+    pub fn outlive_reader(&mut self) {
+        self.printer.outlives_reader = true;
+    }
+
+    /// Whether anything still takes answers. `draws` says if the next would be offered as a picture.
+    pub fn has_audience(&self, draws: bool) -> bool {
+        !self.printer.is_closed || draws && !self.is_sheet_full
     }
 
     pub fn solution(&mut self, case: &Case, solution: &Solution) -> Result<()> {
         let (number, problem) = (case.number, &case.problem);
         let verdict = verdict(problem, solution);
-        let mut text = match self.style.json {
+        self.printer.print_with(|| match self.style.json {
             true => record::line(&record::Solved::new(number, problem, solution)),
             false => format!("{verdict}\n"),
-        };
+        })?;
         if let Some(packing) = &solution.packing {
             if self.style.show {
-                text += &(drawing(problem, packing) + "\n");
+                self.printer.print_with(|| drawing(problem, packing) + "\n")?;
             }
-            self.picture(|| {
-                Picture::answer(&format!("Case {number}: {verdict}"), problem, packing)
-            });
+            self.answer(&format!("Case {number}: {verdict}"), problem, packing);
         }
-        output::print(&text)?;
         if let Some(reason) = solution.reason.as_ref().filter(|_| !self.style.json) {
             output::note(format_args!("case {number}: {reason}"));
         }
@@ -67,11 +123,25 @@ impl<'a> Presenter<'a> {
         Ok(())
     }
 
-    /// Adds to the SVG file, if there is one.
-    pub fn picture(&mut self, draw: impl FnOnce() -> Picture) {
-        if let Some((_, pictures)) = &mut self.sheet {
-            pictures.push(draw());
+    /// Adds an answer to the SVG file, if there is one.
+    pub fn answer(&mut self, caption: &str, problem: &Problem, answer: &Verified) {
+        let cells = problem.board().map_or(answer.placements().len(), cells_of);
+        self.picture(cells, || Picture::answer(caption, problem, answer));
+    }
+
+    /// Adds a picture of so many cells to the SVG file, if there is one and it has room.
+    pub fn picture(&mut self, cells: usize, draw: impl FnOnce() -> Picture) {
+        let Some(sheet) = &mut self.sheet else { return };
+        sheet.cells = sheet.cells.saturating_add(cells);
+        if sheet.pictures.is_empty() || sheet.cells <= MAX_SHEET_CELLS {
+            sheet.pictures.push(draw());
+        } else {
+            self.is_sheet_full = true;
         }
+    }
+
+    pub fn is_sheet_full(&self) -> bool {
+        self.is_sheet_full
     }
 
     pub fn end_with(&mut self, exit: Exit) {
@@ -80,14 +150,27 @@ impl<'a> Presenter<'a> {
 
     pub fn finish(self) -> Result<Exit> {
         match self.sheet {
-            Some((_, pictures)) if pictures.is_empty() => {
+            Some(Sheet { pictures, .. }) if pictures.is_empty() => {
                 output::note("there is nothing to draw, so no picture was saved");
             }
-            Some((file, pictures)) => file.write(&render::svg(&pictures))?,
+            Some(Sheet { file, pictures, .. }) => {
+                file.write(&render::svg(&pictures))?;
+                if self.is_sheet_full {
+                    output::note(format_args!(
+                        "the picture holds the first {} of the drawings; more would pass its limit \
+                         of {MAX_SHEET_CELLS} cells",
+                        pictures.len()
+                    ));
+                }
+            }
             None => {}
         }
         Ok(self.exit)
     }
+}
+
+pub fn cells_of(board: &Board) -> usize {
+    board.extent().iter().product()
 }
 
 /// The plain line: the value as the judges expect it, or what stands in its place.

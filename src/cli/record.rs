@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use polycover::{CrossCheck, Goal, Problem, Proof, Solution, Stats, Status, Verified};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 pub const SCHEMA: u32 = 1;
 
 pub fn line(record: &impl Serialize) -> String {
-    // These types have no map and no custom serializer, so this cannot fail.
+    // These types have no map and no serializer that fails, so this cannot fail.
     serde_json::to_string(record).unwrap_or_default() + "\n"
 }
 
@@ -19,7 +19,7 @@ pub struct Solved<'a> {
     status: Status,
     value: Option<u64>,
     upper_bound: Option<u64>,
-    pieces: Vec<Piece<'a>>,
+    pieces: Pieces<'a>,
     engine: &'a str,
     proof: Proof,
     cross_check: CrossCheck,
@@ -30,14 +30,14 @@ pub struct Solved<'a> {
 }
 
 impl<'a> Solved<'a> {
-    pub fn new(case: usize, problem: &Problem, solution: &'a Solution) -> Self {
+    pub fn new(case: usize, problem: &'a Problem, solution: &'a Solution) -> Self {
         Self {
             schema: SCHEMA,
             case,
             status: solution.status,
             value: solution.value(),
             upper_bound: solution.upper_bound,
-            pieces: solution.packing.iter().flat_map(|packing| pieces(problem, packing)).collect(),
+            pieces: Pieces::new(problem, solution.packing.as_ref()),
             engine: solution.engine,
             proof: solution.proof,
             cross_check: solution.cross_check,
@@ -48,8 +48,14 @@ impl<'a> Solved<'a> {
     }
 }
 
+/// Written a piece at a time: a list of all of them would be many times the size of its text.
+pub struct Pieces<'a> {
+    problem: &'a Problem,
+    answer: Option<&'a Verified>,
+}
+
 #[derive(Serialize)]
-pub struct Piece<'a> {
+struct Piece<'a> {
     name: &'a str,
     cells: Vec<Vec<i32>>,
     /// An option of a matrix has these in place of cells.
@@ -57,17 +63,26 @@ pub struct Piece<'a> {
     items: Option<Vec<String>>,
 }
 
-pub fn pieces<'a>(problem: &Problem, answer: &'a Verified) -> Vec<Piece<'a>> {
-    let piece = |(name, placement): (&'a str, &polycover::Placement)| {
-        let cells = placement.cells.iter();
-        let cells = cells.filter_map(|&cell| Some(problem.board()?.coordinates(cell))).collect();
-        let items = match problem {
-            Problem::Matrix(matrix) => Some(matrix.option_words(placement.piece)),
-            _ => None,
-        };
-        Piece { name, cells, items }
-    };
-    answer.named().map(piece).collect()
+impl<'a> Pieces<'a> {
+    pub fn new(problem: &'a Problem, answer: Option<&'a Verified>) -> Self {
+        Self { problem, answer }
+    }
+}
+
+impl Serialize for Pieces<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let (problem, named) = (self.problem, self.answer.into_iter().flat_map(Verified::named));
+        out.collect_seq(named.map(|(name, placement)| {
+            let cells = placement.cells.iter();
+            let cells =
+                cells.filter_map(|&cell| Some(problem.board()?.coordinates(cell))).collect();
+            let items = match problem {
+                Problem::Matrix(matrix) => Some(matrix.option_words(placement.piece)),
+                _ => None,
+            };
+            Piece { name, cells, items }
+        }))
+    }
 }
 
 #[derive(Serialize)]

@@ -7,7 +7,8 @@ use polycover::render::{self, Picture};
 use polycover::{Goal, Proof, Result};
 
 use super::method::{Method, on_interrupt};
-use super::present::{Presenter, Style};
+use super::notes::{self, Notes, Outcome};
+use super::present::{Presenter, Style, cells_of};
 use super::source::{Case, Source};
 use super::{Exit, cases, output};
 
@@ -34,10 +35,15 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let mut settings = args.method.settings()?;
     settings.cross_check = !args.no_cross_check;
-    let cases = args.source.cases(Goal::Pack)?;
+    let (format, cases) = args.source.read(Goal::Pack)?;
     let cancel = on_interrupt();
     let limits = args.method.resources.limits(&cancel);
     let mut presenter = Presenter::new(&args.style)?;
+    if args.certificate.is_some() {
+        presenter.outlive_reader();
+    }
+    notes::judge_wants_a_count(&args.source.details, format);
+    let mut notes = Notes::new(&args.source.details, format);
     let mut takes_its_word = false;
     match &args.certificate {
         None => cases::in_order(
@@ -47,7 +53,9 @@ pub fn run(args: &Args) -> Result<Exit> {
             |case, limits| polycover::solve(&case.problem, &settings, limits),
             |case, solution| {
                 takes_its_word |= solution.proof == Proof::Solver;
-                presenter.solution(case, &solution)
+                presenter.solution(case, &solution)?;
+                notes.after(case, Outcome::of_solution(&solution));
+                Ok(())
             },
         ),
         Some(folder) => cases::in_order(
@@ -57,7 +65,11 @@ pub fn run(args: &Args) -> Result<Exit> {
             |case, limits| {
                 certificate::certify(&case.problem, case.number, folder, &settings, limits)
             },
-            |case, certified| present_certified(&mut presenter, case, &certified),
+            |case, certified| {
+                present_certified(&mut presenter, case, &certified)?;
+                notes.after(case, Outcome::of_solution(&certified.solution));
+                Ok(())
+            },
         ),
     }?;
     if takes_its_word {
@@ -69,14 +81,19 @@ pub fn run(args: &Args) -> Result<Exit> {
 fn present_certified(presenter: &mut Presenter, case: &Case, certified: &Certified) -> Result<()> {
     presenter.solution(case, &certified.solution)?;
     if let Some((colouring, board)) = certified.colouring.as_ref().zip(case.problem.board()) {
-        presenter.picture(|| Picture::weights(&colouring.caption, board, &colouring.weights));
+        presenter.picture(cells_of(board), || {
+            Picture::weights(&colouring.caption, board, &colouring.weights)
+        });
         if presenter.style.show {
-            output::print(&format!(
+            presenter.printer.print(&format!(
                 "{}\n{}\n",
                 colouring.caption,
                 render::weights_text(board, &colouring.weights)
             ))?;
         }
+    }
+    for note in &certified.notes {
+        output::note(format_args!("note: case {}: {note}", case.number));
     }
     if let Some(shortfall) = &certified.shortfall {
         presenter.end_with(Exit::Stopped);

@@ -90,3 +90,91 @@ fn a_claimed_tiling_needs_a_possible_number_of_pieces() {
         Desk::new().feed(line, claim).ends_with(status);
     }
 }
+
+#[test]
+fn one_case_s_answer_may_stand_alone_or_among_all() {
+    let desk = Desk::new();
+    let puzzle = |size| format!(r#"{{"board":"{size}","pieces":["I2"],"copies":"any"}}"#);
+    desk.write("two.json", &(puzzle("2x2") + &puzzle("3x3")));
+    for (flags, claims, status) in [
+        ("--case 2", "no tiling\n", 0),
+        ("--case 2", "2\nno tiling\n\n", 0),
+        ("--case 2", "2 no tiling", 0),
+        ("--case 1", "2 no tiling", 0),
+        ("--case 1", "2", 0),
+        ("", "2 no tiling", 0),
+        ("--case 1", "no tiling", 1),
+        ("--case 2", "no tiling\n2\n", 1),
+        ("--case 2", "", 1),
+    ] {
+        desk.feed(&format!("check two.json {flags} --expect -"), claims).ends_with(status);
+    }
+}
+
+#[test]
+fn a_case_past_the_judge_s_limits_gets_a_warning() {
+    let desk = Desk::new();
+    let open = |rows: usize, columns: usize| format!("{}\n", ".".repeat(columns)).repeat(rows);
+    let grids = |grid: &str| format!(r#"{{"game_board": {grid}, "table": {grid}}}"#);
+    for (input, promise) in [
+        (format!("1\n1 11 1 3\n{}###\n", open(1, 11)), Some("10x10")),
+        (format!("1\n6 9 1 3\n{}###\n", open(6, 9)), Some("50 free cells")),
+        (format!("1\n2 2 1 2\n{}##\n", open(2, 2)), Some("3 to 10 cells")),
+        (format!("1\n2 4 1 4\n{}##.#\n", open(2, 4)), Some("connected")),
+        (format!("1\n5 10 1 3\n{}###\n", open(5, 10)), None),
+        (format!("1\n2 21\n{}", open(2, 21)), Some("20x20")),
+        (format!("1\n2 20\n{}", open(2, 20)), None),
+        (grids("[[0,1],[1,1]]"), Some("3x3 to 50x50")),
+        (grids("[[0,1,1],[1,1,1],[1,1,1]]"), Some("at most 6 cells")),
+        (grids("[[0,1,0],[0,1,0],[0,1,0]]"), None),
+    ] {
+        let run = desk.feed("check --program 'echo 999'", &input).ends_with(1);
+        assert_eq!(run.err.contains("past the limits"), promise.is_some(), "{input}{}", run.err);
+        run.says(promise.unwrap_or("disagree"));
+    }
+}
+
+/// The verdicts in the table of a finding, which must hold a disagreement.
+#[track_caller]
+fn assert_shows_a_disagreement(run: &crate::Run) {
+    assert!(run.out.lines().any(|row| row.ends_with(" disagree")), "{}", run.out);
+}
+
+#[test]
+fn a_failure_that_does_not_repeat_is_shown_as_it_was_seen() {
+    let desk = Desk::new();
+    desk.write("once.sh", "[ -e ran ] && exec polycover solve; touch ran; echo boom >&2; exit 7");
+    desk.write("disagreement-1-1.txt", "mine");
+    let run = desk.run("check --random 5 --program 'sh once.sh'").ends_with(1);
+    assert_shows_a_disagreement(&run);
+    assert!(!run.out.contains(" agree"), "{}", run.out);
+    run.says("boom").says("did not happen again").says("disagreement-1-1-2.txt");
+    assert_eq!(desk.read("disagreement-1-1.txt"), "mine");
+    assert_eq!(desk.ok("solve disagreement-1-1-2.txt").lines().count(), 1);
+}
+
+#[test]
+fn an_overrun_is_saved_as_it_was() {
+    let desk = Desk::new();
+    let run = desk.run("check --random 3 --program 'sleep 600' --time-limit 0.2 -o slow.txt");
+    assert_shows_a_disagreement(&run);
+    run.ends_with(1)
+        .says("case 1 disagrees (program: it ran past the time limit)")
+        .says("unshrunk");
+    assert!(desk.read("slow.txt").starts_with("1\n"));
+}
+
+#[test]
+fn a_crash_that_swallows_earlier_answers_is_traced_to_its_cause() {
+    let desk = Desk::new();
+    desk.write("third.sh", "read n; [ $n -lt 3 ] || exit 9; (echo $n; cat) | polycover solve");
+    let run = desk.run("check --random 4 --program 'sh third.sh' -o three.txt").ends_with(1);
+    assert_shows_a_disagreement(&run);
+    assert!(desk.read("three.txt").starts_with("3\n"));
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_disagreement() {
+    let desk = Desk::new();
+    crate::notes::unread(&desk, "check examples/boards.txt --program 'echo 0'").ends_with(1);
+}

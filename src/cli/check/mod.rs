@@ -1,8 +1,10 @@
 //! `polycover check`.
 
+mod finding;
 mod random;
 mod table;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use polycover::check::{self, Contender, Entry, Question, Verdict};
@@ -13,8 +15,9 @@ use self::table::Row;
 use super::count::distinct;
 use super::decode::read_text;
 use super::method::{Encoding, Resources, on_interrupt, words};
-use super::source::Source;
-use super::{Exit, cases, choice};
+use super::present::Printer;
+use super::source::{Case, Source};
+use super::{Exit, cases, choice, output};
 
 /// Run several engines, solvers or programs on each case, and see whether they agree
 #[derive(clap::Args)]
@@ -76,18 +79,15 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut outsiders = Vec::new();
     if let Some(text) = expected {
         outsiders.push(match args.source.details.case {
-            // The file may hold this case's answer alone, or the answers to all cases.
-            Some(number) if text.split_whitespace().count() > 1 => {
-                check::claims("expected", &text, usize::max(number, text.lines().count()))
-                    .split_off(number - 1)
-            }
-            _ => check::claims("expected", &text, cases.len()),
+            Some(number) => vec![check::claim("expected", &text, number)],
+            None => check::claims("expected", &text, cases.len()),
         });
     }
     if let Some(command) = &args.program {
         let problems: Vec<Problem> = cases.iter().map(|case| case.problem.clone()).collect();
         let format =
             format.map_or_else(|| input::write(&problems).map(|(format, _)| format), Ok)?;
+        warn_of_broken_promises(cases.iter().map(|case| (case.number, &case.problem)), format);
         outsiders.push(check::run_program(
             &words("--program", command)?,
             &problems,
@@ -97,16 +97,43 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
 
     let mut rows = Vec::new();
-    let work = |case: &super::source::Case, limits: &Limits| {
-        answers(&contenders, &case.problem, question, limits)
-    };
+    let work = |case: &Case, limits: &Limits| answers(&contenders, &case.problem, question, limits);
     cases::in_order(&cases, &limits, &cancel, work, |case, mut entries| {
         entries.extend(outsiders.iter().map(|answers| answers[rows.len()].clone()));
         rows.push(Row::new(case.number, case.problem.clone(), question, entries));
         Ok(())
     })?;
-    table::print(&rows, args.json)?;
+    // The work is done, so a closed pipe must not hide the verdict from the exit status.
+    table::print(&mut Printer::new(true), &rows, args.json)?;
+    if let Some(format) = format.filter(|_| args.expect.is_some() && args.program.is_none()) {
+        let disputed = rows.iter().filter(|row| row.verdict == Verdict::Disagree);
+        warn_of_broken_promises(disputed.map(|row| (row.case, &row.problem)), format);
+    }
     Ok(exit(rows.iter().map(|row| row.verdict)))
+}
+
+/// A line for each promise of the judge that some of the numbered `cases` break.
+fn warn_of_broken_promises<'a>(cases: impl Iterator<Item = (usize, &'a Problem)>, format: Format) {
+    const MOST_NAMED: usize = 10;
+    let mut broken = BTreeMap::<_, Vec<usize>>::new();
+    for (number, problem) in cases {
+        if let Some(promise) = check::broken_promise(problem, format) {
+            broken.entry(promise).or_default().push(number);
+        }
+    }
+    for (promise, numbers) in broken {
+        let named =
+            Vec::from_iter(numbers.iter().take(MOST_NAMED).map(usize::to_string)).join(", ");
+        let cases = match numbers.len() {
+            1 => format!("case {named} is"),
+            2..=MOST_NAMED => format!("cases {named} are"),
+            all => format!("cases {named} and {} more are", all - MOST_NAMED),
+        };
+        output::note(format_args!(
+            "warning: {cases} past the limits of the {format} judge, which promises {promise}; a \
+             program that it accepts may fail there"
+        ));
+    }
 }
 
 impl Args {

@@ -3,14 +3,16 @@
 use std::time::Duration;
 
 use polycover::check::{self, Entry, Question, Verdict};
-use polycover::generate::{judge_problem, shrink};
+use polycover::generate::judge_problem;
 use polycover::input::{self, Format};
-use polycover::{Cancel, Error, Limits, Problem, Result, Settings};
+use polycover::{Cancel, Limits, Problem, Result, Settings};
 
+use super::finding::{Finding, free_name};
 use super::table::{self, Row};
-use super::{Args, answers, exit};
+use super::{Args, answers};
 use crate::cli::method::{on_interrupt, words};
 use crate::cli::output::{self, OutputFile};
+use crate::cli::present::Printer;
 use crate::cli::progress::Job;
 use crate::cli::source::Case;
 use crate::cli::{Exit, cases};
@@ -39,6 +41,7 @@ pub fn run(args: &Args, count: usize) -> Result<Exit> {
         .time(args.resources.time_limit.unwrap_or(DEFAULT_TIME_LIMIT));
     let trial = Trial { args, program, judge, question: args.question(judge), limits, cancel };
     let chosen_file = OutputFile::open_if(args.output.as_ref())?;
+    let mut printer = Printer::new(chosen_file.is_some());
 
     let job = Job::start(0, String::new);
     let (mut agreed, mut open) = (0, Vec::new());
@@ -46,23 +49,25 @@ pub fn run(args: &Args, count: usize) -> Result<Exit> {
         job.update(|| format!("{} of {count} cases done", first - 1));
         let numbers = first..=count.min(first + BATCH - 1);
         let batch = numbers.map(|number| trial.case(number)).collect::<Result<Vec<_>>>()?;
-        let rows = trial.rows(&batch)?;
-        if let Some(index) = rows.iter().position(|row| row.verdict == Verdict::Disagree) {
-            job.update(|| format!("shrinking case {}", batch[index].number));
-            return trial.report(&batch[..=index], chosen_file);
-        }
+        let rows = match Finding::new(trial.rows(&batch)?) {
+            Ok(finding) => {
+                job.update(|| format!("shrinking case {}", finding.culprit().case));
+                return trial.report(finding, chosen_file);
+            }
+            Err(rows) => rows,
+        };
         if args.json {
-            table::print(&rows, true)?;
+            table::print(&mut printer, &rows, true)?;
         }
         agreed += rows.iter().filter(|row| row.verdict == Verdict::Agree).count();
         open.extend(rows.into_iter().filter(|row| row.verdict != Verdict::Agree));
     }
     if !args.json {
         if !open.is_empty() {
-            table::print(&open, false)?;
+            table::print(&mut printer, &open, false)?;
         }
         let inconclusive = open.len();
-        output::print(&format!("{agreed} agree, 0 disagree, {inconclusive} inconclusive\n"))?;
+        printer.print(&format!("{agreed} agree, 0 disagree, {inconclusive} inconclusive\n"))?;
     }
     Ok(if agreed == count { Exit::Answered } else { Exit::Stopped })
 }
@@ -120,46 +125,35 @@ impl Trial<'_> {
         Ok(rows)
     }
 
-    fn fails(&self, batch: &[Case]) -> bool {
-        !self.cancel.is_cancelled()
-            && self
-                .rows(batch)
-                .is_ok_and(|rows| rows.iter().any(|row| row.verdict == Verdict::Disagree))
-    }
-
-    /// Drops the cases that the disagreement does not need, shrinks the rest, and saves them.
-    fn report(&self, batch: &[Case], chosen_file: Option<OutputFile>) -> Result<Exit> {
-        let mut kept = batch.to_vec();
-        if self.fails(&batch[batch.len() - 1..]) {
-            kept.drain(..batch.len() - 1);
-        }
-        for index in (0..kept.len()).rev() {
-            let fewer = [&kept[..index], &kept[index + 1..]].concat();
-            if !fewer.is_empty() && self.fails(&fewer) {
-                kept = fewer;
+    /// Shrinks the finding where that can be done, saves it, and shows it.
+    fn report(&self, seen: Finding, chosen_file: Option<OutputFile>) -> Result<Exit> {
+        let rerun = |cases: &[Case]| {
+            let rows = (!self.cancel.is_cancelled()).then(|| self.rows(cases).ok())?;
+            // Ctrl-C may have reached the program too, and that is no fault of its own.
+            rows.filter(|_| !self.cancel.is_cancelled())
+        };
+        // Each step would take the whole time limit, and end at a case that only just overruns it.
+        let shrunk = (!seen.is_overrun()).then(|| seen.shrunk(self.judge.is_some(), &rerun));
+        let (finding, fate) = match shrunk {
+            Some(Some(least)) => (least, "it is shrunk and saved"),
+            Some(None) if !self.cancel.is_cancelled() => {
+                (seen.alone(), "that did not happen again, so it is saved unshrunk")
             }
-        }
-        for index in 0..kept.len() {
-            let mut trying = kept.clone();
-            kept[index].problem =
-                shrink(&kept[index].problem, self.judge.is_some(), &mut |smaller| {
-                    trying[index].problem = smaller.clone();
-                    self.fails(&trying)
-                });
-        }
+            _ => (seen.alone(), "it is saved unshrunk"),
+        };
 
-        let problems: Vec<Problem> = kept.iter().map(|case| case.problem.clone()).collect();
+        let problems: Vec<Problem> = finding.0.iter().map(|row| row.problem.clone()).collect();
         let text = match self.judge {
             Some(format) => input::write_as(&problems, format)?,
             None => input::write(&problems)?.1,
         };
-        let number = batch[batch.len() - 1].number;
-        let path = self.args.output.clone();
-        let path =
-            path.unwrap_or_else(|| format!("disagreement-{}-{number}.txt", self.args.seed).into());
+        let number = finding.culprit().case;
+        let stem = format!("disagreement-{}-{number}", self.args.seed);
+        let path = self.args.output.clone().unwrap_or_else(|| free_name(&stem));
         chosen_file.map_or_else(|| OutputFile::open(&path), Ok)?.write(&text)?;
         output::note(format_args!(
-            "case {number} disagrees; it is shrunk and saved as {}",
+            "case {number} {}; {fate} as {}",
+            finding.symptom(),
             path.display()
         ));
         if self.judge.is_none() {
@@ -170,14 +164,11 @@ impl Trial<'_> {
                 settings.search
             ));
         }
-        let rows = match self.rows(&kept) {
-            Err(Error::Stopped) => Vec::new(),
-            other => other?,
-        };
-        table::print(&rows, self.args.json)?;
+        let mut printer = Printer::new(true);
+        table::print(&mut printer, &finding.0, self.args.json)?;
         if !self.args.json {
-            output::print(&format!("\nThe input:\n{text}"))?;
+            printer.print(&format!("\nThe input:\n{text}"))?;
         }
-        Ok(exit([Verdict::Disagree].into_iter()))
+        Ok(Exit::Failed)
     }
 }

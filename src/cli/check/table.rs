@@ -7,6 +7,7 @@ use polycover::render::{Align, Table};
 use polycover::{Problem, Result};
 use serde::Serialize;
 
+use crate::cli::present::Printer;
 use crate::cli::{count, output, present, record};
 
 pub struct Row {
@@ -33,7 +34,7 @@ struct Said<'a> {
     note: Option<&'a str>,
     /// Only in a disagreement.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pieces: Option<Vec<record::Piece<'a>>>,
+    pieces: Option<record::Pieces<'a>>,
 }
 
 impl Row {
@@ -61,7 +62,7 @@ impl Row {
                 }
                 _ => (None, None),
             };
-            let pieces = packing.map(|packing| record::pieces(&self.problem, packing));
+            let pieces = packing.map(|packing| record::Pieces::new(&self.problem, Some(packing)));
             Said {
                 name: label,
                 answer: self.cell(answer),
@@ -92,9 +93,9 @@ impl Row {
     }
 }
 
-pub fn print(rows: &[Row], as_json: bool) -> Result<()> {
+pub fn print(printer: &mut Printer, rows: &[Row], as_json: bool) -> Result<()> {
     if as_json {
-        return output::print(&String::from_iter(rows.iter().map(Row::json)));
+        return printer.print(&String::from_iter(rows.iter().map(Row::json)));
     }
     let mut columns = vec![("case", Align::Right)];
     for entry in rows.iter().take(1).flat_map(|row| &row.entries) {
@@ -115,7 +116,7 @@ pub fn print(rows: &[Row], as_json: bool) -> Result<()> {
         table.push(cells.into_iter().chain([row.verdict.to_string()]));
     }
     let evidence = rows.iter().filter(|row| row.verdict == Verdict::Disagree).map(Row::evidence);
-    output::print(&(table.terminal() + &String::from_iter(evidence)))?;
+    printer.print(&(table.terminal() + &String::from_iter(evidence)))?;
     excuses.into_iter().for_each(output::note);
     Ok(())
 }

@@ -1,9 +1,11 @@
 //! `polycover decode`.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use polycover::{Error, Limits, Result, export, input};
+use polycover::export::Reply;
+use polycover::{Error, Limits, Result, input};
 
 use super::method::{on_interrupt, seconds};
 use super::present::{Presenter, Style};
@@ -12,6 +14,8 @@ use super::{Exit, output, within};
 
 /// Room for the largest formula that `export` writes.
 const MAX_BYTES: usize = 2000 << 20;
+/// The usual time for a bound, and the least for the check of the model.
+const MOMENT: Duration = Duration::from_secs(1);
 
 /// Turn another solver's output for an exported formula into a verified packing
 #[derive(clap::Args)]
@@ -21,9 +25,10 @@ pub struct Args {
     formula: PathBuf,
     /// What the solver printed; `-` or nothing reads standard input
     output: Option<PathBuf>,
-    /// How long polycover may work on an upper bound to go with the packing
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "1")]
-    time_limit: Duration,
+    /// Stop this long after the output has ended [default: no limit for the check of the model,
+    /// and 1 for an upper bound to go with it]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
     #[command(flatten)]
     style: Style,
 }
@@ -38,10 +43,19 @@ pub fn run(args: &Args) -> Result<Exit> {
     if is_stdin(Some(&args.formula)) && is_stdin(args.output.as_deref()) {
         return Err(Error::Invalid("only one of FORMULA and OUTPUT can be standard input".into()));
     }
-    let (formula, said) = (read_text(Some(&args.formula))?, read_text(args.output.as_deref())?);
-    let limits = Limits::default().time(args.time_limit).cancel(on_interrupt());
+    let formula = read_text(Some(&args.formula))?;
+    let reply = match args.output.as_deref().filter(|&path| !is_stdin(Some(path))) {
+        Some(path) => {
+            Reply::read(&formula, File::open(path).map_err(|error| Error::io(path, error))?)
+        }
+        None => Reply::read(&formula, std::io::stdin()),
+    }?;
+    let mut limits = Limits::default().cancel(on_interrupt());
+    if let Some(time) = args.time_limit {
+        limits = limits.time(time.max(MOMENT));
+    }
     let mut presenter = Presenter::new(&args.style)?;
-    let decoded = export::decode(&formula, &said, &limits)?;
+    let decoded = reply.decode(&limits, args.time_limit.or(Some(MOMENT)))?;
     let case = Case { number: decoded.case, problem: decoded.problem };
     match &decoded.claim {
         Some(_) if decoded.solution.packing.is_none() && !args.style.json => {

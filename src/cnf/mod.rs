@@ -1,16 +1,20 @@
 //! Formulas in conjunctive normal form. Variables count from 0; only DIMACS text counts from 1.
 
 mod adapter;
+mod assignment;
 mod at_most_one;
 mod counter;
 pub(crate) mod model;
+mod repeats;
 mod sequential;
 #[cfg(test)]
 mod truth_tables;
+mod watched;
 
 pub(crate) use at_most_one::{at_most_one, at_most_one_clauses};
 pub(crate) use counter::{Group, Side, Sum};
 pub(crate) use sequential::Sequential;
+pub(crate) use watched::Watched;
 
 use std::fmt;
 use std::io::{self, Write};
@@ -135,10 +139,12 @@ impl Cnf {
     }
 
     pub(crate) fn clauses_from(&self, first: usize) -> impl Iterator<Item = &[Lit]> {
-        (first..self.ends.len()).map(|index| {
-            let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-            &self.literals[start..self.ends[index]]
-        })
+        (first..self.ends.len()).map(|index| self.clause(index))
+    }
+
+    fn clause(&self, index: usize) -> &[Lit] {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.literals[start..self.ends[index]]
     }
 
     /// Refuses to grow by `more` clauses if that passes `limit`. `advice` names a cheaper choice.

@@ -1,7 +1,8 @@
-//! Pairs of runs that cannot both be right.
+//! Pairs of runs that cannot both be right, and runs whose answer failed its check.
 
 use std::collections::BTreeMap;
 
+use super::report::cause;
 use super::run::{Run, Status};
 use crate::render::escape::visible;
 
@@ -13,6 +14,14 @@ pub(super) fn find(runs: &[Run]) -> Vec<String> {
         questions.entry((&run.fingerprint, &run.outcome.goal)).or_default().push(run);
     }
     let mut found: Vec<String> = questions.values().filter_map(|runs| among(runs)).collect();
+    let mut rejected: BTreeMap<_, Vec<&Run>> = BTreeMap::new();
+    for run in runs.iter().filter(|run| run.outcome.status == Status::Rejected) {
+        rejected.entry(&run.configuration).or_default().push(run);
+    }
+    found.extend(rejected.iter().map(|(label, runs)| {
+        let (instance, cause) = (&runs[0].instance, cause(runs[0]));
+        visible(&format!("{instance}: the answer of `{label}` failed its check: {cause}"))
+    }));
     found.sort();
     found
 }

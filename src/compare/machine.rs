@@ -5,6 +5,8 @@ use std::{fs, thread};
 
 use serde::{Deserialize, Serialize};
 
+use crate::child::proc_field;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Machine {
     pub(super) host: String,
@@ -23,11 +25,4 @@ impl Machine {
             os: format!("{OS} {release}").trim_end().into(),
         }
     }
-}
-
-/// The value on the line `name: value` of a file in Linux's `/proc`.
-pub(super) fn proc_field(file: &str, name: &str) -> Option<String> {
-    let text = fs::read_to_string(format!("/proc/{file}")).ok()?;
-    let mut fields = text.lines().filter_map(|line| line.split_once(':'));
-    fields.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim().into())
 }

@@ -16,7 +16,6 @@
 
 mod cactus;
 mod chart;
-mod child;
 mod contradictions;
 mod fingerprint;
 mod machine;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use super::run::{Run, microseconds};
+use super::run::{Run, Status, microseconds};
 use super::series::{Contest, Series};
 use super::{cactus, contradictions, results, scatter};
 use crate::error::{Error, Result};
@@ -49,7 +49,8 @@ impl Report {
         }
     }
 
-    /// A sentence for each instance where one run's answer is impossible according to another.
+    /// A sentence for each instance where one run's answer is impossible according to another, and
+    /// for each configuration with an answer that failed its check, such as a solver's false model.
     pub fn contradictions(&self) -> &[String] {
         &self.contradictions
     }
@@ -92,8 +93,9 @@ impl Report {
                     (&series.label, failures(series).count(), series.runs.len());
                 let (instance, status, cause) =
                     (&run.instance, run.outcome.status.name(), cause(run));
+                let was = if run.outcome.status == Status::Rejected { "was " } else { "" };
                 notes.push(format!(
-                    "`{label}` failed {count} of {runs} runs; on {instance} it {status}: {cause}"
+                    "`{label}` failed {count} of {runs} runs; on {instance} it {was}{status}: {cause}"
                 ));
             }
         }
@@ -205,7 +207,7 @@ fn failures<'a>(series: &Series<'a>) -> impl Iterator<Item = &'a Run> {
 }
 
 /// Why a run failed, with the line of its standard error that most likely says more.
-fn cause(run: &Run) -> String {
+pub(super) fn cause(run: &Run) -> String {
     let failure = known(&run.outcome.failure);
     let mut lines = run.outcome.stderr.as_deref().unwrap_or_default().lines();
     let telling = lines.clone().find(|line| line.starts_with("error") || line.contains("panicked"));

@@ -1,11 +1,11 @@
 //! The record of one run: a line of a results file.
 
-use std::io::BufReader;
+use std::io::{BufReader, Read};
 
 use serde::{Deserialize, Serialize};
 
-use super::child::Exit;
 use super::machine::Machine;
+use crate::child::Ended;
 
 /// The version of the results format.
 pub(super) const VERSION: u32 = 1;
@@ -68,11 +68,13 @@ pub(super) enum Status {
     Refused,
     Crashed,
     Overran,
+    /// An answer, such as an outside solver's model, failed its check.
+    Rejected,
 }
 
 impl Status {
     pub(super) fn is_failure(self) -> bool {
-        matches!(self, Self::Refused | Self::Crashed | Self::Overran)
+        matches!(self, Self::Refused | Self::Crashed | Self::Overran | Self::Rejected)
     }
 
     pub(super) fn name(self) -> String {
@@ -108,13 +110,14 @@ pub(super) struct Stats {
 }
 
 impl Outcome {
-    pub(super) fn of(exit: &Exit) -> Self {
+    pub(super) fn of(exit: &Ended, output: impl Read) -> Self {
         let (status, failure) = match exit.status.code() {
             _ if exit.ended_by_us => (Status::Overran, "ran past the time limit".into()),
-            Some(0 | 3) => match serde_json::from_reader(BufReader::new(&exit.stdout)) {
+            Some(0 | 3) => match serde_json::from_reader(BufReader::new(output)) {
                 Ok(outcome) => return outcome,
                 Err(cause) => (Status::Crashed, format!("unreadable output: {cause}")),
             },
+            Some(1) => (Status::Rejected, exit.status.to_string()),
             Some(2) => (Status::Refused, exit.status.to_string()),
             _ => (Status::Crashed, exit.status.to_string()),
         };
@@ -127,7 +130,7 @@ impl Outcome {
             proof: None,
             stats: Stats::default(),
             failure: Some(failure),
-            stderr: Some(exit.stderr_tail.clone()),
+            stderr: Some(String::from_utf8_lossy(&exit.errors).trim().into()),
         }
     }
 }

@@ -1,23 +1,26 @@
 //! Runs every configuration on every instance, leaving out what the results file has already.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::io::Read;
+use std::fs::File;
+use std::io::{Seek, Write};
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use super::child::{Exit, supervise};
 use super::machine::Machine;
 use super::results::Writer;
 use super::run::{Identity, Outcome, Run, VERSION, microseconds};
 use super::{Configuration, Instance, Report, Shard};
+use crate::child::{self, Ended};
 use crate::error::{Error, Result};
 use crate::limits::Cancel;
 
 const MAX_RUNS: usize = 10_000_000;
 const MAX_JOBS: usize = 1024;
+/// The time that a run gets to clean up between being asked to end and being killed.
+const CLEAN_UP: Duration = Duration::from_secs(2);
 /// How long a signal that has reached a child may take to reach this process too.
 const SIGNAL_LAG: Duration = Duration::from_millis(300);
 
@@ -172,11 +175,9 @@ impl Study {
     fn program_version(&self, cancel: &Cancel) -> Result<String> {
         let mut command = Command::new(&self.program);
         command.arg("--version");
-        let exit = supervise(command, Duration::from_secs(60), || cancel.is_cancelled())?;
-        let mut version = String::new();
-        let known =
-            exit.stdout.take(200).read_to_string(&mut version).is_ok() && exit.status.success();
-        Ok(if known { version.trim() } else { "unknown" }.into())
+        let (exit, _) = supervise(command, Duration::from_secs(60), || cancel.is_cancelled())?;
+        let version = str::from_utf8(&exit.output).ok().filter(|_| exit.status.success());
+        Ok(format!("{:.200}", version.map_or("unknown", str::trim)))
     }
 
     /// Spreads `tasks` over the jobs, and passes each run to `record` on this thread as it ends.
@@ -217,7 +218,8 @@ impl Study {
         stopped: impl Fn() -> bool,
     ) -> Result<Option<Run>> {
         let grace = self.grace.unwrap_or(Duration::from_secs(5) + self.time_limit / 10);
-        let exit = supervise(self.command(task), self.time_limit.saturating_add(grace), &stopped)?;
+        let (exit, output) =
+            supervise(self.command(task), self.time_limit.saturating_add(grace), &stopped)?;
         if self.looks_interrupted(&exit) && !stopped() {
             thread::sleep(SIGNAL_LAG);
         }
@@ -233,7 +235,7 @@ impl Study {
             flags: task.configuration.words.clone(),
             time_limit: self.time_limit.as_secs_f64(),
             repeat: task.repeat,
-            outcome: Outcome::of(&exit),
+            outcome: Outcome::of(&exit, output),
             wall_seconds: exit.wall.as_secs_f64(),
             cpu_seconds: exit.cpu.as_secs_f64(),
             peak_memory_bytes: exit.peak_memory_bytes,
@@ -245,7 +247,7 @@ impl Study {
     }
 
     /// A batch system signals every process of a job, in any order.
-    fn looks_interrupted(&self, exit: &Exit) -> bool {
+    fn looks_interrupted(&self, exit: &Ended) -> bool {
         exit.status.code().is_none_or(|code| code == 3 && exit.wall < self.time_limit)
     }
 
@@ -260,4 +262,20 @@ impl Study {
         }
         command
     }
+}
+
+/// Runs `command` until it ends, `allowed` has passed, or `cancelled` holds. The output goes to a
+/// file: it lists a whole packing, and this process's peak memory would hide its children's.
+fn supervise(
+    command: Command,
+    allowed: Duration,
+    cancelled: impl Fn() -> bool,
+) -> Result<(Ended, File)> {
+    let scratch = |source| Error::io(std::env::temp_dir(), source);
+    let mut output = tempfile::tempfile().map_err(scratch)?;
+    let keep = |bytes: &[u8]| output.write_all(bytes).map_err(scratch);
+    let ended =
+        child::supervise(command, None, CLEAN_UP, |ran| ran > allowed || cancelled(), keep)?;
+    output.rewind().map_err(scratch)?;
+    Ok((ended, output))
 }

@@ -3,9 +3,12 @@
 //! The clauses only ever grow. A bound on the value is a set of assumptions, so one solver can
 //! keep what it has learned while the bound moves.
 
+mod forecast;
 mod objective;
 mod rules;
 mod waste;
+
+pub(crate) use forecast::forecast;
 
 use crate::bound::Weights;
 use crate::cnf::{Cnf, Lit, MAX_CLAUSES};

@@ -5,19 +5,26 @@ use crate::cnf::{Lit, Side, Sum, at_most_one, at_most_one_clauses};
 use crate::error::Result;
 use crate::settings::AtMostOne;
 
+/// What to try when these clauses are too many.
+pub(super) fn smaller_rules(how: AtMostOne) -> &'static str {
+    match how {
+        AtMostOne::Ladder | AtMostOne::Product => "--engine auto needs no formula",
+        _ => "--amo ladder is smaller, and --engine auto needs no formula",
+    }
+}
+
 impl Encoder<'_> {
     pub(super) fn add_rules(&mut self) -> Result<()> {
         let (cover, how) = (self.cover, self.settings.at_most_one);
         let rows = || cover.items.iter().zip(cover.users().iter());
         let exclusive = rows().filter(|(item, _)| item.max == 1);
-        let size = exclusive.map(|(_, users)| at_most_one_clauses(users.len(), how)).sum();
-        let advice = match how {
-            AtMostOne::Ladder | AtMostOne::Product => "--engine auto needs no formula",
-            _ => "--amo ladder is smaller, and --engine auto needs no formula",
-        };
+        let sizes = exclusive.map(|(_, users)| at_most_one_clauses(users.len(), how));
+        let size = sizes.fold(0, u64::saturating_add);
+        let advice = smaller_rules(how);
         self.cnf.reserve(size, self.limit, advice)?;
 
-        for (item, users) in rows() {
+        for (index, (item, users)) in rows().enumerate() {
+            self.watch.check_at(index)?;
             let lits = literals(users);
             match item.max {
                 1 => at_most_one(&mut self.cnf, &lits, how, self.watch)?,

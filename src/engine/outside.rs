@@ -1,15 +1,16 @@
 //! Any DIMACS solver as a backend. Its models are checked; its "unsatisfiable" is its word.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::process::ExitStatus;
 
 use super::Proof;
 use super::backend::Backend;
 use crate::child;
-use crate::cnf::model::{self, Claim};
-use crate::cnf::{Cnf, Lit};
+use crate::cnf::model::{Claim, Reader};
+use crate::cnf::{Cnf, Lit, Watched};
 use crate::error::{Error, Result};
 use crate::limits::Watch;
 
@@ -24,6 +25,7 @@ impl<'a> Outside<'a> {
     }
 
     /// Solves the formula, and has the solver write its DRAT proof to `proof` if one is given.
+    /// A solver that gives up is [`Error::Stopped`], even while the watch runs.
     pub(crate) fn run(
         &self,
         cnf: &Cnf,
@@ -33,21 +35,29 @@ impl<'a> Outside<'a> {
         let folder = child::scratch_folder()?;
         let (formula, result) = (folder.path().join("formula.cnf"), folder.path().join("result"));
         let write = || {
-            let mut out = BufWriter::new(File::create(&formula)?);
+            let mut out = BufWriter::new(Watched::new(File::create(&formula)?, self.watch));
             cnf.write_dimacs(units, &mut out)?;
             out.flush()
         };
-        write().map_err(|error| Error::io(&formula, error))?;
+        write().or_else(|error| self.watch.check().and(Err(Error::io(&formula, error))))?;
 
         let unused_proof = folder.path().join("proof");
         let words = self.words(&formula, &result, proof, &unused_proof);
-        let ended = child::run(&words, None, self.watch)?;
+        let mut printed = Reader::new(cnf.variable_count());
+        let ended = child::stream(&words, None, self.watch, |bytes| {
+            printed.feed(bytes);
+            Ok(())
+        })?;
         let name = &ended.name;
-        let printed = fs::read(&result).unwrap_or_else(|_| ended.output.clone());
-        let output = model::read(&String::from_utf8_lossy(&printed), cnf.variable_count());
+        // A solver that is interrupted leaves its result file empty.
+        let mut filed = Reader::new(cnf.variable_count());
+        let length = File::open(&result).and_then(|mut file| io::copy(&mut file, &mut filed));
+        let output = if matches!(length, Ok(1..)) { filed } else { printed }.finish();
         let claim = output.as_ref().map(|output| output.claim);
         // The SAT competition's exit statuses, 10 and 20, must agree with what was printed.
         match (ended.status.code(), claim) {
+            (code, Ok(Claim::Unknown)) if !matches!(code, Some(10 | 20 | 30)) => {}
+            _ if ran_out_of_time(ended.status) => return Err(Error::Stopped),
             (Some(0), _) | (Some(10 | 20 | 30), Err(_)) => {}
             (Some(10 | 30), Ok(Claim::Satisfiable | Claim::Optimal)) => {}
             (Some(20), Ok(Claim::Unsatisfiable)) => {}
@@ -59,7 +69,7 @@ impl<'a> Outside<'a> {
         let Some(values) = output.values else {
             return match output.claim {
                 Claim::Unsatisfiable => Ok(None),
-                _ => Err(Error::Outside(format!("`{name}` gave up without an answer"))),
+                _ => Err(Error::Stopped),
             };
         };
         let model = super::complete_model(cnf, units, &values, self.watch)?;
@@ -86,14 +96,27 @@ impl<'a> Outside<'a> {
         };
         let mut words: Vec<OsString> = self.command.iter().map(fill).collect();
         let lacks = |place: &str| !self.command.iter().any(|word| word.contains(place));
-        // MiniSat prints no model unless it is given a result file.
+        // MiniSat and Glucose print no model unless they are given a result file.
         let stem = self.command.first().and_then(|program| Path::new(program).file_stem());
-        let is_minisat = stem.is_some_and(|stem| stem == "minisat");
+        let wants_file = stem.is_some_and(|stem| stem == "minisat" || stem == "glucose");
         words.extend(lacks("{}").then(|| formula.into()));
-        words.extend((is_minisat && lacks("{result}")).then(|| result.into()));
-        words.extend(proof.filter(|_| !is_minisat && lacks("{proof}")).map(OsString::from));
+        words.extend((wants_file && lacks("{result}")).then(|| result.into()));
+        words.extend(proof.filter(|_| !wants_file && lacks("{proof}")).map(OsString::from));
         words
     }
+}
+
+/// Whether a limit of the solver's own ended it: the program `timeout`, an alarm or `ulimit -t`.
+fn ran_out_of_time(status: ExitStatus) -> bool {
+    #[cfg(unix)]
+    {
+        use rustix::process::Signal;
+        let signal = std::os::unix::process::ExitStatusExt::signal(&status);
+        if [Signal::ALARM, Signal::XCPU].iter().any(|limit| signal == Some(limit.as_raw())) {
+            return true;
+        }
+    }
+    status.code() == Some(124)
 }
 
 impl Backend for Outside<'_> {

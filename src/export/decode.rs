@@ -1,13 +1,16 @@
 //! Turns another solver's output for an export into a verified packing.
 
+use std::io::{self, Read};
+use std::time::Duration;
+
 use super::Target;
-use super::header::Header;
-use crate::cnf::model::{self, Claim};
+use super::header::Stored;
+use crate::cnf::model::{Claim, Output, Reader};
 use crate::cnf::{Cnf, Lit, read_clause};
 use crate::engine::{Proof, complete_model};
 use crate::error::{Error, InputError, Result};
 use crate::limits::{Limits, Watch};
-use crate::puzzle::{Goal, Problem};
+use crate::puzzle::{Goal, Placement, Problem};
 use crate::settings::Settings;
 use crate::solution::Solution;
 use crate::solve::solve_within;
@@ -36,22 +39,77 @@ pub struct Decoded {
 /// A model shows a packing but no bound, so polycover works on one of its own within `limits`.
 /// That also exposes a false "unsatisfiable" wherever it finds a packing in time.
 pub fn decode(formula: &str, output: &str, limits: &Limits) -> Result<Decoded> {
-    let blame = |place: &str, error: Error| match error {
+    let header = Stored::read(formula).map_err(blame("the formula"))?;
+    let mut reader = Reader::new(header.variables);
+    reader.feed(output.as_bytes());
+    Reply::new(formula, header, reader)?.decode(&limits.without_time(), limits.start().time_left())
+}
+
+/// A solver's output for an export, read but not checked yet: [`decode`] in two steps, for output
+/// of any length.
+pub struct Reply<'a> {
+    formula: &'a str,
+    header: Stored,
+    said: Output,
+}
+
+impl<'a> Reply<'a> {
+    /// Reads `output` to its end, and keeps only its status and its last model.
+    pub fn read(formula: &'a str, mut output: impl Read) -> Result<Self> {
+        let header = Stored::read(formula).map_err(blame("the formula"))?;
+        let failed = |error| Error::io("the output", error);
+        let (mut reader, mut start) = (Reader::new(header.variables), Vec::new());
+        output.by_ref().take(4096).read_to_end(&mut start).map_err(failed)?;
+        // Zero bytes mean UTF-16 or UTF-32, as PowerShell saves output. That is decoded whole.
+        if start.contains(&0) {
+            let limit = crate::input::MAX_BYTES as u64;
+            if output.take(limit).read_to_end(&mut start).map_err(failed)? as u64 == limit {
+                return Err(Error::TooLarge("the output is too long unless saved as UTF-8".into()));
+            }
+            reader.feed(crate::input::decode_text(&start).map_err(blame("the output"))?.as_bytes());
+        } else {
+            io::copy(&mut start.chain(output), &mut reader).map_err(failed)?;
+        }
+        Self::new(formula, header, reader)
+    }
+
+    fn new(formula: &'a str, header: Stored, reader: Reader) -> Result<Self> {
+        let said = reader.finish().map_err(Error::from).map_err(blame("the output"))?;
+        Ok(Self { formula, header, said })
+    }
+
+    /// Checks the reply within `limits`, and spends at most `for_bound` of that time on a bound.
+    pub fn decode(self, limits: &Limits, for_bound: Option<Duration>) -> Result<Decoded> {
+        let (Self { formula, header, said }, watch) = (self, limits.start());
+        let values = said.values.as_deref().unwrap_or_default();
+        let chosen = header.chosen(formula, values, &watch).map_err(blame("the formula"))?;
+        let cnf = hard_clauses(formula, &header, &watch).map_err(blame("the formula"))?;
+        let packing = said.values.map(|values| packing(&header, chosen, &cnf, values, &watch));
+        drop(cnf);
+        let time = for_bound.into_iter().chain(watch.time_left()).min();
+        let limits = time.map_or_else(|| limits.clone(), |time| limits.clone().time(time));
+        conclude(header, said.claim, packing.transpose()?, &limits)
+    }
+}
+
+fn blame(place: &str) -> impl Fn(Error) -> Error {
+    move |error| match error {
         Error::Input(fault) => Error::Invalid(format!("{place}: {fault}")),
         other => other,
-    };
-    let header = Header::read(formula).map_err(|error| blame("the formula", error))?;
-    let cnf = hard_clauses(formula, &header).map_err(|fault| blame("the formula", fault.into()))?;
-    let said =
-        model::read(output, header.variables).map_err(|fault| blame("the output", fault.into()))?;
-    let unhurried = limits.without_time().start();
-    let packing =
-        said.values.map(|values| packing(&header, &cnf, &values, &unhurried)).transpose()?;
+    }
+}
 
+/// Sets the solver's word against what polycover finds within `limits`.
+fn conclude(
+    header: Stored,
+    said: Claim,
+    packing: Option<Verified>,
+    limits: &Limits,
+) -> Result<Decoded> {
     let (problem, value) = (&header.problem, packing.as_ref().map(Verified::value));
     let floor = header.at_least.unwrap_or(0);
     // The highest value that the solver leaves open, where `None` is no solution at all.
-    let (ceiling, claim) = match (said.claim, header.share) {
+    let (ceiling, claim) = match (said, header.share) {
         (Claim::Unsatisfiable, Some((number, count))) => {
             (None, Some(format!("share {number} of {count} of the cubes is unsatisfiable")))
         }
@@ -84,21 +142,24 @@ pub fn decode(formula: &str, output: &str, limits: &Limits) -> Result<Decoded> {
     };
     let claim = claim.filter(|_| packing.is_none() || proof == Proof::Solver);
     let solution = Solution::new(problem, packing, bound, "solver", proof)?;
-    let gave_up = said.claim == Claim::Unknown;
+    let gave_up = matches!(said, Claim::Unknown | Claim::Nothing);
     Ok(Decoded { case: header.case, problem: header.problem, solution, claim, gave_up })
 }
 
-fn packing(header: &Header, cnf: &Cnf, values: &[Option<bool>], watch: &Watch) -> Result<Verified> {
+fn packing(
+    header: &Stored,
+    chosen: Vec<Placement>,
+    cnf: &Cnf,
+    mut values: Vec<Option<bool>>,
+    watch: &Watch,
+) -> Result<Verified> {
     let refuse =
         |why: String| Error::Rejected(format!("the model does not satisfy the formula: {why}"));
     // A placement that the model leaves out is not made.
-    let mut values = values.to_vec();
-    values[..header.placements.len()].iter_mut().for_each(|value| *value = value.or(Some(false)));
-    let model = complete_model(cnf, &[], &values, watch)?.map_err(refuse)?;
-    let chosen = header.placements.iter().zip(model).filter(|(_, is_chosen)| *is_chosen);
+    values[..header.placements].iter_mut().for_each(|value| *value = value.or(Some(false)));
+    complete_model(cnf, &[], &values, watch)?.map_err(refuse)?;
     let packing =
-        verify_answer(&header.problem, chosen.map(|(placement, _)| placement.clone()).collect())
-            .map_err(|fault| refuse(fault.to_string()))?;
+        verify_answer(&header.problem, chosen).map_err(|fault| refuse(fault.to_string()))?;
     match header.at_least.filter(|&floor| packing.value() < floor) {
         Some(floor) => Err(refuse(format!("it reaches {}, not {floor}", packing.value()))),
         None => Ok(packing),
@@ -106,14 +167,20 @@ fn packing(header: &Header, cnf: &Cnf, values: &[Option<bool>], watch: &Watch) -
 }
 
 /// OPB has none: its constraints are the verifier's rules and the header's value.
-fn hard_clauses(formula: &str, header: &Header) -> Result<Cnf, InputError> {
+fn hard_clauses(formula: &str, header: &Stored, watch: &Watch) -> Result<Cnf> {
     let mut cnf = Cnf::with_variables(header.variables);
     if header.target == Target::Opb {
         return Ok(cnf);
     }
     let (mut promised, mut hard, mut clause, mut seen) = (None, "h", Vec::<Lit>::new(), 0);
+    let mut words = Vec::new();
     for (line, number) in formula.lines().zip(1..) {
-        let words: Vec<&str> = line.split_whitespace().collect();
+        watch.check_at(number)?;
+        if line.starts_with("c ") {
+            continue;
+        }
+        words.clear();
+        words.extend(line.split_whitespace());
         let literals = match (header.target, &words[..]) {
             (_, [] | ["c" | "a", ..] | ["p", "inccnf"]) => continue,
             (_, ["p", _, _, clauses, top @ ..]) => {
@@ -137,7 +204,8 @@ fn hard_clauses(formula: &str, header: &Header) -> Result<Cnf, InputError> {
     if is_counted && promised != Some(seen) {
         return Err(InputError::whole(format!(
             "it has {seen} clauses, which its `p` line does not say"
-        )));
+        ))
+        .into());
     }
     Ok(cnf)
 }

@@ -5,16 +5,30 @@ use std::io::{self, Write};
 use super::header::Header;
 use crate::cnf::{Cnf, Lit, write_clause};
 
-pub(super) fn write(header: &Header, cnf: &Cnf, out: &mut dyn Write) -> io::Result<()> {
+/// How a file names the variables whose assignments a model counter is to count. CryptoMiniSat,
+/// Ganak and ApproxMC refuse a file that has both forms.
+#[derive(Clone, Copy)]
+pub(super) enum Projection {
+    /// The Model Counting Competition's `c p show`.
+    Show,
+    /// The older `c ind`.
+    Ind,
+}
+
+pub(super) fn write(
+    header: &Header,
+    cnf: &Cnf,
+    projection: Option<Projection>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     header.write("c", out)?;
-    // Model counters count the assignments of these variables, which are the solutions. `p show`
-    // is the Model Counting Competition's form, and `ind` the older one.
-    if header.keeps_all {
-        let shown: Vec<Lit> = (0..header.placements.len() as u32).map(Lit::positive).collect();
-        writeln!(out, "c t pmc")?;
-        for prefix in ["c p show ", "c ind "] {
-            write_clause(prefix, &shown, out)?;
-        }
+    if let Some(projection) = projection {
+        let prefix = match projection {
+            Projection::Show => "c t pmc\nc p show ",
+            Projection::Ind => "c ind ",
+        };
+        let shown: Vec<Lit> = (0..header.options.len() as u32).map(Lit::positive).collect();
+        write_clause(prefix, &shown, out)?;
     }
     cnf.write_dimacs(&[], out)
 }

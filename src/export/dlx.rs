@@ -8,18 +8,25 @@ use std::collections::HashSet;
 
 use crate::error::{Error, Result};
 use crate::input::{self, Format};
+use crate::limits::Watch;
 use crate::puzzle::{Matrix, Problem};
 use crate::reduce::Reduction;
 
-pub(super) fn text(problem: &Problem, whole: &Reduction, at_least: Option<u64>) -> Result<String> {
+pub(super) fn text(
+    problem: &Problem,
+    whole: &Reduction,
+    at_least: Option<u64>,
+    watch: &Watch,
+) -> Result<String> {
     let matrix = match problem {
         Problem::Matrix(_) => problem.clone(),
-        _ => matrix(problem, whole, at_least.unwrap_or(0))?.into(),
+        _ => matrix(problem, whole, at_least.unwrap_or(0), watch)?.into(),
     };
+    watch.check()?;
     input::write_as(&[matrix], Format::Dlx)
 }
 
-fn matrix(problem: &Problem, whole: &Reduction, at_least: u64) -> Result<Matrix> {
+fn matrix(problem: &Problem, whole: &Reduction, at_least: u64, watch: &Watch) -> Result<Matrix> {
     let cover = &whole.cover;
     let value = cover.values.first().copied().unwrap_or(1);
     if at_least > 0 && cover.values.iter().any(|&other| other != value) {
@@ -48,6 +55,7 @@ fn matrix(problem: &Problem, whole: &Reduction, at_least: u64) -> Result<Matrix>
     let mut matrix = Matrix::new();
     let items = || (0..).zip(&names);
     for (item, name) in items().filter(|&(item, _)| is_primary(item)) {
+        watch.check_at(item as usize)?;
         let range = cover.items[item as usize];
         matrix.add_primary(name, if is_filled(item) { 1..=1 } else { range.min..=range.max })?;
     }
@@ -58,15 +66,18 @@ fn matrix(problem: &Problem, whole: &Reduction, at_least: u64) -> Result<Matrix>
         matrix.add_primary("nothing", 1..=1)?;
         matrix.add_option([("nothing", None)])?;
     }
-    for (_, name) in items().filter(|&(item, _)| !is_primary(item)) {
+    for (item, name) in items().filter(|&(item, _)| !is_primary(item)) {
+        watch.check_at(item as usize)?;
         matrix.add_secondary(name)?;
     }
-    for items in cover.options.iter() {
+    for (option, items) in cover.options.iter().enumerate() {
+        watch.check_at(option)?;
         let names = items.iter().rev().map(|&item| names[item as usize].as_str()).rev();
         matrix
             .add_option(names.chain((needed > 0).then_some("pieces")).map(|name| (name, None)))?;
     }
-    for (_, name) in items().filter(|&(item, _)| is_filled(item)) {
+    for (item, name) in items().filter(|&(item, _)| is_filled(item)) {
+        watch.check_at(item as usize)?;
         matrix.add_option([(name.as_str(), None)])?;
     }
     Ok(matrix)

@@ -6,11 +6,13 @@ use std::io::{self, Write};
 use super::header::Header;
 use crate::cnf::{Cnf, Lit, write_clause};
 use crate::cover::Cover;
+use crate::error::Result;
+use crate::limits::Watch;
 
 const MAX_CUBES: usize = 1 << 20;
 
 /// Splits on the first undecided cell: each option that covers it, or none of them.
-pub(super) fn cubes(cover: &Cover, wanted: usize) -> Vec<Vec<Lit>> {
+pub(super) fn cubes(cover: &Cover, wanted: usize, watch: &Watch) -> Result<Vec<Vec<Lit>>> {
     let anchored = cover.anchored();
     let overlap =
         |a: u32, b: u32| cover.cells_of(a).iter().any(|cell| cover.cells_of(b).contains(cell));
@@ -19,6 +21,7 @@ pub(super) fn cubes(cover: &Cover, wanted: usize) -> Vec<Vec<Lit>> {
     while growing.len() + finished.len() < wanted.min(MAX_CUBES)
         && let Some((first_cell, cube)) = growing.pop_front()
     {
+        watch.check()?;
         let taken = || cube.iter().filter(|lit| lit.is_positive()).map(|lit| lit.variable() as u32);
         let fits = |&option: &u32| taken().all(|other| !overlap(option, other));
         let split = (first_cell..cover.cells)
@@ -37,7 +40,7 @@ pub(super) fn cubes(cover: &Cover, wanted: usize) -> Vec<Vec<Lit>> {
         ));
     }
     finished.extend(growing.into_iter().map(|(_, cube)| cube));
-    finished
+    Ok(finished)
 }
 
 pub(super) fn write(

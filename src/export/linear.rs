@@ -1,6 +1,8 @@
 //! A cover as linear constraints over 0/1 variables. The first variables are its options.
 
 use crate::cover::{Cover, Item};
+use crate::error::Result;
+use crate::limits::Watch;
 
 /// Pairs of a coefficient and a variable. Never empty: most readers refuse an empty sum.
 pub(crate) type Terms = Vec<(i64, u32)>;
@@ -28,10 +30,12 @@ pub(crate) struct Linear {
 }
 
 impl Linear {
-    pub(crate) fn new(cover: &Cover, floor: i64, optimises: bool) -> Self {
+    pub(crate) fn new(cover: &Cover, floor: i64, optimises: bool, watch: &Watch) -> Result<Self> {
         let mut linear =
             Self { variables: cover.option_count(), objective: None, rows: Vec::new(), zero: None };
-        for (&Item { min, max }, users) in cover.items.iter().zip(cover.users().iter()) {
+        let rows = cover.items.iter().zip(cover.users().iter());
+        for (index, (&Item { min, max }, users)) in rows.enumerate() {
+            watch.check_at(index)?;
             let sum = || users.iter().map(|&option| (1, option)).collect();
             if min == max {
                 linear.add(sum(), Relation::Exactly, min.into());
@@ -65,7 +69,7 @@ impl Linear {
             linear.or_zero(Vec::new());
         }
         linear.objective = optimises.then(|| linear.or_zero(worth));
-        linear
+        Ok(linear)
     }
 
     fn fresh(&mut self) -> u32 {

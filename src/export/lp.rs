@@ -2,12 +2,15 @@
 
 use std::io::{self, Write};
 
+use super::header::Header;
 use super::linear::{Linear, Relation};
 
 /// Some readers limit the length of a line.
 const TERMS_PER_LINE: usize = 10;
 
-pub(super) fn write(linear: &Linear, out: &mut dyn Write) -> io::Result<()> {
+/// The legend follows `End`, where CBC stops reading: a long run of comments overflows its stack.
+pub(super) fn write(header: &Header, linear: &Linear, out: &mut dyn Write) -> io::Result<()> {
+    header.write_summary("\\", out)?;
     write!(out, "Maximize\n value:")?;
     write_terms(linear.objective.as_deref().unwrap_or(&[(0, 0)]), out)?;
     writeln!(out, "\nSubject To")?;
@@ -26,7 +29,8 @@ pub(super) fn write(linear: &Linear, out: &mut dyn Write) -> io::Result<()> {
         let gap = if variable % TERMS_PER_LINE == 0 { "\n " } else { " " };
         write!(out, "{gap}x{}", variable + 1)?;
     }
-    writeln!(out, "\nEnd")
+    writeln!(out, "\nEnd")?;
+    header.write_legend("\\", out)
 }
 
 fn write_terms(terms: &[(i64, u32)], out: &mut dyn Write) -> io::Result<()> {

@@ -5,6 +5,7 @@
 mod decode;
 mod dimacs;
 mod dlx;
+mod flags;
 mod header;
 mod icnf;
 pub(crate) mod linear;
@@ -12,15 +13,16 @@ mod lp;
 mod opb;
 mod wcnf;
 
-pub use decode::{Decoded, decode};
+pub use decode::{Decoded, Reply, decode};
 
 use std::io::{self, Write};
 
+use self::dimacs::Projection;
 use self::header::Header;
 use self::linear::Linear;
-use crate::cnf::{Cnf, Lit};
+use crate::cnf::{Cnf, Lit, MAX_CLAUSES};
 use crate::cover::Part;
-use crate::encode::Encoder;
+use crate::encode::{Encoder, forecast};
 use crate::engine;
 use crate::error::{Error, Result};
 use crate::limits::{Limits, Watch};
@@ -60,6 +62,10 @@ impl Target {
         }
     }
 
+    fn has_clauses(self) -> bool {
+        matches!(self, Self::Dimacs | Self::Icnf | Self::Wcnf | Self::WcnfOld)
+    }
+
     fn optimises(self) -> bool {
         matches!(self, Self::Wcnf | Self::WcnfOld | Self::Opb | Self::Lp)
     }
@@ -74,19 +80,22 @@ pub struct Request {
     /// The value that a solution must reach. Without it, a format that can optimise does; DLX
     /// asks for the optimum, and the others for one more, which proves it.
     pub at_least: Option<u64>,
-    /// How the formula is built.
+    /// How the formula is built. A choice that the format cannot follow is refused.
     pub settings: Settings,
     /// About how many cubes iCNF gets.
     pub cubes: usize,
     /// The case number that the header records.
     pub case: usize,
+    /// Whether DIMACS names its placement variables in a `c ind` line, for older model counters,
+    /// in place of `c p show`.
+    pub ind: bool,
 }
 
 impl Request {
     /// The tuned formula, without the shortcut that loses solutions.
     pub fn new(target: Target) -> Self {
         let settings = Settings::default().with(Shortcut::Dominance, false);
-        Self { target, at_least: None, settings, cubes: 16, case: 1 }
+        Self { target, at_least: None, settings, cubes: 16, case: 1, ind: false }
     }
 }
 
@@ -108,12 +117,43 @@ pub struct Export {
 }
 
 enum Body {
-    Dimacs(Cnf),
+    Dimacs(Cnf, Option<Projection>),
     Icnf(Cnf, Vec<Vec<Lit>>),
     Wcnf(Cnf, Vec<u32>),
     Opb(Linear),
     Lp(Linear),
     Dlx(String),
+}
+
+impl Body {
+    /// `keeps_all` says whether every solution has a model.
+    fn new(
+        problem: &Problem,
+        request: &Request,
+        part: &Part,
+        at_least: Option<u64>,
+        keeps_all: bool,
+        watch: &Watch,
+    ) -> Result<Self> {
+        flags::check_counter(request, &part.cover)?;
+        if request.ind && !keeps_all {
+            return Err(Error::Unsupported(
+                "--ind needs a formula that keeps every solution; leave out dominance and symmetry"
+                    .into(),
+            ));
+        }
+        let floor = at_least.map_or(0, |value| i64::try_from(value).unwrap_or(i64::MAX));
+        let linear = || Linear::new(&part.cover, floor, problem.goal() != Goal::Tile, watch);
+        let cnf = || clauses(part, floor, &request.settings, watch);
+        let projection = if request.ind { Projection::Ind } else { Projection::Show };
+        Ok(match request.target {
+            Target::Opb => Self::Opb(linear()?),
+            Target::Lp => Self::Lp(linear()?),
+            Target::Dimacs => Self::Dimacs(cnf()?, keeps_all.then_some(projection)),
+            Target::Icnf => Self::Icnf(cnf()?, icnf::cubes(&part.cover, request.cubes, watch)?),
+            _ => Self::Wcnf(cnf()?, part.cover.values.clone()),
+        })
+    }
 }
 
 impl Export {
@@ -124,35 +164,28 @@ impl Export {
 
     pub(crate) fn within(problem: &Problem, request: &Request, watch: &Watch) -> Result<Self> {
         let settings = &request.settings;
-        let (at_least, question) = question(problem, request, watch)?;
-        let mut header = Header::new(problem, request, at_least, question)?;
+        flags::check(request)?;
+        if request.target.has_clauses() {
+            forecast(problem, settings, MAX_CLAUSES, watch)?;
+        }
+        let asked = question(problem, request, watch)?;
         let mut whole = Reduction::new(problem, watch)?;
-        if request.target == Target::Dlx {
-            return Ok(Self { header, body: Body::Dlx(dlx::text(problem, &whole, at_least)?) });
-        }
-        if settings.uses(Shortcut::Symmetry) {
-            whole.note_symmetries(problem, watch)?;
-        }
-        let part = whole.whole(settings, watch)?;
-        header.placements = whole.placements(part.options.iter().copied());
-        let floor = at_least.map_or(0, |value| i64::try_from(value).unwrap_or(i64::MAX));
-        let optimises = problem.goal() != Goal::Tile;
-        let body = match request.target {
-            Target::Opb => Body::Opb(Linear::new(&part.cover, floor, optimises)),
-            Target::Lp => Body::Lp(Linear::new(&part.cover, floor, optimises)),
-            target => {
-                let cnf = clauses(&part, floor, settings, watch)?;
-                match target {
-                    Target::Dimacs => Body::Dimacs(cnf),
-                    Target::Icnf => Body::Icnf(cnf, icnf::cubes(&part.cover, request.cubes)),
-                    _ => Body::Wcnf(cnf, part.cover.values.clone()),
-                }
+        let (body, options) = if request.target == Target::Dlx {
+            (Body::Dlx(dlx::text(problem, &whole, asked.0, watch)?), Vec::new())
+        } else {
+            if settings.uses(Shortcut::Symmetry) {
+                whole.note_symmetries(problem, watch)?;
             }
+            let part = whole.whole(settings, watch)?;
+            watch.check()?;
+            let keeps_all = part.options.len() == whole.cover.option_count()
+                && part.cover.symmetries.is_empty();
+            (Body::new(problem, request, &part, asked.0, keeps_all, watch)?, part.options)
         };
-        header.keeps_all =
-            part.options.len() == whole.cover.option_count() && part.cover.symmetries.is_empty();
+        let mut header = Header::new(problem, whole, request, asked)?;
+        header.options = options;
         header.variables = match &body {
-            Body::Dimacs(cnf) | Body::Icnf(cnf, _) | Body::Wcnf(cnf, _) => cnf.variable_count(),
+            Body::Dimacs(cnf, _) | Body::Icnf(cnf, _) | Body::Wcnf(cnf, _) => cnf.variable_count(),
             Body::Opb(linear) | Body::Lp(linear) => linear.variables,
             Body::Dlx(_) => 0,
         };
@@ -165,36 +198,42 @@ impl Export {
     }
 
     /// Keeps only share `number` of `count` of the cubes, counted from 1. The formula is
-    /// satisfiable when any share is.
+    /// satisfiable when any share is. A share that gets no cube is unsatisfiable.
     pub fn keep_share(&mut self, number: usize, count: usize) -> Result<()> {
-        let Body::Icnf(_, cubes) = &mut self.body else {
+        let Body::Icnf(cnf, cubes) = &mut self.body else {
             return Err(Error::Invalid("only iCNF has cubes to share out".into()));
         };
-        if !(1..=count).contains(&number) || count > cubes.len() {
-            let cubes = cubes.len();
-            return Err(Error::Invalid(format!("{cubes} cubes have no share {number} of {count}")));
+        if !(1..=count).contains(&number) {
+            return Err(Error::Invalid(format!("there is no share {number} of {count}")));
         }
         *cubes = cubes.drain(..).skip(number - 1).step_by(count).collect();
+        if cubes.is_empty() {
+            // Given no cube at all, a solver would give no answer, or solve the whole formula.
+            cubes.push(vec![cnf.falsehood()]);
+            self.header.variables = cnf.variable_count();
+        }
         self.header.share = (count > 1).then_some((number, count));
         Ok(())
     }
 
     /// The constraints of an OPB export, and what its first variables stand for.
-    pub(crate) fn linear(&self) -> Option<(&Linear, &[Placement])> {
+    pub(crate) fn linear(&self) -> Option<(&Linear, Vec<Placement>)> {
         let Body::Opb(linear) = &self.body else { return None };
-        Some((linear, &self.header.placements))
+        Some((linear, self.header.placements().collect()))
     }
 
     /// Writes the file. Give it a buffered writer.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let header = &self.header;
         match &self.body {
-            Body::Dimacs(cnf) => dimacs::write(header, cnf, out),
+            Body::Dimacs(cnf, projection) => dimacs::write(header, cnf, *projection, out),
             Body::Icnf(cnf, cubes) => icnf::write(header, cnf, cubes, out),
             Body::Wcnf(cnf, values) => wcnf::write(header, cnf, values, out),
             Body::Opb(linear) => opb::write(linear, |out| header.write("*", out), out),
-            Body::Lp(linear) => header.write("\\", out).and_then(|()| lp::write(linear, out)),
-            Body::Dlx(text) => header.write("|", out).and_then(|()| out.write_all(text.as_bytes())),
+            Body::Lp(linear) => lp::write(header, linear, out),
+            Body::Dlx(text) => {
+                header.write_summary("|", out).and_then(|()| out.write_all(text.as_bytes()))
+            }
         }
     }
 }
@@ -255,5 +294,6 @@ fn clauses(part: &Part, floor: i64, settings: &Settings, watch: &Watch) -> Resul
     for unit in encoder.at_least(floor.min(hopeless), weights.as_deref())? {
         encoder.cnf.add([unit]);
     }
-    watch.check().map(|()| encoder.cnf)
+    watch.check()?;
+    encoder.cnf.without_repeats(watch)
 }

@@ -119,3 +119,116 @@ fn names_stay_inside_comments() {
     let decoded = desk.feed("decode formula --json", "SAT\n1 0\n").ends_with(0);
     assert_eq!(records(&decoded.out)[0]["pieces"][0]["name"], "a\n-1 0\n<b>");
 }
+
+#[test]
+fn models_are_read_however_they_are_laid_out() {
+    for output in [
+        "o 1\ns OPTIMUM FOUND\nv 10\nv 1\n",
+        "o 1\ns OPTIMUM FOUND\nv 1 0 1\n",
+        "o 1\nv 1 0\nc between\nv 1\ns OPTIMUM FOUND\n",
+        "o 2\nv 0 1 0\no 1\nv 1\nv 0\nv 1\n",
+        "v 010\nv 101\n",
+        "v 1\nv 3\nv 0\n",
+        "1 -2 3 0\n",
+        "\u{feff}SAT\r1 -2 3 0\r\u{1a}",
+    ] {
+        let run = exported("--to wcnf").feed("decode formula --show", output).ends_with(0);
+        assert_eq!(run.out, "2\nA A B B\n\n", "{output}");
+    }
+    let desk = exported("--to wcnf");
+    desk.feed("decode formula", "v 1 0 1 0 1\n").ends_with(2).says("5 bits for 3 variables");
+    desk.feed("decode formula", "1 -2\n").ends_with(2).says("final 0");
+    let wide = "\u{feff}v 101\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    std::fs::write(desk.path("wide"), Vec::from_iter(wide)).unwrap();
+    assert_eq!(desk.ok("decode formula wide"), "2\n");
+}
+
+#[test]
+fn a_solver_that_gives_up_leaves_the_answer_unknown() {
+    let desk = exported("--at-least 2");
+    for output in ["c UNKNOWN\n", "s UNKNOWN\n", "INDET\n", "s TIMEOUT\n", "c raising signal 15\n"]
+    {
+        assert_eq!(desk.feed("decode formula", output).ends_with(3).out, "unknown\n");
+    }
+}
+
+#[test]
+fn counters_get_one_projection_line() {
+    use polycover::export::{Export, Request, Target};
+    use polycover::{Limits, Puzzle, input};
+
+    let puzzle = Puzzle::new(input::board("1x4").unwrap(), input::pieces(&["I2".into()]).unwrap());
+    let problem = puzzle.unwrap().into();
+    for (ind, expected) in [(false, "c p show 1 2 3 0"), (true, "c ind 1 2 3 0")] {
+        let (mut request, mut bytes) = (Request::new(Target::Dimacs), Vec::new());
+        request.ind = ind;
+        Export::new(&problem, &request, &Limits::default()).unwrap().write(&mut bytes).unwrap();
+        let text = String::from_utf8(bytes).unwrap();
+        let projects = |line: &&str| line.starts_with("c p show") || line.starts_with("c ind");
+        assert_eq!(Vec::from_iter(text.lines().filter(projects)), [expected]);
+    }
+}
+
+#[test]
+fn each_clause_stands_once() {
+    let text = Desk::new().ok("export --board 4x5 --piece L4 --plain --at-least 0");
+    let placements = text.lines().filter_map(|line| line.strip_prefix("c placement "));
+    let cells: Vec<_> =
+        placements.map(|json| records(json)[0][3].as_array().unwrap().clone()).collect();
+    let mut overlaps = Vec::new();
+    for (b, later) in cells.iter().enumerate() {
+        let met = (0..b).filter(|&a| cells[a].iter().any(|cell| later.contains(cell)));
+        overlaps.extend(met.map(|a| format!("-{} -{} 0", a + 1, b + 1)));
+    }
+    let mut clauses = Vec::from_iter(text.lines().filter(|line| !line.starts_with(['c', 'p'])));
+    clauses.sort_unstable();
+    overlaps.sort_unstable();
+    assert_eq!(clauses, overlaps);
+}
+
+#[test]
+fn lp_lines_are_short_and_the_legend_comes_last() {
+    let block = vec!["#".repeat(11); 11].join("/");
+    let text = Desk::new().ok(&format!("export --board 12x12 --piece '{block}' --to lp"));
+    assert!(text.lines().all(|line| line.len() <= 510));
+    let legend = text.split_once("\nEnd\n").unwrap().1.replace("\n\\ + ", "");
+    let placements = legend.lines().filter_map(|line| line.strip_prefix("\\ placement "));
+    let sizes = placements.map(|json| records(json)[0][3].as_array().unwrap().len());
+    assert_eq!(Vec::from_iter(sizes), [121; 4]);
+}
+
+#[test]
+fn a_share_may_be_empty() {
+    let desk = Desk::new();
+    desk.ok(
+        "export --board 2x1 --piece I2 --at-least 1 --to icnf --cubes 64 --shard 3/3 -o formula",
+    );
+    desk.feed("decode formula", "s UNSATISFIABLE\n").ends_with(0).says("share 3 of 3");
+}
+
+#[test]
+fn a_flag_that_a_format_cannot_follow_is_refused() {
+    let desk = Desk::new();
+    let export = |flags: &str| desk.run(&format!("export --board 3x3 --piece L3 --to {flags}"));
+    for (format, flag) in [
+        ("opb", "--over holes"),
+        ("wcnf", "--over holes"),
+        ("wcnf-old", "--counter adder"),
+        ("lp", "--amo pairwise"),
+        ("opb --plain", "--counter sequential"),
+        ("lp", "--with symmetry"),
+        ("dlx", "--with dominance"),
+    ] {
+        export(&format!("{format} {flag}")).ends_with(2).says(&format!("{flag} would do nothing"));
+    }
+    export("wcnf --over holes --at-least 2").ends_with(0);
+    for format in ["dimacs", "wcnf", "wcnf-old", "opb", "lp", "icnf", "dlx"] {
+        export(&format!("{format} --plain")).ends_with(0);
+    }
+}
+
+#[test]
+fn a_formula_that_cannot_fit_is_refused_before_the_reduction() {
+    let run = Desk::new().run("export --board 2000x2000 --piece T4 --at-least 5");
+    run.ends_with(2).says("of the board's 4000000 cells");
+}

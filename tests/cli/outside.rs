@@ -198,3 +198,37 @@ fn rate_accepts_the_refutations() {
     }
     assert!(checked >= 10, "only {checked} refutations");
 }
+
+#[test]
+#[ignore = "needs cbc"]
+fn cbc_loads_long_legends_and_optimises() {
+    let desk = Desk::new();
+    desk.ok("export --board 170x170 --piece T4 --to lp -o large.lp");
+    desk.tool("cbc large.lp -export large.mps -quit").ends_with(0);
+    assert!(desk.read("large.mps").contains("x113568"));
+    desk.ok("export --board 6x6 --piece T4 --to lp -o small.lp");
+    desk.tool("cbc small.lp -solve -solution best -quit").ends_with(0);
+    let best = desk.read("best").replace("value -", "value ");
+    assert!(best.starts_with("Optimal - objective value 8.0"), "{best}");
+}
+
+#[test]
+#[ignore = "needs cadical"]
+fn cadical_solves_shares_that_outnumber_the_cubes() {
+    let desk = Desk::new();
+    let value = |share| {
+        let flags = format!("--at-least 1 --to icnf --shard {share}/4");
+        desk.ok(&format!("export --board 2x1 --piece I2 {flags} -o formula"));
+        decoded(&desk, &cadical(&desk).1)
+    };
+    assert_eq!([1, 2, 3, 4].map(value), [Some(1), None, None, None]);
+}
+
+#[test]
+#[ignore = "needs cadical"]
+fn cadical_out_of_conflicts_is_unknown() {
+    let (desk, problem) = (Desk::new(), "--board 10x10 --piece T4 --goal tile --plain");
+    desk.ok(&format!("export {problem} -o formula"));
+    desk.feed("decode formula", &desk.tool("cadical -c 0 formula").out).ends_with(3);
+    desk.run(&format!("solve {problem} --solver 'cadical -c 0'")).ends_with(3).says("unknown");
+}

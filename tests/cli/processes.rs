@@ -76,7 +76,6 @@ fn a_faulty_solver_is_a_clear_error() {
         ("echo trouble >&2; exit 9", 2, "trouble"),
         ("kill -KILL $$", 2, "signal"),
         ("echo lorem ipsum", 2, "cannot read the output"),
-        ("echo s UNKNOWN", 2, "gave up"),
         ("echo s UNSATISFIABLE; exit 10", 2, "10"),
         ("echo s SATISFIABLE; echo v 1 2 3 0", 1, "false model"),
     ] {
@@ -106,4 +105,45 @@ fn a_time_limit_or_ctrl_c_ends_the_solver() {
 
     desk.run(&format!("{line} --time-limit 1")).ends_with(3);
     assert_child_is_gone(&desk);
+}
+
+#[test]
+fn a_solver_that_gives_up_stops_the_run() {
+    let desk = Desk::new();
+    for script in ["echo c UNKNOWN", "echo s INDETERMINATE; exit 15", "exit 124", "kill -ALRM $$"] {
+        desk.write("solver.sh", script);
+        let run =
+            desk.run("solve --board 1x4 --piece I2 --goal tile --plain --solver 'sh solver.sh'");
+        assert_eq!(run.ends_with(3).out, "unknown\n");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn nothing_outlives_a_solver_that_ends_by_itself() {
+    let desk = Desk::new();
+    for start in ["sleep 600 &", "setsid sleep 600 & sleep 1;"] {
+        desk.write("solver.sh", &format!("{start} echo $! > pid; echo v 1 -2 3 0"));
+        desk.ok("solve --board 1x4 --piece I2 --goal tile --plain --solver 'sh solver.sh'");
+        // An orphan stays listed, without a command line, until the system collects it.
+        let line = format!("/proc/{}/cmdline", desk.read("pid").trim());
+        wait_until(|| std::fs::read(&line).unwrap_or_default().is_empty());
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn more_comments_than_fit_in_memory_are_passed_over() {
+    let desk = Desk::new();
+    let comment = format!("c {}", "x".repeat(999));
+    desk.write("solver.sh", &format!("yes {comment} | head -n 300000; echo v 1 -2 3 0"));
+    let problem = "--board 1x4 --piece I2 --goal tile --plain";
+    desk.ok(&format!("export {problem} -o formula"));
+    for line in [
+        format!("polycover solve {problem} --threads 1 --solver 'sh solver.sh'"),
+        "sh solver.sh | polycover decode formula".into(),
+    ] {
+        desk.write("capped.sh", &format!("ulimit -v 262144; {line} --json"));
+        assert_eq!(records(&desk.tool("sh capped.sh").ends_with(0).out)[0]["value"], 2);
+    }
 }

@@ -67,3 +67,13 @@ fn a_lying_solver_is_a_contradiction_and_a_missing_one_ends_nothing() {
     assert!(run.ends_with(1).out.to_lowercase().lines().next().unwrap().contains("contradict"));
     assert_eq!(records(&desk.read("runs.jsonl")).len(), 4 * 3);
 }
+
+#[test]
+fn a_false_model_fails_the_study_and_its_report() {
+    let desk = Desk::new();
+    desk.write("liar.sh", "echo s SATISFIABLE; echo v 1 2 3 0");
+    let line = "compare --board 1x4 --piece I2 --results runs.jsonl";
+    desk.run(&format!("{line} --config \"liar=--plain --solver 'sh liar.sh'\"")).ends_with(1);
+    assert_eq!(records(&desk.read("runs.jsonl"))[0]["status"], "rejected");
+    assert!(desk.run("compare --report runs.jsonl").ends_with(1).out.contains("false model"));
+}

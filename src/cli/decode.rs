@@ -1,16 +1,18 @@
 //! `polycover decode`.
 
 use std::fs::File;
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use polycover::export::Reply;
 use polycover::{Error, Limits, Result, input};
 
+use super::claims::{Claim, shown};
 use super::method::{on_interrupt, seconds};
 use super::present::{Presenter, Style};
 use super::source::{Case, read_bytes};
-use super::{Exit, output, within};
+use super::{Exit, output, packed, within};
 
 /// Room for the largest formula that `export` writes.
 const MAX_BYTES: usize = 2000 << 20;
@@ -38,18 +40,31 @@ pub fn read_text(path: Option<&Path>) -> Result<String> {
     input::decode_text(&bytes).map_err(|error| within(name, error))
 }
 
+/// A solver's output as a stream, since it may be longer than the memory.
+fn open(path: Option<&Path>) -> Result<Box<dyn Read>> {
+    let unpacked = match path.filter(|&path| path != Path::new("-")) {
+        Some(path) => {
+            Claim::Input(path.into()).stake()?;
+            File::open(path).and_then(packed::unpack).map_err(|error| Error::io(shown(path), error))
+        }
+        None => {
+            Claim::StandardInput.stake()?;
+            if io::stdin().is_terminal() {
+                output::note("reading the solver's output from standard input; end it with Ctrl-D");
+            }
+            packed::unpack(io::stdin()).map_err(|error| Error::io("standard input", error))
+        }
+    };
+    unpacked.map(|(reader, _)| reader)
+}
+
 pub fn run(args: &Args) -> Result<Exit> {
     let is_stdin = |path: Option<&Path>| path.is_none_or(|path| path == Path::new("-"));
     if is_stdin(Some(&args.formula)) && is_stdin(args.output.as_deref()) {
         return Err(Error::Invalid("only one of FORMULA and OUTPUT can be standard input".into()));
     }
     let formula = read_text(Some(&args.formula))?;
-    let reply = match args.output.as_deref().filter(|&path| !is_stdin(Some(path))) {
-        Some(path) => {
-            Reply::read(&formula, File::open(path).map_err(|error| Error::io(path, error))?)
-        }
-        None => Reply::read(&formula, std::io::stdin()),
-    }?;
+    let reply = Reply::read(&formula, open(args.output.as_deref())?)?;
     let mut limits = Limits::default().cancel(on_interrupt());
     if let Some(time) = args.time_limit {
         limits = limits.time(time.max(MOMENT));

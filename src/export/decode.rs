@@ -16,6 +16,9 @@ use crate::solution::Solution;
 use crate::solve::solve_within;
 use crate::verify::{Verified, verify_answer};
 
+/// The longest output in UTF-16 or UTF-32.
+const MAX_WIDE_BYTES: u64 = 2000 << 20;
+
 /// The result of [`decode`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -62,8 +65,9 @@ impl<'a> Reply<'a> {
         output.by_ref().take(4096).read_to_end(&mut start).map_err(failed)?;
         // Zero bytes mean UTF-16 or UTF-32, as PowerShell saves output. That is decoded whole.
         if start.contains(&0) {
-            let limit = crate::input::MAX_BYTES as u64;
-            if output.take(limit).read_to_end(&mut start).map_err(failed)? as u64 == limit {
+            if output.take(MAX_WIDE_BYTES).read_to_end(&mut start).map_err(failed)? as u64
+                == MAX_WIDE_BYTES
+            {
                 return Err(Error::TooLarge("the output is too long unless saved as UTF-8".into()));
             }
             reader.feed(crate::input::decode_text(&start).map_err(blame("the output"))?.as_bytes());

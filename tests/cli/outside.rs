@@ -205,7 +205,8 @@ fn cbc_loads_long_legends_and_optimises() {
     let desk = Desk::new();
     desk.ok("export --board 170x170 --piece T4 --to lp -o large.lp");
     desk.tool("cbc large.lp -export large.mps -quit").ends_with(0);
-    assert!(desk.read("large.mps").contains("x113568"));
+    // CBC numbers the 4 * 168 * 169 placements from 0.
+    assert!(desk.read("large.mps").contains("C0113567"));
     desk.ok("export --board 6x6 --piece T4 --to lp -o small.lp");
     desk.tool("cbc small.lp -solve -solution best -quit").ends_with(0);
     let best = desk.read("best").replace("value -", "value ");

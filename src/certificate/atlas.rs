@@ -18,14 +18,15 @@ impl<'a> Atlas<'a> {
     pub(super) fn new(problem: &'a Problem, watch: &Watch) -> Result<Self> {
         let regions = regions(problem, watch)?;
         let mut places = FxHashMap::default();
+        places.reserve(regions.iter().map(|region| region.items.len()).sum());
         for (region, number) in regions.iter().zip(0..) {
-            places.extend(
-                region.items.iter().zip(0..).map(|(item, at)| (item.subject, (number, at))),
-            );
-            if matches!(problem, Problem::Matrix(_)) {
-                let options =
-                    region.placements.iter().map(|listed| Subject::Option(listed.piece as usize));
-                places.extend(options.zip(0..).map(|(option, at)| (option, (number, at))));
+            let options = (region.placements.iter())
+                .take_while(|_| matches!(problem, Problem::Matrix(_)))
+                .map(|listed| Subject::Option(listed.piece as usize));
+            let items = region.items.iter().map(|item| item.subject);
+            for (subject, at) in items.zip(0..).chain(options.zip(0..)) {
+                watch.check_at(places.len())?;
+                places.insert(subject, (number, at));
             }
         }
         Ok(Self { problem, regions, places })

@@ -1,19 +1,21 @@
 //! Checks a certificate against a problem. It takes no search and no outside program.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 use serde::Deserialize;
 
 use super::atlas::Atlas;
 use super::manifest::{self, Argument, Manifest, RegionProof, conclusion, region_files};
+use super::packing::Packing;
+use super::stopping;
 use super::store::case_folder;
 use crate::cnf::{Cnf, read_clause};
 use crate::error::{Error, Result};
 use crate::input;
 use crate::limits::{Limits, Watch};
-use crate::puzzle::{Cell, Placement, Problem};
+use crate::puzzle::Problem;
 use crate::solution::Status;
 use crate::verify::formula::formula;
 use crate::verify::listing::Region;
@@ -39,11 +41,15 @@ pub struct Audit {
 /// Checks `folder/case-N`. Any fault in it is [`Error::Rejected`], with the cause.
 pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) -> Result<Audit> {
     let (folder, watch) = (case_folder(folder, case), limits.start());
-    let manifest = read_manifest(&folder)?;
+    let mut manifest = read_manifest(&folder, &watch)?;
     if !manifest.is_for(problem) {
         return Err(Error::Rejected("the certificate is for another problem".into()));
     }
-    let packing = packing(problem, &manifest)?;
+    watch.check()?;
+    let packing = match manifest.pieces.take() {
+        Some(Packing::Claimed(placements)) => Some(verify_answer(problem, placements)?),
+        _ => None,
+    };
     let value = packing.as_ref().map(Verified::value);
     if value != manifest.value {
         let [found, claimed] = [value, manifest.value].map(number);
@@ -60,14 +66,12 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
     let atlas = atlas.as_ref();
     let (mut weighed, mut cliques, mut refuted, mut steps) = (0, 0, 0, 0);
     for proof in &manifest.regions {
-        let blame = |error: Error| match error {
-            Error::Stopped => error,
-            _ => Error::Rejected(format!("region {}: {error}", proof.region)),
-        };
+        let blame = |error: Error| Error::Rejected(format!("region {}: {error}", proof.region));
         let region = atlas
             .and_then(|atlas| atlas.region(proof.region))
             .ok_or_else(|| blame(Error::Rejected("there is no such region".into())))?;
-        let own_steps = check_region(region, proof, &folder, &watch).map_err(blame)?;
+        let own_steps = check_region(region, proof, &folder, &watch)
+            .or_else(|error| watch.check().and(Err(blame(error))))?;
         match &proof.argument {
             Argument::Weights(weighting) => {
                 (weighed, cliques) = (weighed + 1, cliques + weighting.cliques.len())
@@ -88,7 +92,7 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
         ));
         trusted.extend([
             "the encoding of the rules and counters as clauses",
-            "varisat's proof checker",
+            "the verifier's check of each proof step",
         ]);
     }
 
@@ -111,51 +115,50 @@ fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::Rejected(format!("{}: {cause}", path.display()))
 }
 
-pub(super) fn read_manifest(folder: &Path) -> Result<Manifest> {
+/// A pipe or a device under that name might never end.
+fn open(path: &Path) -> io::Result<File> {
+    if fs::metadata(path)?.is_file() {
+        File::open(path)
+    } else {
+        Err(io::Error::other("not a file"))
+    }
+}
+
+pub(super) fn read_manifest(folder: &Path, watch: &Watch) -> Result<Manifest<'static>> {
     #[derive(Deserialize)]
     struct Versioned {
         polycover_certificate: u32,
     }
-    let path = folder.join(manifest::FILE_NAME);
-    let bytes = fs::read(&path)
+    let (path, mut bytes) = (folder.join(manifest::FILE_NAME), Vec::new());
+    open(&path)
+        .and_then(|mut file| file.read_to_end(&mut bytes))
         .map_err(|error| unreadable(&path, format_args!("the certificate is missing: {error}")))?;
     let text = input::decode_text(&bytes).map_err(|fault| unreadable(&path, fault))?;
-    let versioned: Versioned =
-        serde_json::from_str(&text).map_err(|fault| unreadable(&path, fault))?;
+    let stream = || stopping::reader(text.as_bytes(), watch);
+    let blame = |fault: serde_json::Error| match fault.is_io() {
+        true => Error::Stopped,
+        false => unreadable(&path, fault),
+    };
+    let versioned: Versioned = serde_json::from_reader(stream()).map_err(blame)?;
     match versioned.polycover_certificate {
-        manifest::VERSION => serde_json::from_str(&text).map_err(|fault| unreadable(&path, fault)),
+        manifest::VERSION => serde_json::from_reader(stream()).map_err(blame),
         version => {
             Err(unreadable(&path, format_args!("version {version} needs a newer polycover")))
         }
     }
 }
 
-fn packing(problem: &Problem, manifest: &Manifest) -> Result<Option<Verified>> {
-    let placement = |piece: &manifest::Piece| {
-        let cells =
-            piece.cells.iter().map(|axes| Cell::from_coordinates(axes)).collect::<Option<_>>();
-        let cells =
-            cells.ok_or_else(|| Error::Rejected("a cell needs two or three coordinates".into()))?;
-        Ok(Placement::new(piece.piece, cells))
-    };
-    let verified = |pieces: &Vec<_>| {
-        verify_answer(problem, pieces.iter().map(placement).collect::<Result<_>>()?)
-    };
-    manifest.pieces.as_ref().map(verified).transpose()
-}
-
 /// Returns the steps of the refutation, if there is one.
 fn check_region(region: &Region, proof: &RegionProof, folder: &Path, watch: &Watch) -> Result<u64> {
     watch.check()?;
     let (proved, steps) = match &proof.argument {
-        Argument::Weights(weighting) => {
-            (weighting.check(region).map_err(Error::Rejected)?.bound, 0)
-        }
+        Argument::Weights(weighting) => (weighting.check(region, watch)?.bound, 0),
         Argument::Refutation { target, budgets } => {
             let [formula_path, refutation_path] =
                 region_files(proof.region).map(|name| folder.join(name));
             let open = |path: &Path| {
-                File::open(path).map(BufReader::new).map_err(|error| unreadable(path, error))
+                let file = open(path).map_err(|error| unreadable(path, error));
+                file.map(|file| stopping::reader(file, watch))
             };
             let cnf = formula(region, *target, budgets, watch)?;
             compare(&cnf, open(&formula_path)?).map_err(|fault| {
@@ -178,7 +181,7 @@ fn compare(cnf: &Cnf, file: impl BufRead) -> Result<(), String> {
     let (mut expected, mut clause) = (cnf.clauses(), Vec::new());
     let head = format!("p cnf {} {}", cnf.variable_count(), cnf.clause_count());
     let mut has_head = false;
-    for (line, number) in file.lines().zip(1..) {
+    for (line, number) in file.lines().zip(1_u64..) {
         let line = line.map_err(|error| error.to_string())?;
         let mut words = line.split_ascii_whitespace().peekable();
         match words.peek() {

@@ -4,6 +4,7 @@ use num_integer::Integer;
 
 use super::atlas::Atlas;
 use super::manifest::{Argument, RegionProof};
+use crate::limits::Watch;
 use crate::puzzle::{Cell, Goal, Problem};
 use crate::verify::listing::Subject;
 
@@ -17,12 +18,14 @@ pub struct Colouring {
     pub caption: String,
 }
 
-/// `None` unless weights alone prove something on a board.
+/// `None` unless weights alone prove something on a board, and there is time to add them up.
 pub(super) fn describe(
     problem: &Problem,
     atlas: &Atlas,
     proofs: &[RegionProof],
+    watch: &Watch,
 ) -> Option<Colouring> {
+    let Problem::Board(puzzle) = problem else { return None };
     let weighting = |proof| match proof {
         &RegionProof { argument: Argument::Weights(ref weighting), .. } => {
             Some((atlas.region(proof.region)?, weighting))
@@ -34,16 +37,15 @@ pub(super) fn describe(
     let (mut weights, mut total, mut others) = (Vec::new(), 0, 0);
     for (region, weighting) in &weightings {
         let factor = scale / weighting.scale;
-        total += weighting.check(region).ok()?.total * i128::from(factor);
+        total += weighting.check(region, watch).ok()?.total * i128::from(factor);
         others += weighting.cliques.len();
         for (item, &weight) in region.items.iter().zip(&weighting.weights) {
             match item.subject {
-                Subject::Cell(cell) => weights.push((cell, weight * factor)),
+                Subject::Cell(cell) => weights.push((cell, weight.checked_mul(factor)?)),
                 _ => others += usize::from(weight != 0),
             }
         }
     }
-    let Problem::Board(puzzle) = problem else { return None };
     let each = match puzzle.goal() {
         Goal::Pack => "",
         Goal::Value => " times its value",

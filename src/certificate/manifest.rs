@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::atlas::Atlas;
+use super::packing::Packing;
 use crate::error::Result;
 use crate::input;
-use crate::puzzle::{Goal, Placement, Problem};
+use crate::puzzle::{Goal, Problem};
 use crate::solution::{Solution, Status};
 use crate::verify::formula::Budget;
 use crate::verify::weighting::Weighting;
@@ -14,7 +15,7 @@ pub(super) const VERSION: u32 = 1;
 pub(super) const FILE_NAME: &str = "manifest.json";
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Manifest {
+pub(super) struct Manifest<'a> {
     pub(super) polycover_certificate: u32,
     /// The program that wrote it.
     pub(super) version: String,
@@ -24,16 +25,12 @@ pub(super) struct Manifest {
     pub(super) upper_bound: Option<u64>,
     /// As an input file.
     pub(super) problem: String,
-    pub(super) pieces: Option<Vec<Piece>>,
+    pub(super) pieces: Option<Packing<'a>>,
     /// All regions in order, or just one that has no solution. None for a tiling.
     pub(super) regions: Vec<RegionProof>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Piece {
-    pub(super) piece: usize,
-    pub(super) name: String,
-    pub(super) cells: Vec<Vec<i32>>,
+    /// Which proofs of an outside solver were set aside, and why. No claim rests on these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) notes: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,7 +65,7 @@ pub(super) fn region_files(region: usize) -> [String; 2] {
     ["cnf", "drat"].map(|extension| format!("region-{region}.{extension}"))
 }
 
-impl Manifest {
+impl<'a> Manifest<'a> {
     pub(super) fn is_for(&self, problem: &Problem) -> bool {
         let stated = input::read(self.problem.as_bytes(), None);
         stated.is_ok_and(|input| input.cases == std::slice::from_ref(problem))
@@ -86,16 +83,13 @@ impl Manifest {
     }
 
     pub(super) fn new(
-        problem: &Problem,
+        problem: &'a Problem,
         case: usize,
-        solution: &Solution,
+        solution: &'a Solution,
         atlas: Option<&Atlas>,
         regions: Vec<RegionProof>,
+        notes: Vec<String>,
     ) -> Result<Self> {
-        let piece = |(name, Placement { piece, cells }): (&str, &Placement)| {
-            let cells = cells.iter().filter_map(|&cell| Some(problem.board()?.coordinates(cell)));
-            Piece { piece: *piece, name: name.into(), cells: cells.collect() }
-        };
         let (status, upper_bound) = conclusion(problem, solution.value(), atlas, &regions);
         Ok(Self {
             polycover_certificate: VERSION,
@@ -105,8 +99,9 @@ impl Manifest {
             value: solution.value(),
             upper_bound,
             problem: input::write(std::slice::from_ref(problem))?.1,
-            pieces: solution.packing.as_ref().map(|packing| packing.named().map(piece).collect()),
+            pieces: solution.packing.as_ref().map(|packing| Packing::Found(problem, packing)),
             regions,
+            notes,
         })
     }
 }
@@ -127,8 +122,9 @@ pub(super) fn conclusion(
     let covers_all = atlas.is_some_and(|atlas| numbers().eq(1..=atlas.regions.len()));
     let bound = match problem.goal() {
         Goal::Tile => value,
+        // No bound is negative here, and a sum that saturates is still above every value.
         _ => covers_all.then(|| {
-            proofs.iter().fold(0_u64, |sum, proof| sum.saturating_add(proof.bound as u64))
+            proofs.iter().fold(0_u64, |sum, proof| sum.saturating_add(proof.bound.unsigned_abs()))
         }),
     };
     match value {

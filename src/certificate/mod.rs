@@ -15,7 +15,9 @@ mod atlas;
 mod audit;
 mod colouring;
 mod manifest;
+mod packing;
 mod prove;
+mod stopping;
 mod store;
 mod veripb;
 mod weights;
@@ -24,14 +26,14 @@ pub use audit::{Audit, verify};
 pub use colouring::Colouring;
 
 use std::path::Path;
-use std::time::Duration;
 
 use self::atlas::Atlas;
 use self::manifest::{Manifest, RegionProof};
 use self::prove::Prover;
+use self::stopping::Overtime;
 use self::store::Draft;
 use crate::engine::Proof;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::puzzle::{Goal, Problem};
 use crate::settings::{Settings, Shortcut};
@@ -40,11 +42,8 @@ use crate::solve::solve_with_weights;
 
 /// The share of a time limit that solving gets. The proof has the rest.
 const SOLVING_SHARE: f64 = 0.6;
-/// The share of that rest for listing the placements. What follows takes as long again, and
-/// cannot be stopped.
+/// The share of that rest for listing the placements. What follows takes as long again.
 const LISTING_SHARE: f64 = 0.4;
-/// What a stopped run still gets, to certify the bound that it reached.
-const GRACE: Duration = Duration::from_secs(1);
 
 /// The result of [`certify`].
 #[derive(Clone, Debug)]
@@ -78,47 +77,58 @@ pub fn certify(
     let (mut solution, found) = solve_with_weights(problem, settings, &watch.share(SOLVING_SHARE))?;
 
     let is_self_evident = solution.status == Status::Optimal && problem.goal() == Goal::Tile;
-    let listing_time = watch.with_grace(GRACE).share(LISTING_SHARE);
-    let atlas = (!is_self_evident).then(|| Atlas::new(problem, &listing_time).ok()).flatten();
-    let (proofs, obstacle) = match &atlas {
-        Some(atlas) => {
-            let prover = Prover { atlas, draft: &draft, settings, watch: &watch };
-            prover.prove(&solution, found.as_ref())?
-        }
-        None => (Vec::new(), None),
+    let (overtime, mut notes) = (&Overtime::new(&watch), Vec::new());
+    let mut prove = || {
+        let atlas = overtime.run(|watch| Atlas::new(problem, &watch.share(LISTING_SHARE)))?;
+        let (draft, watch, notes) = (&draft, &watch, &mut notes);
+        let mut prover = Prover { atlas: &atlas, draft, settings, watch, overtime, notes };
+        let (proofs, obstacle) = prover.prove(&solution, found.as_ref())?;
+        Ok((Some(atlas), proofs, obstacle))
     };
-    let manifest = Manifest::new(problem, case, &solution, atlas.as_ref(), proofs)?;
-    let (certified, is_impossible) = (manifest.upper_bound, manifest.status == Status::Infeasible);
+    let (atlas, proofs, obstacle) = match (!is_self_evident).then(&mut prove) {
+        None | Some(Err(Error::Stopped)) => (None, Vec::new(), None),
+        Some(Err(Error::TooLarge(why))) => (None, Vec::new(), Some(why)),
+        Some(proved) => proved?,
+    };
+    let manifest = Manifest::new(problem, case, &solution, atlas.as_ref(), proofs, notes.clone())?;
+    let (certified, status) = (manifest.upper_bound, manifest.status);
+    let is_by_weights = manifest.regions.iter().all(RegionProof::is_weights);
+
+    // No limit holds here: a rerun that was cut short must not cost a finished proof.
+    let place = store::case_folder(folder, case);
+    let earlier = audit::read_manifest(&place, &Limits::default().start())
+        .map(|old| (old.is_for(problem), old.gap()));
     let mut colouring = None;
-    let shortfall = if earlier_proves_more(problem, &manifest, folder) {
+    let shortfall = if matches!(earlier, Ok((true, gap)) if gap < manifest.gap()) {
         Some("the certificate that was there claims more, and is kept".into())
     } else {
         if let Some(atlas) = &atlas {
-            veripb::write(problem, &manifest, atlas, &solution, &draft, &watch.with_grace(GRACE))?;
-            colouring = colouring::describe(problem, atlas, &manifest.regions);
+            colouring = overtime
+                .run(|watch| match colouring::describe(problem, atlas, &manifest.regions, watch) {
+                    None => watch.check().map(|()| None),
+                    found => Ok(found),
+                })
+                .unwrap_or_default();
+            match overtime.run(|w| veripb::write(problem, &manifest, atlas, &solution, &draft, w)) {
+                Err(Error::Stopped | Error::TooLarge(_)) => {}
+                written => written?,
+            }
         }
         draft.publish(&manifest)?;
+        if matches!(earlier, Ok((false, _))) {
+            let place = place.display();
+            notes.push(format!("{place} held another problem's certificate, which is replaced"));
+        }
         shortfall(&solution, &manifest, obstacle.as_deref().unwrap_or("the time ran out"))
     };
-    if is_impossible && solution.status == Status::Unknown
+    if status == Status::Infeasible && solution.status == Status::Unknown
         || certified.is_some_and(|b| Some(b) < solution.upper_bound)
     {
         solution.upper_bound = certified;
-        solution.status = manifest.status;
-        solution.proof = if manifest.regions.iter().all(RegionProof::is_weights) {
-            Proof::Cliques
-        } else {
-            Proof::Unsat
-        };
+        solution.status = status;
+        solution.proof = if is_by_weights { Proof::Cliques } else { Proof::Unsat };
     }
-    Ok(Certified { solution, shortfall, colouring, notes: Vec::new() })
-}
-
-/// A rerun that was cut short must not cost a finished proof.
-fn earlier_proves_more(problem: &Problem, new: &Manifest, folder: &Path) -> bool {
-    !new.status.is_final()
-        && audit::read_manifest(&store::case_folder(folder, new.case))
-            .is_ok_and(|old| old.gap() < new.gap() && old.is_for(problem))
+    Ok(Certified { solution, shortfall, colouring, notes })
 }
 
 fn shortfall(solution: &Solution, manifest: &Manifest, why: &str) -> Option<String> {

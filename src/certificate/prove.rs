@@ -1,10 +1,11 @@
 //! Finds an argument for each region: weights where they suffice, and a refutation otherwise.
 
-use std::fs::{self, File};
-use std::io::BufReader;
+use std::fs::File;
+use std::io::{self, BufReader};
 
 use super::atlas::Atlas;
 use super::manifest::{Argument, RegionProof, region_files};
+use super::stopping::{self, Overtime};
 use super::store::Draft;
 use super::weights;
 use crate::cnf::Cnf;
@@ -15,6 +16,7 @@ use crate::settings::Settings;
 use crate::solution::{Solution, Status};
 use crate::solve::Weighed;
 use crate::verify::formula::formula;
+use crate::verify::listing::Region;
 use crate::verify::refutation::check_refutation;
 use crate::verify::weighting::describe;
 
@@ -23,33 +25,30 @@ pub(super) struct Prover<'a> {
     pub(super) draft: &'a Draft,
     pub(super) settings: &'a Settings,
     pub(super) watch: &'a Watch,
+    pub(super) overtime: &'a Overtime<'a>,
+    /// Gains a phrase for each proof of the solver's that is set aside.
+    pub(super) notes: &'a mut Vec<String>,
 }
 
 impl Prover<'_> {
     /// The proofs, and what other than time kept them from reaching the solution's bound.
     pub(super) fn prove(
-        &self,
+        &mut self,
         solution: &Solution,
         found: Option<&Weighed>,
     ) -> Result<(Vec<RegionProof>, Option<String>)> {
         let regions = &self.atlas.regions;
-        let mut reached: Vec<Option<i64>> =
-            vec![solution.packing.as_ref().map(|_| 0); regions.len()];
-        for placement in solution.packing.iter().flat_map(|packing| packing.placements()) {
-            let lost =
-                || Error::Rejected("the verifier's list lacks a placement of the answer".into());
-            let (region, index) = self.atlas.locate(placement).ok_or_else(lost)?;
-            let worth = i64::from(regions[region].placements[index as usize].worth);
-            reached[region] = reached[region].map(|value| value + worth);
-        }
-
-        let mut hints =
-            found.map(|found| weights::hints(self.atlas, found)).unwrap_or_default().into_iter();
+        let reached = self.overtime.run(|watch| self.reached(solution, watch))?;
+        let hints = found.map(|found| self.overtime.run(|w| weights::hints(self.atlas, found, w)));
+        let mut hints = hints.transpose()?.unwrap_or_default().into_iter();
         let mut proofs = Vec::new();
         for (index, region) in regions.iter().enumerate() {
-            let enough = reached[index].unwrap_or(region.floor - 1);
-            let weighting = weights::search(region, enough, hints.next(), &self.watch.share(0.5));
-            let bound = weighting.check(region).map_err(Error::Rejected)?.bound.max(-1) as i64;
+            let (enough, hint) = (reached[index].unwrap_or(region.floor - 1), hints.next());
+            let effort = &self.watch.share(0.5);
+            let weighting = (self.overtime)
+                .run(|watch| weights::search(region, enough, hint.as_ref(), effort, watch))?;
+            let bound = self.overtime.run(|watch| weighting.check(region, watch))?.bound;
+            let bound = i64::try_from(bound.max(-1)).unwrap_or(i64::MAX);
             let proof =
                 RegionProof { region: index + 1, bound, argument: Argument::Weights(weighting) };
             if bound < region.floor {
@@ -61,14 +60,15 @@ impl Prover<'_> {
         let (mut obstacle, mut solvable) = (None, 0);
         let mut order: Vec<usize> = (0..regions.len()).collect();
         order.sort_by_key(|&index| regions[index].placements.len());
-        let claimed = solution.upper_bound.map(|bound| bound as i64);
-        let mut surplus =
-            proofs.iter().map(|proof| proof.bound).sum::<i64>() - claimed.unwrap_or(i64::MAX);
+        let mut surplus = proofs.iter().map(|proof| i128::from(proof.bound)).sum::<i128>()
+            - i128::from(solution.upper_bound.unwrap_or(u64::MAX));
         for index in order {
             let proof = &mut proofs[index];
             let bound = match solution.status {
                 Status::Infeasible => regions[index].floor - 1,
-                _ => reached[index].unwrap_or(0).max(proof.bound - surplus.max(0)),
+                _ => reached[index]
+                    .unwrap_or(0)
+                    .max(proof.bound - surplus.clamp(0, proof.bound.into()) as i64),
             };
             if bound >= proof.bound {
                 continue;
@@ -78,7 +78,7 @@ impl Prover<'_> {
                     return Ok((vec![RegionProof { region: index + 1, bound, argument }], None));
                 }
                 Ok(Some(argument)) => {
-                    surplus -= proof.bound - bound;
+                    surplus -= i128::from(proof.bound - bound);
                     (proof.bound, proof.argument) = (bound, argument);
                 }
                 Ok(None) if solution.status == Status::Optimal => {
@@ -103,44 +103,77 @@ impl Prover<'_> {
         Ok((proofs, obstacle))
     }
 
-    /// Writes the region's formula for `target` and its refutation. `None` if it is satisfiable.
-    fn refute(&self, proof: &RegionProof, target: i64) -> Result<Option<Argument>> {
-        let region = &self.atlas.regions[proof.region - 1];
-        let Argument::Weights(weighting) = &proof.argument else { return Ok(None) };
-        let budgets = weights::budgets(region, weighting, target);
-        let cnf = formula(region, target, &budgets, self.watch)?;
-        let [formula_name, refutation_name] = region_files(proof.region);
-        let refuted = match self.by_outside_solver(&cnf, &refutation_name) {
-            true => Ok(true),
-            false => {
-                self.draft.write(&refutation_name, |out| Varisat::refute(&cnf, out, self.watch))?
-            }
-        };
-        if !matches!(refuted, Ok(true)) {
-            let path = self.draft.path(&refutation_name);
-            fs::remove_file(&path).map_err(|error| Error::io(&path, error))?;
-            return refuted.map(|_| None);
+    /// What the packing is worth in each region.
+    fn reached(&self, solution: &Solution, watch: &Watch) -> Result<Vec<Option<i64>>> {
+        let regions = &self.atlas.regions;
+        let Some(packing) = &solution.packing else { return Ok(vec![None; regions.len()]) };
+        let mut reached = vec![0; regions.len()];
+        let lost = || Error::Rejected("the verifier's list lacks a placement of the answer".into());
+        for (step, placement) in packing.placements().iter().enumerate() {
+            watch.check_at(step)?;
+            let (region, index) = self.atlas.locate(placement).ok_or_else(lost)?;
+            reached[region] += i64::from(regions[region].placements[index as usize].worth);
         }
-        self.draft.write(&formula_name, |out| {
-            writeln!(
-                out,
-                "c polycover certificate: nothing in region {} is worth {target}",
-                proof.region
-            )?;
-            for index in 0..region.placements.len() {
-                writeln!(out, "c variable {} is {}", index + 1, describe(region, index))?;
-            }
-            cnf.write_dimacs(&[], out)
-        })?;
-        Ok(Some(Argument::Refutation { target, budgets }))
+        Ok(reached.into_iter().map(Some).collect())
     }
 
-    /// Whether it wrote a refutation that our checker accepts. If not, varisat takes over.
-    fn by_outside_solver(&self, cnf: &Cnf, name: &str) -> bool {
-        let Some(command) = &self.settings.solver else { return false };
-        let path = self.draft.path(name);
-        matches!(Outside::new(command, self.watch).run(cnf, &[], Some(&path)), Ok(None))
-            && File::open(&path)
-                .is_ok_and(|file| check_refutation(cnf, BufReader::new(file), self.watch).is_ok())
+    /// Writes the region's formula for `target` and its refutation. `None` if it is satisfiable.
+    fn refute(&mut self, proof: &RegionProof, target: i64) -> Result<Option<Argument>> {
+        let region = &self.atlas.regions[proof.region - 1];
+        let Argument::Weights(weighting) = &proof.argument else { return Ok(None) };
+        let budgets = weights::budgets(region, weighting, target, self.watch)?;
+        let cnf = formula(region, target, &budgets, self.watch)?;
+        let [formula_name, refutation_name] = region_files(proof.region);
+        let write =
+            |out: &mut dyn io::Write| write_formula(region, proof.region, target, &cnf, out);
+        let refuted = match self.write_refutation(&cnf, proof.region, &refutation_name) {
+            Ok(true) => (self.overtime)
+                .run(|watch| stopping::write(self.draft, &formula_name, watch, write))
+                .map(|()| true),
+            other => other,
+        };
+        if !matches!(refuted, Ok(true)) {
+            stopping::discard(self.draft, [&formula_name, &refutation_name])?;
+        }
+        Ok(refuted?.then_some(Argument::Refutation { target, budgets }))
     }
+
+    /// Whether there is one. varisat takes over from a solver whose proof does not check.
+    fn write_refutation(&mut self, cnf: &Cnf, region: usize, name: &str) -> Result<bool> {
+        if let Some(command) = &self.settings.solver {
+            let why = match self.by_outside_solver(command, cnf, name) {
+                Err(why) => why,
+                checked => return checked,
+            };
+            self.watch.check()?;
+            let solver = shell_words::join(command);
+            self.notes.push(format!(
+                "region {region}: the proof of `{solver}` was set aside, and varisat took over: {why}"
+            ));
+        }
+        self.draft.write(name, |out| Varisat::refute(cnf, out, self.watch))?
+    }
+
+    fn by_outside_solver(&self, command: &[String], cnf: &Cnf, name: &str) -> Result<bool> {
+        let path = self.draft.path(name);
+        if Outside::new(command, self.watch).run(cnf, &[], Some(&path))?.is_some() {
+            return Ok(false);
+        }
+        let proof = File::open(&path).map_err(|_| Error::Outside("it wrote none".into()))?;
+        check_refutation(cnf, BufReader::new(proof), self.watch).map(|_| true)
+    }
+}
+
+fn write_formula(
+    region: &Region,
+    number: usize,
+    target: i64,
+    cnf: &Cnf,
+    out: &mut dyn io::Write,
+) -> io::Result<()> {
+    writeln!(out, "c polycover certificate: nothing in region {number} is worth {target}")?;
+    for index in 0..region.placements.len() {
+        writeln!(out, "c variable {} is {}", index + 1, describe(region, index))?;
+    }
+    cnf.write_dimacs(&[], out)
 }

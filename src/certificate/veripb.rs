@@ -8,6 +8,7 @@ use std::fmt::Write as _;
 
 use super::atlas::Atlas;
 use super::manifest::{Argument, Manifest};
+use super::stopping;
 use super::store::Draft;
 use crate::error::{Error, Result};
 use crate::export::linear::{Linear, Relation};
@@ -24,7 +25,7 @@ pub(super) const PROOF: &str = "bound.pbp";
 /// Past this the two files run to hundreds of megabytes.
 const MAX_PLACEMENTS: usize = 500_000;
 
-/// Writes nothing unless weights alone prove a bound, and there is time for the export.
+/// Writes nothing unless weights alone prove a bound, and leaves nothing after an error.
 pub(super) fn write(
     problem: &Problem,
     manifest: &Manifest,
@@ -42,16 +43,28 @@ pub(super) fn write(
     }
     let request =
         Request { settings: Settings::plain(), case: manifest.case, ..Request::new(Target::Opb) };
-    let export = match Export::within(problem, &request, watch) {
-        Err(Error::Stopped) => return Ok(()),
-        other => other?,
-    };
-    let mismatch =
-        || Error::Rejected("the export and the verifier list different placements".into());
+    let written = Export::within(problem, &request, watch)
+        .and_then(|export| write_both(&export, manifest, atlas, solution, draft, watch));
+    written.or_else(|error| stopping::discard(draft, [FORMULA, PROOF]).and(Err(error)))
+}
+
+fn mismatch() -> Error {
+    Error::Rejected("the export and the verifier list different placements".into())
+}
+
+fn write_both(
+    export: &Export,
+    manifest: &Manifest,
+    atlas: &Atlas,
+    solution: &Solution,
+    draft: &Draft,
+    watch: &Watch,
+) -> Result<()> {
     let (linear, placements) = export.linear().ok_or_else(mismatch)?;
     let mut variables: Vec<Vec<u32>> =
         atlas.regions.iter().map(|r| vec![0; r.placements.len()]).collect();
     for (placement, variable) in placements.iter().zip(0..) {
+        watch.check_at(variable as usize)?;
         let (region, index) = atlas.locate(placement).ok_or_else(mismatch)?;
         variables[region][index as usize] = variable;
     }
@@ -64,7 +77,9 @@ pub(super) fn write(
     for own in &manifest.regions {
         if let Argument::Weights(weighting) = &own.argument {
             let (region, variables) = (&atlas.regions[own.region - 1], &variables[own.region - 1]);
-            let bound = proof.region(region, variables, weighting).ok_or_else(mismatch)?;
+            let bound = proof.region(region, variables, weighting, watch);
+            watch.check()?;
+            let bound = bound.ok_or_else(mismatch)?;
             sum = proof.add(format!("pol {sum} {bound} +"));
         }
     }
@@ -84,8 +99,8 @@ pub(super) fn write(
             format!("BOUNDS {low} : {sum} {high} : {}", model.collect::<Vec<_>>().join(" "))
         }
     };
-    draft.write(FORMULA, |out| export.write(out))?;
-    draft.write(PROOF, |out| {
+    stopping::write(draft, FORMULA, watch, |out| export.write(out))?;
+    stopping::write(draft, PROOF, watch, |out| {
         writeln!(out, "pseudo-Boolean proof version 3.0\nf {};", proof.given)?;
         writeln!(
             out,
@@ -136,12 +151,13 @@ impl Derivation {
         self.last
     }
 
-    /// Derives the region's bound, or a contradiction if it has no solution.
+    /// Derives the region's bound, or a contradiction if it has no solution. `None` also if stopped.
     fn region(
         &mut self,
         region: &Region,
         variables: &[u32],
         weighting: &Weighting,
+        watch: &Watch,
     ) -> Option<usize> {
         let mut users = vec![Vec::new(); region.items.len()];
         for (listed, &variable) in region.placements.iter().zip(variables) {
@@ -151,9 +167,10 @@ impl Derivation {
         if region.items.iter().zip(&users).any(|(item, users)| users.len() < item.min as usize) {
             return Some(self.add("rup >= 1".into()));
         }
-        let balance = weighting.check(region).ok()?;
+        let balance = weighting.check(region, watch).ok()?;
         let mut sum = format!("pol {}", self.given + 1);
-        for clique in &weighting.cliques {
+        for clique in weighting.cliques.iter().filter(|clique| !clique.placements.is_empty()) {
+            watch.check().ok()?;
             let members: Vec<u32> =
                 clique.placements.iter().map(|&at| variables[at as usize] + 1).collect();
             let at_most_one = self.clique(&members);
@@ -172,7 +189,7 @@ impl Derivation {
         };
         for ((item, users), &weight) in weighted().filter(|&(_, &weight)| weight != 0) {
             let row = row(users, weight > 0, if weight > 0 { item.max } else { item.min })?;
-            write!(sum, " {row} {} * +", weight.abs()).ok()?;
+            write!(sum, " {row} {} * +", weight.unsigned_abs()).ok()?;
         }
         for (&excess, variable) in
             balance.excess.iter().zip(variables).filter(|&(&excess, _)| excess > 0)

@@ -8,6 +8,7 @@ use super::atlas::Atlas;
 use crate::bound::Weights;
 use crate::cover::{Cover, Item, Lists};
 use crate::engine;
+use crate::error::Result;
 use crate::limits::Watch;
 use crate::puzzle::Cell;
 use crate::settings::{Settings, Shortcut};
@@ -16,7 +17,7 @@ use crate::verify::formula::Budget;
 use crate::verify::listing::{Region, Subject};
 use crate::verify::weighting::{Clique, Weighting};
 
-/// All divide the scale that the relaxation works in.
+/// All divide the finest scale that the relaxation works in.
 const SMALL_SCALES: [i64; 19] =
     [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 24, 30, 60, 120, 840, 5040];
 /// Past this many placements nobody reads the weights, so no time goes into their looks.
@@ -24,59 +25,91 @@ const READABLE_PLACEMENTS: usize = 20_000;
 /// The steps into which a refutation's counter divides the waste budget.
 const BUDGET_STEPS: i64 = 40;
 
+/// A weight with its scale, which differs from one part of a region to the next.
+#[derive(Clone, Copy)]
+struct Scaled(i64, i64);
+
 /// What the engines found for one region.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Hint {
-    items: Vec<i64>,
+    items: Vec<Scaled>,
     cliques: Lists,
-    clique_weights: Vec<i64>,
+    clique_weights: Vec<Scaled>,
 }
 
-pub(super) fn hints(atlas: &Atlas, Weighed { whole, parts }: &Weighed) -> Vec<Hint> {
-    let blank = |region: &Region| Hint { items: vec![0; region.items.len()], ..Hint::default() };
+impl Hint {
+    /// In the cover's own scale. Rounding up makes no placement light.
+    fn weights(&self, cover: &Cover) -> Option<Weights> {
+        let scale = Weights::scale_for(cover);
+        let convert = |&Scaled(weight, own): &Scaled| {
+            let product = i128::from(weight) * i128::from(scale);
+            i64::try_from(Integer::div_ceil(&product, &own.into())).ok()
+        };
+        let [items, cliques] = [&self.items, &self.clique_weights]
+            .map(|weights| weights.iter().map(convert).collect::<Option<_>>());
+        Some(Weights::repaired(cover, scale, items?, self.cliques.clone(), cliques?))
+    }
+}
+
+pub(super) fn hints(
+    atlas: &Atlas,
+    Weighed { whole, parts }: &Weighed,
+    watch: &Watch,
+) -> Result<Vec<Hint>> {
+    let blank =
+        |region: &Region| Hint { items: vec![Scaled(0, 1); region.items.len()], ..Hint::default() };
     let mut hints: Vec<Hint> = atlas.regions.iter().map(blank).collect();
     for (part, weights) in parts {
+        watch.check()?;
         let placement = |option: u32| whole.placement(part.options[option as usize]);
         for (item, (&weight, users)) in
             weights.items().iter().zip(part.cover.users().iter()).enumerate()
         {
+            watch.check_at(item)?;
             let subject = match part.cover.sites.get(item) {
                 Some(&site) => Some(Subject::Cell(Cell::from_axes(site))),
                 None => users.first().map(|&option| Subject::Copies(placement(option).piece)),
             };
             if let Some((region, item)) = subject.and_then(|subject| atlas.item(subject)) {
-                hints[region].items[item] = weight;
+                hints[region].items[item] = Scaled(weight, weights.scale());
             }
         }
         let mut located = vec![None; part.options.len()];
         for (members, weight) in weights.cliques() {
+            watch.check()?;
             let mut locate = |&option: &u32| {
                 *located[option as usize].get_or_insert_with(|| atlas.locate(&placement(option)))
             };
             let places: Vec<(usize, u32)> = members.iter().filter_map(&mut locate).collect();
             if let Some(&(region, _)) = places.first() {
                 hints[region].cliques.push_sorted(places.iter().map(|&(_, index)| index));
-                hints[region].clique_weights.push(weight);
+                hints[region].clique_weights.push(Scaled(weight, weights.scale()));
             }
         }
     }
-    hints
+    Ok(hints)
 }
 
 /// The plainest weighting that proves at most `enough`, or else the strongest that was found.
-pub(super) fn search(region: &Region, enough: i64, hint: Option<Hint>, watch: &Watch) -> Weighting {
+/// `effort` ends the search for better weights, and `watch` the whole.
+pub(super) fn search(
+    region: &Region,
+    enough: i64,
+    hint: Option<&Hint>,
+    effort: &Watch,
+    watch: &Watch,
+) -> Result<Weighting> {
     let is_readable = region.placements.len() <= READABLE_PLACEMENTS;
-    let cover = &as_cover(region, true);
-    let scale = Weights::scale_for(cover);
+    let cover = &as_cover(region, true, watch)?;
     let step = cover.value_step();
     let round_down = |value: i64| value.div_euclid(step) * step;
     let bound = |weights: &Weights| round_down(weights.bound());
-    let hinted = hint
-        .map(|hint| Weights::repaired(cover, scale, hint.items, hint.cliques, hint.clique_weights));
+    let hinted = hint.and_then(|hint| hint.weights(cover));
+    watch.check()?;
     let mut best = Arc::new(Weights::area(cover));
 
     // Without the minimums no weight comes out negative, which reads better.
-    let lenient = (!cover.demands_nothing()).then(|| as_cover(region, false));
+    let lenient = (!cover.demands_nothing()).then(|| as_cover(region, false, watch)).transpose()?;
     let cells_only = &Settings::default().with(Shortcut::Cliques, false);
     let plain = lenient
         .iter()
@@ -87,26 +120,35 @@ pub(super) fn search(region: &Region, enough: i64, hint: Option<Hint>, watch: &W
     let aim = if is_readable && region.floor > 0 { -1 } else { round_down(enough) + step - 1 };
     for (cover, settings, start) in plain.chain([(cover, &Settings::default(), hinted)]) {
         if bound(&best) > enough {
-            let found = engine::weigh(cover, settings, start, aim, watch);
-            best = std::cmp::min_by_key(best, found, |weights| weights.total());
+            watch.check()?;
+            let found = engine::weigh(cover, settings, start, aim, effort);
+            let cross = |a: &Weights, b: &Weights| i128::from(a.total()) * i128::from(b.scale());
+            best = std::cmp::min_by(best, found, |a, b| cross(a, b).cmp(&cross(b, a)));
         }
     }
 
     let enough = enough.max(bound(&best));
     let scales = SMALL_SCALES.iter().filter(|&&small| is_readable || small == 840);
+    // A finer scale than the cover's own might not fit its sums.
+    let scales = scales.take_while(|&&small| small <= best.scale() && !watch.stopped());
     let rounded = scales.flat_map(|&small| {
         let rough = best.rescaled(cover, small);
         [rough.clone(), rough.lowered(lenient.as_ref().unwrap_or(cover))]
     });
     let simplest = rounded.into_iter().find(|weights| bound(weights) <= enough);
-    as_weighting(simplest.as_ref().unwrap_or(&best))
+    Ok(as_weighting(simplest.as_ref().unwrap_or(&best)))
 }
 
 /// Counters for a refutation of `target`: the area, which is exact, and `weighting`, which is
 /// rounded but far tighter.
-pub(super) fn budgets(region: &Region, weighting: &Weighting, target: i64) -> Vec<Budget> {
+pub(super) fn budgets(
+    region: &Region,
+    weighting: &Weighting,
+    target: i64,
+    watch: &Watch,
+) -> Result<Vec<Budget>> {
     if target <= region.floor {
-        return Vec::new();
+        return Ok(Vec::new());
     }
     let size = |items: &[u32]| {
         items.iter().filter(|&&item| region.items[item as usize].is_cell()).count() as i64
@@ -120,12 +162,13 @@ pub(super) fn budgets(region: &Region, weighting: &Weighting, target: i64) -> Ve
         rates.fold(worth, |unit, (own, size)| unit.gcd(&(worth * size - own * scale))).max(1);
     let area = Budget { unit, weighting: Weighting { scale, weights, cliques: Vec::new() } };
 
-    let total = weighting.check(region).map_or(0, |balance| balance.total as i64);
-    let unit = (total - target * weighting.scale).max(0) / BUDGET_STEPS + 1;
-    vec![area, Budget { unit, weighting: weighting.clone() }]
+    let total = weighting.check(region, watch)?.total;
+    let waste = total - i128::from(target) * i128::from(weighting.scale);
+    let unit = i64::try_from(waste.max(0)).unwrap_or(i64::MAX) / BUDGET_STEPS + 1;
+    Ok(vec![area, Budget { unit, weighting: weighting.clone() }])
 }
 
-fn as_cover(region: &Region, with_minimums: bool) -> Cover {
+fn as_cover(region: &Region, with_minimums: bool, watch: &Watch) -> Result<Cover> {
     let items = |cells: bool| {
         let kind = region.items.iter().filter(|item| item.is_cell() == cells);
         kind.map(|item| Item { min: if with_minimums { item.min } else { 0 }, max: item.max })
@@ -137,11 +180,11 @@ fn as_cover(region: &Region, with_minimums: bool) -> Cover {
         _ => None,
     };
     cover.sites = region.items.iter().filter_map(|item| site(item.subject)).collect();
-    region
-        .placements
-        .iter()
-        .for_each(|listed| cover.add_option(listed.items.iter().copied(), listed.worth));
-    cover
+    for (step, listed) in region.placements.iter().enumerate() {
+        watch.check_at(step)?;
+        cover.add_option(listed.items.iter().copied(), listed.worth);
+    }
+    Ok(cover)
 }
 
 fn as_weighting(weights: &Weights) -> Weighting {

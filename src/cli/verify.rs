@@ -27,6 +27,9 @@ pub struct Args {
     /// Print a JSON object per case
     #[arg(long)]
     json: bool,
+    /// Exit 3 unless every case is proved optimal or infeasible
+    #[arg(long = "final")]
+    wants_final: bool,
     #[command(flatten)]
     resources: Resources,
     #[command(flatten)]
@@ -57,6 +60,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let cases = source.cases(Goal::Pack)?;
     let cancel = on_interrupt();
     let (mut exit, mut trusted) = (Exit::Answered, BTreeSet::new());
+    let mut open_cases = 0_usize;
     cases::in_order(
         &cases,
         &args.resources.limits(&cancel),
@@ -67,6 +71,7 @@ pub fn run(args: &Args) -> Result<Exit> {
                 Record { schema: record::SCHEMA, case: case.number, ..Record::default() };
             let line = match &audit {
                 Ok(audit @ Audit { status, value, upper_bound, checked, .. }) => {
+                    open_cases += usize::from(!status.is_final());
                     trusted.extend(audit.trusted.iter().copied());
                     (record.verified, record.checked, record.trusted) =
                         (true, checked, &audit.trusted);
@@ -92,6 +97,13 @@ pub fn run(args: &Args) -> Result<Exit> {
     )?;
     if !args.json && !trusted.is_empty() {
         output::print(&format!("Still trusted: {}\n", Vec::from_iter(trusted).join("; ")))?;
+    }
+    if args.wants_final && open_cases > 0 {
+        exit = exit.max(Exit::Stopped);
+        output::note(&format!(
+            "not final: {open_cases} of {} cases are not proved optimal or infeasible",
+            cases.len()
+        ));
     }
     if exit == Exit::Failed {
         output::note("error: not every case has a valid certificate");

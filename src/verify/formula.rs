@@ -34,6 +34,7 @@ pub(crate) fn formula(
     let mut users = vec![Vec::new(); region.items.len()];
     let mut palettes: BTreeMap<u32, BTreeMap<u32, Vec<Lit>>> = BTreeMap::new();
     for (placement, lit) in region.placements.iter().zip((0..).map(Lit::positive)) {
+        watch.check_at(lit.variable())?;
         placement.items.iter().for_each(|&item| users[item as usize].push(lit));
         for &(item, colour) in &placement.colours {
             palettes.entry(item).or_default().entry(colour).or_default().push(lit);
@@ -95,6 +96,7 @@ impl Builder<'_> {
     }
 
     fn sum_at_most(&mut self, groups: Vec<Group>, most: i128) -> Result<()> {
+        self.watch.check()?;
         let within = if most < 0 {
             Some(self.cnf.falsehood())
         } else {
@@ -120,7 +122,7 @@ impl Builder<'_> {
         Budget { unit, weighting }: &Budget,
         target: i64,
     ) -> Result<()> {
-        let balance = weighting.check(region).map_err(Error::Rejected)?;
+        let balance = weighting.check(region, self.watch)?;
         if *unit <= 0 {
             return Err(Error::Rejected(format!("the unit {unit} is not positive")));
         }
@@ -134,15 +136,18 @@ impl Builder<'_> {
         for ((placement, &excess), variable) in
             region.placements.iter().zip(&balance.excess).zip(0..)
         {
+            self.watch.check_at(variable as usize)?;
             at_cell[placement.items[0] as usize][0].push((Lit::positive(variable), units(excess)));
         }
         for (index, (item, &weight)) in region.items.iter().zip(&weighting.weights).enumerate() {
+            self.watch.check_at(index)?;
             if item.is_cell() && item.min == 0 && units(weight.into()) > 0 {
                 let hole = *holes[index].get_or_insert_with(|| self.none_of(&users[index]));
                 at_cell[index][0].push((hole, units(weight.into())));
             }
         }
         for clique in weighting.cliques.iter().filter(|clique| units(clique.weight.into()) > 0) {
+            self.watch.check()?;
             let Some(&last) = clique.placements.last() else { continue };
             let lits: Vec<Lit> = clique.placements.iter().copied().map(Lit::positive).collect();
             let term = (self.none_of(&lits), units(clique.weight.into()));

@@ -43,15 +43,22 @@ pub(crate) fn forms(cells: &[Cell], moves: Moves, solid: bool) -> BTreeSet<Vec<C
 
 /// The connected groups of open cells of a flat grid, all in reading order.
 pub(crate) fn groups(grid: &Board) -> Vec<Vec<Cell>> {
-    let mut unseen: BTreeSet<Cell> = grid.open_cells().collect();
+    let mut is_seen = vec![false; grid.cell_count()];
+    let mut is_new = |cell: Cell| {
+        let at = grid.index(cell).filter(|_| grid.is_open(cell));
+        at.is_some_and(|at| !std::mem::replace(&mut is_seen[at], true))
+    };
     let mut groups = Vec::new();
-    while let Some(start) = unseen.pop_first() {
+    for start in grid.open_cells() {
+        if !is_new(start) {
+            continue;
+        }
         let mut group = vec![start];
         let mut next = 0;
         while let Some(&Cell { row, column, .. }) = group.get(next) {
             let beside =
                 [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)];
-            group.extend(beside.into_iter().filter_map(|(r, c)| unseen.take(&Cell::flat(r, c))));
+            group.extend(beside.into_iter().map(|(r, c)| Cell::flat(r, c)).filter(|&c| is_new(c)));
             next += 1;
         }
         group.sort_unstable();

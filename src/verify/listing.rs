@@ -3,12 +3,16 @@
 //! Certificates refer to regions, items and placements by their position here. So the order is
 //! part of the certificate format and must never change within a version.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use super::geometry::{forms, groups};
-use crate::error::Result;
+use super::split::split;
+use crate::error::{Error, Result};
 use crate::limits::Watch;
 use crate::puzzle::{Cell, Goal, HoleFilling, Matrix, Moves, Problem, Puzzle};
+
+/// The most cells that all placements together may cover, obstacles not counted, as in solving.
+const MAX_PLACEMENT_CELLS: u64 = 200_000_000;
 
 /// What an item stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,13 +68,14 @@ pub(crate) struct Region {
 pub(crate) fn regions(problem: &Problem, watch: &Watch) -> Result<Vec<Region>> {
     let mut whole = match problem {
         Problem::Board(puzzle) => list_board(puzzle, watch)?,
-        Problem::Holes(filling) => list_holes(filling),
+        Problem::Holes(filling) => list_holes(filling, watch)?,
         Problem::Matrix(matrix) => list_matrix(matrix, watch)?,
     };
     let is_tiling = problem.goal() == Goal::Tile;
     let demand = |item: &Item| if is_tiling && item.is_cell() { item.min } else { 0 };
     if is_tiling {
-        for placement in &mut whole.placements {
+        for (step, placement) in whole.placements.iter_mut().enumerate() {
+            watch.check_at(step)?;
             placement.worth =
                 placement.items.iter().map(|&item| demand(&whole.items[item as usize])).sum();
         }
@@ -82,11 +87,45 @@ pub(crate) fn regions(problem: &Problem, watch: &Watch) -> Result<Vec<Region>> {
     Ok(regions)
 }
 
+/// For each piece, the forms that fit within the board's sides, unless their placements are too many.
+fn fitting_forms(puzzle: &Puzzle, open: usize, watch: &Watch) -> Result<Vec<Vec<Vec<Cell>>>> {
+    let board = puzzle.board();
+    let places = |form: &[Cell]| {
+        let along = |axis: usize| {
+            let steps = || form.iter().map(|cell| cell.axes()[axis]);
+            let span = steps().fold(0, i32::max).abs_diff(steps().fold(0, i32::min));
+            board.extent()[axis].saturating_sub(span as usize)
+        };
+        (along(0) * along(1) * along(2)).min(open) as u64
+    };
+    let (mut fitting, mut cells) = (Vec::new(), 0);
+    for piece in puzzle.pieces() {
+        watch.check()?;
+        let (size, mut own) = (piece.shape.cells().len(), Vec::new());
+        if size <= open && piece.copies.max != Some(0) {
+            own.extend(forms(piece.shape.cells(), puzzle.moves(), board.is_solid()));
+        }
+        own.retain(|form| places(form) > 0);
+        cells += own.iter().map(|form| places(form) * size as u64).sum::<u64>();
+        if cells > MAX_PLACEMENT_CELLS {
+            return Err(Error::TooLarge(format!(
+                "the placements would cover more than {MAX_PLACEMENT_CELLS} cells in all, \
+                 which is the limit for a certified bound"
+            )));
+        }
+        fitting.push(own);
+    }
+    Ok(fitting)
+}
+
 fn list_board(puzzle: &Puzzle, watch: &Watch) -> Result<Region> {
     let board = puzzle.board();
+    let open = board.open_cells().count();
+    let fitting = fitting_forms(puzzle, open, watch)?;
     let mut all = Region::default();
     let mut item_at = vec![None; board.cell_count()];
     for (index, cell) in board.cells().enumerate().filter(|&(_, cell)| board.is_open(cell)) {
+        watch.check_at(all.items.len())?;
         item_at[index] = Some(all.items.len() as u32);
         all.items.push(Item {
             subject: Subject::Cell(cell),
@@ -94,7 +133,6 @@ fn list_board(puzzle: &Puzzle, watch: &Watch) -> Result<Region> {
             max: 1,
         });
     }
-    let open = all.items.len();
     for (index, piece) in puzzle.pieces().iter().enumerate() {
         let room = (open / piece.shape.cells().len()) as u32;
         let (min, max) = (piece.copies.min, piece.copies.max.unwrap_or(room).min(room));
@@ -104,12 +142,12 @@ fn list_board(puzzle: &Puzzle, watch: &Watch) -> Result<Region> {
             min,
             max: max.max(min),
         }));
-        for form in
-            forms(piece.shape.cells(), puzzle.moves(), board.is_solid()).iter().filter(|_| max > 0)
-        {
+        for form in &fitting[index] {
             watch.check()?;
             for (step, at) in board.open_cells().enumerate() {
-                watch.check_at(step)?;
+                if step % (4096 / form.len() + 1) == 0 {
+                    watch.check()?;
+                }
                 let moved =
                     |c: &Cell| Cell::new(at.layer + c.layer, at.row + c.row, at.column + c.column);
                 // Backwards, as the last cell is the likeliest to leave the board.
@@ -129,12 +167,13 @@ fn list_board(puzzle: &Puzzle, watch: &Watch) -> Result<Region> {
     Ok(all)
 }
 
-fn list_holes(filling: &HoleFilling) -> Region {
+fn list_holes(filling: &HoleFilling, watch: &Watch) -> Result<Region> {
     let holes = groups(filling.board());
     let hole = |cells: &Vec<Cell>| Item { subject: Subject::Cell(cells[0]), min: 0, max: 1 };
     let mut all = Region { items: holes.iter().map(hole).collect(), ..Region::default() };
     let mut shapes = HashMap::new();
     for (index, piece) in groups(filling.table()).iter().enumerate() {
+        watch.check_at(index)?;
         let (copies, _) = *shapes.entry(forms(piece, Moves::Rotate, false)).or_insert_with(|| {
             all.items.push(Item { subject: Subject::Copies(index), min: 0, max: 0 });
             (all.items.len() as u32 - 1, index as u32)
@@ -142,6 +181,7 @@ fn list_holes(filling: &HoleFilling) -> Region {
         all.items[copies as usize].max += 1;
     }
     for (cells, hole) in holes.iter().zip(0..) {
+        watch.check_at(hole as usize)?;
         if let Some(&(copies, piece)) = shapes.get(&forms(cells, Moves::Rotate, false)) {
             let worth = cells.len() as u32;
             all.placements.push(Listed {
@@ -152,7 +192,7 @@ fn list_holes(filling: &HoleFilling) -> Region {
             });
         }
     }
-    all
+    Ok(all)
 }
 
 fn list_matrix(matrix: &Matrix, watch: &Watch) -> Result<Region> {
@@ -192,75 +232,4 @@ fn list_matrix(matrix: &Matrix, watch: &Watch) -> Result<Region> {
         all.placements.push(Listed { items: items.into(), piece: index as u32, worth: 0, colours });
     }
     Ok(all)
-}
-
-/// Floods out from each item that is used or required, in order.
-fn split(whole: Region, watch: &Watch) -> Result<Vec<Region>> {
-    let Region { items, mut placements, .. } = whole;
-    let touched = |placement: &Listed| -> Vec<u32> {
-        placement
-            .items
-            .iter()
-            .copied()
-            .chain(placement.colours.iter().map(|&(item, _)| item))
-            .collect()
-    };
-    let mut users = vec![Vec::new(); items.len()];
-    for (placement, index) in placements.iter().zip(0_u32..) {
-        watch.check_at(index as usize)?;
-        touched(placement).into_iter().for_each(|item| users[item as usize].push(index));
-    }
-    let mut is_reached = vec![false; items.len()];
-    let mut position = vec![0; items.len()];
-    let mut regions = Vec::new();
-    for start in 0..items.len() {
-        if is_reached[start] || users[start].is_empty() && items[start].min == 0 {
-            continue;
-        }
-        is_reached[start] = true;
-        let (mut members, mut region) = (vec![start as u32], Region::default());
-        let mut next = 0;
-        while let Some(&item) = members.get(next) {
-            for &user in &users[item as usize] {
-                watch.check_at(user as usize)?;
-                let placement = std::mem::take(&mut placements[user as usize]);
-                let is_new =
-                    |&other: &u32| !std::mem::replace(&mut is_reached[other as usize], true);
-                members.extend(touched(&placement).into_iter().filter(is_new));
-                region.placements.extend((!placement.items.is_empty()).then_some(placement));
-            }
-            next += 1;
-        }
-        sort_along_narrow_side(&mut members, &items);
-        for (&item, at) in members.iter().zip(0..) {
-            position[item as usize] = at;
-            region.items.push(items[item as usize]);
-        }
-        for placement in &mut region.placements {
-            placement.items.iter_mut().for_each(|item| *item = position[*item as usize]);
-            placement.items.sort_unstable();
-        }
-        watch.check()?;
-        region.placements.sort_unstable_by(|a, b| (&a.items, a.piece).cmp(&(&b.items, b.piece)));
-        regions.push(region);
-    }
-    Ok(regions)
-}
-
-/// Cells are compared on their longest axis first, which keeps a counter's neighbours close.
-fn sort_along_narrow_side(members: &mut [u32], items: &[Item]) {
-    let cell = |&member: &u32| match items[member as usize].subject {
-        Subject::Cell(cell) => Some(cell.axes()),
-        _ => None,
-    };
-    let mut by_length = BTreeMap::new();
-    for axis in 0..3 {
-        let along = || members.iter().filter_map(cell).map(|axes| axes[axis]);
-        by_length.insert((along().min().unwrap_or(0) - along().max().unwrap_or(0), axis), axis);
-    }
-    let axes: Vec<usize> = by_length.into_values().collect();
-    members.sort_by_cached_key(|member| match cell(member) {
-        Some(at) => Subject::Cell(Cell::new(at[axes[0]], at[axes[1]], at[axes[2]])),
-        None => items[*member as usize].subject,
-    });
 }

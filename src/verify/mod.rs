@@ -4,13 +4,16 @@
 //! [`Verified`], and renderers accept nothing less.
 
 mod board;
+mod drat;
 pub(crate) mod formula;
 pub(crate) mod geometry;
 mod holes;
+mod judge;
 pub(crate) mod listing;
 mod matrix;
 mod propagator;
 pub(crate) mod refutation;
+mod split;
 pub(crate) mod weighting;
 
 use crate::error::{Error, Result};
@@ -20,7 +23,10 @@ use crate::puzzle::{Placement, Problem};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verified {
     placements: Vec<Placement>,
-    names: Vec<String>,
+    /// The names of the pieces in use, run together.
+    names: String,
+    /// Those pieces in ascending order, each with the end of its name.
+    name_ends: Vec<(usize, usize)>,
     value: u64,
 }
 
@@ -33,7 +39,11 @@ impl Verified {
     /// Each placement with the name of its piece. Options and the pieces of a table are named
     /// by their number, counted from 1.
     pub fn named(&self) -> impl Iterator<Item = (&str, &Placement)> {
-        self.names.iter().map(String::as_str).zip(&self.placements)
+        self.placements.iter().map(|placement| {
+            let at = self.name_ends.partition_point(|&(piece, _)| piece < placement.piece);
+            let start = at.checked_sub(1).map_or(0, |before| self.name_ends[before].1);
+            (&self.names[start..self.name_ends[at].1], placement)
+        })
     }
 
     /// The pieces, cells or piece values that the goal counts. A tiling counts its pieces.
@@ -74,11 +84,21 @@ impl<'a> Verifier<'a> {
             Self::Matrix(matrix) => matrix::check(matrix, &placements),
         }
         .map_err(|fault| Error::Rejected(format!("the answer is illegal: {fault}")))?;
-        let name = |placement: &Placement| match self {
-            Self::Board(rules) => rules.puzzle.pieces()[placement.piece].name.clone(),
-            _ => (placement.piece + 1).to_string(),
-        };
-        let names = placements.iter().map(name).collect();
-        Ok(Verified { placements, names, value })
+        let mut name_ends: Vec<_> = placements
+            .chunk_by(|a, b| a.piece == b.piece)
+            .map(|alike| (alike[0].piece, 0))
+            .collect();
+        name_ends.sort_unstable();
+        name_ends.dedup();
+        name_ends.shrink_to_fit();
+        let mut names = String::new();
+        for (piece, end) in &mut name_ends {
+            match self {
+                Self::Board(rules) => names += &rules.puzzle.pieces()[*piece].name,
+                _ => names += &(*piece + 1).to_string(),
+            }
+            *end = names.len();
+        }
+        Ok(Verified { placements, names, name_ends, value })
     }
 }

@@ -1,44 +1,38 @@
 //! Unit propagation with two watched literals, to find out why each step of a proof holds.
 //!
-//! Nothing here is trusted: it only names clauses, and varisat's checker confirms that they do
+//! Nothing here is trusted: it only names clauses, and the judge confirms that they do
 //! lead to a conflict.
 
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::judge::Id;
 use crate::cnf::Lit;
+use crate::error::{Error, Result};
 
+/// A true literal, with the clause that forced it.
+type Forced = (Lit, Option<Id>);
+
+#[derive(Default)]
 pub(super) struct Propagator {
     /// The first two literals are watched. A deleted clause is empty.
     clauses: Vec<Box<[Lit]>>,
-    by_content: FxHashMap<u64, Vec<u32>>,
+    by_content: FxHashMap<u64, Vec<Id>>,
     /// For each literal, the clauses that watch it, each with another of its literals.
-    watches: Vec<Vec<(u32, Lit)>>,
+    watches: Vec<Vec<(Id, Lit)>>,
     is_true: Vec<bool>,
-    /// The true literals with the clause that forced each, the permanent ones first.
-    trail: Vec<(Lit, Option<u32>)>,
+    /// The permanent ones first.
+    trail: Vec<Forced>,
     propagated: usize,
     is_needed: Vec<bool>,
 }
 
-/// A clause that follows from the clauses `because`, which are in the order of their use.
-pub(super) struct Derived<'a> {
-    pub(super) clause: &'a [Lit],
-    pub(super) because: Vec<&'a [Lit]>,
-}
-
 impl Propagator {
-    pub(super) fn new(variables: usize) -> Self {
-        Self {
-            clauses: Vec::new(),
-            by_content: FxHashMap::default(),
-            watches: vec![Vec::new(); 2 * variables],
-            is_true: vec![false; 2 * variables],
-            trail: Vec::new(),
-            propagated: 0,
-            is_needed: vec![false; variables],
-        }
+    pub(super) fn grow(&mut self, variables: usize) {
+        self.watches.resize(2 * variables, Vec::new());
+        self.is_true.resize(2 * variables, false);
+        self.is_needed.resize(variables, false);
     }
 
     fn holds(&self, lit: Lit) -> bool {
@@ -49,22 +43,16 @@ impl Propagator {
         clause.iter().any(|&lit| self.holds(lit))
     }
 
-    fn assign(&mut self, lit: Lit, reason: Option<u32>) {
+    fn assign(&mut self, lit: Lit, reason: Option<Id>) {
         self.is_true[lit.code()] = true;
         self.trail.push((lit, reason));
     }
 
-    /// Adds a sorted clause and shows `derive` each unit that follows for good, or the empty
-    /// clause. Returns whether it came to that.
-    pub(super) fn add<E>(
-        &mut self,
-        clause: &[Lit],
-        mut derive: impl FnMut(Derived) -> Result<(), E>,
-    ) -> Result<bool, E> {
-        if self.is_satisfied(clause) {
-            return Ok(false);
-        }
-        let id = self.clauses.len() as u32;
+    /// Adds a sorted clause that is not satisfied. Returns the literals that follow for good, and
+    /// a clause that they make false.
+    pub(super) fn add(&mut self, clause: &[Lit]) -> Result<(&[Forced], Option<Id>)> {
+        let id = Id::try_from(self.clauses.len())
+            .map_err(|_| Error::TooLarge(format!("the refutation is past {} clauses", Id::MAX)))?;
         self.by_content.entry(FxBuildHasher.hash_one(clause)).or_default().push(id);
         let mut lits: Box<[Lit]> = clause.into();
         lits.sort_by_key(|&lit| self.holds(!lit));
@@ -80,41 +68,39 @@ impl Propagator {
         }
         self.clauses.push(lits);
         let conflict = if open == 0 { Some(id) } else { self.propagate() };
-        for (lit, reason) in &self.trail[known..] {
-            let because = reason.iter().map(|&id| &*self.clauses[id as usize]).collect();
-            derive(Derived { clause: std::slice::from_ref(lit), because })?;
-        }
-        if let Some(id) = conflict {
-            derive(Derived { clause: &[], because: vec![&self.clauses[id as usize]] })?;
-        }
-        Ok(conflict.is_some())
+        Ok((&self.trail[known..], conflict))
     }
 
-    /// Forgets a sorted clause, and says whether it was there.
-    pub(super) fn delete(&mut self, clause: &[Lit]) -> bool {
-        let Some(ids) = self.by_content.get_mut(&FxBuildHasher.hash_one(clause)) else {
-            return false;
-        };
-        let is_it = |&id: &u32| {
+    /// Forgets a sorted clause, if it is there.
+    pub(super) fn delete(&mut self, clause: &[Lit]) -> Option<Id> {
+        let hash = FxBuildHasher.hash_one(clause);
+        let ids = self.by_content.get_mut(&hash)?;
+        let is_it = |&id: &Id| {
             let stored = &self.clauses[id as usize];
             stored.len() == clause.len()
                 && stored.iter().all(|lit| clause.binary_search(lit).is_ok())
         };
-        let Some(at) = ids.iter().position(is_it) else { return false };
-        self.clauses[ids.swap_remove(at) as usize] = Box::default();
-        true
+        let id = ids.swap_remove(ids.iter().position(is_it)?);
+        if ids.is_empty() {
+            self.by_content.remove(&hash);
+        }
+        self.clauses[id as usize] = Box::default();
+        Some(id)
     }
 
-    /// Why `clause` follows: the conflict that its negation leads to. It must not be satisfied.
-    pub(super) fn explain<'a>(&'a mut self, clause: &'a [Lit]) -> Option<Derived<'a>> {
-        let permanent = self.trail.len();
+    /// Puts in `used` the clauses that lead from the negation of `clause` to a conflict, in order.
+    /// There are none if it does not follow, or is true as it stands.
+    pub(super) fn explain(&mut self, clause: &[Lit], used: &mut Vec<Id>) {
+        let (permanent, mut is_true) = (self.trail.len(), false);
         for &lit in clause {
-            if !self.holds(!lit) {
+            if self.holds(lit) {
+                is_true = true;
+            } else if !self.holds(!lit) {
                 self.assign(!lit, None);
             }
         }
-        let conflict = self.propagate();
-        let mut used = Vec::from_iter(conflict);
+        used.clear();
+        used.extend(if is_true { None } else { self.propagate() });
         let need = |is_needed: &mut [bool], lits: &[Lit]| {
             lits.iter().for_each(|lit| is_needed[lit.variable()] = true)
         };
@@ -127,12 +113,11 @@ impl Propagator {
             (self.is_true[lit.code()], self.is_needed[lit.variable()]) = (false, false);
         }
         self.propagated = permanent;
-        let because = used.iter().rev().map(|&id| &*self.clauses[id as usize]).collect();
-        conflict.map(|_| Derived { clause, because })
+        used.reverse();
     }
 
     /// Returns a clause that became false.
-    fn propagate(&mut self) -> Option<u32> {
+    fn propagate(&mut self) -> Option<Id> {
         while let Some(&(lit, _)) = self.trail.get(self.propagated) {
             self.propagated += 1;
             let mut watching = std::mem::take(&mut self.watches[(!lit).code()]);

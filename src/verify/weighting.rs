@@ -2,11 +2,14 @@
 //!
 //! Items and cliques get weights so that each placement weighs at least `scale` times its worth.
 //! No solution can then be worth more than all the weight there is, divided by `scale`.
+//! Each sum has under 2^31 terms of 64 by 32 bits, so 128 bits hold it whatever a manifest says.
 
 use num_integer::Integer;
 use serde::{Deserialize, Serialize};
 
 use super::listing::{Region, Subject};
+use crate::error::{Error, Result};
+use crate::limits::Watch;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,12 +41,14 @@ pub(crate) struct Balance {
 }
 
 impl Weighting {
-    pub(crate) fn check(&self, region: &Region) -> Result<Balance, String> {
+    pub(crate) fn check(&self, region: &Region, watch: &Watch) -> Result<Balance> {
+        watch.check()?;
+        let refuse = |fault: String| Err(Error::Rejected(fault));
         if self.scale <= 0 {
-            return Err(format!("the scale {} is not positive", self.scale));
+            return refuse(format!("the scale {} is not positive", self.scale));
         }
         if self.weights.len() != region.items.len() {
-            return Err(format!(
+            return refuse(format!(
                 "there are {} weights for {} items",
                 self.weights.len(),
                 region.items.len()
@@ -56,13 +61,16 @@ impl Weighting {
         let weight_of = |items: &[u32]| {
             items.iter().map(|&i| i128::from(self.weights[i as usize])).sum::<i128>()
         };
-        let mut excess: Vec<i128> = (region.placements.iter())
-            .map(|placement| {
-                weight_of(&placement.items) - i128::from(self.scale) * i128::from(placement.worth)
-            })
-            .collect();
-        for (clique, number) in self.cliques.iter().zip(1..) {
-            clique.check(region).map_err(|fault| format!("clique {number} {fault}"))?;
+        let mut excess = Vec::with_capacity(region.placements.len());
+        for (step, placement) in region.placements.iter().enumerate() {
+            watch.check_at(step)?;
+            let needed = i128::from(self.scale) * i128::from(placement.worth);
+            excess.push(weight_of(&placement.items) - needed);
+        }
+        for (clique, number) in self.cliques.iter().zip(1_usize..) {
+            if let Some(fault) = clique.fault(region, watch)? {
+                return refuse(format!("clique {number} {fault}"));
+            }
             total += i128::from(clique.weight);
             clique
                 .placements
@@ -72,7 +80,7 @@ impl Weighting {
         if let Some(light) = excess.iter().position(|&excess| excess < 0) {
             let needed = i128::from(self.scale) * i128::from(region.placements[light].worth);
             let (name, weight) = (describe(region, light), needed + excess[light]);
-            return Err(format!("{name} weighs {weight}, less than the {needed} that it must"));
+            return refuse(format!("{name} weighs {weight}, less than the {needed} that it must"));
         }
         let step =
             i128::from(region.placements.iter().fold(0, |step: u32, p| step.gcd(&p.worth)).max(1));
@@ -82,29 +90,32 @@ impl Weighting {
 }
 
 impl Clique {
-    fn check(&self, region: &Region) -> Result<(), String> {
+    fn fault(&self, region: &Region, watch: &Watch) -> Result<Option<String>> {
         if self.weight < 0 {
-            return Err("has a negative weight".into());
+            return Ok(Some("has a negative weight".into()));
         }
         let is_known =
             self.placements.last().is_none_or(|&last| (last as usize) < region.placements.len());
         if !is_known || !self.placements.is_sorted_by(|a, b| a < b) {
-            return Err("does not list placements of its region in ascending order".into());
+            return Ok(Some("does not list placements of its region in ascending order".into()));
         }
         let items = |member: u32| &region.placements[member as usize].items;
         for (index, &a) in self.placements.iter().enumerate() {
+            if index % 16 == 1 {
+                watch.check()?;
+            }
             let is_shared = |item: &u32, b: u32| {
-                region.items[*item as usize].max == 1 && items(b).contains(item)
+                region.items[*item as usize].max == 1 && items(b).binary_search(item).is_ok()
             };
             let apart = self.placements[..index]
                 .iter()
                 .find(|&&b| !items(a).iter().any(|item| is_shared(item, b)));
             if let Some(&b) = apart {
                 let [a, b] = [a, b].map(|member| describe(region, member as usize));
-                return Err(format!("is none: {b} and {a} do not overlap"));
+                return Ok(Some(format!("is none: {b} and {a} do not overlap")));
             }
         }
-        Ok(())
+        Ok(None)
     }
 }
 

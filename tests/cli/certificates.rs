@@ -1,4 +1,4 @@
-//! `verify` against certificates that were tampered with.
+//! `verify` against certificates that were tampered with, and what `solve` says as it writes them.
 
 use serde_json::Value;
 
@@ -156,6 +156,101 @@ fn a_stopped_run_certifies_the_bound_that_it_reached() {
     let audit = &records(&desk.ok(&format!("verify {board} proof --json")))[0];
     assert_eq!(audit["status"], "feasible");
     assert!(audit["upper_bound"].as_u64().unwrap() <= 40 * 40 / 5);
+}
+
+#[test]
+fn a_range_is_valid_but_not_final() {
+    let desk = desk();
+    desk.ok(&format!("verify {WEIGHED} --final"));
+    desk.ok("verify no-tiling.txt no-tiling --final");
+    edit_manifest(&desk, WEIGHED, |manifest| {
+        manifest["pieces"].as_array_mut().unwrap().pop();
+        (manifest["value"], manifest["status"]) = (7.into(), "feasible".into());
+    });
+    desk.ok(&format!("verify {WEIGHED}"));
+    desk.run(&format!("verify {WEIGHED} --final")).ends_with(3).says("7..8").says("not final");
+    desk.run("verify refutation.txt weights --final").ends_with(1);
+}
+
+#[test]
+fn extreme_numbers_in_a_manifest() {
+    for extreme in [i64::MIN, i64::MAX] {
+        assert_edit_refused(WEIGHED, "region 1", |manifest| {
+            let weighting = &mut manifest["regions"][0]["weights"];
+            (weighting["scale"], weighting["weights"]) =
+                (i64::MAX.into(), vec![extreme; 36].into());
+        });
+        assert_edit_refused(REFUTED, "region 1", |manifest| {
+            manifest["regions"][0]["refutation"]["target"] = extreme.into();
+        });
+    }
+}
+
+#[test]
+fn too_many_placements_are_refused_before_they_are_listed() {
+    let desk = desk();
+    desk.write(
+        "huge.json",
+        r#"{"board": "4000x4000", "pieces": ["T4"], "copies": "any", "goal": "pack"}"#,
+    );
+    edit_manifest(&desk, WEIGHED, |manifest| {
+        manifest["problem"] = desk.read("huge.json").into();
+        (manifest["pieces"], manifest["value"]) = (Value::Null, Value::Null);
+    });
+    assert_refused(&desk, "huge.json weights", "more than 200000000 cells");
+}
+
+#[test]
+fn replacing_another_problem_s_certificate_is_noted() {
+    let (desk, line) = (desk(), "solve holes.txt --certificate weights");
+    desk.run(line).ends_with(0).says("another problem's certificate");
+    assert!(!desk.run(line).ends_with(0).err.contains("another problem"));
+}
+
+/// Certifies `refutation.txt` with that solver, and returns the manifest's notes.
+fn notes_with(desk: &Desk, solver: &str) -> Value {
+    let line = format!("solve refutation.txt --certificate own --solver '{solver}'");
+    let run = desk.run(&line).ends_with(0);
+    desk.ok("verify refutation.txt own --final");
+    let notes = records(&desk.read("own/case-1/manifest.json"))[0]["notes"].clone();
+    assert_eq!(run.err.contains("set aside"), !notes.is_null(), "{}", run.err);
+    notes
+}
+
+#[cfg(unix)]
+#[test]
+fn a_proof_that_is_set_aside_is_noted() {
+    let desk = desk();
+    for (script, why) in [
+        ("echo junk >$2", "`junk` is no literal"),
+        ("echo 0 >$2", "step 1 of the refutation: it does not follow"),
+        (":", "it wrote none"),
+    ] {
+        desk.write("solver.sh", &format!("{script}; echo s UNSATISFIABLE"));
+        let notes = notes_with(&desk, "sh solver.sh {} {proof}");
+        assert!(notes[0].as_str().unwrap().contains(why), "{notes}");
+    }
+}
+
+#[test]
+fn a_proof_may_define_variables() {
+    let (desk, name) = (desk(), "refutation/case-1/region-1.drat");
+    let (proof, definition) = (desk.read(name), "9000 -1 -2 0\n-9000 1 0\n-9000 2 0\n");
+    desk.write(name, &format!("{definition}{proof}"));
+    desk.ok(&format!("verify {REFUTED} --final"));
+    desk.write(name, &format!("9000 0\n-9000 0\n{proof}"));
+    assert_refused(&desk, REFUTED, "step 2 of the refutation");
+}
+
+#[test]
+#[ignore = "needs cadical"]
+fn a_solver_s_own_proof_is_kept_in_text_and_in_binary() {
+    let desk = desk();
+    for (solver, is_binary) in [("cadical", true), ("cadical --no-binary", false)] {
+        assert_eq!(notes_with(&desk, solver), Value::Null);
+        let proof = std::fs::read(desk.path("own/case-1/region-1.drat")).unwrap();
+        assert_eq!(proof.contains(&0), is_binary);
+    }
 }
 
 #[cfg(unix)]

@@ -4,6 +4,11 @@
 //! mkdir -p tests/fuzz/corpus/any
 //! cargo +nightly fuzz run --fuzz-dir tests/fuzz any tests/fuzz/corpus/any examples -- -max_total_time=120
 //! ```
+//!
+//! The targets that use [`stored`] start from a folder of `tests/stored` in place of `examples`.
+
+#[path = "../../mutations/checks.rs"]
+pub mod stored;
 
 use polycover::Error;
 use polycover::input::{Format, read, write};

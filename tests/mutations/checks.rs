@@ -1,0 +1,123 @@
+//! What must hold when any bytes take the place of a stored file: no panic, and no false claim
+//! accepted. Each check says whether the bytes were accepted. The fuzz targets use these too.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use polycover::compare::Report;
+use polycover::{Error, Limits, Proof, Status, certificate, export, input, verify_answer};
+use serde_json::Value;
+
+/// The stored certificates with the best value of each, if it has a solution.
+pub const CERTIFICATES: [(&str, Option<u64>); 5] = [
+    ("weights", Some(8)),
+    ("refutation", Some(8)),
+    ("holes", Some(13)),
+    ("no-tiling", None),
+    ("colours", None),
+];
+/// The stored exports. Each asks for two L trominoes on a 3x3 board, which is the most that fit.
+pub const EXPORTS: [&str; 5] = ["dimacs", "icnf", "wcnf", "wcnf-old", "opb"];
+
+/// A file of `tests/stored`.
+pub fn stored(name: &str) -> Vec<u8> {
+    fs::read(stored_path(name)).unwrap()
+}
+
+fn stored_path(name: &str) -> PathBuf {
+    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
+    folders
+        .find_map(|at| Some(at.join("tests/stored")).filter(|at| at.exists()))
+        .unwrap()
+        .join(name)
+}
+
+fn verify(name: &str, replaced: &[(&str, &[u8])]) -> polycover::Result<certificate::Audit> {
+    let folder = tempfile::tempdir().unwrap();
+    let case = folder.path().join("case-1");
+    fs::create_dir(&case).unwrap();
+    for entry in fs::read_dir(stored_path(&format!("certificate-1/{name}/case-1"))).unwrap() {
+        let entry = entry.unwrap();
+        fs::copy(entry.path(), case.join(entry.file_name())).unwrap();
+    }
+    replaced.iter().for_each(|(file, bytes)| fs::write(case.join(file), bytes).unwrap());
+    let input = input::read(&stored(&format!("certificate-1/{name}.txt")), None).unwrap();
+    certificate::verify(&input.cases[0], 1, folder.path(), &Limits::default())
+}
+
+/// The bytes as a proof of the stored bound, and of a lower one, which nothing can prove.
+pub fn drat(bytes: &[u8]) -> bool {
+    let file = |name: &str| stored(&format!("certificate-1/refutation/case-1/{name}"));
+    let mut claim: Value = serde_json::from_slice(&file("manifest.json")).unwrap();
+    claim["regions"][0] =
+        serde_json::json!({"region": 1, "bound": 7, "refutation": {"target": 8, "budgets": []}});
+    // Without budgets, the formula is the clauses over placements alone.
+    let formula = String::from_utf8(file("region-1.cnf")).unwrap();
+    let variables = formula.matches("c variable").count() as u64;
+    let is_placement = |word: &str| word.parse().is_ok_and(|n: i64| n.unsigned_abs() <= variables);
+    let rules = Vec::from_iter(formula.lines().filter(|line| line.split(' ').all(is_placement)));
+    let formula = format!("p cnf {variables} {}\n{}\n", rules.len(), rules.join("\n"));
+    let claim = claim.to_string();
+    let files = [
+        ("region-1.drat", bytes),
+        ("region-1.cnf", formula.as_bytes()),
+        ("manifest.json", claim.as_bytes()),
+    ];
+    let fault = verify("refutation", &files).unwrap_err().to_string();
+    assert!(fault.contains("of the refutation:") || fault.contains("refutation ends"), "{fault}");
+    verify("refutation", &files[..1]).is_ok()
+}
+
+/// The bytes as the manifest of one of [`CERTIFICATES`].
+pub fn manifest((name, best): (&str, Option<u64>), bytes: &[u8]) -> bool {
+    match verify(name, &[("manifest.json", bytes)]) {
+        Ok(audit) => {
+            assert!(audit.value <= best && audit.upper_bound.is_none_or(|at| Some(at) >= best));
+            assert!(audit.status != Status::Infeasible || best.is_none());
+            assert!(audit.status != Status::Optimal || audit.value == best);
+            true
+        }
+        Err(Error::Rejected(_)) => false,
+        Err(other) => panic!("{other:?}"),
+    }
+}
+
+fn decode(formula: &[u8], output: &[u8]) -> Option<export::Decoded> {
+    let [formula, output] = [formula, output].map(String::from_utf8_lossy);
+    let limits = Limits::default().threads(1).time(Duration::from_millis(50));
+    export::decode(&formula, &output, &limits).ok()
+}
+
+/// The bytes as one of [`EXPORTS`]. They may state another problem, whose rules then hold.
+pub fn header(format: &str, bytes: &[u8]) -> bool {
+    let Some(decoded) = decode(bytes, &stored(&format!("export-1/{format}.out"))) else {
+        return false;
+    };
+    if let Some(packing) = decoded.solution.packing {
+        assert_eq!(verify_answer(&decoded.problem, packing.placements().into()).unwrap(), packing);
+    }
+    true
+}
+
+/// The bytes as a solver's output for one of [`EXPORTS`]. A false bound must be marked as its word.
+pub fn output(format: &str, bytes: &[u8]) -> bool {
+    let Some(decoded) = decode(&stored(&format!("export-1/{format}")), bytes) else { return false };
+    let solution = decoded.solution;
+    assert!(solution.value() <= Some(2));
+    assert!(solution.upper_bound >= Some(2) || solution.proof == Proof::Solver);
+    true
+}
+
+/// The bytes as a results file, with every view of it.
+pub fn results(bytes: &[u8]) -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("runs.jsonl");
+    fs::write(&path, bytes).unwrap();
+    let Ok(report) = Report::read([path]) else { return false };
+    let _ = (report.summary(), report.runs(), report.notes());
+    for chart in [Ok(report.cactus()), report.scatter(None)].into_iter().flatten() {
+        assert!(chart.trim_end().ends_with("</svg>"));
+    }
+    true
+}

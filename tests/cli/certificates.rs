@@ -207,11 +207,11 @@ fn replacing_another_problem_s_certificate_is_noted() {
     assert!(!desk.run(line).ends_with(0).err.contains("another problem"));
 }
 
-/// Certifies `refutation.txt` with that solver, and returns the manifest's notes.
-fn notes_with(desk: &Desk, solver: &str) -> Value {
-    let line = format!("solve refutation.txt --certificate own --solver '{solver}'");
+/// Certifies the problem with that solver, and returns the manifest's notes.
+fn notes_with(desk: &Desk, problem: &str, solver: &str) -> Value {
+    let line = format!("solve {problem} --certificate own --solver '{solver}'");
     let run = desk.run(&line).ends_with(0);
-    desk.ok("verify refutation.txt own --final");
+    desk.ok(&format!("verify {problem} own --final"));
     let notes = records(&desk.read("own/case-1/manifest.json"))[0]["notes"].clone();
     assert_eq!(run.err.contains("set aside"), !notes.is_null(), "{}", run.err);
     notes
@@ -227,7 +227,7 @@ fn a_proof_that_is_set_aside_is_noted() {
         (":", "it wrote none"),
     ] {
         desk.write("solver.sh", &format!("{script}; echo s UNSATISFIABLE"));
-        let notes = notes_with(&desk, "sh solver.sh {} {proof}");
+        let notes = notes_with(&desk, "colours.txt", "sh solver.sh {} {proof}");
         assert!(notes[0].as_str().unwrap().contains(why), "{notes}");
     }
 }
@@ -247,7 +247,7 @@ fn a_proof_may_define_variables() {
 fn a_solver_s_own_proof_is_kept_in_text_and_in_binary() {
     let desk = desk();
     for (solver, is_binary) in [("cadical", true), ("cadical --no-binary", false)] {
-        assert_eq!(notes_with(&desk, solver), Value::Null);
+        assert_eq!(notes_with(&desk, "refutation.txt", solver), Value::Null);
         let proof = std::fs::read(desk.path("own/case-1/region-1.drat")).unwrap();
         assert_eq!(proof.contains(&0), is_binary);
     }

@@ -63,10 +63,10 @@ fn a_fresh_variable_may_be_defined() {
 
 #[test]
 fn a_deletion_takes_its_clause_out_of_the_rule() {
-    assert_fails_at(2, "1 2", "5 3, -5 4");
-    assert!(check("1 2", "5 3, d 3 5, -5 4").unwrap_err().contains("ends before"));
-    assert_fails_at(3, "1 2", "5 3, d 3 5 4, -5 4");
-    assert_fails_at(2, "1 2, 1 2, -2 3, -2 4", "d 1 2, -1 -3");
+    assert_fails_at(2, "1 2", "5 3, -5");
+    assert!(check("1 2", "5 3, d 3 5, -5").unwrap_err().contains("ends before"));
+    assert_fails_at(3, "1 2", "5 3, d 3 5 4, -5");
+    assert_fails_at(2, "1 2, 1 2, -2 3, -2 4", "d 1 2, -1");
 }
 
 #[test]

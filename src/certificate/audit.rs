@@ -41,7 +41,7 @@ pub struct Audit {
 /// Checks `folder/case-N`. Any fault in it is [`Error::Rejected`], with the cause.
 pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) -> Result<Audit> {
     let (folder, watch) = (case_folder(folder, case), limits.start());
-    let mut manifest = read_manifest(&folder, &watch)?;
+    let mut manifest = read_manifest_within(&folder, &watch)?;
     if !manifest.is_for(problem) {
         return Err(Error::Rejected("the certificate is for another problem".into()));
     }
@@ -124,7 +124,12 @@ fn open(path: &Path) -> io::Result<File> {
     }
 }
 
-pub(super) fn read_manifest(folder: &Path, watch: &Watch) -> Result<Manifest<'static>> {
+/// No limit holds here: a rerun that was cut short must not cost a finished proof.
+pub(super) fn read_manifest(folder: &Path) -> Result<Manifest<'static>> {
+    read_manifest_within(folder, &Limits::default().start())
+}
+
+fn read_manifest_within(folder: &Path, watch: &Watch) -> Result<Manifest<'static>> {
     #[derive(Deserialize)]
     struct Versioned {
         polycover_certificate: u32,

@@ -94,10 +94,8 @@ pub fn certify(
     let (certified, status) = (manifest.upper_bound, manifest.status);
     let is_by_weights = manifest.regions.iter().all(RegionProof::is_weights);
 
-    // No limit holds here: a rerun that was cut short must not cost a finished proof.
     let place = store::case_folder(folder, case);
-    let earlier = audit::read_manifest(&place, &Limits::default().start())
-        .map(|old| (old.is_for(problem), old.gap()));
+    let earlier = audit::read_manifest(&place).map(|old| (old.is_for(problem), old.gap()));
     let mut colouring = None;
     let shortfall = if matches!(earlier, Ok((true, gap)) if gap < manifest.gap()) {
         Some("the certificate that was there claims more, and is kept".into())

@@ -1,12 +1,14 @@
 //! Finds the data in a text, and recognises its format by the first line that gives it away.
 //!
 //! Almost any words make a DLX file, so DLX comes last, and a damaged file of another format
-//! must be claimed by that format's reader.
+//! must be claimed by that format's reader. Only a text that follows Knuth's rules throughout is
+//! taken back from such a claim.
 
-use super::source::{Source, is_blank, quote, words};
+use super::dlx_head::{self, Fit};
+use super::source::{Source, is_blank, is_number, quote, words};
 use super::tally::Tally;
-use super::{Format, dlx, fill, judge, schema};
-use crate::error::Result;
+use super::{Format, dlx, fill, judge, matrix, schema};
+use crate::error::{Error, Result};
 
 /// How many lines of titles, other than comments, may stand above the data.
 const HEAD_LINES: usize = 50;
@@ -21,6 +23,9 @@ pub(super) fn unfence<'a>(source: Source<'a>, tally: &mut Tally) -> Result<Sourc
     }
     let mut fences = source.lines().filter(|line| is_fence(line));
     let Some(opening) = fences.next() else { return Ok(source) };
+    if source.lines().next() != Some(opening) && is_exact_cover(source) {
+        return Ok(source);
+    }
     let unclosed = || source.line_fault(opening, "this code block is never closed");
     let closing = fences.next().ok_or_else(unclosed)?;
     if let Some(another) = fences.next() {
@@ -45,6 +50,46 @@ pub(super) fn format(source: Source) -> Result<Format> {
     if source.text.starts_with(dlx::HEADER) {
         return Ok(Format::Dlx);
     }
+    match claim(source) {
+        Ok(Format::Dlx | Format::Boardcover | Format::Boardcover2) if matrix::is_likely(source) => {
+            // Rows such as `0 1` are options too, if the line of items allows them.
+            let lines = dlx_head::lines(source);
+            let above = dlx_head::lines_above(lines.clone());
+            let titled = !lines.clone().take(above).all(dlx_head::is_remark);
+            let lines = lines.skip(above);
+            let headed = titled && lines.clone().next().is_some_and(matrix::is_row);
+            let bare = lines.clone().next().is_some_and(|line| words(line).count() == 1);
+            let is_dlx = !headed && !bare && dlx_head::fit(lines) >= Fit::Valid;
+            Ok(if is_dlx { Format::Dlx } else { Format::Matrix })
+        }
+        Ok(Format::Dlx) => Ok(Format::Dlx),
+        _ if is_exact_cover(source) => Ok(Format::Dlx),
+        claimed => claimed,
+    }
+}
+
+/// Whether Knuth's rules give every item an option, and not just because a line is repeated in a
+/// file of grids, or a case count is repeated in a file that was cut off.
+pub(super) fn is_exact_cover(source: Source) -> bool {
+    let lines = dlx_head::lines(source);
+    let items = lines.clone().next().unwrap_or_default();
+    dlx_head::fit(lines.clone()) == Fit::Complete
+        && items.contains(char::is_alphanumeric)
+        && !fill::has_grid(items)
+        && !(is_number(items) && lines.count() == 2)
+}
+
+pub(super) fn bare_drawing(source: Source, line: &str) -> Error {
+    let cause = format!(
+        "the drawing at {} needs a line of sizes above it (`H W R C` or `H W`), or a TOML puzzle \
+         around it",
+        quote(line)
+    );
+    source.line_fault(line, cause)
+}
+
+/// The format of the first line that looks like one.
+fn claim(source: Source) -> Result<Format> {
     let mut lines = source.lines().filter(|line| !is_comment(line));
     // Once a DLX file has shown itself, only a Markdown table can still be mistaken for one.
     let mut barred = false;
@@ -58,7 +103,8 @@ pub(super) fn format(source: Source) -> Result<Format> {
         let mut brackets = line.match_indices(['[', '{']).take(1000);
         let is_dlx_comment = line.rfind('|') == Some(0);
         let has_grid = !is_dlx_comment && brackets.any(|(at, _)| fill::opens_grid(&rest[at..]));
-        if !barred && is_toml(line) && !(has_grid || names_fill_grid(line)) {
+        if !barred && is_toml(line) && !((has_grid && !lists_pieces(rest)) || names_fill_grid(line))
+        {
             return Ok(Format::Toml);
         } else if has_grid || (!barred && names_fill_grid(line)) {
             return Ok(Format::Fill);
@@ -68,12 +114,7 @@ pub(super) fn format(source: Source) -> Result<Format> {
             }
             break;
         } else if !barred && is_drawing(line) {
-            let cause = format!(
-                "the drawing at {} needs a line of sizes above it (`H W R C` or `H W`), or a TOML \
-                 puzzle around it",
-                quote(line)
-            );
-            return Err(source.line_fault(line, cause));
+            return Err(bare_drawing(source, line));
         }
     }
     Ok(Format::Dlx)
@@ -90,24 +131,48 @@ fn is_drawing(line: &str) -> bool {
 
 /// The format of a text that begins with a JSON object, or with a list that holds no number.
 fn object_format(text: &str) -> Option<Format> {
-    let text = (HEAD_BYTES..text.len()).find_map(|end| text.get(..end)).unwrap_or(text);
+    let text = head(text);
     let inside = text.trim_start_matches(|c| matches!(c, '[' | '{') || is_blank(c));
     let opening = &text[..text.len() - inside.len()];
     let keyed = opening.contains('{') && !inside.starts_with(|c: char| c.is_ascii_digit());
     if !keyed && (opening.is_empty() || inside.starts_with(char::is_alphanumeric)) {
         return None;
     }
-    // No puzzle has a list of lists of numbers, except within the name of a piece.
+    // A list of lists of numbers within quotes is only the name of a piece.
     let mut unquoted = text.split_inclusive('"').scan((0, false), |(start, quoted), part| {
         let outside = (!*quoted).then(|| &text[*start..*start + part.len()]);
         let escapes = part.trim_end_matches('"').bytes().rev().take_while(|&b| b == b'\\').count();
         (*start, *quoted) = (*start + part.len(), *quoted ^ (escapes % 2 == 0));
         Some(outside.unwrap_or_default())
     });
-    let has_grid =
-        |part: &str| part.match_indices(['[', '{']).any(|(at, _)| fill::opens_grid(&part[at..]));
-    let fill = names_fill_grid(inside.trim_start_matches(['"', '\''])) || unquoted.any(has_grid);
+    let fill = names_fill_grid(inside.trim_start_matches(['"', '\'']))
+        || (unquoted.any(fill::has_grid) && !lists_pieces(text));
     Some(if fill { Format::Fill } else { Format::Json })
+}
+
+fn head(text: &str) -> &str {
+    (HEAD_BYTES..text.len()).find_map(|end| text.get(..end)).unwrap_or(text)
+}
+
+/// Whether the grids of a text are the shapes of a puzzle's pieces, and not holes to fill.
+fn lists_pieces(text: &str) -> bool {
+    let text = head(text).to_ascii_lowercase();
+    let has = |key: &str, test: fn(&str) -> bool| {
+        text.match_indices(key).any(|(at, _)| {
+            let after =
+                text[at + key.len()..].trim_start_matches(|c| is_blank(c) || "\"'".contains(c));
+            after
+                .strip_prefix([':', '='])
+                .is_some_and(|value| test(value.trim_start_matches(is_blank)))
+        })
+    };
+    let is_list = |value: &str| value.starts_with(['[', '{']) && !fill::opens_grid(value);
+    let is_text = |value: &str| value.starts_with(['"', '\'']);
+    !has("table", fill::opens_grid)
+        && !has("game_board", fill::opens_grid)
+        && (has("pieces", is_list)
+            || has("shape", fill::opens_grid)
+            || (has("board", is_text) && has("pieces", |_| true)))
 }
 
 fn names_fill_grid(line: &str) -> bool {

@@ -2,9 +2,10 @@
 //! comments. Primary items come first, as `name`, `uses|name` or `min:max|name`; secondary items
 //! follow a lone `|`. An option colours a secondary item as `name:colour`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use super::dlx_head::{self, Fit, declares, first_word, has_cost, is_picture, is_remark};
 use super::source::{Source, is_number, quote};
 use super::tally::{Tally, within};
 use crate::error::{Error, Result};
@@ -17,18 +18,16 @@ pub(super) const HEADER: &str = "| exact cover, polycover format 1";
 /// A comment of ours that restores the order of items where a secondary came before a primary.
 const ORDER: &str = "| item order:";
 
-const MAX_ITEMS: usize = 1_000_000;
-const MAX_OPTIONS: usize = 4_000_000;
-const MAX_WORDS: usize = 16_000_000;
-const MAX_TITLE_LINES: usize = 5;
+pub(super) const MAX_ITEMS: usize = 1_000_000;
+pub(super) const MAX_OPTIONS: usize = 4_000_000;
+pub(super) const MAX_WORDS: usize = 16_000_000;
 
-type Item<'a> = (&'a str, Option<RangeInclusive<u32>>);
+pub(super) type Item<'a> = (&'a str, Option<RangeInclusive<u32>>);
 
 /// `guessed` says that DLX was chosen only because the text resembles no other format.
 pub(super) fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<Matrix> {
     let ours = source.text.starts_with(HEADER);
-    let lines = source.text.split('\n').map(str::trim);
-    let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with('|'));
+    let mut lines = dlx_head::lines(source);
     within("options", lines.clone().count().saturating_sub(1), MAX_OPTIONS)?;
     within(
         "words in a DLX file",
@@ -36,10 +35,44 @@ pub(super) fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<M
         MAX_WORDS,
     )?;
 
-    for _ in 0..if ours { 0 } else { title_lines(lines.clone()) } {
-        lines.next().inspect(|title| tally.skip_title(source, title));
+    let above = if ours { 0 } else { dlx_head::lines_above(lines.clone()) };
+    let picture =
+        [0, above].into_iter().find(|&skipped| !ours && is_picture(lines.clone().skip(skipped)));
+    if let Some(line) = picture.and_then(|skipped| lines.clone().nth(skipped))
+        && (guessed || dlx_head::fit(lines.clone()) == Fit::Invalid)
+    {
+        return Err(super::detect::bare_drawing(source, line));
     }
-    let item_line = lines.next().ok_or_else(|| source.cut_off("the line of items"))?;
+    let item_line = lines.clone().nth(above).ok_or_else(|| source.cut_off("the line of items"))?;
+    for line in lines.by_ref().take(above) {
+        if !line.starts_with('#') && !line.starts_with("//") {
+            tally.skip_title(source, line);
+        } else if line.len() > item_line.len() && declares(line, item_line) {
+            tally.warn(|| {
+                format!(
+                    "line {}: skipped {} as a comment, not as the items",
+                    source.line(line),
+                    quote(line)
+                )
+            });
+        }
+    }
+    lines.next();
+    if guessed && !ours && is_remark(item_line) {
+        let (number, word) = (source.line(item_line), first_word(item_line));
+        tally.warn(|| {
+            format!("line {number}: read `{word}` as an item; DLX comments begin with `|`")
+        });
+    } else if guessed
+        && !ours
+        && lines.clone().next().is_some()
+        && lines.clone().all(super::matrix::is_row)
+    {
+        tally.warn(|| {
+            "read as DLX with items named by digits; the format `matrix` reads rows of 0 and 1"
+                .into()
+        });
+    }
     let commented = source.lines().next().is_some_and(|line| line.starts_with('|'));
     let unsure = guessed && !commented && !item_line.contains('|');
     let explain = |error| match error {
@@ -54,6 +87,13 @@ pub(super) fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<M
     for line in lines {
         if is_remark(line) && matrix.item_index(first_word(line)).is_none() {
             continue;
+        }
+        if line.contains('|') && has_cost(line) {
+            let cause = format!(
+                "option {} has a cost, as in Knuth's DLX5, which polycover does not read",
+                quote(line)
+            );
+            return Err(source.line_fault(line, cause));
         }
         let kept = add_option(&mut matrix, line).map_err(|e| source.place(line, explain(e)))?;
         if !kept {
@@ -70,45 +110,19 @@ pub(super) fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<M
     Ok(matrix)
 }
 
-fn first_word(line: &str) -> &str {
-    line.split_whitespace().next().unwrap_or_default()
-}
-
-/// A comment in the manner of other formats.
-fn is_remark(line: &str) -> bool {
-    matches!(first_word(line), "#" | "##" | "###" | "//")
-}
-
-/// The names that a line declares or uses.
-fn names(line: &str) -> impl Iterator<Item = &str> {
-    let words = line.split_whitespace().take(MAX_ITEMS);
-    words.filter_map(|word| word.rsplit('|').next()?.split(':').next())
-}
-
-/// How many lines stand above the items. A title shares no name with the option that follows
-/// the items, while the true line of items declares all of that option's names.
-fn title_lines<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> usize {
-    let remarks = lines.clone().take_while(|line| is_remark(line)).count();
-    let head: Vec<&str> = lines.skip(remarks).take(MAX_TITLE_LINES + 2).collect();
-    for (titles, pair) in head.windows(2).enumerate() {
-        let declared: HashSet<&str> = names(pair[0]).collect();
-        if names(pair[1]).all(|name| declared.contains(name)) {
-            return remarks + titles;
-        }
-        // No option has a bar, so a line that has one settles the matter.
-        let shared = names(pair[1]).any(|name| declared.contains(name));
-        if pair[0].contains('|') || (shared && !pair[1].contains('|')) {
-            break;
-        }
-    }
-    remarks
+/// The words of the line of items. As in Knuth's programs, the bar needs no space after it.
+pub(super) fn item_words(line: &str) -> impl Iterator<Item = &str> {
+    let words = line.split_whitespace();
+    let parts =
+        words.flat_map(|word| word.strip_prefix('|').map_or([word, ""], |name| ["|", name]));
+    parts.filter(|part| !part.is_empty())
 }
 
 fn declare(line: &str, order: Option<&str>) -> Result<Matrix> {
-    within("items", line.split_whitespace().filter(|&word| word != "|").count(), MAX_ITEMS)?;
+    within("items", item_words(line).filter(|&word| word != "|").count(), MAX_ITEMS)?;
     let mut items: Vec<Item> = Vec::new();
     let mut secondary = false;
-    for word in line.split_whitespace() {
+    for word in item_words(line) {
         match word {
             "|" if secondary => return Err(Error::Invalid("the items have a second `|`".into())),
             "|" => secondary = true,
@@ -130,7 +144,7 @@ fn declare(line: &str, order: Option<&str>) -> Result<Matrix> {
     Ok(matrix)
 }
 
-fn primary(word: &str) -> Result<Item<'_>> {
+pub(super) fn primary(word: &str) -> Result<Item<'_>> {
     let Some((uses, name)) = word.split_once('|') else { return Ok((word, Some(1..=1))) };
     let (min, max) = uses.split_once(':').unwrap_or((uses, uses));
     let number = |digits: &str| digits.parse().ok().filter(|_| is_number(digits));

@@ -2,13 +2,12 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
 use super::MAX_BYTES;
 use super::source::unplaced;
 use super::tally::within;
 use crate::error::{Error, InputError, Result};
-
-/// What Windows-1252 has at 0x80 to 0x9F. Its other bytes equal their code points.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 
 /// Decodes UTF-8, UTF-16 with or without a byte-order mark, UTF-32 with one, or else
 /// Windows-1252. The mark is dropped, and CRLF and CR become LF. Binary data is an error.
@@ -23,16 +22,16 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool)> {
     let text = match bytes {
         [0xFF, 0xFE, 0, 0, rest @ ..] => utf32(rest, u32::from_le_bytes)?.into(),
         [0, 0, 0xFE, 0xFF, rest @ ..] => utf32(rest, u32::from_be_bytes)?.into(),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?.into(),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?.into(),
-        _ if mostly_zero(bytes, 1) => utf16(bytes, u16::from_le_bytes)?.into(),
-        _ if mostly_zero(bytes, 0) => utf16(bytes, u16::from_be_bytes)?.into(),
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, UTF_16LE)?,
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, UTF_16BE)?,
+        _ if mostly_zero(bytes, 1) => utf16(bytes, UTF_16LE)?,
+        _ if mostly_zero(bytes, 0) => utf16(bytes, UTF_16BE)?,
         _ if bytes.contains(&0) => return Err(binary()),
         _ => {
             let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
             let utf8 = str::from_utf8(bytes);
             guessed = utf8.is_err();
-            utf8.map(Cow::Borrowed).or_else(|_| windows_1252(bytes).map(Cow::Owned))?
+            utf8.map(Cow::Borrowed).or_else(|_| windows_1252(bytes))?
         }
     };
     if text.contains('\0') {
@@ -64,40 +63,27 @@ fn mostly_zero(bytes: &[u8], start: usize) -> bool {
     zeros * 6 > sample.len()
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (units, rest) = bytes.as_chunks();
-    let characters = char::decode_utf16(units.iter().copied().map(unit)).map(|c| c.ok());
-    gather("UTF-16", characters, rest)
+fn utf16<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>> {
+    match encoding.decode_without_bom_handling(bytes) {
+        (text, false) => Ok(text),
+        (text, true) => Err(broken("UTF-16", text.split('\u{fffd}').next().unwrap_or_default())),
+    }
 }
 
+/// encoding_rs follows the web's standard, which has no UTF-32.
 fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Result<String> {
     let (units, rest) = bytes.as_chunks();
-    gather("UTF-32", units.iter().copied().map(unit).map(char::from_u32), rest)
+    let text: String = units.iter().map_while(|&bytes| char::from_u32(unit(bytes))).collect();
+    let whole = rest.is_empty() && text.chars().count() == units.len();
+    if whole { Ok(text) } else { Err(broken("UTF-32", &text)) }
 }
 
-fn gather(
-    encoding: &str,
-    characters: impl Iterator<Item = Option<char>>,
-    rest: &[u8],
-) -> Result<String> {
-    let broken = |read: &str| -> Error {
-        let cause = format!("a broken {encoding} character; is the file cut off, or not text?");
-        InputError::at_line(read.matches('\n').count() + 1, cause).into()
-    };
-    let mut text = String::new();
-    for character in characters {
-        text.push(character.ok_or_else(|| broken(&text))?);
-    }
-    if rest.is_empty() { Ok(text) } else { Err(broken(&text)) }
+fn broken(encoding: &str, read: &str) -> Error {
+    let cause = format!("a broken {encoding} character; is the file cut off, or not text?");
+    InputError::at_line(read.matches('\n').count() + 1, cause).into()
 }
 
-fn windows_1252(bytes: &[u8]) -> Result<String> {
-    let special: Vec<char> = WINDOWS_1252.chars().collect();
-    let character = |&byte: &u8| match byte {
-        0x80..0xA0 => special[usize::from(byte - 0x80)],
-        _ => char::from(byte),
-    };
-    let characters = bytes.iter().map(character);
-    within("bytes of decoded text", characters.clone().map(char::len_utf8).sum(), MAX_BYTES)?;
-    Ok(characters.collect())
+fn windows_1252(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, _) = WINDOWS_1252.decode_without_bom_handling(bytes);
+    within("bytes of decoded text", text.len(), MAX_BYTES).map(|()| text)
 }

@@ -2,6 +2,7 @@
 //!
 //! A grid is a bracketed list of bracketed rows of 0 and 1, and is read strictly. Grids pair up
 //! into cases. Of the text around them only labels, column headers and open brackets matter.
+//! A grid in a comment counts only if the text has no other.
 
 use super::drawing::{draw_board, fill_board};
 use super::source::{Source, is_blank, quote, trim};
@@ -34,7 +35,7 @@ struct Grid<'a> {
 impl Grid<'_> {
     fn into_board(self, open: bool) -> Result<Board> {
         let spot = |one| if one == open { Spot::Free } else { Spot::Blocked };
-        fill_board(self.extent, false, self.ones.into_iter().map(spot).collect())
+        fill_board(self.extent, false, self.ones.into_iter().map(spot))
     }
 }
 
@@ -53,25 +54,31 @@ pub(super) fn opens_grid(text: &str) -> bool {
     inside.is_some_and(|inside| inside.starts_with(|c: char| c.is_ascii_digit()))
 }
 
+pub(super) fn has_grid(text: &str) -> bool {
+    text.match_indices(['[', '{']).any(|(at, _)| opens_grid(&text[at..]))
+}
+
 fn closer(opening: &str) -> char {
     if opening.starts_with('[') { ']' } else { '}' }
 }
 
+/// The comment of source code that `text` begins with, if any.
+fn comment(text: &str) -> Option<&str> {
+    if text.starts_with("/*") {
+        // An unclosed one runs to the end, so that no later one is searched for its end again.
+        return Some(text.find("*/").map_or(text, |end| &text[..end + 2]));
+    }
+    let hash = text.strip_prefix('#').is_some_and(|rest| rest.starts_with([' ', '[']));
+    text.lines().next().filter(|_| hash || text.starts_with("//"))
+}
+
 pub(super) fn read(source: Source, tally: &mut Tally) -> Result<Vec<Problem>> {
-    let mut reader = Reader {
-        source,
-        tally,
-        rest: source.text,
-        brackets: Vec::new(),
-        label: None,
-        last_name: None,
-        table_first: false,
-        waiting: None,
-        cases: Vec::new(),
-    };
-    while let Some(next) = reader.rest.chars().next() {
-        let here = reader.rest;
-        reader.step(next).map_err(|error| source.place(here, error))?;
+    let mut reader = Reader::run(source, tally, true)?;
+    if reader.cases.is_empty() && reader.waiting.is_none() {
+        reader = Reader::run(source, tally, false)?;
+    } else if let Some(skipped) = reader.commented_grid {
+        let line = source.line(skipped);
+        reader.tally.warn(|| format!("line {line}: skipped the grids in comments, from here on"));
     }
     reader.finish()
 }
@@ -90,9 +97,46 @@ struct Reader<'a, 'b> {
     /// The first grid of an unfinished case.
     waiting: Option<Grid<'a>>,
     cases: Vec<Problem>,
+    /// The first comment that held a grid.
+    commented_grid: Option<&'a str>,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a, 'b> Reader<'a, 'b> {
+    fn run(source: Source<'a>, tally: &'b mut Tally, skips_comments: bool) -> Result<Self> {
+        let mut reader = Reader {
+            source,
+            tally,
+            rest: source.text,
+            brackets: Vec::new(),
+            label: None,
+            last_name: None,
+            table_first: false,
+            waiting: None,
+            cases: Vec::new(),
+            commented_grid: None,
+        };
+        let mut searched = 0;
+        while let Some(next) = reader.rest.chars().next() {
+            let (here, at) = (reader.rest, source.offset(reader.rest));
+            // After a word or a quote, these marks belong to an address or a number.
+            let may_comment = skips_comments && matches!(next, '/' | '#') && at >= searched && {
+                let before = source.text[..at].trim_end_matches([' ', '\t']);
+                before.is_empty() || before.ends_with(['\n', ';', ',', ')', ']', '}', '='])
+            };
+            let comment = may_comment.then(|| comment(here)).flatten().unwrap_or_default();
+            searched = searched.max(at + comment.len());
+            // A comment without brackets is read on, since it may label the next grid.
+            if comment.contains(['[', '{', ']', '}']) {
+                let grid = Some(comment).filter(|comment| has_grid(comment));
+                reader.commented_grid = reader.commented_grid.or(grid);
+                reader.rest = &here[comment.len()..];
+            } else {
+                reader.step(next).map_err(|error| source.place(here, error))?;
+            }
+        }
+        Ok(reader)
+    }
+
     fn step(&mut self, next: char) -> Result<()> {
         let here = self.rest;
         // After a label, two brackets begin a grid whatever its first cell is.
@@ -195,6 +239,9 @@ impl<'a> Reader<'a, '_> {
     /// Moves to the next element of a list, or past the list's `end`.
     fn more_before(&mut self, end: char) -> Result<bool> {
         self.rest = skip_space(self.rest);
+        while let Some(comment) = comment(self.rest) {
+            self.rest = skip_space(&self.rest[comment.len()..]);
+        }
         if self.rest.is_empty() {
             return Err(self.source.cut_off(&format!("the `{end}` that closes a list")));
         }

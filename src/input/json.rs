@@ -1,8 +1,11 @@
 //! JSON as people type it: with comments, trailing commas, single quotes and bare keys.
 //!
-//! serde_json allows none of those and keeps no positions, so it only undoes escapes here.
+//! jsonc-parser reads the tokens. Its own tree is not used: that takes one document per text, and
+//! is built whole before any limit on its size could be checked.
 
-use std::borrow::Cow;
+use jsonc_parser::errors::ParseErrorKind;
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::source::{Source, is_blank, quote};
 use super::tally::{MAX_NESTING, within};
@@ -14,120 +17,109 @@ const MAX_VALUES: usize = 1_000_000;
 /// Reads the documents of a text one after another.
 pub(super) struct Parser<'a> {
     source: Source<'a>,
+    /// The text from the start of the last token.
+    here: &'a str,
     rest: &'a str,
     values: usize,
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn new(source: Source<'a>) -> Self {
-        Self { source, rest: source.text, values: 0 }
+        Self { source, here: source.text, rest: source.text, values: 0 }
     }
 
     pub(super) fn next_document(&mut self) -> Result<Option<Node<'a>>> {
         self.values = 0;
-        self.skip_space()?;
-        if self.rest.is_empty() { Ok(None) } else { self.value(0).map(Some) }
+        self.token("a value")?.map(|token| self.value(Some(token), 0)).transpose()
     }
 
-    fn value(&mut self, depth: usize) -> Result<Node<'a>> {
-        self.skip_space()?;
-        let start = self.rest;
+    fn value(&mut self, token: Option<Token<'a>>, depth: usize) -> Result<Node<'a>> {
+        let start = self.here;
         self.values += 1;
         within("levels of nesting", depth, MAX_NESTING)
             .and(within("values in a JSON document", self.values, MAX_VALUES))
             .map_err(|error| self.source.place(start, error))?;
-        let value = match start.chars().next() {
-            Some('[') => Value::List(self.elements(']', |parser| parser.value(depth + 1))?),
-            Some('{') => Value::Table(self.elements('}', |parser| parser.entry(depth + 1))?),
-            Some(mark @ ('"' | '\'')) => Value::Text(self.string(mark)?),
-            _ => {
-                let word = self.word("a value")?;
-                word.strip_suffix(".0").unwrap_or(word).parse().map_or(Value::Other, Value::Integer)
+        let value = match token {
+            Some(Token::OpenBracket) => {
+                Value::List(self.elements(Token::CloseBracket, depth + 1, Self::value)?)
             }
+            Some(Token::OpenBrace) => {
+                Value::Table(self.elements(Token::CloseBrace, depth + 1, Self::entry)?)
+            }
+            Some(Token::String(text)) => Value::Text(text),
+            Some(Token::Number(number)) => {
+                let whole = number.strip_suffix(".0").unwrap_or(number);
+                whole.parse().map_or(Value::Other, Value::Integer)
+            }
+            Some(Token::Word(_) | Token::Boolean(_) | Token::Null) => Value::Other,
+            _ => return Err(self.unexpected("a value")),
         };
         Ok(Node { raw: &start[..start.len() - self.rest.len()], value })
     }
 
-    fn elements<T>(&mut self, end: char, read: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        self.rest = &self.rest[1..];
+    fn elements<T>(
+        &mut self,
+        end: Token,
+        depth: usize,
+        read: fn(&mut Self, Option<Token<'a>>, usize) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let wanted = if end == Token::CloseBrace { "`,` or `}`" } else { "`,` or `]`" };
         let mut elements = Vec::new();
-        while !self.take(end)? {
-            elements.push(read(self)?);
-            if !self.take(',')? && !self.rest.starts_with(end) {
-                return Err(self.unexpected(&format!("`,` or `{end}`")));
+        loop {
+            match self.token("a key or a value")? {
+                Some(token) if token == end => break,
+                token => elements.push(read(self, token, depth)?),
+            }
+            match self.token(wanted)? {
+                Some(Token::Comma) => {}
+                Some(token) if token == end => break,
+                _ => return Err(self.unexpected(wanted)),
             }
         }
         elements.shrink_to_fit();
         Ok(elements)
     }
 
-    fn entry(&mut self, depth: usize) -> Result<(Node<'a>, Node<'a>)> {
-        let key = if self.rest.starts_with(['"', '\'']) {
-            self.value(depth)?
-        } else {
-            let raw = self.word("a key")?;
-            Node { raw, value: Value::Text(raw.into()) }
+    fn entry(&mut self, token: Option<Token<'a>>, depth: usize) -> Result<(Node<'a>, Node<'a>)> {
+        let key = match token {
+            Some(Token::String(_)) => self.value(token, depth)?,
+            Some(Token::Word(raw)) => Node { raw, value: Value::Text(raw.into()) },
+            _ => return Err(self.unexpected("a key")),
         };
-        if !self.take(':')? {
+        if self.token("`:`")? != Some(Token::Colon) {
             return Err(self.unexpected("`:`"));
         }
-        Ok((key, self.value(depth)?))
+        let token = self.token("a value")?;
+        Ok((key, self.value(token, depth)?))
     }
 
-    fn string(&mut self, mark: char) -> Result<Cow<'a, str>> {
-        let (start, mut escaped) = (self.rest, false);
-        let length = start[1..].find(|c| {
-            let ends = c == mark && !escaped;
-            escaped = c == '\\' && !escaped;
-            ends
-        });
-        let length = length.ok_or_else(|| self.source.fault(start, "this string never ends"))?;
-        let content = &start[1..=length];
-        self.rest = &start[length + 2..];
-        if !content.contains('\\') {
-            return Ok(content.into());
-        }
-        serde_json::from_str::<String>(&format!("\"{content}\"")).map(Cow::Owned).map_err(|_| {
-            self.source.fault(start, format!("{} is not a valid JSON string", quote(content)))
-        })
-    }
-
-    fn word(&mut self, wanted: &str) -> Result<&'a str> {
-        let end = self.rest.find(|c: char| !c.is_alphanumeric() && !"+-._$".contains(c));
-        let (word, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
-        if word.is_empty() {
-            return Err(self.unexpected(wanted));
-        }
-        self.rest = rest;
-        Ok(word)
-    }
-
-    /// Moves past `mark` if it comes next.
-    fn take(&mut self, mark: char) -> Result<bool> {
-        self.skip_space()?;
-        let after = self.rest.strip_prefix(mark);
-        self.rest = after.unwrap_or(self.rest);
-        Ok(after.is_some())
-    }
-
-    fn skip_space(&mut self) -> Result<()> {
+    /// The next token that is no comment.
+    fn token(&mut self, wanted: &str) -> Result<Option<Token<'a>>> {
         loop {
-            self.rest = self.rest.trim_start_matches(is_blank);
-            if self.rest.starts_with("//") {
-                self.rest = self.rest.trim_start_matches(|c| c != '\n');
-            } else if let Some(comment) = self.rest.strip_prefix("/*") {
-                let unclosed = || self.source.fault(self.rest, "this comment never ends");
-                self.rest = comment.split_once("*/").ok_or_else(unclosed)?.1;
-            } else {
-                return Ok(());
+            // The scanner takes neither invisible spaces nor the zeros of `007`.
+            self.here = self.rest.trim_start_matches(is_blank);
+            let zeros = self.here.as_bytes().windows(2);
+            let zeros = zeros.take_while(|pair| matches!(pair, [b'0', b'0'..=b'9'])).count();
+            let text = &self.here[zeros..];
+            let mut scanner = Scanner::new(text, &ScannerOptions::default());
+            let token = scanner.scan().map_err(|error| match error.kind() {
+                ParseErrorKind::UnexpectedToken => self.unexpected(wanted),
+                kind => {
+                    let found = quote(text.lines().next().unwrap_or_default());
+                    self.source.fault(text, format!("{kind} at {found}"))
+                }
+            })?;
+            self.rest = &text[scanner.token_end()..];
+            if !matches!(token, Some(Token::CommentLine(_) | Token::CommentBlock(_))) {
+                return Ok(token);
             }
         }
     }
 
     fn unexpected(&self, wanted: &str) -> Error {
-        match self.rest.lines().next() {
+        match self.here.lines().next() {
             Some(found) => {
-                self.source.fault(self.rest, format!("expected {wanted}, found {}", quote(found)))
+                self.source.fault(self.here, format!("expected {wanted}, found {}", quote(found)))
             }
             None => self.source.cut_off(wanted),
         }

@@ -4,9 +4,10 @@
 //! is given must be met exactly, so that a file cut off between cases is noticed.
 
 use super::Format;
-use super::drawing::{Drawing, JUDGE_BOARD, Legend, SHAPE, draw_board, draw_shape};
+use super::drawing::{JUDGE_BOARD, Legend, SHAPE, draw_board, draw_shape, fill_board, stray};
 use super::shapes;
-use super::source::{Source, is_blank, is_number, quote, words};
+use super::sketch::shape_of;
+use super::source::{Source, is_blank, is_number, quote, trim, words};
 use super::tally::{MAX_CASES, Tally, within};
 use crate::error::Result;
 use crate::puzzle::{Board, Cell, Copies, Goal, Moves, Piece, Problem, Puzzle, Shape, Spot};
@@ -41,7 +42,9 @@ pub(super) fn read(source: Source, format: Format, tally: &mut Tally) -> Result<
     let count_line = lines.next_if(|line| is_number(line));
     let count = count_line.map(|line| case_count(source, line)).transpose()?;
     let mut cases = Vec::new();
-    while cases.len() < count.unwrap_or(1) || (count.is_none() && lines.peek().is_some()) {
+    while cases.len() < count.unwrap_or(1)
+        || (count.is_none() && lines.peek().is_some() && !are_answers(lines.clone(), cases.len()))
+    {
         let number = cases.len() + 1;
         let name = match count {
             Some(count) => format!("case {number} of {count}"),
@@ -52,7 +55,12 @@ pub(super) fn read(source: Source, format: Format, tally: &mut Tally) -> Result<
         let puzzle = case.read(header, format, tally);
         cases.push(puzzle.map_err(|error| source.place(header, error))?.into());
     }
-    if let Some(extra) = lines.next() {
+    if let Some(&answers) = lines.clone().peek().filter(|_| are_answers(lines.clone(), cases.len()))
+    {
+        let (number, shown) = (source.line(answers), quote(answers));
+        tally
+            .warn(|| format!("line {number}: skipped {shown} and the rest as the sample's output"));
+    } else if let Some(extra) = lines.next() {
         let (count, shown) = (cases.len(), quote(extra));
         let cause = format!("{shown} follows the last case; the case count is {count}");
         return Err(source.line_fault(extra, cause));
@@ -61,6 +69,16 @@ pub(super) fn read(source: Source, format: Format, tally: &mut Tally) -> Result<
         tally.warn(|| format!("no case count; read {} as {format}", cases.len()));
     }
     Ok(cases)
+}
+
+/// Whether the lines after the last case are a number for each case, perhaps under a heading.
+fn are_answers<'a>(lines: impl Iterator<Item = &'a str>, cases: usize) -> bool {
+    let mut lines = lines.peekable();
+    let heading = lines.next_if(|line| line.contains(char::is_alphabetic));
+    let beside = heading.and_then(|line| line.split_once([':', '='])).map(|parts| trim(parts.1));
+    lines.next_if(|line| heading.is_some() && line.chars().all(|c| "-=".contains(c)));
+    let mut answers = beside.into_iter().flat_map(words).chain(lines);
+    answers.try_fold(0, |count, answer| is_number(answer).then_some(count + 1)) == Some(cases)
 }
 
 fn case_count(source: Source, line: &str) -> Result<usize> {
@@ -89,16 +107,19 @@ impl Case<'_, '_> {
         if let [_, _, rows, columns] = sides[..] {
             Board::count_cells("block", [1, rows, columns])?;
         }
-        let board = self.grid("board", JUDGE_BOARD, sides[0], sides[1])?.into_board(false)?;
+        let board = self.grid("board", JUDGE_BOARD, sides[0], sides[1])?;
         let [_, _, rows, columns] = sides[..] else { return boardcover_puzzle(board) };
-        let block = Piece::new(BLOCK_NAME, self.grid("block", SHAPE, rows, columns)?.into_shape()?);
+        let block = Piece::new(
+            BLOCK_NAME,
+            shape_of(self.grid("block", SHAPE, rows, columns)?.open_cells())?,
+        );
         tally.add_piece(&block)?;
         Puzzle::new(board, vec![block])
     }
 
-    fn grid(&mut self, noun: &str, legend: Legend, rows: usize, width: usize) -> Result<Drawing> {
+    fn grid(&mut self, noun: &str, legend: Legend, rows: usize, width: usize) -> Result<Board> {
         let Self { source, name, lines } = self;
-        let mut drawing = Drawing::new(legend, Some(width));
+        let mut spots = Vec::new();
         for row in 1..=rows {
             let wanted = || format!("{noun} row {row} of {rows} in {name}");
             let line = lines.next().ok_or_else(|| source.cut_off(&wanted()))?;
@@ -106,12 +127,22 @@ impl Case<'_, '_> {
                 let cause = format!("expected {}, in `#` and `.`, found {}", wanted(), quote(line));
                 return Err(source.line_fault(line, cause));
             }
-            drawing.add_row(line).map_err(|flaw| {
-                source.fault(&line[flaw.offset..], format!("{noun} of {name}: {}", flaw.cause))
-            })?;
+            let fault = |at, cause| source.fault(at, format!("{noun} of {name}: {cause}"));
+            for (offset, cell) in line.char_indices().filter(|&(_, c)| !is_blank(c)) {
+                let entry = legend.iter().find(|entry| entry.0 == cell);
+                spots.push(
+                    entry.ok_or_else(|| fault(&line[offset..], stray(cell, line, legend)))?.1,
+                );
+            }
+            let found = spots.len() - (row - 1) * width;
+            if found != width {
+                return Err(fault(
+                    line,
+                    format!("row {} has width {found}, expected {width}", quote(line)),
+                ));
+            }
         }
-        drawing.end_layer().map_err(crate::Error::Invalid)?;
-        Ok(drawing)
+        fill_board([1, rows, width], false, spots)
     }
 }
 

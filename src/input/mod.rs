@@ -5,13 +5,19 @@
 
 mod detect;
 mod dlx;
+mod dlx_head;
 mod drawing;
 mod encoding;
+mod figures;
 mod fill;
+mod foreign;
 mod json;
 mod judge;
+mod layout;
+mod matrix;
 mod schema;
 mod shapes;
+mod sketch;
 mod source;
 mod tally;
 mod tree;
@@ -49,6 +55,8 @@ named_enum! {
         Json = "json",
         /// Knuth's exact-cover files, with colours and multiplicities.
         Dlx = "dlx",
+        /// Exact cover as rows of 0 and 1, with commas, semicolons, tabs, spaces or nothing between.
+        Matrix = "matrix",
     }
 }
 
@@ -78,6 +86,7 @@ pub struct Input {
 /// ```
 pub fn read(bytes: &[u8], format: Option<Format>) -> Result<Input> {
     tally::within("bytes in a file", bytes.len(), MAX_BYTES)?;
+    foreign::refuse_binary(bytes)?;
     let mut tally = Tally::default();
     let (text, guessed) = encoding::decode(bytes)?;
     if guessed {
@@ -87,13 +96,35 @@ pub fn read(bytes: &[u8], format: Option<Format>) -> Result<Input> {
     if source.lines().next().is_none() {
         return Err(source::unplaced("the input is empty"));
     }
+    let read = read_cases(source, format, &mut tally);
+    // Numbers under a title can pass for an exact cover, so success there proves little.
+    let doubtful = match read {
+        Ok((Format::Dlx | Format::Matrix, _)) => format.is_none() && tally.has_warnings(),
+        Ok(_) => false,
+        Err(_) => true,
+    };
+    if let Some(refusal) = doubtful.then(|| foreign::refusal(source)).flatten()
+        && !detect::is_exact_cover(source)
+    {
+        return Err(refusal);
+    }
+    let (format, cases) = read?;
+    Ok(Input { format, cases, warnings: tally.into_warnings() })
+}
+
+fn read_cases(
+    source: Source,
+    format: Option<Format>,
+    tally: &mut Tally,
+) -> Result<(Format, Vec<Problem>)> {
     let chosen = format.map_or_else(|| detect::format(source), Ok)?;
     let cases = match chosen {
-        Format::Boardcover2 | Format::Boardcover => judge::read(source, chosen, &mut tally)?,
-        Format::Fill => fill::read(source, &mut tally)?,
-        Format::Toml => vec![schema::read_toml(source, &mut tally)?],
-        Format::Json => schema::read_json(source, &mut tally)?,
-        Format::Dlx => vec![dlx::read(source, format.is_none(), &mut tally)?.into()],
+        Format::Boardcover2 | Format::Boardcover => judge::read(source, chosen, tally)?,
+        Format::Fill => fill::read(source, tally)?,
+        Format::Toml => vec![schema::read_toml(source, tally)?],
+        Format::Json => schema::read_json(source, tally)?,
+        Format::Dlx => vec![dlx::read(source, format.is_none(), tally)?.into()],
+        Format::Matrix => vec![matrix::read(source, tally)?.into()],
     };
-    Ok(Input { format: chosen, cases, warnings: tally.into_warnings() })
+    Ok((chosen, cases))
 }

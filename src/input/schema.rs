@@ -1,6 +1,7 @@
 //! What the keys of a puzzle file mean. TOML and JSON share them.
 
-use super::drawing::{BOARD, Drawing, Flaw, Legend, SHAPE, fill_board};
+use super::drawing::fill_board;
+use super::figures::Figures;
 use super::json::Parser;
 use super::shapes::{self, Names};
 use super::source::{Source, choose, is_blank, is_number, quote, trim};
@@ -13,7 +14,7 @@ pub(super) const VERSION: u32 = 1;
 
 const PUZZLE_KEYS: [&str; 9] =
     ["version", "title", "board", "layers", "set", "pieces", "copies", "moves", "goal"];
-const PIECE_KEYS: [&str; 5] = ["name", "shape", "layers", "copies", "value"];
+const PIECE_KEYS: [&str; 6] = ["name", "shape", "layers", "cells", "copies", "value"];
 
 pub(super) fn is_key(word: &str) -> bool {
     PUZZLE_KEYS.iter().any(|key| key.eq_ignore_ascii_case(word))
@@ -41,7 +42,7 @@ pub(super) fn read_json(source: Source, tally: &mut Tally) -> Result<Vec<Problem
     let (mut parser, mut reader) = (Parser::new(source), Reader { source, tally });
     let mut cases = Vec::new();
     while let Some(document) = parser.next_document()? {
-        for puzzle in one_or_many(&document) {
+        for puzzle in document.one_or_many() {
             cases.push(reader.puzzle(puzzle)?);
         }
     }
@@ -59,13 +60,6 @@ fn below_titles<'a>(
     source.starting_at(first)
 }
 
-fn one_or_many<'n, 'a>(node: &'n Node<'a>) -> &'n [Node<'a>] {
-    match &node.value {
-        Value::List(nodes) => nodes,
-        _ => std::slice::from_ref(node),
-    }
-}
-
 struct Reader<'a, 'b> {
     source: Source<'a>,
     tally: &'b mut Tally,
@@ -76,7 +70,7 @@ impl<'a> Reader<'a, '_> {
         self.check_version(node)?;
         let [_, title, board, layers, set, listed, copies, moves, goal] =
             self.fields(node, "a puzzle", PUZZLE_KEYS)?;
-        title.map(|title| self.text(title, "a title in quotes")).transpose()?;
+        title.map(|title| title.text(self.source, "a title in quotes")).transpose()?;
         let counted = self.tally.add_case();
         self.at(node, counted)?;
         let board = self.board(node, board, layers)?;
@@ -124,11 +118,7 @@ impl<'a> Reader<'a, '_> {
                     fill_board(extent, solid, Vec::new())
                 })
             }
-            _ => {
-                let drawing = self.drawing(node, BOARD, layers.is_some())?;
-                let solid = layers.is_some() || drawing.extent()[0] > 1;
-                self.tally.add_board(drawing.extent()).and_then(|()| drawing.into_board(solid))
-            }
+            _ => self.figures().board(node, layers.is_some()),
         };
         self.at(node, built)
     }
@@ -142,15 +132,16 @@ impl<'a> Reader<'a, '_> {
     ) -> Result<Vec<Piece>> {
         let mut found = Vec::new();
         if let Some(node) = set {
-            let members = self.at(node, shapes::set(self.text(node, "the name of a set")?))?;
+            let members =
+                self.at(node, shapes::set(node.text(self.source, "the name of a set")?))?;
             found.extend(members.into_iter().map(|piece| (node, piece.with_copies(copies))));
         }
         for (node, piece) in &found {
             let counted = self.tally.add_piece(piece);
             self.at(node, counted)?;
         }
-        for node in listed.map(one_or_many).unwrap_or_default() {
-            let piece = self.piece(node, copies)?;
+        for node in listed.map(Node::one_or_many).unwrap_or_default() {
+            let piece = self.piece(node, copies, board.is_solid())?;
             let counted = self.tally.add_piece(&piece);
             self.at(node, counted)?;
             found.push((node, piece));
@@ -173,21 +164,34 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// The name is left empty for a drawn piece that has none.
-    fn piece(&self, node: &Node<'a>, default_copies: Copies) -> Result<Piece> {
-        let [name, shape, layers, copies, value] = match node.value {
-            Value::Text(_) => [None, Some(node), None, None, None],
+    fn piece(&mut self, node: &Node<'a>, default_copies: Copies, solid: bool) -> Result<Piece> {
+        let [name, shape, layers, cells, copies, value] = match node.value {
+            Value::Text(_) | Value::List(_) => [None, Some(node), None, None, None, None],
             _ => self.fields(node, "a piece", PIECE_KEYS)?,
         };
-        let shape = shape.or(name.filter(|_| layers.is_none()));
-        let spec = self.one_of(node, "shape", shape, layers)?;
+        if let (Some(cells), Some(_)) = (cells, shape.or(layers)) {
+            return Err(self.source.line_fault(cells.raw, "give `cells` or a drawing, not both"));
+        }
+        let named = name.filter(|_| shape.or(layers).or(cells).is_none());
+        let spec = self.one_of(node, "shape", shape.or(cells).or(named), layers)?;
         let (usual_name, shape) = match &spec.value {
-            Value::Text(text) if !shapes::is_drawn(text) => self.at(spec, shapes::shape(text))?,
-            _ => (None, self.at(spec, self.drawing(spec, SHAPE, layers.is_some())?.into_shape())?),
+            _ if cells.is_some() => (None, self.figures().cells(spec)),
+            // A name such as `AA` or `1` is no drawing.
+            Value::Text(text) if named.is_some() && !text.contains('#') => {
+                let (name, shape) = self.at(spec, shapes::named(text))?;
+                (Some(name), Ok(shape))
+            }
+            Value::Text(text) if !shapes::is_drawn(text) => {
+                let (name, shape) = self.at(spec, shapes::shape(text))?;
+                (name, Ok(shape))
+            }
+            _ => (None, self.figures().shape(spec, layers.is_some(), solid)),
         };
+        let shape = self.at(spec, shape)?;
         let name = match name.map(|name| (name, &name.value)) {
             Some((name, Value::Integer(_))) => name.raw,
             Some((_, Value::Text(name))) if !name.is_empty() => name,
-            Some((name, _)) => return Err(self.expected(name, "a name in quotes")),
+            Some((name, _)) => return Err(name.expected(self.source, "a name in quotes")),
             None => usual_name.unwrap_or_default(),
         };
         let copies = copies.map_or(Ok(default_copies), |node| self.copies(node))?;
@@ -210,42 +214,22 @@ impl<'a> Reader<'a, '_> {
         Err(self.source.line_fault(at.raw, cause))
     }
 
-    /// A drawing is a text or a list of rows. If it is `layered`, `node` is a list of such.
-    fn drawing(&self, node: &Node, legend: Legend, layered: bool) -> Result<Drawing> {
-        let mut drawing = Drawing::new(legend, None);
-        for layer in if layered { one_or_many(node) } else { std::slice::from_ref(node) } {
-            if let Value::List(rows) = &layer.value {
-                for row in rows {
-                    let text = self.text(row, "a row in quotes")?;
-                    drawing.add_row(text).map_err(|flaw| self.flawed(row, text, flaw))?;
-                }
-                drawing.end_layer().map_err(|cause| self.source.fault(layer.raw, cause))?;
-            } else {
-                let text = self.text(layer, "a drawing in quotes, or a list of rows")?;
-                drawing.add_layers(text).map_err(|flaw| self.flawed(layer, text, flaw))?;
-            }
-        }
-        Ok(drawing)
-    }
-
-    /// Points into a string, unless escapes make it differ from what the file has.
-    fn flawed(&self, node: &Node, text: &str, flaw: Flaw) -> Error {
-        let offset = node.raw.find(text).map_or(0, |start| start + flaw.offset);
-        self.source.fault(&node.raw[offset..], flaw.cause)
+    fn figures(&mut self) -> Figures<'a, '_> {
+        Figures { source: self.source, tally: self.tally }
     }
 
     fn copies(&self, node: &Node) -> Result<Copies> {
         const WANTED: &str = r#"copies such as 2, "1..3", "2.." or "any""#;
         let bound = |text: &str| match trim(text) {
             "" => Ok(None),
-            digits => digits.parse().map(Some).map_err(|_| self.expected(node, WANTED)),
+            digits => digits.parse().map(Some).map_err(|_| node.expected(self.source, WANTED)),
         };
         match &node.value {
             Value::Text(text) if trim(text).eq_ignore_ascii_case("any") => Ok(Copies::ANY),
             Value::Text(text) if !is_number(trim(text)) => {
                 let range = ["..=", "..", "-"].iter().find_map(|dots| text.split_once(dots));
                 let range = range.filter(|_| !trim(text).starts_with('-'));
-                let (min, max) = range.ok_or_else(|| self.expected(node, WANTED))?;
+                let (min, max) = range.ok_or_else(|| node.expected(self.source, WANTED))?;
                 Ok(Copies { min: bound(min)?.unwrap_or(0), max: bound(max)? })
             }
             Value::List(ends) if ends.len() == 2 => Ok(Copies {
@@ -263,10 +247,12 @@ impl<'a> Reader<'a, '_> {
         noun: &str,
         keys: [&str; N],
     ) -> Result<[Option<&'n Node<'a>>; N]> {
-        let Value::Table(entries) = &node.value else { return Err(self.expected(node, noun)) };
+        let Value::Table(entries) = &node.value else {
+            return Err(node.expected(self.source, noun));
+        };
         let mut fields = [None; N];
         for (key, value) in entries {
-            let name = self.text(key, "a key")?;
+            let name = key.text(self.source, "a key")?;
             let index = choose("key", name, &keys).map_err(|error| match is_key(name) {
                 true => Error::Invalid(format!("{} belongs above the first piece", quote(name))),
                 false => error,
@@ -283,14 +269,7 @@ impl<'a> Reader<'a, '_> {
 
     fn choice(&self, node: Option<&Node>, noun: &str, names: &[&str]) -> Result<Option<usize>> {
         let Some(node) = node else { return Ok(None) };
-        self.at(node, choose(noun, self.text(node, "a word in quotes")?, names)).map(Some)
-    }
-
-    fn text<'n>(&self, node: &'n Node, wanted: &str) -> Result<&'n str> {
-        match &node.value {
-            Value::Text(text) => Ok(text),
-            _ => Err(self.expected(node, wanted)),
-        }
+        self.at(node, choose(noun, node.text(self.source, "a word in quotes")?, names)).map(Some)
     }
 
     fn number(&self, node: &Node, wanted: &str) -> Result<u32> {
@@ -299,11 +278,7 @@ impl<'a> Reader<'a, '_> {
             Value::Text(digits) => trim(digits).parse().ok(),
             _ => None,
         };
-        number.ok_or_else(|| self.expected(node, wanted))
-    }
-
-    fn expected(&self, node: &Node, wanted: &str) -> Error {
-        self.source.fault(node.raw, format!("expected {wanted}, found {}", quote(node.raw)))
+        number.ok_or_else(|| node.expected(self.source, wanted))
     }
 
     fn at<T>(&self, node: &Node, result: Result<T>) -> Result<T> {

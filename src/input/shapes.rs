@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::drawing::{Drawing, SHAPE, fill_board};
-use super::source::{choose, is_number, quote, trim};
+use super::drawing::fill_board;
+use super::sketch::{Part, Sketch, is_gap, is_mark, shape_of};
+use super::source::{choose, is_blank, is_number, quote, trim};
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Copies, Piece, Shape};
 
@@ -71,8 +72,9 @@ pub(super) fn side(digits: &str) -> Result<usize> {
     })
 }
 
-/// Pieces in any number of copies, each from a name such as `T4` or a drawing such as `###/.#.`,
-/// which has `|` between layers. Drawn pieces are named `A`, `B` and so on.
+/// Pieces in any number of copies, each from a name such as `T4`, a box size such as `1x2x2`, or
+/// a drawing such as `###/.#.`, `XX/X` or `110/011`, which has `|` between layers. Pieces without
+/// a name are called `A`, `B` and so on.
 ///
 /// ```
 /// let pieces = polycover::input::pieces(&["domino".into(), "###/.#.".into()])?;
@@ -109,27 +111,41 @@ pub fn set(name: &str) -> Result<Vec<Piece>> {
     members.map(piece).collect()
 }
 
-/// Whether `spec` is meant as a drawing and not as a name.
+/// Whether `spec` is meant as a drawing, and not as a name or a size.
 pub(super) fn is_drawn(spec: &str) -> bool {
-    spec.contains(['#', '.', '/', '|']) || trim(spec).is_empty()
+    let spec = trim(spec);
+    let mut marks = spec.chars().filter(|&c| !is_blank(c) && !is_gap(c));
+    let one_mark = marks.next().is_none_or(|mark| is_mark(mark) && marks.all(|c| c == mark));
+    // A lone letter or digit is more likely half a name than a single cell.
+    let is_initial = spec.chars().count() == 1 && spec.starts_with(char::is_alphanumeric);
+    spec.contains(['#', '.', '/', '|', '\n']) || (one_mark && !is_initial)
 }
 
 /// A shape, with its canonical name if it was given by name.
 pub(super) fn shape(spec: &str) -> Result<(Option<&'static str>, Shape)> {
-    let (name, drawn) = if is_drawn(spec) {
-        (None, spec)
-    } else {
-        let names: Vec<&str> = SHAPES.iter().chain(ALIASES).map(|entry| entry.0).collect();
-        let index = choose("shape", spec, &names)?;
-        match SHAPES.get(index) {
-            Some(&(name, drawn)) => (Some(name), drawn),
-            None => return shape(ALIASES[index - SHAPES.len()].1),
+    if is_drawn(spec) {
+        let invalid = |cause| Error::Invalid(format!("piece {}: {cause}", quote(spec)));
+        let parts = [Part::Text { text: spec, hangs: false }];
+        return Ok((None, Sketch::new(&parts, true).map_err(|flaw| invalid(flaw.cause))?.shape()?));
+    }
+    match size(spec) {
+        Ok((extent, _)) => {
+            Board::count_cells("shape", extent)?;
+            Ok((None, shape_of(fill_board(extent, true, [])?.cells())?))
         }
-    };
-    let mut drawing = Drawing::new(SHAPE, None);
-    let invalid = |cause| Error::Invalid(format!("piece {}: {cause}", quote(spec)));
-    drawing.add_layers(drawn).map_err(|flaw| invalid(flaw.cause))?;
-    Ok((name, drawing.into_shape()?))
+        Err(Error::Invalid(_)) => named(spec).map(|(name, shape)| (Some(name), shape)),
+        Err(error) => Err(error),
+    }
+}
+
+/// The shape called `name`, with its canonical name.
+pub(super) fn named(name: &str) -> Result<(&'static str, Shape)> {
+    let names: Vec<&str> = SHAPES.iter().chain(ALIASES).map(|entry| entry.0).collect();
+    let index = choose("shape", name, &names)?;
+    match SHAPES.get(index) {
+        Some(&(name, drawn)) => Ok((name, shape(drawn)?.1)),
+        None => named(ALIASES[index - SHAPES.len()].1),
+    }
 }
 
 /// Hands out the letters that no piece has taken.

@@ -55,6 +55,10 @@ impl Tally {
         self.warn(|| format!("line {}: skipped {} as a title", source.line(line), quote(line)));
     }
 
+    pub(super) fn has_warnings(&self) -> bool {
+        !self.warnings.is_empty()
+    }
+
     pub(super) fn into_warnings(mut self) -> Vec<String> {
         if self.unshown_warnings > 0 {
             self.warnings.push(format!("and {} more warnings", self.unshown_warnings));

@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::source::{Source, quote};
 use super::tally::within;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// The TOML parser takes some 50 times the size of a text, and a kilobyte for each table.
 const MAX_TOML_BYTES: usize = 4 << 20;
@@ -27,6 +27,26 @@ pub(super) enum Value<'a> {
 
     /// A value that no key takes, such as a date or `null`.
     Other,
+}
+
+impl Node<'_> {
+    pub(super) fn one_or_many(&self) -> &[Self] {
+        match &self.value {
+            Value::List(nodes) => nodes,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub(super) fn text(&self, source: Source, wanted: &str) -> Result<&str> {
+        match &self.value {
+            Value::Text(text) => Ok(text),
+            _ => Err(self.expected(source, wanted)),
+        }
+    }
+
+    pub(super) fn expected(&self, source: Source, wanted: &str) -> Error {
+        source.fault(self.raw, format!("expected {wanted}, found {}", quote(self.raw)))
+    }
 }
 
 /// Refuses a text that would cost the TOML parser too much memory.

@@ -2,7 +2,7 @@
 
 use super::drawing::{draw_board, draw_shape};
 use super::source::is_blank;
-use super::{Format, dlx, fill, judge, schema, tree};
+use super::{Format, dlx, fill, judge, matrix, schema, tree};
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Copies, Piece, Problem, Puzzle, Spot};
 
@@ -31,12 +31,13 @@ pub fn write(cases: &[Problem]) -> Result<(Format, String)> {
 }
 
 /// The text of `cases` in `format`, or [`Error::Unsupported`] if that cannot ask the same
-/// questions. The two judges' formats do not keep the name of the piece.
+/// questions. The two judges' formats do not keep the name of the piece, nor a matrix those of
+/// its items.
 pub fn write_as(cases: &[Problem], format: Format) -> Result<String> {
     if cases.is_empty() {
         return Err(Error::Invalid("there is no case to write".into()));
     }
-    if cases.len() > 1 && matches!(format, Format::Toml | Format::Dlx) {
+    if cases.len() > 1 && matches!(format, Format::Toml | Format::Dlx | Format::Matrix) {
         return Err(Error::Unsupported(format!("a {format} file holds only one case")));
     }
     let (mut text, mut judged) = (String::new(), Vec::new());
@@ -51,6 +52,9 @@ pub fn write_as(cases: &[Problem], format: Format) -> Result<String> {
             }
             (Problem::Holes(filling), Format::Fill) => text += &fill::write(filling),
             (Problem::Matrix(matrix), Format::Dlx) => text += &dlx::write(matrix)?,
+            (Problem::Matrix(cover), Format::Matrix) if matrix::can_state(cover) => {
+                text += &matrix::write(cover)
+            }
             _ => {
                 let able = match case {
                     Problem::Board(_) => "toml or json",

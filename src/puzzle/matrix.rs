@@ -97,6 +97,7 @@ impl Matrix {
         if !items.iter().any(|&item| self.is_primary(item)) {
             return Err(Error::Invalid("an option needs a primary item".into()));
         }
+        entries.shrink_to_fit();
         self.options.push(entries);
         Ok(self.options.len() - 1)
     }

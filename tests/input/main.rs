@@ -1,5 +1,7 @@
 //! Reading and writing problems, through the public API.
 
+mod drawings;
+mod exact_cover;
 mod formats;
 mod messy;
 mod naive;
@@ -30,4 +32,10 @@ fn puzzle(text: &str) -> Puzzle {
         Problem::Board(puzzle) => puzzle,
         other => panic!("not a puzzle: {other:?}"),
     }
+}
+
+#[track_caller]
+fn refused(text: &str, cause: &str) {
+    let error = read(text.as_bytes(), None).expect_err(text).to_string();
+    assert!(error.contains(cause), "{error}, reading:\n{text}");
 }

@@ -1,6 +1,6 @@
 //! Files as people have them read as the clean ones do.
 
-use polycover::input::{decode_text, read};
+use polycover::input::{Format, decode_text, read};
 
 use crate::{BOARDCOVER, BOARDCOVER2, DLX, FILL, JSON, TOML, parse};
 
@@ -114,4 +114,31 @@ fn hole_filling_may_be_pasted() {
             assert_eq!(parse(&text).cases, vec![case.clone(); count], "{text}");
         }
     }
+}
+
+#[test]
+fn json_may_have_invisible_spaces_and_leading_zeros() {
+    let padded = JSON.replace('7', "007");
+    assert_eq!(parse(&format!("{JSON}\u{feff}{padded}\u{200b}")), parse(&JSON.repeat(2)));
+}
+
+#[test]
+fn a_grid_in_a_comment_is_skipped() {
+    for comment in ["// {{1,1},\n// {1,1}}", "/* old:\n{{1,1}} */", "# [[1]]"] {
+        let text =
+            format!("board = {{{{0,0,1}}, // top\n{{1,0,1}}}};\n{comment}\ntable = [[1,0],[1,1]]");
+        assert_eq!(parse(&text).cases, parse(FILL).cases, "{text}");
+    }
+    assert!(parse("[[0]] [[1]] // [[0]] [[1]]").warnings[0].contains("comments"));
+    assert_eq!(read(b"// [[0]] [[1]]", Some(Format::Fill)).unwrap(), parse("[[0]] [[1]]"));
+}
+
+#[test]
+fn a_sample_may_bring_its_output() {
+    for output in ["\noutput\n2\n1\n", "예제 출력\n2\n1", "Expected: 2 1", "2\n1\n"] {
+        let input = parse(&format!("{BOARDCOVER2}{output}"));
+        assert_eq!(input.cases, parse(BOARDCOVER2).cases);
+        assert!(input.warnings[0].contains("the sample's output"));
+    }
+    crate::refused(&format!("{BOARDCOVER2}output\n2\n"), "follows the last case");
 }

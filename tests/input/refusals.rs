@@ -80,7 +80,7 @@ fn messages_name_the_place_and_the_cause() {
         "board = '2x2'\n[[pieces]]\nshape = 'I2'\ncopies = '3..2'",
         "board = '2x2'\n[[pieces]]\nshape = 'I2'\ncopies = -1",
         "board = '2x2'\n[[pieces]]\nshape = 'I2'\nvalue = 1.5",
-        "board = '2x2'\n[[pieces]]\nshape = '''\n #\n###\n'''",
+        "board = '2x2'\n[[pieces]]\nshape = ' #/###'",
         "pieces = ['I2']\nboard = '''\n...\n.o.\n'''",
         "pieces = ['I2']\nboard = '''\n..\n..\n\n..\n..\n'''",
         "pieces = ['I2']\nlayers = ['../..', '..']",

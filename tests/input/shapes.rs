@@ -66,7 +66,7 @@ fn pieces_come_by_name_or_drawing() {
     for (specs, cause) in [
         (&["dominoe"][..], "did you mean `domino`?"),
         (&["T4", "###/.#."], "`T4` and `###/.#.` are the same"),
-        (&["##/#"], "has width 1, expected 2"),
+        (&["##/ #"], "has width 1, expected 2"),
         (&[".."], "no cell"),
     ] {
         let error = given(specs).unwrap_err().to_string();

@@ -1,0 +1,138 @@
+//! Where the items of a DLX file stand, and whether a text is such a file at all.
+//!
+//! Knuth's rules come first: if they give every primary item an option, no line is a title.
+
+use std::collections::{HashMap, HashSet};
+
+use super::dlx::{MAX_ITEMS, item_words, primary};
+use super::source::{Source, is_blank, is_number};
+
+const MAX_TITLE_LINES: usize = 5;
+
+/// The lines that count by Knuth's rules.
+pub(super) fn lines(source: Source<'_>) -> impl Iterator<Item = &str> + Clone {
+    let lines = source.text.split('\n').map(str::trim);
+    lines.filter(|line| !line.is_empty() && !line.starts_with('|'))
+}
+
+pub(super) fn first_word(line: &str) -> &str {
+    line.split_whitespace().next().unwrap_or_default()
+}
+
+/// A comment in the manner of other formats.
+pub(super) fn is_remark(line: &str) -> bool {
+    matches!(first_word(line), "#" | "##" | "###" | "//")
+}
+
+/// DLX5 gives an option a cost as `|3`.
+pub(super) fn has_cost(line: &str) -> bool {
+    line.split_whitespace().any(|word| word.strip_prefix('|').is_some_and(is_number))
+}
+
+/// How well lines follow Knuth's rules.
+#[derive(PartialEq, PartialOrd)]
+pub(super) enum Fit {
+    Invalid,
+    Valid,
+    /// Valid, with an option for every primary item.
+    Complete,
+}
+
+pub(super) fn fit<'a>(mut lines: impl Iterator<Item = &'a str>) -> Fit {
+    // For each item, whether it is primary, and the last option that used it.
+    let (mut items, mut secondary) = (HashMap::new(), false);
+    for word in item_words(lines.next().unwrap_or_default()).take(MAX_ITEMS + 1) {
+        if word == "|" {
+            secondary = true;
+            continue;
+        }
+        let name = primary(word).ok().map(|item| item.0).filter(|name| !name.contains([':', '|']));
+        if name.is_none_or(|name| items.insert(name, (!secondary, 0)).is_some()) {
+            return Fit::Invalid;
+        }
+    }
+    for (line, option) in lines.zip(1_usize..) {
+        if is_remark(line) && !items.contains_key(first_word(line)) {
+            continue;
+        }
+        for word in line.split_whitespace() {
+            let name = word.split(':').next().unwrap_or_default();
+            match items.get_mut(name) {
+                Some((primary, last)) if *last != option && !(*primary && name != word) => {
+                    *last = option
+                }
+                _ => return Fit::Invalid,
+            }
+        }
+    }
+    if items.values().all(|&(_, last)| last == 0) {
+        Fit::Invalid
+    } else if items.values().any(|&(primary, last)| primary && last == 0) {
+        Fit::Valid
+    } else {
+        Fit::Complete
+    }
+}
+
+/// Whether the lines hold nothing but what pictures are drawn with. Lone letters are names.
+pub(super) fn is_picture<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let is_ink =
+        |c| "#.*@?!_·XxOo".contains(c) || matches!(c, '\u{2500}'..='\u{25ff}' | '⬛' | '⬜');
+    let is_name = |word: &str| word.len() == 1 && word.starts_with(char::is_alphabetic);
+    lines.clone().next().is_some()
+        && lines.clone().flat_map(str::chars).all(|c| is_ink(c) || is_blank(c))
+        && !lines.flat_map(str::split_whitespace).all(is_name)
+}
+
+/// The names that a line declares or uses.
+fn names(line: &str) -> impl Iterator<Item = &str> {
+    let words = line.split_whitespace().take(MAX_ITEMS);
+    words
+        .filter_map(|word| word.rsplit('|').next()?.split(':').next())
+        .filter(|name| !name.is_empty())
+}
+
+/// Whether `line` has every name of `other`.
+pub(super) fn declares(line: &str, other: &str) -> bool {
+    let declared: HashSet<&str> = names(line).collect();
+    names(other).all(|name| declared.contains(name))
+}
+
+/// How many lines stand above the items.
+pub(super) fn lines_above<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> usize {
+    let remarks = lines.clone().take_while(|line| is_remark(line)).count();
+    let above = remarks + titles(lines.clone().skip(remarks));
+    let is_complete = |&skipped: &usize| fit(lines.clone().skip(skipped)) == Fit::Complete;
+    (0..above.min(MAX_TITLE_LINES)).find(is_complete).unwrap_or(above)
+}
+
+/// A title shares no name with the option that follows the items, while the true line of items
+/// declares all of that option's names.
+fn titles<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
+    let head: Vec<&str> = lines.take(MAX_TITLE_LINES + 2).collect();
+    for (titles, pair) in head.windows(2).enumerate() {
+        if declares(pair[0], pair[1]) {
+            // Any line said twice would pass for one item and its option.
+            let several = names(pair[0]).nth(1).is_some();
+            let sure = pair[0].contains('|')
+                || (several && !head[..titles].iter().any(|l| lists_names(l)));
+            return if sure { titles } else { 0 };
+        }
+        // No option has a bar, except before a cost, so a line that has one settles the matter.
+        let declared: HashSet<&str> = names(pair[0]).collect();
+        let shared = names(pair[1]).any(|name| declared.contains(name));
+        if pair[0].contains('|') || (shared && (!pair[1].contains('|') || has_cost(pair[1]))) {
+            break;
+        }
+    }
+    0
+}
+
+/// Words such as `a b c` or `x1 x2` are items, and no title.
+fn lists_names(line: &str) -> bool {
+    let is_name = |word: &str| {
+        word.chars().skip(1).all(|c| c.is_ascii_digit())
+            && word.starts_with(|c: char| c.is_ascii_alphanumeric())
+    };
+    line.contains(char::is_whitespace) && line.split_whitespace().all(is_name)
+}

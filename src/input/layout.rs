@@ -1,0 +1,112 @@
+//! What the spaces in a drawing mean, decided once for all of its rows.
+//!
+//! Indentation that every line shares, and spaces between all cells, mean nothing. Other spaces
+//! in a drawing of several lines keep their place, as gaps.
+
+use super::source::{is_blank, trim};
+
+/// A row of a drawing, with its spaces.
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    pub(super) text: &'a str,
+    /// False between `/` marks, where a space may only set the mark off.
+    pub(super) own_line: bool,
+    /// Whether it follows the opening quotes of a string, so that its indentation is unknown.
+    pub(super) hangs: bool,
+}
+
+impl<'a> Row<'a> {
+    /// Each cell's position in characters, its offset in bytes, and its character.
+    fn marks(self) -> impl Iterator<Item = (usize, usize, char)> + Clone + 'a {
+        let marks = self.text.char_indices().enumerate();
+        marks.filter(|(_, (_, c))| !is_blank(*c)).map(|(at, (offset, c))| (at, offset, c))
+    }
+
+    fn positions(self) -> impl Iterator<Item = usize> + Clone + 'a {
+        self.marks().map(|mark| mark.0)
+    }
+
+    fn indent(self) -> &'a str {
+        &self.text[..self.text.len() - self.text.trim_start_matches(is_blank).len()]
+    }
+
+    fn has_gap(self) -> bool {
+        trim(self.text).contains(is_blank)
+    }
+
+    fn has_neighbours(self) -> bool {
+        self.positions().zip(self.positions().skip(1)).any(|(left, right)| left + 1 == right)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Layout {
+    /// Spaces are ignored.
+    Packed,
+    /// After `margin` characters, a cell stands at every `pitch`th.
+    Placed { margin: usize, pitch: usize },
+}
+
+const IGNORED: &str = "ignored the spaces in this drawing; draw any gap with a character";
+const KEPT: &str = "the spaces in this drawing keep their place, as gaps";
+
+impl Layout {
+    /// The layout, with a remark if the other one would make sense too.
+    ///
+    /// `solid` says that the drawing is a shape in which no character stands for a gap.
+    pub(super) fn of<'a>(
+        rows: impl Iterator<Item = Row<'a>> + Clone,
+        solid: bool,
+    ) -> (Self, Option<&'static str>) {
+        let any = |test: &dyn Fn(Row<'a>) -> bool| rows.clone().any(test);
+        let first = rows.clone().next().filter(|_| any(&|row| row.text.contains(is_blank)));
+        let Some(first) = first else { return (Self::Packed, None) };
+        let (width, indent) = (first.marks().count(), first.indent());
+        let even = !any(&|row| row.marks().count() != width);
+        let shifted = any(&|row| row.indent().chars().ne(indent.chars()));
+        let gapped = any(&Row::has_gap);
+        let ignored = |doubt: bool| (Self::Packed, doubt.then_some(IGNORED));
+        if any(&|row| !row.own_line) {
+            return ignored(solid && (shifted || gapped));
+        }
+        let holed = any(&|row| row.has_gap() && row.has_neighbours());
+        if even && !shifted {
+            let aligned = !any(&|row| row.positions().ne(first.positions()));
+            if aligned || !(holed || solid && any(&|row| trim(row.text).contains("  "))) {
+                return ignored(holed || (solid && gapped));
+            }
+        }
+        let mut below = rows.clone().skip(1).map(Row::indent);
+        let hanging = below.next().is_some_and(|next| next.len() > 1 && below.all(|i| i == next));
+        let margin = rows.clone().filter_map(|row| row.positions().next()).min().unwrap_or(0);
+        // A tab has no known width.
+        let tabbed = any(&|row| {
+            let mut text = row.text.trim_end_matches(is_blank).chars();
+            let shared = text.by_ref().take(margin).zip(indent.chars());
+            shared.filter(|&(own, other)| (own == '\t') != (other == '\t')).count() > 0
+                || text.any(|c| c == '\t')
+        });
+        if tabbed || (even && first.hangs && hanging) {
+            return ignored(true);
+        }
+        let spaced = gapped && !any(&|row| row.positions().any(|at| (at - margin) % 2 == 1));
+        let remark = match spaced {
+            true => {
+                Some("read this drawing as having a space between cells, and wider gaps as gaps")
+            }
+            false => (even && (shifted || gapped)).then_some(KEPT),
+        };
+        match shifted || gapped {
+            true => (Self::Placed { margin, pitch: 1 + usize::from(spaced) }, remark),
+            false => (Self::Packed, None),
+        }
+    }
+
+    /// Each cell of `row`: its column, its offset in bytes, and its character.
+    pub(super) fn cells(self, row: Row) -> impl Iterator<Item = (usize, usize, char)> {
+        row.marks().enumerate().map(move |(index, (at, offset, character))| match self {
+            Self::Packed => (index, offset, character),
+            Self::Placed { margin, pitch } => ((at - margin) / pitch, offset, character),
+        })
+    }
+}

@@ -1,0 +1,186 @@
+//! Drawings as people type them in puzzle files and flags. Their rows are walked again for each
+//! question and never stored, and nothing is allocated for a gap before the size is checked.
+
+use super::drawing::{BOARD, fill_board, stray};
+use super::layout::{Layout, Row};
+use super::source::{is_blank, quote, trim};
+use super::tally::{MAX_PIECE_CELLS, within};
+use crate::error::{Error, Result};
+use crate::puzzle::{Board, Cell, Shape, Spot};
+
+/// What stands for no cell in a shape.
+const GAPS: &str = ".0_-·□";
+/// What may stand for a cell of a shape, besides a letter or a digit.
+const MARKS: &str = "#*@█■";
+
+/// One or more layers of a drawing.
+pub(super) enum Part<'a> {
+    /// A text with `|` between layers, and `/` or a line break between rows. See [`Row::hangs`].
+    Text { text: &'a str, hangs: bool },
+    /// The rows of one layer.
+    Rows(Vec<&'a str>),
+}
+
+/// A fault at a slice of the text of a part.
+pub(super) struct Flaw<'a> {
+    pub(super) part: usize,
+    pub(super) at: Option<&'a str>,
+    pub(super) cause: String,
+}
+
+/// A drawing that is known to be sound.
+pub(super) struct Sketch<'a> {
+    parts: &'a [Part<'a>],
+    layout: Layout,
+    pub(super) extent: [usize; 3],
+    /// Which reading was taken, where there are two.
+    pub(super) remark: Option<&'static str>,
+}
+
+/// A layer: the index of its part, its text if it is one text, and its rows.
+fn layers<'a>(
+    parts: &'a [Part<'a>],
+) -> impl Iterator<Item = (usize, Option<&'a str>, impl Iterator<Item = Row<'a>> + Clone)> + Clone {
+    parts.iter().enumerate().flat_map(|(index, part)| {
+        let (text, hangs, listed) = match part {
+            Part::Text { text, hangs } => (*text, *hangs, &[][..]),
+            Part::Rows(rows) => ("", false, &rows[..]),
+        };
+        let shares_line = |line: &str| line.contains('|') && trim(line).contains(is_blank);
+        let own_line = !text.contains('/') && !text.lines().any(shares_line);
+        text.split('|').map(move |layer| {
+            let drawn = layer.split(['/', '\n']).filter(|row| !trim(row).is_empty());
+            let drawn = drawn.map(move |text| Row { text, own_line, hangs });
+            let listed = listed.iter().map(|text| Row { text, own_line: true, hangs: false });
+            (index, matches!(part, Part::Text { .. }).then(|| trim(layer)), drawn.chain(listed))
+        })
+    })
+}
+
+pub(super) fn is_mark(character: char) -> bool {
+    MARKS.contains(character) || (character.is_alphanumeric() && character != '0')
+}
+
+pub(super) fn is_gap(character: char) -> bool {
+    GAPS.contains(character)
+}
+
+impl<'a> Sketch<'a> {
+    /// The short rows of a shape are padded. Those of a board are taken for slips, unless it is
+    /// drawn with spaces for gaps.
+    pub(super) fn new(parts: &'a [Part<'a>], is_shape: bool) -> Result<Self, Flaw<'a>> {
+        let rows = layers(parts).flat_map(|layer| layer.2);
+        let solid = is_shape && !rows.clone().any(|row| row.text.contains(is_gap));
+        let (layout, remark) = Layout::of(rows.clone(), solid);
+        let pads = match layout {
+            Layout::Placed { margin, .. } if !is_shape => {
+                rows.clone().any(|row| row.text.chars().nth(margin).is_some_and(is_blank))
+            }
+            Layout::Placed { .. } => true,
+            // Next to spaces that were ignored, padding could land on the wrong side.
+            Layout::Packed => {
+                let unspaced = |row: Row| match row.own_line {
+                    true => !trim(row.text).contains(is_blank),
+                    false => !row.text.contains(is_blank),
+                };
+                is_shape && remark.is_none() && rows.clone().all(unspaced)
+            }
+        };
+        let (mut depth, mut height, mut width, mut mark) = (0, None, None, None);
+        for (part, text, rows) in layers(parts) {
+            let flaw = |at, cause| Err(Flaw { part, at, cause });
+            if text.is_some_and(looks_stacked) {
+                let cause = "blank lines cut this drawing into equal parts; remove them, or put `|` \
+                             there if the parts are layers";
+                return flaw(text, cause.into());
+            }
+            let mut count = 0;
+            for row in rows {
+                let (shown, mut found) = (trim(row.text), 0);
+                for (column, offset, c) in layout.cells(row) {
+                    let at = Some(&row.text[offset..]);
+                    if !is_shape && !BOARD.iter().any(|entry| entry.0 == c) {
+                        return flaw(at, stray(c, shown, BOARD));
+                    } else if is_shape && !is_gap(c) && !(is_mark(c) && *mark.get_or_insert(c) == c)
+                    {
+                        let advice = "draw a shape with one mark, such as `#`, and `.` for gaps";
+                        return flaw(at, format!("stray {c:?} in row {}; {advice}", quote(shown)));
+                    }
+                    found = column + 1;
+                }
+                let expected = width.unwrap_or(found);
+                if found != expected && !pads {
+                    let advice =
+                        if is_shape { "; draw its gaps as `.`, not as spaces" } else { "" };
+                    let row = quote(shown);
+                    let cause = format!("row {row} has width {found}, expected {expected}{advice}");
+                    return flaw(Some(shown), cause);
+                }
+                (width, count) = (Some(expected.max(found)), count + 1);
+            }
+            depth += 1;
+            let expected = *height.get_or_insert(count);
+            if count == 0 {
+                return flaw(text, "a drawing needs a row in each layer".into());
+            } else if count != expected {
+                return flaw(
+                    text,
+                    format!("layer {depth} has height {count}, expected {expected}"),
+                );
+            }
+        }
+        Ok(Self { parts, layout, extent: [depth, height.unwrap_or(0), width.unwrap_or(0)], remark })
+    }
+
+    /// To be called once the extent is known to be within the limit.
+    fn cells(&self) -> impl Iterator<Item = (Cell, char)> {
+        let layout = self.layout;
+        layers(self.parts).zip(0..).flat_map(move |((_, _, rows), layer)| {
+            rows.zip(0..).flat_map(move |(row, index)| {
+                layout.cells(row).map(move |(at, _, c)| (Cell::new(layer, index, at as i32), c))
+            })
+        })
+    }
+
+    pub(super) fn board(&self, solid: bool) -> Result<Board> {
+        let mut board = fill_board(self.extent, solid, std::iter::repeat(Spot::Blocked))?;
+        for (cell, character) in self.cells() {
+            let entry = BOARD.iter().find(|entry| entry.0 == character);
+            board.set(cell, entry.map_or(Spot::Blocked, |entry| entry.1))?;
+        }
+        Ok(board)
+    }
+
+    pub(super) fn shape(&self) -> Result<Shape> {
+        if !self.extent.contains(&0) {
+            Board::count_cells("shape", self.extent)?;
+        }
+        shape_of(self.cells().filter(|&(_, c)| !is_gap(c)).map(|(cell, _)| cell))
+    }
+}
+
+/// The shape of drawn cells, of which no more than the limit are gathered.
+pub(super) fn shape_of(cells: impl Iterator<Item = Cell>) -> Result<Shape> {
+    let cells: Vec<Cell> = cells.take(MAX_PIECE_CELLS + 1).collect();
+    if cells.is_empty() {
+        return Err(Error::Invalid("the shape has no cell; draw its cells as `#`".into()));
+    }
+    within("cells in a piece", cells.len(), MAX_PIECE_CELLS)?;
+    Shape::new(cells)
+}
+
+/// Whether blank lines split the rows into equal groups, as someone might draw layers.
+fn looks_stacked(layer: &str) -> bool {
+    let (mut groups, mut height, mut rows) = (0, None, 0);
+    for line in layer.split('\n').chain([""]) {
+        if !trim(line).is_empty() {
+            rows += line.split('/').count();
+        } else if rows > 0 {
+            if rows == 1 || *height.get_or_insert(rows) != rows {
+                return false;
+            }
+            (groups, rows) = (groups + 1, 0);
+        }
+    }
+    groups > 1
+}

@@ -171,8 +171,12 @@ pub(super) fn read(source: Source, tally: &mut Tally) -> Result<Matrix> {
     let (mut rows, mut ones) = (0, 0);
     let mut add_row = |line, cells: &[&str]| {
         let (labels, cells) = cells.split_at(margin.min(cells.len()));
-        if cells.len() != width || (!head.indexed && labels.iter().any(|cell| bit(cell).is_some()))
-        {
+        if cells.len() == width && !head.indexed && labels.iter().any(|cell| bit(cell).is_some()) {
+            let (number, first) = (source.line(start.line), quote(trim(start.line)));
+            return Err(Error::Invalid(format!(
+                "this row begins with 0 or 1, but the row {first} on line {number} does not"
+            )));
+        } else if cells.len() != width {
             let (row, found) =
                 (quote(line), cells.len() + labels.iter().filter_map(|cell| bit(cell)).count());
             return Err(Error::Invalid(format!(

@@ -108,7 +108,9 @@ pub fn certify(
                 })
                 .unwrap_or_default();
             match overtime.run(|w| veripb::write(problem, &manifest, atlas, &solution, &draft, w)) {
-                Err(Error::Stopped | Error::TooLarge(_)) => {}
+                Err(Error::Stopped | Error::TooLarge(_)) => {
+                    stopping::discard(&draft, [veripb::FORMULA, veripb::PROOF])?
+                }
                 written => written?,
             }
         }

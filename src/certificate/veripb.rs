@@ -25,7 +25,7 @@ pub(super) const PROOF: &str = "bound.pbp";
 /// Past this the two files run to hundreds of megabytes.
 const MAX_PLACEMENTS: usize = 500_000;
 
-/// Writes nothing unless weights alone prove a bound, and leaves nothing after an error.
+/// Writes nothing unless weights alone prove a bound, and may leave parts after an error.
 pub(super) fn write(
     problem: &Problem,
     manifest: &Manifest,
@@ -43,23 +43,9 @@ pub(super) fn write(
     }
     let request =
         Request { settings: Settings::plain(), case: manifest.case, ..Request::new(Target::Opb) };
-    let written = Export::within(problem, &request, watch)
-        .and_then(|export| write_both(&export, manifest, atlas, solution, draft, watch));
-    written.or_else(|error| stopping::discard(draft, [FORMULA, PROOF]).and(Err(error)))
-}
-
-fn mismatch() -> Error {
-    Error::Rejected("the export and the verifier list different placements".into())
-}
-
-fn write_both(
-    export: &Export,
-    manifest: &Manifest,
-    atlas: &Atlas,
-    solution: &Solution,
-    draft: &Draft,
-    watch: &Watch,
-) -> Result<()> {
+    let export = Export::within(problem, &request, watch)?;
+    let mismatch =
+        || Error::Rejected("the export and the verifier list different placements".into());
     let (linear, placements) = export.linear().ok_or_else(mismatch)?;
     let mut variables: Vec<Vec<u32>> =
         atlas.regions.iter().map(|r| vec![0; r.placements.len()]).collect();

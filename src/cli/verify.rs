@@ -100,7 +100,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     if args.wants_final && open_cases > 0 {
         exit = exit.max(Exit::Stopped);
-        output::note(&format!(
+        output::note(format_args!(
             "not final: {open_cases} of {} cases are not proved optimal or infeasible",
             cases.len()
         ));

@@ -14,10 +14,10 @@ use crate::engine::count::Census;
 use crate::error::{Error, Result};
 use crate::limits::{Limits, Watch};
 use crate::puzzle::{Goal, Placement, Problem};
-use crate::reduce::{Reduction, obstruction, orbits};
+use crate::reduce::{Parts, Reduction, obstruction, orbits};
 use crate::reference::{self, Budget, Next};
 use crate::settings::{Engine, Settings, Shortcut};
-use crate::solve::solve_parts;
+use crate::solve::{answer_bytes, solve_parts};
 use crate::verify::{Verified, Verifier};
 
 /// Which solutions count as different. Copies of one piece are never told apart.
@@ -43,6 +43,8 @@ pub struct Count {
     pub engine: Engine,
     /// Why there is no solution, where a simple reason exists.
     pub reason: Option<String>,
+    /// Whether it is incomplete, and was stopped or held back by the memory limit.
+    pub lacked_memory: bool,
     /// How long it took.
     pub time: Duration,
 }
@@ -66,7 +68,7 @@ impl fmt::Display for Count {
 pub struct Listing {
     /// How many solutions were shown.
     pub shown: u64,
-    /// Whether the time limit or a cancellation cut it short.
+    /// Whether a limit or a cancellation cut it short.
     pub was_stopped: bool,
     /// Why there is no solution, where a simple reason exists.
     pub reason: Option<String>,
@@ -96,6 +98,7 @@ pub fn count(
         value: None,
         engine: settings.chosen_engine(),
         reason: None,
+        lacked_memory: false,
         time: Duration::ZERO,
     };
     let ended = match count.engine {
@@ -107,6 +110,7 @@ pub fn count(
         _ => count_into(&mut count, problem, distinct, &settings, &watch),
     };
     count.is_complete = finished(ended)?;
+    count.lacked_memory = !count.is_complete && watch.ran_short();
     count.value = count.value.filter(|_| problem.goal() != Goal::Tile);
     Ok(Count { time: started.elapsed(), ..count })
 }
@@ -176,10 +180,11 @@ fn optima(
     settings: &Settings,
     watch: &Watch,
 ) -> Result<Option<Vec<Standing>>> {
+    let standings = Standing::of_parts(parts, watch)?;
     if problem.goal() == Goal::Tile {
-        return Ok(Some(parts.iter().map(|part| Standing::new(&part.cover)).collect()));
+        return Ok(Some(standings));
     }
-    let standings = solve_parts(parts, settings, watch)?;
+    let standings = solve_parts(parts, standings, 0, settings, watch)?;
     if standings.iter().any(|standing| standing.bound < 0) {
         Ok(None)
     } else if standings.iter().all(Standing::is_closed) {
@@ -207,9 +212,10 @@ fn count_into(
     if count.reason.is_some() {
         return Ok(());
     }
-    let parts = whole.parts(settings, watch)?;
+    let Parts { open: parts, settled } = whole.parts(settings, watch)?;
     let Some(standings) = optima(problem, &parts, settings, watch)? else { return Ok(()) };
-    let optimum = standings.iter().map(|standing| standing.bound).sum();
+    let optimum = whole.cover.value_of(&settled)
+        + standings.iter().map(|standing| standing.bound).sum::<i64>();
     count.value = Some(optimum as u64);
 
     // Burnside: the classes are the average number of solutions that a symmetry leaves in place.
@@ -230,10 +236,11 @@ fn count_into(
         }
     }
     for images in &symmetries {
+        drop(watch.claim(3 * whole.cover.bytes(), "the symmetric solutions")?);
         let orbits = orbits(&whole.cover, images);
         let (options, items) = (0..orbits.option_count() as u32, 0..orbits.items.len() as u32);
-        let cover = &Cutter::new(&orbits)
-            .cut(options.collect(), items, |sides| Some(Scan::narrow(sides)))
+        let cover = &Cutter::new(&orbits, watch)
+            .cut(options.collect(), items, |sides| Some(Scan::narrow(sides)))?
             .cover;
         let weights = &Weights::area(cover);
         let counted = Census { cover, weights, target: optimum, settings, watch }.count()?;
@@ -262,6 +269,7 @@ fn each_by_engines(
         return Ok(Some(reason));
     }
     let parts = [whole.whole(settings, watch)?];
+    let _answer = watch.claim(answer_bytes(&whole), "an answer")?;
     let Some(standings) = optima(problem, &parts, settings, watch)? else { return Ok(None) };
     let (part, Standing { weights, bound, .. }) = (&parts[0], &standings[0]);
     let sorted = |mut options: Vec<u32>| {
@@ -292,6 +300,7 @@ fn each_by_reference(
             "the reference knows no symmetries; sat, dlx and frontier do".into(),
         ));
     }
+    drop(watch.claim(reference::bytes(problem), "the reference")?);
     let mut floor = 0;
     if problem.goal() != Goal::Tile {
         let (best, finished) = reference::best(problem, Budget::new(None, watch));

@@ -32,6 +32,7 @@ pub mod export;
 pub mod generate;
 pub mod input;
 mod limits;
+mod memory;
 mod named;
 mod parallel;
 mod puzzle;
@@ -48,6 +49,7 @@ pub use count::{Count, Distinct, Listing, count, list};
 pub use engine::{Proof, Stats};
 pub use error::{Error, InputError, Result};
 pub use limits::{Cancel, Limits, Progress};
+pub use parallel::in_order;
 pub use puzzle::{
     Board, Cell, Copies, Goal, HoleFilling, Matrix, Moves, Piece, Placement, Problem, Puzzle,
     Shape, Spot,

@@ -1,11 +1,15 @@
-//! How long a run may take, how it is cancelled, and how it reports progress.
+//! How long and large a run may be, how it is cancelled, and how it reports progress.
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
+use crate::memory::{self, Claim, Memory};
+
+/// A thread can touch only a few megabytes in this time.
+const MEMORY_POLL: Duration = Duration::from_millis(3);
 
 /// A handle that stops every run that was given a clone of it.
 #[derive(Clone, Debug, Default)]
@@ -45,7 +49,8 @@ pub enum Progress {
 
 type Listener = Arc<dyn Fn(Progress) + Send + Sync>;
 
-/// The resources of one call. The default is no time limit and every core.
+/// The resources of one call. The default is no time limit, every core, and the memory that the
+/// machine and its limits allow.
 ///
 /// ```
 /// use std::time::Duration;
@@ -62,7 +67,8 @@ type Listener = Arc<dyn Fn(Progress) + Send + Sync>;
 pub struct Limits {
     time: Option<Duration>,
     threads: Option<usize>,
-    cancel: Cancel,
+    memory: Memory,
+    cancels: Vec<Cancel>,
     listener: Option<Listener>,
 }
 
@@ -79,9 +85,21 @@ impl Limits {
         self
     }
 
+    /// Keeps the whole process, not just the call, within this many bytes. Work that would not
+    /// fit is left out or refused as [`Error::TooLarge`], and a search stops with what it has.
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.memory = Memory(Some(bytes));
+        self
+    }
+
+    /// Refuses `what` unless `bytes` more fit within the memory limit, for a caller's own work.
+    pub fn check_memory(&self, bytes: u64, what: &str) -> Result<()> {
+        self.memory.claim(bytes, what).map(drop)
+    }
+
     /// Stops the call when `cancel` is triggered.
     pub fn cancel(mut self, cancel: Cancel) -> Self {
-        self.cancel = cancel;
+        self.cancels = vec![cancel];
         self
     }
 
@@ -93,7 +111,13 @@ impl Limits {
 
     /// The number of threads that a call may use.
     pub fn thread_count(&self) -> usize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.unwrap_or_else(cores).min(memory::affordable_threads())
+    }
+
+    pub(crate) fn or_cancel(mut self, cancel: &Cancel) -> Self {
+        self.cancels.push(cancel.clone());
+        self
     }
 
     pub(crate) fn without_time(&self) -> Self {
@@ -102,11 +126,13 @@ impl Limits {
 
     /// Starts the clock.
     pub(crate) fn start(&self) -> Watch {
+        let started = Instant::now();
         Watch {
-            deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
+            deadline: self.time.and_then(|time| started.checked_add(time)),
+            gauge: Arc::new(Gauge::new(self.memory, started)),
             threads: self.thread_count(),
             allowances: Vec::new(),
-            cancels: vec![self.cancel.clone()],
+            cancels: self.cancels.clone(),
             listener: self.listener.clone(),
         }
     }
@@ -117,7 +143,37 @@ impl fmt::Debug for Limits {
         out.debug_struct("Limits")
             .field("time", &self.time)
             .field("threads", &self.threads)
+            .field("memory", &self.memory.0)
             .finish_non_exhaustive()
+    }
+}
+
+/// One call's view of the process's memory.
+struct Gauge {
+    memory: Memory,
+    started: Instant,
+    /// The poll, counted from the start, in which it last looked.
+    last_poll: AtomicU64,
+    is_used_up: AtomicBool,
+    /// Whether anything was stopped or left out for lack of memory.
+    ran_short: AtomicBool,
+}
+
+impl Gauge {
+    fn new(memory: Memory, started: Instant) -> Self {
+        let (last_poll, is_used_up, ran_short) = Default::default();
+        Self { memory, started, last_poll, is_used_up, ran_short }
+    }
+
+    fn is_used_up(&self, now: Instant) -> bool {
+        let poll = now.duration_since(self.started).div_duration_f32(MEMORY_POLL) as u64;
+        let is_due = self.last_poll.load(Ordering::Relaxed) < poll
+            && self.last_poll.swap(poll, Ordering::Relaxed) < poll;
+        if is_due && self.memory.is_used_up() {
+            self.is_used_up.store(true, Ordering::Relaxed);
+            self.ran_short.store(true, Ordering::Relaxed);
+        }
+        self.is_used_up.load(Ordering::Relaxed)
     }
 }
 
@@ -125,6 +181,7 @@ impl fmt::Debug for Limits {
 #[derive(Clone)]
 pub(crate) struct Watch {
     deadline: Option<Instant>,
+    gauge: Arc<Gauge>,
     pub(crate) threads: usize,
     cancels: Vec<Cancel>,
     /// Each stops the watch once it has been asked that many more times.
@@ -139,9 +196,11 @@ impl Watch {
             left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1))
                 .is_err()
         };
+        let now = Instant::now();
         self.cancels.iter().any(Cancel::is_cancelled)
             || self.allowances.iter().any(is_spent)
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.deadline.is_some_and(|deadline| now >= deadline)
+            || self.gauge.is_used_up(now)
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -151,6 +210,25 @@ impl Watch {
     /// [`Self::check`] for loops with cheap steps: looks once in 4096 of them.
     pub(crate) fn check_at(&self, step: usize) -> Result<()> {
         if step % 4096 == 4095 { self.check() } else { Ok(()) }
+    }
+
+    /// Sets memory aside for `what`, which is about to be built.
+    pub(crate) fn claim(&self, bytes: usize, what: &str) -> Result<Claim> {
+        self.gauge.memory.claim(bytes as u64, what).inspect_err(|_| self.note_shortage())
+    }
+
+    /// The memory limit, if the user chose one.
+    pub(crate) fn chosen_memory(&self) -> Option<u64> {
+        self.gauge.memory.0
+    }
+
+    pub(crate) fn note_shortage(&self) {
+        self.gauge.ran_short.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether anything was stopped or left out for lack of memory.
+    pub(crate) fn ran_short(&self) -> bool {
+        self.gauge.ran_short.load(Ordering::Relaxed)
     }
 
     pub(crate) fn time_left(&self) -> Option<Duration> {
@@ -163,10 +241,15 @@ impl Watch {
         Self { deadline: shortened.min(self.deadline), ..self.clone() }
     }
 
+    /// A watch that stops `margin` early, however little time that leaves.
+    pub(crate) fn earlier_by(&self, margin: Duration) -> Self {
+        let margin = margin.min(self.time_left().unwrap_or_default());
+        Self { deadline: self.deadline.map(|deadline| deadline - margin), ..self.clone() }
+    }
+
     /// A watch that stops `margin` early, but no more than a fifth of the time that is left.
     pub(crate) fn leaving(&self, margin: Duration) -> Self {
-        let margin = margin.min(self.time_left().unwrap_or_default() / 5);
-        Self { deadline: self.deadline.map(|deadline| deadline - margin), ..self.clone() }
+        self.earlier_by(margin.min(self.time_left().unwrap_or_default() / 5))
     }
 
     /// A watch that runs for at least `time` more, even if this one has stopped.

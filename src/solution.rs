@@ -55,12 +55,14 @@ pub struct Solution {
     pub engine: &'static str,
     /// The argument behind the bound; of several regions, the one that takes most trust.
     pub proof: Proof,
-    /// Why there is no solution, where a simple reason exists.
+    /// Why there is no solution, or no better one, where a simple reason exists.
     pub reason: Option<String>,
     /// What the reference made of the result.
     pub cross_check: CrossCheck,
     /// The reference's answer, if it has one and disagrees.
     pub reference_packing: Option<Verified>,
+    /// Whether it is unfinished, and was stopped or held back by the memory limit.
+    pub lacked_memory: bool,
     /// The work that the run took.
     pub stats: Stats,
 }
@@ -98,6 +100,7 @@ impl Solution {
             reason: None,
             cross_check: CrossCheck::Skipped,
             reference_packing: None,
+            lacked_memory: false,
             stats: Stats::default(),
         })
     }

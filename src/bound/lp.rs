@@ -104,6 +104,7 @@ impl<'a> Relaxation<'a> {
                 weights.push(weight);
             }
         }
+        let Ok(_claim) = watch.claim(8 * graph.size(), "the cliques") else { return Ok(0) };
         let work = Separator::new(graph, &self.shares, &self.drives).extend(&mut cliques, watch)?;
         weights.resize(cliques.len(), 0.0);
         (self.cliques, self.clique_weights) = (cliques, weights);

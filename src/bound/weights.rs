@@ -3,8 +3,14 @@
 //! Then `value * scale + waste = total` for every solution, where the waste adds up the weight of
 //! whatever stays unused and the excess of each chosen option. So `total` bounds the value, and
 //! a target leaves a budget for waste. Every constructor establishes this in exact arithmetic.
+//!
+//! No sum of them can wrap: their magnitude, with each weight counted as often as its item may be
+//! used, stays within twice [`MAX_MAGNITUDE`].
 
 use crate::cover::{Cover, Cutter, Item, Lists, Part};
+
+/// Above what the cells alone can weigh within the limits on boards and values, which is 2^57.
+const MAX_MAGNITUDE: i128 = 1 << 59;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Weights {
@@ -17,7 +23,7 @@ pub(crate) struct Weights {
 }
 
 impl Weights {
-    /// A multiple of the common piece sizes that keeps all sums within 64 bits.
+    /// A multiple of the common piece sizes that keeps a scaled value within 32 bits.
     pub(crate) fn scale_for(cover: &Cover) -> i64 {
         if cover.values.iter().all(|&value| value <= 4096) { 720_720 } else { 2520 }
     }
@@ -50,7 +56,8 @@ impl Weights {
 
     /// Valid weights from any proposal: cells are raised wherever an option is too light.
     ///
-    /// The options of each clique must overlap pairwise, and its weight must not be negative.
+    /// The options of each clique must overlap pairwise, and its weight must not be negative. A
+    /// proposal that is too heavy to add up is dropped, and the cells bear everything.
     pub(crate) fn repaired(
         cover: &Cover,
         scale: i64,
@@ -59,9 +66,18 @@ impl Weights {
         clique_weights: Vec<i64>,
     ) -> Self {
         let mut weights = Self { scale, items, cliques, clique_weights, excess: vec![], total: 0 };
-        weights.recount(cover);
+        if weights.repair(cover).is_none() {
+            weights.items.fill(0);
+            (weights.cliques, weights.clique_weights) = Default::default();
+            weights.repair(cover).expect("the limits on cells and values keep these weights light");
+        }
+        weights
+    }
+
+    fn repair(&mut self, cover: &Cover) -> Option<()> {
+        self.recount(cover)?;
         let mut raise = vec![0; cover.cells];
-        for (option, &excess) in weights.excess.iter().enumerate().filter(|(_, e)| **e < 0) {
+        for (option, &excess) in self.excess.iter().enumerate().filter(|(_, e)| **e < 0) {
             let cells = cover.cells_of(option as u32);
             let share = excess.unsigned_abs().div_ceil(cells.len() as u64) as i64;
             for &cell in cells {
@@ -69,17 +85,28 @@ impl Weights {
             }
         }
         if raise.iter().any(|&share| share > 0) {
-            weights.items.iter_mut().zip(raise).for_each(|(weight, share)| *weight += share);
-            weights.recount(cover);
+            self.items.iter_mut().zip(raise).for_each(|(weight, share)| *weight += share);
+            self.recount(cover)?;
         }
-        weights
+        Some(())
     }
 
-    fn recount(&mut self, cover: &Cover) {
+    /// `None` if the weights are too heavy.
+    fn recount(&mut self, cover: &Cover) -> Option<()> {
         for (weight, item) in self.items.iter_mut().zip(&cover.items) {
             if item.min == 0 {
                 *weight = (*weight).max(0);
             }
+        }
+        let items = self
+            .items
+            .iter()
+            .zip(&cover.items)
+            .map(|(&weight, &item)| i128::from(weight).abs() * reach(item));
+        if items.chain(self.clique_weights.iter().map(|&weight| weight.into())).sum::<i128>()
+            > MAX_MAGNITUDE
+        {
+            return None;
         }
         let excess = |(items, &value): (&[u32], &u32)| {
             let weight: i64 = items.iter().map(|&item| self.items[item as usize]).sum();
@@ -90,6 +117,7 @@ impl Weights {
             members.iter().for_each(|&option| self.excess[option as usize] += weight);
         }
         self.total = self.sum(cover);
+        Some(())
     }
 
     fn sum(&self, cover: &Cover) -> i64 {
@@ -99,6 +127,8 @@ impl Weights {
 
     /// Lowers each weight in turn as far as the excess of its options allows.
     pub(crate) fn lowered(mut self, cover: &Cover) -> Self {
+        let floor =
+            -(MAX_MAGNITUDE / cover.items.iter().copied().map(reach).sum::<i128>().max(1)) as i64;
         let demands = cover.items.iter().map(|item| item.min > 0);
         let items = self.items.iter_mut().zip(cover.users().iter()).zip(demands);
         let cliques = self.clique_weights.iter_mut().zip(self.cliques.iter()).map(|c| (c, false));
@@ -108,7 +138,7 @@ impl Weights {
             }
             let slack = members.iter().map(|&option| self.excess[option as usize]).min();
             let step = match slack {
-                Some(slack) if may_be_negative => slack,
+                Some(slack) if may_be_negative => slack.min(*weight - floor).max(0),
                 Some(slack) => slack.min(*weight),
                 None => *weight,
             };
@@ -186,4 +216,34 @@ impl Weights {
 /// The most weight that an item can lend to a solution.
 fn most(weight: i64, item: Item) -> i64 {
     weight * i64::from(if weight > 0 { item.max } else { item.min })
+}
+
+/// How often an item's weight can enter a sum.
+fn reach(item: Item) -> i128 {
+    item.max.max(1).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each piece fits once, on a cell of its own, but may be used two million times.
+    #[test]
+    fn weights_too_heavy_to_add_up_give_way_to_the_cells() {
+        let tallies = vec![Item { min: 0, max: 1_999_999 }; 1600];
+        let mut cover = Cover::new(vec![Item::cell(false); 1600], tallies);
+        (0..1600).for_each(|piece| cover.add_option([piece, 1600 + piece], 4096));
+        assert_eq!(Weights::area(&cover).bound(), 1600 * 4096);
+        for proposal in [i64::MAX, 1 << 40, -(1 << 40), i64::MIN + 1] {
+            let scale = Weights::scale_for(&cover);
+            let weights = Weights::repaired(
+                &cover,
+                scale,
+                vec![proposal; 3200],
+                Lists::default(),
+                Vec::new(),
+            );
+            assert_eq!(weights.lowered(&cover).bound(), 1600 * 4096);
+        }
+    }
 }

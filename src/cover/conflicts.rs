@@ -10,14 +10,15 @@ const MAX_STEPS: usize = 120_000_000;
 /// Each option's neighbours, itself included, or `None` if the graph is too large.
 pub(crate) fn conflicts(cover: &Cover, watch: &Watch) -> Result<Option<Lists>> {
     let users = cover.users();
-    if users.iter().take(cover.cells).map(|list| list.len().pow(2)).sum::<usize>() > MAX_STEPS {
-        return Ok(None);
-    }
+    let steps: usize = users.iter().take(cover.cells).map(|list| list.len().pow(2)).sum();
+    let claim =
+        (steps <= MAX_STEPS).then(|| watch.claim(4 * steps + cover.bytes(), "the overlaps").ok());
+    let Some(_claim) = claim.flatten() else { return Ok(None) };
     let mut graph = Lists::default();
     let mut seen_by = vec![u32::MAX; cover.option_count()];
     let mut neighbours = vec![0; cover.option_count() + 1];
     for option in 0..cover.option_count() as u32 {
-        watch.check_at(option as usize)?;
+        watch.check_at(16 * option as usize + 15)?;
         let mut count = 0;
         for &other in cover.cells_of(option).iter().flat_map(|&cell| &users[cell]) {
             neighbours[count] = other;

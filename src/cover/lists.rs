@@ -26,6 +26,22 @@ impl Lists {
         self.entries[start..].sort_unstable();
     }
 
+    /// The lists of `things` that have the same label, which is below `count`.
+    pub(crate) fn grouped(things: impl Iterator<Item = (u32, u32)> + Clone, count: usize) -> Self {
+        let mut starts = vec![0_u32; count + 1];
+        things.clone().for_each(|(label, _)| starts[label as usize + 1] += 1);
+        for index in 0..count {
+            starts[index + 1] += starts[index];
+        }
+        let mut next = starts.clone();
+        let mut entries = vec![0; starts[count] as usize];
+        things.for_each(|(label, thing)| {
+            entries[next[label as usize] as usize] = thing;
+            next[label as usize] += 1;
+        });
+        Self { starts, entries }
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.starts.len() - 1
     }
@@ -41,22 +57,11 @@ impl Lists {
 
     /// For each index below `count`, the lists that hold it, in ascending order.
     pub(crate) fn transposed(&self, count: usize) -> Self {
-        let mut starts = vec![0_u32; count + 1];
-        for &entry in &self.entries {
-            starts[entry as usize + 1] += 1;
-        }
-        for index in 0..count {
-            starts[index + 1] += starts[index];
-        }
-        let mut next = starts.clone();
-        let mut entries = vec![0; self.entries.len()];
-        for (list, members) in self.iter().enumerate() {
-            for &entry in members {
-                entries[next[entry as usize] as usize] = list as u32;
-                next[entry as usize] += 1;
-            }
-        }
-        Self { starts, entries }
+        let lists = self.iter().zip(0..);
+        Self::grouped(
+            lists.flat_map(|(members, list)| members.iter().map(move |&entry| (entry, list))),
+            count,
+        )
     }
 }
 

@@ -12,7 +12,7 @@ mod stripes;
 
 pub(crate) use conflicts::conflicts;
 pub(crate) use lists::Lists;
-pub(crate) use part::{Cutter, Part, Scan};
+pub(crate) use part::{BYTES_PER_PART, Cutter, Part, Scan};
 pub(crate) use stripes::Stripes;
 
 use std::ops::Range;
@@ -74,6 +74,17 @@ impl Cover {
 
     pub(crate) fn option_count(&self) -> usize {
         self.values.len()
+    }
+
+    /// About the memory that it takes, without its lists of users. Other estimates are multiples.
+    pub(crate) fn bytes(&self) -> usize {
+        Self::bytes_for(self.items.len(), self.option_count(), self.options.size())
+            + size_of_val(&self.tints[..])
+    }
+
+    /// The same for a cover that is still to be built. `uses` counts the items of all options.
+    pub(crate) fn bytes_for(items: usize, options: usize, uses: usize) -> usize {
+        20 * items + 12 * options + 4 * uses
     }
 
     /// The options of each item, in ascending order.

@@ -1,6 +1,8 @@
 //! A cover cut out of another one, with the way back.
 
 use super::{Cover, Tint};
+use crate::error::Result;
+use crate::limits::Watch;
 
 const ABSENT: u32 = u32::MAX;
 
@@ -39,36 +41,46 @@ impl Part {
     }
 }
 
+/// What a part costs beside its cover's lists, from its cutting to its last standing.
+pub(crate) const BYTES_PER_PART: usize = 1500;
+
 /// Cuts parts out of one cover, each in time that grows with the part alone.
 pub(crate) struct Cutter<'a> {
     parent: &'a Cover,
+    watch: &'a Watch,
     new_item: Vec<u32>,
     new_option: Vec<u32>,
 }
 
 impl<'a> Cutter<'a> {
-    pub(crate) fn new(parent: &'a Cover) -> Self {
+    pub(crate) fn new(parent: &'a Cover, watch: &'a Watch) -> Self {
         let absent = |count: usize| vec![ABSENT; count];
         Self {
             parent,
+            watch,
             new_item: absent(parent.items.len()),
             new_option: absent(parent.option_count()),
         }
     }
 
     /// The cover of `options`, their items and the `also` items. `scan` is given the part's
-    /// extent, and may put its cells into a new order.
+    /// extent, and may put its cells into a new order. After an error the cutter must be dropped.
     pub(crate) fn cut(
         &mut self,
         mut options: Vec<u32>,
         also: impl IntoIterator<Item = u32>,
         scan: impl FnOnce([usize; 3]) -> Option<Scan>,
-    ) -> Part {
-        let parent = self.parent;
+    ) -> Result<Part> {
+        let Self { parent, watch, .. } = *self;
+        let share = options.len() as f64 / parent.option_count().max(1) as f64;
+        let _claim = watch.claim((1.5 * share * parent.bytes() as f64) as usize, "the regions")?;
+        let is_large = options.len() > 4096;
+        let check = || if is_large { watch.check() } else { Ok(()) };
         let used = options.iter().flat_map(|&option| &parent.options[option]).copied();
         let mut items: Vec<u32> = (used.chain(also))
             .filter(|&item| std::mem::replace(&mut self.new_item[item as usize], 0) == ABSENT)
             .collect();
+        check()?;
         items.sort_unstable();
 
         let cells = items.partition_point(|&item| (item as usize) < parent.cells);
@@ -88,8 +100,13 @@ impl<'a> Cutter<'a> {
 
         let renamed =
             |option: u32| parent.options[option].iter().map(|&i| self.new_item[i as usize]);
-        options.sort_by_cached_key(|&option| renamed(option).min());
+        check()?;
+        let anchor = |&option: &u32| renamed(option).min().unwrap_or(0);
+        if !options.is_sorted_by_key(anchor) {
+            options.sort_by_cached_key(anchor);
+        }
         for (index, &option) in options.iter().enumerate() {
+            watch.check_at(index)?;
             cover.add_option(renamed(option), parent.values[option as usize]);
             let tints = parent.tints_of(option).iter();
             cover.tints.extend(tints.map(|&tint| Tint { option: index as u32, ..tint }));
@@ -107,7 +124,7 @@ impl<'a> Cutter<'a> {
                 parent.symmetries.iter().filter_map(inherit).collect()
             });
         }
-        part
+        Ok(part)
     }
 
     /// Runs `work` with the map from the parent's options to those of `part`.

@@ -3,6 +3,7 @@
 use super::bricks::Bricks;
 use super::filler::{Filler, Lenient};
 use super::frontier::Sweeper;
+use super::greedy::greedy;
 use super::relax::Relaxer;
 use super::sat::{self, Effort};
 use super::schedule::{self, Job};
@@ -10,6 +11,7 @@ use super::strips::Strips;
 use super::sweep::Sweep;
 use super::{Task, dlx};
 use crate::error::{Error, Result};
+use crate::settings::Shortcut;
 
 /// What varisat gets before the others join: about a fifth of a second.
 const FIRST_EFFORT: Effort =
@@ -26,8 +28,13 @@ pub(super) fn optimise(task: Task) -> Result<()> {
     if is_done(sat::optimise(task, Some(&mut relaxer), FIRST_EFFORT))? {
         return Ok(());
     }
+    if task.settings.uses(Shortcut::Greedy)
+        && let Some(packing) = greedy(cover, 0..cover.option_count() as u32)
+    {
+        ledger.offer(cover, packing, "greedy");
+    }
     watch.check()?;
-
+    let Ok(claim) = watch.claim(cover.bytes(), "the engines") else { return Ok(()) };
     let mut strips = Strips::new(task);
     let is_plain_packing =
         strips.is_some() && cover.cells == cover.items.len() && cover.demands_nothing();
@@ -37,6 +44,7 @@ pub(super) fn optimise(task: Task) -> Result<()> {
     let mut bricks = Bricks::new(task);
     let lenient = Lenient::new(task);
     let mut filler = lenient.as_ref().and_then(|lenient| Filler::new(task, lenient));
+    drop(claim);
     let mut sweeper = Sweeper::new(task);
     let mut varisat = Restarts::new(task, |task, size| {
         let clauses = Effort::FULL.clauses.min(size as u64);
@@ -88,7 +96,10 @@ impl<'a> Restarts<'a> {
 impl Job for Restarts<'_> {
     fn step(&mut self, _: usize) -> Result<Option<usize>> {
         self.size = self.size.saturating_mul(2);
-        let is_done = is_done((self.attempt)(self.task, self.size))?;
+        let ended = (self.attempt)(self.task, self.size);
+        // More work would not bring more memory.
+        let is_hopeless = matches!(ended, Err(Error::TooLarge(_))) && self.task.watch.ran_short();
+        let is_done = is_done(ended)? || is_hopeless;
         Ok((!is_done && self.size < usize::MAX).then_some(self.size))
     }
 }

@@ -44,7 +44,7 @@ impl<'a> Bricks<'a> {
         let mut untried: Vec<Sides> =
             all.filter(|&brick| volume(brick) <= MAX_BRICK_CELLS.min(cover.cells / 2)).collect();
         untried.sort_by_key(|&brick| (covered(extent, brick), std::cmp::Reverse(volume(brick))));
-        let (cutter, best_rate) = (Cutter::new(cover), cover.best_rate());
+        let (cutter, best_rate) = (Cutter::new(cover, task.watch), cover.best_rate());
         Some(Self { task, extent, corner, cell_at, untried, cutter, best_rate })
     }
 
@@ -76,7 +76,7 @@ impl<'a> Bricks<'a> {
         if !cells.len().is_multiple_of(sizes.fold(0, num_integer::gcd)) {
             return Ok((None, cells.len()));
         }
-        let mut part = self.cutter.cut(options, cells, |_| None);
+        let mut part = self.cutter.cut(options, cells, |_| None)?;
         part.cover.items.iter_mut().for_each(|item| item.min = 1);
         part.cover.values.fill(0);
 

@@ -45,7 +45,7 @@ impl Census<'_> {
             Sweep::supports(self.cover)?;
         }
         let swept = match engine {
-            Engine::Frontier => self.sweep(|sweep| sweep.max_width(), self.watch),
+            Engine::Frontier => self.sweep(|sweep| sweep.max_width(self.watch), self.watch),
             // A stopped sweep has counted nothing, so it leaves the search some time.
             Engine::Auto => self.sweep(|sweep| self.useful_width(sweep), &self.watch.share(0.9)),
             _ => Ok(None),
@@ -54,15 +54,17 @@ impl Census<'_> {
             |solutions, is_complete| Counted { solutions, is_complete, engine: Engine::Frontier };
         match (swept, engine) {
             (Ok(Some(solutions)), _) => Ok(by_sweep(solutions, true)),
-            (Err(_), Engine::Frontier) => Ok(by_sweep(BigUint::ZERO, false)),
-            (Ok(None), Engine::Frontier) => Err(Error::TooLarge(
-                "the frontiers outgrew their memory cap; --engine dlx needs little memory".into(),
+            (Err(Error::Stopped), Engine::Frontier) => Ok(by_sweep(BigUint::ZERO, false)),
+            (_, Engine::Frontier) => Err(Error::TooLarge(
+                "the frontiers outgrew the memory for sweeps; --engine dlx needs little memory"
+                    .into(),
             )),
             _ => self.by_classes(),
         }
     }
 
     fn sweep(self, width: impl Fn(&Sweep) -> usize, watch: &Watch) -> Result<Option<BigUint>> {
+        drop(watch.claim(2 * self.cover.bytes(), "the sweep")?);
         let Ok(sweep) = Sweep::new(self.cover, self.weights) else { return Ok(None) };
         match width(&sweep) {
             0 => Ok(None),
@@ -76,8 +78,10 @@ impl Census<'_> {
         let has_pieces_to_spare =
             self.cover.items[self.cover.cells..].iter().any(|item| item.max > 1);
         match sweep.words() <= MAX_USEFUL_WORDS {
-            true if is_local && self.cover.cells == self.cover.items.len() => sweep.max_width(),
-            _ if has_pieces_to_spare || self.target > 0 => sweep.max_width(),
+            true if is_local && self.cover.cells == self.cover.items.len() => {
+                sweep.max_width(self.watch)
+            }
+            _ if has_pieces_to_spare || self.target > 0 => sweep.max_width(self.watch),
             true => QUICK_WIDTH,
             false => 0,
         }
@@ -106,13 +110,14 @@ impl Census<'_> {
                     || alike.contains(&(class_size, option))
             };
             let options = (0..cover.option_count() as u32).filter(stays).collect();
-            let cover =
-                &Cutter::new(cover).cut(options, 0..cover.items.len() as u32, |_| None).cover;
+            let cover = &Cutter::new(cover, self.watch)
+                .cut(options, 0..cover.items.len() as u32, |_| None)?
+                .cover;
             let before = u64::try_from(&all.solutions).unwrap_or(u64::MAX);
             let watch = &self.watch.map_progress(move |progress| match progress {
-                Progress::Solutions(found) => {
-                    Some(Progress::Solutions(before + found * class_size as u64))
-                }
+                Progress::Solutions(found) => Some(Progress::Solutions(
+                    found.saturating_mul(class_size as u64).saturating_add(before),
+                )),
                 other => Some(other),
             });
             let counted =

@@ -25,6 +25,7 @@ impl Lenient {
         if !has_demand || strict.sites.is_empty() || ledger.best().is_some() {
             return None;
         }
+        let _claim = watch.claim(4 * strict.bytes(), "the search for a first tiling").ok()?;
         let freed = |items: &[Item]| items.iter().map(|&item| Item { min: 0, ..item }).collect();
         let mut cover = Cover::new(freed(cells), freed(tallies));
         (cover.options, cover.sites) = (strict.options.clone(), strict.sites.clone());

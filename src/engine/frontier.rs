@@ -10,7 +10,7 @@ use super::sweep::{Outcome, Request, Sweep};
 use super::{Proof, Task};
 use crate::bound::Weights;
 use crate::cover::{Cover, Cutter, Scan};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 const FIRST_WIDTH: usize = 64;
 const GROWTH: usize = 4;
@@ -44,19 +44,24 @@ impl<'a> Sweeper<'a> {
     fn sweep(&mut self, scan: Option<Scan>, mut request: Request) -> Result<Outcome<()>> {
         let Task { cover, ledger, watch, .. } = self.task;
         let weights = ledger.weights();
+        drop(watch.claim(3 * cover.bytes(), "the sweep")?);
         let turned = scan.map(|scan| {
-            let mut cutter = Cutter::new(cover);
+            let mut cutter = Cutter::new(cover, watch);
             let (options, items) = (0..cover.option_count() as u32, 0..cover.items.len() as u32);
-            let part = cutter.cut(options.collect(), items, |_| Some(scan));
+            let part = cutter.cut(options.collect(), items, |_| Some(scan))?;
             let weights = weights.on_part(&part, &mut cutter, &weights.cliques_of_options());
-            (part, weights)
+            Ok::<_, Error>((part, weights))
         });
+        let turned = turned.transpose()?;
         let (own, weights): (&Cover, &Weights) =
             turned.as_ref().map_or((cover, &weights), |(p, w)| (&p.cover, w));
         let sweep = Sweep::new(own, weights)?;
-        self.is_exhausted = request.only_complete && request.width >= sweep.max_width();
-        request.width = request.width.min(sweep.max_width());
+        self.is_exhausted = request.only_complete && request.width >= sweep.max_width(watch);
+        request.width = request.width.min(sweep.max_width(watch));
         let Outcome { best, bound, work, reached } = sweep.pack(request, watch)?;
+        if self.is_exhausted && reached < 1.0 {
+            watch.note_shortage();
+        }
         if let Some(best) = best {
             let options = turned
                 .as_ref()

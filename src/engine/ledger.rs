@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use super::greedy::greedy;
 use crate::bound::Weights;
-use crate::cover::Cover;
+use crate::cover::{Cover, Part};
+use crate::error::Result;
 use crate::limits::{Cancel, Progress, Watch};
 use crate::named::named_enum;
 use crate::settings::{Settings, Shortcut};
@@ -85,6 +86,21 @@ impl Standing {
         let weights = Arc::new(Weights::area(cover));
         let bound = round_down(weights.bound(), cover.value_step());
         Self { best: None, bound, proof: Proof::Area, weights, stats: Stats::default() }
+    }
+
+    pub(crate) fn of_parts(parts: &[Part], watch: &Watch) -> Result<Vec<Self>> {
+        let of = |part: &Part| {
+            let _claim = watch.claim(2 * part.cover.bytes(), "the first bound")?;
+            watch.check().map(|()| Self::new(&part.cover))
+        };
+        parts.iter().map(of).collect()
+    }
+
+    /// Records that no solution is worth more than `bound`. All values are multiples of `step`.
+    pub(crate) fn tighten(&mut self, bound: i64, step: i64, proof: Proof) {
+        if round_down(bound, step) < self.bound {
+            (self.bound, self.proof) = (round_down(bound, step), proof);
+        }
     }
 
     /// The best value, or -1 before any solution is known.
@@ -176,10 +192,9 @@ impl Ledger {
 
     /// Records that no solution is worth more than `bound`.
     pub(crate) fn tighten(&self, bound: i64, proof: Proof) {
-        let bound = round_down(bound, self.step);
         let mut standing = self.lock();
         if bound < standing.bound {
-            (standing.bound, standing.proof) = (bound, proof);
+            standing.tighten(bound, self.step, proof);
             self.announce(&standing);
         }
     }

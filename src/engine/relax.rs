@@ -36,6 +36,11 @@ impl<'a> Relaxer<'a> {
         self.task.settings.uses(Shortcut::Lp)
             && self.idle_rounds < PATIENCE
             && self.work.saturating_add(self.task.cover.options.size() * self.sweeps()) < work
+            && self.task.watch.claim(self.bytes(), "the relaxation").is_ok()
+    }
+
+    fn bytes(&self) -> usize {
+        2 * self.task.cover.bytes()
     }
 
     /// Later rounds find few cliques and need more accuracy.
@@ -47,6 +52,7 @@ impl<'a> Relaxer<'a> {
     pub(super) fn round(&mut self) -> Result<&[f32]> {
         let Task { cover, settings, ledger, watch } = self.task;
         watch.check()?;
+        let _claim = watch.claim(self.bytes(), "the relaxation")?;
         let sweeps = self.sweeps();
         let lp = self.lp.get_or_insert_with(|| Relaxation::new(cover, &ledger.weights()));
         if self.rounds > 0 && settings.uses(Shortcut::Cliques) {

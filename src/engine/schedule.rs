@@ -5,7 +5,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits::Watch;
 use crate::parallel;
 
@@ -26,6 +26,7 @@ struct Slot<'a> {
 }
 
 /// Runs `jobs`, each with its share of the work, until `watch` stops or all are finished.
+/// A job that the memory limit leaves no room for is finished.
 pub(super) fn run(jobs: Vec<(&mut dyn Job, f64)>, watch: &Watch) -> Result<()> {
     let waiting = Mutex::new(Vec::from_iter(jobs.into_iter().map(|(job, share)| Slot {
         job,
@@ -44,7 +45,11 @@ pub(super) fn run(jobs: Vec<(&mut dyn Job, f64)>, watch: &Watch) -> Result<()> {
                 (0..slots.len()).min_by(|&a, &b| slots[a].progress.total_cmp(&slots[b].progress));
             let Some(mut slot) = behind.map(|index| slots.remove(index)) else { break };
             drop(slots);
-            if let Some(done) = slot.job.step(1 + spare_threads.load(Ordering::Relaxed))? {
+            let stepped = match slot.job.step(1 + spare_threads.load(Ordering::Relaxed)) {
+                Err(Error::TooLarge(_)) => None,
+                other => other?,
+            };
+            if let Some(done) = stepped {
                 work = work.saturating_add(done);
                 slot.progress += done as f64 / slot.share;
                 queue().push(slot);

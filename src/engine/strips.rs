@@ -74,6 +74,7 @@ impl<'a> Strips<'a> {
     /// Repacks the whole board once, and returns the frontiers that it took.
     fn pass(&mut self, threads: usize) -> Result<usize> {
         let Task { cover, ledger, watch, .. } = self.task;
+        drop(watch.claim(2 * cover.bytes(), "the strips")?);
         let own_value = self.packing.as_ref().map_or(-1, |packing| cover.value_of(packing));
         let better = ledger.best().filter(|best| best.value > own_value).map(|best| best.options);
         let start = better
@@ -99,14 +100,14 @@ impl<'a> Strips<'a> {
             repacked.ok().flatten().unwrap_or_else(|| strip.chosen.clone())
         };
         if cover.cells == cover.items.len() {
-            let state = || Cutter::new(cover);
+            let state = || Cutter::new(cover, watch);
             let all =
                 parallel::map(strips.len(), threads, state, |cutter, i| repack(cutter, i, &[]));
             packing.extend(all.into_iter().flatten());
         } else {
             // Strips compete for limited pieces, so they take turns.
             let (mut cutter, mut uses) =
-                (Cutter::new(cover), vec![0; cover.items.len() - cover.cells]);
+                (Cutter::new(cover, watch), vec![0; cover.items.len() - cover.cells]);
             let count = |uses: &mut [u32], options: &[u32], change: i32| {
                 for &tally in options.iter().flat_map(|&option| cover.split(option).1) {
                     let used = &mut uses[tally as usize - cover.cells];
@@ -202,7 +203,7 @@ impl Pass<'_> {
         work: &AtomicUsize,
     ) -> Result<Option<Vec<u32>>> {
         self.watch.check()?;
-        let mut part = cutter.cut(strip.options.clone(), [], |_| Some(self.scan));
+        let mut part = cutter.cut(strip.options.clone(), [], |_| Some(self.scan))?;
         for (item, &whole) in part.cover.items.iter_mut().zip(&part.items).skip(part.cover.cells) {
             let outside = uses[whole as usize - self.cover.cells];
             (item.min, item.max) = (item.min.saturating_sub(outside), item.max - outside);

@@ -13,6 +13,10 @@ use crate::cnf::{Cnf, Lit};
 use crate::error::{Error, Result};
 use crate::limits::Watch;
 
+/// With the tables that it doubles as they fill.
+const BYTES_PER_VARIABLE: usize = 300;
+const BYTES_PER_CLAUSE: usize = 70;
+
 pub(crate) struct Varisat<'a> {
     solver: Solver<'a>,
     watch: &'a Watch,
@@ -75,6 +79,10 @@ impl Backend for Varisat<'_> {
 }
 
 fn load(solver: &mut Solver, cnf: &Cnf, first: usize, watch: &Watch) -> Result<()> {
+    let (variables, clauses) = (cnf.variable_count(), cnf.clause_count());
+    let bytes = (BYTES_PER_VARIABLE * variables + BYTES_PER_CLAUSE * clauses) as f64;
+    let _claim = watch
+        .claim((bytes * (clauses - first) as f64 / clauses.max(1) as f64) as usize, "varisat")?;
     let mut buffer = Vec::new();
     for (step, clause) in cnf.clauses_from(first).enumerate() {
         watch.check_at(step)?;

@@ -23,10 +23,20 @@ struct Form {
 pub(super) fn reduce(puzzle: &Puzzle, watch: &Watch) -> Result<Reduction> {
     let board = puzzle.board();
     let open = board.open_cells().count();
-    let (forms, tallies) = forms_and_tallies(puzzle, open)?;
-
+    let (forms, tallies) = forms_and_tallies(puzzle, open, watch)?;
+    let places =
+        |form: &Form| form.anchors.iter().map(|range| range.len()).product::<usize>().min(open);
+    let most_options: usize = forms.iter().map(places).sum();
+    let most_uses = forms.iter().map(|form| places(form) * (form.offsets.len() + 1)).sum();
+    let mut bytes = 2 * Cover::bytes_for(open, most_options, most_uses);
+    // Obstacles leave far fewer placements than that, so only an open board is judged beforehand.
+    if open < board.cell_count() {
+        bytes = Cover::bytes_for(open, 0, 0);
+    }
+    let _claim = watch.claim(bytes + 8 * board.cell_count(), "the placements")?;
     let mut item_at = vec![None; board.cell_count()];
     for (item, index) in board.open_cells().filter_map(|cell| board.index(cell)).enumerate() {
+        watch.check_at(item)?;
         item_at[index] = Some(item as u32);
     }
     let cells = board.open_cells().map(|cell| Item::cell(puzzle.must_cover(cell)));
@@ -46,18 +56,30 @@ pub(super) fn reduce(puzzle: &Puzzle, watch: &Watch) -> Result<Reduction> {
         if items.len() == form.offsets.len() {
             cover.add_option(items.iter().copied().chain(form.tally), form.value);
             origins.push(form.piece);
+            if origins.len().is_power_of_two() {
+                drop(watch.claim(
+                    Cover::bytes_for(0, origins.len(), cover.options.size()),
+                    "more placements",
+                )?);
+            }
         }
     }
     Ok(Reduction { cover, origins, holes: Vec::new() })
 }
 
 /// A piece gets a tally only when its copy range can bind.
-fn forms_and_tallies(puzzle: &Puzzle, open: usize) -> Result<(Vec<Form>, Vec<Item>)> {
+fn forms_and_tallies(
+    puzzle: &Puzzle,
+    open: usize,
+    watch: &Watch,
+) -> Result<(Vec<Form>, Vec<Item>)> {
     let turns = Turn::all(puzzle.moves(), puzzle.board().is_solid());
     let (mut forms, mut tallies) = (Vec::new(), Vec::new());
     let mut placement_cells = 0;
     for (index, piece) in puzzle.pieces().iter().enumerate() {
         let size = piece.shape.cells().len();
+        watch.check_at(index)?;
+        let _claim = watch.claim(2 * size * turns.len() * size_of::<Cell>(), "turning a piece")?;
         let room = (open / size) as u32;
         let (min, max) = (piece.copies.min, piece.copies.max.unwrap_or(room).min(room));
         let tally = (min > 0 || max < room).then(|| {

@@ -1,18 +1,21 @@
 //! Groups of options that share nothing with any other group.
 
-use crate::cover::Cover;
+use crate::cover::{Cover, Lists};
+use crate::error::Result;
+use crate::limits::Watch;
 
 /// Splits `options` where they share no item and no palette.
-pub(super) fn group(cover: &Cover, options: Vec<u32>) -> Vec<Vec<u32>> {
+pub(super) fn group(cover: &Cover, options: &[u32], watch: &Watch) -> Result<Lists> {
     let mut sets = Sets::new(cover.items.len());
-    for &option in &options {
+    for (step, &option) in options.iter().enumerate() {
+        watch.check_at(step)?;
         sets.join_all(&cover.options[option]);
     }
     for palette in cover.palettes() {
         let anchors: Vec<u32> = palette.iter().map(|tint| cover.options[tint.option][0]).collect();
         sets.join_all(&anchors);
     }
-    sets.partition(options, |option| cover.options[option][0])
+    Ok(sets.partition(options.iter().copied(), |option| cover.options[option][0]))
 }
 
 /// Disjoint sets of indices, with path halving.
@@ -41,18 +44,21 @@ impl Sets {
     /// Groups `things` by the set of their member, in order of first appearance.
     pub(super) fn partition(
         &mut self,
-        things: impl IntoIterator<Item = u32>,
+        things: impl Iterator<Item = u32> + Clone,
         member: impl Fn(u32) -> u32,
-    ) -> Vec<Vec<u32>> {
-        let mut group_of = vec![None; self.0.len()];
-        let mut groups: Vec<Vec<u32>> = Vec::new();
-        for thing in things {
-            let group = *group_of[self.root(member(thing)) as usize].get_or_insert_with(|| {
-                groups.push(Vec::new());
-                groups.len() as u32 - 1
-            });
-            groups[group as usize].push(thing);
+    ) -> Lists {
+        const UNSEEN: u32 = u32::MAX;
+        let (mut group_of, mut groups) = (vec![UNSEEN; self.0.len()], 0);
+        for member in things.clone().map(&member) {
+            let root = self.root(member) as usize;
+            if group_of[root] == UNSEEN {
+                (group_of[root], groups) = (groups, groups + 1);
+            }
+            group_of[member as usize] = group_of[root];
         }
-        groups
+        Lists::grouped(
+            things.map(|thing| (group_of[member(thing) as usize], thing)),
+            groups as usize,
+        )
     }
 }

@@ -12,6 +12,8 @@ use crate::limits::Watch;
 use crate::puzzle::{Board, Cell, HoleFilling, Moves};
 
 pub(super) fn reduce(filling: &HoleFilling, watch: &Watch) -> Result<Reduction> {
+    let cells = filling.board().open_cells().count() + filling.table().open_cells().count();
+    let _claim = watch.claim(120 * cells, "the holes and pieces")?;
     let turns = Turn::all(Moves::Rotate, false);
     let shape_of = |cells: &[Cell]| orientations(cells, &turns).swap_remove(0);
 

@@ -5,6 +5,8 @@
 
 use super::Reduction;
 use crate::cover::{Cover, Item, Tint};
+use crate::error::Result;
+use crate::limits::Watch;
 use crate::puzzle::{Entry, Matrix};
 
 #[derive(Clone, Copy)]
@@ -14,7 +16,10 @@ enum Role {
     Palette,
 }
 
-pub(super) fn reduce(matrix: &Matrix) -> Reduction {
+pub(super) fn reduce(matrix: &Matrix, watch: &Watch) -> Result<Reduction> {
+    let (options, uses) = (matrix.options.len(), matrix.options.iter().map(Vec::len).sum());
+    let _claim =
+        watch.claim(3 * Cover::bytes_for(matrix.items.len(), options, uses), "the options")?;
     let mut roles = vec![None; matrix.items.len()];
     let mut degrees = vec![0; matrix.items.len()];
     for entry in matrix.options.iter().flatten() {
@@ -43,6 +48,7 @@ pub(super) fn reduce(matrix: &Matrix) -> Reduction {
 
     let mut anchored = Vec::new();
     for (index, option) in matrix.options.iter().enumerate() {
+        watch.check_at(index)?;
         let forbids = |entry| matches!(role(entry), Role::Tally(t) if tallies[t as usize].max == 0);
         if option.iter().any(forbids) {
             continue;
@@ -59,6 +65,7 @@ pub(super) fn reduce(matrix: &Matrix) -> Reduction {
 
     let mut cover = Cover::new(cells, tallies);
     for (option, &(anchor, origin)) in anchored.iter().enumerate() {
+        watch.check_at(option)?;
         let mut items = vec![anchor];
         for entry in &matrix.options[origin as usize] {
             match role(entry) {
@@ -75,5 +82,5 @@ pub(super) fn reduce(matrix: &Matrix) -> Reduction {
     }
     cover.tints.sort_unstable();
     let origins = anchored.into_iter().map(|(_, origin)| origin).collect();
-    Reduction { cover, origins, holes: Vec::new() }
+    Ok(Reduction { cover, origins, holes: Vec::new() })
 }

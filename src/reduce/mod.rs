@@ -11,10 +11,10 @@ mod orbits;
 mod orient;
 mod symmetry;
 
-pub(crate) use obstruction::obstruction;
+pub(crate) use obstruction::{imperfection, obstruction};
 pub(crate) use orbits::orbits;
 
-use crate::cover::{Cover, Cutter, Part, Scan};
+use crate::cover::{BYTES_PER_PART, Cover, Cutter, Part, Scan};
 use crate::error::Result;
 use crate::limits::Watch;
 use crate::puzzle::{Cell, Placement, Problem};
@@ -32,12 +32,20 @@ pub(crate) struct Reduction {
     holes: Vec<Vec<Cell>>,
 }
 
+/// Independent covers whose optima add up.
+pub(crate) struct Parts {
+    /// Smallest first.
+    pub(crate) open: Vec<Part>,
+    /// Options that share nothing with any other, and that every best solution holds.
+    pub(crate) settled: Vec<u32>,
+}
+
 impl Reduction {
     pub(crate) fn new(problem: &Problem, watch: &Watch) -> Result<Self> {
         match problem {
             Problem::Board(puzzle) => board::reduce(puzzle, watch),
             Problem::Holes(filling) => holes::reduce(filling, watch),
-            Problem::Matrix(matrix) => Ok(matrix::reduce(matrix)),
+            Problem::Matrix(matrix) => matrix::reduce(matrix, watch),
         }
     }
 
@@ -67,24 +75,42 @@ impl Reduction {
 
     /// One cover with the same optimum, after the presolve steps in `settings`.
     pub(crate) fn whole(&self, settings: &Settings, watch: &Watch) -> Result<Part> {
-        let options = self.useful_options(settings, watch)?;
         let cover = &self.cover;
+        drop(watch.claim(2 * cover.bytes(), "the regions")?);
+        let options = self.useful_options(settings, watch)?;
         let keeps =
             |item: &u32| cover.items[*item as usize].min > 0 || !settings.uses(Shortcut::DeadCells);
         let also = (0..cover.items.len() as u32).filter(keeps);
-        Ok(Cutter::new(cover).cut(options, also, scan(settings)))
+        Cutter::new(cover, watch).cut(options, also, scan(settings))
     }
 
-    /// Independent covers whose optima add up, smallest first.
-    pub(crate) fn parts(&self, settings: &Settings, watch: &Watch) -> Result<Vec<Part>> {
-        if !settings.uses(Shortcut::Components) || self.cover.is_starved() {
-            return Ok(vec![self.whole(settings, watch)?]);
+    pub(crate) fn parts(&self, settings: &Settings, watch: &Watch) -> Result<Parts> {
+        let cover = &self.cover;
+        drop(watch.claim(2 * cover.bytes(), "the regions")?);
+        if !settings.uses(Shortcut::Components) || cover.is_starved() {
+            return Ok(Parts { open: vec![self.whole(settings, watch)?], settled: Vec::new() });
         }
-        let mut groups = components::group(&self.cover, self.useful_options(settings, watch)?);
-        groups.sort_by_key(Vec::len);
-        let mut cutter = Cutter::new(&self.cover);
-        let cut = |options| watch.check().map(|()| cutter.cut(options, [], scan(settings)));
-        groups.into_iter().map(cut).collect()
+        let groups = components::group(cover, &self.useful_options(settings, watch)?, watch)?;
+        let is_wanted = |option: u32| {
+            let is_needed = |&item: &u32| cover.items[item as usize].min > 0;
+            cover.values[option as usize] > 0 || cover.options[option].iter().any(is_needed)
+        };
+        let (mut open, mut settled) = (Vec::new(), Vec::new());
+        for (group, index) in groups.iter().zip(0_u32..) {
+            // One part always stays, so that every result comes from an engine.
+            let is_last_chance = open.is_empty() && index as usize + 1 == groups.len();
+            match *group {
+                [only] if is_wanted(only) && !is_last_chance => settled.push(only),
+                _ => open.push(index),
+            }
+        }
+        open.sort_by_key(|&index| groups[index].len());
+        drop(watch.claim(BYTES_PER_PART * open.len(), &format!("{} regions", open.len()))?);
+        let mut cutter = Cutter::new(cover, watch);
+        let cut = |index: u32| {
+            watch.check().and_then(|()| cutter.cut(groups[index].to_vec(), [], scan(settings)))
+        };
+        Ok(Parts { open: open.into_iter().map(cut).collect::<Result<_>>()?, settled })
     }
 
     fn useful_options(&self, settings: &Settings, watch: &Watch) -> Result<Vec<u32>> {

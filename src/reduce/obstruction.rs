@@ -20,15 +20,27 @@ type Shades = [usize; 2];
 pub(crate) fn obstruction(problem: &Problem, whole: &Reduction, watch: &Watch) -> Option<String> {
     match problem {
         _ if whole.cover.demands_nothing() => None,
-        Problem::Board(puzzle) => {
-            let case = Case { puzzle, whole };
-            (case.area().or_else(|| case.unreachable()))
-                .or_else(|| case.region(watch))
-                .or_else(|| case.colouring(watch))
-        }
+        Problem::Board(puzzle) => Case { puzzle, whole, leaves_no_gap: false }.reason(watch),
         Problem::Matrix(matrix) => starved_item(matrix),
         Problem::Holes(_) => None,
     }
+}
+
+/// The bound that the area gives, and why it is out of reach, if it would take a tiling that a
+/// simple reason rules out. The relaxation sees such reasons too, unless pieces are limited.
+pub(crate) fn imperfection(
+    problem: &Problem,
+    whole: &Reduction,
+    watch: &Watch,
+) -> Option<(i64, String)> {
+    let (Problem::Board(puzzle), cover) = (problem, &whole.cover) else { return None };
+    let (value, size) = (cover.cells < cover.items.len()).then(|| cover.best_rate())?;
+    let all = cover.cells as i64 * value;
+    if all % size >= value {
+        return None;
+    }
+    let (bound, reason) = (all / size, Case { puzzle, whole, leaves_no_gap: true }.reason(watch)?);
+    Some((bound, format!("{bound} would take a tiling, and there is none; {reason}")))
 }
 
 fn starved_item(matrix: &Matrix) -> Option<String> {
@@ -45,9 +57,22 @@ fn starved_item(matrix: &Matrix) -> Option<String> {
 struct Case<'a> {
     puzzle: &'a Puzzle,
     whole: &'a Reduction,
+    /// Whether every open cell is to be covered, whatever the puzzle asks.
+    leaves_no_gap: bool,
 }
 
 impl Case<'_> {
+    fn reason(&self, watch: &Watch) -> Option<String> {
+        let _claim = watch.claim(self.whole.cover.bytes(), "the search for a reason").ok()?;
+        (self.area().or_else(|| watch.check().ok().and_then(|()| self.unreachable())))
+            .or_else(|| self.region(watch))
+            .or_else(|| self.colouring(watch))
+    }
+
+    fn is_required(&self, item: u32) -> bool {
+        self.leaves_no_gap || self.whole.cover.items[item as usize].min > 0
+    }
+
     fn cell(&self, item: u32) -> Cell {
         Cell::from_axes(self.whole.cover.sites[item as usize])
     }
@@ -63,7 +88,7 @@ impl Case<'_> {
     /// How many of `items` must be covered, and how many may be.
     fn demand(&self, items: impl Iterator<Item = u32>) -> (usize, usize) {
         items.fold((0, 0), |(required, open), item| {
-            (required + self.whole.cover.items[item as usize].min as usize, open + 1)
+            (required + usize::from(self.is_required(item)), open + 1)
         })
     }
 
@@ -100,8 +125,7 @@ impl Case<'_> {
         if let Some((piece, _)) = pieces.find(|(p, i)| p.copies.min > 0 && !placeable.contains(i)) {
             return Some(format!("piece `{}` fits nowhere", piece.name));
         }
-        let is_stranded =
-            |&item: &u32| cover.items[item as usize].min > 0 && cover.users()[item].is_empty();
+        let is_stranded = |&item: &u32| self.is_required(item) && cover.users()[item].is_empty();
         let stranded = self.all_cells().find(is_stranded)?;
         Some(format!("no piece can cover cell {}", self.cell_name(stranded)))
     }
@@ -110,6 +134,7 @@ impl Case<'_> {
         let cover = &self.whole.cover;
         let mut sets = Sets::new(cover.cells);
         for option in 0..cover.option_count() as u32 {
+            watch.check_at(option as usize).ok()?;
             sets.join_all(cover.cells_of(option));
         }
         let mut tried = FxHashSet::default();
@@ -130,14 +155,15 @@ impl Case<'_> {
         let longest = self.sizes().map(|(_, size)| size).max()?.min(8);
         let affordable = COLOURING_STEPS / (self.whole.cover.options.size() + SUM_STEPS);
         let tries = Stripes::all(longest, self.puzzle.board().is_solid()).take(affordable.max(1));
-        tries.take_while(|_| !watch.stopped()).find_map(|stripes| self.imbalance(&stripes))
+        tries.take_while(|_| !watch.stopped()).find_map(|stripes| self.imbalance(&stripes, watch))
     }
 
-    fn imbalance(&self, stripes: &Stripes) -> Option<String> {
+    fn imbalance(&self, stripes: &Stripes, watch: &Watch) -> Option<String> {
         let cover = &self.whole.cover;
         let is_dark = |item: u32| stripes.colour(cover.sites[item as usize]) == 0;
         let mut shades = vec![BTreeSet::new(); self.puzzle.pieces().len()];
         for (option, &piece) in self.whole.origins.iter().enumerate() {
+            watch.check_at(option).ok()?;
             let cells = cover.cells_of(option as u32);
             let dark = cells.iter().filter(|&&item| is_dark(item)).count();
             shades[piece as usize].insert([dark, cells.len() - dark]);

@@ -15,9 +15,11 @@ impl Reduction {
     /// A group of permutations of the options, with the identity first.
     pub(crate) fn symmetry_group(&self, puzzle: &Puzzle, watch: &Watch) -> Result<Vec<Vec<u32>>> {
         let options = 0..self.cover.option_count() as u32;
+        let turns = Turn::all(Moves::Flip, puzzle.board().is_solid());
+        let _claim = watch.claim((8 * turns.len() + 72) * options.len(), "the symmetries")?;
         let mut group = vec![options.clone().collect()];
         let mut index = FxHashMap::default();
-        for turn in Turn::all(Moves::Flip, puzzle.board().is_solid()).into_iter().skip(1) {
+        for turn in turns.into_iter().skip(1) {
             watch.check()?;
             let Some(cells) = self.cell_images(turn) else { continue };
             let Some(pieces) = piece_images(puzzle, turn) else { continue };

@@ -74,3 +74,23 @@ pub(crate) fn ceiling(problem: &Problem) -> u64 {
         Problem::Matrix(matrix) => matrix.option_count() as u64,
     }
 }
+
+/// About the most memory that a search takes, with the answers that it holds.
+pub(crate) fn bytes(problem: &Problem) -> usize {
+    match problem {
+        Problem::Board(puzzle) => {
+            let (board, sizes) =
+                (puzzle.board(), puzzle.pieces().iter().map(|piece| piece.shape.cells().len()));
+            let (open, turns) = (board.open_cells().count(), if board.is_solid() { 48 } else { 8 });
+            let pieces = open / sizes.clone().min().unwrap_or(1);
+            board.cell_count()
+                + 80 * open
+                + 250 * pieces
+                + turns * sizes.map(|size| 64 + 12 * size).sum::<usize>()
+        }
+        Problem::Holes(filling) => {
+            250 * (filling.board().open_cells().count() + filling.table().open_cells().count())
+        }
+        Problem::Matrix(matrix) => matrix.options.iter().map(|option| 32 + 16 * option.len()).sum(),
+    }
+}

@@ -200,3 +200,17 @@ fn a_piece_without_copies_breaks_no_symmetry() {
     );
     assert_eq!(count(&problem, Distinct::UpToSymmetry, &Settings::default()), "9");
 }
+
+/// OEIS A004003, and Putter's count of the pentomino tilings of 4x15.
+#[test]
+fn any_number_of_threads_counts_the_same() {
+    let dominoes = puzzle("6x6", "I2", Moves::Rotate, Goal::Tile);
+    let pentominoes = read(r#"{"board": "4x15", "set": "pentominoes", "moves": "flip"}"#);
+    for (problem, expected) in [(dominoes, 6728), (pentominoes, 4 * 368)] {
+        for threads in [1, 2, 3, 7] {
+            let limits = Limits::default().threads(threads);
+            let count = polycover::count(&problem, Distinct::All, &engine(Engine::Dlx), &limits);
+            assert_eq!(count.unwrap().to_u64(), Some(expected), "{threads} threads");
+        }
+    }
+}

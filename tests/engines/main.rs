@@ -39,3 +39,11 @@ fn count(problem: &Problem, distinct: Distinct, settings: &Settings) -> String {
 fn text(problem: &Problem) -> String {
     input::write(std::slice::from_ref(problem)).unwrap().1
 }
+
+/// The one thing in a small problem that the frontier engine may refuse.
+fn has_colours(problem: &Problem) -> bool {
+    let Problem::Matrix(matrix) = problem else { return false };
+    (0..matrix.option_count())
+        .flat_map(|option| matrix.option_words(option))
+        .any(|word| word.contains(':'))
+}

@@ -9,12 +9,16 @@ use polycover::{
     Proof, Search, Settings, Shortcut, Status, certificate,
 };
 
-use crate::{engine, puzzle, solve, text};
+use crate::{engine, has_colours, puzzle, read, solve, text};
 
 /// Any tiling is as good as another, whatever its number of pieces.
 fn outcome(problem: &Problem, settings: &Settings) -> Option<(Status, Option<u64>)> {
     match polycover::solve(problem, settings, &Limits::default()) {
-        Err(Error::Unsupported(_)) if settings.engine == Engine::Frontier => None,
+        Err(Error::Unsupported(_))
+            if settings.engine == Engine::Frontier && has_colours(problem) =>
+        {
+            None
+        }
         solved => {
             let solution =
                 solved.unwrap_or_else(|e| panic!("{e}\n{settings:?}\n{}", text(problem)));
@@ -24,8 +28,7 @@ fn outcome(problem: &Problem, settings: &Settings) -> Option<(Status, Option<u64
 }
 
 fn assert_all_match(seeds: std::ops::Range<u64>, all_settings: impl Fn(u64) -> Vec<Settings>) {
-    let mut compared = 0;
-    for seed in seeds.clone() {
+    for seed in seeds {
         let problem = random_problem(seed);
         let truth = outcome(&problem, &engine(Engine::Backtrack)).unwrap();
         assert!(truth.0.is_final());
@@ -33,11 +36,9 @@ fn assert_all_match(seeds: std::ops::Range<u64>, all_settings: impl Fn(u64) -> V
             settings.cross_check = false;
             if let Some(found) = outcome(&problem, &settings) {
                 assert_eq!(found, truth, "seed {seed}, {settings:?}\n{}", text(&problem));
-                compared += 1;
             }
         }
     }
-    assert!(compared >= seeds.count());
 }
 
 #[test]
@@ -163,4 +164,58 @@ fn every_problem_gets_a_certificate_of_the_reference_s_answer() {
             text(&problem)
         );
     }
+}
+
+#[test]
+fn strips_and_bricks_find_the_packings_that_sat_cannot() {
+    let finder = |problem: &Problem| {
+        let solution =
+            polycover::solve(problem, &engine(Engine::Auto), &Limits::default().threads(1))
+                .unwrap();
+        assert_eq!(solution.status, Status::Optimal);
+        (solution.engine, solution.value().unwrap())
+    };
+    // Two 5x10 boxes of Y pentominoes tile a 10x10 square, and those tile the board.
+    assert_eq!(finder(&puzzle("60x60", "Y5", Moves::Flip, Goal::Pack)), ("bricks", 720));
+
+    // 5x9 boxes and 2x3 boxes show that L trominoes tile it. The notch keeps the bricks out.
+    let notched =
+        format!("{}/{}", "###".to_string() + &".".repeat(57), vec![".".repeat(60); 59].join("/"));
+    let problem = read(&format!(
+        r#"{{"board": "{notched}", "goal": "pack", "pieces": ["L3"], "copies": "any"}}"#
+    ));
+    assert_eq!(finder(&problem), ("strips", 1199));
+}
+
+/// The sweep uses pieces of one shape from the most valuable down.
+#[test]
+fn pieces_of_one_shape_lose_no_value_in_a_sweep() {
+    for seed in 0..150_u32 {
+        let piece = |index: u32| {
+            let mixed = (seed * 7 + index).wrapping_mul(2_654_435_761) >> 8;
+            let shape = ["I2", "L3"][mixed as usize % 2];
+            let copies = ["..1", "..2", "1", "1..2", "..1"][mixed as usize / 2 % 5];
+            format!(
+                r#"{{"name": "p{index}", "shape": "{shape}", "copies": "{copies}", "value": {}}}"#,
+                mixed / 10 % 9
+            )
+        };
+        let pieces: Vec<String> = (0..5).map(piece).collect();
+        let problem = read(&format!(
+            r#"{{"board": "3x3", "goal": "value", "pieces": [{}]}}"#,
+            pieces.join(",")
+        ));
+        let swept = outcome(&problem, &engine(Engine::Frontier).with(Shortcut::Lp, false));
+        assert_eq!(swept, outcome(&problem, &engine(Engine::Backtrack)), "{}", text(&problem));
+    }
+}
+
+/// A T covers three cells of one colour of a chessboard, and the other tetrominoes two of each.
+#[test]
+fn a_reason_against_a_tiling_bounds_the_packing() {
+    let problem =
+        read(r#"{"board": "4x5", "set": "tetrominoes", "moves": "flip", "goal": "pack"}"#);
+    let solution = solve(&problem, &Settings::default());
+    assert_eq!((solution.upper_bound, solution.proof), (Some(4), Proof::Reason));
+    assert!(solution.reason.unwrap().contains("chessboard"));
 }

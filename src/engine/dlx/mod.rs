@@ -85,6 +85,7 @@ pub(super) fn search(
     watch: &Watch,
     visit: Visitor,
 ) -> Result<()> {
+    drop(watch.claim(2 * cover.bytes(), "the search")?);
     let mut state = Sparse::new(cover, weights);
     let mut dense = Dense::new(cover, watch);
     let mut frames: Vec<Frame> = Vec::new();

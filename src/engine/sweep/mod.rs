@@ -7,6 +7,7 @@
 //! A sweep that never exceeds its width is a complete search. Otherwise it is a beam search, and
 //! the least waste that it dropped still bounds what it could have missed.
 
+mod allowance;
 mod bits;
 mod layer;
 mod moves;
@@ -26,8 +27,6 @@ use crate::cover::Cover;
 use crate::error::{Error, Result};
 use crate::limits::Watch;
 
-/// About the most memory that the frontiers of one sweep take.
-const MAX_BYTES: usize = 600 << 20;
 /// The frontiers that wait in later layers, per frontier of the width.
 const WAITING_PER_KEPT: usize = 6;
 
@@ -124,15 +123,22 @@ impl<'a> Sweep<'a> {
         self.reach.div_ceil(64)
     }
 
-    /// The greatest width that stays within the memory cap.
-    pub(super) fn max_width(&self) -> usize {
-        MAX_BYTES / WAITING_PER_KEPT / (8 * self.words().next_power_of_two() + 40)
+    /// The greatest width that is likely to stay within the memory for sweeps.
+    pub(super) fn max_width(&self, watch: &Watch) -> usize {
+        allowance::limit(watch) / WAITING_PER_KEPT / (8 * self.words().next_power_of_two() + 40)
     }
 
-    /// The best solution that the sweep finds.
+    /// The best solution that the sweep finds. [`Error::TooLarge`] if it outgrows its memory.
     pub(super) fn pack(&self, request: Request, watch: &Watch) -> Result<Outcome<Vec<u32>>> {
         let mut trail = Trail::new();
-        let Outcome { best, bound, work, reached } = self.run(&mut trail, request, watch)?;
+        // A guide need not use interchangeable pieces in their order.
+        let tallies = if request.guide.is_some() {
+            self.tallies.clone()
+        } else {
+            self.tallies.in_order(self.cover)
+        };
+        let Outcome { best, bound, work, reached } =
+            self.run(&mut trail, &tallies, request, watch)?;
         Ok(Outcome { best: best.map(|last| trail.options(last)), bound, work, reached })
     }
 
@@ -145,13 +151,15 @@ impl<'a> Sweep<'a> {
         watch: &Watch,
     ) -> Result<Option<BigUint>> {
         let request = Request { target, width, only_complete: true, guide: None, seed: 0 };
-        let Outcome { best, reached, .. } = self.run(&mut Counting, request, watch)?;
+        let Outcome { best, reached, .. } =
+            self.run(&mut Counting, &self.tallies, request, watch)?;
         Ok((reached == 1.0).then(|| best.map(BigUint::from).unwrap_or_default()))
     }
 
     fn run<R: Record>(
         &self,
         record: &mut R,
+        tallies: &Tallies,
         request: Request,
         watch: &Watch,
     ) -> Result<Outcome<R::Ways>> {
@@ -163,6 +171,6 @@ impl<'a> Sweep<'a> {
             9..=16 => run::<[u64; 16], R>,
             _ => run::<Box<[u64]>, R>,
         };
-        run(self, record, request, watch)
+        run(self, record, tallies, request, watch)
     }
 }

@@ -7,6 +7,16 @@ pub(super) trait Record {
 
     fn root() -> Self::Ways;
 
+    /// The memory that the record itself takes.
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    /// The memory that `ways` take beside their frontier.
+    fn bytes_of(_ways: &Self::Ways) -> usize {
+        0
+    }
+
     /// Called once on a frontier that is kept, before its moves.
     fn keep(&mut self, _ways: &mut Self::Ways) {}
 
@@ -47,6 +57,13 @@ impl Record for Counting {
 
     fn root() -> Count {
         Count::Small(1)
+    }
+
+    fn bytes_of(ways: &Count) -> usize {
+        match ways {
+            Count::Small(_) => 0,
+            Count::Large(count) => 64 + count.bits() as usize / 8,
+        }
     }
 
     #[inline]

@@ -4,10 +4,12 @@ use std::collections::VecDeque;
 
 use multiversion::multiversion;
 
+use super::allowance::{Allowance, STEP_BYTES};
 use super::bits::Bits;
 use super::layer::{Frontier, merge, narrow};
 use super::moves::Moves;
 use super::record::Record;
+use super::tallies::Tallies;
 use super::trail::NONE;
 use super::{Outcome, Request, Sweep};
 use crate::error::Result;
@@ -17,6 +19,7 @@ use crate::limits::Watch;
 pub(super) fn run<B: Bits, R: Record>(
     sweep: &Sweep<'_>,
     record: &mut R,
+    counters: &Tallies,
     request: Request<'_>,
     watch: &Watch,
 ) -> Result<Outcome<R::Ways>> {
@@ -41,6 +44,9 @@ pub(super) fn run<B: Bits, R: Record>(
     let mut guide = request.guide.unwrap_or(&[]).iter().copied().peekable();
     let mut outcome = Outcome { best: None, bound: i64::MAX, work: 0, reached: 0.0 };
     let mut least_dropped = i64::MAX;
+    let boxed_words = if size_of::<B>() < 8 * sweep.words() { sweep.words() + 2 } else { 0 };
+    let frontier_bytes = size_of::<Frontier<B, R::Ways>>() + 8 * boxed_words;
+    let (mut allowance, mut unasked_bytes) = (Allowance::default(), 0);
     for start in 0..end {
         layers.push_back(Vec::new());
         let Some(mut layer) = layers.pop_front().filter(|layer| !layer.is_empty()) else {
@@ -53,11 +59,26 @@ pub(super) fn run<B: Bits, R: Record>(
             }
             least_dropped = least_dropped.min(narrow(&mut layer, request.width));
         }
+        if layer.capacity() > 1 << 16 {
+            layer.shrink_to_fit();
+        }
         moves.prepare(start, &layer);
         let guided =
             guide.next_if(|&o| sweep.layer_of[o as usize] as usize == start).unwrap_or(NONE);
 
+        let present = layer.len();
         for mut parent in layer.drain(..) {
+            if unasked_bytes > STEP_BYTES {
+                unasked_bytes = 0;
+                let each = frontier_bytes + R::bytes_of(&parent.ways);
+                let sizes = || layers.iter().map(Vec::len).chain([present]);
+                let all = sizes().sum::<usize>() * each + record.bytes() + 8 * slots.capacity();
+                allowance.resize(
+                    all,
+                    (sizes().max().unwrap_or(0) * each).max(record.bytes()),
+                    watch,
+                )?;
+            }
             outcome.work += 1;
             watch.check_at(outcome.work * sweep.check_stride + sweep.check_stride - 1)?;
             record.keep(&mut parent.ways);
@@ -68,13 +89,13 @@ pub(super) fn run<B: Bits, R: Record>(
                 if is_blocked || waste > budget {
                     continue;
                 }
-                let Some(tallies) = sweep.tallies.add(parent.tallies, choice.tallies) else {
+                let Some(tallies) = counters.add(parent.tallies, choice.tallies) else {
                     continue;
                 };
                 for risk in &moves.risks[choice.risks.clone()] {
                     let is_due =
                         risk.rest.is_within(&parent.blocked) & !risk.hit.is_within(&parent.blocked);
-                    waste += risk.waste & -i64::from(is_due);
+                    waste = waste.saturating_add(risk.waste & -i64::from(is_due));
                 }
                 if waste > budget {
                     continue;
@@ -87,6 +108,7 @@ pub(super) fn run<B: Bits, R: Record>(
                 if waiting.capacity() == 0 {
                     *waiting = spare.pop().unwrap_or_default();
                 }
+                unasked_bytes += frontier_bytes;
                 waiting.push(Frontier {
                     hash: blocked.hash(request.seed ^ tallies) as u32,
                     blocked,
@@ -97,7 +119,7 @@ pub(super) fn run<B: Bits, R: Record>(
                 });
             }
         }
-        if layer.capacity() <= 1 << 16 {
+        if layer.capacity() * frontier_bytes <= 1 << 21 {
             spare.push(layer);
         }
         record.tidy(layers.iter_mut().flatten().map(|frontier| &mut frontier.ways));

@@ -41,6 +41,11 @@ impl Record for Trail {
         Step { parent: NONE, option: NONE }
     }
 
+    /// Steps are numbered in 32 bits, so more of them must not fit any limit.
+    fn bytes(&self) -> usize {
+        if self.steps.len() < (NONE / 2) as usize { 12 * self.steps.len() } else { usize::MAX / 4 }
+    }
+
     #[inline]
     fn keep(&mut self, last: &mut Step) {
         if last.option != NONE {

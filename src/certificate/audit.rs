@@ -135,6 +135,8 @@ fn read_manifest_within(folder: &Path, watch: &Watch) -> Result<Manifest<'static
         polycover_certificate: u32,
     }
     let (path, mut bytes) = (folder.join(manifest::FILE_NAME), Vec::new());
+    let length = fs::metadata(&path).map_or(0, |file| file.len() as usize);
+    drop(watch.claim(length.saturating_mul(10), "the manifest")?);
     open(&path)
         .and_then(|mut file| file.read_to_end(&mut bytes))
         .map_err(|error| unreadable(&path, format_args!("the certificate is missing: {error}")))?;

@@ -55,8 +55,7 @@ pub struct Certified {
     pub shortfall: Option<String>,
     /// The weights, where they alone prove a bound on a board.
     pub colouring: Option<Colouring>,
-    /// What else the user should know, as phrases: that a solver's proof was set aside and why,
-    /// or that another problem's certificate was replaced.
+    /// What else the user should know, as phrases: that a solver's proof was set aside and why.
     pub notes: Vec<String>,
 }
 
@@ -115,11 +114,15 @@ pub fn certify(
             }
         }
         draft.publish(&manifest)?;
-        if matches!(earlier, Ok((false, _))) {
-            let place = place.display();
-            notes.push(format!("{place} held another problem's certificate, which is replaced"));
-        }
-        shortfall(&solution, &manifest, obstacle.as_deref().unwrap_or("the time ran out"))
+        shortfall(
+            &solution,
+            &manifest,
+            obstacle.as_deref().unwrap_or(if watch.ran_short() {
+                "memory ran short"
+            } else {
+                "the time ran out"
+            }),
+        )
     };
     if status == Status::Infeasible && solution.status == Status::Unknown
         || certified.is_some_and(|b| Some(b) < solution.upper_bound)

@@ -1,6 +1,6 @@
 //! Works on the cases of a file in parallel, and hands over their results in order.
 
-use polycover::{Cancel, Limits, Result};
+use polycover::{Limits, Result};
 
 use super::progress::Job;
 use super::source::Case;
@@ -9,7 +9,7 @@ use super::source::Case;
 pub fn in_order<T: Send>(
     cases: &[Case],
     limits: &Limits,
-    _cancel: &Cancel,
+
     work: impl Fn(&Case, &Limits) -> Result<T> + Sync,
     mut receive: impl FnMut(&Case, T) -> Result<()>,
 ) -> Result<()> {

@@ -59,7 +59,6 @@ pub fn run(args: &Args) -> Result<Exit> {
     cases::in_order(
         &cases,
         &args.method.resources.limits(&cancel),
-        &cancel,
         |case, limits| polycover::count(&case.problem, distinct(args.unique), &settings, limits),
         |case, count| {
             if !count.is_complete {
@@ -83,6 +82,7 @@ pub fn run(args: &Args) -> Result<Exit> {
                     output::note(format_args!("case {}: {reason}", case.number));
                 }
             }
+            super::memory::explain(case.number, count.lacked_memory);
             notes.after(case, Outcome::of_count(&count));
             Ok(())
         },

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use polycover::export::Reply;
-use polycover::{Error, Limits, Result, input};
+use polycover::{Error, Result, input};
 
 use super::claims::{Claim, shown};
 use super::method::{on_interrupt, seconds};
 use super::present::{Presenter, Style};
 use super::source::{Case, read_bytes};
-use super::{Exit, output, packed, within};
+use super::{Exit, memory, output, packed, within};
 
 /// Room for the largest formula that `export` writes.
 const MAX_BYTES: usize = 2000 << 20;
@@ -37,6 +37,7 @@ pub struct Args {
 
 pub fn read_text(path: Option<&Path>) -> Result<String> {
     let (name, bytes) = read_bytes(path, MAX_BYTES)?;
+    memory::check(3 * bytes.len(), &format!("reading {name}"))?;
     input::decode_text(&bytes).map_err(|error| within(name, error))
 }
 
@@ -65,7 +66,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let formula = read_text(Some(&args.formula))?;
     let reply = Reply::read(&formula, open(args.output.as_deref())?)?;
-    let mut limits = Limits::default().cancel(on_interrupt());
+    let mut limits = memory::limits().cancel(on_interrupt());
     if let Some(time) = args.time_limit {
         limits = limits.time(time.max(MOMENT));
     }

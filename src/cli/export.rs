@@ -30,6 +30,10 @@ pub struct Args {
     /// The file to write, or the folder for several cases [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// Name the placement variables in a `c ind` line, for older model counters, in place of
+    /// `c p show`
+    #[arg(long)]
+    ind: bool,
     /// About how many cubes icnf gets
     #[arg(long, value_name = "N", default_value_t = 16)]
     cubes: usize,
@@ -47,7 +51,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let mut request = Request::new(args.to);
     request.settings = args.encoding.settings(request.settings)?;
-    (request.at_least, request.cubes) = (args.at_least, args.cubes);
+    (request.at_least, request.cubes, request.ind) = (args.at_least, args.cubes, args.ind);
     let cases = args.source.cases(Goal::Pack)?;
     let cancel = on_interrupt();
     let limits = args.resources.limits(&cancel);
@@ -80,7 +84,10 @@ pub fn run(args: &Args) -> Result<Exit> {
         let (_job, limits) = Job::for_case(case.number, &limits);
         request.case = case.number;
         let mut export = Export::new(&case.problem, &request, &limits).map_err(|error| {
-            if matches!(error, Error::Stopped) && args.at_least.is_none() {
+            let solves_first = matches!(args.to, Target::Dimacs | Target::Icnf | Target::Dlx)
+                && args.at_least.is_none()
+                && case.problem.goal() != Goal::Tile;
+            if matches!(error, Error::Stopped) && solves_first {
                 output::note("the optimum is not known yet; --at-least K needs no solving");
             }
             case.blame(error)

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use polycover::generate::{Family, Recipe, generate};
-use polycover::{Error, Goal, Moves, Result, input};
+use polycover::{Board, Error, Goal, Moves, Result, input};
 
 use super::method::on_interrupt;
 use super::output::OutputFile;
@@ -64,6 +64,12 @@ pub fn run(args: &Args) -> Result<Exit> {
     let path = args.output.as_deref().unwrap_or(Path::new("-"));
     // Ctrl-C ends the program at once while it generates, so no draft may be open then.
     let stream = Some(OutputFile::open(path)?).filter(|file| !file.has_draft());
+    let cells = recipe.rows * recipe.columns;
+    super::memory::check(
+        cells.saturating_mul(args.cases.get()).min(2 * Board::MAX_CELLS) * 8
+            + cells * if args.family == Family::Fill { 60 } else { 0 },
+        "these boards",
+    )?;
     let (format, text) = input::write(&generate(&recipe, args.seed, args.cases.get())?)?;
     let extension = if format == input::Format::Fill { "json" } else { format.name() };
     packed::check_name(path, format.name(), &[extension]);

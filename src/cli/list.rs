@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::count::distinct;
 use super::method::{Method, on_interrupt};
 use super::notes::{Notes, Outcome};
-use super::present::{Presenter, Style, drawing};
+use super::present::{Presenter, Style, check_room_to_draw, drawing};
 use super::progress::Job;
 use super::source::{Case, Source};
 use super::{Exit, output, record};
@@ -107,7 +107,10 @@ fn show(
         false => format!("Solution {number}"),
     };
     if number <= MAX_PICTURES {
-        presenter.answer(&caption, &case.problem, answer);
+        presenter.answer(&caption, &case.problem, answer)?;
+    }
+    if number == 1 && !presenter.style.json {
+        check_room_to_draw(&case.problem)?;
     }
     presenter.printer.print_with(|| match presenter.style.json {
         true => record::line(&Record {

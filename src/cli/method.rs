@@ -119,7 +119,7 @@ pub struct Resources {
 impl Resources {
     pub fn limits(&self, cancel: &Cancel) -> Limits {
         const MAX_THREADS: usize = 1024;
-        let mut limits = Limits::default().cancel(cancel.clone());
+        let mut limits = super::memory::limits().cancel(cancel.clone());
         if let Some(time) = self.time_limit {
             limits = limits.time(time);
         }

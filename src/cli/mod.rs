@@ -10,6 +10,7 @@ mod draft;
 mod export;
 mod generate;
 mod list;
+mod memory;
 mod method;
 mod notes;
 mod output;
@@ -41,6 +42,8 @@ Exit status: 0 answered; 1 engines disagree or a check failed; 2 bad input or us
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    memory: memory::Flag,
 }
 
 #[derive(Subcommand)]
@@ -92,6 +95,10 @@ fn inert(refusal: clap::Error) -> clap::Error {
 fn dispatch(flags: &ArgMatches) -> Result<Exit> {
     let cli = Cli::from_arg_matches(flags).unwrap_or_else(|refusal| refusal.exit());
     if let Some((command, flags)) = flags.subcommand() {
+        // The limit of `compare` is for its runs.
+        let time_limit =
+            flags.try_get_one("time_limit").ok().flatten().filter(|_| command != "compare");
+        cli.memory.apply(time_limit.copied());
         paths::survey(command, flags)?;
     }
     match cli.command {

@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 use polycover::render::{self, Picture};
 use polycover::{Board, CrossCheck, Error, Goal, Problem, Result, Solution, Status, Verified};
 
-use super::Exit;
 use super::output::{self, OutputFile};
 use super::record;
 use super::source::Case;
+use super::{Exit, memory};
 
 /// The pictures of a sheet wait in memory. The first is drawn whatever its size, and the rest as
 /// long as all together have no more cells than this.
 const MAX_SHEET_CELLS: usize = 1_000_000;
+const PICTURE_BYTES_PER_CELL: usize = 500;
+const DRAWING_BYTES_PER_CELL: usize = 100;
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Output")]
@@ -104,13 +106,15 @@ impl<'a> Presenter<'a> {
         })?;
         if let Some(packing) = &solution.packing {
             if self.style.show {
+                check_room_to_draw(problem)?;
                 self.printer.print_with(|| drawing(problem, packing) + "\n")?;
             }
-            self.answer(&format!("Case {number}: {verdict}"), problem, packing);
+            self.answer(&format!("Case {number}: {verdict}"), problem, packing)?;
         }
         if let Some(reason) = solution.reason.as_ref().filter(|_| !self.style.json) {
             output::note(format_args!("case {number}: {reason}"));
         }
+        memory::explain(number, solution.lacked_memory);
         if !solution.status.is_final() {
             self.end_with(Exit::Stopped);
         }
@@ -124,20 +128,22 @@ impl<'a> Presenter<'a> {
     }
 
     /// Adds an answer to the SVG file, if there is one.
-    pub fn answer(&mut self, caption: &str, problem: &Problem, answer: &Verified) {
+    pub fn answer(&mut self, caption: &str, problem: &Problem, answer: &Verified) -> Result<()> {
         let cells = problem.board().map_or(answer.placements().len(), cells_of);
-        self.picture(cells, || Picture::answer(caption, problem, answer));
+        self.picture(cells, || Picture::answer(caption, problem, answer))
     }
 
     /// Adds a picture of so many cells to the SVG file, if there is one and it has room.
-    pub fn picture(&mut self, cells: usize, draw: impl FnOnce() -> Picture) {
-        let Some(sheet) = &mut self.sheet else { return };
+    pub fn picture(&mut self, cells: usize, draw: impl FnOnce() -> Picture) -> Result<()> {
+        let Some(sheet) = &mut self.sheet else { return Ok(()) };
         sheet.cells = sheet.cells.saturating_add(cells);
         if sheet.pictures.is_empty() || sheet.cells <= MAX_SHEET_CELLS {
+            memory::check(PICTURE_BYTES_PER_CELL * sheet.cells, "the picture")?;
             sheet.pictures.push(draw());
         } else {
             self.is_sheet_full = true;
         }
+        Ok(())
     }
 
     pub fn is_sheet_full(&self) -> bool {
@@ -182,6 +188,10 @@ pub fn verdict(problem: &Problem, solution: &Solution) -> String {
         (Status::Infeasible, ..) => if is_tiling { "no tiling" } else { "no solution" }.into(),
         _ => "unknown".into(),
     }
+}
+
+pub fn check_room_to_draw(problem: &Problem) -> Result<()> {
+    memory::check(DRAWING_BYTES_PER_CELL * problem.board().map_or(0, cells_of), "the drawing")
 }
 
 pub fn drawing(problem: &Problem, answer: &Verified) -> String {

@@ -49,7 +49,6 @@ pub fn run(args: &Args) -> Result<Exit> {
         None => cases::in_order(
             &cases,
             &limits,
-            &cancel,
             |case, limits| polycover::solve(&case.problem, &settings, limits),
             |case, solution| {
                 takes_its_word |= solution.proof == Proof::Solver;
@@ -61,7 +60,6 @@ pub fn run(args: &Args) -> Result<Exit> {
         Some(folder) => cases::in_order(
             &cases,
             &limits,
-            &cancel,
             |case, limits| {
                 certificate::certify(&case.problem, case.number, folder, &settings, limits)
             },
@@ -83,7 +81,7 @@ fn present_certified(presenter: &mut Presenter, case: &Case, certified: &Certifi
     if let Some((colouring, board)) = certified.colouring.as_ref().zip(case.problem.board()) {
         presenter.picture(cells_of(board), || {
             Picture::weights(&colouring.caption, board, &colouring.weights)
-        });
+        })?;
         if presenter.style.show {
             presenter.printer.print(&format!(
                 "{}\n{}\n",

@@ -8,7 +8,10 @@ use polycover::input::{self, Format};
 use polycover::{Error, Goal, Moves, Problem, Puzzle, Result};
 
 use super::claims::{Claim, shown};
-use super::{choice, output, packed, paths, within};
+use super::{choice, memory, output, packed, paths, within};
+
+/// The memory limit is asked about after each such stretch of a file.
+const STEP: usize = 4 << 20;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Source {
@@ -74,7 +77,8 @@ impl Source {
             (Some(size), None) => (None, vec![details.puzzle(size, usual_goal)?.into()]),
             (None, file) => {
                 let (name, bytes) = read_bytes(file.as_deref(), input::MAX_BYTES)?;
-                let read = input::read(&bytes, details.format).map_err(|e| within(&name, e))?;
+                let read = input::read_within(&bytes, details.format, &memory::for_reading())
+                    .map_err(|e| within(&name, e))?;
                 for warning in &read.warnings {
                     output::note(format_args!("warning: {name}: {warning}"));
                 }
@@ -173,6 +177,9 @@ pub fn read_bytes(path: Option<&Path>, limit: usize) -> Result<(String, Vec<u8>)
     let (reader, _) = packed::unpack(reader).map_err(failed)?;
     let mut bytes = Vec::new();
     // Where memory runs out, this fails and does not abort.
-    reader.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    let mut reader = reader.take(limit as u64 + 1);
+    while reader.by_ref().take(STEP as u64).read_to_end(&mut bytes).map_err(failed)? == STEP {
+        memory::check(STEP, &format!("reading more of {name}"))?;
+    }
     if bytes.len() > limit { Err(too_large()) } else { Ok((name, bytes)) }
 }

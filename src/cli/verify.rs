@@ -64,7 +64,6 @@ pub fn run(args: &Args) -> Result<Exit> {
     cases::in_order(
         &cases,
         &args.resources.limits(&cancel),
-        &cancel,
         |case, limits| Ok(certificate::verify(&case.problem, case.number, folder, limits)),
         |case, audit| {
             let mut record =
@@ -82,10 +81,10 @@ pub fn run(args: &Args) -> Result<Exit> {
                     format!("{}. Checked: {checked}", claim(audit, case.problem.goal()))
                 }
                 Err(fault) => {
-                    let is_stopped = matches!(fault, Error::Stopped);
+                    let is_stopped = matches!(fault, Error::Stopped | Error::TooLarge(_));
                     exit = exit.max(if is_stopped { Exit::Stopped } else { Exit::Failed });
                     record.fault = Some(fault.to_string());
-                    format!("NOT VERIFIED: {fault}")
+                    format!("NOT VERIFIED: {}", polycover::render::visible(&fault.to_string()))
                 }
             };
             output::print(&if args.json {

@@ -90,7 +90,7 @@ impl Sum {
             Counter::Adder => "use smaller values or --engine frontier",
             _ => "--counter adder is far smaller",
         };
-        cnf.reserve(size.saturating_sub(self.built), limit, advice)?;
+        cnf.reserve(size.saturating_sub(self.built), limit, advice, watch)?;
         self.built = self.built.max(size);
         let circuit = self.circuit.take().unwrap_or_else(|| self.circuit(counter));
         let (bound, side) = (bound as usize, self.side);

@@ -21,9 +21,13 @@ use std::io::{self, Write};
 use std::ops::Not;
 
 use crate::error::{Error, Result};
+use crate::limits::Watch;
 
 /// The most clauses in a formula. varisat needs a few gigabytes for as many.
 pub(crate) const MAX_CLAUSES: u64 = 30_000_000;
+
+/// With what its counter keeps beside it.
+const BYTES_PER_CLAUSE: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Lit(u32);
@@ -148,10 +152,10 @@ impl Cnf {
     }
 
     /// Refuses to grow by `more` clauses if that passes `limit`. `advice` names a cheaper choice.
-    pub(crate) fn reserve(&self, more: u64, limit: u64, advice: &str) -> Result<()> {
+    pub(crate) fn reserve(&self, more: u64, limit: u64, advice: &str, watch: &Watch) -> Result<()> {
         let clauses = more.saturating_add(self.clause_count() as u64);
         if clauses <= limit {
-            return Ok(());
+            return watch.claim(BYTES_PER_CLAUSE * more as usize, "the formula").map(drop);
         }
         Err(Error::TooLarge(format!(
             "the formula would have about {clauses} clauses, past the limit of {limit}; {advice}"

@@ -8,6 +8,7 @@ use crate::limits::Watch;
 
 impl Cnf {
     pub(crate) fn without_repeats(mut self, watch: &Watch) -> Result<Self> {
+        let _claim = watch.claim(5 * self.clause_count() + 8 * self.variables, "the formula")?;
         let is_repeat = self.repeats(watch)?;
         let (mut start, mut length, mut kept) = (0, 0, 0);
         for (index, is_repeat) in is_repeat.into_iter().enumerate() {

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{Seek, Write};
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::{Mutex, PoisonError, mpsc};
+
 use std::thread;
 use std::time::Duration;
 
@@ -16,6 +16,7 @@ use super::{Configuration, Instance, Report, Shard};
 use crate::child::{self, Ended};
 use crate::error::{Error, Result};
 use crate::limits::Cancel;
+use crate::parallel;
 
 const MAX_RUNS: usize = 10_000_000;
 const MAX_JOBS: usize = 1024;
@@ -188,25 +189,13 @@ impl Study {
         cancel: &Cancel,
         mut record: impl FnMut(Run) -> Result<()>,
     ) -> Result<()> {
-        let queue = Mutex::new(tasks.iter());
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let failed = Cancel::new();
         let stopped = || cancel.is_cancelled() || failed.is_cancelled();
-        thread::scope(|scope| {
-            let (sender, receiver) = mpsc::channel();
-            for sender in std::iter::repeat_n(sender, self.jobs.min(tasks.len())) {
-                scope.spawn(move || {
-                    while let Some(&task) = next().filter(|_| !stopped()) {
-                        let Some(run) = self.attempt(task, setting, stopped).transpose() else {
-                            break;
-                        };
-                        if sender.send(run).is_err() {
-                            break;
-                        }
-                    }
-                });
-            }
-            receiver.into_iter().try_for_each(|run| record(run?)).inspect_err(|_| failed.cancel())
+        let attempt = |index: usize| {
+            if stopped() { Ok(None) } else { self.attempt(tasks[index], setting, stopped) }
+        };
+        parallel::as_they_end(tasks.len(), self.jobs, &failed, attempt, |_, run| {
+            run?.map_or(Ok(()), &mut record)
         })
     }
 

@@ -66,6 +66,7 @@ impl<'a> Encoder<'a> {
         if target <= 0 {
             return Ok(Vec::new());
         }
+        let _claim = self.watch.claim(6 * self.cover.bytes(), "the counter")?;
         let mut assumptions = Vec::from_iter(self.bound_value(target)?);
         if let Some(weights) = weights {
             assumptions.extend(self.bound_waste(target, weights)?);

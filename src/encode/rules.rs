@@ -21,7 +21,7 @@ impl Encoder<'_> {
         let sizes = exclusive.map(|(_, users)| at_most_one_clauses(users.len(), how));
         let size = sizes.fold(0, u64::saturating_add);
         let advice = smaller_rules(how);
-        self.cnf.reserve(size, self.limit, advice)?;
+        self.cnf.reserve(size, self.limit, advice, self.watch)?;
 
         for (index, (item, users)) in rows().enumerate() {
             self.watch.check_at(index)?;
@@ -43,7 +43,12 @@ impl Encoder<'_> {
                 tints.iter().for_each(|tint| self.cnf.add([!Lit::positive(tint.option), colour]));
                 colours.push(colour);
             }
-            self.cnf.reserve(at_most_one_clauses(colours.len(), how), self.limit, advice)?;
+            self.cnf.reserve(
+                at_most_one_clauses(colours.len(), how),
+                self.limit,
+                advice,
+                self.watch,
+            )?;
             at_most_one(&mut self.cnf, &colours, how, self.watch)?;
         }
         Ok(())

@@ -85,6 +85,7 @@ impl<'a> Reply<'a> {
     /// Checks the reply within `limits`, and spends at most `for_bound` of that time on a bound.
     pub fn decode(self, limits: &Limits, for_bound: Option<Duration>) -> Result<Decoded> {
         let (Self { formula, header, said }, watch) = (self, limits.start());
+        drop(watch.claim(2 * formula.len(), "the formula")?);
         let values = said.values.as_deref().unwrap_or_default();
         let chosen = header.chosen(formula, values, &watch).map_err(blame("the formula"))?;
         let cnf = hard_clauses(formula, &header, &watch).map_err(blame("the formula"))?;

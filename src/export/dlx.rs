@@ -18,6 +18,7 @@ pub(super) fn text(
     at_least: Option<u64>,
     watch: &Watch,
 ) -> Result<String> {
+    let _claim = watch.claim(12 * whole.cover.bytes(), "the DLX text")?;
     let matrix = match problem {
         Problem::Matrix(_) => problem.clone(),
         _ => matrix(problem, whole, at_least.unwrap_or(0), watch)?.into(),

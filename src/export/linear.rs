@@ -31,6 +31,7 @@ pub(crate) struct Linear {
 
 impl Linear {
     pub(crate) fn new(cover: &Cover, floor: i64, optimises: bool, watch: &Watch) -> Result<Self> {
+        let _claim = watch.claim(6 * cover.bytes() + 80 * cover.tints.len(), "the constraints")?;
         let mut linear =
             Self { variables: cover.option_count(), objective: None, rows: Vec::new(), zero: None };
         let rows = cover.items.iter().zip(cover.users().iter());

@@ -182,6 +182,7 @@ impl Export {
                 && part.cover.symmetries.is_empty();
             (Body::new(problem, request, &part, asked.0, keeps_all, watch)?, part.options)
         };
+        drop(watch.claim(8 * problem.board().map_or(0, crate::Board::cell_count), "the header")?);
         let mut header = Header::new(problem, whole, request, asked)?;
         header.options = options;
         header.variables = match &body {

@@ -95,6 +95,7 @@ pub(super) fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<M
             );
             return Err(source.line_fault(line, cause));
         }
+        tally.check_at(matrix.option_count())?;
         let kept = add_option(&mut matrix, line).map_err(|e| source.place(line, explain(e)))?;
         if !kept {
             tally.warn(|| {

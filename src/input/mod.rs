@@ -31,7 +31,8 @@ pub(crate) use judge::boardcover_puzzle;
 pub(crate) use shapes::letter_name;
 pub(crate) use tally::{MAX_BOARD_CELLS, MAX_CASES};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::limits::Limits;
 use crate::named::named_enum;
 use crate::puzzle::Problem;
 use source::Source;
@@ -85,9 +86,16 @@ pub struct Input {
 /// # Ok::<(), polycover::Error>(())
 /// ```
 pub fn read(bytes: &[u8], format: Option<Format>) -> Result<Input> {
+    read_within(bytes, format, &Limits::default())
+}
+
+/// [`read`] under a limit on memory or time. The error may also be
+/// [`Error::Stopped`](crate::Error::Stopped).
+pub fn read_within(bytes: &[u8], format: Option<Format>, limits: &Limits) -> Result<Input> {
     tally::within("bytes in a file", bytes.len(), MAX_BYTES)?;
     foreign::refuse_binary(bytes)?;
-    let mut tally = Tally::default();
+    let mut tally = Tally::new(limits.start());
+    tally.check_memory(2 * bytes.len())?;
     let (text, guessed) = encoding::decode(bytes)?;
     if guessed {
         tally.warn(|| "the file is not UTF-8, and was read as Windows-1252".into());
@@ -101,6 +109,7 @@ pub fn read(bytes: &[u8], format: Option<Format>) -> Result<Input> {
     let doubtful = match read {
         Ok((Format::Dlx | Format::Matrix, _)) => format.is_none() && tally.has_warnings(),
         Ok(_) => false,
+        Err(Error::Stopped) => return Err(tally.why_stopped()),
         Err(_) => true,
     };
     if let Some(refusal) = doubtful.then(|| foreign::refusal(source)).flatten()
@@ -118,6 +127,13 @@ fn read_cases(
     tally: &mut Tally,
 ) -> Result<(Format, Vec<Problem>)> {
     let chosen = format.map_or_else(|| detect::format(source), Ok)?;
+    let bytes_per_byte = match chosen {
+        Format::Boardcover2 | Format::Boardcover | Format::Fill => 3,
+        Format::Json => 8,
+        Format::Dlx | Format::Matrix => 12,
+        Format::Toml => 60,
+    };
+    tally.check_memory(bytes_per_byte * source.text.len())?;
     let cases = match chosen {
         Format::Boardcover2 | Format::Boardcover => judge::read(source, chosen, tally)?,
         Format::Fill => fill::read(source, tally)?,

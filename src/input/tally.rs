@@ -4,6 +4,7 @@
 
 use super::source::{Source, quote};
 use crate::error::{Error, Result};
+use crate::limits::Watch;
 use crate::puzzle::{Board, Piece};
 
 pub(crate) const MAX_CASES: usize = 100_000;
@@ -13,8 +14,8 @@ pub(super) const MAX_NESTING: usize = 16;
 const MAX_PIECES: usize = 500_000;
 const MAX_WARNINGS: usize = 10;
 
-#[derive(Default)]
 pub(super) struct Tally {
+    watch: Watch,
     cases: usize,
     board_cells: usize,
     pieces: usize,
@@ -24,18 +25,44 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    pub(super) fn new(watch: Watch) -> Self {
+        let (cases, board_cells, pieces, piece_cells, warnings, unshown_warnings) =
+            Default::default();
+        Self { watch, cases, board_cells, pieces, piece_cells, warnings, unshown_warnings }
+    }
+
+    pub(super) fn check_memory(&self, bytes: usize) -> Result<()> {
+        self.watch.claim(bytes, "reading it").map(drop)
+    }
+
+    /// Looks at the limits now and then in a long file.
+    pub(super) fn check_at(&self, line: usize) -> Result<()> {
+        self.watch.check_at(line)
+    }
+
+    pub(super) fn why_stopped(&self) -> Error {
+        match self.watch.ran_short() {
+            true => Error::TooLarge("reading it would pass the memory limit".into()),
+            false => Error::Stopped,
+        }
+    }
+
     pub(super) fn add_case(&mut self) -> Result<()> {
+        self.watch.check_at(64 * self.cases + 63)?;
         self.cases += 1;
         within("cases in a file", self.cases, MAX_CASES)
     }
 
     /// To be called before the board is allocated.
     pub(super) fn add_board(&mut self, extent: [usize; 3]) -> Result<()> {
-        self.board_cells += Board::count_cells("board", extent)?;
-        within("board cells in a file", self.board_cells, MAX_BOARD_CELLS)
+        let cells = Board::count_cells("board", extent)?;
+        self.board_cells += cells;
+        within("board cells in a file", self.board_cells, MAX_BOARD_CELLS)?;
+        self.check_memory(2 * cells)
     }
 
     pub(super) fn add_piece(&mut self, piece: &Piece) -> Result<()> {
+        self.watch.check_at(self.pieces)?;
         self.pieces += 1;
         self.piece_cells += piece.shape.cells().len();
         within("pieces in a file", self.pieces, MAX_PIECES)?;

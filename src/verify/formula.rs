@@ -31,6 +31,7 @@ pub(crate) fn formula(
     budgets: &[Budget],
     watch: &Watch,
 ) -> Result<Cnf> {
+    drop(watch.claim(200 * (region.items.len() + region.placements.len()), "the formula")?);
     let mut users = vec![Vec::new(); region.items.len()];
     let mut palettes: BTreeMap<u32, BTreeMap<u32, Vec<Lit>>> = BTreeMap::new();
     for (placement, lit) in region.placements.iter().zip((0..).map(Lit::positive)) {
@@ -88,7 +89,7 @@ impl Builder<'_> {
             return self.sum_at_most(lits.iter().map(|&lit| vec![(lit, 1)]).collect(), most);
         }
         self.watch.check()?;
-        self.cnf.reserve(lits.len().pow(2) as u64 / 2, MAX_CLAUSES, ADVICE)?;
+        self.cnf.reserve(lits.len().pow(2) as u64 / 2, MAX_CLAUSES, ADVICE, self.watch)?;
         for (index, &a) in lits.iter().enumerate() {
             lits[..index].iter().for_each(|&b| self.cnf.add([!a, !b]));
         }
@@ -105,7 +106,7 @@ impl Builder<'_> {
                 groups.iter().flatten().fold(0_u64, |sum, &(_, weight)| sum.saturating_add(weight));
             let terms = groups.iter().map(|group| group.len() as u64 + 1).sum::<u64>();
             let band = most.min(all.saturating_sub(most)).saturating_add(1).min(sums(&groups));
-            self.cnf.reserve(terms.saturating_mul(band), MAX_CLAUSES, ADVICE)?;
+            self.cnf.reserve(terms.saturating_mul(band), MAX_CLAUSES, ADVICE, self.watch)?;
             Sequential::new(groups).at_most(&mut self.cnf, most, self.watch)?
         };
         within.into_iter().for_each(|lit| self.cnf.add([lit]));

@@ -98,7 +98,7 @@ fn fitting_forms(puzzle: &Puzzle, open: usize, watch: &Watch) -> Result<Vec<Vec<
         };
         (along(0) * along(1) * along(2)).min(open) as u64
     };
-    let (mut fitting, mut cells) = (Vec::new(), 0);
+    let (mut fitting, mut cells, mut placements) = (Vec::new(), 0, 0);
     for piece in puzzle.pieces() {
         watch.check()?;
         let (size, mut own) = (piece.shape.cells().len(), Vec::new());
@@ -107,6 +107,7 @@ fn fitting_forms(puzzle: &Puzzle, open: usize, watch: &Watch) -> Result<Vec<Vec<
         }
         own.retain(|form| places(form) > 0);
         cells += own.iter().map(|form| places(form) * size as u64).sum::<u64>();
+        placements += own.iter().map(|form| places(form) as usize).sum::<usize>();
         if cells > MAX_PLACEMENT_CELLS {
             return Err(Error::TooLarge(format!(
                 "the placements would cover more than {MAX_PLACEMENT_CELLS} cells in all, \
@@ -115,7 +116,15 @@ fn fitting_forms(puzzle: &Puzzle, open: usize, watch: &Watch) -> Result<Vec<Vec<
         }
         fitting.push(own);
     }
+    check_memory(open, placements, cells as usize, watch)?;
     Ok(fitting)
+}
+
+/// The list, and the atlas and weights that go with it.
+fn check_memory(items: usize, placements: usize, uses: usize, watch: &Watch) -> Result<()> {
+    watch
+        .claim(250 * items + 250 * placements + 24 * uses, "the checker's list of placements")
+        .map(drop)
 }
 
 fn list_board(puzzle: &Puzzle, watch: &Watch) -> Result<Region> {
@@ -168,6 +177,8 @@ fn list_board(puzzle: &Puzzle, watch: &Watch) -> Result<Region> {
 }
 
 fn list_holes(filling: &HoleFilling, watch: &Watch) -> Result<Region> {
+    let cells = filling.board().open_cells().count() + filling.table().open_cells().count();
+    check_memory(cells, 0, cells, watch)?;
     let holes = groups(filling.board());
     let hole = |cells: &Vec<Cell>| Item { subject: Subject::Cell(cells[0]), min: 0, max: 1 };
     let mut all = Region { items: holes.iter().map(hole).collect(), ..Region::default() };
@@ -196,6 +207,12 @@ fn list_holes(filling: &HoleFilling, watch: &Watch) -> Result<Region> {
 }
 
 fn list_matrix(matrix: &Matrix, watch: &Watch) -> Result<Region> {
+    check_memory(
+        matrix.items.len(),
+        matrix.options.len(),
+        matrix.options.iter().map(Vec::len).sum(),
+        watch,
+    )?;
     let (mut is_coloured, mut degrees) =
         (vec![false; matrix.items.len()], vec![0; matrix.items.len()]);
     for entry in matrix.options.iter().flatten() {

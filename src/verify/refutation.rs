@@ -17,6 +17,12 @@ use crate::limits::Watch;
 pub(crate) fn check_refutation(cnf: &Cnf, proof: impl BufRead, watch: &Watch) -> Result<u64> {
     let mut reader = Reader::new(proof, cnf.variable_count())
         .map_err(|error| Error::io("the refutation", error))?;
+    drop(
+        watch.claim(
+            200 * (cnf.clause_count() + cnf.variable_count()),
+            "the check of the refutation",
+        )?,
+    );
     let mut replay = Replay::default();
     replay.grow(cnf.variable_count());
     for (step, clause) in cnf.clauses().enumerate() {

@@ -203,8 +203,8 @@ fn too_many_placements_are_refused_before_they_are_listed() {
 #[test]
 fn replacing_another_problem_s_certificate_is_noted() {
     let (desk, line) = (desk(), "solve holes.txt --certificate weights");
-    desk.run(line).ends_with(0).says("another problem's certificate");
-    assert!(!desk.run(line).ends_with(0).err.contains("another problem"));
+    desk.run(line).ends_with(0).says("is not this problem's certificate");
+    assert!(!desk.run(line).ends_with(0).err.contains("not this problem's"));
 }
 
 /// Certifies the problem with that solver, and returns the manifest's notes.

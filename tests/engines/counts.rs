@@ -10,7 +10,7 @@ use polycover::{
     Settings, Status, Verified,
 };
 
-use crate::{count, engine, puzzle, read, solve, text};
+use crate::{count, engine, has_colours, puzzle, read, solve, text};
 
 const COUNTING: [Engine; 5] =
     [Engine::Auto, Engine::Sat, Engine::Frontier, Engine::Dlx, Engine::Backtrack];
@@ -42,7 +42,12 @@ fn every_engine_counts_what_is_listed() {
                 let settings = random_settings(seed).with_engine(chosen);
                 match polycover::count(&problem, distinct, &settings, &Limits::default()) {
                     Err(Error::Unsupported(_)) => {
-                        assert!(matches!(chosen, Engine::Frontier | Engine::Backtrack))
+                        let is_beyond_reference =
+                            distinct != Distinct::All || matches!(problem, Problem::Holes(_));
+                        assert!(
+                            chosen == Engine::Frontier && has_colours(&problem)
+                                || chosen == Engine::Backtrack && is_beyond_reference
+                        )
                     }
                     counted => assert_eq!(
                         counted.unwrap().to_u64(),

@@ -98,7 +98,7 @@ pub fn run(args: &Args) -> Result<Exit> {
 
     let mut rows = Vec::new();
     let work = |case: &Case, limits: &Limits| answers(&contenders, &case.problem, question, limits);
-    cases::in_order(&cases, &limits, &cancel, work, |case, mut entries| {
+    cases::in_order(&cases, &limits, work, |case, mut entries| {
         entries.extend(outsiders.iter().map(|answers| answers[rows.len()].clone()));
         rows.push(Row::new(case.number, case.problem.clone(), question, entries));
         Ok(())

@@ -117,7 +117,7 @@ impl Trial<'_> {
             answers(&contenders, &case.problem, self.question, limits)
         };
         let mut rows = Vec::new();
-        cases::in_order(batch, &self.limits, &self.cancel, work, |case, mut entries| {
+        cases::in_order(batch, &self.limits, work, |case, mut entries| {
             entries.extend(theirs.next());
             rows.push(Row::new(case.number, case.problem.clone(), self.question, entries));
             Ok(())

@@ -1,0 +1,63 @@
+//! The limits that hold for the whole process and so for every command: `--memory-limit`, and the
+//! time for reading the input.
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use polycover::{Limits, Result};
+
+/// The program itself takes about half of this.
+const LEAST_BYTES: u64 = 16 << 20;
+
+/// Reading gets the time of one case, but no less than this.
+const LEAST_READING_TIME: Duration = Duration::from_secs(1);
+
+static LIMIT: OnceLock<u64> = OnceLock::new();
+static READING_TIME: OnceLock<Duration> = OnceLock::new();
+
+#[derive(clap::Args)]
+pub struct Flag {
+    /// The memory for the whole process, such as 500M or 2G [default: what the machine allows]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = bytes, help_heading = "Limits")]
+    memory_limit: Option<u64>,
+}
+
+impl Flag {
+    pub fn apply(&self, time_limit: Option<Duration>) {
+        if let Some(time) = time_limit {
+            READING_TIME.get_or_init(|| time.max(LEAST_READING_TIME));
+        }
+        if let Some(bytes) = self.memory_limit {
+            LIMIT.get_or_init(|| bytes);
+        }
+    }
+}
+
+fn bytes(text: &str) -> Result<u64, String> {
+    match parse_size::Config::new().with_binary().parse_size(text) {
+        Ok(bytes) if bytes >= LEAST_BYTES => Ok(bytes),
+        Ok(_) => Err("the least is 16M; a number without a unit counts bytes".into()),
+        Err(_) => Err("expected a size such as 500M or 2G".into()),
+    }
+}
+
+/// The limits that all of a command's work starts from.
+pub fn limits() -> Limits {
+    LIMIT.get().into_iter().fold(Limits::default(), |limits, &bytes| limits.memory(bytes))
+}
+
+pub fn for_reading() -> Limits {
+    READING_TIME.get().into_iter().fold(limits(), |limits, &time| limits.time(time))
+}
+
+/// Refuses `what` unless `bytes` more fit.
+pub fn check(bytes: usize, what: &str) -> Result<()> {
+    limits().check_memory(bytes as u64, what)
+}
+
+/// Says why a case is unfinished, if memory had a part in it.
+pub fn explain(case: usize, lacked_memory: bool) {
+    if lacked_memory {
+        super::output::note(format_args!("case {case}: memory ran short; see --memory-limit"));
+    }
+}

@@ -142,7 +142,8 @@ impl Prover<'_> {
     fn write_refutation(&mut self, cnf: &Cnf, region: usize, name: &str) -> Result<bool> {
         if let Some(command) = &self.settings.solver {
             let why = match self.by_outside_solver(command, cnf, name) {
-                Err(why) => why,
+                Err(Error::Stopped) => "it gave up".into(),
+                Err(why) => why.to_string(),
                 checked => return checked,
             };
             self.watch.check()?;

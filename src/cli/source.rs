@@ -33,7 +33,8 @@ pub struct Details {
     /// In place of a file: an open board, such as 6x10 or 3x4x5
     #[arg(long, value_name = "SIZE")]
     pub board: Option<String>,
-    /// Any number of copies of a shape: a name such as T4, or a drawing such as '###/.#.'
+    /// Any number of copies of a shape: a name such as T4, a size such as 2x3, or a drawing such as
+    /// '###/.#.', 'XXX/.X' or '111/010'
     #[arg(long, value_name = "SHAPE", requires = "board")]
     pub piece: Vec<String>,
     /// One of each piece of a set: tetrominoes, one-sided-tetrominoes, pentominoes or soma

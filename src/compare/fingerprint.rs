@@ -30,7 +30,7 @@ pub fn fingerprint(problem: &Problem) -> String {
                 // No primary item has an empty range.
                 hash.numbers(item.uses.clone().map_or([1, 0], |uses| uses.into_inner().into()));
             }
-            for option in &matrix.options {
+            for option in matrix.options.iter() {
                 hash.numbers([option.len() as u32]);
                 for entry in option {
                     hash.numbers([entry.item, entry.colour.unwrap_or(u32::MAX)]);

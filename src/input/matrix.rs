@@ -200,6 +200,7 @@ pub(super) fn read(source: Source, tally: &mut Tally) -> Result<Matrix> {
         }
         (rows, ones) = (rows + 1, ones + used.len());
         within("options", rows, MAX_OPTIONS).and(within("ones in a matrix", ones, MAX_WORDS))?;
+        tally.check_at(rows)?;
         if used.is_empty() {
             tally.warn(|| format!("line {}: dropped a row that has no 1", source.line(line)));
             return Ok(());
@@ -297,7 +298,7 @@ pub(super) fn can_state(matrix: &Matrix) -> bool {
 pub(super) fn write(matrix: &Matrix) -> String {
     let width = matrix.items.len();
     let mut text = (0..width).map(item_name).collect::<Vec<_>>().join(",") + "\n";
-    for option in &matrix.options {
+    for option in matrix.options.iter() {
         let mut row = vec!["0"; width];
         option.iter().for_each(|entry| row[entry.item as usize] = "1");
         text += &(row.join(",") + "\n");

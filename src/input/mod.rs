@@ -127,13 +127,14 @@ fn read_cases(
     tally: &mut Tally,
 ) -> Result<(Format, Vec<Problem>)> {
     let chosen = format.map_or_else(|| detect::format(source), Ok)?;
-    let bytes_per_byte = match chosen {
-        Format::Boardcover2 | Format::Boardcover | Format::Fill => 3,
-        Format::Json => 8,
-        Format::Dlx | Format::Matrix => 12,
-        Format::Toml => 60,
-    };
-    tally.check_memory(bytes_per_byte * source.text.len())?;
+    let length = source.text.len();
+    tally.check_memory(match chosen {
+        Format::Boardcover2 | Format::Boardcover | Format::Fill => 3 * length,
+        // One document at a time is a tree, and its size has a limit.
+        Format::Json => 4 * length + (54 * length).min(90 << 20),
+        Format::Dlx | Format::Matrix => 8 * length + (20 * length).min(160 << 20),
+        Format::Toml => 60 * length,
+    })?;
     let cases = match chosen {
         Format::Boardcover2 | Format::Boardcover => judge::read(source, chosen, tally)?,
         Format::Fill => fill::read(source, tally)?,

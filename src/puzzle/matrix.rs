@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use super::options::Options;
 use crate::error::{Error, Result};
 
 /// Choose options so that each primary item is used within its range, and each secondary item
@@ -21,7 +22,7 @@ use crate::error::{Error, Result};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Matrix {
     pub(crate) items: Vec<MatrixItem>,
-    pub(crate) options: Vec<Vec<Entry>>,
+    pub(crate) options: Options,
     pub(crate) colours: Vec<String>,
     item_by_name: HashMap<String, u32>,
     colour_by_name: HashMap<String, u32>,
@@ -98,7 +99,7 @@ impl Matrix {
             return Err(Error::Invalid("an option needs a primary item".into()));
         }
         entries.shrink_to_fit();
-        self.options.push(entries);
+        self.options.push(&entries);
         Ok(self.options.len() - 1)
     }
 

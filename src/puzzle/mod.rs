@@ -6,6 +6,7 @@
 mod board;
 mod holes;
 mod matrix;
+mod options;
 mod piece;
 mod shape;
 

@@ -21,6 +21,11 @@ impl Options {
         self.ends.len()
     }
 
+    /// The entries of all options together.
+    pub(crate) fn size(&self) -> usize {
+        self.entries.len()
+    }
+
     pub(crate) fn get(&self, option: usize) -> Option<&[Entry]> {
         (option < self.len()).then(|| &self[option])
     }

@@ -17,7 +17,7 @@ enum Role {
 }
 
 pub(super) fn reduce(matrix: &Matrix, watch: &Watch) -> Result<Reduction> {
-    let (options, uses) = (matrix.options.len(), matrix.options.iter().map(Vec::len).sum());
+    let (options, uses) = (matrix.options.len(), matrix.options.size());
     let _claim =
         watch.claim(3 * Cover::bytes_for(matrix.items.len(), options, uses), "the options")?;
     let mut roles = vec![None; matrix.items.len()];

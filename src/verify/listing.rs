@@ -207,12 +207,7 @@ fn list_holes(filling: &HoleFilling, watch: &Watch) -> Result<Region> {
 }
 
 fn list_matrix(matrix: &Matrix, watch: &Watch) -> Result<Region> {
-    check_memory(
-        matrix.items.len(),
-        matrix.options.len(),
-        matrix.options.iter().map(Vec::len).sum(),
-        watch,
-    )?;
+    check_memory(matrix.items.len(), matrix.options.len(), matrix.options.size(), watch)?;
     let (mut is_coloured, mut degrees) =
         (vec![false; matrix.items.len()], vec![0; matrix.items.len()]);
     for entry in matrix.options.iter().flatten() {

@@ -70,8 +70,11 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
         let region = atlas
             .and_then(|atlas| atlas.region(proof.region))
             .ok_or_else(|| blame(Error::Rejected("there is no such region".into())))?;
-        let own_steps = check_region(region, proof, &folder, &watch)
-            .or_else(|error| watch.check().and(Err(blame(error))))?;
+        let own_steps =
+            check_region(region, proof, &folder, &watch).or_else(|error| match error {
+                Error::TooLarge(_) if watch.ran_short() => Err(error),
+                _ => watch.check().and(Err(blame(error))),
+            })?;
         match &proof.argument {
             Argument::Weights(weighting) => {
                 (weighed, cliques) = (weighed + 1, cliques + weighting.cliques.len())

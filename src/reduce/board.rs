@@ -44,10 +44,16 @@ pub(super) fn reduce(puzzle: &Puzzle, watch: &Watch) -> Result<Reduction> {
     cover.sites = board.open_cells().map(Cell::axes).collect();
 
     let (mut origins, mut items) = (Vec::new(), Vec::new());
-    let tries = board.open_cells().flat_map(|anchor| forms.iter().map(move |form| (anchor, form)));
+    let reach = [0, 1, 2].map(|axis| {
+        let ranges = || forms.iter().map(|form| &form.anchors[axis]);
+        ranges().map(|range| range.start).min().unwrap_or(0)
+            ..ranges().map(|range| range.end).max().unwrap_or(0)
+    });
+    let anchors = board.open_cells().filter(|&anchor| lies_within(anchor, &reach));
+    let tries = anchors.flat_map(|anchor| forms.iter().map(move |form| (anchor, form)));
     for (step, (anchor, form)) in tries.enumerate() {
         watch.check_at(step)?;
-        if !form.anchors.iter().zip(anchor.axes()).all(|(range, at)| range.contains(&at)) {
+        if !lies_within(anchor, &form.anchors) {
             continue;
         }
         let item = |&offset: &Cell| item_at[board.index(plus(anchor, offset))?];
@@ -65,6 +71,10 @@ pub(super) fn reduce(puzzle: &Puzzle, watch: &Watch) -> Result<Reduction> {
         }
     }
     Ok(Reduction { cover, origins, holes: Vec::new() })
+}
+
+fn lies_within(cell: Cell, ranges: &[std::ops::Range<i32>; 3]) -> bool {
+    ranges.iter().zip(cell.axes()).all(|(range, at)| range.contains(&at))
 }
 
 /// A piece gets a tally only when its copy range can bind.

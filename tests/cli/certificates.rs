@@ -197,7 +197,10 @@ fn too_many_placements_are_refused_before_they_are_listed() {
         manifest["problem"] = desk.read("huge.json").into();
         (manifest["pieces"], manifest["value"]) = (Value::Null, Value::Null);
     });
-    assert_refused(&desk, "huge.json weights", "more than 200000000 cells");
+    desk.run("verify huge.json weights")
+        .ends_with(3)
+        .says("NOT VERIFIED")
+        .says("more than 200000000 cells");
 }
 
 #[test]

@@ -19,42 +19,27 @@
 
 mod bound;
 pub mod certificate;
-pub mod check;
-mod child;
-mod cnf;
-pub mod compare;
-mod count;
+mod checker;
 mod cover;
-mod encode;
 mod engine;
-mod error;
 pub mod export;
-pub mod generate;
 pub mod input;
-mod limits;
-mod memory;
-mod named;
-mod parallel;
+mod lab;
 mod puzzle;
-mod random;
 mod reduce;
 mod reference;
 pub mod render;
-mod settings;
-mod solution;
-mod solve;
-mod verify;
+mod run;
+mod sat;
+mod support;
 
-pub use count::{Count, Distinct, Listing, count, list};
-pub use engine::{Proof, Stats};
-pub use error::{Error, InputError, Result};
-pub use limits::{Cancel, Limits, Progress};
-pub use parallel::in_order;
+pub use checker::{Verified, verify_answer};
+pub use engine::{AtMostOne, Counter, Engine, Over, Proof, Search, Settings, Shortcut, Stats};
+pub use lab::{check, compare, generate};
 pub use puzzle::{
     Board, Cell, Copies, Goal, HoleFilling, Matrix, Moves, Piece, Placement, Problem, Puzzle,
-    Shape, Spot,
+    Shape, Spot, Status,
 };
-pub use settings::{AtMostOne, Counter, Engine, Over, Search, Settings, Shortcut};
-pub use solution::{CrossCheck, Solution, Status};
-pub use solve::solve;
-pub use verify::{Verified, verify_answer};
+pub use run::{Count, CrossCheck, Distinct, Listing, Solution, count, list, solve};
+pub use support::parallel::in_order;
+pub use support::{Cancel, Error, InputError, Limits, Progress, Result, Watch};

@@ -7,8 +7,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::cover::Lists;
-use crate::error::Result;
-use crate::limits::Watch;
+use crate::support::{Result, Watch};
 
 /// Options with a smaller share are left out of the search for a heavy clique.
 const MIN_SHARE: f32 = 0.005;

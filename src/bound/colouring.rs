@@ -5,8 +5,7 @@
 
 use super::Weights;
 use crate::cover::{Cover, Lists, Stripes};
-use crate::error::Result;
-use crate::limits::Watch;
+use crate::support::{Result, Watch};
 
 const MOST_COLOURS: usize = 16;
 

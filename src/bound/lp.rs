@@ -6,8 +6,7 @@
 use super::Weights;
 use super::cliques::Separator;
 use crate::cover::{Cover, Item, Lists, conflicts};
-use crate::error::Result;
-use crate::limits::Watch;
+use crate::support::{Result, Watch};
 
 /// Keeps a diverging weight, as an impossible tiling has, from overflowing its sums.
 const MAX_WEIGHT: f32 = 32.0;

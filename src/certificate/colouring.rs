@@ -2,11 +2,11 @@
 
 use num_integer::Integer;
 
-use super::atlas::Atlas;
-use super::manifest::{Argument, RegionProof};
-use crate::limits::Watch;
+use crate::checker::atlas::Atlas;
+use crate::checker::listing::Subject;
+use crate::checker::manifest::{Argument, RegionProof};
 use crate::puzzle::{Cell, Goal, Problem};
-use crate::verify::listing::Subject;
+use crate::support::Watch;
 
 /// An argument that a person can follow: cell weights under which no placement is light.
 #[derive(Clone, Debug)]

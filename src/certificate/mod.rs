@@ -11,34 +11,29 @@
 //! # Ok::<(), polycover::Error>(())
 //! ```
 
-mod atlas;
-mod audit;
 mod colouring;
-mod manifest;
-mod packing;
+
 mod prove;
 mod stopping;
 mod store;
 mod veripb;
 mod weights;
 
-pub use audit::{Audit, verify};
+pub use crate::checker::audit::{Audit, verify};
 pub use colouring::Colouring;
 
 use std::path::Path;
 
-use self::atlas::Atlas;
-use self::manifest::{Manifest, RegionProof};
 use self::prove::Prover;
 use self::stopping::Overtime;
 use self::store::Draft;
-use crate::engine::Proof;
-use crate::error::{Error, Result};
-use crate::limits::Limits;
-use crate::puzzle::{Goal, Problem};
-use crate::settings::{Settings, Shortcut};
-use crate::solution::{Solution, Status};
-use crate::solve::solve_with_weights;
+use crate::checker::atlas::Atlas;
+use crate::checker::audit;
+use crate::checker::manifest::{Manifest, RegionProof, case_folder};
+use crate::engine::{Proof, Settings, Shortcut};
+use crate::puzzle::{Goal, Problem, Status};
+use crate::run::{Solution, solve_with_weights};
+use crate::support::{Error, Limits, Result};
 
 /// The share of a time limit that solving gets. The proof has the rest.
 const SOLVING_SHARE: f64 = 0.6;
@@ -89,11 +84,18 @@ pub fn certify(
         Some(Err(Error::TooLarge(why))) => (None, Vec::new(), Some(why)),
         Some(proved) => proved?,
     };
-    let manifest = Manifest::new(problem, case, &solution, atlas.as_ref(), proofs, notes.clone())?;
+    let manifest = Manifest::new(
+        problem,
+        case,
+        solution.packing.as_ref(),
+        atlas.as_ref(),
+        proofs,
+        notes.clone(),
+    )?;
     let (certified, status) = (manifest.upper_bound, manifest.status);
     let is_by_weights = manifest.regions.iter().all(RegionProof::is_weights);
 
-    let place = store::case_folder(folder, case);
+    let place = case_folder(folder, case);
     let earlier = audit::read_manifest(&place).map(|old| (old.is_for(problem), old.gap()));
     let mut colouring = None;
     let shortfall = if matches!(earlier, Ok((true, gap)) if gap < manifest.gap()) {

@@ -3,22 +3,21 @@
 use std::fs::File;
 use std::io::{self, BufReader};
 
-use super::atlas::Atlas;
-use super::manifest::{Argument, RegionProof, region_files};
 use super::stopping::{self, Overtime};
 use super::store::Draft;
 use super::weights;
-use crate::cnf::Cnf;
-use crate::engine::{Outside, Varisat};
-use crate::error::{Error, Result};
-use crate::limits::Watch;
-use crate::settings::Settings;
-use crate::solution::{Solution, Status};
-use crate::solve::Weighed;
-use crate::verify::formula::formula;
-use crate::verify::listing::Region;
-use crate::verify::refutation::check_refutation;
-use crate::verify::weighting::describe;
+use crate::checker::atlas::Atlas;
+use crate::checker::formula::formula;
+use crate::checker::listing::Region;
+use crate::checker::manifest::{Argument, RegionProof, region_files};
+use crate::checker::refutation::check_refutation;
+use crate::checker::weighting::describe;
+use crate::engine::Settings;
+use crate::puzzle::Status;
+use crate::run::{Solution, Weighed};
+use crate::sat::Cnf;
+use crate::sat::backend::{Outside, Varisat};
+use crate::support::{Error, Result, Watch};
 
 pub(super) struct Prover<'a> {
     pub(super) atlas: &'a Atlas<'a>,

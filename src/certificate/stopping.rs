@@ -3,12 +3,11 @@
 
 use std::cell::OnceCell;
 use std::fs;
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
 use super::store::Draft;
-use crate::error::{Error, Result};
-use crate::limits::Watch;
+use crate::support::{Error, Result, Watch, Watched};
 
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -38,32 +37,6 @@ impl<'a> Overtime<'a> {
     }
 }
 
-/// A stream that fails once the watch has stopped.
-pub(super) struct Watched<'a, S>(S, &'a Watch);
-
-impl<S: Read> Read for Watched<'_, S> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.1.check().map_err(io::Error::other)?;
-        self.0.read(buffer)
-    }
-}
-
-impl<S: Write> Write for Watched<'_, S> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.1.check().map_err(io::Error::other)?;
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
-}
-
-/// After a failure, ask the watch whether it was the cause.
-pub(super) fn reader<S: Read>(stream: S, watch: &Watch) -> BufReader<Watched<'_, S>> {
-    BufReader::new(Watched(stream, watch))
-}
-
 /// Writes a file of the draft, or leaves part of it and returns [`Error::Stopped`].
 pub(super) fn write(
     draft: &Draft,
@@ -72,7 +45,7 @@ pub(super) fn write(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     let written = draft.write(name, |out| {
-        let mut out = BufWriter::new(Watched(out, watch));
+        let mut out = BufWriter::new(Watched::new(out, watch));
         write(&mut out).and_then(|()| out.flush())
     });
     written.or_else(|error| watch.check().and(Err(error)))

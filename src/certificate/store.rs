@@ -7,11 +7,12 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::manifest::{FILE_NAME, Manifest};
+use super::Certified;
 use super::veripb::{FORMULA, PROOF};
-use super::{Certified, audit};
-use crate::error::{Error, Result};
+use crate::checker::audit;
+use crate::checker::manifest::{FILE_NAME, Manifest, case_folder};
 use crate::puzzle::Problem;
+use crate::support::{Error, Result};
 
 const PREFIX: &str = ".draft-";
 const RANDOM_CHARS: usize = 6;
@@ -21,10 +22,6 @@ const LOCK: &str = "polycover.lock";
 const NEW: &str = "new";
 /// In a draft: the finished certificate, and then the one that it replaced, with the user's files.
 const SWAP: &str = "swap";
-
-pub(super) fn case_folder(folder: &Path, case: usize) -> PathBuf {
-    folder.join(format!("case-{case}"))
-}
 
 impl Certified {
     /// The certificate that [`certify`](super::certify) would replace although it is not for

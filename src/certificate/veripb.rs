@@ -6,19 +6,18 @@
 use std::collections::HashMap;
 use std::fmt::Write as _;
 
-use super::atlas::Atlas;
-use super::manifest::{Argument, Manifest};
 use super::stopping;
 use super::store::Draft;
-use crate::error::{Error, Result};
+use crate::checker::atlas::Atlas;
+use crate::checker::listing::Region;
+use crate::checker::manifest::{Argument, Manifest};
+use crate::checker::weighting::Weighting;
+use crate::engine::Settings;
 use crate::export::linear::{Linear, Relation};
 use crate::export::{Export, Request, Target};
-use crate::limits::Watch;
-use crate::puzzle::Problem;
-use crate::settings::Settings;
-use crate::solution::{Solution, Status};
-use crate::verify::listing::Region;
-use crate::verify::weighting::Weighting;
+use crate::puzzle::{Problem, Status};
+use crate::run::Solution;
+use crate::support::{Error, Result, Watch};
 
 pub(super) const FORMULA: &str = "problem.opb";
 pub(super) const PROOF: &str = "bound.pbp";
@@ -37,7 +36,8 @@ pub(super) fn write(
     let is_impossible = manifest.status == Status::Infeasible;
     let bounds_a_value = problem.goal() != crate::Goal::Tile && manifest.upper_bound.is_some();
     let placements: usize = atlas.regions.iter().map(|region| region.placements.len()).sum();
-    let is_by_weights = manifest.regions.iter().all(super::RegionProof::is_weights);
+    let is_by_weights =
+        manifest.regions.iter().all(crate::checker::manifest::RegionProof::is_weights);
     if !(is_impossible || bounds_a_value) || !is_by_weights || placements > MAX_PLACEMENTS {
         return Ok(());
     }

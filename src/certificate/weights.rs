@@ -4,18 +4,17 @@ use std::sync::Arc;
 
 use num_integer::Integer;
 
-use super::atlas::Atlas;
 use crate::bound::Weights;
+use crate::checker::atlas::Atlas;
+use crate::checker::formula::Budget;
+use crate::checker::listing::{Region, Subject};
+use crate::checker::weighting::{Clique, Weighting};
 use crate::cover::{Cover, Item, Lists};
 use crate::engine;
-use crate::error::Result;
-use crate::limits::Watch;
+use crate::engine::{Settings, Shortcut};
 use crate::puzzle::Cell;
-use crate::settings::{Settings, Shortcut};
-use crate::solve::Weighed;
-use crate::verify::formula::Budget;
-use crate::verify::listing::{Region, Subject};
-use crate::verify::weighting::{Clique, Weighting};
+use crate::run::Weighed;
+use crate::support::{Result, Watch};
 
 /// All divide the finest scale that the relaxation works in.
 const SMALL_SCALES: [i64; 19] =

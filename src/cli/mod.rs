@@ -1,5 +1,6 @@
 //! The commands, a file each, and the one place that turns their errors into exit statuses.
 
+mod advice;
 mod cases;
 mod check;
 mod claims;
@@ -128,7 +129,8 @@ fn report(error: Error) -> Exit {
         Error::Io { place, source } => {
             output::note(format_args!("error: {}: {source}", visible(&place)));
         }
-        _ => output::note(format_args!("error: {error}")),
+        Error::Input(_) => output::note(format_args!("error: {error}")),
+        _ => output::note(format_args!("error: {}", advice::in_flags(&error.to_string()))),
     }
     exit
 }

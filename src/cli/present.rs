@@ -7,9 +7,8 @@ use polycover::render::{self, Picture};
 use polycover::{Board, CrossCheck, Error, Goal, Problem, Result, Solution, Status, Verified};
 
 use super::output::{self, OutputFile};
-use super::record;
 use super::source::Case;
-use super::{Exit, memory};
+use super::{Exit, memory, record};
 
 /// The pictures of a sheet wait in memory. The first is drawn whatever its size, and the rest as
 /// long as all together have no more cells than this.

@@ -1,8 +1,7 @@
 //! The conflict graph: two options are neighbours when they share a cell.
 
 use super::{Cover, Lists};
-use crate::error::Result;
-use crate::limits::Watch;
+use crate::support::{Result, Watch};
 
 /// Past this many steps the graph costs more time and memory than its users gain.
 const MAX_STEPS: usize = 120_000_000;

@@ -1,8 +1,7 @@
 //! A cover cut out of another one, with the way back.
 
 use super::{Cover, Tint};
-use crate::error::Result;
-use crate::limits::Watch;
+use crate::support::{Result, Watch};
 
 const ABSENT: u32 = u32::MAX;
 

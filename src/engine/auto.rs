@@ -1,17 +1,18 @@
 //! The default engine: varisat first, and then whichever methods suit the cover, side by side.
 
-use super::bricks::Bricks;
-use super::filler::{Filler, Lenient};
-use super::frontier::Sweeper;
-use super::greedy::greedy;
+use super::Task;
+use super::exact::dlx;
+use super::exact::frontier::Sweeper;
+use super::exact::sat::{self, Effort};
+use super::exact::sweep::Sweep;
+use super::heuristic::bricks::Bricks;
+use super::heuristic::filler::{Filler, Lenient};
+use super::heuristic::greedy::greedy;
+use super::heuristic::strips::Strips;
 use super::relax::Relaxer;
-use super::sat::{self, Effort};
 use super::schedule::{self, Job};
-use super::strips::Strips;
-use super::sweep::Sweep;
-use super::{Task, dlx};
-use crate::error::{Error, Result};
-use crate::settings::Shortcut;
+use crate::engine::Shortcut;
+use crate::support::{Error, Result};
 
 /// What varisat gets before the others join: about a fifth of a second.
 const FIRST_EFFORT: Effort =

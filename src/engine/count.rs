@@ -5,17 +5,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use num_bigint::BigUint;
 
-use super::backend;
-use super::dlx::{self, Sharing};
-use super::sweep::Sweep;
+use super::exact::dlx::{self, Sharing};
+use super::exact::sweep::Sweep;
 use crate::bound::Weights;
-use crate::cnf::Lit;
 use crate::cover::{Cover, Cutter, Item};
-use crate::encode::Encoder;
-use crate::error::{Error, Result};
-use crate::limits::{Progress, Watch};
-use crate::parallel;
-use crate::settings::{Engine, Settings, Shortcut};
+use crate::engine::{Engine, Settings, Shortcut};
+use crate::sat::encode::Encoder;
+use crate::sat::{Lit, backend};
+use crate::support::{Error, Progress, Result, Watch, parallel};
 
 /// A sweep this narrow costs next to nothing, so it is always worth a try.
 const QUICK_WIDTH: usize = 1000;

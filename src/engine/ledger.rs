@@ -4,13 +4,11 @@ use std::ops::AddAssign;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::greedy::greedy;
+use super::heuristic::greedy::greedy;
 use crate::bound::Weights;
 use crate::cover::{Cover, Part};
-use crate::error::Result;
-use crate::limits::{Cancel, Progress, Watch};
-use crate::named::named_enum;
-use crate::settings::{Settings, Shortcut};
+use crate::engine::{Settings, Shortcut};
+use crate::support::{Cancel, Progress, Result, Watch, named_enum};
 
 named_enum! {
     /// The argument behind a bound, from the simplest to the one that takes most trust.

@@ -1,46 +1,33 @@
 //! The engines. Each works on a cover and writes what it finds into a [`Ledger`].
 
 mod auto;
-mod backend;
-mod bricks;
 pub(crate) mod count;
-mod dlx;
-mod filler;
-mod frontier;
-mod greedy;
+mod exact;
+mod heuristic;
 mod ledger;
-mod outside;
 mod relax;
-mod sat;
 mod schedule;
-mod strips;
-mod sweep;
-mod varisat;
+mod settings;
 
-pub(crate) use self::varisat::Varisat;
-#[cfg(test)]
-pub(crate) use backend::Backend;
-pub(crate) use backend::complete_model;
 pub(crate) use ledger::Standing;
 pub use ledger::{Proof, Stats};
-pub(crate) use outside::Outside;
+pub use settings::{AtMostOne, Counter, Engine, Over, Search, Settings, Shortcut};
 
 use std::sync::Arc;
 
-use self::frontier::Sweeper;
+use self::exact::dlx;
+use self::exact::frontier::Sweeper;
+use self::exact::sat::{self, Effort};
+use self::exact::sweep::Sweep;
 use self::ledger::Ledger;
 use self::relax::Relaxer;
-use self::sat::Effort;
-use self::sweep::Sweep;
 use crate::bound::Weights;
 use crate::cover::Cover;
-use crate::error::{Error, Result};
-use crate::limits::Watch;
-use crate::settings::{Engine, Settings};
+use crate::support::{Error, Result, Watch};
 
 /// What every engine is given.
 #[derive(Clone, Copy)]
-struct Task<'a> {
+pub(crate) struct Task<'a> {
     cover: &'a Cover,
     settings: &'a Settings,
     ledger: &'a Ledger,

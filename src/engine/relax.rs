@@ -3,8 +3,8 @@
 use super::Task;
 use super::schedule::Job;
 use crate::bound::{Relaxation, best_colouring};
-use crate::error::Result;
-use crate::settings::Shortcut;
+use crate::engine::Shortcut;
+use crate::support::Result;
 
 /// After this many rounds in a row that gain almost nothing, more are wasted.
 const PATIENCE: usize = 5;
@@ -13,7 +13,7 @@ const COLOURING_ROUND: usize = 3;
 /// The relaxation's steps that take about as long as one frontier of a sweep.
 const STEPS_PER_FRONTIER: usize = 64;
 
-pub(super) struct Relaxer<'a> {
+pub(crate) struct Relaxer<'a> {
     task: Task<'a>,
     /// Made in the first round, which an easy cover never needs.
     lp: Option<Relaxation<'a>>,

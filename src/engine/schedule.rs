@@ -5,9 +5,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use crate::error::{Error, Result};
-use crate::limits::Watch;
-use crate::parallel;
+use crate::support::{Error, Result, Watch, parallel};
 
 /// Small covers are done within this much work, and get the same answer with any number of threads.
 const SOLO_WORK: usize = 100_000;

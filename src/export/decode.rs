@@ -5,16 +5,14 @@ use std::time::Duration;
 
 use super::Target;
 use super::header::Stored;
-use crate::cnf::model::{Claim, Output, Reader};
-use crate::cnf::{Cnf, Lit, read_clause};
-use crate::engine::{Proof, complete_model};
-use crate::error::{Error, InputError, Result};
-use crate::limits::{Limits, Watch};
+use crate::checker::{Verified, verify_answer};
+use crate::engine::{Proof, Settings};
 use crate::puzzle::{Goal, Placement, Problem};
-use crate::settings::Settings;
-use crate::solution::Solution;
-use crate::solve::solve_within;
-use crate::verify::{Verified, verify_answer};
+use crate::run::{Solution, solve_within};
+use crate::sat::backend::complete_model;
+use crate::sat::output::{Claim, Output, Reader};
+use crate::sat::{Cnf, Lit, read_clause};
+use crate::support::{Error, InputError, Limits, Result, Watch};
 
 /// The longest output in UTF-16 or UTF-32.
 const MAX_WIDE_BYTES: u64 = 2000 << 20;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::header::Header;
-use crate::cnf::{Cnf, Lit, write_clause};
+use crate::sat::{Cnf, Lit, write_clause};
 
 /// How a file names the variables whose assignments a model counter is to count. CryptoMiniSat,
 /// Ganak and ApproxMC refuse a file that has both forms.

@@ -6,11 +6,10 @@
 
 use std::collections::HashSet;
 
-use crate::error::{Error, Result};
 use crate::input::{self, Format};
-use crate::limits::Watch;
 use crate::puzzle::{Matrix, Problem};
 use crate::reduce::Reduction;
+use crate::support::{Error, Result, Watch};
 
 pub(super) fn text(
     problem: &Problem,

@@ -2,8 +2,8 @@
 
 use super::{Request, Target};
 use crate::cover::Cover;
-use crate::error::{Error, Result};
-use crate::settings::{AtMostOne, Counter, Over, Search, Settings, Shortcut};
+use crate::engine::{AtMostOne, Counter, Over, Search, Settings, Shortcut};
+use crate::support::{Error, Result};
 
 const BOUND_ONLY: &str = "its objective sums the placements, and only --at-least K adds a counter";
 

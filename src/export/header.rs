@@ -6,11 +6,10 @@
 use std::io::{self, Write};
 
 use super::{Request, Target, flags};
-use crate::error::{Error, InputError, Result};
 use crate::input;
-use crate::limits::Watch;
 use crate::puzzle::{Cell, Placement, Problem};
 use crate::reduce::Reduction;
+use crate::support::{Error, InputError, Result, Watch};
 
 const VERSION: u32 = 1;
 const MAGIC: &str = "polycover export";
@@ -232,7 +231,7 @@ impl Fields {
             "problem" => self.problem_text += &serde_json::from_str::<String>(value).ok()?,
             "variables" => {
                 self.variables =
-                    value.parse().ok().filter(|&n| n <= crate::cnf::Lit::MAX_VARIABLES)?;
+                    value.parse().ok().filter(|&n| n <= crate::sat::Lit::MAX_VARIABLES)?;
             }
             "placements" => self.placement_count = Some(value.parse().ok()?),
             _ => {}

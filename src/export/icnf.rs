@@ -4,10 +4,9 @@ use std::collections::VecDeque;
 use std::io::{self, Write};
 
 use super::header::Header;
-use crate::cnf::{Cnf, Lit, write_clause};
 use crate::cover::Cover;
-use crate::error::Result;
-use crate::limits::Watch;
+use crate::sat::{Cnf, Lit, write_clause};
+use crate::support::{Result, Watch};
 
 const MAX_CUBES: usize = 1 << 20;
 

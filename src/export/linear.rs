@@ -1,8 +1,7 @@
 //! A cover as linear constraints over 0/1 variables. The first variables are its options.
 
 use crate::cover::{Cover, Item};
-use crate::error::Result;
-use crate::limits::Watch;
+use crate::support::{Result, Watch};
 
 /// Pairs of a coefficient and a variable. Never empty: most readers refuse an empty sum.
 pub(crate) type Terms = Vec<(i64, u32)>;

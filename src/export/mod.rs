@@ -20,17 +20,15 @@ use std::io::{self, Write};
 use self::dimacs::Projection;
 use self::header::Header;
 use self::linear::Linear;
-use crate::cnf::{Cnf, Lit, MAX_CLAUSES};
 use crate::cover::Part;
-use crate::encode::{Encoder, forecast};
 use crate::engine;
-use crate::error::{Error, Result};
-use crate::limits::{Limits, Watch};
-use crate::named::named_enum;
+use crate::engine::{Settings, Shortcut};
 use crate::puzzle::{Goal, Placement, Problem};
 use crate::reduce::Reduction;
-use crate::settings::{Settings, Shortcut};
-use crate::solve::solve_within;
+use crate::run::solve_within;
+use crate::sat::encode::{Encoder, forecast};
+use crate::sat::{Cnf, Lit, MAX_CLAUSES};
+use crate::support::{Error, Limits, Result, Watch, named_enum};
 
 named_enum! {
     /// A format that other solvers read.

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use super::Target;
 use super::header::Header;
-use crate::cnf::{Cnf, Lit, write_clause};
+use crate::sat::{Cnf, Lit, write_clause};
 
 pub(super) fn write(
     header: &Header,

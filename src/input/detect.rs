@@ -8,7 +8,7 @@ use super::dlx_head::{self, Fit};
 use super::source::{Source, is_blank, is_number, quote, words};
 use super::tally::Tally;
 use super::{Format, dlx, fill, judge, matrix, schema};
-use crate::error::{Error, Result};
+use crate::support::{Error, Result};
 
 /// How many lines of titles, other than comments, may stand above the data.
 const HEAD_LINES: usize = 50;

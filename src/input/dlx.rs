@@ -8,8 +8,8 @@ use std::ops::RangeInclusive;
 use super::dlx_head::{self, Fit, declares, first_word, has_cost, is_picture, is_remark};
 use super::source::{Source, is_number, quote};
 use super::tally::{Tally, within};
-use crate::error::{Error, Result};
 use crate::puzzle::Matrix;
+use crate::support::{Error, Result};
 
 /// Opens the files that we write. In them no name, however odd, is taken for a title or for
 /// another format.

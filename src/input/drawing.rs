@@ -1,8 +1,8 @@
 //! What the characters of a drawing mean, and boards and shapes drawn in them.
 
 use super::source::quote;
-use crate::error::Result;
 use crate::puzzle::{Board, Cell, Shape, Spot};
+use crate::support::Result;
 
 /// What the characters mean. The cells of a shape are its free spots.
 pub(super) type Legend = &'static [(char, Spot)];

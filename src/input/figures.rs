@@ -6,8 +6,8 @@ use super::sketch::{Flaw, Part, Sketch};
 use super::source::{Source, offset_in, quote, trim};
 use super::tally::Tally;
 use super::tree::{Node, Value};
-use crate::error::{Error, Result};
 use crate::puzzle::{Board, Cell, Shape};
+use crate::support::{Error, Result};
 
 const USE_CELLS: &str = "give coordinates under the key `cells`, in place of `shape`";
 

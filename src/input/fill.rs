@@ -7,8 +7,8 @@
 use super::drawing::{draw_board, fill_board};
 use super::source::{Source, is_blank, quote, trim};
 use super::tally::{MAX_NESTING, Tally, within};
-use crate::error::{Error, Result};
 use crate::puzzle::{Board, HoleFilling, Problem, Spot};
+use crate::support::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {

@@ -1,7 +1,7 @@
 //! Other tools' files, known by their signatures so that they can be refused by name.
 
 use super::source::{Source, is_number, unplaced, words};
-use crate::error::{Error, Result};
+use crate::support::{Error, Result};
 
 const HEAD_LINES: usize = 50;
 

@@ -10,7 +10,7 @@ use jsonc_parser::{Scanner, ScannerOptions};
 use super::source::{Source, is_blank, quote};
 use super::tally::{MAX_NESTING, within};
 use super::tree::{Node, Value};
-use crate::error::{Error, Result};
+use crate::support::{Error, Result};
 
 const MAX_VALUES: usize = 1_000_000;
 

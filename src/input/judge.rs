@@ -3,14 +3,13 @@
 //! BOARDCOVER2 has `H W R C`, a board and a block. BOARDCOVER has `H W` and a board. A count that
 //! is given must be met exactly, so that a file cut off between cases is noticed.
 
-use super::Format;
 use super::drawing::{JUDGE_BOARD, Legend, SHAPE, draw_board, draw_shape, fill_board, stray};
-use super::shapes;
 use super::sketch::shape_of;
 use super::source::{Source, is_blank, is_number, quote, trim, words};
 use super::tally::{MAX_CASES, Tally, within};
-use crate::error::Result;
+use super::{Format, shapes};
 use crate::puzzle::{Board, Cell, Copies, Goal, Moves, Piece, Problem, Puzzle, Shape, Spot};
+use crate::support::Result;
 
 pub(super) const BLOCK_NAME: &str = "A";
 

@@ -9,8 +9,8 @@ use super::dlx::{MAX_ITEMS, MAX_OPTIONS, MAX_WORDS};
 use super::judge;
 use super::source::{Source, is_blank, is_number, quote, trim, words};
 use super::tally::{Tally, within};
-use crate::error::{Error, Result};
 use crate::puzzle::Matrix;
+use crate::support::{Error, Result};
 
 const HEAD_LINES: usize = 12;
 const DELIMITERS: [char; 3] = ['\t', ';', ','];

@@ -7,7 +7,7 @@ mod detect;
 mod dlx;
 mod dlx_head;
 mod drawing;
-mod encoding;
+
 mod figures;
 mod fill;
 mod foreign;
@@ -23,7 +23,7 @@ mod tally;
 mod tree;
 mod write;
 
-pub use encoding::decode_text;
+pub use crate::support::text::decode_text;
 pub use shapes::{board, pieces, set};
 pub use write::{write, write_as};
 
@@ -31,10 +31,8 @@ pub(crate) use judge::boardcover_puzzle;
 pub(crate) use shapes::letter_name;
 pub(crate) use tally::{MAX_BOARD_CELLS, MAX_CASES};
 
-use crate::error::{Error, Result};
-use crate::limits::Limits;
-use crate::named::named_enum;
 use crate::puzzle::Problem;
+use crate::support::{Error, Limits, Result, named_enum};
 use source::Source;
 use tally::Tally;
 
@@ -96,8 +94,9 @@ pub fn read_within(bytes: &[u8], format: Option<Format>, limits: &Limits) -> Res
     foreign::refuse_binary(bytes)?;
     let mut tally = Tally::new(limits.start());
     tally.check_memory(2 * bytes.len())?;
-    let (text, guessed) = encoding::decode(bytes)?;
+    let (text, guessed) = crate::support::text::decode(bytes)?;
     if guessed {
+        tally::within("bytes of decoded text", text.len(), MAX_BYTES)?;
         tally.warn(|| "the file is not UTF-8, and was read as Windows-1252".into());
     }
     let source = detect::unfence(Source::new(&text), &mut tally)?;

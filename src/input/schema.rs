@@ -7,8 +7,8 @@ use super::shapes::{self, Names};
 use super::source::{Source, choose, is_blank, is_number, quote, trim};
 use super::tally::Tally;
 use super::tree::{self, Node, Value};
-use crate::error::{Error, Result};
 use crate::puzzle::{Board, Copies, Goal, Moves, Piece, Problem, Puzzle};
+use crate::support::{Error, Result};
 
 pub(super) const VERSION: u32 = 1;
 

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::drawing::fill_board;
 use super::sketch::{Part, Sketch, is_gap, is_mark, shape_of};
 use super::source::{choose, is_blank, is_number, quote, trim};
-use crate::error::{Error, Result};
 use crate::puzzle::{Board, Copies, Piece, Shape};
+use crate::support::{Error, Result};
 
 const SHAPES: &[(&str, &str)] = &[
     ("I1", "#"),

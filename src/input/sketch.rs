@@ -5,8 +5,8 @@ use super::drawing::{BOARD, fill_board, stray};
 use super::layout::{Layout, Row};
 use super::source::{is_blank, quote, trim};
 use super::tally::{MAX_PIECE_CELLS, within};
-use crate::error::{Error, Result};
 use crate::puzzle::{Board, Cell, Shape, Spot};
+use crate::support::{Error, Result};
 
 /// What stands for no cell in a shape.
 const GAPS: &str = ".0_-·□";

@@ -1,8 +1,8 @@
 //! Text that knows where it stands in its file. Any slice of it can be turned into a position,
 //! so readers pass slices around and count lines only when they fail.
 
-use crate::error::{Error, InputError, Result};
-use crate::named;
+use crate::support;
+use crate::support::{Error, InputError, Result};
 
 /// Whole lines of a file.
 #[derive(Clone, Copy)]
@@ -116,7 +116,7 @@ fn printable(text: &str, length: usize) -> String {
     shown
 }
 
-/// [`named::position`] for a text of any length: the search for a suggestion is quadratic.
+/// [`support::position`] for a text of any length: the search for a suggestion is quadratic.
 pub(super) fn choose(noun: &str, text: &str, names: &[&str]) -> Result<usize> {
-    named::position(noun, &printable(trim(text), 60), names)
+    support::position(noun, &printable(trim(text), 60), names)
 }

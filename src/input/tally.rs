@@ -3,9 +3,8 @@
 //! The limits are per file, since a few bytes such as `4000x4000` can ask for much memory.
 
 use super::source::{Source, quote};
-use crate::error::{Error, Result};
-use crate::limits::Watch;
 use crate::puzzle::{Board, Piece};
+use crate::support::{Error, Result, Watch};
 
 pub(crate) const MAX_CASES: usize = 100_000;
 pub(crate) const MAX_BOARD_CELLS: usize = 2 * Board::MAX_CELLS;

@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::source::{Source, quote};
 use super::tally::within;
-use crate::error::{Error, Result};
+use crate::support::{Error, Result};
 
 /// The TOML parser takes some 50 times the size of a text, and a kilobyte for each table.
 const MAX_TOML_BYTES: usize = 4 << 20;

@@ -3,8 +3,8 @@
 use super::drawing::{draw_board, draw_shape};
 use super::source::is_blank;
 use super::{Format, dlx, fill, judge, matrix, schema, tree};
-use crate::error::{Error, Result};
 use crate::puzzle::{Board, Copies, Piece, Problem, Puzzle, Spot};
+use crate::support::{Error, Result};
 
 /// The plainest format that holds `cases`, and a text that [`read`](super::read) turns back into
 /// equal problems if they are within its limits.

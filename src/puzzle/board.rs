@@ -1,7 +1,7 @@
 //! A flat or solid grid of spots. Everything outside the grid is blocked.
 
 use super::Cell;
-use crate::error::{Error, Result};
+use crate::support::{Error, Result};
 
 /// What a cell of the board asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! Hole filling: each piece of a table may fill one whole hole of a board, turned but not mirrored.
 
 use super::Board;
-use crate::error::{Error, Result};
+use crate::support::{Error, Result};
 
 /// Fill as many cells as possible. Cells are connected through their sides.
 #[derive(Clone, Debug, PartialEq, Eq)]

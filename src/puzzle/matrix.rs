@@ -5,8 +5,9 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use super::Piece;
 use super::options::Options;
-use crate::error::{Error, Result};
+use crate::support::{Error, Result};
 
 /// Choose options so that each primary item is used within its range, and each secondary item
 /// is used at most once or always in one colour.
@@ -24,6 +25,8 @@ pub struct Matrix {
     pub(crate) items: Vec<MatrixItem>,
     pub(crate) options: Options,
     pub(crate) colours: Vec<String>,
+    /// One for each option, or none.
+    values: Vec<u32>,
     item_by_name: HashMap<String, u32>,
     colour_by_name: HashMap<String, u32>,
 }
@@ -100,7 +103,34 @@ impl Matrix {
         }
         entries.shrink_to_fit();
         self.options.push(&entries);
+        self.values.extend(self.has_values().then_some(0));
         Ok(self.options.len() - 1)
+    }
+
+    /// Gives an option a value. The matrix then asks for the solution of greatest value, in which
+    /// an option without one is worth 0.
+    pub fn set_value(&mut self, option: usize, value: u32) -> Result<()> {
+        let number = option.saturating_add(1);
+        if option >= self.option_count() {
+            return Err(Error::Invalid(format!("there is no option {number}")));
+        } else if value > Piece::MAX_VALUE {
+            return Err(Error::Invalid(format!(
+                "option {number} has value {value}, past the limit of {}",
+                Piece::MAX_VALUE
+            )));
+        }
+        self.values.resize(self.option_count(), 0);
+        self.values[option] = value;
+        Ok(())
+    }
+
+    /// What an option is worth, if the matrix has values.
+    pub fn value(&self, option: usize) -> Option<u32> {
+        self.values.get(option).copied()
+    }
+
+    pub(crate) fn has_values(&self) -> bool {
+        !self.values.is_empty()
     }
 
     /// The number of options.

@@ -4,23 +4,26 @@
 //! the references and the verifier, so that one mistake cannot fool all three.
 
 mod board;
+mod constraint;
 mod holes;
 mod matrix;
 mod options;
 mod piece;
 mod shape;
+mod status;
 
 pub use board::{Board, Spot};
+pub(crate) use constraint::Constraint;
 pub use holes::HoleFilling;
 pub(crate) use matrix::Entry;
 pub use matrix::Matrix;
 pub use piece::{Copies, Piece};
 pub use shape::{Cell, Shape};
+pub use status::Status;
 
 use std::collections::HashSet;
 
-use crate::error::{Error, Result};
-use crate::named::named_enum;
+use crate::support::{Error, Result, named_enum};
 
 /// Any problem that polycover solves.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,11 +38,13 @@ pub enum Problem {
 }
 
 impl Problem {
-    /// What is asked. Hole filling maximises cells; a matrix asks for any solution.
+    /// What is asked. Hole filling maximises cells; a matrix asks for any solution, or for the
+    /// best if it has values.
     pub fn goal(&self) -> Goal {
         match self {
             Self::Board(puzzle) => puzzle.goal,
             Self::Holes(_) => Goal::Cells,
+            Self::Matrix(matrix) if matrix.has_values() => Goal::Value,
             Self::Matrix(_) => Goal::Tile,
         }
     }
@@ -49,7 +54,7 @@ impl Problem {
         match self {
             Self::Board(puzzle) => puzzle.worth(&puzzle.pieces[placement.piece]).into(),
             Self::Holes(_) => placement.cells.len() as u64,
-            Self::Matrix(_) => 1,
+            Self::Matrix(matrix) => matrix.value(placement.piece).unwrap_or(1).into(),
         }
     }
 

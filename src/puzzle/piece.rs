@@ -1,7 +1,7 @@
 //! A kind of piece: its shape, how many copies may be used, and what each is worth.
 
 use super::{Board, Shape};
-use crate::error::{Error, Result};
+use crate::support::{Error, Result};
 
 /// How many copies of a piece an answer uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

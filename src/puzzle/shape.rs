@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Board;
-use crate::error::{Error, Result};
+use crate::support::{Error, Result};
 
 /// A position, counted from 0. Cells sort in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -3,9 +3,8 @@
 use super::Reduction;
 use super::orient::{Turn, orientations, plus};
 use crate::cover::{Cover, Item};
-use crate::error::{Error, Result};
-use crate::limits::Watch;
 use crate::puzzle::{Board, Cell, Goal, Puzzle};
+use crate::support::{Error, Result, Watch};
 
 /// The most cells that all placements together may cover, obstacles not counted.
 const MAX_PLACEMENT_CELLS: u64 = 200_000_000;

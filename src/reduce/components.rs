@@ -1,8 +1,7 @@
 //! Groups of options that share nothing with any other group.
 
 use crate::cover::{Cover, Lists};
-use crate::error::Result;
-use crate::limits::Watch;
+use crate::support::{Result, Watch};
 
 /// Splits `options` where they share no item and no palette.
 pub(super) fn group(cover: &Cover, options: &[u32], watch: &Watch) -> Result<Lists> {

@@ -7,8 +7,7 @@
 use std::collections::VecDeque;
 
 use crate::cover::{Cover, conflicts};
-use crate::error::Result;
-use crate::limits::Watch;
+use crate::support::{Result, Watch};
 
 /// The search ends after this many steps, about a third of a second, with what it has dropped.
 const MAX_STEPS: usize = 300_000_000;

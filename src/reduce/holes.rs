@@ -7,9 +7,8 @@ use rustc_hash::FxHashMap;
 use super::Reduction;
 use super::orient::{Turn, orientations, plus};
 use crate::cover::{Cover, Item};
-use crate::error::Result;
-use crate::limits::Watch;
 use crate::puzzle::{Board, Cell, HoleFilling, Moves};
+use crate::support::{Result, Watch};
 
 pub(super) fn reduce(filling: &HoleFilling, watch: &Watch) -> Result<Reduction> {
     let cells = filling.board().open_cells().count() + filling.table().open_cells().count();

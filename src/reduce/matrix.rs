@@ -5,9 +5,8 @@
 
 use super::Reduction;
 use crate::cover::{Cover, Item, Tint};
-use crate::error::Result;
-use crate::limits::Watch;
 use crate::puzzle::{Entry, Matrix};
+use crate::support::{Result, Watch};
 
 #[derive(Clone, Copy)]
 enum Role {
@@ -78,7 +77,7 @@ pub(super) fn reduce(matrix: &Matrix, watch: &Watch) -> Result<Reduction> {
                 }
             }
         }
-        cover.add_option(items, 0);
+        cover.add_option(items, matrix.value(origin as usize).unwrap_or(0));
     }
     cover.tints.sort_unstable();
     let origins = anchored.into_iter().map(|(_, origin)| origin).collect();

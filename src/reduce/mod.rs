@@ -15,10 +15,9 @@ pub(crate) use obstruction::{imperfection, obstruction};
 pub(crate) use orbits::orbits;
 
 use crate::cover::{BYTES_PER_PART, Cover, Cutter, Part, Scan};
-use crate::error::Result;
-use crate::limits::Watch;
+use crate::engine::{Settings, Shortcut};
 use crate::puzzle::{Cell, Placement, Problem};
-use crate::settings::{Settings, Shortcut};
+use crate::support::{Result, Watch};
 
 /// Symmetries only pay on problems far smaller than this.
 const MAX_OPTIONS_FOR_SYMMETRIES: usize = 20_000;

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::Reduction;
 use super::components::Sets;
 use crate::cover::Stripes;
-use crate::limits::Watch;
 use crate::puzzle::{Cell, Copies, Matrix, Problem, Puzzle};
+use crate::support::Watch;
 
 /// The steps that one sum, and all colourings together, may take before they give up.
 const SUM_STEPS: usize = 200_000;

@@ -7,9 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::Reduction;
 use super::orient::{Turn, minus, orientations, plus};
-use crate::error::Result;
-use crate::limits::Watch;
 use crate::puzzle::{Cell, Goal, Moves, Puzzle};
+use crate::support::{Result, Watch};
 
 impl Reduction {
     /// A group of permutations of the options, with the identity first.

@@ -2,8 +2,8 @@
 
 use super::forms::{forms, shifted};
 use super::{Budget, Next, Visitor};
-use crate::error::Result;
 use crate::puzzle::{Cell, Placement, Puzzle};
+use crate::support::Result;
 
 /// The worth and size of the piece that is worth most per cell.
 pub(super) fn best_rate(puzzle: &Puzzle) -> (u64, u64) {

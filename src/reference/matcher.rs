@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use super::forms::{forms, shifted};
-use crate::error::Result;
-use crate::limits::Watch;
 use crate::puzzle::{Board, Cell, HoleFilling, Moves, Placement, Spot};
+use crate::support::{Result, Watch};
 
 pub(super) fn fill(filling: &HoleFilling, watch: &Watch) -> Result<Vec<Placement>> {
     let mut stock: HashMap<Vec<Vec<Cell>>, Vec<usize>> = HashMap::new();

@@ -1,8 +1,8 @@
 //! Plain exact-cover search: take or refuse one option at a time, serving needy items first.
 
 use super::{Budget, Next, Visitor};
-use crate::error::Result;
 use crate::puzzle::{Entry, Matrix, Placement};
+use crate::support::Result;
 
 struct State<'a> {
     matrix: &'a Matrix,

@@ -7,9 +7,8 @@ mod forms;
 mod matcher;
 mod matrix;
 
-use crate::error::{Error, Result};
-use crate::limits::Watch;
 use crate::puzzle::{Goal, Placement, Problem};
+use crate::support::{Error, Result, Watch};
 
 /// What a search does after it has shown a solution.
 pub(crate) enum Next {

@@ -3,8 +3,8 @@
 //! Pieces that touch, at a corner or between layers too, never share either. Disconnected pieces
 //! can all touch one another, so neither supply has an end.
 
+use crate::checker::Verified;
 use crate::puzzle::{Board, Cell, Problem};
-use crate::verify::Verified;
 
 const LETTERS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 

@@ -16,8 +16,8 @@ pub use sheet::svg;
 pub use table::{Align, Table};
 pub use terminal::{text, weights_text};
 
+use crate::checker::Verified;
 use crate::puzzle::{Board, Cell, Matrix};
-use crate::verify::Verified;
 
 /// A line for each chosen option: its number, counted from 1, and its words.
 fn option_lines(matrix: &Matrix, answer: &Verified) -> Vec<String> {

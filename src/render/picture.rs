@@ -9,8 +9,8 @@ use super::marks::{Marks, has_several_kinds, letters_are_unique};
 use super::outline::Outline;
 use super::sheet::{Block, arrange};
 use super::{Weights, escape, option_lines};
+use crate::checker::Verified;
 use crate::puzzle::{Board, Cell, Problem};
-use crate::verify::Verified;
 
 const CELL_PIXELS: f64 = 28.0;
 /// Cells shrink, down to a pixel, so that a board's longer side stays within this.

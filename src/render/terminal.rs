@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::marks::{Colour, Marks, has_several_kinds, letters_are_unique};
 use super::{Weights, escape, option_lines};
+use crate::checker::Verified;
 use crate::puzzle::{Board, Cell, Problem};
-use crate::verify::Verified;
 
 /// Layers stand side by side as far as they fit in this many columns.
 const LINE_WIDTH: usize = 80;

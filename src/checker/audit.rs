@@ -1,0 +1,215 @@
+//! Checks a certificate against a problem. It takes no search and no outside program.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::atlas::Atlas;
+use super::manifest::{
+    self, Argument, Manifest, RegionProof, case_folder, conclusion, region_files,
+};
+use super::packing::Packing;
+
+use super::formula::formula;
+use super::listing::Region;
+use super::refutation::check_refutation;
+use super::{Verified, verify_answer};
+use crate::puzzle::{Problem, Status};
+use crate::sat::{Cnf, read_clause};
+use crate::support::text::decode_text;
+use crate::support::{Error, Limits, Result, Watch, Watched};
+
+/// What a certificate was found to prove.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Audit {
+    /// How much of the question it answers.
+    pub status: Status,
+    /// The value of its packing.
+    pub value: Option<u64>,
+    /// The bound that it proves.
+    pub upper_bound: Option<u64>,
+    /// What was checked, as phrases.
+    pub checked: Vec<String>,
+    /// What the result still rests on, likewise.
+    pub trusted: Vec<&'static str>,
+}
+
+/// Checks `folder/case-N`. Any fault in it is [`Error::Rejected`], with the cause.
+pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) -> Result<Audit> {
+    let (folder, watch) = (case_folder(folder, case), limits.start());
+    let mut manifest = read_manifest_within(&folder, &watch)?;
+    if !manifest.is_for(problem) {
+        return Err(Error::Rejected("the certificate is for another problem".into()));
+    }
+    watch.check()?;
+    let packing = match manifest.pieces.take() {
+        Some(Packing::Claimed(placements)) => Some(verify_answer(problem, placements)?),
+        _ => None,
+    };
+    let value = packing.as_ref().map(Verified::value);
+    if value != manifest.value {
+        let [found, claimed] = [value, manifest.value].map(number);
+        return Err(Error::Rejected(format!(
+            "it claims the value {claimed}, but its packing has {found}"
+        )));
+    }
+    let mut checked = Vec::from_iter(
+        packing.map(|found| format!("a packing of {} pieces", found.placements().len())),
+    );
+    let mut trusted = vec!["the reading of the input", "the verifier's geometry"];
+
+    let atlas = manifest.needs_atlas(problem).then(|| Atlas::new(problem, &watch)).transpose()?;
+    let atlas = atlas.as_ref();
+    let (mut weighed, mut cliques, mut refuted, mut steps) = (0, 0, 0, 0);
+    for proof in &manifest.regions {
+        let blame = |error: Error| Error::Rejected(format!("region {}: {error}", proof.region));
+        let region = atlas
+            .and_then(|atlas| atlas.region(proof.region))
+            .ok_or_else(|| blame(Error::Rejected("there is no such region".into())))?;
+        let own_steps =
+            check_region(region, proof, &folder, &watch).or_else(|error| match error {
+                Error::TooLarge(_) if watch.ran_short() => Err(error),
+                _ => watch.check().and(Err(blame(error))),
+            })?;
+        match &proof.argument {
+            Argument::Weights(weighting) => {
+                (weighed, cliques) = (weighed + 1, cliques + weighting.cliques.len())
+            }
+            Argument::Refutation { .. } => (refuted, steps) = (refuted + 1, steps + own_steps),
+        }
+    }
+    let regions =
+        |count: usize| if count == 1 { "1 region".into() } else { format!("{count} regions") };
+    if weighed > 0 {
+        let with = if cliques > 0 { format!(" with {cliques} cliques") } else { String::new() };
+        checked.push(format!("weights{with} in {}", regions(weighed)));
+    }
+    if refuted > 0 {
+        checked.push(format!(
+            "the formula and its refutation of {steps} steps in {}",
+            regions(refuted)
+        ));
+        trusted.extend([
+            "the encoding of the rules and counters as clauses",
+            "the verifier's check of each proof step",
+        ]);
+    }
+
+    let (status, upper_bound) = conclusion(problem, value, atlas, &manifest.regions);
+    if (status, upper_bound) != (manifest.status, manifest.upper_bound) {
+        let (claim, bound) = (manifest.status, number(manifest.upper_bound));
+        return Err(Error::Rejected(format!(
+            "it claims `{claim}` with the bound {bound}, but its proofs give `{status}` with {}",
+            number(upper_bound)
+        )));
+    }
+    Ok(Audit { status, value, upper_bound, checked, trusted })
+}
+
+fn number(value: Option<u64>) -> String {
+    value.map_or("none".into(), |value| value.to_string())
+}
+
+fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::Rejected(format!("{}: {cause}", path.display()))
+}
+
+/// A pipe or a device under that name might never end.
+fn open(path: &Path) -> io::Result<File> {
+    if fs::metadata(path)?.is_file() {
+        File::open(path)
+    } else {
+        Err(io::Error::other("not a file"))
+    }
+}
+
+/// No limit holds here: a rerun that was cut short must not cost a finished proof.
+pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest<'static>> {
+    read_manifest_within(folder, &Limits::default().start())
+}
+
+fn read_manifest_within(folder: &Path, watch: &Watch) -> Result<Manifest<'static>> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        polycover_certificate: u32,
+    }
+    let (path, mut bytes) = (folder.join(manifest::FILE_NAME), Vec::new());
+    let length = fs::metadata(&path).map_or(0, |file| file.len() as usize);
+    drop(watch.claim(length.saturating_mul(10), "the manifest")?);
+    open(&path)
+        .and_then(|mut file| file.read_to_end(&mut bytes))
+        .map_err(|error| unreadable(&path, format_args!("the certificate is missing: {error}")))?;
+    let text = decode_text(&bytes).map_err(|fault| unreadable(&path, fault))?;
+    let stream = || BufReader::new(Watched::new(text.as_bytes(), watch));
+    let blame = |fault: serde_json::Error| match fault.is_io() {
+        true => Error::Stopped,
+        false => unreadable(&path, fault),
+    };
+    let versioned: Versioned = serde_json::from_reader(stream()).map_err(blame)?;
+    match versioned.polycover_certificate {
+        manifest::VERSION => serde_json::from_reader(stream()).map_err(blame),
+        version => {
+            Err(unreadable(&path, format_args!("version {version} needs a newer polycover")))
+        }
+    }
+}
+
+/// Returns the steps of the refutation, if there is one.
+fn check_region(region: &Region, proof: &RegionProof, folder: &Path, watch: &Watch) -> Result<u64> {
+    watch.check()?;
+    let (proved, steps) = match &proof.argument {
+        Argument::Weights(weighting) => (weighting.check(region, watch)?.bound, 0),
+        Argument::Refutation { target, budgets } => {
+            let [formula_path, refutation_path] =
+                region_files(proof.region).map(|name| folder.join(name));
+            let open = |path: &Path| {
+                let file = open(path).map_err(|error| unreadable(path, error));
+                file.map(|file| BufReader::new(Watched::new(file, watch)))
+            };
+            let cnf = formula(region, *target, budgets, watch)?;
+            compare(&cnf, open(&formula_path)?).map_err(|fault| {
+                unreadable(&formula_path, format_args!("it is not this region's formula: {fault}"))
+            })?;
+            (i128::from(*target) - 1, check_refutation(&cnf, open(&refutation_path)?, watch)?)
+        }
+    };
+    if proved.max(-1) > i128::from(proof.bound) {
+        return Err(Error::Rejected(format!(
+            "it claims the bound {}, but proves only {proved}",
+            proof.bound
+        )));
+    }
+    Ok(steps)
+}
+
+/// Outside checkers read the file, so it has to hold exactly the clauses that were checked here.
+fn compare(cnf: &Cnf, file: impl BufRead) -> Result<(), String> {
+    let (mut expected, mut clause) = (cnf.clauses(), Vec::new());
+    let head = format!("p cnf {} {}", cnf.variable_count(), cnf.clause_count());
+    let mut has_head = false;
+    for (line, number) in file.lines().zip(1_u64..) {
+        let line = line.map_err(|error| error.to_string())?;
+        let mut words = line.split_ascii_whitespace().peekable();
+        match words.peek() {
+            None | Some(&"c") => continue,
+            Some(&"p") => has_head = words.eq(head.split(' ')),
+            Some(_) => {
+                read_clause(words, cnf.variable_count(), &mut clause)
+                    .map_err(|why| format!("line {number}: {why}"))?;
+                match expected.next() {
+                    Some(own) if own == clause => {}
+                    Some(_) => return Err(format!("line {number} holds another clause")),
+                    None => return Err(format!("line {number} holds an added clause")),
+                }
+            }
+        }
+    }
+    match expected.count() {
+        0 if has_head => Ok(()),
+        0 => Err(format!("it lacks the line `{head}`")),
+        missing => Err(format!("{missing} clauses are missing")),
+    }
+}

@@ -1,0 +1,142 @@
+//! `manifest.json`: what a certificate claims, and the argument for each region.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Verified;
+use super::atlas::Atlas;
+use super::formula::Budget;
+use super::packing::Packing;
+use super::weighting::Weighting;
+use crate::input;
+use crate::puzzle::{Goal, Problem, Status};
+use crate::support::Result;
+
+pub(crate) const VERSION: u32 = 1;
+pub(crate) const FILE_NAME: &str = "manifest.json";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Manifest<'a> {
+    pub(crate) polycover_certificate: u32,
+    /// The program that wrote it.
+    pub(crate) version: String,
+    pub(crate) case: usize,
+    pub(crate) status: Status,
+    pub(crate) value: Option<u64>,
+    pub(crate) upper_bound: Option<u64>,
+    /// As an input file.
+    pub(crate) problem: String,
+    pub(crate) pieces: Option<Packing<'a>>,
+    /// All regions in order, or just one that has no solution. None for a tiling.
+    pub(crate) regions: Vec<RegionProof>,
+    /// Which proofs of an outside solver were set aside, and why. No claim rests on these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) notes: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct RegionProof {
+    /// Counted from 1.
+    pub(crate) region: usize,
+    /// No solution is worth more in this region.
+    pub(crate) bound: i64,
+    #[serde(flatten)]
+    pub(crate) argument: Argument,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Argument {
+    Weights(Weighting),
+    /// The formula for `target` with these budgets has a refutation in the region's files.
+    Refutation {
+        target: i64,
+        budgets: Vec<Budget>,
+    },
+}
+
+impl RegionProof {
+    pub(crate) fn is_weights(&self) -> bool {
+        matches!(self.argument, Argument::Weights(_))
+    }
+}
+
+pub(crate) fn case_folder(folder: &Path, case: usize) -> PathBuf {
+    folder.join(format!("case-{case}"))
+}
+
+/// The names of a region's formula and refutation.
+pub(crate) fn region_files(region: usize) -> [String; 2] {
+    ["cnf", "drat"].map(|extension| format!("region-{region}.{extension}"))
+}
+
+impl<'a> Manifest<'a> {
+    pub(crate) fn is_for(&self, problem: &Problem) -> bool {
+        let stated = input::read(self.problem.as_bytes(), None);
+        stated.is_ok_and(|input| input.cases == std::slice::from_ref(problem))
+    }
+
+    /// How much of the question it leaves open. Less is better.
+    pub(crate) fn gap(&self) -> (bool, u64) {
+        let open = self.upper_bound.unwrap_or(u64::MAX).saturating_sub(self.value.unwrap_or(0));
+        if self.status.is_final() { (false, 0) } else { (self.value.is_none(), open) }
+    }
+
+    /// Whether its claim rests on the list of regions, which is costly to make for a large board.
+    pub(crate) fn needs_atlas(&self, problem: &Problem) -> bool {
+        !self.regions.is_empty() || self.upper_bound.is_some() && problem.goal() != Goal::Tile
+    }
+
+    pub(crate) fn new(
+        problem: &'a Problem,
+        case: usize,
+        packing: Option<&'a Verified>,
+        atlas: Option<&Atlas>,
+        regions: Vec<RegionProof>,
+        notes: Vec<String>,
+    ) -> Result<Self> {
+        let value = packing.map(Verified::value);
+        let (status, upper_bound) = conclusion(problem, value, atlas, &regions);
+        Ok(Self {
+            polycover_certificate: VERSION,
+            version: env!("CARGO_PKG_VERSION").into(),
+            case,
+            status,
+            value,
+            upper_bound,
+            problem: input::write(std::slice::from_ref(problem))?.1,
+            pieces: packing.map(|packing| Packing::Found(problem, packing)),
+            regions,
+            notes,
+        })
+    }
+}
+
+/// The status and upper bound that follow from a packing's value and the regions' bounds. Without
+/// an atlas nothing is known of the regions.
+pub(crate) fn conclusion(
+    problem: &Problem,
+    value: Option<u64>,
+    atlas: Option<&Atlas>,
+    proofs: &[RegionProof],
+) -> (Status, Option<u64>) {
+    let is_hopeless = |proof: &RegionProof| Some(proof.bound < atlas?.region(proof.region)?.floor);
+    if proofs.iter().any(|proof| is_hopeless(proof) == Some(true)) {
+        return (Status::Infeasible, None);
+    }
+    let numbers = || proofs.iter().map(|proof| proof.region);
+    let covers_all = atlas.is_some_and(|atlas| numbers().eq(1..=atlas.regions.len()));
+    let bound = match problem.goal() {
+        Goal::Tile => value,
+        // No bound is negative here, and a sum that saturates is still above every value.
+        _ => covers_all.then(|| {
+            proofs.iter().fold(0_u64, |sum, proof| sum.saturating_add(proof.bound.unsigned_abs()))
+        }),
+    };
+    match value {
+        None => (Status::Unknown, bound),
+        Some(_) if value == bound => (Status::Optimal, bound),
+        Some(_) => (Status::Feasible, bound),
+    }
+}

@@ -1,0 +1,109 @@
+//! Checks of answers and proofs against the problem as it was stated.
+//!
+//! The geometry here is naive and shared with nothing else. Only this module makes a
+//! [`Verified`], and renderers accept nothing less.
+
+pub(crate) mod atlas;
+pub(crate) mod audit;
+mod board;
+mod constraints;
+mod drat;
+pub(crate) mod formula;
+pub(crate) mod geometry;
+mod holes;
+mod judge;
+pub(crate) mod listing;
+pub(crate) mod manifest;
+mod matrix;
+mod packing;
+mod propagator;
+pub(crate) mod refutation;
+mod split;
+pub(crate) mod weighting;
+
+use crate::puzzle::{Placement, Problem};
+use crate::support::{Error, Result};
+
+/// An answer that obeys every rule of its problem. That says nothing about being the best.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verified {
+    placements: Vec<Placement>,
+    /// The names of the pieces in use, run together.
+    names: String,
+    /// Those pieces in ascending order, each with the end of its name.
+    name_ends: Vec<(usize, usize)>,
+    value: u64,
+}
+
+impl Verified {
+    /// The pieces, ordered by their first cell, each with its cells in reading order.
+    pub fn placements(&self) -> &[Placement] {
+        &self.placements
+    }
+
+    /// Each placement with the name of its piece. Options and the pieces of a table are named
+    /// by their number, counted from 1.
+    pub fn named(&self) -> impl Iterator<Item = (&str, &Placement)> {
+        self.placements.iter().map(|placement| {
+            let at = self.name_ends.partition_point(|&(piece, _)| piece < placement.piece);
+            let start = at.checked_sub(1).map_or(0, |before| self.name_ends[before].1);
+            (&self.names[start..self.name_ends[at].1], placement)
+        })
+    }
+
+    /// The pieces, cells or piece values that the goal counts. A tiling counts its pieces.
+    pub fn value(&self) -> u64 {
+        self.value
+    }
+}
+
+/// Checks a claimed answer. The error is [`Error::Rejected`], with the first broken rule.
+pub fn verify_answer(problem: &Problem, placements: Vec<Placement>) -> Result<Verified> {
+    Verifier::new(problem).verify(placements)
+}
+
+/// Checks many answers to one problem without repeating the preparation.
+pub(crate) enum Verifier<'a> {
+    Board(board::Rules<'a>),
+    Holes(holes::Rules),
+    Matrix(&'a crate::puzzle::Matrix),
+}
+
+impl<'a> Verifier<'a> {
+    pub(crate) fn new(problem: &'a Problem) -> Self {
+        match problem {
+            Problem::Board(puzzle) => Self::Board(board::Rules::new(puzzle)),
+            Problem::Holes(filling) => Self::Holes(holes::Rules::new(filling)),
+            Problem::Matrix(matrix) => Self::Matrix(matrix),
+        }
+    }
+
+    pub(crate) fn verify(&self, mut placements: Vec<Placement>) -> Result<Verified> {
+        for placement in &mut placements {
+            placement.cells.sort_unstable();
+        }
+        placements.sort_unstable_by(|a, b| (&a.cells, a.piece).cmp(&(&b.cells, b.piece)));
+        let value = match self {
+            Self::Board(rules) => rules.check(&placements),
+            Self::Holes(rules) => rules.check(&mut placements),
+            Self::Matrix(matrix) => matrix::check(matrix, &placements),
+        }
+        .map_err(|fault| Error::Rejected(format!("the answer is illegal: {fault}")))?;
+        let mut name_ends: Vec<_> = placements
+            .chunk_by(|a, b| a.piece == b.piece)
+            .map(|alike| (alike[0].piece, 0))
+            .collect();
+        name_ends.sort_unstable();
+        name_ends.dedup();
+        name_ends.shrink_to_fit();
+        let mut names = String::new();
+        for (piece, end) in &mut name_ends {
+            match self {
+                Self::Board(rules) => names += &rules.puzzle.pieces()[*piece].name,
+                _ => names += &(*piece + 1).to_string(),
+            }
+            *end = names.len();
+        }
+        Ok(Verified { placements, names, name_ends, value })
+    }
+}

@@ -1,0 +1,104 @@
+//! Checks a DRAT refutation. Propagation finds the reasons that DRAT leaves out, and the judge
+//! confirms them. Only the judge's word counts.
+//!
+//! Both see the same clauses in the same order. One that a fixed literal satisfies goes to neither:
+//! that literal stays fixed for good and stands in for it, under the RAT rule too.
+
+use std::io::BufRead;
+
+use super::drat::{Reader, Step};
+use super::judge::{Id, Judge};
+use super::propagator::Propagator;
+use crate::sat::{Cnf, Lit};
+use crate::support::{Error, Result, Watch};
+
+/// Returns the number of steps that it took to reach a contradiction.
+pub(crate) fn check_refutation(cnf: &Cnf, proof: impl BufRead, watch: &Watch) -> Result<u64> {
+    let mut reader = Reader::new(proof, cnf.variable_count())
+        .map_err(|error| Error::io("the refutation", error))?;
+    drop(
+        watch.claim(
+            200 * (cnf.clause_count() + cnf.variable_count()),
+            "the check of the refutation",
+        )?,
+    );
+    let mut replay = Replay::default();
+    replay.grow(cnf.variable_count());
+    for (step, clause) in cnf.clauses().enumerate() {
+        watch.check_at(step)?;
+        if !replay.propagator.is_satisfied(clause) {
+            replay.judge.give(clause);
+            if replay.propagate(clause)? {
+                return Ok(0);
+            }
+        }
+    }
+    let (mut clause, mut sorted, mut steps, mut turns) = (Vec::new(), Vec::new(), 0_u64, 0_u32);
+    let mut look = || {
+        turns = (turns + 1) % 64;
+        if turns == 0 { watch.check() } else { Ok(()) }
+    };
+    loop {
+        look()?;
+        let number = steps + 1;
+        let blame =
+            |fault: &str| Error::Rejected(format!("step {number} of the refutation: {fault}"));
+        let is_deletion = match reader.next(&mut clause).map_err(|fault| blame(&fault))? {
+            Some(Step::Comment) => continue,
+            Some(step) => matches!(step, Step::Delete),
+            None => break,
+        };
+        steps = number;
+        replay.grow(reader.variables());
+        sorted.clone_from(&clause);
+        sorted.sort_unstable();
+        sorted.dedup();
+        let Replay { propagator, judge } = &mut replay;
+        if is_deletion {
+            propagator.delete(&sorted).into_iter().for_each(|id| judge.delete(id));
+        } else if !propagator.is_satisfied(&sorted)
+            && sorted.windows(2).all(|pair| pair[0] != !pair[1])
+        {
+            // The pivot is written first, so it is tried first.
+            let pivot = clause.first().copied();
+            clause.truncate(1);
+            clause.extend(sorted.iter().filter(|&&lit| Some(lit) != pivot));
+            let explain = |implied: &[Lit], reasons: &mut Vec<Id>| {
+                look().map(|()| propagator.explain(implied, reasons))
+            };
+            if !judge.admit(&clause, explain)? {
+                return Err(blame("it does not follow by unit propagation or the RAT rule"));
+            }
+            if replay.propagate(&sorted)? {
+                return Ok(steps);
+            }
+        }
+    }
+    Err(Error::Rejected("the refutation ends before it reaches a contradiction".into()))
+}
+
+#[derive(Default)]
+struct Replay {
+    propagator: Propagator,
+    judge: Judge,
+}
+
+impl Replay {
+    fn grow(&mut self, variables: usize) {
+        self.propagator.grow(variables);
+        self.judge.grow(variables);
+    }
+
+    /// Follows up the sorted clause that the judge took last. Is there a contradiction now?
+    fn propagate(&mut self, clause: &[Lit]) -> Result<bool> {
+        let (fixed, conflict) = self.propagator.add(clause)?;
+        let is_confirmed = (fixed.iter())
+            .all(|&(lit, reason)| reason.is_some_and(|id| self.judge.fix(lit, id)))
+            && conflict.is_none_or(|id| self.judge.follows(&[], &[id]));
+        let doubt = || Error::Rejected("propagation named a reason that does not hold".into());
+        is_confirmed.then_some(conflict.is_some()).ok_or_else(doubt)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,131 @@
+//! Depth-first exact-cover search that branches on the item with the fewest options.
+//!
+//! The top of the tree runs on counters and an undo trail, which handle any cover. Once few
+//! options are left, a plain exact cover goes on in bit sets.
+
+mod dense;
+mod sparse;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use self::dense::Dense;
+use self::sparse::{Branch, Mark, Sparse};
+use crate::bound::Weights;
+use crate::cover::Cover;
+use crate::engine::relax::Relaxer;
+use crate::engine::{Proof, Shortcut, Task};
+use crate::support::{Result, Watch};
+
+/// The relaxation's steps before the search starts.
+const LP_WORK: usize = 50_000_000;
+/// The frontiers of a sweep that take about as long as the search from one check to the next.
+pub(crate) const WORK_PER_CHECK: usize = 1000;
+/// Each thread gets about this many subtrees, so that they end together.
+const SUBTREES_PER_THREAD: usize = 64;
+/// Every thread walks the top of the tree, so that must stay small however many there are.
+const MAX_SUBTREES: usize = 1024;
+
+/// Is shown each solution, and answers with the least value that is still wanted.
+pub(crate) type Visitor<'a> = &'a mut dyn FnMut(&[u32]) -> Result<i64>;
+
+pub(crate) fn optimise(task: Task) -> Result<()> {
+    // The search does not track cliques, so their weight would be lost to its budget.
+    let settings = &task.settings.clone().with(Shortcut::Cliques, false);
+    let mut relaxer = Relaxer::new(Task { settings, ..task });
+    while relaxer.can_go_on(LP_WORK) {
+        relaxer.round()?;
+    }
+    improve(task)
+}
+
+/// Searches for anything better than the ledger's best.
+pub(crate) fn improve(task: Task) -> Result<()> {
+    let Task { cover, ledger, watch, .. } = task;
+    let Some((lowest, _)) = ledger.open() else { return Ok(()) };
+    let mut wanted = lowest;
+    search(cover, &ledger.weights(), lowest, None, watch, &mut |chosen| {
+        ledger.offer(cover, chosen.to_vec(), "dlx");
+        wanted = cover.value_of(chosen) + ledger.step();
+        watch.check().map(|()| wanted)
+    })?;
+    ledger.tighten(wanted - 1, Proof::Search);
+    Ok(())
+}
+
+/// Lets several threads walk one tree. All walk its top, and each subtree below goes to one.
+pub(crate) struct Sharing {
+    next: AtomicUsize,
+    /// A subtree is handed out once it is about this fraction of the tree.
+    grain: f64,
+}
+
+impl Sharing {
+    pub(crate) fn new(threads: usize) -> Option<Self> {
+        let grain = 1.0 / (SUBTREES_PER_THREAD * threads).min(MAX_SUBTREES) as f64;
+        (threads > 1).then(|| Self { next: AtomicUsize::new(0), grain })
+    }
+}
+
+/// A choice to come back to: `option` was taken, and is refused next.
+struct Frame {
+    option: u32,
+    mark: Mark,
+    /// The fraction of the tree that refusing leads to, or `None` within an own subtree.
+    rest: Option<f64>,
+}
+
+/// Shows `visit` every solution that is worth `target`, once each.
+pub(crate) fn search(
+    cover: &Cover,
+    weights: &Weights,
+    mut target: i64,
+    sharing: Option<&Sharing>,
+    watch: &Watch,
+    visit: Visitor,
+) -> Result<()> {
+    drop(watch.claim(2 * cover.bytes(), "the search")?);
+    let mut state = Sparse::new(cover, weights);
+    let mut dense = Dense::new(cover, watch);
+    let mut frames: Vec<Frame> = Vec::new();
+    let claim = || sharing.map_or(0, |sharing| sharing.next.fetch_add(1, Ordering::Relaxed));
+    let (mut subtrees_seen, mut own_subtree) = (0, claim());
+    let mut fraction = sharing.map(|_| 1.0);
+    for step in 0_usize.. {
+        watch.check_at(step * 64 + 63)?;
+        let mut branch = state.branch(weights.budget(target));
+        let is_small = fraction.zip(sharing).is_some_and(|(part, sharing)| part < sharing.grain);
+        if is_small || fraction.is_some() && branch == Branch::Solution {
+            if subtrees_seen == own_subtree {
+                (fraction, own_subtree) = (None, claim());
+            } else {
+                branch = Branch::DeadEnd;
+            }
+            subtrees_seen += 1;
+        }
+        match (branch, &mut dense) {
+            (Branch::On { .. }, Some(dense))
+                if fraction.is_none() && state.open() <= dense::MAX_OPTIONS =>
+            {
+                let (options, chosen) = (state.open_options(), state.chosen().to_vec());
+                dense.search(&options, chosen, &mut |chosen| visit(chosen).map(drop))?;
+            }
+            (Branch::On { option, among }, _) => {
+                let taken = fraction.map(|fraction| fraction / f64::from(among));
+                let rest = fraction.zip(taken).map(|(all, taken)| (all - taken).max(taken / 2.0));
+                frames.push(Frame { option, mark: state.mark(), rest });
+                state.take(option);
+                fraction = taken;
+                continue;
+            }
+            (Branch::Solution, _) if cover.value_of(state.chosen()) >= target => {
+                target = visit(state.chosen())?;
+            }
+            _ => {}
+        }
+        let Some(frame) = frames.pop() else { break };
+        state.undo(frame.mark);
+        state.refuse(frame.option);
+        fraction = frame.rest;
+    }
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! Sweeps over the whole cover, wider each time, until one is complete.
+//!
+//! A complete sweep under a small waste budget is cheap, so the bound comes down from above. A
+//! beam looks for better packings meanwhile.
+
+use std::ops::RangeInclusive;
+
+use crate::bound::Weights;
+use crate::cover::{Cover, Cutter, Scan};
+use crate::engine::exact::sweep::{Outcome, Request, Sweep};
+use crate::engine::schedule::Job;
+use crate::engine::{Proof, Task};
+use crate::support::{Error, Result};
+
+const FIRST_WIDTH: usize = 64;
+const GROWTH: usize = 4;
+/// At these widths every scan is tried. Past them, only the one that got furthest.
+const SCOUTING_WIDTHS: RangeInclusive<usize> = 4000..=20_000;
+
+pub(crate) struct Sweeper<'a> {
+    task: Task<'a>,
+    /// Each scan with how far its last sweep got. `None` is the cover's own order.
+    scans: Vec<(Option<Scan>, f64)>,
+    width: usize,
+    /// How many values the next complete sweep tries to rule out.
+    stride: i64,
+    steps: usize,
+    is_exhausted: bool,
+}
+
+impl<'a> Sweeper<'a> {
+    pub(crate) fn new(task: Task<'a>) -> Self {
+        Self {
+            task,
+            scans: vec![(None, 0.0)],
+            width: FIRST_WIDTH,
+            stride: 1,
+            steps: 0,
+            is_exhausted: false,
+        }
+    }
+
+    /// Runs one sweep and enters its results. The width is cut to the memory cap.
+    fn sweep(&mut self, scan: Option<Scan>, mut request: Request) -> Result<Outcome<()>> {
+        let Task { cover, ledger, watch, .. } = self.task;
+        let weights = ledger.weights();
+        drop(watch.claim(3 * cover.bytes(), "the sweep")?);
+        let turned = scan.map(|scan| {
+            let mut cutter = Cutter::new(cover, watch);
+            let (options, items) = (0..cover.option_count() as u32, 0..cover.items.len() as u32);
+            let part = cutter.cut(options.collect(), items, |_| Some(scan))?;
+            let weights = weights.on_part(&part, &mut cutter, &weights.cliques_of_options());
+            Ok::<_, Error>((part, weights))
+        });
+        let turned = turned.transpose()?;
+        let (own, weights): (&Cover, &Weights) =
+            turned.as_ref().map_or((cover, &weights), |(p, w)| (&p.cover, w));
+        let sweep = Sweep::new(own, weights)?;
+        self.is_exhausted = request.only_complete && request.width >= sweep.max_width(watch);
+        request.width = request.width.min(sweep.max_width(watch));
+        let Outcome { best, bound, work, reached } = sweep.pack(request, watch)?;
+        if self.is_exhausted && reached < 1.0 {
+            watch.note_shortage();
+        }
+        if let Some(best) = best {
+            let options = turned
+                .as_ref()
+                .map_or_else(|| best.clone(), |(part, _)| part.lift(&best).collect());
+            ledger.offer(cover, options, "frontier");
+        }
+        ledger.tighten(bound, Proof::Frontier);
+        Ok(Outcome { best: None, bound, work: work + 4 * cover.option_count(), reached })
+    }
+
+    fn look_for_packing(&mut self, target: i64) -> Result<usize> {
+        let scan = self.scans[self.steps / 2 % self.scans.len()].0;
+        // Wide beams gain little, so this one grows more slowly than the complete sweeps.
+        let width = (self.width / 8).min(16 * self.width.isqrt());
+        let request =
+            Request { target, width, only_complete: false, guide: None, seed: self.steps as u64 };
+        Ok(self.sweep(scan, request)?.work)
+    }
+
+    fn lower_bound(&mut self, lowest: i64, highest: i64) -> Result<usize> {
+        let target = lowest
+            .max(highest.saturating_sub((self.stride - 1).saturating_mul(self.task.ledger.step())));
+        let request =
+            Request { target, width: self.width, only_complete: true, guide: None, seed: 0 };
+        let is_scouting = SCOUTING_WIDTHS.contains(&self.width);
+        if is_scouting && self.scans.len() == 1 {
+            self.scans
+                .extend(other_scans(self.task.cover).into_iter().map(|scan| (Some(scan), 0.0)));
+        }
+        let mut work = 0;
+        for index in 0..if is_scouting { self.scans.len() } else { 1 } {
+            let outcome = self.sweep(self.scans[index].0, request)?;
+            work += outcome.work;
+            self.scans[index].1 = outcome.reached;
+            if outcome.reached == 1.0 {
+                self.scans.swap(0, index);
+                // Each further whole piece multiplies the work, but small values come in crowds.
+                let is_fine = self
+                    .task
+                    .cover
+                    .values
+                    .iter()
+                    .any(|&value| i64::from(value) > 2 * self.stride * self.task.ledger.step());
+                self.stride *= if is_fine { 2 } else { 1 };
+                self.is_exhausted = false;
+                return Ok(work);
+            }
+        }
+        self.scans.sort_by(|a, b| b.1.total_cmp(&a.1));
+        if self.stride > 1 {
+            (self.stride, self.is_exhausted) = (self.stride / 2, false);
+        }
+        self.width = self.width.saturating_mul(GROWTH);
+        Ok(work)
+    }
+}
+
+impl Job for Sweeper<'_> {
+    fn step(&mut self, _: usize) -> Result<Option<usize>> {
+        let Some((lowest, highest)) = self.task.ledger.open().filter(|_| !self.is_exhausted) else {
+            return Ok(None);
+        };
+        self.steps += 1;
+        match self.steps % 2 {
+            1 => self.look_for_packing(lowest).map(Some),
+            _ => self.lower_bound(lowest, highest).map(Some),
+        }
+    }
+}
+
+/// The scans from the other corners, and across too unless that is much wider.
+fn other_scans(cover: &Cover) -> Vec<Scan> {
+    if cover.sites.is_empty() {
+        return Vec::new();
+    }
+    let extent = cover.extent();
+    let [long, middle, short] = Scan::narrow(extent).axes;
+    let is_squarish = 4 * extent[long] <= 5 * extent[middle];
+    let orders = [[long, middle, short], [middle, long, short]]
+        .into_iter()
+        .take(1 + usize::from(is_squarish));
+    let corners = |axes| {
+        (0..4).map(move |bits| Scan { axes, reversed: [bits & 1 == 1, bits & 2 == 2, false] })
+    };
+    orders.flat_map(corners).skip(1).collect()
+}

@@ -1,0 +1,6 @@
+//! Methods that prove bounds and count.
+
+pub(super) mod dlx;
+pub(super) mod frontier;
+pub(super) mod sat;
+pub(super) mod sweep;

@@ -1,0 +1,27 @@
+//! A first packing in one pass.
+
+use crate::cover::Cover;
+
+/// Takes each option of `order` that still fits. `None` if some item then falls short.
+pub(crate) fn greedy(cover: &Cover, order: impl IntoIterator<Item = u32>) -> Option<Vec<u32>> {
+    if !cover.tints.is_empty() {
+        return None;
+    }
+    let mut uses = vec![0; cover.items.len()];
+    let mut chosen = Vec::new();
+    for option in order {
+        let items = &cover.options[option];
+        if items.iter().all(|&item| uses[item as usize] < cover.items[item as usize].max) {
+            items.iter().for_each(|&item| uses[item as usize] += 1);
+            chosen.push(option);
+        }
+    }
+    cover.items.iter().zip(uses).all(|(item, used)| used >= item.min).then_some(chosen)
+}
+
+/// Rounds a relaxation: the options with the greatest shares go first.
+pub(crate) fn round(cover: &Cover, shares: &[f32]) -> Option<Vec<u32>> {
+    let mut order: Vec<u32> = (0..shares.len() as u32).collect();
+    order.sort_by(|&a, &b| shares[b as usize].total_cmp(&shares[a as usize]));
+    greedy(cover, order)
+}

@@ -1,0 +1,6 @@
+//! Methods that find packings and prove nothing.
+
+pub(super) mod bricks;
+pub(super) mod filler;
+pub(super) mod greedy;
+pub(super) mod strips;

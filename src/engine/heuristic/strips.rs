@@ -1,0 +1,221 @@
+//! Improves a packing of any size: lifts the pieces out of each strip and packs it again.
+//!
+//! The strips of one pass share no cell, and pieces that cross their borders stay. So they run in
+//! parallel, and a pass takes time and memory in proportion to the board's area.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::bound::Weights;
+use crate::cover::{Cover, Cutter, Lists, Scan};
+use crate::engine::Task;
+use crate::engine::exact::sweep::{Request, Sweep};
+use crate::engine::heuristic::greedy::greedy;
+use crate::engine::schedule::Job;
+use crate::support::{Random, Result, Watch, parallel};
+
+/// Longer strips are cut, so that there are enough for all threads and each ends soon.
+const MAX_LENGTH: usize = 250;
+/// Many passes with a small beam gain more than few with a large one, so the beam grows slowly.
+const FIRST_BEAM: f64 = 12.0;
+const MAX_BEAM: f64 = 2000.0;
+/// Strips of varying width cut the board in ever new places.
+const WIDTH_SPREAD: usize = 22;
+
+pub(crate) struct Strips<'a> {
+    task: Task<'a>,
+    /// The longest side of any option.
+    span: usize,
+    extent: [usize; 3],
+    /// It is never worse than it was, but moves on between packings of equal value.
+    packing: Option<Vec<u32>>,
+    random: Random,
+    passes: usize,
+    beam: f64,
+}
+
+/// One strip's share of a pass.
+#[derive(Default, Clone)]
+struct Strip {
+    options: Vec<u32>,
+    chosen: Vec<u32>,
+}
+
+struct Pass<'a> {
+    cover: &'a Cover,
+    weights: &'a Weights,
+    cliques_of: Lists,
+    scan: Scan,
+    beam: usize,
+    watch: &'a Watch,
+}
+
+impl<'a> Strips<'a> {
+    /// `None` if the cover has no geometry, or more tallies than a sweep can track.
+    pub(crate) fn new(task: Task<'a>) -> Option<Self> {
+        let cover = task.cover;
+        if cover.sites.is_empty() || Sweep::supports(cover).is_err() {
+            return None;
+        }
+        let side = |option: u32, axis: usize| {
+            let along =
+                || cover.cells_of(option).iter().map(|&cell| cover.sites[cell as usize][axis]);
+            along().max().unwrap_or(0) - along().min().unwrap_or(0) + 1
+        };
+        let sample = (0..cover.option_count() as u32).step_by(cover.option_count() / 5000 * 2 + 1);
+        let span =
+            sample.flat_map(|option| [0, 1, 2].map(|axis| side(option, axis))).max()? as usize;
+        let (extent, random) = (cover.extent(), Random::new(1));
+        Some(Self { task, span, extent, packing: None, random, passes: 0, beam: FIRST_BEAM })
+    }
+
+    /// Repacks the whole board once, and returns the frontiers that it took.
+    fn pass(&mut self, threads: usize) -> Result<usize> {
+        let Task { cover, ledger, watch, .. } = self.task;
+        drop(watch.claim(2 * cover.bytes(), "the strips")?);
+        let own_value = self.packing.as_ref().map_or(-1, |packing| cover.value_of(packing));
+        let better = ledger.best().filter(|best| best.value > own_value).map(|best| best.options);
+        let start = better
+            .or(self.packing.take())
+            .or_else(|| greedy(cover, 0..cover.option_count() as u32));
+        let Some(start) = start else { return Ok(cover.option_count()) };
+
+        let (scan, sides) = self.layout();
+        let (mut packing, strips) = self.divide(&start, scan, sides);
+        let weights = ledger.weights();
+        let pass = Pass {
+            cover,
+            weights: &weights,
+            cliques_of: weights.cliques_of_options(),
+            scan,
+            beam: self.beam as usize,
+            watch,
+        };
+        let (seed, work) = (self.random.bits(), AtomicUsize::new(0));
+        let repack = |cutter: &mut Cutter, index: usize, uses: &[u32]| {
+            let strip = &strips[index];
+            let repacked = pass.repack(strip, cutter, uses, seed.wrapping_add(index as u64), &work);
+            repacked.ok().flatten().unwrap_or_else(|| strip.chosen.clone())
+        };
+        if cover.cells == cover.items.len() {
+            let state = || Cutter::new(cover, watch);
+            let all =
+                parallel::map(strips.len(), threads, state, |cutter, i| repack(cutter, i, &[]));
+            packing.extend(all.into_iter().flatten());
+        } else {
+            // Strips compete for limited pieces, so they take turns.
+            let (mut cutter, mut uses) =
+                (Cutter::new(cover, watch), vec![0; cover.items.len() - cover.cells]);
+            let count = |uses: &mut [u32], options: &[u32], change: i32| {
+                for &tally in options.iter().flat_map(|&option| cover.split(option).1) {
+                    let used = &mut uses[tally as usize - cover.cells];
+                    *used = used.wrapping_add_signed(change);
+                }
+            };
+            count(&mut uses, &start, 1);
+            for (index, strip) in strips.iter().enumerate() {
+                count(&mut uses, &strip.chosen, -1);
+                let chosen = repack(&mut cutter, index, &uses);
+                count(&mut uses, &chosen, 1);
+                packing.extend(chosen);
+            }
+        }
+
+        self.passes += 1;
+        self.beam = (self.beam * 1.02 + 0.5).min(MAX_BEAM);
+        ledger.offer(cover, packing.clone(), "strips");
+        self.packing = Some(packing);
+        watch.check().map(|()| work.into_inner() + 8 * cover.option_count())
+    }
+
+    /// The direction of the next pass, and the sides of its strips along the scan's axes.
+    fn layout(&mut self) -> (Scan, [usize; 3]) {
+        let mut axes = Scan::narrow(self.extent).axes;
+        let dimensions = self.extent.iter().filter(|&&side| side > 1).count().max(1);
+        axes[..dimensions].rotate_left(self.passes % dimensions);
+        let reversed = [(); 3].map(|()| self.random.chance(0.5));
+        let mut across = || match dimensions {
+            3 => self.span + 1 + self.random.below(3),
+            _ => 2 * self.span + 2 + self.random.below(WIDTH_SPREAD),
+        };
+        (Scan { axes, reversed }, [MAX_LENGTH.max(8 * self.span), across(), across()])
+    }
+
+    /// The pieces that cross a border, and the strips.
+    fn divide(&mut self, packing: &[u32], scan: Scan, sides: [usize; 3]) -> (Vec<u32>, Vec<Strip>) {
+        const TAKEN: u32 = u32::MAX;
+        let cover = self.task.cover;
+        let mut strip_of = vec![0; cover.cells];
+        let mut count = 1;
+        for (axis, side) in
+            scan.axes.into_iter().zip(sides).filter(|&(a, side)| self.extent[a] > side)
+        {
+            let low = cover.sites.iter().map(|site| site[axis]).min().unwrap_or(0);
+            let shift = self.random.below(side);
+            let across = (self.extent[axis] + shift).div_ceil(side);
+            for (strip, site) in strip_of.iter_mut().zip(&cover.sites) {
+                *strip =
+                    *strip * across as u32 + (((site[axis] - low) as usize + shift) / side) as u32;
+            }
+            count *= across;
+        }
+        let home = |strip_of: &[u32], option: u32| {
+            let mut strips = cover.cells_of(option).iter().map(|&cell| strip_of[cell as usize]);
+            strips.next().filter(|&first| first != TAKEN && strips.all(|strip| strip == first))
+        };
+        let (mut crossing, mut strips) = (Vec::new(), vec![Strip::default(); count]);
+        for &option in packing {
+            match home(&strip_of, option) {
+                Some(strip) => strips[strip as usize].chosen.push(option),
+                None => {
+                    cover.cells_of(option).iter().for_each(|&cell| strip_of[cell as usize] = TAKEN);
+                    crossing.push(option);
+                }
+            }
+        }
+        for option in 0..cover.option_count() as u32 {
+            if let Some(strip) = home(&strip_of, option) {
+                strips[strip as usize].options.push(option);
+            }
+        }
+        strips.retain(|strip| !strip.options.is_empty());
+        (crossing, strips)
+    }
+}
+
+impl Job for Strips<'_> {
+    fn step(&mut self, threads: usize) -> Result<Option<usize>> {
+        self.pass(threads).map(Some)
+    }
+}
+
+impl Pass<'_> {
+    /// A packing of the strip that is no worse than its present one. `uses` counts the tallies
+    /// outside it.
+    fn repack(
+        &self,
+        strip: &Strip,
+        cutter: &mut Cutter,
+        uses: &[u32],
+        seed: u64,
+        work: &AtomicUsize,
+    ) -> Result<Option<Vec<u32>>> {
+        self.watch.check()?;
+        let mut part = cutter.cut(strip.options.clone(), [], |_| Some(self.scan))?;
+        for (item, &whole) in part.cover.items.iter_mut().zip(&part.items).skip(part.cover.cells) {
+            let outside = uses[whole as usize - self.cover.cells];
+            (item.min, item.max) = (item.min.saturating_sub(outside), item.max - outside);
+        }
+        let weights = self.weights.on_part(&part, cutter, &self.cliques_of);
+        let renamed = |new: &dyn Fn(u32) -> Option<u32>| {
+            strip.chosen.iter().filter_map(|&o| new(o)).collect()
+        };
+        let mut guide: Vec<u32> = cutter.with_numbering(&part, renamed);
+        guide.sort_unstable();
+        let target = part.cover.value_of(&guide);
+        let request =
+            Request { target, width: self.beam, only_complete: false, guide: Some(&guide), seed };
+        let outcome = Sweep::new(&part.cover, &weights)?.pack(request, self.watch)?;
+        work.fetch_add(outcome.work, Ordering::Relaxed);
+        Ok(outcome.best.map(|best| part.lift(&best).collect()))
+    }
+}

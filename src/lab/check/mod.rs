@@ -1,0 +1,184 @@
+//! Sets engines, outside solvers and other people's programs against each other.
+//!
+//! ```
+//! use polycover::check::{Contender, Question, Verdict, verdict};
+//! use polycover::{Engine, Limits, Problem, Puzzle, Settings, input};
+//!
+//! let problem: Problem = Puzzle::new(input::board("5x5")?, input::pieces(&["T4".into()])?)?.into();
+//! let mut entries = Vec::new();
+//! for engine in [Engine::Sat, Engine::Backtrack] {
+//!     let contender = Contender::new(engine.name(), Settings::default().with_engine(engine));
+//!     entries.push(contender.answer(&problem, Question::Best, &Limits::default())?);
+//! }
+//! assert_eq!(verdict(&problem, Question::Best, &entries), Verdict::Agree);
+//! # Ok::<(), polycover::Error>(())
+//! ```
+
+mod judge;
+mod program;
+mod random;
+
+pub use judge::broken_promise;
+pub use program::{claim, claims, run_program};
+pub use random::{random_problem, random_settings};
+
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+
+use crate::engine::Settings;
+use crate::puzzle::{Goal, Problem, Status};
+use crate::run::{Count, Distinct, Solution, count, solve};
+use crate::support::{Error, Limits, Result, named_enum};
+
+/// How a claim says that there is no solution.
+const NO_SOLUTION: [&str; 2] = ["no tiling", "no solution"];
+
+/// What the contenders are asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Question {
+    /// The optimum, or whether there is a tiling.
+    Best,
+    /// The number of solutions.
+    HowMany(Distinct),
+}
+
+/// Settings under a label.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Contender {
+    /// The name in tables.
+    pub label: String,
+    /// How it solves.
+    pub settings: Settings,
+}
+
+/// What one contender made of one problem.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Answer {
+    /// The result of solving.
+    Solved(Box<Solution>),
+    /// The result of counting.
+    Counted(Count),
+    /// A line from a program or a file, with nothing to back it.
+    Claimed(String),
+    /// It gave an illegal answer, or none where one was due.
+    Wrong(String),
+    /// It cannot express the problem, or the problem is too large for it.
+    Unable(String),
+}
+
+impl Answer {
+    /// Whether it is wrong because a program ran past the time limit.
+    pub fn is_overrun(&self) -> bool {
+        matches!(self, Self::Wrong(fault) if fault == program::OVERRUN)
+    }
+}
+
+/// An answer with its author.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The contender's label.
+    pub label: String,
+    /// What it said.
+    pub answer: Answer,
+    /// How long it took, where that is known.
+    pub time: Option<Duration>,
+}
+
+named_enum! {
+    /// How the answers to one problem fit together.
+    Verdict, "verdict" {
+        /// At least two contenders took part, and all finished with the same result.
+        Agree = "agree",
+        /// Nothing contradicts, but someone was stopped, or stood alone.
+        Inconclusive = "inconclusive",
+        /// At least one answer is wrong.
+        Disagree = "disagree",
+    }
+}
+
+impl Contender {
+    /// A contender that solves with `settings`.
+    pub fn new(label: impl Into<String>, settings: Settings) -> Self {
+        Self { label: label.into(), settings }
+    }
+
+    /// Runs it once. A wrong or refused answer is an [`Answer`]; only a fault of the surroundings,
+    /// such as a missing solver, is an error.
+    pub fn answer(&self, problem: &Problem, question: Question, limits: &Limits) -> Result<Entry> {
+        let (started, settings) = (Instant::now(), self.settings.clone().unchecked());
+        let answer = match question {
+            Question::Best => solve(problem, &settings, limits).map(Box::new).map(Answer::Solved),
+            Question::HowMany(distinct) => {
+                count(problem, distinct, &settings, limits).map(Answer::Counted)
+            }
+        };
+        let answer = answer.or_else(|error| match error {
+            Error::Rejected(fault) => Ok(Answer::Wrong(fault)),
+            Error::Unsupported(why) | Error::TooLarge(why) => Ok(Answer::Unable(why)),
+            other => Err(other),
+        })?;
+        Ok(Entry { label: self.label.clone(), answer, time: Some(started.elapsed()) })
+    }
+}
+
+/// Each answer leaves a range open for the truth. They disagree when the ranges share nothing.
+pub fn verdict(problem: &Problem, question: Question, entries: &[Entry]) -> Verdict {
+    let able = entries.iter().filter(|entry| !matches!(entry.answer, Answer::Unable(_)));
+    let ranges = able.map(|entry| range(problem, question, &entry.answer));
+    let Some(ranges) = ranges.collect::<Option<Vec<_>>>() else { return Verdict::Disagree };
+    let highest_low = ranges.iter().map(|(low, _)| low).max();
+    if ranges.iter().any(|(_, high)| high.is_some() && high.as_ref() < highest_low) {
+        Verdict::Disagree
+    } else if ranges.len() >= 2 && ranges.iter().all(|(low, high)| Some(low) == high.as_ref()) {
+        Verdict::Agree
+    } else {
+        Verdict::Inconclusive
+    }
+}
+
+/// `None` if the answer is wrong whatever the truth is. For an optimum, 0 stands for "no
+/// solution" and the values follow; all tilings rank the same.
+fn range(
+    problem: &Problem,
+    question: Question,
+    answer: &Answer,
+) -> Option<(BigUint, Option<BigUint>)> {
+    let is_tiling = problem.goal() == Goal::Tile;
+    let rank = |value: Option<u64>| match value {
+        Some(value) => BigUint::from(if is_tiling { 0 } else { value }) + 1_u8,
+        None => BigUint::ZERO,
+    };
+    let exactly = |truth: BigUint| Some((truth.clone(), Some(truth)));
+    match (answer, question) {
+        (Answer::Solved(solution), _) => {
+            let is_open = solution.status == Status::Unknown && solution.upper_bound.is_none();
+            Some((rank(solution.value()), (!is_open).then(|| rank(solution.upper_bound))))
+        }
+        (Answer::Counted(count), _) => {
+            Some((count.solutions.clone(), count.is_complete.then(|| count.solutions.clone())))
+        }
+        (Answer::Claimed(line), Question::HowMany(_)) => exactly(line.parse().ok()?),
+        (Answer::Claimed(line), _) if NO_SOLUTION.contains(&line.as_str()) => exactly(rank(None)),
+        (Answer::Claimed(line), _) => {
+            let value =
+                line.parse().ok().filter(|&value| !is_tiling || may_tile(problem, value))?;
+            exactly(rank(Some(value)))
+        }
+        (Answer::Wrong(_) | Answer::Unable(_), _) => None,
+    }
+}
+
+/// Tilings can differ in their number of pieces, but only as far as the pieces' sizes allow.
+fn may_tile(problem: &Problem, pieces: u64) -> bool {
+    let Problem::Board(puzzle) = problem else { return true };
+    let areas = puzzle.pieces().iter().map(|p| pieces.saturating_mul(p.shape.cells().len() as u64));
+    let open = || puzzle.board().open_cells();
+    let required = open().filter(|&cell| puzzle.must_cover(cell)).count() as u64;
+    areas.clone().min().unwrap_or(0) <= open().count() as u64
+        && areas.max().unwrap_or(0) >= required
+}

@@ -1,0 +1,193 @@
+//! What a study is made of: instances, configurations, and the share of one machine.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::str::FromStr;
+
+use crate::support::{Error, Result};
+
+const MAX_CONFIGURATIONS: usize = 10_000;
+/// A study sets these itself.
+const RESERVED_FLAGS: [&str; 4] = ["--case", "--json", "--no-cross-check", "--time-limit"];
+
+/// One case of one input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Instance {
+    pub(super) label: String,
+    pub(super) words: Vec<OsString>,
+    pub(super) case: usize,
+    pub(super) fingerprint: String,
+}
+
+impl Instance {
+    /// Case number `case`, counted from 1, of the input that `words` select for `solve`.
+    ///
+    /// Instances with one [`fingerprint`](super::fingerprint()) are the same instance, so it has
+    /// to stand for the case, not for its file.
+    pub fn new(
+        label: impl Into<String>,
+        words: Vec<OsString>,
+        case: usize,
+        fingerprint: impl Into<String>,
+    ) -> Self {
+        Self { label: label.into(), words, case, fingerprint: fingerprint.into() }
+    }
+}
+
+/// Flags for `solve`, under a label. It parses from `LABEL=FLAGS`, with a shell's quoting.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Configuration {
+    pub(super) label: String,
+    pub(super) words: Vec<String>,
+}
+
+impl Configuration {
+    /// The flags should change how a problem is solved, not which problem it is.
+    pub fn new(label: impl Into<String>, words: Vec<String>) -> Self {
+        Self { label: label.into(), words }
+    }
+
+    /// The name in tables and plots.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// The arguments that it adds to `solve`.
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    /// Each of `bases` with each choice of values from `variations`, which read `FLAG=A,B,C`.
+    /// With neither, it is the one configuration `default`.
+    ///
+    /// ```
+    /// use polycover::compare::Configuration;
+    ///
+    /// let all = Configuration::product(&["bare=--plain".parse()?], &["amo=pairwise,ladder".into()])?;
+    /// assert_eq!(all[1].label(), "bare amo=ladder");
+    /// assert_eq!(all[1].words(), ["--plain", "--amo", "ladder"]);
+    /// # Ok::<(), polycover::Error>(())
+    /// ```
+    pub fn product(bases: &[Self], variations: &[String]) -> Result<Vec<Self>> {
+        let mut all = bases.to_vec();
+        if all.is_empty() {
+            all.push(Self::new(if variations.is_empty() { "default" } else { "" }, Vec::new()));
+        }
+        let mut varied = HashSet::new();
+        for variation in variations {
+            let (flag, values) = variation.split_once('=').unwrap_or_default();
+            let flag = flag.trim().trim_start_matches('-');
+            let values: Vec<&str> = values.split(',').map(str::trim).collect();
+            if flag.is_empty() || values.contains(&"") {
+                return Err(Error::Invalid(format!(
+                    "variation `{variation}` should read FLAG=A,B, such as amo=pairwise,ladder"
+                )));
+            }
+            if !varied.insert(flag) {
+                return Err(Error::Invalid(format!("`{flag}` is varied twice")));
+            }
+            if all.len().saturating_mul(values.len()) > MAX_CONFIGURATIONS {
+                return Err(Error::TooLarge(format!(
+                    "varying `{flag}` goes past the limit of {MAX_CONFIGURATIONS} configurations"
+                )));
+            }
+            let choices =
+                all.iter().flat_map(|base| values.iter().map(|value| base.with(flag, value)));
+            all = choices.collect();
+        }
+        Ok(all)
+    }
+
+    fn with(&self, flag: &str, value: &str) -> Self {
+        let label = format!("{} {flag}={value}", self.label);
+        Self::new(
+            label.trim_start(),
+            [&self.words[..], &[format!("--{flag}"), value.into()]].concat(),
+        )
+    }
+
+    pub(super) fn sets(&self, flag: &str) -> bool {
+        self.words.iter().any(|word| word.split('=').next() == Some(flag))
+    }
+
+    /// Labels tell configurations apart for people, and words do so in the results.
+    pub(super) fn validate(all: &[Self]) -> Result<()> {
+        let (mut labels, mut label_by_words) = (HashSet::new(), HashMap::new());
+        for configuration @ Self { label, words } in all {
+            let fault =
+                if let Some(flag) = RESERVED_FLAGS.iter().find(|flag| configuration.sets(flag)) {
+                    format!("sets {flag}, which the comparison sets for every run")
+                } else if !labels.insert(label) {
+                    "is given twice".into()
+                } else if let Some(twin) = label_by_words.insert(words, label) {
+                    format!("has the same flags as `{twin}`")
+                } else {
+                    continue;
+                };
+            return Err(Error::Invalid(format!("configuration `{label}` {fault}")));
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for Configuration {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let invalid = |fault: &str| Error::Invalid(format!("configuration `{text}` {fault}"));
+        let (label, flags) = text.split_once('=').unwrap_or_default();
+        let label = label.trim();
+        if label.is_empty() || label.starts_with('-') {
+            return Err(invalid("should read LABEL=FLAGS, such as textbook=--plain"));
+        }
+        let words = shell_words::split(flags).map_err(|_| invalid("lacks a closing quote"))?;
+        Ok(Self::new(label, words))
+    }
+}
+
+/// One of several equal shares of a study's runs. It parses from `I/N`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    number: usize,
+    count: usize,
+}
+
+impl Shard {
+    pub(super) const WHOLE: Self = Self { number: 1, count: 1 };
+
+    /// Share `number` of `count`, counted from 1.
+    pub fn new(number: usize, count: usize) -> Result<Self> {
+        if !(1..=count).contains(&number) {
+            return Err(Error::Invalid(format!(
+                "there is no shard {number}/{count}: I/N needs an I from 1 to N"
+            )));
+        }
+        Ok(Self { number, count })
+    }
+
+    /// Which share this is, counted from 1.
+    pub fn number(self) -> usize {
+        self.number
+    }
+
+    /// How many shares there are.
+    pub fn count(self) -> usize {
+        self.count
+    }
+
+    pub(super) fn take<T>(self, runs: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+        runs.skip(self.number - 1).step_by(self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (number, count) = text.split_once('/').unwrap_or_default();
+        match (number.trim().parse(), count.trim().parse()) {
+            (Ok(number), Ok(count)) => Self::new(number, count),
+            _ => Err(Error::Invalid(format!("shard `{text}` should read I/N, such as 1/4"))),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Random shapes, and the little geometry that generators need.
+
+use std::collections::HashSet;
+
+use crate::puzzle::{Cell, Shape};
+use crate::support::{Random, Result};
+
+/// The four flat directions come first.
+const STEPS: [Cell; 6] = [
+    Cell::flat(0, 1),
+    Cell::flat(1, 0),
+    Cell::flat(0, -1),
+    Cell::flat(-1, 0),
+    Cell::new(1, 0, 0),
+    Cell::new(-1, 0, 0),
+];
+
+pub(super) fn shifted(cell: Cell, by: Cell) -> Cell {
+    Cell::new(cell.layer + by.layer, cell.row + by.row, cell.column + by.column)
+}
+
+/// The cells that share a side with `cell` in its layer.
+pub(super) fn beside(cell: Cell) -> impl Iterator<Item = Cell> {
+    STEPS[..4].iter().map(move |&step| shifted(cell, step))
+}
+
+/// A shape of `size` cells, grown side by side.
+pub(super) fn connected(size: usize, solid: bool, random: &mut Random) -> Result<Shape> {
+    let steps = if solid { &STEPS } else { &STEPS[..4] };
+    let mut cells = vec![Cell::default()];
+    let mut taken = HashSet::from([Cell::default()]);
+    while cells.len() < size {
+        // Growing from the newest cell makes snakes, and growing from any cell makes blobs.
+        let from = if random.chance(0.5) { cells[cells.len() - 1] } else { random.pick(&cells) };
+        let cell = shifted(from, random.pick(steps));
+        if taken.insert(cell) {
+            cells.push(cell);
+        }
+    }
+    Shape::new(cells)
+}
+
+/// A shape of `size` cells that often falls into parts.
+pub(super) fn gapped(size: usize, solid: bool, random: &mut Random) -> Result<Shape> {
+    let mut cells = connected(size + 2, solid, random)?.cells().to_vec();
+    random.shuffle(&mut cells);
+    Shape::new(cells.into_iter().take(size))
+}
+
+pub(super) fn mirrored(shape: &Shape) -> Result<Shape> {
+    Shape::new(shape.cells().iter().map(|&cell| Cell { column: -cell.column, ..cell }))
+}
+
+/// Whether a flat shape is in one part.
+pub(super) fn is_connected(shape: &Shape) -> bool {
+    let mut unseen: HashSet<Cell> = shape.cells()[1..].iter().copied().collect();
+    let mut reached = vec![shape.cells()[0]];
+    while let Some(cell) = reached.pop() {
+        reached.extend(beside(cell).filter(|next| unseen.remove(next)));
+    }
+    unseen.is_empty()
+}

@@ -1,0 +1,222 @@
+//! Cuts a failing problem down until no single cut keeps it failing.
+//!
+//! Every cut makes the problem strictly smaller or plainer, so the search ends.
+
+use super::judge::breaks_limits;
+use super::shapes::shifted;
+use crate::checker::geometry::{forms, groups};
+use crate::puzzle::{
+    Board, Cell, Copies, Goal, HoleFilling, Matrix, Piece, Problem, Puzzle, Shape, Spot,
+};
+
+/// Past this, trying every placement as a cut would cost more than it saves.
+const MOST_CELLS_FOR_PLACEMENTS: usize = 400;
+
+/// Makes a smaller problem when called, or `None` if that would not be a valid one.
+type Cut<'a> = Box<dyn Fn() -> Option<Problem> + 'a>;
+
+/// A problem that is cut down from `problem` as far as `still_fails` allows.
+///
+/// With `keep_judge_limits`, a case within a judge's limits stays so: a block stays connected
+/// with at least 3 cells, a tiling keeps its piece, and hole filling keeps two equal squares of
+/// side 3 or more, with shapes of up to 6 cells on each.
+pub fn shrink(
+    problem: &Problem,
+    keep_judge_limits: bool,
+    still_fails: &mut dyn FnMut(&Problem) -> bool,
+) -> Problem {
+    let mut smallest = problem.clone();
+    // Cuts that came before a success are tried again only after all the others.
+    let mut resume = 0;
+    loop {
+        let cuts = cuts(&smallest);
+        let start = resume.min(cuts.len());
+        let found = (start..cuts.len()).chain(0..start).find_map(|index| {
+            let smaller = cuts[index]().filter(|smaller| *smaller != smallest)?;
+            let allowed = !(keep_judge_limits && breaks_limits(&smallest, &smaller));
+            (allowed && still_fails(&smaller)).then_some((index, smaller))
+        });
+        drop(cuts);
+        match found {
+            Some(success) => (resume, smallest) = success,
+            None => return smallest,
+        }
+    }
+}
+
+fn cuts(problem: &Problem) -> Vec<Cut<'_>> {
+    match problem {
+        Problem::Board(puzzle) => puzzle_cuts(puzzle),
+        Problem::Holes(filling) => filling_cuts(filling),
+        Problem::Matrix(matrix) => matrix_cuts(matrix),
+    }
+}
+
+fn puzzle_cuts(puzzle: &Puzzle) -> Vec<Cut<'_>> {
+    let (board, pieces) = (puzzle.board(), puzzle.pieces());
+    let rebuild = |board: Board, pieces: Vec<Piece>| {
+        let smaller = Puzzle::new(board, pieces).ok()?;
+        Some(smaller.with_moves(puzzle.moves()).with_goal(puzzle.goal()).into())
+    };
+    let on_board = move |board: Option<Board>| rebuild(board?, pieces.to_vec());
+    let with_piece = move |index: usize, piece: Option<Piece>| {
+        let mut pieces = pieces.to_vec();
+        pieces.splice(index..=index, piece);
+        rebuild(board.clone(), pieces)
+    };
+    let mut cuts: Vec<Cut> = Vec::new();
+    for (axis, at) in slices(board) {
+        cuts.push(Box::new(move || on_board(without_slice(board, axis, at))));
+    }
+    for (index, piece) in pieces.iter().enumerate() {
+        let plainer = [piece.clone().with_copies(Copies::ANY), piece.clone().with_value(1)];
+        for replacement in [None].into_iter().chain(plainer.map(Some)) {
+            cuts.push(Box::new(move || with_piece(index, replacement.clone())));
+        }
+        for dropped in piece.shape.cells() {
+            cuts.push(Box::new(move || {
+                let rest = piece.shape.cells().iter().filter(|&cell| cell != dropped).copied();
+                with_piece(index, Some(Piece { shape: Shape::new(rest).ok()?, ..piece.clone() }))
+            }));
+        }
+    }
+    // One blocked cell spoils every tiling, but the cells of a whole piece may not.
+    if puzzle.goal() == Goal::Tile && board.open_cells().count() <= MOST_CELLS_FOR_PLACEMENTS {
+        let turned = |piece: &Piece| forms(piece.shape.cells(), puzzle.moves(), board.is_solid());
+        for form in pieces.iter().flat_map(turned) {
+            for anchor in board.open_cells() {
+                let cells: Vec<Cell> = form.iter().map(|&cell| shifted(anchor, cell)).collect();
+                if cells.iter().all(|&cell| board.is_open(cell)) {
+                    cuts.push(Box::new(move || on_board(marked(board, &cells, Spot::Blocked))));
+                }
+            }
+        }
+    }
+    for cell in board.open_cells() {
+        for spot in [Spot::Blocked, Spot::Free] {
+            cuts.push(Box::new(move || on_board(marked(board, &[cell], spot))));
+        }
+    }
+    cuts
+}
+
+fn filling_cuts(filling: &HoleFilling) -> Vec<Cut<'_>> {
+    let grids = [filling.board(), filling.table()];
+    let rebuild = |[board, table]: [Option<Board>; 2]| {
+        HoleFilling::new(board?, table?).ok().map(Problem::from)
+    };
+    let mut cuts: Vec<Cut> = Vec::new();
+    // A row and a column go from both grids at once, so that equal squares stay so.
+    for choice in 0..81_u32 {
+        cuts.push(Box::new(move || {
+            rebuild([0, 1].map(|which| {
+                let digit = |place: u32| choice / 3_u32.pow(2 * which + place) % 3;
+                let grid = grids[which as usize];
+                let shorter = without_slice(grid, 1, spare_slice(grid, 1, digit(0)))?;
+                without_slice(&shorter, 2, spare_slice(grid, 2, digit(1)))
+            }))
+        }));
+    }
+    for (which, grid) in grids.into_iter().enumerate() {
+        let with_grid = move |grid: Option<Board>| {
+            let mut both = grids.map(|grid| Some(grid.clone()));
+            both[which] = grid;
+            rebuild(both)
+        };
+        for (axis, at) in slices(grid) {
+            cuts.push(Box::new(move || with_grid(without_slice(grid, axis, at))));
+        }
+        for cells in groups(grid).into_iter().chain(grid.open_cells().map(|cell| vec![cell])) {
+            cuts.push(Box::new(move || with_grid(marked(grid, &cells, Spot::Blocked))));
+        }
+    }
+    cuts
+}
+
+/// By `choice`: the first slice across `axis`, the last, or the emptiest with the one after it.
+fn spare_slice(grid: &Board, axis: usize, choice: u32) -> usize {
+    let mut open = vec![0; grid.extent()[axis]];
+    match choice {
+        0 => 0,
+        1 => open.len() - 1,
+        _ => {
+            grid.open_cells().for_each(|cell| open[cell.axes()[axis] as usize] += 1);
+            (1..open.len()).min_by_key(|&at| open[at - 1] + open[at]).map_or(0, |at| at - 1)
+        }
+    }
+}
+
+/// Each layer, row and column, as its axis and its index.
+fn slices(board: &Board) -> impl Iterator<Item = (usize, usize)> {
+    let sides = board.extent().into_iter().enumerate();
+    sides.flat_map(|(axis, side)| (0..side).map(move |at| (axis, at)))
+}
+
+fn without_slice(board: &Board, axis: usize, at: usize) -> Option<Board> {
+    let mut extent = board.extent();
+    extent[axis] -= 1;
+    let [layers, rows, columns] = extent;
+    let mut smaller = match board.is_solid() {
+        true => Board::cuboid(layers, rows, columns).ok()?,
+        false => Board::rectangle(rows, columns).ok().filter(|_| layers == 1)?,
+    };
+    let kept = board.cells().filter(|cell| cell.axes()[axis] as usize != at);
+    for (to, from) in smaller.cells().zip(kept) {
+        smaller.set(to, board.spot(from)).ok()?;
+    }
+    Some(smaller)
+}
+
+fn marked(board: &Board, cells: &[Cell], spot: Spot) -> Option<Board> {
+    let mut board = board.clone();
+    cells.iter().try_for_each(|&cell| board.set(cell, spot)).ok()?;
+    Some(board)
+}
+
+/// What a cut takes from a matrix. The numbers index its options, then its items.
+#[derive(Clone, Copy, PartialEq)]
+enum Loss {
+    Option(usize),
+    Item(usize),
+    Range(usize),
+    Use(usize, usize),
+    Colour(usize, usize),
+}
+
+fn matrix_cuts(matrix: &Matrix) -> Vec<Cut<'_>> {
+    let mut losses: Vec<Loss> = (0..matrix.options.len()).map(Loss::Option).collect();
+    losses.extend((0..matrix.items.len()).flat_map(|item| [Loss::Item(item), Loss::Range(item)]));
+    for (option, entries) in matrix.options.iter().enumerate() {
+        let items = entries.iter().map(|entry| entry.item as usize);
+        losses.extend(items.flat_map(|item| [Loss::Use(option, item), Loss::Colour(option, item)]));
+    }
+    losses.into_iter().map(|loss| Box::new(move || without(matrix, loss)) as Cut).collect()
+}
+
+fn without(matrix: &Matrix, loss: Loss) -> Option<Problem> {
+    let mut smaller = Matrix::new();
+    for (index, item) in matrix.items.iter().enumerate() {
+        match item.uses.clone() {
+            _ if loss == Loss::Item(index) => {}
+            Some(_) if loss == Loss::Range(index) => smaller.add_primary(&item.name, 1..=1).ok()?,
+            Some(uses) => smaller.add_primary(&item.name, uses).ok()?,
+            None => smaller.add_secondary(&item.name).ok()?,
+        }
+    }
+    for (option, entries) in matrix.options.iter().enumerate() {
+        let kept = entries.iter().filter(|entry| {
+            let item = entry.item as usize;
+            ![Loss::Option(option), Loss::Item(item), Loss::Use(option, item)].contains(&loss)
+        });
+        if kept.clone().any(|entry| matrix.is_primary(entry.item)) {
+            let uses = kept.map(|entry| {
+                let item = entry.item as usize;
+                let colour = entry.colour.filter(|_| loss != Loss::Colour(option, item));
+                (&*matrix.items[item].name, colour.map(|at| &*matrix.colours[at as usize]))
+            });
+            smaller.add_option(uses).ok()?;
+        }
+    }
+    // A DLX file cannot do without a primary item.
+    smaller.items.iter().any(|item| item.uses.is_some()).then(|| smaller.into())
+}

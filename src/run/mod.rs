@@ -1,0 +1,10 @@
+//! Solving, counting and listing, from one shared prelude.
+
+mod count;
+mod solution;
+mod solve;
+
+pub use count::{Count, Distinct, Listing, count, list};
+pub use solution::{CrossCheck, Solution};
+pub use solve::solve;
+pub(crate) use solve::{Weighed, solve_with_weights, solve_within};

@@ -1,0 +1,192 @@
+//! The one supervisor of outside programs. It runs them without a shell, passes their output on
+//! as it comes, and ends whatever they started, however they end themselves.
+//!
+//! Signals come from rustix and resource use from wait4. The loop is our own, because the crates
+//! that wrap or wait for a child also reap it. That drops its resource use, and frees its number
+//! before its group has been killed.
+
+mod family;
+
+pub(crate) use family::proc_field;
+
+use std::ffi::OsString;
+use std::io::{self, Read, Seek, Write};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+use self::family::Family;
+use crate::support::{Error, Result, Watch};
+
+/// The most output that [`run`] keeps. A program that prints more is taken to be broken.
+const MAX_KEPT_BYTES: usize = 64 << 20;
+const TAIL_BYTES: usize = 2000;
+/// How long a process that escaped the kill may keep a pipe open.
+const LINGER: Duration = Duration::from_secs(2);
+
+pub(crate) struct Ended {
+    pub(crate) name: String,
+    pub(crate) status: ExitStatus,
+    /// All of the standard output from [`run`], and only its end from [`supervise`].
+    pub(crate) output: Vec<u8>,
+    /// The end of the standard error.
+    pub(crate) errors: Vec<u8>,
+    /// Whether it was told to end.
+    pub(crate) ended_by_us: bool,
+    pub(crate) wall: Duration,
+    pub(crate) cpu: Duration,
+    pub(crate) peak_memory_bytes: Option<u64>,
+}
+
+impl Ended {
+    /// How the program ended, with its last words.
+    pub(crate) fn complaint(&self) -> String {
+        let said = String::from_utf8_lossy(if self.errors.is_empty() {
+            &self.output
+        } else {
+            &self.errors
+        });
+        let last =
+            said.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("it printed nothing");
+        let last: String = last.trim().chars().filter(|c| !c.is_control()).take(200).collect();
+        format!("`{}` failed ({}): {last}", self.name, self.status)
+    }
+}
+
+pub(crate) fn scratch_folder() -> Result<TempDir> {
+    TempDir::with_prefix("polycover-").map_err(|error| Error::io(std::env::temp_dir(), error))
+}
+
+/// Runs `words` to its end and keeps its output, or kills it when `watch` stops.
+pub(crate) fn run(words: &[OsString], input: Option<&[u8]>, watch: &Watch) -> Result<Ended> {
+    let mut output = Vec::new();
+    let ended = stream(words, input, watch, |bytes| {
+        if output.len() + bytes.len() > MAX_KEPT_BYTES {
+            let name = words[0].display();
+            return Err(Error::Outside(format!("`{name}` printed over {MAX_KEPT_BYTES} bytes")));
+        }
+        output.extend_from_slice(bytes);
+        Ok(())
+    })?;
+    Ok(Ended { output, ..ended })
+}
+
+/// Like [`run`], but gives the output to `listen`, piece by piece.
+pub(crate) fn stream(
+    words: &[OsString],
+    input: Option<&[u8]>,
+    watch: &Watch,
+    listen: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<Ended> {
+    let (program, arguments) =
+        words.split_first().ok_or_else(|| Error::Invalid("the command is empty".into()))?;
+    let mut command = Command::new(program);
+    command.args(arguments);
+    let ended = supervise(command, input, Duration::ZERO, |_| watch.stopped(), listen)?;
+    if ended.ended_by_us { Err(Error::Stopped) } else { Ok(ended) }
+}
+
+/// Runs `command` until it ends, or `must_end` holds for the time that it has run. It is then
+/// asked to end, and killed after `clean_up`. An error from `listen` kills it at once.
+pub(crate) fn supervise(
+    mut command: Command,
+    input: Option<&[u8]>,
+    clean_up: Duration,
+    must_end: impl Fn(Duration) -> bool,
+    mut listen: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<Ended> {
+    let name = command.get_program().display().to_string();
+    let failed = |cause| Error::Outside(format!("cannot run `{name}`: {cause}"));
+    let stdin = input.map_or(Ok(Stdio::null()), as_file);
+    command.stdin(stdin.map_err(|error| Error::io(std::env::temp_dir(), error))?);
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+
+    let start = Instant::now();
+    let mut family = Family::start(&mut command).map_err(failed)?;
+    let (sender, pieces) = mpsc::sync_channel(4);
+    let (stdout, stderr) = family.take_pipes();
+    relay(stdout, Pipe::Output, sender.clone()).map_err(failed)?;
+    relay(stderr, Pipe::Errors, sender).map_err(failed)?;
+    let mut tails = [Vec::new(), Vec::new()];
+    let mut take = |(pipe, bytes): Piece| {
+        let tail = &mut tails[pipe as usize];
+        tail.extend_from_slice(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
+        tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
+        if matches!(pipe, Pipe::Output) { listen(&bytes) } else { Ok(()) }
+    };
+
+    let mut asked_to_end: Option<Instant> = None;
+    loop {
+        let pause = start.elapsed() / 50;
+        let next_look =
+            Instant::now() + pause.clamp(Duration::from_micros(300), Duration::from_millis(20));
+        while let Some(left) = next_look.checked_duration_since(Instant::now()) {
+            match pieces.recv_timeout(left) {
+                Ok(piece) => take(piece)?,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => thread::sleep(left),
+            }
+        }
+        family.look();
+        if family.head_has_ended() {
+            break;
+        }
+        if asked_to_end.is_none() && must_end(start.elapsed()) {
+            family.ask_to_end();
+            asked_to_end = Some(Instant::now());
+        }
+        if asked_to_end.is_some_and(|at| at.elapsed() >= clean_up) {
+            break;
+        }
+    }
+    let wall = start.elapsed();
+    let (status, cpu, peak_memory_bytes) = family.end().map_err(failed)?;
+    let last_call = Instant::now() + LINGER;
+    while let Some(left) = last_call.checked_duration_since(Instant::now())
+        && asked_to_end.is_none_or(|_| !clean_up.is_zero())
+        && let Ok(piece) = pieces.recv_timeout(left)
+    {
+        take(piece)?;
+    }
+    let ([output, errors], ended_by_us) = (tails, asked_to_end.is_some());
+    Ok(Ended { name, status, output, errors, ended_by_us, wall, cpu, peak_memory_bytes })
+}
+
+/// Judges give their input as a file, and some programs map it or ask for its size.
+fn as_file(input: &[u8]) -> io::Result<Stdio> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(input)?;
+    file.rewind()?;
+    Ok(file.into())
+}
+
+#[derive(Clone, Copy)]
+enum Pipe {
+    Output,
+    Errors,
+}
+
+type Piece = (Pipe, Vec<u8>);
+
+/// The thread ends with the pipe or the receiver. Nobody waits for it, as a read cannot be stopped.
+fn relay(
+    source: Option<impl Read + Send + 'static>,
+    pipe: Pipe,
+    sender: SyncSender<Piece>,
+) -> io::Result<()> {
+    let mut source = source.ok_or(io::ErrorKind::BrokenPipe)?;
+    let pass_on = move || {
+        let mut buffer = vec![0; 1 << 16];
+        loop {
+            match source.read(&mut buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Ok(length @ 1..) if sender.send((pipe, buffer[..length].to_vec())).is_ok() => {}
+                _ => break,
+            }
+        }
+    };
+    thread::Builder::new().stack_size(1 << 17).spawn(pass_on).map(drop)
+}

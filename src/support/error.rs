@@ -1,0 +1,101 @@
+//! The library's error type. Each message names the place and the cause.
+
+use std::fmt;
+use std::io;
+use std::path::Path;
+
+/// The result of any fallible call in this library.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call gave no answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A text could not be read.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// A problem or a setting makes no sense.
+    #[error("{0}")]
+    Invalid(String),
+    /// The work is past a stated limit, and was refused before it began.
+    #[error("{0}")]
+    TooLarge(String),
+    /// An engine or a format cannot express the problem. The message says which can.
+    #[error("{0}")]
+    Unsupported(String),
+    /// An outside program is missing, crashed, or printed something unreadable.
+    #[error("{0}")]
+    Outside(String),
+    /// An answer, a model or a certificate failed its check.
+    #[error("{0}")]
+    Rejected(String),
+    /// An answer obeys its problem, but not a constraint that was added to the model.
+    #[error("the answer breaks added constraint {constraint}, counted from 0")]
+    #[non_exhaustive]
+    Violated {
+        /// Its place in the order of adding, counted from 0.
+        constraint: usize,
+    },
+    /// An engine cannot honour a constraint that was added to the model.
+    #[error("the {engine} engine cannot honour {what}; {able} can")]
+    #[non_exhaustive]
+    Unhonoured {
+        /// The engine's name.
+        engine: &'static str,
+        /// The kind of constraint.
+        what: &'static str,
+        /// The engines that can.
+        able: &'static str,
+    },
+    /// The time limit or a cancellation came before there was anything to return.
+    #[error("stopped early")]
+    Stopped,
+    /// A file or a stream failed.
+    #[error("{place}: {source}")]
+    Io {
+        /// The path or the stream.
+        place: String,
+        /// What the system said.
+        source: io::Error,
+    },
+}
+
+impl Error {
+    /// A failure of the file at `path`.
+    pub fn io(path: impl AsRef<Path>, source: io::Error) -> Self {
+        Self::Io { place: path.as_ref().display().to_string(), source }
+    }
+}
+
+/// A fault in a text, with its position where it has one.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub struct InputError {
+    /// The line, counted from 1.
+    pub line: Option<usize>,
+    /// The character in that line, counted from 1.
+    pub column: Option<usize>,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl InputError {
+    pub(crate) fn whole(cause: impl Into<String>) -> Self {
+        Self { line: None, column: None, cause: cause.into() }
+    }
+
+    pub(crate) fn at_line(line: usize, cause: impl Into<String>) -> Self {
+        Self { line: Some(line), column: None, cause: cause.into() }
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.line, self.column) {
+            (Some(line), Some(column)) => write!(out, "line {line}, column {column}: ")?,
+            (Some(line), None) => write!(out, "line {line}: ")?,
+            _ => {}
+        }
+        out.write_str(&self.cause)
+    }
+}

@@ -1,0 +1,144 @@
+//! How long and large a run may be, how it is cancelled, and how it reports progress.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::memory::{self, Memory};
+use super::{Result, Watch};
+
+/// A handle that stops every run that was given a clone of it.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A handle that has not been triggered.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks the runs to return what they have. Safe to call from any thread.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`Self::cancel`] was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// News from a running search. Packings behind these figures are not verified yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// The optimum lies in `best..=bound`.
+    Bounds {
+        /// The value of the best packing so far.
+        best: u64,
+        /// The least upper bound so far.
+        bound: u64,
+    },
+    /// This many solutions were found so far.
+    Solutions(u64),
+}
+
+pub(super) type Listener = Arc<dyn Fn(Progress) + Send + Sync>;
+
+/// The resources of one call. The default is no time limit, every core, and the memory that the
+/// machine and its limits allow.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let cancel = polycover::Cancel::new();
+/// let limits = polycover::Limits::default()
+///     .time(Duration::from_secs(10))
+///     .threads(1)
+///     .cancel(cancel.clone())
+///     .on_progress(|progress| eprintln!("{progress:?}"));
+/// assert_eq!(limits.thread_count(), 1);
+/// ```
+#[derive(Clone, Default)]
+pub struct Limits {
+    time: Option<Duration>,
+    threads: Option<usize>,
+    memory: Memory,
+    cancels: Vec<Cancel>,
+    listener: Option<Listener>,
+}
+
+impl Limits {
+    /// Stops the call after `time`, counted from its start.
+    pub fn time(mut self, time: Duration) -> Self {
+        self.time = Some(time);
+        self
+    }
+
+    /// Uses at most this many threads, and at least one.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads.max(1));
+        self
+    }
+
+    /// Keeps the whole process, not just the call, within this many bytes. Work that would not
+    /// fit is left out or refused as [`Error::TooLarge`], and a search stops with what it has.
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.memory = Memory(Some(bytes));
+        self
+    }
+
+    /// Refuses `what` unless `bytes` more fit within the memory limit, for a caller's own work.
+    pub fn check_memory(&self, bytes: u64, what: &str) -> Result<()> {
+        self.memory.claim(bytes, what).map(drop)
+    }
+
+    /// Stops the call when `cancel` is triggered.
+    pub fn cancel(mut self, cancel: Cancel) -> Self {
+        self.cancels = vec![cancel];
+        self
+    }
+
+    /// Calls `listener`, from any thread, when there is news.
+    pub fn on_progress(mut self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.listener = Some(Arc::new(listener));
+        self
+    }
+
+    /// The number of threads that a call may use.
+    pub fn thread_count(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.unwrap_or_else(cores).min(memory::affordable_threads())
+    }
+
+    pub(crate) fn or_cancel(mut self, cancel: &Cancel) -> Self {
+        self.cancels.push(cancel.clone());
+        self
+    }
+
+    pub(crate) fn without_time(&self) -> Self {
+        Self { time: None, ..self.clone() }
+    }
+
+    /// Starts the clock.
+    pub fn start(&self) -> Watch {
+        Watch::new(
+            self.time,
+            self.thread_count(),
+            self.memory,
+            self.cancels.clone(),
+            self.listener.clone(),
+        )
+    }
+}
+
+impl fmt::Debug for Limits {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Limits")
+            .field("time", &self.time)
+            .field("threads", &self.threads)
+            .field("memory", &self.memory.0)
+            .finish_non_exhaustive()
+    }
+}

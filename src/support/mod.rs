@@ -1,0 +1,19 @@
+//! What every room needs, and none of what polycover is about: errors, limits, threads and text.
+
+pub(crate) mod child;
+mod error;
+mod limits;
+pub(crate) mod memory;
+mod named;
+pub(crate) mod parallel;
+mod random;
+pub(crate) mod text;
+mod watch;
+mod watched;
+
+pub use error::{Error, InputError, Result};
+pub use limits::{Cancel, Limits, Progress};
+pub(crate) use named::{named_enum, position};
+pub(crate) use random::Random;
+pub use watch::Watch;
+pub(crate) use watched::Watched;

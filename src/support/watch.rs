@@ -1,0 +1,172 @@
+//! Limits with the clock running.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use super::limits::Listener;
+use super::memory::{Claim, Memory};
+use super::{Cancel, Error, Progress, Result};
+
+/// A thread can touch only a few megabytes in this time.
+const MEMORY_POLL: Duration = Duration::from_millis(3);
+
+/// One call's view of the process's memory.
+struct Gauge {
+    memory: Memory,
+    started: Instant,
+    /// The poll, counted from the start, in which it last looked.
+    last_poll: AtomicU64,
+    is_used_up: AtomicBool,
+    /// Whether anything was stopped or left out for lack of memory.
+    ran_short: AtomicBool,
+}
+
+impl Gauge {
+    fn new(memory: Memory, started: Instant) -> Self {
+        let (last_poll, is_used_up, ran_short) = Default::default();
+        Self { memory, started, last_poll, is_used_up, ran_short }
+    }
+
+    fn is_used_up(&self, now: Instant) -> bool {
+        let poll = now.duration_since(self.started).div_duration_f32(MEMORY_POLL) as u64;
+        let is_due = self.last_poll.load(Ordering::Relaxed) < poll
+            && self.last_poll.swap(poll, Ordering::Relaxed) < poll;
+        if is_due && self.memory.is_used_up() {
+            self.is_used_up.store(true, Ordering::Relaxed);
+            self.ran_short.store(true, Ordering::Relaxed);
+        }
+        self.is_used_up.load(Ordering::Relaxed)
+    }
+}
+
+/// [`Limits`](super::Limits) with the clock running: it tells long work when to stop. Once stopped
+/// it stays stopped.
+#[derive(Clone)]
+pub struct Watch {
+    deadline: Option<Instant>,
+    gauge: Arc<Gauge>,
+    pub(crate) threads: usize,
+    cancels: Vec<Cancel>,
+    /// Each stops the watch once it has been asked that many more times.
+    allowances: Vec<Arc<AtomicUsize>>,
+    listener: Option<Listener>,
+}
+
+impl Watch {
+    pub(super) fn new(
+        time: Option<Duration>,
+        threads: usize,
+        memory: Memory,
+        cancels: Vec<Cancel>,
+        listener: Option<Listener>,
+    ) -> Self {
+        let started = Instant::now();
+        let deadline = time.and_then(|time| started.checked_add(time));
+        let gauge = Arc::new(Gauge::new(memory, started));
+        Self { deadline, gauge, threads, cancels, allowances: Vec::new(), listener }
+    }
+
+    /// Whether it is time to stop. It reads the clock, so hot loops ask only now and then.
+    pub fn stopped(&self) -> bool {
+        let is_spent = |left: &Arc<AtomicUsize>| {
+            left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1))
+                .is_err()
+        };
+        let now = Instant::now();
+        self.cancels.iter().any(Cancel::is_cancelled)
+            || self.allowances.iter().any(is_spent)
+            || self.deadline.is_some_and(|deadline| now >= deadline)
+            || self.gauge.is_used_up(now)
+    }
+
+    /// [`Error::Stopped`] if it is time to stop.
+    pub fn check(&self) -> Result<()> {
+        if self.stopped() { Err(Error::Stopped) } else { Ok(()) }
+    }
+
+    /// [`Self::check`] for loops with cheap steps: looks once in 4096 of them.
+    pub(crate) fn check_at(&self, step: usize) -> Result<()> {
+        if step % 4096 == 4095 { self.check() } else { Ok(()) }
+    }
+
+    /// Sets memory aside for `what`, which is about to be built.
+    pub(crate) fn claim(&self, bytes: usize, what: &str) -> Result<Claim> {
+        self.gauge.memory.claim(bytes as u64, what).inspect_err(|_| self.note_shortage())
+    }
+
+    /// The memory limit, if the user chose one.
+    pub(crate) fn chosen_memory(&self) -> Option<u64> {
+        self.gauge.memory.0
+    }
+
+    pub(crate) fn note_shortage(&self) {
+        self.gauge.ran_short.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether anything was stopped or left out for lack of memory.
+    pub(crate) fn ran_short(&self) -> bool {
+        self.gauge.ran_short.load(Ordering::Relaxed)
+    }
+
+    /// The time until the limit, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// A watch that stops after `fraction` of the time that is left.
+    pub(crate) fn share(&self, fraction: f64) -> Self {
+        let shortened = self.time_left().map(|left| Instant::now() + left.mul_f64(fraction));
+        Self { deadline: shortened.min(self.deadline), ..self.clone() }
+    }
+
+    /// A watch that stops `margin` early, however little time that leaves.
+    pub(crate) fn earlier_by(&self, margin: Duration) -> Self {
+        let margin = margin.min(self.time_left().unwrap_or_default());
+        Self { deadline: self.deadline.map(|deadline| deadline - margin), ..self.clone() }
+    }
+
+    /// A watch that stops `margin` early, but no more than a fifth of the time that is left.
+    pub(crate) fn leaving(&self, margin: Duration) -> Self {
+        self.earlier_by(margin.min(self.time_left().unwrap_or_default() / 5))
+    }
+
+    /// A watch that runs for at least `time` more, even if this one has stopped.
+    pub(crate) fn with_grace(&self, time: Duration) -> Self {
+        let end = Instant::now() + time;
+        let deadline =
+            if self.stopped() { Some(end) } else { self.deadline.map(|own| own.max(end)) };
+        Self { deadline, cancels: Vec::new(), allowances: Vec::new(), ..self.clone() }
+    }
+
+    /// A watch that also stops after `checks` looks at it, which repeats from run to run.
+    pub(crate) fn with_checks(&self, checks: usize) -> Self {
+        let mut watch = self.clone();
+        watch.allowances.push(Arc::new(AtomicUsize::new(checks)));
+        watch
+    }
+
+    /// A watch that also stops when `cancel` is triggered.
+    pub(crate) fn or_cancel(&self, cancel: &Cancel) -> Self {
+        let mut watch = self.clone();
+        watch.cancels.push(cancel.clone());
+        watch
+    }
+
+    /// A watch that passes progress through `translate`, which may swallow it.
+    pub(crate) fn map_progress(
+        &self,
+        translate: impl Fn(Progress) -> Option<Progress> + Send + Sync + 'static,
+    ) -> Self {
+        let listener = self.listener.clone().map(|listener| -> Listener {
+            Arc::new(move |progress| translate(progress).into_iter().for_each(&*listener))
+        });
+        Self { listener, ..self.clone() }
+    }
+
+    pub(crate) fn report(&self, progress: Progress) {
+        if let Some(listener) = &self.listener {
+            listener(progress);
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! Engines and encodings side by side: a [`Study`] runs them, and a [`Report`] sums them up.
 //!
-//! Each run is a child process, so a crash costs one run and peak memory can be measured.
+//! Each run is a child process, so a crash costs one run and peak memory can be measured. A
+//! [`Race`] gives the same report from runs in this process, which can use plug-ins.
 //!
 //! ```no_run
 //! use polycover::Cancel;
@@ -20,6 +21,7 @@ mod contradictions;
 mod fingerprint;
 mod machine;
 mod plan;
+mod race;
 mod report;
 mod results;
 mod run;
@@ -29,5 +31,6 @@ mod study;
 
 pub use fingerprint::fingerprint;
 pub use plan::{Configuration, Instance, Shard};
+pub use race::Race;
 pub use report::Report;
 pub use study::Study;

@@ -3,12 +3,36 @@
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::str::FromStr;
+use std::time::Duration;
 
 use crate::support::{Error, Result};
 
+const MAX_RUNS: usize = 10_000_000;
 const MAX_CONFIGURATIONS: usize = 10_000;
 /// A study sets these itself.
 const RESERVED_FLAGS: [&str; 4] = ["--case", "--json", "--no-cross-check", "--time-limit"];
+
+/// The number of runs, unless there are none or too many.
+pub(super) fn check_size(
+    instances: usize,
+    configurations: usize,
+    repeats: usize,
+    time_limit: Duration,
+) -> Result<usize> {
+    let needs = [
+        (instances == 0, "an instance"),
+        (configurations == 0, "a configuration"),
+        (repeats == 0, "at least 1 repeat"),
+        (time_limit.as_micros() == 0, "a time limit above 0"),
+    ];
+    if let Some((_, need)) = needs.iter().find(|(lacking, _)| *lacking) {
+        return Err(Error::Invalid(format!("a comparison needs {need}")));
+    }
+    match instances.saturating_mul(configurations).saturating_mul(repeats) {
+        runs @ ..=MAX_RUNS => Ok(runs),
+        _ => Err(Error::TooLarge(format!("the comparison is past the limit of {MAX_RUNS} runs"))),
+    }
+}
 
 /// One case of one input.
 #[derive(Clone, Debug, PartialEq, Eq)]

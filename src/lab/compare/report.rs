@@ -187,7 +187,7 @@ const RUN_COLUMNS: [Column; 25] = [
     ("encode_seconds", Align::Right, |run| known(&run.outcome.stats.encode_seconds)),
     ("solve_seconds", Align::Right, |run| known(&run.outcome.stats.solve_seconds)),
     ("wall_seconds", Align::Right, |run| run.wall_seconds.to_string()),
-    ("cpu_seconds", Align::Right, |run| run.cpu_seconds.to_string()),
+    ("cpu_seconds", Align::Right, |run| known(&run.cpu_seconds)),
     ("sat_calls", Align::Right, |run| known(&run.outcome.stats.sat_calls)),
     ("variables", Align::Right, |run| known(&run.outcome.stats.variables)),
     ("clauses", Align::Right, |run| known(&run.outcome.stats.clauses)),

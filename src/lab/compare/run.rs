@@ -5,6 +5,8 @@ use std::io::{BufReader, Read};
 use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
+use crate::puzzle::{self, Problem};
+use crate::run::Solution;
 use crate::support::child::Ended;
 
 /// The version of the results format.
@@ -24,7 +26,7 @@ pub(super) struct Run {
     #[serde(flatten)]
     pub(super) outcome: Outcome,
     pub(super) wall_seconds: f64,
-    pub(super) cpu_seconds: f64,
+    pub(super) cpu_seconds: Option<f64>,
     pub(super) peak_memory_bytes: Option<u64>,
     /// The runs of the whole study, in all shards. It tells a report that some are absent.
     pub(super) planned: usize,
@@ -121,16 +123,41 @@ impl Outcome {
             Some(2) => (Status::Refused, exit.status.to_string()),
             _ => (Status::Crashed, exit.status.to_string()),
         };
+        let stderr = Some(String::from_utf8_lossy(&exit.errors).trim().into());
+        Self { stderr, ..Self::failed(status, failure) }
+    }
+
+    pub(super) fn solved(problem: &Problem, solution: &Solution) -> Self {
+        let work = solution.stats;
         Self {
-            status,
-            goal: None,
-            value: None,
-            upper_bound: None,
-            engine: None,
-            proof: None,
-            stats: Stats::default(),
-            failure: Some(failure),
-            stderr: Some(String::from_utf8_lossy(&exit.errors).trim().into()),
+            goal: Some(problem.goal().to_string()),
+            value: solution.value(),
+            upper_bound: solution.upper_bound,
+            engine: Some(solution.engine.into()),
+            proof: Some(solution.proof.to_string()),
+            stats: Stats {
+                seconds: Some(work.time.as_secs_f64()),
+                encode_seconds: Some(work.encode_time.as_secs_f64()),
+                solve_seconds: Some(work.solve_time.as_secs_f64()),
+                sat_calls: Some(work.sat_calls),
+                variables: Some(work.variables),
+                clauses: Some(work.clauses),
+            },
+            ..Self::bare(match solution.status {
+                puzzle::Status::Optimal => Status::Optimal,
+                puzzle::Status::Feasible => Status::Feasible,
+                puzzle::Status::Infeasible => Status::Infeasible,
+                puzzle::Status::Unknown => Status::Unknown,
+            })
         }
+    }
+
+    pub(super) fn failed(status: Status, failure: String) -> Self {
+        Self { failure: Some(failure), ..Self::bare(status) }
+    }
+
+    pub(super) fn bare(status: Status) -> Self {
+        let (goal, value, upper_bound, engine, proof, stats, failure, stderr) = Default::default();
+        Self { status, goal, value, upper_bound, engine, proof, stats, failure, stderr }
     }
 }

@@ -10,13 +10,13 @@ use std::thread;
 use std::time::Duration;
 
 use super::machine::Machine;
+use super::plan::check_size;
 use super::results::Writer;
 use super::run::{Identity, Outcome, Run, VERSION, microseconds};
 use super::{Configuration, Instance, Report, Shard};
 use crate::support::child::{self, Ended};
 use crate::support::{Cancel, Error, Result, parallel};
 
-const MAX_RUNS: usize = 10_000_000;
 const MAX_JOBS: usize = 1024;
 /// The time that a run gets to clean up between being asked to end and being killed.
 const CLEAN_UP: Duration = Duration::from_secs(2);
@@ -134,26 +134,15 @@ impl Study {
     /// All runs, in an order that does not depend on how instances and configurations were listed.
     fn tasks(&self) -> Result<Vec<Task<'_>>> {
         Configuration::validate(&self.configurations)?;
-        let needs = [
-            (self.instances.is_empty(), "an instance".into()),
-            (self.configurations.is_empty(), "a configuration".into()),
-            (self.repeats == 0, "at least 1 repeat".into()),
-            (!(1..=MAX_JOBS).contains(&self.jobs), format!("from 1 to {MAX_JOBS} jobs")),
-            (self.time_limit.as_micros() == 0, "a time limit above 0".into()),
-        ];
-        if let Some((_, need)) = needs.iter().find(|(lacking, _)| *lacking) {
-            return Err(Error::Invalid(format!("a comparison needs {need}")));
+        if !(1..=MAX_JOBS).contains(&self.jobs) {
+            return Err(Error::Invalid(format!("a comparison needs from 1 to {MAX_JOBS} jobs")));
         }
         // Reversed, so that the first of several equal instances gives its label.
         let instances: BTreeMap<_, _> =
             self.instances.iter().rev().map(|instance| (&instance.fingerprint, instance)).collect();
         let mut configurations: Vec<_> = self.configurations.iter().collect();
         configurations.sort_by_key(|configuration| &configuration.words);
-        if (instances.len() * configurations.len()).saturating_mul(self.repeats) > MAX_RUNS {
-            return Err(Error::TooLarge(format!(
-                "the comparison is past the limit of {MAX_RUNS} runs"
-            )));
-        }
+        check_size(instances.len(), configurations.len(), self.repeats, self.time_limit)?;
         let mut tasks = Vec::new();
         for repeat in 1..=self.repeats {
             for &instance in instances.values() {
@@ -224,7 +213,7 @@ impl Study {
             repeat: task.repeat,
             outcome: Outcome::of(&exit, output),
             wall_seconds: exit.wall.as_secs_f64(),
-            cpu_seconds: exit.cpu.as_secs_f64(),
+            cpu_seconds: Some(exit.cpu.as_secs_f64()),
             peak_memory_bytes: exit.peak_memory_bytes,
             planned: setting.planned,
             jobs: self.jobs,

@@ -2,9 +2,9 @@
 
 use num_integer::Integer;
 
-use crate::checker::atlas::Atlas;
-use crate::checker::listing::Subject;
-use crate::checker::manifest::{Argument, RegionProof};
+use crate::checker::certificates::manifest::{Argument, RegionProof};
+use crate::checker::regions::atlas::Atlas;
+use crate::checker::regions::listing::Subject;
 use crate::puzzle::{Cell, Goal, Problem};
 use crate::support::Watch;
 

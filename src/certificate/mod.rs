@@ -12,14 +12,13 @@
 //! ```
 
 mod colouring;
-
 mod prove;
 mod stopping;
 mod store;
 mod veripb;
 mod weights;
 
-pub use crate::checker::audit::{Audit, verify};
+pub use crate::checker::certificates::audit::{Audit, verify};
 pub use colouring::Colouring;
 
 use std::path::Path;
@@ -27,9 +26,9 @@ use std::path::Path;
 use self::prove::Prover;
 use self::stopping::Overtime;
 use self::store::Draft;
-use crate::checker::atlas::Atlas;
-use crate::checker::audit;
-use crate::checker::manifest::{Manifest, RegionProof, case_folder};
+use crate::checker::certificates::audit;
+use crate::checker::certificates::manifest::{Manifest, RegionProof, case_folder};
+use crate::checker::regions::atlas::Atlas;
 use crate::engine::{Proof, Settings, Shortcut};
 use crate::puzzle::{Goal, Problem, Status};
 use crate::run::{Solution, solve_with_weights};
@@ -91,7 +90,7 @@ pub fn certify(
         atlas.as_ref(),
         proofs,
         notes.clone(),
-    )?;
+    );
     let (certified, status) = (manifest.upper_bound, manifest.status);
     let is_by_weights = manifest.regions.iter().all(RegionProof::is_weights);
 

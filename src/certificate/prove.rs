@@ -6,17 +6,18 @@ use std::io::{self, BufReader};
 use super::stopping::{self, Overtime};
 use super::store::Draft;
 use super::weights;
-use crate::checker::atlas::Atlas;
-use crate::checker::formula::formula;
-use crate::checker::listing::Region;
-use crate::checker::manifest::{Argument, RegionProof, region_files};
-use crate::checker::refutation::check_refutation;
-use crate::checker::weighting::describe;
+use crate::checker::certificates::manifest::{Argument, RegionProof, region_files};
+use crate::checker::proofs::clauses::Clauses;
+use crate::checker::proofs::formula::formula;
+use crate::checker::proofs::refutation::check_refutation;
+use crate::checker::proofs::weighting::describe;
+use crate::checker::regions::atlas::Atlas;
+use crate::checker::regions::listing::Region;
 use crate::engine::Settings;
 use crate::puzzle::Status;
 use crate::run::{Solution, Weighed};
-use crate::sat::Cnf;
 use crate::sat::backend::{Outside, Varisat};
+use crate::sat::{Cnf, Lit};
 use crate::support::{Error, Result, Watch};
 
 pub(super) struct Prover<'a> {
@@ -138,9 +139,10 @@ impl Prover<'_> {
     }
 
     /// Whether there is one. varisat takes over from a solver whose proof does not check.
-    fn write_refutation(&mut self, cnf: &Cnf, region: usize, name: &str) -> Result<bool> {
+    fn write_refutation(&mut self, cnf: &Clauses, region: usize, name: &str) -> Result<bool> {
+        let posed = &for_solvers(cnf, self.watch)?;
         if let Some(command) = &self.settings.solver {
-            let why = match self.by_outside_solver(command, cnf, name) {
+            let why = match self.by_outside_solver(command, cnf, posed, name) {
                 Err(Error::Stopped) => "it gave up".into(),
                 Err(why) => why.to_string(),
                 checked => return checked,
@@ -151,12 +153,18 @@ impl Prover<'_> {
                 "region {region}: the proof of `{solver}` was set aside, and varisat took over: {why}"
             ));
         }
-        self.draft.write(name, |out| Varisat::refute(cnf, out, self.watch))?
+        self.draft.write(name, |out| Varisat::refute(posed, out, self.watch))?
     }
 
-    fn by_outside_solver(&self, command: &[String], cnf: &Cnf, name: &str) -> Result<bool> {
+    fn by_outside_solver(
+        &self,
+        command: &[String],
+        cnf: &Clauses,
+        posed: &Cnf,
+        name: &str,
+    ) -> Result<bool> {
         let path = self.draft.path(name);
-        if Outside::new(command, self.watch).run(cnf, &[], Some(&path))?.is_some() {
+        if Outside::new(command, self.watch).run(posed, &[], Some(&path))?.is_some() {
             return Ok(false);
         }
         let proof = File::open(&path).map_err(|_| Error::Outside("it wrote none".into()))?;
@@ -164,16 +172,31 @@ impl Prover<'_> {
     }
 }
 
+/// The checker's clauses in the solvers' own types, with the same variables.
+fn for_solvers(clauses: &Clauses, watch: &Watch) -> Result<Cnf> {
+    let _claim = watch.claim(32 * clauses.clause_count(), "the formula")?;
+    let mut cnf = Cnf::with_variables(clauses.variable_count());
+    for (step, clause) in clauses.clauses().enumerate() {
+        watch.check_at(step)?;
+        cnf.add(clause.iter().map(|lit| Lit::new(lit.variable(), lit.is_positive())));
+    }
+    Ok(cnf)
+}
+
 fn write_formula(
     region: &Region,
     number: usize,
     target: i64,
-    cnf: &Cnf,
+    cnf: &Clauses,
     out: &mut dyn io::Write,
 ) -> io::Result<()> {
     writeln!(out, "c polycover certificate: nothing in region {number} is worth {target}")?;
     for index in 0..region.placements.len() {
         writeln!(out, "c variable {} is {}", index + 1, describe(region, index))?;
     }
-    cnf.write_dimacs(&[], out)
+    writeln!(out, "p cnf {} {}", cnf.variable_count(), cnf.clause_count())?;
+    cnf.clauses().try_for_each(|clause| {
+        clause.iter().try_for_each(|lit| write!(out, "{lit} "))?;
+        writeln!(out, "0")
+    })
 }

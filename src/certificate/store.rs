@@ -9,8 +9,8 @@ use std::sync::Mutex;
 
 use super::Certified;
 use super::veripb::{FORMULA, PROOF};
-use crate::checker::audit;
-use crate::checker::manifest::{FILE_NAME, Manifest, case_folder};
+use crate::checker::certificates::audit;
+use crate::checker::certificates::manifest::{FILE_NAME, Manifest, case_folder};
 use crate::puzzle::Problem;
 use crate::support::{Error, Result};
 

@@ -8,14 +8,14 @@ use std::fmt::Write as _;
 
 use super::stopping;
 use super::store::Draft;
-use crate::checker::atlas::Atlas;
-use crate::checker::listing::Region;
-use crate::checker::manifest::{Argument, Manifest};
-use crate::checker::weighting::Weighting;
+use crate::checker::certificates::manifest::{Argument, Manifest, RegionProof};
+use crate::checker::proofs::weighting::Weighting;
+use crate::checker::regions::atlas::Atlas;
+use crate::checker::regions::listing::Region;
 use crate::engine::Settings;
 use crate::export::linear::{Linear, Relation};
 use crate::export::{Export, Request, Target};
-use crate::puzzle::{Problem, Status};
+use crate::puzzle::{Goal, Problem, Status};
 use crate::run::Solution;
 use crate::support::{Error, Result, Watch};
 
@@ -34,10 +34,9 @@ pub(super) fn write(
     watch: &Watch,
 ) -> Result<()> {
     let is_impossible = manifest.status == Status::Infeasible;
-    let bounds_a_value = problem.goal() != crate::Goal::Tile && manifest.upper_bound.is_some();
+    let bounds_a_value = problem.goal() != Goal::Tile && manifest.upper_bound.is_some();
     let placements: usize = atlas.regions.iter().map(|region| region.placements.len()).sum();
-    let is_by_weights =
-        manifest.regions.iter().all(crate::checker::manifest::RegionProof::is_weights);
+    let is_by_weights = manifest.regions.iter().all(RegionProof::is_weights);
     if !(is_impossible || bounds_a_value) || !is_by_weights || placements > MAX_PLACEMENTS {
         return Ok(());
     }
@@ -79,6 +78,14 @@ pub(super) fn write(
                 packing.placements().iter().filter_map(|placement| atlas.locate(placement))
             {
                 signs[variables[region][index as usize] as usize] = "";
+            }
+            // A chosen option brings its colours' variables with it.
+            for row in &linear.rows {
+                if let [(1, option), (-1, colour)] = row.terms[..]
+                    && signs[option as usize].is_empty()
+                {
+                    signs[colour as usize] = "";
+                }
             }
             let model = signs.iter().zip(1..).map(|(sign, number)| format!("{sign}x{number}"));
             let (low, high) = (-i128::from(bound), -i128::from(packing.value()));

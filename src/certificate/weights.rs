@@ -5,10 +5,10 @@ use std::sync::Arc;
 use num_integer::Integer;
 
 use crate::bound::Weights;
-use crate::checker::atlas::Atlas;
-use crate::checker::formula::Budget;
-use crate::checker::listing::{Region, Subject};
-use crate::checker::weighting::{Clique, Weighting};
+use crate::checker::proofs::formula::Budget;
+use crate::checker::proofs::weighting::{Clique, Weighting};
+use crate::checker::regions::atlas::Atlas;
+use crate::checker::regions::listing::{Region, Subject};
 use crate::cover::{Cover, Item, Lists};
 use crate::engine;
 use crate::engine::{Settings, Shortcut};

@@ -1,26 +1,17 @@
 //! Checks of answers and proofs against the problem as it was stated.
 //!
-//! The geometry here is naive and shared with nothing else. Only this module makes a
-//! [`Verified`], and renderers accept nothing less.
+//! All that a proof trusts is here, and it imports only `puzzle` and `support`: the geometry, the
+//! clauses and the counter are its own. Only this module makes a [`Verified`], and renderers accept
+//! nothing less.
 
-pub(crate) mod atlas;
-pub(crate) mod audit;
-mod board;
+mod answers;
+pub(crate) mod certificates;
 mod constraints;
-mod drat;
-pub(crate) mod formula;
 pub(crate) mod geometry;
-mod holes;
-mod judge;
-pub(crate) mod listing;
-pub(crate) mod manifest;
-mod matrix;
-mod packing;
-mod propagator;
-pub(crate) mod refutation;
-mod split;
-pub(crate) mod weighting;
+pub(crate) mod proofs;
+pub(crate) mod regions;
 
+use self::answers::{board, holes, matrix};
 use crate::puzzle::{Placement, Problem};
 use crate::support::{Error, Result};
 
@@ -51,7 +42,7 @@ impl Verified {
         })
     }
 
-    /// The pieces, cells or piece values that the goal counts. A tiling counts its pieces.
+    /// The pieces, cells or values that the goal counts. A tiling counts its pieces.
     pub fn value(&self) -> u64 {
         self.value
     }

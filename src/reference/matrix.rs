@@ -10,16 +10,29 @@ struct State<'a> {
     decided: Vec<bool>,
     uses: Vec<u32>,
     colours: Vec<Option<u32>>,
+    value: u64,
 }
 
-pub(super) fn search(matrix: &Matrix, mut budget: Budget, visit: Visitor) -> Result<()> {
+/// Without values, a solution counts its options.
+pub(super) fn worth(matrix: &Matrix, option: usize) -> u64 {
+    matrix.value(option).unwrap_or(1).into()
+}
+
+pub(super) fn search(
+    matrix: &Matrix,
+    mut floor: u64,
+    mut budget: Budget,
+    visit: Visitor,
+) -> Result<()> {
     let mut state = State::new(matrix);
     // Each entry is an option, and whether it was taken.
     let mut path: Vec<(usize, bool)> = Vec::new();
     loop {
         budget.spend()?;
         let needy = (0..matrix.items.len()).find(|&item| state.is_needy(item));
+        let can_reach_floor = state.can_reach(floor);
         let next = match needy {
+            _ if !can_reach_floor => None,
             Some(item) => state.options_of[item].iter().copied().find(|&o| state.allows(o)),
             None => (0..matrix.options.len()).find(|&option| state.allows(option)),
         };
@@ -28,12 +41,12 @@ pub(super) fn search(matrix: &Matrix, mut budget: Budget, visit: Visitor) -> Res
             path.push((option, true));
             continue;
         }
-        if needy.is_none() {
+        if can_reach_floor && needy.is_none() {
             let taken = path.iter().filter(|(_, taken)| *taken);
             let answer: Vec<_> = taken.map(|&(option, _)| Placement::new(option, vec![])).collect();
-            let value = answer.len() as u64;
-            if let Next::Stop = visit(answer, value) {
-                return Ok(());
+            match visit(answer, state.value) {
+                Next::AtLeast(value) => floor = value,
+                Next::Stop => return Ok(()),
             }
         }
         loop {
@@ -60,7 +73,21 @@ impl<'a> State<'a> {
             }
         }
         let decided = vec![false; matrix.options.len()];
-        Self { matrix, options_of, decided, uses: vec![0; items], colours: vec![None; items] }
+        Self {
+            matrix,
+            options_of,
+            decided,
+            uses: vec![0; items],
+            colours: vec![None; items],
+            value: 0,
+        }
+    }
+
+    /// Whether taking every option that is still allowed would be enough.
+    fn can_reach(&self, floor: u64) -> bool {
+        let open = (0..self.matrix.options.len()).filter(|&option| self.allows(option));
+        self.value >= floor
+            || self.value + open.map(|option| worth(self.matrix, option)).sum::<u64>() >= floor
     }
 
     fn is_needy(&self, item: usize) -> bool {
@@ -80,6 +107,7 @@ impl<'a> State<'a> {
 
     fn take(&mut self, option: usize) {
         self.decided[option] = true;
+        self.value += worth(self.matrix, option);
         for entry in &self.matrix.options[option] {
             self.uses[entry.item as usize] += 1;
             self.colours[entry.item as usize] = entry.colour;
@@ -87,6 +115,7 @@ impl<'a> State<'a> {
     }
 
     fn give_back(&mut self, option: usize) {
+        self.value -= worth(self.matrix, option);
         for entry in &self.matrix.options[option] {
             self.uses[entry.item as usize] -= 1;
         }

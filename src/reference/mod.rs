@@ -55,14 +55,14 @@ pub(crate) fn best(problem: &Problem, budget: Budget) -> (Option<Vec<Placement>>
 pub(crate) fn each(problem: &Problem, floor: u64, budget: Budget, visit: Visitor) -> Result<()> {
     match problem {
         Problem::Board(puzzle) => backtrack::search(puzzle, floor, budget, visit),
-        Problem::Matrix(matrix) => matrix::search(matrix, budget, visit),
+        Problem::Matrix(matrix) => matrix::search(matrix, floor, budget, visit),
         Problem::Holes(_) => Err(Error::Unsupported(
             "the reference finds one best filling only; sat and dlx can count and list them".into(),
         )),
     }
 }
 
-/// An upper bound that takes no search: every open cell is used at the best rate.
+/// An upper bound that takes no search: every open cell is used at the best rate, or every option.
 pub(crate) fn ceiling(problem: &Problem) -> u64 {
     match problem {
         Problem::Board(puzzle) => {
@@ -70,7 +70,9 @@ pub(crate) fn ceiling(problem: &Problem) -> u64 {
             puzzle.board().open_cells().count() as u64 * worth / size
         }
         Problem::Holes(filling) => filling.board().open_cells().count() as u64,
-        Problem::Matrix(matrix) => matrix.option_count() as u64,
+        Problem::Matrix(matrix) => {
+            (0..matrix.option_count()).map(|option| matrix::worth(matrix, option)).sum()
+        }
     }
 }
 

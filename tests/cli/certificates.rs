@@ -139,6 +139,26 @@ fn a_certificate_for_another_board() {
 }
 
 #[test]
+fn a_problem_that_is_only_leniently_equal() {
+    let edits: [fn(&str) -> String; 4] = [
+        |text| format!("A title\n{text}"),
+        |text| format!("// A comment\n{text}"),
+        |text| text.replace('\n', "\r\n"),
+        |text| text.trim_end().into(),
+    ];
+    for edit in edits {
+        let desk = desk();
+        // The user's own file may be that loose.
+        desk.write("weights.txt", &edit(&desk.read("weights.txt")));
+        desk.ok(&format!("verify {WEIGHED}"));
+        edit_manifest(&desk, WEIGHED, |manifest| {
+            manifest["problem"] = edit(manifest["problem"].as_str().unwrap()).into();
+        });
+        assert_refused(&desk, WEIGHED, "in the canonical form");
+    }
+}
+
+#[test]
 fn a_flag_may_stand_between_the_file_and_the_folder() {
     desk().ok("verify weights.txt --goal pack weights");
     desk().run("verify").ends_with(2).says("name the folder");
@@ -190,14 +210,15 @@ fn extreme_numbers_in_a_manifest() {
 fn too_many_placements_are_refused_before_they_are_listed() {
     let desk = desk();
     desk.write(
-        "huge.json",
-        r#"{"board": "4000x4000", "pieces": ["T4"], "copies": "any", "goal": "pack"}"#,
+        "huge.toml",
+        "version = 1\ngoal = \"pack\"\nmoves = \"rotate\"\nboard = \"4000x4000\"\n\n\
+         [[pieces]]\nname = \"T\"\nshape = \"###/.#.\"\ncopies = \"any\"\n",
     );
     edit_manifest(&desk, WEIGHED, |manifest| {
-        manifest["problem"] = desk.read("huge.json").into();
+        manifest["problem"] = desk.read("huge.toml").into();
         (manifest["pieces"], manifest["value"]) = (Value::Null, Value::Null);
     });
-    desk.run("verify huge.json weights")
+    desk.run("verify huge.toml weights")
         .ends_with(3)
         .says("NOT VERIFIED")
         .says("more than 200000000 cells");

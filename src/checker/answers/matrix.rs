@@ -2,8 +2,8 @@
 
 use crate::puzzle::{Matrix, Placement};
 
-/// The number of options in a sorted answer, or the first rule that it breaks.
-pub(super) fn check(matrix: &Matrix, placements: &[Placement]) -> Result<u64, String> {
+/// A sorted answer's value, or the first rule that it breaks. Without values, options count 1.
+pub(crate) fn check(matrix: &Matrix, placements: &[Placement]) -> Result<u64, String> {
     let mut uses = vec![0_u32; matrix.items.len()];
     let mut colours = vec![None; matrix.items.len()];
     let mut previous = None;
@@ -29,5 +29,5 @@ pub(super) fn check(matrix: &Matrix, placements: &[Placement]) -> Result<u64, St
             return Err(format!("item `{}` is used {used} times, outside its range", item.name));
         }
     }
-    Ok(placements.len() as u64)
+    Ok(placements.iter().map(|made| u64::from(matrix.value(made.piece).unwrap_or(1))).sum())
 }

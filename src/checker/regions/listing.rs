@@ -5,8 +5,8 @@
 
 use std::collections::HashMap;
 
-use super::geometry::{forms, groups};
 use super::split::split;
+use crate::checker::geometry::{forms, groups};
 use crate::puzzle::{Cell, Goal, HoleFilling, Matrix, Moves, Problem, Puzzle};
 use crate::support::{Error, Result, Watch};
 
@@ -240,7 +240,8 @@ fn list_matrix(matrix: &Matrix, watch: &Watch) -> Result<Region> {
         let own_colour = (matrix.colours.len() + index) as u32;
         let colours =
             coloured.iter().map(|entry| (entry.item, entry.colour.unwrap_or(own_colour))).collect();
-        all.placements.push(Listed { items: items.into(), piece: index as u32, worth: 0, colours });
+        let worth = matrix.value(index).unwrap_or(0);
+        all.placements.push(Listed { items: items.into(), piece: index as u32, worth, colours });
     }
     Ok(all)
 }

@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Verified;
-use super::atlas::Atlas;
-use super::formula::Budget;
 use super::packing::Packing;
-use super::weighting::Weighting;
-use crate::input;
+use super::statement::statement;
+use crate::checker::Verified;
+use crate::checker::proofs::formula::Budget;
+use crate::checker::proofs::weighting::Weighting;
+use crate::checker::regions::atlas::Atlas;
 use crate::puzzle::{Goal, Problem, Status};
-use crate::support::Result;
 
 pub(crate) const VERSION: u32 = 1;
 pub(crate) const FILE_NAME: &str = "manifest.json";
@@ -25,7 +24,7 @@ pub(crate) struct Manifest<'a> {
     pub(crate) status: Status,
     pub(crate) value: Option<u64>,
     pub(crate) upper_bound: Option<u64>,
-    /// As an input file.
+    /// The problem's [`statement`], to the letter.
     pub(crate) problem: String,
     pub(crate) pieces: Option<Packing<'a>>,
     /// All regions in order, or just one that has no solution. None for a tiling.
@@ -73,8 +72,7 @@ pub(crate) fn region_files(region: usize) -> [String; 2] {
 
 impl<'a> Manifest<'a> {
     pub(crate) fn is_for(&self, problem: &Problem) -> bool {
-        let stated = input::read(self.problem.as_bytes(), None);
-        stated.is_ok_and(|input| input.cases == std::slice::from_ref(problem))
+        self.problem == statement(problem)
     }
 
     /// How much of the question it leaves open. Less is better.
@@ -95,21 +93,21 @@ impl<'a> Manifest<'a> {
         atlas: Option<&Atlas>,
         regions: Vec<RegionProof>,
         notes: Vec<String>,
-    ) -> Result<Self> {
+    ) -> Self {
         let value = packing.map(Verified::value);
         let (status, upper_bound) = conclusion(problem, value, atlas, &regions);
-        Ok(Self {
+        Self {
             polycover_certificate: VERSION,
             version: env!("CARGO_PKG_VERSION").into(),
             case,
             status,
             value,
             upper_bound,
-            problem: input::write(std::slice::from_ref(problem))?.1,
+            problem: statement(problem),
             pieces: packing.map(|packing| Packing::Found(problem, packing)),
             regions,
             notes,
-        })
+        }
     }
 }
 

@@ -7,8 +7,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::clauses::Lit;
 use super::judge::Id;
-use crate::sat::Lit;
 use crate::support::{Error, Result};
 
 /// A true literal, with the clause that forced it.

@@ -2,23 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use super::geometry::{at_origin, forms};
+use crate::checker::geometry::{at_origin, forms};
 use crate::puzzle::{Cell, Piece, Placement, Puzzle};
 
 pub(crate) struct Rules<'a> {
-    pub(super) puzzle: &'a Puzzle,
+    pub(crate) puzzle: &'a Puzzle,
     forms: Vec<BTreeSet<Vec<Cell>>>,
 }
 
 impl<'a> Rules<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle) -> Self {
+    pub(crate) fn new(puzzle: &'a Puzzle) -> Self {
         let solid = puzzle.board().is_solid();
         let of_piece = |piece: &Piece| forms(piece.shape.cells(), puzzle.moves(), solid);
         Self { puzzle, forms: puzzle.pieces().iter().map(of_piece).collect() }
     }
 
     /// The answer's value, or the first rule that it breaks.
-    pub(super) fn check(&self, placements: &[Placement]) -> Result<u64, String> {
+    pub(crate) fn check(&self, placements: &[Placement]) -> Result<u64, String> {
         let (board, pieces) = (self.puzzle.board(), self.puzzle.pieces());
         let mut covered = vec![false; board.cell_count()];
         let mut copies = vec![0_u32; pieces.len()];

@@ -7,7 +7,7 @@
 use num_integer::Integer;
 use serde::{Deserialize, Serialize};
 
-use super::listing::{Region, Subject};
+use crate::checker::regions::listing::{Region, Subject};
 use crate::support::{Error, Result, Watch};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

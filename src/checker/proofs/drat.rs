@@ -6,7 +6,8 @@ use std::io::{BufRead, Read};
 
 use rustc_hash::FxHashMap;
 
-use crate::sat::Lit;
+use super::clauses::Lit;
+use super::dimacs::read_clause;
 
 pub(super) enum Step {
     Add,
@@ -60,18 +61,7 @@ impl<R: BufRead> Reader<R> {
             return Ok(Step::Comment);
         }
         let step = words.next_if_eq(&"d").map_or(Step::Add, |_| Step::Delete);
-        while let Some(word) = words.next_if(|&word| word != "0") {
-            let lit = word.parse().ok().and_then(|number| self.names.lit(number));
-            clause.push(lit.ok_or_else(|| {
-                let shown: String = word.chars().take(20).flat_map(char::escape_debug).collect();
-                format!("`{shown}` is no literal")
-            })?);
-        }
-        match words.count() {
-            0 => Err("the clause is cut off before its final 0".into()),
-            1 => Ok(step),
-            _ => Err("text after the clause's final 0".into()),
-        }
+        read_clause(words, |number| self.names.lit(number), clause).map(|()| step)
     }
 
     /// A letter, then each literal as twice its number plus its sign, seven bits to a byte.

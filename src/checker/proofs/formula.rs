@@ -7,13 +7,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::listing::Region;
+use super::clauses::{Clauses, Lit};
+use super::counter::{Group, limit};
 use super::weighting::Weighting;
-use crate::sat::{Cnf, Group, Lit, MAX_CLAUSES, Sequential};
+use crate::checker::regions::listing::Region;
 use crate::support::{Error, Result, Watch};
 
 const LONGEST_PAIRWISE: usize = 48;
-const ADVICE: &str = "it cannot be certified";
+const MAX_CLAUSES: u64 = 30_000_000;
 
 /// A weighting's waste is counted in whole `unit`s, each term rounded down.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,7 +30,7 @@ pub(crate) fn formula(
     target: i64,
     budgets: &[Budget],
     watch: &Watch,
-) -> Result<Cnf> {
+) -> Result<Clauses> {
     drop(watch.claim(200 * (region.items.len() + region.placements.len()), "the formula")?);
     let mut users = vec![Vec::new(); region.items.len()];
     let mut palettes: BTreeMap<u32, BTreeMap<u32, Vec<Lit>>> = BTreeMap::new();
@@ -40,7 +41,7 @@ pub(crate) fn formula(
             palettes.entry(item).or_default().entry(colour).or_default().push(lit);
         }
     }
-    let mut builder = Builder { cnf: Cnf::with_variables(region.placements.len()), watch };
+    let mut builder = Builder { cnf: Clauses::with_variables(region.placements.len()), watch };
     for (item, lits) in region.items.iter().zip(&users) {
         builder.at_most(lits, item.max.into())?;
         match item.min {
@@ -71,7 +72,7 @@ fn sums(groups: &[Group]) -> u64 {
 }
 
 struct Builder<'a> {
-    cnf: Cnf,
+    cnf: Clauses,
     watch: &'a Watch,
 }
 
@@ -88,7 +89,7 @@ impl Builder<'_> {
             return self.sum_at_most(lits.iter().map(|&lit| vec![(lit, 1)]).collect(), most);
         }
         self.watch.check()?;
-        self.cnf.reserve(lits.len().pow(2) as u64 / 2, MAX_CLAUSES, ADVICE, self.watch)?;
+        self.reserve(lits.len().pow(2) as u64 / 2)?;
         for (index, &a) in lits.iter().enumerate() {
             lits[..index].iter().for_each(|&b| self.cnf.add([!a, !b]));
         }
@@ -97,19 +98,25 @@ impl Builder<'_> {
 
     fn sum_at_most(&mut self, groups: Vec<Group>, most: i128) -> Result<()> {
         self.watch.check()?;
-        let within = if most < 0 {
-            Some(self.cnf.falsehood())
-        } else {
+        if most >= 0 {
             let most = u64::try_from(most).unwrap_or(u64::MAX);
             let all =
                 groups.iter().flatten().fold(0_u64, |sum, &(_, weight)| sum.saturating_add(weight));
             let terms = groups.iter().map(|group| group.len() as u64 + 1).sum::<u64>();
             let band = most.min(all.saturating_sub(most)).saturating_add(1).min(sums(&groups));
-            self.cnf.reserve(terms.saturating_mul(band), MAX_CLAUSES, ADVICE, self.watch)?;
-            Sequential::new(groups).at_most(&mut self.cnf, most, self.watch)?
-        };
-        within.into_iter().for_each(|lit| self.cnf.add([lit]));
-        Ok(())
+            self.reserve(terms.saturating_mul(band))?;
+        }
+        limit(&mut self.cnf, &groups, most, self.watch)
+    }
+
+    fn reserve(&self, more: u64) -> Result<()> {
+        match more.saturating_add(self.cnf.clause_count() as u64) {
+            ..=MAX_CLAUSES => self.watch.claim(48 * more as usize, "the formula").map(drop),
+            all => Err(Error::TooLarge(format!(
+                "the formula would have about {all} clauses, past the limit of {MAX_CLAUSES}; \
+                 it cannot be certified"
+            ))),
+        }
     }
 
     /// Empty cells, unused cliques and excess add up to at most the total less the target's

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::geometry::{forms, groups};
+use crate::checker::geometry::{forms, groups};
 use crate::puzzle::{Cell, HoleFilling, Moves, Placement};
 
 type Forms = BTreeSet<Vec<Cell>>;
@@ -14,7 +14,7 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
-    pub(super) fn new(filling: &HoleFilling) -> Self {
+    pub(crate) fn new(filling: &HoleFilling) -> Self {
         let mut pieces: HashMap<Forms, Vec<usize>> = HashMap::new();
         for (index, piece) in groups(filling.table()).iter().enumerate() {
             pieces.entry(forms(piece, Moves::Rotate, false)).or_default().push(index);
@@ -23,7 +23,7 @@ impl Rules {
     }
 
     /// Gives each of the sorted placements a piece of its own, and counts the filled cells.
-    pub(super) fn check(&self, placements: &mut [Placement]) -> Result<u64, String> {
+    pub(crate) fn check(&self, placements: &mut [Placement]) -> Result<u64, String> {
         let mut used: HashMap<Forms, usize> = HashMap::new();
         let mut previous = None;
         let mut value = 0;

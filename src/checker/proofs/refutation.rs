@@ -6,14 +6,14 @@
 
 use std::io::BufRead;
 
+use super::clauses::{Clauses, Lit};
 use super::drat::{Reader, Step};
 use super::judge::{Id, Judge};
 use super::propagator::Propagator;
-use crate::sat::{Cnf, Lit};
 use crate::support::{Error, Result, Watch};
 
 /// Returns the number of steps that it took to reach a contradiction.
-pub(crate) fn check_refutation(cnf: &Cnf, proof: impl BufRead, watch: &Watch) -> Result<u64> {
+pub(crate) fn check_refutation(cnf: &Clauses, proof: impl BufRead, watch: &Watch) -> Result<u64> {
     let mut reader = Reader::new(proof, cnf.variable_count())
         .map_err(|error| Error::io("the refutation", error))?;
     drop(

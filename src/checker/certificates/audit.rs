@@ -1,23 +1,22 @@
 //! Checks a certificate against a problem. It takes no search and no outside program.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use serde::Deserialize;
 
-use super::atlas::Atlas;
 use super::manifest::{
     self, Argument, Manifest, RegionProof, case_folder, conclusion, region_files,
 };
 use super::packing::Packing;
-
-use super::formula::formula;
-use super::listing::Region;
-use super::refutation::check_refutation;
-use super::{Verified, verify_answer};
+use crate::checker::proofs::dimacs::compare;
+use crate::checker::proofs::formula::formula;
+use crate::checker::proofs::refutation::check_refutation;
+use crate::checker::regions::atlas::Atlas;
+use crate::checker::regions::listing::Region;
+use crate::checker::{Verified, verify_answer};
 use crate::puzzle::{Problem, Status};
-use crate::sat::{Cnf, read_clause};
 use crate::support::text::decode_text;
 use crate::support::{Error, Limits, Result, Watch, Watched};
 
@@ -42,7 +41,7 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
     let (folder, watch) = (case_folder(folder, case), limits.start());
     let mut manifest = read_manifest_within(&folder, &watch)?;
     if !manifest.is_for(problem) {
-        return Err(Error::Rejected("the certificate is for another problem".into()));
+        return Err(Error::Rejected("the certificate is for another problem, or does not state this one in the canonical form".into()));
     }
     watch.check()?;
     let packing = match manifest.pieces.take() {
@@ -183,33 +182,4 @@ fn check_region(region: &Region, proof: &RegionProof, folder: &Path, watch: &Wat
         )));
     }
     Ok(steps)
-}
-
-/// Outside checkers read the file, so it has to hold exactly the clauses that were checked here.
-fn compare(cnf: &Cnf, file: impl BufRead) -> Result<(), String> {
-    let (mut expected, mut clause) = (cnf.clauses(), Vec::new());
-    let head = format!("p cnf {} {}", cnf.variable_count(), cnf.clause_count());
-    let mut has_head = false;
-    for (line, number) in file.lines().zip(1_u64..) {
-        let line = line.map_err(|error| error.to_string())?;
-        let mut words = line.split_ascii_whitespace().peekable();
-        match words.peek() {
-            None | Some(&"c") => continue,
-            Some(&"p") => has_head = words.eq(head.split(' ')),
-            Some(_) => {
-                read_clause(words, cnf.variable_count(), &mut clause)
-                    .map_err(|why| format!("line {number}: {why}"))?;
-                match expected.next() {
-                    Some(own) if own == clause => {}
-                    Some(_) => return Err(format!("line {number} holds another clause")),
-                    None => return Err(format!("line {number} holds an added clause")),
-                }
-            }
-        }
-    }
-    match expected.count() {
-        0 if has_head => Ok(()),
-        0 => Err(format!("it lacks the line `{head}`")),
-        missing => Err(format!("{missing} clauses are missing")),
-    }
 }

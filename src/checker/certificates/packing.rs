@@ -3,7 +3,7 @@
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Verified;
+use crate::checker::Verified;
 use crate::puzzle::{Cell, Placement, Problem};
 
 pub(crate) enum Packing<'a> {

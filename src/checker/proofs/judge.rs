@@ -4,7 +4,7 @@
 //! Its formula is the live clauses and a unit clause for each fixed literal. That stays satisfiable
 //! if the given clauses are, whatever is deleted and whatever reasons are named.
 
-use crate::sat::Lit;
+use super::clauses::Lit;
 use crate::support::Result;
 
 /// A clause's position in the order of arrival.

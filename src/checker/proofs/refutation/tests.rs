@@ -10,10 +10,10 @@ fn numbers(clause: &str) -> impl Iterator<Item = i64> {
     clause.split_whitespace().filter_map(|word| word.parse().ok())
 }
 
-fn formula(clauses: &str) -> Cnf {
-    let mut cnf = Cnf::with_variables(4);
+fn formula(clauses: &str) -> Clauses {
+    let mut cnf = Clauses::with_variables(4);
     for clause in clauses.split(',') {
-        cnf.add(numbers(clause).filter_map(Lit::from_dimacs));
+        cnf.add(numbers(clause).filter_map(|number| Lit::from_dimacs(number, 4)));
     }
     cnf
 }

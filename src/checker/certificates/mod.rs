@@ -1,0 +1,6 @@
+//! A certificate's folder: what it states and claims, and the check of the whole.
+
+pub(crate) mod audit;
+pub(crate) mod manifest;
+mod packing;
+mod statement;

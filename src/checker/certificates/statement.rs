@@ -1,0 +1,209 @@
+//! The one text by which a certificate names its problem. It is frozen with the format.
+//!
+//! Problems that ask different questions have different texts. So the checker parses nothing: it
+//! states the problem that it was given, and compares.
+
+use crate::puzzle::{
+    Board, Cell, Copies, Goal, Matrix, Moves, Piece, Problem, Puzzle, Shape, Spot,
+};
+
+/// A puzzle whose TOML would be longer than either is stated in JSON.
+const MAX_TOML_BYTES: usize = 4 << 20;
+const MAX_TOML_TOKENS: usize = 100_000;
+
+/// A key and its written value.
+type Field = (&'static str, String);
+
+pub(super) fn statement(problem: &Problem) -> String {
+    match problem {
+        Problem::Board(puzzle) => {
+            boardcover2(puzzle).or_else(|| toml(puzzle)).unwrap_or_else(|| json(puzzle))
+        }
+        Problem::Holes(filling) => format!(
+            "{{\"game_board\":{},\"table\":{}}}\n",
+            digits(filling.board(), true),
+            digits(filling.table(), false)
+        ),
+        Problem::Matrix(matrix) => dlx(matrix),
+    }
+}
+
+fn boardcover2(puzzle: &Puzzle) -> Option<String> {
+    let (board, [piece]) = (puzzle.board(), puzzle.pieces()) else { return None };
+    let is_plain = (puzzle.goal(), puzzle.moves()) == (Goal::Pack, Moves::Rotate)
+        && (&*piece.name, piece.copies, piece.value) == ("A", Copies::ANY, 1)
+        && !board.is_solid()
+        && board.open_cells().all(|cell| board.spot(cell) == Spot::Free);
+    is_plain.then(|| {
+        let ([_, height, width], [_, rows, columns]) = (board.extent(), extent(&piece.shape));
+        let drawings = [board_layers(board, "\n"), shape_layers(&piece.shape, "\n")].concat();
+        format!("1\n{height} {width} {rows} {columns}\n{}\n", drawings.join("\n"))
+    })
+}
+
+fn toml(puzzle: &Puzzle) -> Option<String> {
+    let head = puzzle_fields(puzzle, "\n", "\"\"\"\n", "\n\"\"\"");
+    // Spaces, line ends and the end of the text are tokens too.
+    let is_layered = head.iter().any(|&(key, _)| key == "layers");
+    let mut tokens = if is_layered { 3 * puzzle.board().extent()[0] } else { 1 };
+    let mut text = String::new();
+    let tables = puzzle.pieces().iter().map(|piece| ("\n[[pieces]]\n", 7, piece_fields(piece)));
+    for (title, title_tokens, fields) in [("", 0, head)].into_iter().chain(tables) {
+        tokens += title_tokens + 6 * fields.len();
+        text += title;
+        text.extend(fields.iter().flat_map(|(key, value)| [key, " = ", value, "\n"]));
+        if text.len() > MAX_TOML_BYTES || tokens > MAX_TOML_TOKENS {
+            return None;
+        }
+    }
+    Some(text)
+}
+
+fn json(puzzle: &Puzzle) -> String {
+    let members = |fields: Vec<Field>| {
+        join(fields.iter().map(|(key, value)| format!("\"{key}\":{value}")), ",")
+    };
+    let pieces = puzzle.pieces().iter().map(|p| format!("{{{}}}", members(piece_fields(p))));
+    let head = members(puzzle_fields(puzzle, "/", "\"", "\""));
+    format!("{{{head},\"pieces\":[{}]}}\n", join(pieces, ","))
+}
+
+/// A drawn layer has its rows `between` each other, and stands within `open` and `close`.
+fn puzzle_fields(puzzle: &Puzzle, between: &str, open: &str, close: &str) -> Vec<Field> {
+    let goal = match puzzle.goal() {
+        Goal::Pack => "pack",
+        Goal::Tile => "tile",
+        Goal::Cells => "cells",
+        Goal::Value => "value",
+    };
+    let moves = match puzzle.moves() {
+        Moves::Fixed => "fixed",
+        Moves::Rotate => "rotate",
+        Moves::Flip => "flip",
+    };
+    let board = puzzle.board();
+    let [layers, rows, columns] = board.extent();
+    let drawn = || {
+        let layers = board_layers(board, between).into_iter();
+        join(layers.map(|layer| format!("{open}{layer}{close}")), ", ")
+    };
+    let board = match (board.cells().all(|cell| board.spot(cell) == Spot::Free), board.is_solid()) {
+        (true, false) => ("board", format!("\"{rows}x{columns}\"")),
+        (true, true) => ("board", format!("\"{layers}x{rows}x{columns}\"")),
+        (false, false) => ("board", drawn()),
+        (false, true) => ("layers", format!("[{}]", drawn())),
+    };
+    vec![("version", "1".into()), ("goal", quoted(goal)), ("moves", quoted(moves)), board]
+}
+
+fn piece_fields(piece: &Piece) -> Vec<Field> {
+    let copies = match (piece.copies.min, piece.copies.max) {
+        (0, None) => quoted("any"),
+        (min, None) => format!("\"{min}..\""),
+        (min, Some(max)) if min == max => min.to_string(),
+        (min, Some(max)) => format!("\"{min}..{max}\""),
+    };
+    let shape = quoted(&shape_layers(&piece.shape, "/").join("|"));
+    let mut fields = vec![("name", quoted(&piece.name)), ("shape", shape), ("copies", copies)];
+    fields.extend((piece.value != 1).then(|| ("value", piece.value.to_string())));
+    fields
+}
+
+fn quoted(text: &str) -> String {
+    let is_unseen = |c: char| {
+        c.is_control() || c.is_whitespace() || ['\u{200b}', '\u{2060}', '\u{feff}'].contains(&c)
+    };
+    let mut inside = String::new();
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => inside.extend(['\\', character]),
+            c if c != ' ' && is_unseen(c) => inside += &format!("\\u{:04x}", u32::from(c)),
+            c => inside.push(c),
+        }
+    }
+    format!("\"{inside}\"")
+}
+
+fn dlx(matrix: &Matrix) -> String {
+    let version = if matrix.has_values() { 2 } else { 1 };
+    let mut text = format!("| exact cover, polycover format {version}\n");
+    let items = || matrix.items.iter();
+    if items().skip_while(|item| item.uses.is_some()).any(|item| item.uses.is_some()) {
+        text += &format!("| item order: {}\n", join(items().map(|item| item.name.clone()), " "));
+    }
+    let primaries = items().filter_map(|item| {
+        Some(match item.uses.clone()?.into_inner() {
+            (1, 1) => item.name.clone(),
+            (min, max) if min == max => format!("{min}|{}", item.name),
+            (min, max) => format!("{min}:{max}|{}", item.name),
+        })
+    });
+    text += &join(primaries, " ");
+    for (index, item) in items().filter(|item| item.uses.is_none()).enumerate() {
+        text.extend([if index == 0 { " | " } else { " " }, &item.name]);
+    }
+    text.push('\n');
+    for (index, option) in matrix.options.iter().enumerate() {
+        for (place, entry) in option.iter().enumerate() {
+            text.extend([
+                if place == 0 { "" } else { " " },
+                &matrix.items[entry.item as usize].name,
+            ]);
+            text.extend(entry.colour.iter().flat_map(|&at| [":", &matrix.colours[at as usize]]));
+        }
+        text.extend(matrix.value(index).map(|value| format!(" | value {value}")));
+        text.push('\n');
+    }
+    text
+}
+
+/// A flat grid as rows of 0 and 1.
+fn digits(grid: &Board, is_open_zero: bool) -> String {
+    let digit = |cell| if grid.is_open(cell) == is_open_zero { '0' } else { '1' };
+    format!("[[{}]]", draw(grid.extent(), "],[", ",", digit).concat())
+}
+
+fn board_layers(board: &Board, between_rows: &str) -> Vec<String> {
+    draw(board.extent(), between_rows, "", |cell| match board.spot(cell) {
+        Spot::Free => '.',
+        Spot::Blocked => '#',
+        Spot::Optional => '?',
+        Spot::Required => '!',
+    })
+}
+
+fn shape_layers(shape: &Shape, between_rows: &str) -> Vec<String> {
+    let mark = |cell| if shape.cells().binary_search(&cell).is_ok() { '#' } else { '.' };
+    draw(extent(shape), between_rows, "", mark)
+}
+
+fn extent(shape: &Shape) -> [usize; 3] {
+    let ends = |axis: usize| shape.cells().iter().map(move |cell| cell.axes()[axis] as usize + 1);
+    [0, 1, 2].map(|axis| ends(axis).fold(0, usize::max))
+}
+
+/// A text for each layer.
+fn draw(
+    extent: [usize; 3],
+    between_rows: &str,
+    between_cells: &str,
+    mark: impl Fn(Cell) -> char,
+) -> Vec<String> {
+    let [layers, rows, columns] = extent.map(|side| side as i32);
+    let layer = |layer| {
+        let mut text = String::new();
+        for row in 0..rows {
+            text += if row > 0 { between_rows } else { "" };
+            for column in 0..columns {
+                text += if column > 0 { between_cells } else { "" };
+                text.push(mark(Cell::new(layer, row, column)));
+            }
+        }
+        text
+    };
+    (0..layers).map(layer).collect()
+}
+
+fn join(parts: impl Iterator<Item = String>, between: &str) -> String {
+    parts.collect::<Vec<_>>().join(between)
+}

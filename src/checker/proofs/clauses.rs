@@ -1,0 +1,96 @@
+//! The checker's own literals and clauses. Variables count from 0, and from 1 in DIMACS text.
+
+use std::fmt;
+use std::ops::Not;
+
+/// Ordered by variable, with the positive literal first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Lit(u32);
+
+impl Lit {
+    pub(super) const MAX_VARIABLES: usize = 1 << 27;
+
+    pub(super) fn new(variable: usize, is_positive: bool) -> Self {
+        Self(2 * variable as u32 + u32::from(!is_positive))
+    }
+
+    pub(super) fn positive(variable: u32) -> Self {
+        Self::new(variable as usize, true)
+    }
+
+    /// `None` unless the number names one of the first `variables` variables.
+    pub(super) fn from_dimacs(number: i64, variables: usize) -> Option<Self> {
+        let name = number.unsigned_abs();
+        (1..=variables as u64).contains(&name).then(|| Self::new(name as usize - 1, number > 0))
+    }
+
+    pub(crate) fn variable(self) -> usize {
+        self.code() / 2
+    }
+
+    pub(crate) fn is_positive(self) -> bool {
+        self.0.is_multiple_of(2)
+    }
+
+    /// Its place in a table with two entries for each variable.
+    pub(super) fn code(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Not for Lit {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
+
+impl fmt::Display for Lit {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}{}", if self.is_positive() { "" } else { "-" }, self.variable() + 1)
+    }
+}
+
+/// Clauses in the order of adding. Each is sorted, and names no variable twice.
+pub(crate) struct Clauses {
+    variables: usize,
+    literals: Vec<Lit>,
+    /// Where each clause starts, and then where the next one will.
+    starts: Vec<usize>,
+}
+
+impl Clauses {
+    pub(super) fn with_variables(variables: usize) -> Self {
+        Self { variables, literals: Vec::new(), starts: vec![0] }
+    }
+
+    pub(super) fn fresh(&mut self) -> Lit {
+        let lit = Lit::new(self.variables, true);
+        self.variables += 1;
+        lit
+    }
+
+    /// A clause that is always true is left out.
+    pub(super) fn add(&mut self, clause: impl IntoIterator<Item = Lit>) {
+        let mut clause = Vec::from_iter(clause);
+        clause.sort_unstable();
+        clause.dedup();
+        if clause.windows(2).all(|pair| pair[0] != !pair[1]) {
+            self.literals.extend(clause);
+            self.starts.push(self.literals.len());
+        }
+    }
+
+    pub(crate) fn variable_count(&self) -> usize {
+        self.variables
+    }
+
+    pub(crate) fn clause_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub(crate) fn clauses(&self) -> impl Iterator<Item = &[Lit]> {
+        self.starts.windows(2).map(|span| &self.literals[span[0]..span[1]])
+    }
+}

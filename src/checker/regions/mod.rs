@@ -1,0 +1,5 @@
+//! A problem's placements as the checker finds them, numbered as certificates refer to them.
+
+pub(crate) mod atlas;
+pub(crate) mod listing;
+mod split;

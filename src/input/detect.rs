@@ -7,7 +7,7 @@
 use super::dlx_head::{self, Fit};
 use super::source::{Source, is_blank, is_number, quote, words};
 use super::tally::Tally;
-use super::{Format, dlx, fill, judge, matrix, schema};
+use super::{Format, fill, judge, matrix, schema};
 use crate::support::{Error, Result};
 
 /// How many lines of titles, other than comments, may stand above the data.
@@ -18,7 +18,7 @@ const HEAD_BYTES: usize = 1 << 20;
 /// The content of the Markdown code block, if the text has one.
 pub(super) fn unfence<'a>(source: Source<'a>, tally: &mut Tally) -> Result<Source<'a>> {
     let text = source.text;
-    if text.starts_with(dlx::HEADER) || !(text.contains("```") || text.contains("~~~")) {
+    if signed(text).is_some() || !(text.contains("```") || text.contains("~~~")) {
         return Ok(source);
     }
     let mut fences = source.lines().filter(|line| is_fence(line));
@@ -40,6 +40,12 @@ pub(super) fn unfence<'a>(source: Source<'a>, tally: &mut Tally) -> Result<Sourc
     Ok(source.starting_at(opening).with_text(&text[start..end]))
 }
 
+/// The format whose signature opens `text`.
+fn signed(text: &str) -> Option<Format> {
+    let opens = |format: &Format| format.codec().signature.is_some_and(|it| text.starts_with(it));
+    Format::ALL.iter().copied().find(opens)
+}
+
 fn is_fence(line: &str) -> bool {
     let language = line.trim_start_matches(['`', '~']).trim_start();
     (line.starts_with("```") || line.starts_with("~~~"))
@@ -47,8 +53,8 @@ fn is_fence(line: &str) -> bool {
 }
 
 pub(super) fn format(source: Source) -> Result<Format> {
-    if source.text.starts_with(dlx::HEADER) {
-        return Ok(Format::Dlx);
+    if let Some(format) = signed(source.text) {
+        return Ok(format);
     }
     match claim(source) {
         Ok(Format::Dlx | Format::Boardcover | Format::Boardcover2) if matrix::is_likely(source) => {

@@ -1,19 +1,35 @@
 //! Knuth's DLX files: a line of items, then an option per line. Lines that begin with `|` are
 //! comments. Primary items come first, as `name`, `uses|name` or `min:max|name`; secondary items
-//! follow a lone `|`. An option colours a secondary item as `name:colour`.
+//! follow a lone `|`. An option colours a secondary item as `name:colour`, and may end in
+//! `| value 5`.
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::dlx_head::{self, Fit, declares, first_word, has_cost, is_picture, is_remark};
+use super::Codec;
+use super::dlx_head::{
+    self, Fit, declares, first_word, has_cost, is_picture, is_remark, split_value,
+};
 use super::source::{Source, is_number, quote};
 use super::tally::{Tally, within};
-use crate::puzzle::Matrix;
+use crate::puzzle::{Matrix, Piece, Problem};
 use crate::support::{Error, Result};
 
-/// Opens the files that we write. In them no name, however odd, is taken for a title or for
-/// another format.
-pub(super) const HEADER: &str = "| exact cover, polycover format 1";
+pub(super) const CODEC: Codec = Codec {
+    signature: Some(HEADER),
+    holds_many: false,
+    memory: |length| 8 * length + (20 * length).min(160 << 20),
+    read: |source, guessed, tally| Ok(vec![read(source, guessed, tally)?.into()]),
+    write_case: |case| match case {
+        Problem::Matrix(matrix) => write(matrix).map(Some),
+        Problem::Board(_) | Problem::Holes(_) => Ok(None),
+    },
+    head: |_| String::new(),
+};
+
+/// Opens the files that we write, before the version: 2 with values, and else 1. In them no name,
+/// however odd, is taken for a title or for another format.
+const HEADER: &str = "| exact cover, polycover format ";
 
 /// A comment of ours that restores the order of items where a secondary came before a primary.
 const ORDER: &str = "| item order:";
@@ -25,13 +41,18 @@ pub(super) const MAX_WORDS: usize = 16_000_000;
 pub(super) type Item<'a> = (&'a str, Option<RangeInclusive<u32>>);
 
 /// `guessed` says that DLX was chosen only because the text resembles no other format.
-pub(super) fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<Matrix> {
-    let ours = source.text.starts_with(HEADER);
+fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<Matrix> {
+    let version = source.text.strip_prefix(HEADER).map(first_word);
+    if let Some(version) = version.filter(|word| word.parse().is_ok_and(|number: u32| number > 2)) {
+        let cause = format!("this is version {version}; polycover reads 1 and 2");
+        return Err(source.line_fault(version, cause));
+    }
+    let ours = version.is_some();
     let mut lines = dlx_head::lines(source);
     within("options", lines.clone().count().saturating_sub(1), MAX_OPTIONS)?;
     within(
         "words in a DLX file",
-        lines.clone().flat_map(str::split_whitespace).count(),
+        lines.clone().flat_map(|line| split_value(line).0.split_whitespace()).count(),
         MAX_WORDS,
     )?;
 
@@ -90,14 +111,22 @@ pub(super) fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<M
         }
         if line.contains('|') && has_cost(line) {
             let cause = format!(
-                "option {} has a cost, as in Knuth's DLX5, which polycover does not read",
+                "option {} has a cost, as in Knuth's DLX5, which polycover does not read; \
+                 for the greatest sum of values, end options as in `a b | value 5`",
                 quote(line)
             );
             return Err(source.line_fault(line, cause));
         }
         tally.check_at(matrix.option_count())?;
-        let kept = add_option(&mut matrix, line).map_err(|e| source.place(line, explain(e)))?;
-        if !kept {
+        let (uses, value) = split_value(line);
+        let value = value.map(|digits| parse_value(source, digits)).transpose()?;
+        let added = add_option(&mut matrix, uses).map_err(|e| source.place(line, explain(e)))?;
+        if let Some(value) = value {
+            // Dropping it could lower the optimum.
+            let cause = "an option with a value needs a primary item; `0:1|name` declares one \
+                         that may stay unused";
+            matrix.set_value(added.ok_or_else(|| source.line_fault(line, cause))?, value)?;
+        } else if added.is_none() {
             tally.warn(|| {
                 let (number, option) = (source.line(line), quote(line));
                 format!("line {number}: dropped option {option}, which has no primary item")
@@ -109,6 +138,14 @@ pub(super) fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<M
         return Err(source.line_fault(item_line, cause));
     }
     Ok(matrix)
+}
+
+fn parse_value(source: Source, digits: &str) -> Result<u32> {
+    let max = Piece::MAX_VALUE;
+    digits.parse().ok().filter(|&value| is_number(digits) && value <= max).ok_or_else(|| {
+        let found = if digits.is_empty() { "nothing".into() } else { quote(digits) };
+        source.fault(digits, format!("expected a whole value from 0 to {max}, found {found}"))
+    })
 }
 
 /// The words of the line of items. As in Knuth's programs, the bar needs no space after it.
@@ -159,21 +196,21 @@ pub(super) fn primary(word: &str) -> Result<Item<'_>> {
     Ok((name, Some(min..=max)))
 }
 
-/// Returns false for an option that is dropped since it has no primary item.
-fn add_option(matrix: &mut Matrix, line: &str) -> Result<bool> {
+/// The option's index, or `None` if it is dropped since it has no primary item.
+fn add_option(matrix: &mut Matrix, line: &str) -> Result<Option<usize>> {
     let uses = line.split_whitespace().map(|word| match word.split_once(':') {
         Some((name, colour)) => (name, Some(colour)),
         None => (word, None),
     });
     let is_secondary = |name| matrix.item_index(name).is_some_and(|item| !matrix.is_primary(item));
     if uses.clone().all(|(name, _)| is_secondary(name)) {
-        return Ok(false);
+        return Ok(None);
     }
     // One use more than there are items is enough to show a repeat.
-    matrix.add_option(uses.take(matrix.items.len() + 1)).map(|_| true)
+    matrix.add_option(uses.take(matrix.items.len() + 1)).map(Some)
 }
 
-pub(super) fn write(matrix: &Matrix) -> Result<String> {
+fn write(matrix: &Matrix) -> Result<String> {
     let (mut primaries, mut secondaries) = (Vec::new(), Vec::new());
     for item in &matrix.items {
         let name = &item.name;
@@ -187,7 +224,7 @@ pub(super) fn write(matrix: &Matrix) -> Result<String> {
     if primaries.is_empty() {
         return Err(Error::Unsupported("a DLX file needs at least one primary item".into()));
     }
-    let mut text = format!("{HEADER}\n");
+    let mut text = format!("{HEADER}{}\n", if matrix.has_values() { 2 } else { 1 });
     if !matrix.items.is_sorted_by_key(|item| item.uses.is_none()) {
         let names: Vec<&str> = matrix.items.iter().map(|item| item.name.as_str()).collect();
         text += &format!("{ORDER} {}\n", names.join(" "));
@@ -199,6 +236,7 @@ pub(super) fn write(matrix: &Matrix) -> Result<String> {
     text.push('\n');
     for option in 0..matrix.option_count() {
         text += &matrix.option_words(option).join(" ");
+        text.extend(matrix.value(option).map(|value| format!(" | value {value}")));
         text.push('\n');
     }
     Ok(text)

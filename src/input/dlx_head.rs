@@ -29,6 +29,18 @@ pub(super) fn has_cost(line: &str) -> bool {
     line.split_whitespace().any(|word| word.strip_prefix('|').is_some_and(is_number))
 }
 
+/// An option's items, and what follows `| value` at its end.
+pub(super) fn split_value(line: &str) -> (&str, Option<&str>) {
+    let mut bars = line.match_indices('|').map(|(at, _)| at);
+    // A colour may hold a bar, but no word of an option begins with one.
+    let split = bars.find(|&at| line[..at].ends_with(char::is_whitespace)).and_then(|at| {
+        let (key, digits) = line[at + 1..].trim_start().split_at_checked("value".len())?;
+        let is_word = !digits.starts_with(|c: char| !c.is_whitespace());
+        (is_word && key.eq_ignore_ascii_case("value")).then(|| (&line[..at], Some(digits.trim())))
+    });
+    split.unwrap_or((line, None))
+}
+
 /// How well lines follow Knuth's rules.
 #[derive(PartialEq, PartialOrd)]
 pub(super) enum Fit {
@@ -55,7 +67,7 @@ pub(super) fn fit<'a>(mut lines: impl Iterator<Item = &'a str>) -> Fit {
         if is_remark(line) && !items.contains_key(first_word(line)) {
             continue;
         }
-        for word in line.split_whitespace() {
+        for word in split_value(line).0.split_whitespace() {
             let name = word.split(':').next().unwrap_or_default();
             match items.get_mut(name) {
                 Some((primary, last)) if *last != option && !(*primary && name != word) => {
@@ -111,6 +123,7 @@ pub(super) fn lines_above<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> u
 fn titles<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
     let head: Vec<&str> = lines.take(MAX_TITLE_LINES + 2).collect();
     for (titles, pair) in head.windows(2).enumerate() {
+        let pair = [pair[0], split_value(pair[1]).0];
         if declares(pair[0], pair[1]) {
             // Any line said twice would pass for one item and its option.
             let several = names(pair[0]).nth(1).is_some();
@@ -118,7 +131,7 @@ fn titles<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
                 || (several && !head[..titles].iter().any(|l| lists_names(l)));
             return if sure { titles } else { 0 };
         }
-        // No option has a bar, except before a cost, so a line that has one settles the matter.
+        // No option has a bar, except before a cost or a value, so a line that has one settles the matter.
         let declared: HashSet<&str> = names(pair[0]).collect();
         let shared = names(pair[1]).any(|name| declared.contains(name));
         if pair[0].contains('|') || (shared && (!pair[1].contains('|') || has_cost(pair[1]))) {

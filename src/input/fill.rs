@@ -4,11 +4,24 @@
 //! into cases. Of the text around them only labels, column headers and open brackets matter.
 //! A grid in a comment counts only if the text has no other.
 
+use super::Codec;
 use super::drawing::{draw_board, fill_board};
 use super::source::{Source, is_blank, quote, trim};
 use super::tally::{MAX_NESTING, Tally, within};
 use crate::puzzle::{Board, HoleFilling, Problem, Spot};
 use crate::support::{Error, Result};
+
+pub(super) const CODEC: Codec = Codec {
+    signature: None,
+    holds_many: true,
+    memory: |length| 3 * length,
+    read: |source, _, tally| read(source, tally),
+    write_case: |case| match case {
+        Problem::Holes(filling) => Ok(Some(write(filling))),
+        Problem::Board(_) | Problem::Matrix(_) => Ok(None),
+    },
+    head: |_| String::new(),
+};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -72,7 +85,7 @@ fn comment(text: &str) -> Option<&str> {
     text.lines().next().filter(|_| hash || text.starts_with("//"))
 }
 
-pub(super) fn read(source: Source, tally: &mut Tally) -> Result<Vec<Problem>> {
+fn read(source: Source, tally: &mut Tally) -> Result<Vec<Problem>> {
     let mut reader = Reader::run(source, tally, true)?;
     if reader.cases.is_empty() && reader.waiting.is_none() {
         reader = Reader::run(source, tally, false)?;
@@ -301,7 +314,7 @@ impl<'a, 'b> Reader<'a, 'b> {
 }
 
 /// One line of JSON.
-pub(super) fn write(filling: &HoleFilling) -> String {
+fn write(filling: &HoleFilling) -> String {
     let grid = |board: &Board, open: &str, blocked: &str| {
         let row = |row: &String| {
             let digits = row.chars().map(|cell| if cell == '#' { blocked } else { open });

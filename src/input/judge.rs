@@ -7,9 +7,24 @@ use super::drawing::{JUDGE_BOARD, Legend, SHAPE, draw_board, draw_shape, fill_bo
 use super::sketch::shape_of;
 use super::source::{Source, is_blank, is_number, quote, trim, words};
 use super::tally::{MAX_CASES, Tally, within};
-use super::{Format, shapes};
+use super::{Codec, Format, shapes};
 use crate::puzzle::{Board, Cell, Copies, Goal, Moves, Piece, Problem, Puzzle, Shape, Spot};
 use crate::support::Result;
+
+pub(super) const BOARDCOVER2: Codec = Codec {
+    signature: None,
+    holds_many: true,
+    memory: |length| 3 * length,
+    read: |source, _, tally| read(source, Format::Boardcover2, tally),
+    write_case: |case| Ok(write(case, Format::Boardcover2)),
+    head: |cases| format!("{cases}\n"),
+};
+
+pub(super) const BOARDCOVER: Codec = Codec {
+    read: |source, _, tally| read(source, Format::Boardcover, tally),
+    write_case: |case| Ok(write(case, Format::Boardcover)),
+    ..BOARDCOVER2
+};
 
 pub(super) const BLOCK_NAME: &str = "A";
 
@@ -27,7 +42,7 @@ pub(super) fn is_row(line: &str) -> bool {
     line.chars().all(|c| matches!(c, '#' | '.') || is_blank(c))
 }
 
-pub(super) fn read(source: Source, format: Format, tally: &mut Tally) -> Result<Vec<Problem>> {
+fn read(source: Source, format: Format, tally: &mut Tally) -> Result<Vec<Problem>> {
     let mut lines = source.lines().peekable();
     // A line of sizes with a slip in it is no title, and neither is the row after it.
     let is_title = |line: &&str| {
@@ -162,19 +177,18 @@ pub(super) fn can_state(puzzle: &Puzzle, format: Format) -> bool {
         && board.open_cells().all(|cell| board.spot(cell) == Spot::Free)
 }
 
-/// The text for puzzles that pass [`can_state`].
-pub(super) fn write(puzzles: &[&Puzzle], format: Format) -> String {
-    let mut text = format!("{}\n", puzzles.len());
-    for puzzle in puzzles {
-        let mut grids = draw_board(puzzle.board());
-        if format == Format::Boardcover2 {
-            grids.extend(draw_shape(&puzzle.pieces()[0].shape));
-        }
-        let sizes = grids.iter().map(|rows| format!("{} {}", rows.len(), rows[0].len()));
-        let header = sizes.collect::<Vec<_>>().join(" ");
-        for line in [&header].into_iter().chain(grids.iter().flatten()) {
-            text.extend([line, "\n"]);
-        }
+fn write(case: &Problem, format: Format) -> Option<String> {
+    let puzzle = match case {
+        Problem::Board(puzzle) if can_state(puzzle, format) => puzzle,
+        Problem::Board(_) | Problem::Holes(_) | Problem::Matrix(_) => return None,
+    };
+    let mut grids = draw_board(puzzle.board());
+    if format == Format::Boardcover2 {
+        grids.extend(draw_shape(&puzzle.pieces()[0].shape));
     }
-    text
+    let sizes = grids.iter().map(|rows| format!("{} {}", rows.len(), rows[0].len()));
+    let header = sizes.collect::<Vec<_>>().join(" ");
+    Some(
+        [&header].into_iter().chain(grids.iter().flatten()).flat_map(|line| [line, "\n"]).collect(),
+    )
 }

@@ -6,11 +6,23 @@
 use std::ops::ControlFlow;
 
 use super::dlx::{MAX_ITEMS, MAX_OPTIONS, MAX_WORDS};
-use super::judge;
 use super::source::{Source, is_blank, is_number, quote, trim, words};
 use super::tally::{Tally, within};
-use crate::puzzle::Matrix;
+use super::{Codec, dlx, judge};
+use crate::puzzle::{Matrix, Problem};
 use crate::support::{Error, Result};
+
+pub(super) const CODEC: Codec = Codec {
+    signature: None,
+    holds_many: false,
+    memory: dlx::CODEC.memory,
+    read: |source, _, tally| Ok(vec![read(source, tally)?.into()]),
+    write_case: |case| match case {
+        Problem::Matrix(matrix) => Ok(can_state(matrix).then(|| write(matrix))),
+        Problem::Board(_) | Problem::Holes(_) => Ok(None),
+    },
+    head: |_| String::new(),
+};
 
 const HEAD_LINES: usize = 12;
 const DELIMITERS: [char; 3] = ['\t', ';', ','];
@@ -148,7 +160,7 @@ pub(super) fn is_row(line: &str) -> bool {
     Start::at(line).is_some()
 }
 
-pub(super) fn read(source: Source, tally: &mut Tally) -> Result<Matrix> {
+fn read(source: Source, tally: &mut Tally) -> Result<Matrix> {
     let column = || {
         let line = source.lines().find(|line| bit(line).is_some())?;
         Some(Start { line, split: Split::Spaces, margin: 0, width: 1 })
@@ -290,12 +302,14 @@ fn item_name(index: usize) -> String {
 }
 
 /// Whether a matrix of 0 and 1 asks the same question. It keeps no name.
-pub(super) fn can_state(matrix: &Matrix) -> bool {
-    matrix.option_count() > 0 && matrix.items.iter().all(|item| item.uses == Some(1..=1))
+fn can_state(matrix: &Matrix) -> bool {
+    matrix.option_count() > 0
+        && !matrix.has_values()
+        && matrix.items.iter().all(|item| item.uses == Some(1..=1))
 }
 
 /// The CSV for a matrix that passes [`can_state`]. No cell needs quotes.
-pub(super) fn write(matrix: &Matrix) -> String {
+fn write(matrix: &Matrix) -> String {
     let width = matrix.items.len();
     let mut text = (0..width).map(item_name).collect::<Vec<_>>().join(",") + "\n";
     for option in matrix.options.iter() {

@@ -3,11 +3,11 @@
 //! Readers forgive what cannot change the meaning, such as encodings, spacing and titles, and
 //! refuse the rest with its line. Time and memory grow in proportion to the text.
 
+mod codec;
 mod detect;
 mod dlx;
 mod dlx_head;
 mod drawing;
-
 mod figures;
 mod fill;
 mod foreign;
@@ -15,6 +15,7 @@ mod json;
 mod judge;
 mod layout;
 mod matrix;
+mod puzzle_file;
 mod schema;
 mod shapes;
 mod sketch;
@@ -32,31 +33,29 @@ pub(crate) use shapes::letter_name;
 pub(crate) use tally::{MAX_BOARD_CELLS, MAX_CASES};
 
 use crate::puzzle::Problem;
-use crate::support::{Error, Limits, Result, named_enum};
+use crate::support::{Error, Limits, Result};
+use codec::{Codec, formats};
 use source::Source;
 use tally::Tally;
 
 /// The size of the largest file that is read.
 pub const MAX_BYTES: usize = 64 << 20;
 
-named_enum! {
-    /// A kind of input file.
-    Format, "format" {
-        /// algospot's BOARDCOVER2: the most copies of one block.
-        Boardcover2 = "boardcover2",
-        /// algospot's BOARDCOVER: tilings by L trominoes.
-        Boardcover = "boardcover",
-        /// Hole filling: a `game_board` and a `table` of zeros and ones.
-        Fill = "fill",
-        /// A puzzle in TOML.
-        Toml = "toml",
-        /// Puzzles in JSON, with the same keys as in TOML.
-        Json = "json",
-        /// Knuth's exact-cover files, with colours and multiplicities.
-        Dlx = "dlx",
-        /// Exact cover as rows of 0 and 1, with commas, semicolons, tabs, spaces or nothing between.
-        Matrix = "matrix",
-    }
+formats! {
+    /// algospot's BOARDCOVER2: the most copies of one block.
+    Boardcover2 = "boardcover2" => judge::BOARDCOVER2,
+    /// algospot's BOARDCOVER: tilings by L trominoes.
+    Boardcover = "boardcover" => judge::BOARDCOVER,
+    /// Hole filling: a `game_board` and a `table` of zeros and ones.
+    Fill = "fill" => fill::CODEC,
+    /// A puzzle in TOML.
+    Toml = "toml" => puzzle_file::TOML,
+    /// Puzzles in JSON, with the same keys as in TOML.
+    Json = "json" => puzzle_file::JSON,
+    /// Knuth's exact-cover files, with colours and multiplicities.
+    Dlx = "dlx" => dlx::CODEC,
+    /// Exact cover as rows of 0 and 1, with commas, semicolons, tabs, spaces or nothing between.
+    Matrix = "matrix" => matrix::CODEC,
 }
 
 /// What a file holds.
@@ -126,21 +125,7 @@ fn read_cases(
     tally: &mut Tally,
 ) -> Result<(Format, Vec<Problem>)> {
     let chosen = format.map_or_else(|| detect::format(source), Ok)?;
-    let length = source.text.len();
-    tally.check_memory(match chosen {
-        Format::Boardcover2 | Format::Boardcover | Format::Fill => 3 * length,
-        // One document at a time is a tree, and its size has a limit.
-        Format::Json => 4 * length + (54 * length).min(90 << 20),
-        Format::Dlx | Format::Matrix => 8 * length + (20 * length).min(160 << 20),
-        Format::Toml => 60 * length,
-    })?;
-    let cases = match chosen {
-        Format::Boardcover2 | Format::Boardcover => judge::read(source, chosen, tally)?,
-        Format::Fill => fill::read(source, tally)?,
-        Format::Toml => vec![schema::read_toml(source, tally)?],
-        Format::Json => schema::read_json(source, tally)?,
-        Format::Dlx => vec![dlx::read(source, format.is_none(), tally)?.into()],
-        Format::Matrix => vec![matrix::read(source, tally)?.into()],
-    };
-    Ok((chosen, cases))
+    let codec = chosen.codec();
+    tally.check_memory((codec.memory)(source.text.len()))?;
+    Ok((chosen, (codec.read)(source, format.is_none(), tally)?))
 }

@@ -8,6 +8,7 @@ mod naive;
 mod refusals;
 mod round_trip;
 mod shapes;
+mod values;
 
 use polycover::input::{Input, read};
 use polycover::{Problem, Puzzle};

@@ -5,7 +5,7 @@
 use crate::puzzle::{Board, Problem, Spot};
 
 /// 32 hexadecimal digits for [`Instance::new`](super::Instance::new). They survive renaming or
-/// reformatting a file, and change with the board, the pieces, the moves or the goal.
+/// reformatting a file, and change with the board, the pieces, the moves, the values or the goal.
 pub fn fingerprint(problem: &Problem) -> String {
     let mut hash = Fnv(0x6c62272e_07bb0142_62b82175_6295c58d);
     match problem {
@@ -35,6 +35,10 @@ pub fn fingerprint(problem: &Problem) -> String {
                 for entry in option {
                     hash.numbers([entry.item, entry.colour.unwrap_or(u32::MAX)]);
                 }
+            }
+            if matrix.has_values() {
+                hash.word("values");
+                hash.numbers((0..matrix.option_count()).filter_map(|option| matrix.value(option)));
             }
         }
     }

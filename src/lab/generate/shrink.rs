@@ -181,6 +181,8 @@ enum Loss {
     Range(usize),
     Use(usize, usize),
     Colour(usize, usize),
+    Values,
+    Value(usize),
 }
 
 fn matrix_cuts(matrix: &Matrix) -> Vec<Cut<'_>> {
@@ -189,6 +191,10 @@ fn matrix_cuts(matrix: &Matrix) -> Vec<Cut<'_>> {
     for (option, entries) in matrix.options.iter().enumerate() {
         let items = entries.iter().map(|entry| entry.item as usize);
         losses.extend(items.flat_map(|item| [Loss::Use(option, item), Loss::Colour(option, item)]));
+    }
+    if matrix.has_values() {
+        losses.push(Loss::Values);
+        losses.extend((0..matrix.options.len()).map(Loss::Value));
     }
     losses.into_iter().map(|loss| Box::new(move || without(matrix, loss)) as Cut).collect()
 }
@@ -214,7 +220,11 @@ fn without(matrix: &Matrix, loss: Loss) -> Option<Problem> {
                 let colour = entry.colour.filter(|_| loss != Loss::Colour(option, item));
                 (&*matrix.items[item].name, colour.map(|at| &*matrix.colours[at as usize]))
             });
-            smaller.add_option(uses).ok()?;
+            let added = smaller.add_option(uses).ok()?;
+            if let Some(value) = matrix.value(option).filter(|_| loss != Loss::Values) {
+                let value = if loss == Loss::Value(option) { value.min(1) } else { value };
+                smaller.set_value(added, value).ok()?;
+            }
         }
     }
     // A DLX file cannot do without a primary item.

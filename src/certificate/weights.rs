@@ -67,6 +67,11 @@ pub(super) fn hints(
             watch.check_at(item)?;
             let subject = match part.cover.sites.get(item) {
                 Some(&site) => Some(Subject::Cell(Cell::from_axes(site))),
+                None if users.first().is_some_and(|&option| placement(option).cells.is_empty()) => {
+                    let places =
+                        users.iter().filter_map(|&option| atlas.locate(&placement(option)));
+                    matrix_item(atlas, &hints, places, part.cover.items[item])
+                }
                 None => users.first().map(|&option| Subject::Copies(placement(option).piece)),
             };
             if let Some((region, item)) = subject.and_then(|subject| atlas.item(subject)) {
@@ -87,6 +92,24 @@ pub(super) fn hints(
         }
     }
     Ok(hints)
+}
+
+/// A matrix's item has no site, so it is told by its range and the options that share it.
+fn matrix_item(
+    atlas: &Atlas,
+    hints: &[Hint],
+    mut users: impl Iterator<Item = (usize, u32)>,
+    like: Item,
+) -> Option<Subject> {
+    let (number, first) = users.next()?;
+    let Region { items, placements, .. } = &atlas.regions[number];
+    let mut common = placements[first as usize].items.to_vec();
+    for (_, user) in users.filter(|&(region, _)| region == number) {
+        common.retain(|item| placements[user as usize].items.contains(item));
+    }
+    let unweighed = common.iter().filter(|&&at| hints[number].items[at as usize].0 == 0);
+    let candidates = unweighed.map(|&at| items[at as usize]);
+    Some(candidates.min_by_key(|item| (item.max, item.min != like.min))?.subject)
 }
 
 /// The plainest weighting that proves at most `enough`, or else the strongest that was found.

@@ -41,7 +41,8 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
     let (folder, watch) = (case_folder(folder, case), limits.start());
     let mut manifest = read_manifest_within(&folder, &watch)?;
     if !manifest.is_for(problem) {
-        return Err(Error::Rejected("the certificate is for another problem, or does not state this one in the canonical form".into()));
+        let cause = "is for another problem, or does not state this one in the canonical form";
+        return Err(Error::Rejected(format!("the certificate {cause}")));
     }
     watch.check()?;
     let packing = match manifest.pieces.take() {

@@ -1,13 +1,14 @@
 //! Turns the settings that the library's messages name into the flags that choose them.
 
 /// The library writes a setting as `` `name = value` `` or `` `name` ``, by its field.
-const FLAGS: [(&str, &str); 9] = [
+const FLAGS: [(&str, &str); 10] = [
     ("`engine = ", "--engine "),
     ("`at_most_one = ", "--amo "),
     ("`counter = ", "--counter "),
     ("`over = ", "--over "),
     ("`goal = ", "--goal "),
     ("`with = ", "--with "),
+    ("`at_least = ", "--at-least "),
     ("`at_least", "--at-least"),
     ("`ind = true", "--ind"),
     ("`distinct = UpToSymmetry", "--unique"),

@@ -23,7 +23,7 @@ const MOMENT: Duration = Duration::from_secs(1);
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cadical t8.cnf | polycover decode t8.cnf - --show")]
 pub struct Args {
-    /// The file that `polycover export` wrote
+    /// The file that `polycover export` wrote, with any variables and clauses that you added
     formula: PathBuf,
     /// What the solver printed; `-` or nothing reads standard input
     output: Option<PathBuf>,
@@ -78,6 +78,9 @@ pub fn run(args: &Args) -> Result<Exit> {
             output::print("unsatisfiable\n")?
         }
         _ => presenter.solution(&case, &decoded.solution)?,
+    }
+    if decoded.extended {
+        output::note("the formula was extended, so a solver's claim says nothing about the puzzle");
     }
     if let Some(claim) = &decoded.claim {
         output::note(format_args!(

@@ -55,7 +55,8 @@ pub fn is_export(path: &Path) -> bool {
     let mut start = Vec::new();
     let read = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
     let is_header = |line: &str| {
-        line.split_once(' ').is_some_and(|(_, rest)| rest.starts_with("polycover export "))
+        line.starts_with("{\"polycover_model\"")
+            || line.split_once(' ').is_some_and(|(_, rest)| rest.starts_with("polycover export "))
     };
     read.is_ok() && String::from_utf8_lossy(&start).lines().any(is_header)
 }

@@ -23,10 +23,11 @@ pub struct Args {
     #[arg(long, value_name = "FORMAT", value_parser = choice!(Target), ignore_case = true)]
     #[arg(default_value = "dimacs")]
     to: Target,
-    /// Ask whether this value can be reached. Without it, wcnf, opb and lp optimise, dlx asks for
-    /// the optimum, and dimacs and icnf ask for one more, which proves it
-    #[arg(long, value_name = "K")]
-    at_least: Option<u64>,
+    /// Ask whether this value can be reached: a number, `optimum` or `optimum+1`. Without it, wcnf,
+    /// opb, lp and json optimise, dlx asks for the optimum, and dimacs and icnf ask for one more,
+    /// which proves it
+    #[arg(long, value_name = "K", value_parser = floor)]
+    at_least: Option<Floor>,
     /// The file to write, or the folder for several cases [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -48,10 +49,30 @@ pub struct Args {
     encoding: Encoding,
 }
 
+#[derive(Clone, Copy)]
+enum Floor {
+    Value(u64),
+    AboveOptimum(u64),
+}
+
+fn floor(text: &str) -> Result<Floor, String> {
+    match text.to_ascii_lowercase().as_str() {
+        "optimum" => Ok(Floor::AboveOptimum(0)),
+        "optimum+1" => Ok(Floor::AboveOptimum(1)),
+        number => (number.parse().map(Floor::Value))
+            .map_err(|why| format!("{why}; give a whole number, `optimum` or `optimum+1`")),
+    }
+}
+
 pub fn run(args: &Args) -> Result<Exit> {
     let mut request = Request::new(args.to);
     request.settings = args.encoding.settings(request.settings)?;
-    (request.at_least, request.cubes, request.ind) = (args.at_least, args.cubes, args.ind);
+    (request.cubes, request.ind) = (args.cubes, args.ind);
+    match args.at_least {
+        Some(Floor::Value(value)) => request.at_least = Some(value),
+        Some(Floor::AboveOptimum(margin)) => request.above_optimum = Some(margin),
+        None => {}
+    }
     let cases = args.source.cases(Goal::Pack)?;
     let cancel = on_interrupt();
     let limits = args.resources.limits(&cancel);
@@ -84,10 +105,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         let (_job, limits) = Job::for_case(case.number, &limits);
         request.case = case.number;
         let mut export = Export::new(&case.problem, &request, &limits).map_err(|error| {
-            let solves_first = matches!(args.to, Target::Dimacs | Target::Icnf | Target::Dlx)
-                && args.at_least.is_none()
-                && case.problem.goal() != Goal::Tile;
-            if matches!(error, Error::Stopped) && solves_first {
+            if matches!(error, Error::Stopped) && request.needs_optimum(&case.problem) {
                 output::note("the optimum is not known yet; --at-least K needs no solving");
             }
             case.blame(error)
@@ -97,7 +115,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         }
         let is_late = || args.resources.time_limit.is_some_and(|limit| started.elapsed() > limit);
         file.write_until(|| cancel.is_cancelled() || is_late(), |out| export.write(out))?;
-        if args.at_least.is_none() && export.question().starts_with("the optimum") {
+        if export.question().starts_with("the optimum") {
             output::note(format_args!("case {}: {}", case.number, export.question()));
         }
     }

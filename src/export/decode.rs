@@ -1,18 +1,20 @@
 //! Turns another solver's output for an export into a verified packing.
 
+use std::collections::HashSet;
 use std::io::{self, Read};
 use std::time::Duration;
 
-use super::Target;
-use super::header::Stored;
+use super::constraints::Constraints;
+use super::format::Asks;
+use super::stored::Stored;
 use crate::checker::{Verified, verify_answer};
 use crate::engine::{Proof, Settings};
 use crate::puzzle::{Goal, Placement, Problem};
 use crate::run::{Solution, solve_within};
-use crate::sat::backend::complete_model;
+
 use crate::sat::output::{Claim, Output, Reader};
-use crate::sat::{Cnf, Lit, read_clause};
-use crate::support::{Error, InputError, Limits, Result, Watch};
+
+use crate::support::{Error, Limits, Result, Watch};
 
 /// The longest output in UTF-16 or UTF-32.
 const MAX_WIDE_BYTES: u64 = 2000 << 20;
@@ -32,16 +34,19 @@ pub struct Decoded {
     pub claim: Option<String>,
     /// Whether the solver ended without an answer.
     pub gave_up: bool,
+    /// Whether the formula has variables or constraints that the export did not, as one made from
+    /// a JSON model always has. Then `claim` is about that formula, and no part of `solution`.
+    pub extended: bool,
 }
 
 /// Reads `output` for the exported `formula`. A model that does not satisfy the formula is
 /// [`Error::Rejected`].
 ///
 /// A model shows a packing but no bound, so polycover works on one of its own within `limits`.
-/// That also exposes a false "unsatisfiable" wherever it finds a packing in time.
+/// That also exposes a false "unsatisfiable" wherever it finds a packing in time, unless the
+/// formula was [extended](Decoded::extended).
 pub fn decode(formula: &str, output: &str, limits: &Limits) -> Result<Decoded> {
-    let header = Stored::read(formula).map_err(blame("the formula"))?;
-    let mut reader = Reader::new(header.variables);
+    let (header, mut reader) = prepare(formula, &limits.without_time())?;
     reader.feed(output.as_bytes());
     Reply::new(formula, header, reader)?.decode(&limits.without_time(), limits.start().time_left())
 }
@@ -57,9 +62,8 @@ pub struct Reply<'a> {
 impl<'a> Reply<'a> {
     /// Reads `output` to its end, and keeps only its status and its last model.
     pub fn read(formula: &'a str, mut output: impl Read) -> Result<Self> {
-        let header = Stored::read(formula).map_err(blame("the formula"))?;
-        let failed = |error| Error::io("the output", error);
-        let (mut reader, mut start) = (Reader::new(header.variables), Vec::new());
+        let (header, mut reader) = prepare(formula, &Limits::default())?;
+        let (failed, mut start) = (|error| Error::io("the output", error), Vec::new());
         output.by_ref().take(4096).read_to_end(&mut start).map_err(failed)?;
         // Zero bytes mean UTF-16 or UTF-32, as PowerShell saves output. That is decoded whole.
         if start.contains(&0) {
@@ -84,15 +88,39 @@ impl<'a> Reply<'a> {
     pub fn decode(self, limits: &Limits, for_bound: Option<Duration>) -> Result<Decoded> {
         let (Self { formula, header, said }, watch) = (self, limits.start());
         drop(watch.claim(2 * formula.len(), "the formula")?);
-        let values = said.values.as_deref().unwrap_or_default();
-        let chosen = header.chosen(formula, values, &watch).map_err(blame("the formula"))?;
-        let cnf = hard_clauses(formula, &header, &watch).map_err(blame("the formula"))?;
-        let packing = said.values.map(|values| packing(&header, chosen, &cnf, values, &watch));
-        drop(cnf);
+        let found =
+            Constraints::read(formula, &header, true, &watch).map_err(blame("the formula"))?;
+        let (values, mut chosen) = (said.values.as_deref().unwrap_or_default(), Vec::new());
+        let mut choose = |variable: usize, placement| {
+            chosen.extend((values.get(variable) == Some(&Some(true))).then_some(placement));
+        };
+        header.each_placement(formula, &mut choose, &watch).map_err(blame("the formula"))?;
+        let packing = said.values.map(|values| packing(&header, chosen, &found, values, &watch));
+        let (packing, mut extended) = (packing.transpose()?, found.is_extended);
+        let uncounted = (header.constraints.is_none() && !extended).then_some(found);
+
         let time = for_bound.into_iter().chain(watch.time_left()).min();
-        let limits = time.map_or_else(|| limits.clone(), |time| limits.clone().time(time));
-        conclude(header, said.claim, packing.transpose()?, &limits)
+        let for_bound = time.map_or_else(|| limits.clone(), |time| limits.clone().time(time));
+        let own =
+            solve_within(&header.problem, &Settings::default().unchecked(), &for_bound.start())?;
+        let value = packing.as_ref().map(Verified::value);
+        // Without a count, added constraints show only in that they exclude a better packing.
+        if let (Some(found), Some(better)) = (uncounted, &own.packing)
+            && word(&header, said.claim, value, false).0.is_some_and(|top| own.value() > top)
+        {
+            extended = excludes(formula, &header, &found, better, &limits.without_time().start())?;
+        }
+        conclude(header, said.claim, packing, &own, extended)
     }
+}
+
+/// The header, and a reader for models with as many variables as the formula has now.
+fn prepare(formula: &str, limits: &Limits) -> Result<(Stored, Reader)> {
+    let header = Stored::read(formula).map_err(blame("the formula"))?;
+    let found = Constraints::read(formula, &header, false, &limits.start());
+    let found = found.map_err(blame("the formula"))?;
+    let reader = if found.is_open { Reader::open_ended } else { Reader::new };
+    Ok((header, reader(found.variables)))
 }
 
 fn blame(place: &str) -> impl Fn(Error) -> Error {
@@ -102,19 +130,23 @@ fn blame(place: &str) -> impl Fn(Error) -> Error {
     }
 }
 
-/// Sets the solver's word against what polycover finds within `limits`.
-fn conclude(
-    header: Stored,
+/// The highest value of the puzzle that the solver leaves open, where `Some(None)` is no solution
+/// at all, and its claim as a sentence. `value` is that of its model.
+fn word(
+    header: &Stored,
     said: Claim,
-    packing: Option<Verified>,
-    limits: &Limits,
-) -> Result<Decoded> {
-    let (problem, value) = (&header.problem, packing.as_ref().map(Verified::value));
+    value: Option<u64>,
+    extended: bool,
+) -> (Option<Option<u64>>, Option<String>) {
     let floor = header.at_least.unwrap_or(0);
-    // The highest value that the solver leaves open, where `None` is no solution at all.
-    let (ceiling, claim) = match (said, header.share) {
+    let optimises =
+        header.target.format().asks == Asks::Best && header.problem.goal() != Goal::Tile;
+    match (said, header.share) {
         (Claim::Unsatisfiable, Some((number, count))) => {
             (None, Some(format!("share {number} of {count} of the cubes is unsatisfiable")))
+        }
+        (Claim::Unsatisfiable, _) if extended => {
+            (None, Some("the extended formula is unsatisfiable".into()))
         }
         (Claim::Unsatisfiable, _) if floor == 0 => {
             (Some(None), Some("there is no solution".into()))
@@ -122,14 +154,24 @@ fn conclude(
         (Claim::Unsatisfiable, _) => {
             (Some(Some(floor - 1)), Some(format!("no packing reaches {floor}")))
         }
-        (Claim::Optimal, _) if header.target.optimises() && problem.goal() != Goal::Tile => {
-            (Some(value), Some("no packing is better".into()))
+        (Claim::Optimal, _) if extended => {
+            (None, Some("the extended formula has no better model".into()))
         }
+        (Claim::Optimal, _) if optimises => (Some(value), Some("no packing is better".into())),
         _ => (None, None),
-    };
+    }
+}
 
-    let settings = Settings::default().unchecked();
-    let own = solve_within(problem, &settings, &limits.start())?;
+/// Sets the solver's word against polycover's `own` result.
+fn conclude(
+    header: Stored,
+    said: Claim,
+    packing: Option<Verified>,
+    own: &Solution,
+    extended: bool,
+) -> Result<Decoded> {
+    let (problem, value) = (&header.problem, packing.as_ref().map(Verified::value));
+    let (ceiling, claim) = word(&header, said, value, extended);
     if let Some(ceiling) = ceiling.filter(|&ceiling| own.value() > ceiling) {
         let (claim, found) = (claim.unwrap_or_default(), own.value().max(ceiling).unwrap_or(0));
         return Err(Error::Rejected(format!(
@@ -143,72 +185,51 @@ fn conclude(
         _ if packing.is_none() => (Some(crate::reference::ceiling(problem)), Proof::Area),
         _ => (own_bound, own.proof),
     };
-    let claim = claim.filter(|_| packing.is_none() || proof == Proof::Solver);
+    let claim = claim.filter(|_| extended || packing.is_none() || proof == Proof::Solver);
     let solution = Solution::new(problem, packing, bound, "solver", proof)?;
     let gave_up = matches!(said, Claim::Unknown | Claim::Nothing);
-    Ok(Decoded { case: header.case, problem: header.problem, solution, claim, gave_up })
+    Ok(Decoded { case: header.case, problem: header.problem, solution, claim, gave_up, extended })
 }
 
 fn packing(
     header: &Stored,
     chosen: Vec<Placement>,
-    cnf: &Cnf,
+    found: &Constraints,
     mut values: Vec<Option<bool>>,
     watch: &Watch,
 ) -> Result<Verified> {
     let refuse =
         |why: String| Error::Rejected(format!("the model does not satisfy the formula: {why}"));
     // A placement that the model leaves out is not made.
+    values.resize(found.variables, None);
     values[..header.placements].iter_mut().for_each(|value| *value = value.or(Some(false)));
-    complete_model(cnf, &[], &values, watch)?.map_err(refuse)?;
+    if let Some(why) = found.clause_fault(&values, watch)? {
+        return Err(refuse(why));
+    }
     let packing =
         verify_answer(&header.problem, chosen).map_err(|fault| refuse(fault.to_string()))?;
-    match header.at_least.filter(|&floor| packing.value() < floor) {
-        Some(floor) => Err(refuse(format!("it reaches {}, not {floor}", packing.value()))),
-        None => Ok(packing),
+    if let Some(floor) = header.at_least.filter(|&floor| packing.value() < floor) {
+        return Err(refuse(format!("it reaches {}, not {floor}", packing.value())));
     }
+    found.row_fault(values, watch)?.map_or(Ok(packing), |why| Err(refuse(why)))
 }
 
-/// OPB has none: its constraints are the verifier's rules and the header's value.
-fn hard_clauses(formula: &str, header: &Stored, watch: &Watch) -> Result<Cnf> {
-    let mut cnf = Cnf::with_variables(header.variables);
-    if header.target == Target::Opb {
-        return Ok(cnf);
-    }
-    let (mut promised, mut hard, mut clause, mut seen) = (None, "h", Vec::<Lit>::new(), 0);
-    let mut words = Vec::new();
-    for (line, number) in formula.lines().zip(1..) {
-        watch.check_at(number)?;
-        if line.starts_with("c ") {
-            continue;
-        }
-        words.clear();
-        words.extend(line.split_whitespace());
-        let literals = match (header.target, &words[..]) {
-            (_, [] | ["c" | "a", ..] | ["p", "inccnf"]) => continue,
-            (_, ["p", _, _, clauses, top @ ..]) => {
-                (promised, hard) =
-                    (clauses.parse::<usize>().ok(), top.first().copied().unwrap_or(hard));
-                continue;
-            }
-            (Target::Wcnf | Target::WcnfOld, [weight, rest @ ..]) => {
-                (*weight == hard).then_some(rest)
-            }
-            (_, all) => Some(all),
-        };
-        seen += 1;
-        if let Some(literals) = literals {
-            read_clause(literals.iter().copied(), header.variables, &mut clause)
-                .map_err(|why| InputError::at_line(number, why))?;
-            cnf.add(clause.iter().copied());
-        }
-    }
-    let is_counted = matches!(header.target, Target::Dimacs | Target::WcnfOld);
-    if is_counted && promised != Some(seen) {
-        return Err(InputError::whole(format!(
-            "it has {seen} clauses, which its `p` line does not say"
-        ))
-        .into());
-    }
-    Ok(cnf)
+/// Whether the formula has a variable for each placement of `packing`, and yet no such model.
+fn excludes(
+    formula: &str,
+    header: &Stored,
+    found: &Constraints,
+    packing: &Verified,
+    watch: &Watch,
+) -> Result<bool> {
+    // One variable stands for all the pieces that fit a hole.
+    let has_twins = matches!(header.problem, Problem::Holes(_));
+    let key = |it: &Placement| ((!has_twins).then_some(it.piece), it.cells.clone());
+    let mut missing: HashSet<_> = packing.placements().iter().map(key).collect();
+    let mut values = vec![None; found.variables];
+    let mut set = |variable, placement| values[variable] = Some(missing.remove(&key(&placement)));
+    header.each_placement(formula, &mut set, watch)?;
+    Ok(missing.is_empty()
+        && (found.clause_fault(&values, watch)?.is_some()
+            || found.row_fault(values, watch)?.is_some()))
 }

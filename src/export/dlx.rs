@@ -4,26 +4,51 @@
 //! secondary only while every option has some other primary item. Otherwise it is primary, with
 //! an option of its own that leaves it empty.
 
-use std::collections::HashSet;
+use std::io::{self, Write};
 
-use crate::input::{self, Format};
+use super::format::{Asks, Body, Content, Format, Source};
+use super::header::Header;
+use super::names;
+use crate::input;
 use crate::puzzle::{Matrix, Problem};
 use crate::reduce::Reduction;
 use crate::support::{Error, Result, Watch};
 
-pub(super) fn text(
-    problem: &Problem,
-    whole: &Reduction,
-    at_least: Option<u64>,
-    watch: &Watch,
-) -> Result<String> {
+pub(super) const FORMAT: Format = Format {
+    extension: "dlx",
+    content: Content::Problem,
+    asks: Asks::AboveOptimum(0),
+    projects: false,
+    build,
+    read: None,
+};
+
+struct Dlx(String);
+
+fn build(source: &Source) -> Result<Box<dyn Body>> {
+    let &Source { problem, whole, at_least, watch, .. } = source;
     let _claim = watch.claim(12 * whole.cover.bytes(), "the DLX text")?;
     let matrix = match problem {
+        Problem::Matrix(matrix) if matrix.has_values() => {
+            return Err(Error::Unsupported(
+                "DLX cannot add up the values of options; dimacs, wcnf, opb and lp can".into(),
+            ));
+        }
         Problem::Matrix(_) => problem.clone(),
-        _ => matrix(problem, whole, at_least.unwrap_or(0), watch)?.into(),
+        _ => matrix(problem, whole, at_least, watch)?.into(),
     };
     watch.check()?;
-    input::write_as(&[matrix], Format::Dlx)
+    Ok(Box::new(Dlx(input::write_as(&[matrix], input::Format::Dlx)?)))
+}
+
+impl Body for Dlx {
+    fn variables(&self) -> usize {
+        0
+    }
+
+    fn write(&self, header: &Header, out: &mut dyn Write) -> io::Result<()> {
+        header.write_question("|", out).and_then(|()| out.write_all(self.0.as_bytes()))
+    }
 }
 
 fn matrix(problem: &Problem, whole: &Reduction, at_least: u64, watch: &Watch) -> Result<Matrix> {
@@ -42,7 +67,12 @@ fn matrix(problem: &Problem, whole: &Reduction, at_least: u64, watch: &Watch) ->
     };
     let needed = needed.min(u64::from(options) + 1) as u32;
 
-    let names = names(problem, whole);
+    // Knuth's programs take names of up to 8 characters, which these keep to on all but huge boards.
+    let names = names::of_items(problem, whole, |name| {
+        (1..=8).contains(&name.len())
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            && !["pieces", "nothing"].contains(&name)
+    });
     let is_demanding =
         |item: u32| cover.items[item as usize].min > 0 || cover.items[item as usize].max > 1;
     let needs_fillers = needed == 0
@@ -81,31 +111,4 @@ fn matrix(problem: &Problem, whole: &Reduction, at_least: u64, watch: &Watch) ->
         matrix.add_option([(name.as_str(), None)])?;
     }
     Ok(matrix)
-}
-
-/// Knuth's programs take names of up to 8 characters, which these keep to on all but huge boards.
-fn names(problem: &Problem, whole: &Reduction) -> Vec<String> {
-    let cover = &whole.cover;
-    let is_solid = problem.board().is_some_and(|board| board.is_solid());
-    let cell = |item: usize| match cover.sites.get(item) {
-        Some([layer, row, column]) if is_solid => format!("l{layer}r{row}c{column}"),
-        Some([_, row, column]) => format!("r{row}c{column}"),
-        None => format!("hole{}", item + 1),
-    };
-    let mut names: Vec<String> = (0..cover.cells).map(cell).collect();
-    let mut taken: HashSet<String> =
-        names.iter().cloned().chain(["pieces".into(), "nothing".into()]).collect();
-    for tally in cover.cells..cover.items.len() {
-        let own = match (problem, cover.users()[tally].first()) {
-            (Problem::Board(puzzle), Some(&option)) => {
-                &puzzle.pieces()[whole.placement(option).piece].name
-            }
-            _ => "",
-        };
-        let is_usable =
-            (1..=8).contains(&own.len()) && own.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        let is_free = is_usable && taken.insert(own.into());
-        names.push(if is_free { own.into() } else { format!("kind_{}", tally - cover.cells + 1) });
-    }
-    names
 }

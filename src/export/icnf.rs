@@ -3,15 +3,40 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 
+use super::clauses::{self, Dialect};
+use super::format::{Asks, Body, Content, Format, Source};
 use super::header::Header;
 use crate::cover::Cover;
 use crate::sat::{Cnf, Lit, write_clause};
-use crate::support::{Result, Watch};
+use crate::support::{Error, Result, Watch};
 
+pub(super) const FORMAT: Format = Format {
+    extension: "icnf",
+    content: Content::Clauses,
+    asks: Asks::AboveOptimum(1),
+    projects: false,
+    build,
+    read: Some(|text, found, watch| clauses::read(text, DIALECT, found, watch).map(drop)),
+};
+
+const DIALECT: Dialect = Dialect { is_counted: false, has_weights: false, has_cubes: true };
 const MAX_CUBES: usize = 1 << 20;
 
+struct Icnf {
+    cnf: Cnf,
+    cubes: Vec<Vec<Lit>>,
+}
+
+fn build(source: &Source) -> Result<Box<dyn Body>> {
+    let cnf = source.clauses()?;
+    Ok(Box::new(Icnf {
+        cnf,
+        cubes: cubes(&source.part.cover, source.request.cubes, source.watch)?,
+    }))
+}
+
 /// Splits on the first undecided cell: each option that covers it, or none of them.
-pub(super) fn cubes(cover: &Cover, wanted: usize, watch: &Watch) -> Result<Vec<Vec<Lit>>> {
+fn cubes(cover: &Cover, wanted: usize, watch: &Watch) -> Result<Vec<Vec<Lit>>> {
     let anchored = cover.anchored();
     let overlap =
         |a: u32, b: u32| cover.cells_of(a).iter().any(|cell| cover.cells_of(b).contains(cell));
@@ -42,14 +67,28 @@ pub(super) fn cubes(cover: &Cover, wanted: usize, watch: &Watch) -> Result<Vec<V
     Ok(finished)
 }
 
-pub(super) fn write(
-    header: &Header,
-    cnf: &Cnf,
-    cubes: &[Vec<Lit>],
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    header.write("c", out)?;
-    writeln!(out, "p inccnf")?;
-    cnf.clauses().try_for_each(|clause| write_clause("", clause, out))?;
-    cubes.iter().try_for_each(|cube| write_clause("a ", cube, out))
+impl Body for Icnf {
+    fn variables(&self) -> usize {
+        self.cnf.variable_count()
+    }
+
+    fn write(&self, header: &Header, out: &mut dyn Write) -> io::Result<()> {
+        let Self { cnf, cubes } = self;
+        header.write("c", cnf.clause_count() + cubes.len(), out)?;
+        writeln!(out, "p inccnf")?;
+        cnf.clauses().try_for_each(|clause| write_clause("", clause, out))?;
+        cubes.iter().try_for_each(|cube| write_clause("a ", cube, out))
+    }
+
+    fn keep_share(&mut self, number: usize, count: usize) -> Result<()> {
+        if !(1..=count).contains(&number) {
+            return Err(Error::Invalid(format!("there is no share {number} of {count}")));
+        }
+        self.cubes = self.cubes.drain(..).skip(number - 1).step_by(count).collect();
+        if self.cubes.is_empty() {
+            // Given no cube at all, a solver would give no answer, or solve the whole formula.
+            self.cubes.push(vec![self.cnf.falsehood()]);
+        }
+        Ok(())
+    }
 }

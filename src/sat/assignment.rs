@@ -11,6 +11,8 @@ type Values = Vec<Option<bool>>;
 
 pub(super) struct Assignment {
     variables: usize,
+    /// Whether a model may have more variables, which are passed over.
+    pub(super) is_open: bool,
     values: Option<Values>,
     /// Whether `values` is a finished model, which the next line replaces.
     is_closed: bool,
@@ -21,7 +23,14 @@ pub(super) struct Assignment {
 
 impl Assignment {
     pub(super) fn new(variables: usize) -> Self {
-        Self { variables, values: None, is_closed: true, waiting: String::new(), digits: 0 }
+        Self {
+            variables,
+            is_open: false,
+            values: None,
+            is_closed: true,
+            waiting: String::new(),
+            digits: 0,
+        }
     }
 
     pub(super) fn is_absent(&self) -> bool {
@@ -38,12 +47,12 @@ impl Assignment {
             return Ok(());
         }
         let digits = bits(line).count();
-        if self.digits == self.variables && self.digits > 0 && line == "0" {
+        if !self.is_open && self.digits == self.variables && self.digits > 0 && line == "0" {
             return self.close();
         }
         // A second string like the first, for which there is no room, is the next model.
         let is_next = digits == self.digits && 2 * digits > self.variables;
-        if self.digits >= self.variables || is_next {
+        if !self.is_open && (self.digits >= self.variables || is_next) {
             self.close()?;
         }
         self.waiting.extend([line, "\n"]);
@@ -56,7 +65,7 @@ impl Assignment {
         let (digits, variables) = (self.digits, self.variables);
         if digits == 0 || digits != variables && self.could_be_literals() {
             self.take_waiting_literals()?;
-        } else if digits > variables {
+        } else if digits > variables && !self.is_open {
             return Err(format!("the model has {digits} bits for {variables} variables"));
         } else {
             // Solvers drop unused variables from the end.
@@ -109,6 +118,9 @@ impl Assignment {
             let (sign, digits) = word.strip_prefix(['-', '~']).map_or((1, word), |rest| (-1, rest));
             let number = digits.strip_prefix('x').unwrap_or(digits).parse::<u32>().ok();
             let lit = number.and_then(|number| Lit::from_dimacs(sign * i64::from(number)));
+            if self.is_open && lit.is_some_and(|lit| lit.variable() >= model.len()) {
+                continue;
+            }
             let Some(lit) = lit.filter(|lit| lit.variable() < model.len()) else {
                 return Err(super::no_literal(word, model.len()));
             };

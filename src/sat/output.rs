@@ -62,6 +62,13 @@ impl Reader {
         }
     }
 
+    /// For a formula of unknown size, of which only the first `variables` matter.
+    pub(crate) fn open_ended(variables: usize) -> Self {
+        let mut reader = Self::new(variables);
+        reader.model.is_open = true;
+        reader
+    }
+
     /// A fault is kept for [`Self::finish`].
     pub(crate) fn feed(&mut self, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
@@ -76,7 +83,8 @@ impl Reader {
             if !is_remark {
                 self.line.extend_from_slice(text);
             }
-            if self.line.len() as u64 > 32 * self.variables as u64 + (1 << 24) {
+            let spare = if self.model.is_open { 1 << 28 } else { 1 << 24 };
+            if self.line.len() as u64 > 32 * self.variables as u64 + spare {
                 self.fail("the line is far longer than a model of this formula".into());
             } else if self.after_return || piece.ends_with(b"\n") {
                 self.end_line();

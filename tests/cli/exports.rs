@@ -1,5 +1,7 @@
 //! `export` and `decode`, with the solvers' output written by hand.
 
+mod extended;
+
 use crate::{Desk, records};
 
 /// Three placements in a row, of which the outer two fit together.
@@ -63,7 +65,7 @@ fn a_cut_off_formula_is_refused() {
 #[test]
 fn exports_are_the_same_bytes_every_time() {
     let desk = Desk::new();
-    for format in ["dimacs", "wcnf", "wcnf-old", "opb", "lp", "icnf", "dlx"] {
+    for format in ["dimacs", "wcnf", "wcnf-old", "opb", "lp", "icnf", "dlx", "json"] {
         let line = format!("export examples/boards.txt --case 1 --to {format}");
         assert_eq!(
             desk.ok(&format!("{line} --threads 1")),
@@ -222,7 +224,7 @@ fn a_flag_that_a_format_cannot_follow_is_refused() {
         export(&format!("{format} {flag}")).ends_with(2).says(&format!("{flag} would do nothing"));
     }
     export("wcnf --over holes --at-least 2").ends_with(0);
-    for format in ["dimacs", "wcnf", "wcnf-old", "opb", "lp", "icnf", "dlx"] {
+    for format in ["dimacs", "wcnf", "wcnf-old", "opb", "lp", "icnf", "dlx", "json"] {
         export(&format!("{format} --plain")).ends_with(0);
     }
 }

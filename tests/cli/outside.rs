@@ -233,3 +233,20 @@ fn cadical_out_of_conflicts_is_unknown() {
     desk.feed("decode formula", &desk.tool("cadical -c 0 formula").out).ends_with(3);
     desk.run(&format!("solve {problem} --solver 'cadical -c 0'")).ends_with(3).says("unknown");
 }
+
+#[test]
+#[ignore = "needs python3 with python-sat"]
+fn the_pysat_example_agrees_with_the_reference() {
+    let written = [
+        r#"{"board": "5x5", "pieces": ["T4"], "copies": "any", "goal": "pack"}"#,
+        r#"{"board": "3x4", "pieces": ["L3", "I3"], "copies": 2, "goal": "tile"}"#,
+        "a b | x\na x:red\nb x:blue\nb x\nb x:red\n",
+        "a b | x\na x:red\nb x:blue\nb x\n",
+    ];
+    let written = written.map(|text| input::read(text.as_bytes(), None).unwrap().cases).concat();
+    for_each([written, packings(1), tilings(4)].concat(), |desk, expected| {
+        desk.ok("export case.txt --to json -o model.json");
+        let run = desk.tool("python3 examples/pysat_model.py model.json --json").ends_with(0);
+        assert_eq!(records(&run.out)[0]["value"].as_u64(), expected);
+    });
+}

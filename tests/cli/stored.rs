@@ -26,6 +26,12 @@ fn exports() {
     }
 }
 
+/// The same board, with variables of the user's own after the 16 options.
+#[test]
+fn models() {
+    assert_eq!(Desk::with_stored("model-1").ok("decode model.json model.out"), "2\n");
+}
+
 #[test]
 fn results() {
     Desk::with_stored("run-1").run("compare --report runs.jsonl").ends_with(0).says("amo=ladder");

@@ -1,0 +1,146 @@
+//! What the rest of the room knows of a format. Each format's file fills in one [`Format`], and
+//! [`Target::format`] lists them; nothing else tells the formats apart.
+
+use std::io::{self, Write};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use super::constraints::Constraints;
+use super::header::Header;
+use super::linear::Linear;
+use super::{Request, dimacs, dlx, icnf, json, lp, opb, wcnf};
+use crate::cover::Part;
+use crate::engine::{self, Shortcut};
+use crate::puzzle::{Goal, Problem};
+use crate::reduce::Reduction;
+use crate::sat::Cnf;
+use crate::sat::encode::Encoder;
+use crate::support::{Error, Result, Watch, named_enum};
+
+named_enum! {
+    /// A format that other solvers read.
+    Target, "export format" {
+        /// DIMACS CNF, for SAT solvers and model counters.
+        Dimacs = "dimacs",
+        /// Weighted CNF as the MaxSAT Evaluations use it since 2022.
+        Wcnf = "wcnf",
+        /// Weighted CNF with a `p wcnf` line.
+        WcnfOld = "wcnf-old",
+        /// Pseudo-Boolean constraints.
+        Opb = "opb",
+        /// The CPLEX LP format, for integer programming.
+        Lp = "lp",
+        /// CNF with cubes that split it into independent questions.
+        Icnf = "icnf",
+        /// Knuth's exact-cover format.
+        Dlx = "dlx",
+        /// The items and options as JSON, for an encoding of your own.
+        Json = "json",
+    }
+}
+
+impl Target {
+    /// The usual file name extension.
+    pub fn extension(self) -> &'static str {
+        self.format().extension
+    }
+
+    pub(super) fn format(self) -> &'static Format {
+        match self {
+            Self::Dimacs => &dimacs::FORMAT,
+            Self::Wcnf => &wcnf::FORMAT,
+            Self::WcnfOld => &wcnf::OLD_FORMAT,
+            Self::Opb => &opb::FORMAT,
+            Self::Lp => &lp::FORMAT,
+            Self::Icnf => &icnf::FORMAT,
+            Self::Dlx => &dlx::FORMAT,
+            Self::Json => &json::FORMAT,
+        }
+    }
+}
+
+pub(super) struct Format {
+    pub(super) extension: &'static str,
+    pub(super) content: Content,
+    pub(super) asks: Asks,
+    /// Whether it can name the variables that a model counter is to count.
+    pub(super) projects: bool,
+    pub(super) build: fn(&Source) -> Result<Box<dyn Body>>,
+    /// Reads a file's constraints back. `None` if `decode` does not take the format.
+    pub(super) read: Option<Read>,
+}
+
+pub(super) type Read = fn(&str, &mut Constraints, &Watch) -> Result<()>;
+
+/// What a file holds, and so which settings shape it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Content {
+    /// An encoding of the presolved problem.
+    Clauses,
+    /// The presolved problem's items and options.
+    Options,
+    /// The problem with all of its solutions.
+    Problem,
+}
+
+/// The question when no value is given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Asks {
+    /// The file has an objective.
+    Best,
+    /// Whether the optimum plus this much can be reached.
+    AboveOptimum(u64),
+}
+
+/// A file's content, ready to be written. The bounds are those that `Export` promises.
+pub(super) trait Body: Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// The options come first among them.
+    fn variables(&self) -> usize;
+
+    fn write(&self, header: &Header, out: &mut dyn Write) -> io::Result<()>;
+
+    fn keep_share(&mut self, _number: usize, _count: usize) -> Result<()> {
+        Err(Error::Invalid("only iCNF has cubes to share out".into()))
+    }
+
+    /// The constraints that a certificate's proof refers to.
+    fn linear(&self) -> Option<&Linear> {
+        None
+    }
+}
+
+/// What a body is built from.
+pub(super) struct Source<'a> {
+    pub(super) problem: &'a Problem,
+    pub(super) request: &'a Request,
+    pub(super) whole: &'a Reduction,
+    /// `whole` after the presolve. Its options are the first variables.
+    pub(super) part: &'a Part,
+    /// The value to reach, or 0.
+    pub(super) at_least: u64,
+    pub(super) watch: &'a Watch,
+}
+
+impl Source<'_> {
+    fn floor(&self) -> i64 {
+        i64::try_from(self.at_least).unwrap_or(i64::MAX)
+    }
+
+    pub(super) fn linear(&self) -> Result<Linear> {
+        Linear::new(&self.part.cover, self.floor(), self.problem.goal() != Goal::Tile, self.watch)
+    }
+
+    pub(super) fn clauses(&self) -> Result<Cnf> {
+        let (cover, settings, watch) = (&self.part.cover, &self.request.settings, self.watch);
+        let mut encoder = Encoder::new(cover, settings, watch)?;
+        let wants_weights = self.at_least > 0 && settings.uses(Shortcut::Lp);
+        let weights = wants_weights.then(|| engine::weigh(cover, settings, None, -1, watch));
+        encoder.break_symmetries();
+        // Past the sum of all values every target is as hopeless, and this one cannot overflow.
+        let hopeless = cover.values.iter().map(|&value| i64::from(value)).sum::<i64>() + 1;
+        for unit in encoder.at_least(self.floor().min(hopeless), weights.as_deref())? {
+            encoder.cnf.add([unit]);
+        }
+        watch.check()?;
+        encoder.cnf.without_repeats(watch)
+    }
+}

@@ -1,0 +1,73 @@
+//! What an export asks: the best value, any solution, or whether a value can be reached.
+
+use super::Request;
+use super::format::Asks;
+use crate::engine::Settings;
+use crate::puzzle::{Goal, Problem};
+use crate::run::solve_within;
+use crate::support::{Error, Result, Watch};
+
+impl Request {
+    /// Whether the question depends on the optimum, so that the export solves `problem` first.
+    pub fn needs_optimum(&self, problem: &Problem) -> bool {
+        problem.goal() != Goal::Tile && self.at_least.is_none() && self.margin().is_some()
+    }
+
+    /// Whether the file has an objective and no value to reach.
+    pub(super) fn only_optimises(&self) -> bool {
+        self.at_least.is_none() && self.margin().is_none()
+    }
+
+    fn margin(&self) -> Option<u64> {
+        self.above_optimum.or(match self.target.format().asks {
+            Asks::Best => None,
+            Asks::AboveOptimum(margin) => Some(margin),
+        })
+    }
+}
+
+/// The value to ask for, and the question in words.
+pub(super) fn question(
+    problem: &Problem,
+    request: &Request,
+    watch: &Watch,
+) -> Result<(Option<u64>, String)> {
+    let worth = |value: u64| match problem.goal() {
+        Goal::Cells => format!("at least {value} cells can be covered"),
+        Goal::Value => format!("a value of at least {value} can be reached"),
+        _ => format!("at least {value} pieces fit"),
+    };
+    let refuse = |why: &str| Err(Error::Invalid(why.into()));
+    match (request.at_least, request.above_optimum) {
+        (Some(_), Some(_)) => return refuse("give `at_least` or `above_optimum`, not both"),
+        (None, None) if problem.goal() == Goal::Tile => {
+            return Ok((None, "satisfiable exactly when there is a solution".into()));
+        }
+        _ if problem.goal() == Goal::Tile => {
+            return refuse("`at_least` needs a goal to maximise, such as `goal = pack`");
+        }
+        (Some(value), None) => {
+            return Ok((Some(value), format!("satisfiable exactly when {}", worth(value))));
+        }
+        (None, _) => {}
+    }
+    let Some(margin) = request.margin() else {
+        return Ok((None, "the best assignment is the best packing".into()));
+    };
+    let solution = solve_within(problem, &Settings::default().unchecked(), watch)?;
+    if !solution.status.is_final() {
+        return Err(Error::Stopped);
+    }
+    let Some(best) = solution.value() else {
+        return Ok((None, "unsatisfiable, which proves that there is no solution".into()));
+    };
+    let value = best.saturating_add(margin);
+    let words = match margin {
+        0 => format!("the optimum is {best}, and the solutions are the packings that reach it"),
+        _ => format!(
+            "the optimum is {best}: this asks whether {}, and is unsatisfiable",
+            worth(value)
+        ),
+    };
+    Ok((Some(value), words))
+}

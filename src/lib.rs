@@ -36,10 +36,11 @@ mod support;
 pub use checker::{Verified, verify_answer};
 pub use engine::{AtMostOne, Counter, Engine, Over, Proof, Search, Settings, Shortcut, Stats};
 pub use lab::{check, compare, generate};
+pub use num_bigint::BigUint;
 pub use puzzle::{
     Board, Cell, Copies, Goal, HoleFilling, Matrix, Moves, Piece, Placement, Problem, Puzzle,
     Shape, Spot, Status,
 };
 pub use run::{Count, CrossCheck, Distinct, Listing, Solution, count, list, solve};
 pub use support::parallel::in_order;
-pub use support::{Cancel, Error, InputError, Limits, Progress, Result, Watch};
+pub use support::{Cancel, Error, ErrorKind, InputError, Limits, Progress, Result, Watch};

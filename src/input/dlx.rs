@@ -198,10 +198,7 @@ pub(super) fn primary(word: &str) -> Result<Item<'_>> {
 
 /// The option's index, or `None` if it is dropped since it has no primary item.
 fn add_option(matrix: &mut Matrix, line: &str) -> Result<Option<usize>> {
-    let uses = line.split_whitespace().map(|word| match word.split_once(':') {
-        Some((name, colour)) => (name, Some(colour)),
-        None => (word, None),
-    });
+    let uses = line.split_whitespace().map(Matrix::split_word);
     let is_secondary = |name| matrix.item_index(name).is_some_and(|item| !matrix.is_primary(item));
     if uses.clone().all(|(name, _)| is_secondary(name)) {
         return Ok(None);

@@ -7,8 +7,7 @@ use crate::support::Result;
 /// What the characters mean. The cells of a shape are its free spots.
 pub(super) type Legend = &'static [(char, Spot)];
 
-pub(super) const BOARD: Legend =
-    &[('.', Spot::Free), ('#', Spot::Blocked), ('?', Spot::Optional), ('!', Spot::Required)];
+pub(super) const BOARD: Legend = Spot::SYMBOLS;
 pub(super) const JUDGE_BOARD: Legend = BOARD.split_at(2).0;
 pub(super) const SHAPE: Legend = &[('#', Spot::Free), ('.', Spot::Blocked)];
 
@@ -38,10 +37,7 @@ pub(super) fn fill_board(
 
 /// The rows of each layer of a board.
 pub(super) fn draw_board(board: &Board) -> Vec<Vec<String>> {
-    draw(board.extent(), |cell| {
-        let spot = board.spot(cell);
-        BOARD.iter().find(|entry| entry.1 == spot).map_or('#', |entry| entry.0)
-    })
+    draw(board.extent(), |cell| board.spot(cell).symbol())
 }
 
 /// The rows of each layer of a shape.

@@ -3,7 +3,7 @@
 use super::drawing::{draw_board, draw_shape};
 use super::source::is_blank;
 use super::{Codec, schema};
-use crate::puzzle::{Board, Copies, Piece, Problem, Puzzle, Spot};
+use crate::puzzle::{Board, Piece, Problem, Puzzle, Spot};
 
 pub(super) const TOML: Codec = Codec {
     signature: None,
@@ -78,16 +78,10 @@ fn board_field(board: &Board, layer: fn(&[String]) -> String) -> Field {
 
 fn piece_fields(piece: &Piece) -> Vec<Field> {
     let layers: Vec<String> = draw_shape(&piece.shape).iter().map(|rows| rows.join("/")).collect();
-    let copies = match piece.copies {
-        Copies::ANY => string("any"),
-        Copies { min, max: None } => format!("\"{min}..\""),
-        Copies { min, max: Some(max) } if min == max => min.to_string(),
-        Copies { min, max: Some(max) } => format!("\"{min}..{max}\""),
-    };
     let mut fields = vec![
         ("name", string(&piece.name)),
         ("shape", string(&layers.join("|"))),
-        ("copies", copies),
+        ("copies", serde_json::json!(piece.copies).to_string()),
     ];
     if piece.value != 1 {
         fields.push(("value", piece.value.to_string()));

@@ -4,7 +4,8 @@ use super::Cell;
 use crate::support::{Error, Result};
 
 /// What a cell of the board asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Spot {
     /// No piece may cover it. Drawn `#`.
@@ -15,6 +16,16 @@ pub enum Spot {
     Optional,
     /// It must be covered even in a packing. Drawn `!`.
     Required,
+}
+
+impl Spot {
+    /// How each is drawn.
+    pub(crate) const SYMBOLS: &[(char, Self)] =
+        &[('.', Self::Free), ('#', Self::Blocked), ('?', Self::Optional), ('!', Self::Required)];
+
+    pub(crate) fn symbol(self) -> char {
+        Self::SYMBOLS.iter().find(|entry| entry.1 == self).map_or('#', |entry| entry.0)
+    }
 }
 
 /// The place where pieces go.

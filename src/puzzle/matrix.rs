@@ -150,6 +150,11 @@ impl Matrix {
         self.options.get(option).into_iter().flatten().map(word).collect()
     }
 
+    /// The item and the colour in one of [`Self::option_words`].
+    pub(crate) fn split_word(word: &str) -> (&str, Option<&str>) {
+        word.split_once(':').map_or((word, None), |(name, colour)| (name, Some(colour)))
+    }
+
     pub(crate) fn item_index(&self, name: &str) -> Option<u32> {
         self.item_by_name.get(name).copied()
     }

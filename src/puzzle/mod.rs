@@ -9,6 +9,7 @@ mod holes;
 mod matrix;
 mod options;
 mod piece;
+mod serialize;
 mod shape;
 mod status;
 
@@ -18,6 +19,7 @@ pub use holes::HoleFilling;
 pub(crate) use matrix::Entry;
 pub use matrix::Matrix;
 pub use piece::{Copies, Piece};
+pub(crate) use serialize::Cells;
 pub use shape::{Cell, Shape};
 pub use status::Status;
 
@@ -26,6 +28,19 @@ use std::collections::HashSet;
 use crate::support::{Error, Result, named_enum};
 
 /// Any problem that polycover solves.
+///
+/// It and its parts work with serde, in formats that describe themselves, such as JSON and TOML.
+/// What is read is checked as the constructors check it. A puzzle's JSON is also an input file.
+///
+/// ```
+/// use polycover::{Problem, Puzzle, input};
+///
+/// let problem: Problem = Puzzle::new(input::board("2x3")?, input::pieces(&["L3".into()])?)?.into();
+/// let json = serde_json::to_string(&problem)?;
+/// assert_eq!(serde_json::from_str::<Problem>(&json)?, problem);
+/// assert_eq!(input::read(json.as_bytes(), None)?.cases, [problem]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Problem {

@@ -1,6 +1,7 @@
 //! Solving, counting and listing, from one shared prelude.
 
 mod count;
+mod serialize;
 mod solution;
 mod solve;
 

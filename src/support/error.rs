@@ -4,6 +4,8 @@ use std::fmt;
 use std::io;
 use std::path::Path;
 
+use super::named_enum;
+
 /// The result of any fallible call in this library.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -60,7 +62,69 @@ pub enum Error {
     },
 }
 
+named_enum! {
+    /// The variant of an [`Error`], without its fields. The names never change.
+    ErrorKind, "kind of error" {
+        /// [`Error::Input`].
+        Input = "input",
+        /// [`Error::Invalid`].
+        Invalid = "invalid",
+        /// [`Error::TooLarge`].
+        TooLarge = "too-large",
+        /// [`Error::Unsupported`].
+        Unsupported = "unsupported",
+        /// [`Error::Outside`].
+        Outside = "outside",
+        /// [`Error::Rejected`].
+        Rejected = "rejected",
+        /// [`Error::Violated`].
+        Violated = "violated",
+        /// [`Error::Unhonoured`].
+        Unhonoured = "unhonoured",
+        /// [`Error::Stopped`].
+        Stopped = "stopped",
+        /// [`Error::Io`].
+        Io = "io",
+    }
+}
+
 impl Error {
+    /// What went wrong, as a value to compare, count or store.
+    ///
+    /// ```
+    /// let error = polycover::input::read(b"a b\na | value many\n", None).unwrap_err();
+    /// assert_eq!((error.kind().name(), error.line(), error.column()), ("input", Some(2), Some(11)));
+    /// ```
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Input(_) => ErrorKind::Input,
+            Self::Invalid(_) => ErrorKind::Invalid,
+            Self::TooLarge(_) => ErrorKind::TooLarge,
+            Self::Unsupported(_) => ErrorKind::Unsupported,
+            Self::Outside(_) => ErrorKind::Outside,
+            Self::Rejected(_) => ErrorKind::Rejected,
+            Self::Violated { .. } => ErrorKind::Violated,
+            Self::Unhonoured { .. } => ErrorKind::Unhonoured,
+            Self::Stopped => ErrorKind::Stopped,
+            Self::Io { .. } => ErrorKind::Io,
+        }
+    }
+
+    /// The line of an [`Error::Input`] that has one, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        if let Self::Input(fault) = self { fault.line } else { None }
+    }
+
+    /// The character in that line, counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        if let Self::Input(fault) = self { fault.column } else { None }
+    }
+
+    /// The file of an [`Error::Io`], or the name of its stream.
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::Io { place, .. } = self { Some(Path::new(place)) } else { None }
+    }
+
     /// A failure of the file at `path`.
     pub fn io(path: impl AsRef<Path>, source: io::Error) -> Self {
         Self::Io { place: path.as_ref().display().to_string(), source }

@@ -11,7 +11,7 @@ pub(crate) mod text;
 mod watch;
 mod watched;
 
-pub use error::{Error, InputError, Result};
+pub use error::{Error, ErrorKind, InputError, Result};
 pub use limits::{Cancel, Limits, Progress};
 pub(crate) use named::{named_enum, position};
 pub(crate) use random::Random;

@@ -1,0 +1,171 @@
+//! The parts of a problem, spelt as a puzzle file spells them.
+
+use serde::{Deserialize, Serialize};
+
+use super::through;
+use crate::puzzle::{Board, Cell, Copies, Piece, Placement, Shape, Spot};
+use crate::support::{Error, Result};
+
+through!(Cell, Vec<i32>, |&cell| coordinates(cell, cell.layer != 0), |numbers| {
+    let fault = || Error::Invalid("a cell is [row, column] or [layer, row, column]".into());
+    Cell::from_coordinates(&numbers).ok_or_else(fault)
+});
+
+fn coordinates(cell: Cell, layered: bool) -> Vec<i32> {
+    cell.axes()[usize::from(!layered)..].to_vec()
+}
+
+/// Cells that are all written with a layer, or all without.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Cells(Vec<Vec<i32>>);
+
+impl Cells {
+    pub(crate) fn new(cells: &[Cell], layered: bool) -> Self {
+        let layered = layered || cells.iter().any(|cell| cell.layer != 0);
+        Self(cells.iter().map(|&cell| coordinates(cell, layered)).collect())
+    }
+
+    fn build(self) -> Result<Vec<Cell>> {
+        let cell = |numbers: &Vec<i32>| {
+            Cell::from_coordinates(numbers).filter(|_| numbers.len() == self.0[0].len())
+        };
+        self.0.iter().map(cell).collect::<Option<_>>().ok_or_else(|| {
+            Error::Invalid("cells are all [row, column] or all [layer, row, column]".into())
+        })
+    }
+}
+
+through!(Shape, Cells, |shape| Cells::new(shape.cells(), false), |form| {
+    let cells = form.build()?;
+    match Shape::new(cells.iter().copied())? {
+        shape if shape.cells().len() == cells.len() => Ok(shape),
+        _ => Err(Error::Invalid("a shape has a cell twice".into())),
+    }
+});
+
+/// Other keys are let pass, so that the pieces of a stored answer are placements too.
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "a placement")]
+struct PlacementForm {
+    piece: usize,
+    cells: Cells,
+}
+
+through!(
+    Placement,
+    PlacementForm,
+    |made| PlacementForm { piece: made.piece, cells: Cells::new(&made.cells, false) },
+    |form| Ok(Placement::new(form.piece, form.cells.build()?))
+);
+
+const COPIES: &str = r#"expected copies such as 2, "1..3", "2.." or "any""#;
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = r#"expected copies such as 2, "1..3", "2.." or "any""#)]
+enum CopiesForm {
+    Exactly(u32),
+    Range(String),
+}
+
+impl CopiesForm {
+    fn new(copies: &Copies) -> Self {
+        match *copies {
+            Copies::ANY => Self::Range("any".into()),
+            Copies { min, max: None } => Self::Range(format!("{min}..")),
+            Copies { min, max: Some(max) } if min == max => Self::Exactly(min),
+            Copies { min, max: Some(max) } => Self::Range(format!("{min}..{max}")),
+        }
+    }
+
+    fn build(self) -> Result<Copies> {
+        let text = match self {
+            Self::Exactly(count) => return Ok(Copies::exactly(count)),
+            Self::Range(text) if text == "any" => return Ok(Copies::ANY),
+            Self::Range(text) => text,
+        };
+        let end = |digits: &str| (!digits.is_empty()).then(|| digits.parse()).transpose().ok();
+        let range = text.split_once("..").and_then(|(min, max)| {
+            let copies = Copies { min: end(min)?.unwrap_or(0), max: end(max)? };
+            copies.max.is_none_or(|max| copies.min <= max).then_some(copies)
+        });
+        range.ok_or_else(|| Error::Invalid(format!("{COPIES}, found {text:?}")))
+    }
+}
+
+through!(Copies, CopiesForm, CopiesForm::new, CopiesForm::build);
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a piece")]
+struct PieceForm {
+    name: String,
+    cells: Shape,
+    copies: Copies,
+    value: Option<u32>,
+}
+
+through!(
+    Piece,
+    PieceForm,
+    |piece| {
+        let Piece { name, shape, copies, value } = piece.clone();
+        PieceForm { name, cells: shape, copies, value: Some(value) }
+    },
+    |PieceForm { name, cells, copies, value }| {
+        let piece = Piece::new(name, cells).with_copies(copies).with_value(value.unwrap_or(1));
+        // A solid board takes any shape.
+        piece.validate(&Board::cuboid(1, 1, 1)?).map(|()| piece)
+    }
+);
+
+pub(super) type Rows = Vec<String>;
+
+/// A flat board has rows, and a solid one layers.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a board")]
+pub(super) struct BoardForm {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) rows: Option<Rows>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) layers: Option<Vec<Rows>>,
+}
+
+impl BoardForm {
+    pub(super) fn new(board: &Board) -> Self {
+        let [_, height, width] = board.extent();
+        let symbols: Vec<char> = board.cells().map(|cell| board.spot(cell).symbol()).collect();
+        let rows: Rows = symbols.chunks(width).map(String::from_iter).collect();
+        match board.is_solid() {
+            true => Self { rows: None, layers: Some(rows.chunks(height).map(Vec::from).collect()) },
+            false => Self { rows: Some(rows), layers: None },
+        }
+    }
+
+    pub(super) fn build(self) -> Result<Board> {
+        let (layers, solid) = match (self.rows, self.layers) {
+            (Some(rows), None) => (vec![rows], false),
+            (None, Some(layers)) => (layers, true),
+            _ => return Err(Error::Invalid("a board needs either rows or layers".into())),
+        };
+        let rows = || layers.iter().flatten();
+        let height = layers.first().map_or(0, Vec::len);
+        let width = rows().next().map_or(0, |row| row.chars().count());
+        if layers.iter().any(|layer| layer.len() != height) {
+            return Err(Error::Invalid("the layers of a board differ in height".into()));
+        } else if rows().any(|row| row.chars().count() != width) {
+            return Err(Error::Invalid("the rows of a board differ in width".into()));
+        }
+        let mut board = match solid {
+            true => Board::cuboid(layers.len(), height, width)?,
+            false => Board::rectangle(height, width)?,
+        };
+        for (cell, symbol) in board.cells().zip(rows().flat_map(|row| row.chars())) {
+            let stray = || Error::Invalid(format!("stray {symbol:?} at cell {cell} of a board"));
+            let entry = Spot::SYMBOLS.iter().find(|entry| entry.0 == symbol).ok_or_else(stray)?;
+            board.set(cell, entry.1)?;
+        }
+        Ok(board)
+    }
+}
+
+through!(Board, BoardForm, BoardForm::new, BoardForm::build);

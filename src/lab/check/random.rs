@@ -21,7 +21,16 @@ pub fn random_problem(seed: u64) -> Problem {
         ..Recipe::default()
     };
     let larger = random.chance(0.25).then(|| generate(&recipe, random.bits(), 1).ok()?.pop());
-    larger.flatten().unwrap_or_else(|| small_problem(random.bits()))
+    let mut problem = larger.flatten().unwrap_or_else(|| small_problem(random.bits()));
+    if let Problem::Matrix(matrix) = &mut problem
+        && random.chance(0.5)
+    {
+        for option in 0..matrix.option_count() {
+            let value = random.pick(&[0, 1, 1, 2, 3, 5, 8, 100]);
+            matrix.set_value(option, value).expect("the option and the value are valid");
+        }
+    }
+    problem
 }
 
 /// Any encoding, any search, and each shortcut on or off.

@@ -196,7 +196,9 @@ fn write_formula(
     }
     writeln!(out, "p cnf {} {}", cnf.variable_count(), cnf.clause_count())?;
     cnf.clauses().try_for_each(|clause| {
-        clause.iter().try_for_each(|lit| write!(out, "{lit} "))?;
+        for lit in clause {
+            write!(out, "{}{} ", if lit.is_positive() { "" } else { "-" }, lit.variable() + 1)?;
+        }
         writeln!(out, "0")
     })
 }

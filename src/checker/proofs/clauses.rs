@@ -1,6 +1,5 @@
 //! The checker's own literals and clauses. Variables count from 0, and from 1 in DIMACS text.
 
-use std::fmt;
 use std::ops::Not;
 
 /// Ordered by variable, with the positive literal first.
@@ -43,12 +42,6 @@ impl Not for Lit {
 
     fn not(self) -> Self {
         Self(self.0 ^ 1)
-    }
-}
-
-impl fmt::Display for Lit {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}{}", if self.is_positive() { "" } else { "-" }, self.variable() + 1)
     }
 }
 

@@ -71,7 +71,9 @@ fn the_values_are_part_of_the_problem() {
 #[ignore = "needs veripb"]
 fn veripb_accepts_the_bound_of_a_matrix_with_values() {
     let desks = (0..40).map(|seed| certify_valued(seed, Engine::Backtrack));
-    let weighed = desks.filter(|desk| desk.path("case-1/bound.pbp").exists());
-    let check = |desk: Desk| desk.tool("veripb case-1/problem.opb case-1/bound.pbp").ends_with(0);
-    assert!(weighed.map(|desk| check(desk).says("VERIFIED")).count() > 10);
+    let weighed = Vec::from_iter(desks.filter(|desk| desk.path("case-1/bound.pbp").exists()));
+    assert!(weighed.len() > 10);
+    for desk in weighed {
+        desk.tool("veripb case-1/problem.opb case-1/bound.pbp").ends_with(0).says("VERIFIED");
+    }
 }

@@ -84,7 +84,7 @@ impl Status {
     }
 }
 
-/// The part of `solve --json` that is kept, or the reason why there is none.
+/// The part of a solution's JSON that is kept, or the reason why there is none.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Outcome {
     pub(super) status: Status,

@@ -30,7 +30,7 @@ mod reduce;
 mod reference;
 pub mod render;
 mod run;
-mod sat;
+pub mod sat;
 mod support;
 
 pub use checker::{Verified, verify_answer};
@@ -41,6 +41,6 @@ pub use puzzle::{
     Board, Cell, Copies, Goal, HoleFilling, Matrix, Moves, Piece, Placement, Problem, Puzzle,
     Shape, Spot, Status,
 };
-pub use run::{Count, CrossCheck, Distinct, Listing, Solution, count, list, solve};
+pub use run::{Count, CrossCheck, Distinct, Listing, Model, Solution, count, list, solve};
 pub use support::parallel::in_order;
 pub use support::{Cancel, Error, ErrorKind, InputError, Limits, Progress, Result, Watch};

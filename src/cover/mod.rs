@@ -51,6 +51,9 @@ pub(crate) struct Cover {
     pub(crate) values: Vec<u32>,
     /// Sorted.
     pub(crate) tints: Vec<Tint>,
+    /// In each, some option is chosen where its flag is set, or left out where it is not. Only
+    /// formulas express them.
+    pub(crate) clauses: Vec<Vec<(u32, bool)>>,
     /// Where each cell lies, as a hint for scans and strips. Empty if there is no such hint.
     pub(crate) sites: Vec<[i32; 3]>,
     /// Permutations of the options that map solutions to solutions of the same value.
@@ -152,7 +155,7 @@ impl Cover {
 
     /// Whether choosing nothing is a solution.
     pub(crate) fn demands_nothing(&self) -> bool {
-        self.items.iter().all(|item| item.min == 0)
+        self.clauses.is_empty() && self.items.iter().all(|item| item.min == 0)
     }
 
     /// Whether some item needs more uses than it has options.

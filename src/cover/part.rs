@@ -115,6 +115,21 @@ impl<'a> Cutter<'a> {
         }
 
         let mut part = Part { cover, options, items };
+        if !parent.clauses.is_empty() {
+            part.cover.clauses = self.with_numbering(&part, |new_option| {
+                // An option that is left out of the part is not chosen.
+                let is_open = |clause: &&Vec<(u32, bool)>| {
+                    clause.iter().all(|&(old, wanted)| wanted || new_option(old).is_some())
+                };
+                let inherit = |clause: &Vec<(u32, bool)>| {
+                    clause
+                        .iter()
+                        .filter_map(|&(old, wanted)| Some((new_option(old)?, wanted)))
+                        .collect()
+                };
+                parent.clauses.iter().filter(is_open).map(inherit).collect()
+            });
+        }
         if !parent.symmetries.is_empty() {
             part.cover.symmetries = self.with_numbering(&part, |new_option| {
                 let inherit = |image: &Vec<u32>| {

@@ -1,9 +1,9 @@
 //! The default engine: varisat first, and then whichever methods suit the cover, side by side.
 
-use super::Task;
-use super::exact::dlx;
-use super::exact::frontier::Sweeper;
-use super::exact::sat::{self, Effort};
+use super::census::{Census, Counted, Visit};
+use super::exact::dlx::{self, Dlx};
+use super::exact::frontier::{self, Sweeper};
+use super::exact::sat::{self, Effort, Sat};
 use super::exact::sweep::Sweep;
 use super::heuristic::bricks::Bricks;
 use super::heuristic::filler::{Filler, Lenient};
@@ -11,19 +11,71 @@ use super::heuristic::greedy::greedy;
 use super::heuristic::strips::Strips;
 use super::relax::Relaxer;
 use super::schedule::{self, Job};
+use super::{Method, Task};
+use crate::cover::Cover;
 use crate::engine::Shortcut;
-use crate::support::{Error, Result};
+use crate::support::{Error, Result, Work};
 
 /// What varisat gets before the others join: about a fifth of a second.
 const FIRST_EFFORT: Effort =
-    Effort { lp_work: 20_000_000, clauses: 200_000, proof_bytes: Some(500_000) };
+    Effort { lp_work: Work::steps(20_000_000), clauses: 200_000, solver_work: Work(500_000) };
 /// A sweep over the whole cover is hopeless past these sizes.
 const MAX_SWEEP_WORDS: usize = 16;
 const MAX_SWEEP_OPTIONS: usize = 60_000;
 /// Where strips and sweeps apply, varisat adds nothing past this size.
 const MAX_SAT_OPTIONS: usize = 3_000;
 
-pub(super) fn optimise(task: Task) -> Result<()> {
+/// A sweep this narrow costs next to nothing, so it is always worth a try in a count.
+const QUICK_WIDTH: usize = 1000;
+
+pub(super) struct Auto;
+
+impl Method for Auto {
+    fn admit(&self, _: &Cover) -> Result<()> {
+        Ok(())
+    }
+
+    fn optimise(&self, task: Task) -> Result<()> {
+        if task.cover.clauses.is_empty() { optimise(task) } else { Sat.optimise(task) }
+    }
+
+    fn count(&self, census: Census) -> Result<Counted> {
+        if !census.cover.clauses.is_empty() {
+            return Sat.count(census);
+        }
+        // A stopped sweep has counted nothing, so it leaves the search some time.
+        let brief = Census { watch: &census.watch.share(0.9), ..census };
+        match frontier::count(brief, |sweep| useful_width(census, sweep)) {
+            Ok(Some(counted)) => Ok(counted),
+            _ => Dlx.count(census),
+        }
+    }
+
+    fn each(&self, census: Census, visit: Visit) -> Result<()> {
+        if census.cover.clauses.is_empty() {
+            Dlx.each(census, visit)
+        } else {
+            Sat.each(census, visit)
+        }
+    }
+}
+
+/// Frontiers merge often when they span a small share of the options, and never otherwise.
+fn useful_width(census: Census, sweep: &Sweep) -> usize {
+    let is_local = 2 * sweep.reach() <= census.cover.option_count();
+    let has_pieces_to_spare =
+        census.cover.items[census.cover.cells..].iter().any(|item| item.max > 1);
+    match sweep.words() <= MAX_SWEEP_WORDS {
+        true if is_local && census.cover.cells == census.cover.items.len() => {
+            sweep.max_width(census.watch)
+        }
+        _ if has_pieces_to_spare || census.target > 0 => sweep.max_width(census.watch),
+        true => QUICK_WIDTH,
+        false => 0,
+    }
+}
+
+fn optimise(task: Task) -> Result<()> {
     let Task { cover, ledger, watch, .. } = task;
     let mut relaxer = Relaxer::new(task);
     if is_done(sat::optimise(task, Some(&mut relaxer), FIRST_EFFORT))? {
@@ -48,11 +100,11 @@ pub(super) fn optimise(task: Task) -> Result<()> {
     drop(claim);
     let mut sweeper = Sweeper::new(task);
     let mut varisat = Restarts::new(task, |task, size| {
-        let clauses = Effort::FULL.clauses.min(size as u64);
-        sat::optimise(task, None, Effort { lp_work: 0, clauses, proof_bytes: Some(size as u64) })
+        let clauses = Effort::FULL.clauses.min(size.0);
+        sat::optimise(task, None, Effort { lp_work: Work(0), clauses, solver_work: size })
     });
     let mut search = Restarts::new(task, |task, size| {
-        let watch = &task.watch.with_checks(size / dlx::WORK_PER_CHECK);
+        let watch = &task.watch.with_budget(size);
         dlx::improve(Task { watch, ..task })
     });
 
@@ -84,23 +136,23 @@ fn is_done(ended: Result<()>) -> Result<bool> {
 /// A method that cannot be paused. It starts again from the ledger, with twice the work each time.
 struct Restarts<'a> {
     task: Task<'a>,
-    attempt: fn(Task, usize) -> Result<()>,
-    size: usize,
+    attempt: fn(Task, Work) -> Result<()>,
+    size: Work,
 }
 
 impl<'a> Restarts<'a> {
-    fn new(task: Task<'a>, attempt: fn(Task, usize) -> Result<()>) -> Self {
-        Self { task, attempt, size: 250_000 }
+    fn new(task: Task<'a>, attempt: fn(Task, Work) -> Result<()>) -> Self {
+        Self { task, attempt, size: Work(250_000) }
     }
 }
 
 impl Job for Restarts<'_> {
-    fn step(&mut self, _: usize) -> Result<Option<usize>> {
-        self.size = self.size.saturating_mul(2);
+    fn step(&mut self, _: usize) -> Result<Option<Work>> {
+        self.size = self.size.times(2);
         let ended = (self.attempt)(self.task, self.size);
         // More work would not bring more memory.
         let is_hopeless = matches!(ended, Err(Error::TooLarge(_))) && self.task.watch.ran_short();
         let is_done = is_done(ended)? || is_hopeless;
-        Ok((!is_done && self.size < usize::MAX).then_some(self.size))
+        Ok((!is_done && self.size < Work::ENDLESS).then_some(self.size))
     }
 }

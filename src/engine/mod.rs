@@ -1,28 +1,34 @@
 //! The engines. Each works on a cover and writes what it finds into a [`Ledger`].
 
 mod auto;
-pub(crate) mod count;
+mod census;
 mod exact;
 mod heuristic;
 mod ledger;
+mod method;
 mod relax;
 mod schedule;
 mod settings;
 
-pub(crate) use ledger::Standing;
+pub(crate) use census::Census;
+pub(crate) use ledger::{Found, Standing};
 pub use ledger::{Proof, Stats};
-pub use settings::{AtMostOne, Counter, Engine, Over, Search, Settings, Shortcut};
+pub use method::Engine;
+pub(crate) use method::Method;
+pub use settings::{Search, Settings};
 
 use std::sync::Arc;
 
-use self::exact::dlx;
-use self::exact::frontier::Sweeper;
-use self::exact::sat::{self, Effort};
-use self::exact::sweep::Sweep;
+use self::exact::sat::Effort;
 use self::ledger::Ledger;
 use self::relax::Relaxer;
 use crate::bound::Weights;
 use crate::cover::Cover;
+pub use crate::reduce::Shortcut;
+use crate::sat::Cnf;
+use crate::sat::encode::Encoder;
+pub use crate::sat::encode::Over;
+pub use crate::sat::{AtMostOne, Counter};
 use crate::support::{Error, Result, Watch};
 
 /// What every engine is given.
@@ -37,6 +43,7 @@ pub(crate) struct Task<'a> {
 
 /// Works on `cover` from `standing` until the gap closes, `watch` stops, or memory runs out.
 pub(crate) fn optimise(
+    method: &dyn Method,
     cover: &Cover,
     settings: &Settings,
     standing: Standing,
@@ -44,19 +51,7 @@ pub(crate) fn optimise(
 ) -> Result<Standing> {
     let ledger = Ledger::new(cover, standing, watch);
     let task = Task { cover, settings, ledger: &ledger, watch: &watch.or_cancel(ledger.closing()) };
-    let ended = match settings.chosen_engine() {
-        Engine::Sat => sat::optimise(task, Some(&mut Relaxer::new(task)), Effort::FULL),
-        Engine::Dlx => dlx::optimise(task),
-        Engine::Frontier => Sweep::supports(cover).and_then(|()| {
-            schedule::run(
-                vec![(&mut Sweeper::new(task), 1.0), (&mut Relaxer::new(task), 1.0)],
-                task.watch,
-            )
-        }),
-        // The reference works on puzzles, not on covers, so it never gets here.
-        Engine::Auto | Engine::Backtrack => auto::optimise(task),
-    };
-    match ended {
+    match method.optimise(task) {
         Ok(()) | Err(Error::Stopped) => Ok(ledger.into_standing()),
         Err(error) => Err(error),
     }
@@ -79,4 +74,25 @@ pub(crate) fn weigh(
         && relaxer.round().is_ok()
     {}
     ledger.weights()
+}
+
+/// The formula whose models are the solutions worth `floor`, with the relaxation's weights if they
+/// are asked for. Each clause stands once.
+pub(crate) fn formula(
+    cover: &Cover,
+    floor: i64,
+    settings: &Settings,
+    watch: &Watch,
+) -> Result<Cnf> {
+    let mut encoder = Encoder::new(cover, settings, watch)?;
+    let wants_weights = floor > 0 && settings.uses(Shortcut::Lp);
+    let weights = wants_weights.then(|| weigh(cover, settings, None, -1, watch));
+    encoder.break_symmetries();
+    // Past the sum of all values every target is as hopeless, and this one cannot overflow.
+    let hopeless = cover.values.iter().map(|&value| i64::from(value)).sum::<i64>() + 1;
+    for unit in encoder.at_least(floor.min(hopeless), weights.as_deref())? {
+        encoder.cnf.add([unit]);
+    }
+    watch.check()?;
+    encoder.cnf.without_repeats(watch)
 }

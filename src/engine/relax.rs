@@ -4,14 +4,12 @@ use super::Task;
 use super::schedule::Job;
 use crate::bound::{Relaxation, best_colouring};
 use crate::engine::Shortcut;
-use crate::support::Result;
+use crate::support::{Result, Work};
 
 /// After this many rounds in a row that gain almost nothing, more are wasted.
 const PATIENCE: usize = 5;
 /// Colourings are tried after this round, by which most small covers are closed.
 const COLOURING_ROUND: usize = 3;
-/// The relaxation's steps that take about as long as one frontier of a sweep.
-const STEPS_PER_FRONTIER: usize = 64;
 
 pub(crate) struct Relaxer<'a> {
     task: Task<'a>,
@@ -21,21 +19,20 @@ pub(crate) struct Relaxer<'a> {
     idle_rounds: usize,
     /// Of its own weights, which a colouring in the ledger may beat for a while.
     least_total: i64,
-    /// The steps spent so far.
-    pub(super) work: usize,
+    work: Work,
 }
 
 impl<'a> Relaxer<'a> {
     pub(super) fn new(task: Task<'a>) -> Self {
         let least_total = task.ledger.weights().total();
-        Self { task, lp: None, rounds: 0, idle_rounds: 0, least_total, work: 0 }
+        Self { task, lp: None, rounds: 0, idle_rounds: 0, least_total, work: Work(0) }
     }
 
     /// Whether another round is worthwhile, and keeps its work in all near `work`.
-    pub(super) fn can_go_on(&self, work: usize) -> bool {
+    pub(super) fn can_go_on(&self, work: Work) -> bool {
         self.task.settings.uses(Shortcut::Lp)
             && self.idle_rounds < PATIENCE
-            && self.work.saturating_add(self.task.cover.options.size() * self.sweeps()) < work
+            && self.work + Work::steps(self.task.cover.options.size() * self.sweeps()) < work
             && self.task.watch.claim(self.bytes(), "the relaxation").is_ok()
     }
 
@@ -56,10 +53,10 @@ impl<'a> Relaxer<'a> {
         let sweeps = self.sweeps();
         let lp = self.lp.get_or_insert_with(|| Relaxation::new(cover, &ledger.weights()));
         if self.rounds > 0 && settings.uses(Shortcut::Cliques) {
-            self.work += lp.separate(watch)?;
+            self.work += Work::steps(lp.separate(watch)?);
         }
         self.rounds += 1;
-        self.work += (sweeps + 5) * lp.sweep_cost();
+        self.work += Work::steps((sweeps + 5) * lp.sweep_cost());
         lp.sweep(sweeps, watch)?;
 
         let (before, weights) = (self.least_total, lp.weights());
@@ -84,12 +81,12 @@ impl<'a> Relaxer<'a> {
 }
 
 impl Job for Relaxer<'_> {
-    fn step(&mut self, _: usize) -> Result<Option<usize>> {
+    fn step(&mut self, _: usize) -> Result<Option<Work>> {
         let before = self.work;
-        if !self.can_go_on(usize::MAX) {
+        if !self.can_go_on(Work::ENDLESS) {
             return Ok(None);
         }
         self.round()?;
-        Ok(Some((self.work - before) / STEPS_PER_FRONTIER + 1))
+        Ok(Some(Work(self.work.0 - before.0 + 1)))
     }
 }

@@ -5,15 +5,15 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use crate::support::{Error, Result, Watch, parallel};
+use crate::support::{Error, Result, Watch, Work, parallel};
 
 /// Small covers are done within this much work, and get the same answer with any number of threads.
-const SOLO_WORK: usize = 100_000;
+const SOLO_WORK: Work = Work(100_000);
 
 pub(super) trait Job: Send {
     /// Does a piece of work on up to `threads` threads, and returns its size; `None` if there is
-    /// nothing left to do. The unit is one frontier of a sweep, about 0.2 microseconds.
-    fn step(&mut self, threads: usize) -> Result<Option<usize>>;
+    /// nothing left to do.
+    fn step(&mut self, threads: usize) -> Result<Option<Work>>;
 }
 
 struct Slot<'a> {
@@ -34,8 +34,8 @@ pub(super) fn run(jobs: Vec<(&mut dyn Job, f64)>, watch: &Watch) -> Result<()> {
     let queue = || waiting.lock().unwrap_or_else(PoisonError::into_inner);
     // A thread that finds no job leaves its place to whichever job can use more than one.
     let spare_threads = AtomicUsize::new(0);
-    let work_until = |enough: usize| {
-        let mut work = 0_usize;
+    let work_until = |enough: Work| {
+        let mut work = Work(0);
         while work < enough {
             watch.check()?;
             let mut slots = queue();
@@ -48,8 +48,9 @@ pub(super) fn run(jobs: Vec<(&mut dyn Job, f64)>, watch: &Watch) -> Result<()> {
                 other => other?,
             };
             if let Some(done) = stepped {
-                work = work.saturating_add(done);
-                slot.progress += done as f64 / slot.share;
+                work += done;
+                watch.spend(done);
+                slot.progress += done.0 as f64 / slot.share;
                 queue().push(slot);
             }
         }
@@ -57,7 +58,7 @@ pub(super) fn run(jobs: Vec<(&mut dyn Job, f64)>, watch: &Watch) -> Result<()> {
     };
     work_until(SOLO_WORK)?;
     let ends = parallel::on_threads(watch.threads, |_| {
-        let ended = work_until(usize::MAX);
+        let ended = work_until(Work::ENDLESS);
         spare_threads.fetch_add(1, Ordering::Relaxed);
         ended
     });

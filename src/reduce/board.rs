@@ -69,7 +69,7 @@ pub(super) fn reduce(puzzle: &Puzzle, watch: &Watch) -> Result<Reduction> {
             }
         }
     }
-    Ok(Reduction { cover, origins, holes: Vec::new() })
+    Ok(Reduction { cover, origins, holes: Vec::new(), forbidden: None })
 }
 
 fn lies_within(cell: Cell, ranges: &[std::ops::Range<i32>; 3]) -> bool {

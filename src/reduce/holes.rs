@@ -37,7 +37,7 @@ pub(super) fn reduce(filling: &HoleFilling, watch: &Watch) -> Result<Reduction> 
             origins.push(first_piece);
         }
     }
-    Ok(Reduction { cover, origins, holes })
+    Ok(Reduction { cover, origins, holes, forbidden: None })
 }
 
 fn regions(grid: &Board, watch: &Watch) -> Result<Vec<Vec<Cell>>> {

@@ -2,6 +2,7 @@
 
 mod board;
 mod components;
+mod constrain;
 mod dominance;
 mod holes;
 mod likeness;
@@ -9,13 +10,15 @@ mod matrix;
 mod obstruction;
 mod orbits;
 mod orient;
+mod shortcuts;
 mod symmetry;
 
 pub(crate) use obstruction::{imperfection, obstruction};
 pub(crate) use orbits::orbits;
+pub use shortcuts::Shortcut;
+pub(crate) use shortcuts::Shortcuts;
 
 use crate::cover::{BYTES_PER_PART, Cover, Cutter, Part, Scan};
-use crate::engine::{Settings, Shortcut};
 use crate::puzzle::{Cell, Placement, Problem};
 use crate::support::{Result, Watch};
 
@@ -29,6 +32,8 @@ pub(crate) struct Reduction {
     origins: Vec<u32>,
     /// In hole filling, the board cells that each cell of the cover stands for.
     holes: Vec<Vec<Cell>>,
+    /// The tally that no option may use, which stands for all that the user forbade.
+    forbidden: Option<u32>,
 }
 
 /// Independent covers whose optima add up.
@@ -72,24 +77,27 @@ impl Reduction {
         Ok(())
     }
 
-    /// One cover with the same optimum, after the presolve steps in `settings`.
-    pub(crate) fn whole(&self, settings: &Settings, watch: &Watch) -> Result<Part> {
+    /// One cover with the same optimum, after the presolve steps in `steps`.
+    pub(crate) fn whole(&self, steps: impl Into<Shortcuts>, watch: &Watch) -> Result<Part> {
+        let steps = steps.into();
         let cover = &self.cover;
         drop(watch.claim(2 * cover.bytes(), "the regions")?);
-        let options = self.useful_options(settings, watch)?;
+        let options = self.useful_options(steps, watch)?;
         let keeps =
-            |item: &u32| cover.items[*item as usize].min > 0 || !settings.uses(Shortcut::DeadCells);
+            |item: &u32| cover.items[*item as usize].min > 0 || !steps.uses(Shortcut::DeadCells);
         let also = (0..cover.items.len() as u32).filter(keeps);
-        Cutter::new(cover, watch).cut(options, also, scan(settings))
+        Cutter::new(cover, watch).cut(options, also, scan(steps))
     }
 
-    pub(crate) fn parts(&self, settings: &Settings, watch: &Watch) -> Result<Parts> {
+    pub(crate) fn parts(&self, steps: Shortcuts, watch: &Watch) -> Result<Parts> {
         let cover = &self.cover;
         drop(watch.claim(2 * cover.bytes(), "the regions")?);
-        if !settings.uses(Shortcut::Components) || cover.is_starved() {
-            return Ok(Parts { open: vec![self.whole(settings, watch)?], settled: Vec::new() });
+        // Clauses tie regions together, and forbidding may leave a required cell in none.
+        let is_constrained = !cover.clauses.is_empty() || self.forbidden.is_some();
+        if !steps.uses(Shortcut::Components) || is_constrained || cover.is_starved() {
+            return Ok(Parts { open: vec![self.whole(steps, watch)?], settled: Vec::new() });
         }
-        let groups = components::group(cover, &self.useful_options(settings, watch)?, watch)?;
+        let groups = components::group(cover, &self.useful_options(steps, watch)?, watch)?;
         let is_wanted = |option: u32| {
             let is_needed = |&item: &u32| cover.items[item as usize].min > 0;
             cover.values[option as usize] > 0 || cover.options[option].iter().any(is_needed)
@@ -107,20 +115,23 @@ impl Reduction {
         drop(watch.claim(BYTES_PER_PART * open.len(), &format!("{} regions", open.len()))?);
         let mut cutter = Cutter::new(cover, watch);
         let cut = |index: u32| {
-            watch.check().and_then(|()| cutter.cut(groups[index].to_vec(), [], scan(settings)))
+            watch.check().and_then(|()| cutter.cut(groups[index].to_vec(), [], scan(steps)))
         };
         Ok(Parts { open: open.into_iter().map(cut).collect::<Result<_>>()?, settled })
     }
 
-    fn useful_options(&self, settings: &Settings, watch: &Watch) -> Result<Vec<u32>> {
-        if settings.uses(Shortcut::Dominance) {
-            dominance::undominated(&self.cover, watch)
-        } else {
-            Ok((0..self.cover.option_count() as u32).collect())
+    fn useful_options(&self, steps: Shortcuts, watch: &Watch) -> Result<Vec<u32>> {
+        let mut options = match steps.uses(Shortcut::Dominance) {
+            true => dominance::undominated(&self.cover, watch)?,
+            false => (0..self.cover.option_count() as u32).collect(),
+        };
+        if let Some(forbidden) = self.forbidden {
+            options.retain(|&option| !self.cover.options[option].contains(&forbidden));
         }
+        Ok(options)
     }
 }
 
-fn scan(settings: &Settings) -> impl Fn([usize; 3]) -> Option<Scan> {
-    |extent| settings.uses(Shortcut::NarrowScan).then(|| Scan::narrow(extent))
+fn scan(steps: Shortcuts) -> impl Fn([usize; 3]) -> Option<Scan> {
+    move |extent| steps.uses(Shortcut::NarrowScan).then(|| Scan::narrow(extent))
 }

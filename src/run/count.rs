@@ -7,16 +7,17 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::solve::{answer_bytes, solve_parts};
+use super::finished;
+use super::prelude::{Optima, Prelude, Purpose, prelude};
+use super::query::Query;
 use crate::bound::Weights;
-use crate::checker::{Verified, Verifier};
-use crate::cover::{Cutter, Part, Scan};
-use crate::engine::count::Census;
-use crate::engine::{Engine, Settings, Shortcut, Standing};
+use crate::checker::Verified;
+use crate::cover::{Cutter, Scan};
+use crate::engine::{Census, Engine, Method, Settings, Standing};
 use crate::puzzle::{Goal, Placement, Problem};
-use crate::reduce::{Parts, Reduction, obstruction, orbits};
-use crate::reference::{self, Budget, Next};
-use crate::support::{Error, Limits, Result, Watch};
+use crate::reduce::{Reduction, orbits};
+use crate::reference::Next;
+use crate::support::{Error, Limits, Result};
 
 /// Which solutions count as different. Copies of one piece are never told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +90,12 @@ pub fn count(
     settings: &Settings,
     limits: &Limits,
 ) -> Result<Count> {
-    let (started, watch, settings) = (Instant::now(), limits.start(), keeping_all(settings));
+    answer(Query::new(problem, settings, &limits.start()), distinct)
+}
+
+pub(super) fn answer(query: Query, distinct: Distinct) -> Result<Count> {
+    let (started, Query { problem, settings, watch, .. }) = (Instant::now(), query);
+    check_distinct(query, distinct)?;
     let mut count = Count {
         solutions: BigUint::ZERO,
         is_complete: false,
@@ -99,13 +105,13 @@ pub fn count(
         lacked_memory: false,
         time: Duration::ZERO,
     };
-    let ended = match count.engine {
-        Engine::Backtrack => each_by_reference(problem, distinct, &watch, &mut |_, value| {
+    let ended = match count.engine.method() {
+        None => each_by_reference(query, &mut |_, value| {
             count.solutions += 1_u8;
             count.value = Some(value);
             Ok(())
         }),
-        _ => count_into(&mut count, problem, distinct, &settings, &watch),
+        Some(method) => count_into(&mut count, query, method, distinct),
     };
     count.is_complete = finished(ended)?;
     count.lacked_memory = !count.is_complete && watch.ran_short();
@@ -119,109 +125,103 @@ pub fn list(
     distinct: Distinct,
     settings: &Settings,
     limits: &Limits,
+    visit: impl FnMut(Verified) -> ControlFlow<()>,
+) -> Result<Listing> {
+    each(Query::new(problem, settings, &limits.start()), distinct, visit)
+}
+
+pub(super) fn each(
+    query: Query,
+    distinct: Distinct,
     mut visit: impl FnMut(Verified) -> ControlFlow<()>,
 ) -> Result<Listing> {
-    let (watch, settings, verifier) =
-        (limits.start(), keeping_all(settings), Verifier::new(problem));
+    check_distinct(query, distinct)?;
+    let verify = query.added.verifier(query.problem);
     let (mut shown, mut has_enough, mut reason) = (0, false, None);
     let mut show = |placements: Vec<Placement>| {
         shown += 1;
-        has_enough = visit(verifier.verify(placements)?).is_break();
-        if has_enough { Err(Error::Stopped) } else { watch.check() }
+        has_enough = visit(verify(placements)?).is_break();
+        if has_enough { Err(Error::Stopped) } else { query.watch.check() }
     };
-    let ended = match settings.chosen_engine() {
-        Engine::Backtrack => {
-            each_by_reference(problem, distinct, &watch, &mut |found, _| show(found))
-        }
-        Engine::Frontier => Err(Error::Unsupported(
-            "the frontier engine counts without listing; dlx, sat and backtrack can list".into(),
-        )),
-        _ => {
-            each_by_engines(problem, distinct, &settings, &watch, &mut show).map(|why| reason = why)
-        }
+    let ended = match query.settings.chosen_engine().method() {
+        None => each_by_reference(query, &mut |found, _| show(found)),
+        Some(method) => each_by_engines(query, method, distinct, &mut show).map(|why| reason = why),
     };
     Ok(Listing { was_stopped: !finished(ended)? && !has_enough, shown, reason })
 }
 
-fn keeping_all(settings: &Settings) -> Settings {
-    settings.clone().with(Shortcut::Dominance, false).with(Shortcut::Symmetry, false)
-}
-
-fn finished(ended: Result<()>) -> Result<bool> {
-    match ended {
-        Err(Error::Stopped) => Ok(false),
-        other => other.map(|()| true),
-    }
+fn check_distinct(query: Query, distinct: Distinct) -> Result<()> {
+    let obstacle = if distinct == Distinct::All {
+        return Ok(());
+    } else if query.settings.chosen_engine() == Engine::Backtrack {
+        "the reference knows no symmetries; sat, dlx and frontier do"
+    } else if !matches!(query.problem, Problem::Board(_)) {
+        "`distinct = UpToSymmetry` needs a board puzzle; hole filling and DLX files name no symmetries"
+    } else if !query.added.stated.is_empty() {
+        "`distinct = UpToSymmetry` cannot go with added constraints, which break the symmetries"
+    } else {
+        return Ok(());
+    };
+    Err(Error::Unsupported(obstacle.into()))
 }
 
 /// The symmetries to count by, the identity left out.
-fn symmetries(
-    problem: &Problem,
-    distinct: Distinct,
-    whole: &Reduction,
-    watch: &Watch,
-) -> Result<Vec<Vec<u32>>> {
-    match (distinct, problem) {
-        (Distinct::All, _) => Ok(Vec::new()),
-        _ if !whole.cover.symmetries.is_empty() => Ok(whole.cover.symmetries.clone()),
-        (_, Problem::Board(puzzle)) => Ok(whole.symmetry_group(puzzle, watch)?.split_off(1)),
-        _ => Err(Error::Unsupported(
-            "--unique needs a board puzzle; hole filling and DLX files name no symmetries".into(),
-        )),
+fn symmetries(query: Query, distinct: Distinct, whole: &Reduction) -> Result<Vec<Vec<u32>>> {
+    match (distinct, query.problem) {
+        (Distinct::UpToSymmetry, _) if !whole.cover.symmetries.is_empty() => {
+            Ok(whole.cover.symmetries.clone())
+        }
+        (Distinct::UpToSymmetry, Problem::Board(puzzle)) => {
+            Ok(whole.symmetry_group(puzzle, query.watch)?.split_off(1))
+        }
+        _ => Ok(Vec::new()),
     }
 }
 
-/// The optimum and weights of each part, or `None` if some part has no solution.
+/// The parts, each with its optimum as its bound. Or else there is no solution, perhaps for a
+/// simple reason.
 fn optima(
-    problem: &Problem,
-    parts: &[Part],
-    settings: &Settings,
-    watch: &Watch,
-) -> Result<Option<Vec<Standing>>> {
-    let standings = Standing::of_parts(parts, watch)?;
-    if problem.goal() == Goal::Tile {
-        return Ok(Some(standings));
-    }
-    let standings = solve_parts(parts, standings, 0, settings, watch)?;
-    if standings.iter().any(|standing| standing.bound < 0) {
-        Ok(None)
-    } else if standings.iter().all(Standing::is_closed) {
-        Ok(Some(standings))
-    } else {
-        Err(Error::Stopped)
+    query: Query,
+    method: &dyn Method,
+    purpose: Purpose,
+) -> Result<Result<Box<Optima>, Option<String>>> {
+    match prelude(query, method, purpose)? {
+        Prelude::Impossible(reason) => Ok(Err(Some(reason))),
+        Prelude::Open(optima) if optima.hopeless().is_some() => Ok(Err(None)),
+        Prelude::Open(optima) => {
+            let is_known = query.problem.goal() == Goal::Tile
+                || optima.standings.iter().all(Standing::is_closed);
+            if is_known { Ok(Ok(optima)) } else { Err(Error::Stopped) }
+        }
     }
 }
 
 /// Keeps `count` a true lower bound at every step, so that a stop can leave at any point.
 fn count_into(
     count: &mut Count,
-    problem: &Problem,
+    query: Query,
+    method: &dyn Method,
     distinct: Distinct,
-    settings: &Settings,
-    watch: &Watch,
 ) -> Result<()> {
-    let mut whole = Reduction::new(problem, watch)?;
-    if settings.uses(Shortcut::Classes) {
-        whole.note_symmetries(problem, watch)?;
-    }
-    let symmetries = symmetries(problem, distinct, &whole, watch)?;
-    count.reason =
-        settings.uses(Shortcut::Colouring).then(|| obstruction(problem, &whole, watch)).flatten();
-    if count.reason.is_some() {
-        return Ok(());
-    }
-    let Parts { open: parts, settled } = whole.parts(settings, watch)?;
-    let Some(standings) = optima(problem, &parts, settings, watch)? else { return Ok(()) };
-    let optimum = whole.cover.value_of(&settled)
-        + standings.iter().map(|standing| standing.bound).sum::<i64>();
+    let Query { settings, watch, .. } = query;
+    let optima = match optima(query, method, Purpose::Count)? {
+        Ok(optima) => optima,
+        Err(reason) => {
+            count.reason = reason;
+            return Ok(());
+        }
+    };
+    let (Optima { whole, parts, standings, .. }, optimum) = (&*optima, optima.bound());
     count.value = Some(optimum as u64);
+    let symmetries = symmetries(query, distinct, whole)?;
 
     // Burnside: the classes are the average number of solutions that a symmetry leaves in place.
     let group_size = BigUint::from(symmetries.len() + 1);
     let mut fixed = BigUint::from(1_u8);
-    for (index, (part, standing)) in parts.iter().zip(&standings).enumerate() {
+    for (index, (part, standing)) in parts.iter().zip(standings).enumerate() {
         let (cover, weights) = (&part.cover, &standing.weights);
-        let counted = Census { cover, weights, target: standing.bound, settings, watch }.count()?;
+        let counted =
+            method.count(Census { cover, weights, target: standing.bound, settings, watch })?;
         fixed *= counted.solutions;
         count.engine = counted.engine;
         if index + 1 == parts.len() {
@@ -240,8 +240,14 @@ fn count_into(
         let cover = &Cutter::new(&orbits, watch)
             .cut(options.collect(), items, |sides| Some(Scan::narrow(sides)))?
             .cover;
-        let weights = &Weights::area(cover);
-        let counted = Census { cover, weights, target: optimum, settings, watch }.count()?;
+        method.admit(cover)?;
+        let counted = method.count(Census {
+            cover,
+            weights: &Weights::area(cover),
+            target: optimum,
+            settings,
+            watch,
+        })?;
         if !counted.is_complete {
             return Err(Error::Stopped);
         }
@@ -253,60 +259,45 @@ fn count_into(
 
 /// Returns the reason if one rules out all solutions.
 fn each_by_engines(
-    problem: &Problem,
+    query: Query,
+    method: &dyn Method,
     distinct: Distinct,
-    settings: &Settings,
-    watch: &Watch,
     show: &mut dyn FnMut(Vec<Placement>) -> Result<()>,
 ) -> Result<Option<String>> {
-    let whole = Reduction::new(problem, watch)?;
-    let symmetries = symmetries(problem, distinct, &whole, watch)?;
-    if let Some(reason) =
-        settings.uses(Shortcut::Colouring).then(|| obstruction(problem, &whole, watch)).flatten()
-    {
-        return Ok(Some(reason));
-    }
-    let parts = [whole.whole(settings, watch)?];
-    let _answer = watch.claim(answer_bytes(&whole), "an answer")?;
-    let Some(standings) = optima(problem, &parts, settings, watch)? else { return Ok(None) };
+    let Query { settings, watch, .. } = query;
+    let Optima { whole, parts, standings, .. } = match optima(query, method, Purpose::List)? {
+        Ok(optima) => *optima,
+        Err(reason) => return Ok(reason),
+    };
+    let symmetries = symmetries(query, distinct, &whole)?;
     let (part, Standing { weights, bound, .. }) = (&parts[0], &standings[0]);
     let sorted = |mut options: Vec<u32>| {
         options.sort_unstable();
         options
     };
-    Census { cover: &part.cover, weights, target: *bound, settings, watch }.each(
-        &mut |chosen| {
-            let own = sorted(part.lift(chosen).collect());
-            let image = |images: &Vec<u32>| {
-                sorted(own.iter().map(|&option| images[option as usize]).collect())
-            };
-            let leads_its_class = symmetries.iter().all(|images| own <= image(images));
-            if leads_its_class { show(whole.placements(own)) } else { Ok(()) }
-        },
-    )?;
+    let census = Census { cover: &part.cover, weights, target: *bound, settings, watch };
+    method.each(census, &mut |chosen| {
+        let own = sorted(part.lift(chosen).collect());
+        let image =
+            |images: &Vec<u32>| sorted(own.iter().map(|&option| images[option as usize]).collect());
+        let leads_its_class = symmetries.iter().all(|images| own <= image(images));
+        if leads_its_class { show(whole.placements(own)) } else { Ok(()) }
+    })?;
     Ok(None)
 }
 
 fn each_by_reference(
-    problem: &Problem,
-    distinct: Distinct,
-    watch: &Watch,
+    query: Query,
     show: &mut dyn FnMut(Vec<Placement>, u64) -> Result<()>,
 ) -> Result<()> {
-    if distinct != Distinct::All {
-        return Err(Error::Unsupported(
-            "the reference knows no symmetries; sat, dlx and frontier do".into(),
-        ));
-    }
-    drop(watch.claim(reference::bytes(problem), "the reference")?);
     let mut floor = 0;
-    if problem.goal() != Goal::Tile {
-        let (best, finished) = reference::best(problem, Budget::new(None, watch));
+    if query.problem.goal() != Goal::Tile {
+        let (best, finished) = query.best_by_reference(None)?;
         finished.then_some(()).ok_or(Error::Stopped)?;
-        floor = best.iter().flatten().map(|placement| problem.worth(placement)).sum();
+        floor = best.iter().flatten().map(|placement| query.problem.worth(placement)).sum();
     }
     let mut shown = Ok(());
-    reference::each(problem, floor, Budget::new(None, watch), &mut |placements, value| {
+    query.each_by_reference(floor, None, &mut |placements, value| {
         shown = show(placements, value);
         if shown.is_ok() { Next::AtLeast(floor) } else { Next::Stop }
     })?;

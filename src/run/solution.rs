@@ -29,7 +29,7 @@ pub struct Solution {
     /// so this repeats its value, and is `None` until one is found.
     pub upper_bound: Option<u64>,
     /// The method that found the packing of the largest region: an [`Engine`](crate::Engine)'s
-    /// name, `strips`, `bricks`, `greedy` or `solver`.
+    /// name, `strips`, `bricks`, `greedy`, `start` or `solver`.
     pub engine: &'static str,
     /// The argument behind the bound; of several regions, the one that takes most trust.
     pub proof: Proof,

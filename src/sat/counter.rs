@@ -1,13 +1,11 @@
-//! A weighted sum of literals whose bound can move, under any of the counters.
+//! Counters, which bound a weighted sum of literals: the traits, and our own behind them.
 
-use num_integer::Integer;
 use rustsat::encodings::card::{self, Totalizer};
 use rustsat::encodings::pb::{self, BinaryAdder};
 
-use super::adapter::{collect, from_rustsat, to_rustsat};
-use super::{Cnf, Lit, Sequential};
-use crate::engine::Counter;
-use crate::support::{Error, Result, Watch};
+use super::interop::collect;
+use super::{Cnf, Lit, Sequential, Side};
+use crate::support::{Error, Result, Watch, named_enum};
 
 /// Weighted literals of which other clauses let at most one be true.
 pub(crate) type Group = Vec<(Lit, u64)>;
@@ -15,180 +13,173 @@ pub(crate) type Group = Vec<(Lit, u64)>;
 /// The automatic choice takes a counter that propagates well only up to this size.
 const COMFORTABLE_CLAUSES: u64 = 600_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
-    AtMost,
-    AtLeast,
-}
-
-enum Circuit {
-    Sequential(Sequential),
-    Totalizer(Totalizer),
-    Adder(BinaryAdder),
-}
-
-pub(crate) struct Sum {
-    side: Side,
-    counter: Counter,
-    /// The weights, divided by `unit`. No literal stands twice.
-    groups: Vec<Group>,
-    unit: u64,
-    total: u64,
-    circuit: Option<Circuit>,
-    /// The estimated size of what was built so far.
-    built: u64,
+/// A sum of literals with positive weights, to be bounded from above. No variable stands twice.
+#[derive(Clone, Debug)]
+pub struct Sum {
+    /// For [`Side::AtLeast`], it is the false ones among these that are summed.
+    pub(super) groups: Vec<Group>,
+    pub(super) side: Side,
+    pub(super) total: u64,
 }
 
 impl Sum {
-    pub(crate) fn new(mut groups: Vec<Group>, side: Side, counter: Counter) -> Self {
-        groups.iter_mut().for_each(|group| group.retain(|&(_, weight)| weight > 0));
-        groups.retain(|group| !group.is_empty());
-        let unit =
-            groups.iter().flatten().fold(0, |unit: u64, (_, weight)| unit.gcd(weight)).max(1);
-        groups.iter_mut().flatten().for_each(|(_, weight)| *weight /= unit);
-        let total = groups.iter().flatten().map(|(_, weight)| weight).sum();
-        Self { side, counter, groups, unit, total, circuit: None, built: 0 }
+    /// Each literal with its weight, in scan order.
+    pub fn terms(&self) -> impl Iterator<Item = (Lit, u64)> + '_ {
+        self.as_given()
+            .map(|(lit, weight)| (if self.side == Side::AtMost { lit } else { !lit }, weight))
     }
 
-    /// The sum of the sorted `lits`, each counting as often as it stands.
-    pub(crate) fn count(lits: &[Lit], side: Side, counter: Counter) -> Self {
-        Self::new(
-            lits.chunk_by(Lit::eq).map(|run| vec![(run[0], run.len() as u64)]).collect(),
-            side,
-            counter,
-        )
+    /// The sum of all weights.
+    pub fn total(&self) -> u64 {
+        self.total
     }
 
-    #[cfg(test)]
-    pub(super) fn estimate(&self) -> u64 {
-        self.built
+    fn as_given(&self) -> impl Iterator<Item = (Lit, u64)> + '_ {
+        self.groups.iter().flatten().copied()
     }
+}
 
-    /// A literal that enforces `bound`, or `None` if it always holds. The formula is refused
-    /// rather than grown past `limit` clauses.
-    pub(crate) fn enforce(
-        &mut self,
-        cnf: &mut Cnf,
-        bound: i64,
-        limit: u64,
-        watch: &Watch,
-    ) -> Result<Option<Lit>> {
-        let (bound, total) = (self.in_units(bound), self.total as i64);
-        let slack = if self.side == Side::AtMost { bound } else { total - bound };
-        if slack < 0 {
-            return Ok(Some(cnf.falsehood()));
-        } else if slack >= total {
-            return Ok(None);
-        }
-        let counter = self.resolved(bound as u64);
-        let size = self.size(counter, bound as u64);
-        if counter != self.kind_built() {
-            (self.circuit, self.built) = (None, 0);
-        }
-        let advice = match counter {
-            Counter::Adder => "use smaller values or --engine frontier",
-            _ => "--counter adder is far smaller",
-        };
-        cnf.reserve(size.saturating_sub(self.built), limit, advice, watch)?;
-        self.built = self.built.max(size);
-        let circuit = self.circuit.take().unwrap_or_else(|| self.circuit(counter));
-        let (bound, side) = (bound as usize, self.side);
-        let lits = match self.circuit.insert(circuit) {
-            Circuit::Sequential(sequential) => return sequential.at_most(cnf, slack as u64, watch),
-            Circuit::Totalizer(totalizer) => enforce_totalizer(totalizer, side, bound, cnf, watch)?,
-            Circuit::Adder(adder) => enforce_adder(adder, side, bound, cnf, watch)?,
-        };
-        match lits.as_deref() {
-            Some(&[lit]) => Ok(Some(from_rustsat(lit))),
-            _ => Err(Error::Rejected(format!("the {counter} gave no literal for its bound"))),
-        }
+/// A way to bound the value and the copies of a piece. Test it with
+/// [`truth_tables::check_counter`](super::truth_tables::check_counter).
+pub trait CounterEncoding: Send + Sync {
+    /// Its name in messages.
+    fn name(&self) -> &str;
+
+    /// A counter of `sum` that has added no clause yet.
+    fn circuit(&self, sum: &Sum) -> Box<dyn Circuit>;
+
+    /// About how many clauses it takes to bound `sum` so, so that a formula which is too
+    /// large is refused before it is built.
+    fn clauses(&self, sum: &Sum, _bound: u64) -> u64 {
+        sum.terms().count() as u64
     }
+}
 
-    fn in_units(&self, bound: i64) -> i64 {
-        let unit = self.unit as i64;
-        if self.side == Side::AtMost { bound.div_euclid(unit) } else { -(-bound).div_euclid(unit) }
+/// The counter of one sum. It may keep what it built for one bound to use for the next.
+pub trait Circuit {
+    /// Adds clauses, and returns a literal that can be true exactly when the sum is at most
+    /// `bound`, which is below its total. The clauses alone must rule nothing out. `None` says that
+    /// the bound always holds.
+    fn at_most(&mut self, bound: u64, cnf: &mut Cnf, watch: &Watch) -> Result<Option<Lit>>;
+}
+
+named_enum! {
+    /// The clauses that bound a sum.
+    Counter, "counter" {
+        /// The first of the others that stays small.
+        Auto = "auto",
+        /// Sinz, CP 2005; with weights, Hölldobler, Manthey and Steinke, KI 2012.
+        Sequential = "sequential",
+        /// Bailleux and Boufkhad, CP 2003.
+        Totalizer = "totalizer",
+        /// Warners, Information Processing Letters 1998.
+        Adder = "adder",
     }
+}
 
-    fn resolved(&self, bound: u64) -> Counter {
-        match self.counter {
-            Counter::Auto => [Counter::Sequential, Counter::Totalizer]
+impl Counter {
+    fn resolved(self, sum: &Sum, bound: u64) -> Self {
+        let is_comfortable = |counter: &Self| counter.clauses(sum, bound) <= COMFORTABLE_CLAUSES;
+        match self {
+            Self::Auto => [Self::Sequential, Self::Totalizer]
                 .into_iter()
-                .find(|&counter| self.size(counter, bound) <= COMFORTABLE_CLAUSES)
-                .unwrap_or(Counter::Adder),
+                .find(is_comfortable)
+                .unwrap_or(Self::Adder),
             chosen => chosen,
         }
     }
+}
 
-    fn size(&self, counter: Counter, bound: u64) -> u64 {
-        let terms = || self.groups.iter().flatten();
-        let band = bound.min(self.total - bound) + 1;
-        match counter {
-            Counter::Auto | Counter::Sequential => {
-                ((terms().count() + self.groups.len()) as u64).saturating_mul(band)
+impl CounterEncoding for Counter {
+    fn name(&self) -> &str {
+        Self::name(*self)
+    }
+
+    fn circuit(&self, sum: &Sum) -> Box<dyn Circuit> {
+        let Sum { side, total, .. } = *sum;
+        let foreign = sum.as_given().map(|(lit, weight)| (lit.into(), weight as usize));
+        match self {
+            Self::Auto => Box::new(Automatic { sum: sum.clone(), built: None }),
+            Self::Sequential if side == Side::AtMost => {
+                Box::new(Sequential::new(sum.groups.clone()))
             }
-            Counter::Totalizer => self.total.saturating_mul(band + u64::from(band.ilog2()) + 1),
+            Self::Sequential => {
+                Box::new(Sequential::new(sum.terms().map(|term| vec![term]).collect()))
+            }
+            Self::Totalizer => {
+                let unary = foreign.flat_map(|(lit, weight)| std::iter::repeat_n(lit, weight));
+                Box::new(TwoSided::<Totalizer> { counter: unary.collect(), side, total })
+            }
+            Self::Adder => {
+                Box::new(TwoSided::<BinaryAdder> { counter: foreign.collect(), side, total })
+            }
+        }
+    }
+
+    fn clauses(&self, sum: &Sum, bound: u64) -> u64 {
+        let band = bound.min(sum.total - bound) + 1;
+        match self {
+            Self::Auto => self.resolved(sum, bound).clauses(sum, bound),
+            Self::Sequential => {
+                ((sum.terms().count() + sum.groups.len()) as u64).saturating_mul(band)
+            }
+            Self::Totalizer => sum.total.saturating_mul(band + u64::from(band.ilog2()) + 1),
             // rustsat's adder also keeps a table with an entry for each bound.
-            Counter::Adder => {
-                14 * terms().map(|(_, weight)| u64::from(weight.count_ones())).sum::<u64>()
-                    + bound / 8
+            Self::Adder => {
+                let bits: u64 = sum.terms().map(|(_, weight)| u64::from(weight.count_ones())).sum();
+                14 * bits + if sum.side == Side::AtMost { bound } else { sum.total - bound } / 8
             }
         }
     }
+}
 
-    fn kind_built(&self) -> Counter {
-        match self.circuit {
-            None => Counter::Auto,
-            Some(Circuit::Sequential(_)) => Counter::Sequential,
-            Some(Circuit::Totalizer(_)) => Counter::Totalizer,
-            Some(Circuit::Adder(_)) => Counter::Adder,
-        }
-    }
+/// Changes to another counter when the bound moves far enough.
+struct Automatic {
+    sum: Sum,
+    built: Option<(Counter, Box<dyn Circuit>)>,
+}
 
-    fn circuit(&self, counter: Counter) -> Circuit {
-        let terms = self.groups.iter().flatten();
-        let foreign = terms.clone().map(|&(lit, weight)| (to_rustsat(lit), weight as usize));
-        match (counter, self.side) {
-            (Counter::Adder, _) => Circuit::Adder(foreign.collect()),
-            (Counter::Totalizer, _) => Circuit::Totalizer(
-                foreign.flat_map(|(lit, weight)| std::iter::repeat_n(lit, weight)).collect(),
-            ),
-            (_, Side::AtMost) => Circuit::Sequential(Sequential::new(self.groups.clone())),
-            // Enough are true when few enough are false.
-            (_, Side::AtLeast) => Circuit::Sequential(Sequential::new(
-                terms.map(|&(lit, weight)| vec![(!lit, weight)]).collect(),
-            )),
-        }
+impl Circuit for Automatic {
+    fn at_most(&mut self, bound: u64, cnf: &mut Cnf, watch: &Watch) -> Result<Option<Lit>> {
+        let counter = Counter::Auto.resolved(&self.sum, bound);
+        self.built.take_if(|(built, _)| *built != counter);
+        let (_, circuit) = self.built.get_or_insert_with(|| (counter, counter.circuit(&self.sum)));
+        circuit.at_most(bound, cnf, watch)
     }
 }
 
-type Assumptions = Option<Vec<rustsat::types::Lit>>;
-
-fn enforce_totalizer(
-    sum: &mut Totalizer,
+/// One of rustsat's counters, which bound a sum from below without negating it.
+struct TwoSided<C> {
+    counter: C,
     side: Side,
-    bound: usize,
-    cnf: &mut Cnf,
-    watch: &Watch,
-) -> Result<Assumptions> {
-    use card::{BoundLower, BoundLowerIncremental, BoundUpper, BoundUpperIncremental};
-    collect(cnf, watch, |clauses, variables| match side {
-        Side::AtMost => sum.encode_ub_change(bound..=bound, clauses, variables),
-        Side::AtLeast => sum.encode_lb_change(bound..=bound, clauses, variables),
-    })?;
-    Ok(if side == Side::AtMost { sum.enforce_ub(bound).ok() } else { sum.enforce_lb(bound).ok() })
+    total: u64,
 }
 
-fn enforce_adder(
-    sum: &mut BinaryAdder,
-    side: Side,
-    bound: usize,
-    cnf: &mut Cnf,
-    watch: &Watch,
-) -> Result<Assumptions> {
-    use pb::{BoundLower, BoundLowerIncremental, BoundUpper, BoundUpperIncremental};
-    collect(cnf, watch, |clauses, variables| match side {
-        Side::AtMost => sum.encode_ub_change(bound..=bound, clauses, variables),
-        Side::AtLeast => sum.encode_lb_change(bound..=bound, clauses, variables),
-    })?;
-    Ok(if side == Side::AtMost { sum.enforce_ub(bound).ok() } else { sum.enforce_lb(bound).ok() })
+/// rustsat's unary and weighted counters have the same methods in different traits.
+macro_rules! two_sided {
+    ($counter:ty, $traits:ident) => {
+        impl Circuit for TwoSided<$counter> {
+            fn at_most(&mut self, bound: u64, cnf: &mut Cnf, watch: &Watch) -> Result<Option<Lit>> {
+                use $traits::{
+                    BoundLower, BoundLowerIncremental, BoundUpper, BoundUpperIncremental,
+                };
+                let (most, least) = (bound as usize, (self.total - bound) as usize);
+                let (counter, side) = (&mut self.counter, self.side);
+                collect(cnf, watch, |clauses, variables| match side {
+                    Side::AtMost => counter.encode_ub_change(most..=most, clauses, variables),
+                    Side::AtLeast => counter.encode_lb_change(least..=least, clauses, variables),
+                })?;
+                let lits = match side {
+                    Side::AtMost => counter.enforce_ub(most).ok(),
+                    Side::AtLeast => counter.enforce_lb(least).ok(),
+                };
+                match lits.as_deref() {
+                    Some(&[lit]) => Ok(Some(lit.into())),
+                    _ => Err(Error::Rejected("the counter gave no literal for its bound".into())),
+                }
+            }
+        }
+    };
 }
+two_sided!(Totalizer, card);
+two_sided!(BinaryAdder, pb);

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Cnf, Group, Lit};
+use super::{Circuit, Cnf, Group, Lit};
 use crate::support::{Result, Watch};
 
 pub(crate) struct Sequential {
@@ -25,13 +25,25 @@ impl Sequential {
         Self { groups, most_from, statements: FxHashMap::default() }
     }
 
-    /// A literal that forces the sum to at most `bound`, or `None` if it always is.
-    pub(crate) fn at_most(
+    fn statement(
         &mut self,
         cnf: &mut Cnf,
-        bound: u64,
-        watch: &Watch,
-    ) -> Result<Option<Lit>> {
+        index: usize,
+        room: u64,
+        undefined: &mut Vec<(u64, Lit)>,
+    ) -> Option<Lit> {
+        (room < self.most_from[index]).then(|| {
+            *self.statements.entry((index as u32, room)).or_insert_with(|| {
+                let lit = cnf.fresh();
+                undefined.push((room, lit));
+                lit
+            })
+        })
+    }
+}
+
+impl Circuit for Sequential {
+    fn at_most(&mut self, bound: u64, cnf: &mut Cnf, watch: &Watch) -> Result<Option<Lit>> {
         let mut undefined = Vec::new();
         let root = self.statement(cnf, 0, bound, &mut undefined);
         for index in 0..self.groups.len() {
@@ -54,21 +66,5 @@ impl Sequential {
             }
         }
         Ok(root)
-    }
-
-    fn statement(
-        &mut self,
-        cnf: &mut Cnf,
-        index: usize,
-        room: u64,
-        undefined: &mut Vec<(u64, Lit)>,
-    ) -> Option<Lit> {
-        (room < self.most_from[index]).then(|| {
-            *self.statements.entry((index as u32, room)).or_insert_with(|| {
-                let lit = cnf.fresh();
-                undefined.push((room, lit));
-                lit
-            })
-        })
     }
 }

@@ -10,6 +10,7 @@ mod random;
 pub(crate) mod text;
 mod watch;
 mod watched;
+mod work;
 
 pub use error::{Error, ErrorKind, InputError, Result};
 pub use limits::{Cancel, Limits, Progress};
@@ -17,3 +18,4 @@ pub(crate) use named::{named_enum, position};
 pub(crate) use random::Random;
 pub use watch::Watch;
 pub(crate) use watched::Watched;
+pub(crate) use work::Work;

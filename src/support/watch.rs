@@ -1,12 +1,12 @@
 //! Limits with the clock running.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use super::limits::Listener;
 use super::memory::{Claim, Memory};
-use super::{Cancel, Error, Progress, Result};
+use super::{Cancel, Error, Progress, Result, Work};
 
 /// A thread can touch only a few megabytes in this time.
 const MEMORY_POLL: Duration = Duration::from_millis(3);
@@ -48,8 +48,8 @@ pub struct Watch {
     gauge: Arc<Gauge>,
     pub(crate) threads: usize,
     cancels: Vec<Cancel>,
-    /// Each stops the watch once it has been asked that many more times.
-    allowances: Vec<Arc<AtomicUsize>>,
+    /// The work that is left of each budget, the innermost last.
+    budgets: Vec<Arc<AtomicU64>>,
     listener: Option<Listener>,
 }
 
@@ -64,18 +64,14 @@ impl Watch {
         let started = Instant::now();
         let deadline = time.and_then(|time| started.checked_add(time));
         let gauge = Arc::new(Gauge::new(memory, started));
-        Self { deadline, gauge, threads, cancels, allowances: Vec::new(), listener }
+        Self { deadline, gauge, threads, cancels, budgets: Vec::new(), listener }
     }
 
     /// Whether it is time to stop. It reads the clock, so hot loops ask only now and then.
     pub fn stopped(&self) -> bool {
-        let is_spent = |left: &Arc<AtomicUsize>| {
-            left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1))
-                .is_err()
-        };
         let now = Instant::now();
         self.cancels.iter().any(Cancel::is_cancelled)
-            || self.allowances.iter().any(is_spent)
+            || self.budgets.iter().any(|left| left.load(Ordering::Relaxed) == 0)
             || self.deadline.is_some_and(|deadline| now >= deadline)
             || self.gauge.is_used_up(now)
     }
@@ -136,14 +132,23 @@ impl Watch {
         let end = Instant::now() + time;
         let deadline =
             if self.stopped() { Some(end) } else { self.deadline.map(|own| own.max(end)) };
-        Self { deadline, cancels: Vec::new(), allowances: Vec::new(), ..self.clone() }
+        Self { deadline, cancels: Vec::new(), budgets: Vec::new(), ..self.clone() }
     }
 
-    /// A watch that also stops after `checks` looks at it, which repeats from run to run.
-    pub(crate) fn with_checks(&self, checks: usize) -> Self {
+    /// A watch that also stops once `work` is spent, which repeats from run to run.
+    pub(crate) fn with_budget(&self, work: Work) -> Self {
         let mut watch = self.clone();
-        watch.allowances.push(Arc::new(AtomicUsize::new(checks)));
+        watch.budgets.push(Arc::new(AtomicU64::new(work.0)));
         watch
+    }
+
+    /// Charges the innermost budget. Whoever set that answers to the next for all of it.
+    pub(crate) fn spend(&self, work: Work) {
+        if let Some(left) = self.budgets.last() {
+            let _ = left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| {
+                Some(left.saturating_sub(work.0))
+            });
+        }
     }
 
     /// A watch that also stops when `cancel` is triggered.
@@ -168,5 +173,21 @@ impl Watch {
         if let Some(listener) = &self.listener {
             listener(progress);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::support::Limits;
+
+    #[test]
+    fn asking_whether_to_stop_spends_no_work() {
+        let watch = Limits::default().start().with_budget(Work(2));
+        assert!((0..1000).all(|_| !watch.stopped()));
+        watch.spend(Work(1));
+        assert!(!watch.stopped());
+        watch.spend(Work(5));
+        assert!(watch.stopped() && watch.with_budget(Work(9)).stopped());
     }
 }

@@ -1,6 +1,8 @@
 //! The engines against the reference and against published numbers, through the library.
 
 mod counts;
+mod model;
+mod plugins;
 mod properties;
 mod published;
 mod stopping;

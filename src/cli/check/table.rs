@@ -110,6 +110,7 @@ pub fn print(printer: &mut Printer, rows: &[Row], as_json: bool) -> Result<()> {
             cells.push(row.cell(&entry.answer));
             cells.extend(entry.time.map(|time| format!("{:.3}", time.as_secs_f64())));
             if let Answer::Unable(why) = &entry.answer {
+                let why = crate::cli::advice::in_flags(why);
                 excuses.insert(format!("note: {}: {why}", entry.label));
             }
         }

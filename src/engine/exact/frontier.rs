@@ -5,17 +5,72 @@
 
 use std::ops::RangeInclusive;
 
+use num_bigint::BigUint;
+
 use crate::bound::Weights;
 use crate::cover::{Cover, Cutter, Scan};
+use crate::engine::census::{Census, Counted, Visit};
 use crate::engine::exact::sweep::{Outcome, Request, Sweep};
-use crate::engine::schedule::Job;
-use crate::engine::{Proof, Task};
-use crate::support::{Error, Result};
+use crate::engine::relax::Relaxer;
+use crate::engine::schedule::{self, Job};
+use crate::engine::{Engine, Method, Proof, Task};
+use crate::support::{Error, Result, Work};
 
 const FIRST_WIDTH: usize = 64;
 const GROWTH: usize = 4;
 /// At these widths every scan is tried. Past them, only the one that got furthest.
 const SCOUTING_WIDTHS: RangeInclusive<usize> = 4000..=20_000;
+
+pub(crate) struct Frontier;
+
+impl Method for Frontier {
+    fn admit(&self, cover: &Cover) -> Result<()> {
+        Engine::Frontier.refuse_clauses(cover).and_then(|()| Sweep::supports(cover))
+    }
+
+    fn optimise(&self, task: Task) -> Result<()> {
+        schedule::run(
+            vec![(&mut Sweeper::new(task), 1.0), (&mut Relaxer::new(task), 1.0)],
+            task.watch,
+        )
+    }
+
+    fn count(&self, census: Census) -> Result<Counted> {
+        match count(census, |sweep| sweep.max_width(census.watch)) {
+            Ok(Some(counted)) => Ok(counted),
+            Err(Error::Stopped) => Ok(Counted {
+                solutions: BigUint::ZERO,
+                is_complete: false,
+                engine: Engine::Frontier,
+            }),
+            _ => Err(Error::TooLarge(
+                "the frontiers outgrew the memory for sweeps; `engine = dlx` needs little memory"
+                    .into(),
+            )),
+        }
+    }
+
+    fn each(&self, _: Census, _: Visit) -> Result<()> {
+        Err(Error::Unsupported(
+            "the frontier engine counts without listing; dlx, sat and backtrack can list".into(),
+        ))
+    }
+}
+
+/// `None` if the sweep gets wider than `width` allows, which may be 0.
+pub(crate) fn count(census: Census, width: impl Fn(&Sweep) -> usize) -> Result<Option<Counted>> {
+    drop(census.watch.claim(2 * census.cover.bytes(), "the sweep")?);
+    let sweep = Sweep::new(census.cover, census.weights)?;
+    let solutions = match width(&sweep) {
+        0 => None,
+        width => sweep.count(census.target, width, census.watch)?,
+    };
+    Ok(solutions.map(|solutions| Counted {
+        solutions,
+        is_complete: true,
+        engine: Engine::Frontier,
+    }))
+}
 
 pub(crate) struct Sweeper<'a> {
     task: Task<'a>,
@@ -69,10 +124,15 @@ impl<'a> Sweeper<'a> {
             ledger.offer(cover, options, "frontier");
         }
         ledger.tighten(bound, Proof::Frontier);
-        Ok(Outcome { best: None, bound, work: work + 4 * cover.option_count(), reached })
+        Ok(Outcome {
+            best: None,
+            bound,
+            work: work + Work(4 * cover.option_count() as u64),
+            reached,
+        })
     }
 
-    fn look_for_packing(&mut self, target: i64) -> Result<usize> {
+    fn look_for_packing(&mut self, target: i64) -> Result<Work> {
         let scan = self.scans[self.steps / 2 % self.scans.len()].0;
         // Wide beams gain little, so this one grows more slowly than the complete sweeps.
         let width = (self.width / 8).min(16 * self.width.isqrt());
@@ -81,7 +141,7 @@ impl<'a> Sweeper<'a> {
         Ok(self.sweep(scan, request)?.work)
     }
 
-    fn lower_bound(&mut self, lowest: i64, highest: i64) -> Result<usize> {
+    fn lower_bound(&mut self, lowest: i64, highest: i64) -> Result<Work> {
         let target = lowest
             .max(highest.saturating_sub((self.stride - 1).saturating_mul(self.task.ledger.step())));
         let request =
@@ -91,7 +151,7 @@ impl<'a> Sweeper<'a> {
             self.scans
                 .extend(other_scans(self.task.cover).into_iter().map(|scan| (Some(scan), 0.0)));
         }
-        let mut work = 0;
+        let mut work = Work(0);
         for index in 0..if is_scouting { self.scans.len() } else { 1 } {
             let outcome = self.sweep(self.scans[index].0, request)?;
             work += outcome.work;
@@ -120,7 +180,7 @@ impl<'a> Sweeper<'a> {
 }
 
 impl Job for Sweeper<'_> {
-    fn step(&mut self, _: usize) -> Result<Option<usize>> {
+    fn step(&mut self, _: usize) -> Result<Option<Work>> {
         let Some((lowest, highest)) = self.task.ledger.open().filter(|_| !self.is_exhausted) else {
             return Ok(None);
         };

@@ -5,30 +5,109 @@
 use std::time::Instant;
 
 use crate::bound::Weights;
+use crate::cover::Cover;
+use crate::engine::census::{Census, Counted, Visit};
 use crate::engine::heuristic::greedy::{self, greedy};
 use crate::engine::relax::Relaxer;
-use crate::engine::{Search, Shortcut, Task};
-use crate::sat::backend::{self, Backend};
+use crate::engine::{Engine, Method, Proof, Search, Shortcut, Task};
+use crate::sat::backend::Backend;
 use crate::sat::encode::Encoder;
 use crate::sat::{Lit, MAX_CLAUSES};
-use crate::support::Result;
+use crate::support::{Error, Result, Work};
 
-/// The relaxation's steps before the first formula: a few seconds on a large board.
-const LP_WORK: usize = 2_000_000_000;
+/// The relaxation's work before the first formula: a few seconds on a large board.
+const LP_WORK: Work = Work::steps(2_000_000_000);
 /// Past this many open values the automatic search bisects.
 const NARROW_GAP: i64 = 3;
 
 /// How much a run may do before it gives way to other engines.
 #[derive(Clone, Copy)]
 pub(crate) struct Effort {
-    pub(crate) lp_work: usize,
+    pub(crate) lp_work: Work,
     pub(crate) clauses: u64,
-    pub(crate) proof_bytes: Option<u64>,
+    pub(crate) solver_work: Work,
 }
 
 impl Effort {
     pub(crate) const FULL: Self =
-        Self { lp_work: LP_WORK, clauses: MAX_CLAUSES, proof_bytes: None };
+        Self { lp_work: LP_WORK, clauses: MAX_CLAUSES, solver_work: Work::ENDLESS };
+}
+
+pub(crate) struct Sat;
+
+impl Method for Sat {
+    fn admit(&self, _: &Cover) -> Result<()> {
+        Ok(())
+    }
+
+    fn optimise(&self, task: Task) -> Result<()> {
+        optimise(task, Some(&mut Relaxer::new(task)), Effort::FULL)
+    }
+
+    fn count(&self, census: Census) -> Result<Counted> {
+        census.by_classes(|census| {
+            census.one_by_one(Engine::Sat, 1, |visit| self.each(census, visit))
+        })
+    }
+
+    fn each(&self, census: Census, visit: Visit) -> Result<()> {
+        let Census { cover, weights, target, settings, watch } = census;
+        let mut encoder = Encoder::new(cover, settings, watch)?;
+        for unit in encoder.at_least(target, settings.uses(Shortcut::Lp).then_some(weights))? {
+            encoder.cnf.add([unit]);
+        }
+        let mut solver = settings.open_backend(watch)?;
+        while let Some(model) = solver.solve(&encoder.cnf, &[])? {
+            let chosen = checked(cover, encoder.chosen(&model))?;
+            if cover.value_of(&chosen) < target {
+                return Err(Error::Rejected(format!(
+                    "the counter let a value below {target} pass"
+                )));
+            }
+            visit(&chosen)?;
+            let blocking = differs_from(cover, &chosen);
+            if blocking.is_empty() {
+                break;
+            }
+            encoder.cnf.add(blocking);
+        }
+        Ok(())
+    }
+}
+
+/// Counted solutions never reach the verifier, and a plug-in's clauses may be too weak.
+fn checked(cover: &Cover, chosen: Vec<u32>) -> Result<Vec<u32>> {
+    let mut uses = vec![0; cover.items.len()];
+    chosen
+        .iter()
+        .flat_map(|&option| &cover.options[option])
+        .for_each(|&item| uses[item as usize] += 1);
+    let mut tints: Vec<_> = chosen
+        .iter()
+        .flat_map(|&option| cover.tints_of(option))
+        .map(|tint| (tint.palette, tint.colour))
+        .collect();
+    tints.sort_unstable();
+    let is_legal =
+        cover.items.iter().zip(uses).all(|(item, used)| (item.min..=item.max).contains(&used))
+            && tints.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0] == pair[1]);
+    is_legal
+        .then_some(chosen)
+        .ok_or_else(|| Error::Rejected("the encoding let an illegal answer pass".into()))
+}
+
+/// Another solution lacks one of `chosen`, or adds an option that overlaps none of them. Helper
+/// variables stay out of it, or one solution would count once for each of their values.
+fn differs_from(cover: &Cover, chosen: &[u32]) -> Vec<Lit> {
+    let mut is_covered = vec![false; cover.cells];
+    chosen
+        .iter()
+        .flat_map(|&option| cover.cells_of(option))
+        .for_each(|&c| is_covered[c as usize] = true);
+    let fits =
+        |&option: &u32| cover.cells_of(option).iter().all(|&cell| !is_covered[cell as usize]);
+    let additions = (0..cover.option_count() as u32).filter(fits).map(Lit::positive);
+    chosen.iter().map(|&option| !Lit::positive(option)).chain(additions).collect()
 }
 
 /// Without `relaxer` it goes on from the ledger as it stands.
@@ -63,7 +142,10 @@ pub(crate) fn optimise(task: Task, relaxer: Option<&mut Relaxer>, effort: Effort
             Search::Auto | Search::Bisection => lowest + values / 2 * ledger.step(),
         };
         if !session.reach(target, weights)? {
-            ledger.tighten(target - 1, session.backend.proof());
+            ledger.tighten(
+                target - 1,
+                if session.backend.is_varisat() { Proof::Unsat } else { Proof::Solver },
+            );
         }
     }
     Ok(())
@@ -90,7 +172,7 @@ fn prepare(task: Task, relaxer: &mut Relaxer, effort: Effort) -> Result<Option<V
 struct Session<'a> {
     task: Task<'a>,
     encoder: Encoder<'a>,
-    backend: Box<dyn Backend + 'a>,
+    backend: Backend,
 }
 
 impl<'a> Session<'a> {
@@ -98,8 +180,9 @@ impl<'a> Session<'a> {
         let started = Instant::now();
         let encoder = Encoder::within(effort.clauses, task.cover, task.settings, task.watch);
         task.ledger.record(|stats| stats.encode_time += started.elapsed());
-        let backend = backend::open(task.settings, effort.proof_bytes, task.watch);
-        Ok(Self { task, encoder: encoder?, backend })
+        let encoder = encoder?;
+        let backend = task.settings.open_backend(&task.watch.with_budget(effort.solver_work))?;
+        Ok(Self { task, encoder, backend })
     }
 
     /// Whether some solution is worth `target`.
@@ -111,10 +194,18 @@ impl<'a> Session<'a> {
         if !self.task.settings.incremental {
             assumptions.drain(..).for_each(|unit| self.encoder.cnf.add([unit]));
         }
-        self.ask(&assumptions)
+        let found = self.ask(&assumptions)?;
+        // A plug-in's counter may be wrong, and the search would then ask the same for ever.
+        if let Some(value) = found.filter(|&value| value < target) {
+            return Err(Error::Rejected(format!(
+                "the counter let a value of {value} pass for at least {target}"
+            )));
+        }
+        Ok(found.is_some())
     }
 
-    fn ask(&mut self, assumptions: &[Lit]) -> Result<bool> {
+    /// The value of the model, if there is one.
+    fn ask(&mut self, assumptions: &[Lit]) -> Result<Option<i64>> {
         let (cnf, started) = (&self.encoder.cnf, Instant::now());
         let model = self.backend.solve(cnf, assumptions);
         self.task.ledger.record(|stats| {
@@ -123,8 +214,10 @@ impl<'a> Session<'a> {
             stats.variables = stats.variables.max(cnf.variable_count() as u64);
             stats.clauses = stats.clauses.max(cnf.clause_count() as u64);
         });
-        let Some(model) = model? else { return Ok(false) };
-        self.task.ledger.offer(self.task.cover, self.encoder.chosen(&model), "sat");
-        Ok(true)
+        let Some(model) = model? else { return Ok(None) };
+        let chosen = checked(self.task.cover, self.encoder.chosen(&model))?;
+        let value = self.task.cover.value_of(&chosen);
+        self.task.ledger.offer(self.task.cover, chosen, "sat");
+        Ok(Some(value))
     }
 }

@@ -8,12 +8,12 @@ use crate::engine::Task;
 use crate::engine::exact::dlx;
 use crate::engine::heuristic::greedy::greedy;
 use crate::engine::schedule::Job;
-use crate::support::{Error, Result};
+use crate::support::{Error, Result, Work};
 
 const MAX_BRICK_CELLS: usize = 240;
 const MAX_BRICK_SIDE: usize = 30;
-/// The search for one brick's tiling ends after this many looks at the clock.
-const CHECKS_PER_BRICK: usize = 60;
+/// The search for one brick's tiling ends after this much work.
+const WORK_PER_BRICK: Work = Work(60_000);
 
 type Sides = [usize; 3];
 
@@ -59,7 +59,7 @@ impl<'a> Bricks<'a> {
     }
 
     /// Options that tile the brick in the box's corner, and the work that the search took.
-    fn tile(&mut self, brick: Sides) -> Result<(Option<Vec<u32>>, usize)> {
+    fn tile(&mut self, brick: Sides) -> Result<(Option<Vec<u32>>, Work)> {
         let Task { cover, watch, .. } = self.task;
         let cells: Vec<u32> = sites(brick).map(|site| self.cell(site)).collect();
         let is_inside = |&cell: &u32| self.site(cell).iter().zip(brick).all(|(&at, end)| at < end);
@@ -75,20 +75,20 @@ impl<'a> Bricks<'a> {
         let options: Vec<u32> = cells.iter().flat_map(anchored).filter(suits).collect();
         let sizes = options.iter().map(|&option| cover.options[option].len());
         if !cells.len().is_multiple_of(sizes.fold(0, num_integer::gcd)) {
-            return Ok((None, cells.len()));
+            return Ok((None, Work(cells.len() as u64)));
         }
         let mut part = self.cutter.cut(options, cells, |_| None)?;
         part.cover.items.iter_mut().for_each(|item| item.min = 1);
         part.cover.values.fill(0);
 
-        let (weights, brief) = (Weights::area(&part.cover), watch.with_checks(CHECKS_PER_BRICK));
+        let (weights, brief) = (Weights::area(&part.cover), watch.with_budget(WORK_PER_BRICK));
         let mut tiling = None;
         let ended = dlx::search(&part.cover, &weights, 0, None, &brief, &mut |chosen| {
             tiling = Some(part.lift(chosen).collect());
             Err(Error::Stopped)
         });
-        let checks = if ended.is_ok() { 1 } else { CHECKS_PER_BRICK };
-        watch.check().map(|()| (tiling, checks * dlx::WORK_PER_CHECK))
+        let work = if ended.is_ok() { Work(1000) } else { WORK_PER_BRICK };
+        watch.check().map(|()| (tiling, work))
     }
 
     /// The most valuable option on the cells of `option`, moved by `shift`.
@@ -103,7 +103,7 @@ impl<'a> Bricks<'a> {
 }
 
 impl Job for Bricks<'_> {
-    fn step(&mut self, _: usize) -> Result<Option<usize>> {
+    fn step(&mut self, _: usize) -> Result<Option<Work>> {
         let Task { cover, ledger, .. } = self.task;
         let Some(brick) = self.untried.pop() else { return Ok(None) };
         let (tiling, work) = self.tile(brick)?;

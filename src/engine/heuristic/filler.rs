@@ -9,7 +9,7 @@ use crate::engine::heuristic::greedy::greedy;
 use crate::engine::heuristic::strips::Strips;
 use crate::engine::ledger::{Ledger, Standing};
 use crate::engine::schedule::Job;
-use crate::support::Result;
+use crate::support::{Result, Work};
 
 /// The same options without any minimum. Each is worth the required cells that it covers.
 pub(crate) struct Lenient {
@@ -51,7 +51,7 @@ impl<'a> Filler<'a> {
 }
 
 impl Job for Filler<'_> {
-    fn step(&mut self, threads: usize) -> Result<Option<usize>> {
+    fn step(&mut self, threads: usize) -> Result<Option<Work>> {
         let Task { cover, ledger, .. } = self.task;
         let work = self.strips.step(threads)?;
         // They all fit, so this only asks whether they meet the minimums.

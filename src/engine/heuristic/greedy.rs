@@ -4,7 +4,7 @@ use crate::cover::Cover;
 
 /// Takes each option of `order` that still fits. `None` if some item then falls short.
 pub(crate) fn greedy(cover: &Cover, order: impl IntoIterator<Item = u32>) -> Option<Vec<u32>> {
-    if !cover.tints.is_empty() {
+    if !cover.tints.is_empty() || !cover.clauses.is_empty() {
         return None;
     }
     let mut uses = vec![0; cover.items.len()];

@@ -3,7 +3,7 @@
 //! The strips of one pass share no cell, and pieces that cross their borders stay. So they run in
 //! parallel, and a pass takes time and memory in proportion to the board's area.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::bound::Weights;
 use crate::cover::{Cover, Cutter, Lists, Scan};
@@ -11,7 +11,7 @@ use crate::engine::Task;
 use crate::engine::exact::sweep::{Request, Sweep};
 use crate::engine::heuristic::greedy::greedy;
 use crate::engine::schedule::Job;
-use crate::support::{Random, Result, Watch, parallel};
+use crate::support::{Random, Result, Watch, Work, parallel};
 
 /// Longer strips are cut, so that there are enough for all threads and each ends soon.
 const MAX_LENGTH: usize = 250;
@@ -68,8 +68,8 @@ impl<'a> Strips<'a> {
         Some(Self { task, span, extent, packing: None, random, passes: 0, beam: FIRST_BEAM })
     }
 
-    /// Repacks the whole board once, and returns the frontiers that it took.
-    fn pass(&mut self, threads: usize) -> Result<usize> {
+    /// Repacks the whole board once, and returns the work that it took.
+    fn pass(&mut self, threads: usize) -> Result<Work> {
         let Task { cover, ledger, watch, .. } = self.task;
         drop(watch.claim(2 * cover.bytes(), "the strips")?);
         let own_value = self.packing.as_ref().map_or(-1, |packing| cover.value_of(packing));
@@ -77,7 +77,7 @@ impl<'a> Strips<'a> {
         let start = better
             .or(self.packing.take())
             .or_else(|| greedy(cover, 0..cover.option_count() as u32));
-        let Some(start) = start else { return Ok(cover.option_count()) };
+        let Some(start) = start else { return Ok(Work(cover.option_count() as u64)) };
 
         let (scan, sides) = self.layout();
         let (mut packing, strips) = self.divide(&start, scan, sides);
@@ -90,7 +90,7 @@ impl<'a> Strips<'a> {
             beam: self.beam as usize,
             watch,
         };
-        let (seed, work) = (self.random.bits(), AtomicUsize::new(0));
+        let (seed, work) = (self.random.bits(), AtomicU64::new(0));
         let repack = |cutter: &mut Cutter, index: usize, uses: &[u32]| {
             let strip = &strips[index];
             let repacked = pass.repack(strip, cutter, uses, seed.wrapping_add(index as u64), &work);
@@ -124,7 +124,7 @@ impl<'a> Strips<'a> {
         self.beam = (self.beam * 1.02 + 0.5).min(MAX_BEAM);
         ledger.offer(cover, packing.clone(), "strips");
         self.packing = Some(packing);
-        watch.check().map(|()| work.into_inner() + 8 * cover.option_count())
+        watch.check().map(|()| Work(work.into_inner() + 8 * cover.option_count() as u64))
     }
 
     /// The direction of the next pass, and the sides of its strips along the scan's axes.
@@ -183,7 +183,7 @@ impl<'a> Strips<'a> {
 }
 
 impl Job for Strips<'_> {
-    fn step(&mut self, threads: usize) -> Result<Option<usize>> {
+    fn step(&mut self, threads: usize) -> Result<Option<Work>> {
         self.pass(threads).map(Some)
     }
 }
@@ -197,7 +197,7 @@ impl Pass<'_> {
         cutter: &mut Cutter,
         uses: &[u32],
         seed: u64,
-        work: &AtomicUsize,
+        work: &AtomicU64,
     ) -> Result<Option<Vec<u32>>> {
         self.watch.check()?;
         let mut part = cutter.cut(strip.options.clone(), [], |_| Some(self.scan))?;
@@ -215,7 +215,7 @@ impl Pass<'_> {
         let request =
             Request { target, width: self.beam, only_complete: false, guide: Some(&guide), seed };
         let outcome = Sweep::new(&part.cover, &weights)?.pack(request, self.watch)?;
-        work.fetch_add(outcome.work, Ordering::Relaxed);
+        work.fetch_add(outcome.work.0, Ordering::Relaxed);
         Ok(outcome.best.map(|best| part.lift(&best).collect()))
     }
 }

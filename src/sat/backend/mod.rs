@@ -1,35 +1,137 @@
-//! What the SAT engine needs from a solver.
+//! Solvers behind one trait. Only varisat's models are taken unchecked.
 
 mod outside;
 mod varisat;
 
-pub(crate) use self::varisat::Varisat;
+pub use self::varisat::Varisat;
 pub(crate) use outside::Outside;
 
-use crate::engine::{Proof, Settings};
 use crate::sat::{Cnf, Lit};
-use crate::support::{Result, Watch};
+use crate::support::{Error, Result, Watch, Work};
 
-pub(crate) trait Backend {
-    /// A value for every variable, or `None` if there is no model under `assumptions`.
-    ///
-    /// Between calls `cnf` may only grow. After an error the backend must be dropped.
-    fn solve(&mut self, cnf: &Cnf, assumptions: &[Lit]) -> Result<Option<Vec<bool>>>;
+/// An incremental SAT solver. Clauses are only ever added, and after an error it is dropped.
+///
+/// Each of its models is checked against the formula. Its "unsatisfiable" is its word, and shows
+/// as [`Proof::Solver`](crate::Proof::Solver).
+pub trait Solver {
+    /// Adds a clause for all later calls.
+    fn add_clause(&mut self, clause: &[Lit]) -> Result<()>;
 
-    /// What a `None` rests on.
-    fn proof(&self) -> Proof;
+    /// The true literals of a model under `assumptions`, or `None` if there is no model. Variables
+    /// that do not matter may be left out. A solver that gives up returns [`Error::Stopped`].
+    fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<Lit>>>;
+
+    /// Says that the variables below `count` are in use, before the clauses that use them.
+    fn reserve(&mut self, _count: usize) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adds every clause of a formula.
+    fn add_cnf(&mut self, cnf: &Cnf) -> Result<()> {
+        self.reserve(cnf.variable_count())?;
+        cnf.clauses().try_for_each(|clause| self.add_clause(clause))
+    }
 }
 
-/// The solver that `settings` name. `effort` limits varisat, in bytes of its proof.
-pub(crate) fn open<'a>(
-    settings: &'a Settings,
-    effort: Option<u64>,
-    watch: &'a Watch,
-) -> Box<dyn Backend + 'a> {
-    match &settings.solver {
-        Some(command) => Box::new(Outside::new(command, watch)),
-        None => Box::new(Varisat::new(watch, effort)),
+/// Values of variables, in any of the forms that solvers give them.
+pub trait Assignment {
+    /// The variables that are true.
+    fn true_variables(&self) -> Vec<usize>;
+}
+
+impl Assignment for [bool] {
+    fn true_variables(&self) -> Vec<usize> {
+        (0..self.len()).filter(|&variable| self[variable]).collect()
     }
+}
+
+impl Assignment for [Lit] {
+    fn true_variables(&self) -> Vec<usize> {
+        self.iter().filter(|lit| lit.is_positive()).map(|lit| lit.variable()).collect()
+    }
+}
+
+impl<T> Assignment for Vec<T>
+where
+    [T]: Assignment,
+{
+    fn true_variables(&self) -> Vec<usize> {
+        self[..].true_variables()
+    }
+}
+
+/// A solver that keeps up with a growing formula.
+pub(crate) struct Backend {
+    solver: Box<dyn Solver>,
+    /// The name of any solver but varisat.
+    stranger: Option<String>,
+    watch: Watch,
+    /// How many clauses the solver has been given.
+    loaded: usize,
+}
+
+impl Backend {
+    pub(crate) fn varisat(watch: &Watch) -> Self {
+        Self {
+            solver: Box::new(Varisat::new(watch)),
+            stranger: None,
+            watch: watch.clone(),
+            loaded: 0,
+        }
+    }
+
+    pub(crate) fn stranger(name: &str, solver: Box<dyn Solver>, watch: &Watch) -> Self {
+        Self { solver, stranger: Some(name.into()), watch: watch.clone(), loaded: 0 }
+    }
+
+    pub(crate) fn is_varisat(&self) -> bool {
+        self.stranger.is_none()
+    }
+
+    /// A value for every variable, or `None` if there is no model under `assumptions`.
+    pub(crate) fn solve(&mut self, cnf: &Cnf, assumptions: &[Lit]) -> Result<Option<Vec<bool>>> {
+        self.watch.check()?;
+        load(&mut *self.solver, cnf, self.loaded, &self.watch)?;
+        self.loaded = cnf.clause_count();
+        let Some(lits) = self.solver.solve(assumptions)? else { return Ok(None) };
+        let mut values = vec![None; cnf.variable_count()];
+        for lit in lits.into_iter().filter(|lit| lit.variable() < cnf.variable_count()) {
+            values[lit.variable()] = Some(lit.is_positive());
+        }
+        let Some(name) = &self.stranger else {
+            // Variables in no clause are missing from the model.
+            return Ok(Some(values.into_iter().map(|value| value == Some(true)).collect()));
+        };
+        checked_model(name, cnf, assumptions, &values, &self.watch).map(Some)
+    }
+}
+
+/// With the tables that a solver doubles as they fill.
+const BYTES_PER_VARIABLE: usize = 300;
+const BYTES_PER_CLAUSE: usize = 70;
+
+fn load(solver: &mut dyn Solver, cnf: &Cnf, first: usize, watch: &Watch) -> Result<()> {
+    let (variables, clauses) = (cnf.variable_count(), cnf.clause_count());
+    let bytes = (BYTES_PER_VARIABLE * variables + BYTES_PER_CLAUSE * clauses) as f64;
+    let new_share = (clauses - first) as f64 / clauses.max(1) as f64;
+    let _claim = watch.claim((bytes * new_share) as usize, "the solver")?;
+    solver.reserve(variables)?;
+    for (step, clause) in cnf.clauses_from(first).enumerate() {
+        watch.check_at(step)?;
+        solver.add_clause(clause)?;
+    }
+    Ok(())
+}
+
+fn checked_model(
+    name: &str,
+    cnf: &Cnf,
+    units: &[Lit],
+    values: &[Option<bool>],
+    watch: &Watch,
+) -> Result<Vec<bool>> {
+    complete_model(cnf, units, values, watch)?
+        .map_err(|fault| Error::Rejected(format!("`{name}` gave a false model: {fault}")))
 }
 
 /// Extends a partial model to all variables, or says why it is no model of `cnf` and `units`.
@@ -51,8 +153,8 @@ pub(crate) fn complete_model(
     let given = values.iter().enumerate().filter_map(|(at, value)| Some(Lit::new(at, (*value)?)));
     let given: Vec<Lit> = given.chain(units.iter().copied()).collect();
     // Search here would turn an empty model into our own answer, so only propagation may help.
-    let effort = 64 * (cnf.variable_count() + cnf.clause_count()) as u64 + 100_000;
-    match Varisat::new(watch, Some(effort)).solve(cnf, &given) {
+    let effort = Work(64 * (cnf.variable_count() + cnf.clause_count()) as u64 + 100_000);
+    match Backend::varisat(&watch.with_budget(effort)).solve(cnf, &given) {
         Ok(Some(model)) => Ok(Ok(model)),
         Ok(None) => Ok(Err("no values of the missing variables satisfy the formula".into())),
         Err(_) => watch.check().map(|()| Err("it leaves too many variables out".into())),

@@ -6,20 +6,22 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitStatus;
 
-use super::Backend;
-use crate::engine::Proof;
+use super::{Solver, checked_model};
 use crate::sat::output::{Claim, Reader};
 use crate::sat::{Cnf, Lit};
 use crate::support::{Error, Result, Watch, Watched, child};
 
-pub(crate) struct Outside<'a> {
-    command: &'a [String],
-    watch: &'a Watch,
+/// It starts its program again for each call.
+pub(crate) struct Outside {
+    command: Vec<String>,
+    watch: Watch,
+    /// The clauses that it was given as a [`Solver`].
+    cnf: Cnf,
 }
 
-impl<'a> Outside<'a> {
-    pub(crate) fn new(command: &'a [String], watch: &'a Watch) -> Self {
-        Self { command, watch }
+impl Outside {
+    pub(crate) fn new(command: &[String], watch: &Watch) -> Self {
+        Self { command: command.into(), watch: watch.clone(), cnf: Cnf::default() }
     }
 
     /// Solves the formula, and has the solver write its DRAT proof to `proof` if one is given.
@@ -30,10 +32,22 @@ impl<'a> Outside<'a> {
         units: &[Lit],
         proof: Option<&Path>,
     ) -> Result<Option<Vec<bool>>> {
+        let check = |values: Vec<Option<bool>>| {
+            checked_model(&self.command[0], cnf, units, &values, &self.watch)
+        };
+        self.ask(cnf, units, proof)?.map(check).transpose()
+    }
+
+    fn ask(
+        &self,
+        cnf: &Cnf,
+        units: &[Lit],
+        proof: Option<&Path>,
+    ) -> Result<Option<Vec<Option<bool>>>> {
         let folder = child::scratch_folder()?;
         let (formula, result) = (folder.path().join("formula.cnf"), folder.path().join("result"));
         let write = || {
-            let mut out = BufWriter::new(Watched::new(File::create(&formula)?, self.watch));
+            let mut out = BufWriter::new(Watched::new(File::create(&formula)?, &self.watch));
             cnf.write_dimacs(units, &mut out)?;
             out.flush()
         };
@@ -42,7 +56,7 @@ impl<'a> Outside<'a> {
         let unused_proof = folder.path().join("proof");
         let words = self.words(&formula, &result, proof, &unused_proof);
         let mut printed = Reader::new(cnf.variable_count());
-        let ended = child::stream(&words, None, self.watch, |bytes| {
+        let ended = child::stream(&words, None, &self.watch, |bytes| {
             printed.feed(bytes);
             Ok(())
         })?;
@@ -64,16 +78,11 @@ impl<'a> Outside<'a> {
         let output = output.map_err(|fault| {
             Error::Outside(format!("cannot read the output of `{name}`: {fault}"))
         })?;
-        let Some(values) = output.values else {
-            return match output.claim {
-                Claim::Unsatisfiable => Ok(None),
-                _ => Err(Error::Stopped),
-            };
-        };
-        let model = super::complete_model(cnf, units, &values, self.watch)?;
-        model
-            .map(Some)
-            .map_err(|fault| Error::Rejected(format!("`{name}` gave a false model: {fault}")))
+        match (output.values, output.claim) {
+            (Some(values), _) => Ok(Some(values)),
+            (None, Claim::Unsatisfiable) => Ok(None),
+            (None, _) => Err(Error::Stopped),
+        }
     }
 
     /// Fills in `{}`, `{result}` and `{proof}`, and appends the paths that have no such place.
@@ -117,12 +126,21 @@ fn ran_out_of_time(status: ExitStatus) -> bool {
     status.code() == Some(124)
 }
 
-impl Backend for Outside<'_> {
-    fn solve(&mut self, cnf: &Cnf, assumptions: &[Lit]) -> Result<Option<Vec<bool>>> {
-        self.run(cnf, assumptions, None)
+impl Solver for Outside {
+    fn reserve(&mut self, count: usize) -> Result<()> {
+        self.cnf.variables = self.cnf.variables.max(count);
+        Ok(())
     }
 
-    fn proof(&self) -> Proof {
-        Proof::Solver
+    fn add_clause(&mut self, clause: &[Lit]) -> Result<()> {
+        self.cnf.add(clause.iter().copied());
+        Ok(())
+    }
+
+    fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<Lit>>> {
+        let given = |(variable, value): (usize, Option<bool>)| Some(Lit::new(variable, value?));
+        Ok(self
+            .ask(&self.cnf, assumptions, None)?
+            .map(|values| values.into_iter().enumerate().filter_map(given).collect()))
     }
 }

@@ -5,31 +5,50 @@
 
 use std::io::{self, Write};
 
-use varisat::{ExtendFormula, ProofFormat, Solver};
+use varisat::{ExtendFormula, ProofFormat};
 
-use super::Backend;
-use crate::engine::Proof;
+use super::{Solver, load};
 use crate::sat::{Cnf, Lit};
-use crate::support::{Error, Result, Watch};
+use crate::support::{Error, Result, Watch, Work};
 
-/// With the tables that it doubles as they fill.
-const BYTES_PER_VARIABLE: usize = 300;
-const BYTES_PER_CLAUSE: usize = 70;
-
-pub(crate) struct Varisat<'a> {
-    solver: Solver<'a>,
-    watch: &'a Watch,
-    /// How many clauses the solver has been given.
-    loaded: usize,
+/// The built-in solver.
+///
+/// ```
+/// use polycover::Limits;
+/// use polycover::sat::{Lit, Solver, Varisat};
+///
+/// let (mut solver, lit) = (Varisat::new(&Limits::default().start()), Lit::new(0, true));
+/// solver.add_clause(&[lit])?;
+/// assert_eq!(solver.solve(&[])?, Some(vec![lit]));
+/// assert_eq!(solver.solve(&[!lit])?, None);
+/// # Ok::<(), polycover::Error>(())
+/// ```
+pub struct Varisat<'a> {
+    solver: varisat::Solver<'a>,
+    buffer: Vec<varisat::Lit>,
 }
 
 impl<'a> Varisat<'a> {
-    /// A solver that stops with `watch`, or after `effort` bytes of proof.
-    pub(crate) fn new(watch: &'a Watch, effort: Option<u64>) -> Self {
-        let mut solver = Solver::new();
-        let brake = Brake { out: io::sink(), watch, bytes_left: effort.unwrap_or(u64::MAX) };
-        solver.write_proof(brake, ProofFormat::Varisat);
-        Self { solver, watch, loaded: 0 }
+    /// A solver that stops with `watch`.
+    pub fn new(watch: &Watch) -> Self {
+        Self::writing(io::sink(), ProofFormat::Varisat, watch)
+    }
+
+    fn writing(out: impl Write + 'a, format: ProofFormat, watch: &Watch) -> Self {
+        let mut solver = varisat::Solver::new();
+        solver.write_proof(Brake { out, watch: watch.clone() }, format);
+        Self { solver, buffer: Vec::new() }
+    }
+
+    fn convert(&mut self, lits: &[Lit]) -> Result<()> {
+        if let Some(lit) = lits.iter().find(|lit| lit.variable() >= Lit::MAX_VARIABLES) {
+            return Err(Error::TooLarge(format!("literal {lit} is past varisat's last variable")));
+        }
+        self.buffer.clear();
+        self.buffer.extend(
+            lits.iter().map(|lit| varisat::Lit::from_index(lit.variable(), lit.is_positive())),
+        );
+        Ok(())
     }
 
     /// Whether `cnf` is unsatisfiable, with a DRAT proof of that written to `proof`.
@@ -40,11 +59,11 @@ impl<'a> Varisat<'a> {
         proof: &mut dyn Write,
         watch: &Watch,
     ) -> io::Result<Result<bool>> {
-        let mut solver = Solver::new();
-        solver.write_proof(Brake { out: proof, watch, bytes_left: u64::MAX }, ProofFormat::Drat);
-        if let Err(stopped) = load(&mut solver, cnf, 0, watch) {
+        let mut own = Varisat::writing(proof, ProofFormat::Drat, watch);
+        if let Err(stopped) = load(&mut own, cnf, 0, watch) {
             return Ok(Err(stopped));
         }
+        let solver = &mut own.solver;
         match solver.solve().and_then(|satisfiable| solver.close_proof().map(|()| !satisfiable)) {
             Ok(refuted) => Ok(Ok(refuted)),
             Err(varisat::solver::SolverError::ProofIoError { cause }) if !watch.stopped() => {
@@ -55,60 +74,31 @@ impl<'a> Varisat<'a> {
     }
 }
 
-impl Backend for Varisat<'_> {
-    fn solve(&mut self, cnf: &Cnf, assumptions: &[Lit]) -> Result<Option<Vec<bool>>> {
-        self.watch.check()?;
-        load(&mut self.solver, cnf, self.loaded, self.watch)?;
-        self.loaded = cnf.clause_count();
-        self.solver.assume(&assumptions.iter().copied().map(foreign).collect::<Vec<_>>());
-        if !self.solver.solve().map_err(|_| Error::Stopped)? {
-            return Ok(None);
-        }
-        // Variables in no clause are missing from the model.
-        let mut model = vec![false; cnf.variable_count()];
-        for lit in self.solver.model().into_iter().flatten() {
-            model[lit.index()] = lit.is_positive();
-        }
-        Ok(Some(model))
+impl Solver for Varisat<'_> {
+    fn add_clause(&mut self, clause: &[Lit]) -> Result<()> {
+        self.convert(clause).map(|()| self.solver.add_clause(&self.buffer))
     }
 
-    fn proof(&self) -> Proof {
-        Proof::Unsat
+    fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<Lit>>> {
+        self.convert(assumptions)?;
+        self.solver.assume(&self.buffer);
+        let is_satisfiable = self.solver.solve().map_err(|_| Error::Stopped)?;
+        let model = || self.solver.model().into_iter().flatten();
+        Ok(is_satisfiable
+            .then(|| model().map(|lit| Lit::new(lit.index(), lit.is_positive())).collect()))
     }
 }
 
-fn load(solver: &mut Solver, cnf: &Cnf, first: usize, watch: &Watch) -> Result<()> {
-    let (variables, clauses) = (cnf.variable_count(), cnf.clause_count());
-    let bytes = (BYTES_PER_VARIABLE * variables + BYTES_PER_CLAUSE * clauses) as f64;
-    let _claim = watch
-        .claim((bytes * (clauses - first) as f64 / clauses.max(1) as f64) as usize, "varisat")?;
-    let mut buffer = Vec::new();
-    for (step, clause) in cnf.clauses_from(first).enumerate() {
-        watch.check_at(step)?;
-        buffer.clear();
-        buffer.extend(clause.iter().copied().map(foreign));
-        solver.add_clause(&buffer);
-    }
-    Ok(())
-}
-
-fn foreign(lit: Lit) -> varisat::Lit {
-    varisat::Lit::from_index(lit.variable(), lit.is_positive())
-}
-
-struct Brake<'a, W> {
+struct Brake<W> {
     out: W,
-    watch: &'a Watch,
-    bytes_left: u64,
+    watch: Watch,
 }
 
-impl<W: Write> Write for Brake<'_, W> {
+impl<W: Write> Write for Brake<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.bytes_left == 0 || self.watch.stopped() {
-            // Not `Interrupted`: writers retry on that.
-            return Err(io::Error::other("stopped"));
-        }
-        self.bytes_left = self.bytes_left.saturating_sub(bytes.len() as u64);
+        // Not `Interrupted`: writers retry on that.
+        self.watch.check().map_err(io::Error::other)?;
+        self.watch.spend(Work(bytes.len() as u64));
         self.out.write(bytes)
     }
 

@@ -5,11 +5,10 @@
 
 use std::collections::BTreeSet;
 
+use super::Encoding;
 use super::rules::smaller_rules;
-use crate::engine::{Settings, Shortcut};
 use crate::puzzle::{Board, Cell, Copies, Piece, Problem, Puzzle};
-use crate::reduce::Reduction;
-use crate::sat::at_most_one_clauses;
+use crate::reduce::{Reduction, Shortcut};
 use crate::support::{Error, Result, Watch};
 
 /// A board with fewer cells for each cell of a piece's box is as quickly reduced as forecast.
@@ -17,12 +16,14 @@ const MIN_ROOM: usize = 16;
 
 pub(crate) fn forecast(
     problem: &Problem,
-    settings: &Settings,
+    encoding: impl Into<Encoding>,
     limit: u64,
     watch: &Watch,
 ) -> Result<()> {
+    let encoding = encoding.into();
     // Dominance may drop any share of the placements.
-    let (Problem::Board(puzzle), false) = (problem, settings.uses(Shortcut::Dominance)) else {
+    let (Problem::Board(puzzle), false) = (problem, encoding.shortcuts.uses(Shortcut::Dominance))
+    else {
         return Ok(());
     };
     let mut forms = Vec::new();
@@ -30,7 +31,7 @@ pub(crate) fn forecast(
         let Some(own) = orientations(puzzle, piece, watch)? else { return Ok(()) };
         forms.extend(own);
     }
-    let (board, how) = (puzzle.board(), settings.at_most_one);
+    let (board, how) = (puzzle.board(), &*encoding.at_most_one);
     // A cell's count is final once the scan has reached it, so a ring as long as a piece will do.
     let [_, rows, columns] = board.extent().map(|side| side as i64);
     let ahead = |&[layer, row, column]: &[i32; 3]| {
@@ -49,7 +50,7 @@ pub(crate) fn forecast(
                 form.iter().for_each(|offset| users[(index + ahead(offset)) & mask] += 1);
             }
         }
-        clauses += at_most_one_clauses(std::mem::take(&mut users[index & mask]) as usize, how);
+        clauses += how.clauses(std::mem::take(&mut users[index & mask]) as usize);
         if clauses > limit {
             return Err(Error::TooLarge(format!(
                 "the formula would be past the limit of {limit} clauses after {} of the board's \
@@ -92,7 +93,8 @@ fn orientations(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{AtMostOne, Limits, Moves, Spot, input};
+    use crate::sat::AtMostOneEncoding;
+    use crate::{AtMostOne, Limits, Moves, Settings, Spot, input};
 
     #[test]
     fn it_refuses_exactly_where_the_stored_placements_pass_the_limit() {
@@ -109,7 +111,7 @@ mod tests {
             for &how in AtMostOne::ALL {
                 let mut settings = Settings::plain();
                 settings.at_most_one = how;
-                let sizes = cover.users().iter().map(|users| at_most_one_clauses(users.len(), how));
+                let sizes = cover.users().iter().map(|users| how.clauses(users.len()));
                 let clauses: u64 = sizes.sum();
                 assert!(forecast(&problem, &settings, clauses, &watch).is_ok());
                 assert!(forecast(&problem, &settings, clauses - 1, &watch).is_err());

@@ -10,18 +10,43 @@ mod waste;
 
 pub(crate) use forecast::forecast;
 
+use std::sync::Arc;
+
 use crate::bound::Weights;
 use crate::cover::Cover;
-use crate::engine::{Settings, Shortcut};
-use crate::sat::{Cnf, Lit, MAX_CLAUSES};
-use crate::support::{Result, Watch};
+use crate::reduce::{Shortcut, Shortcuts};
+use crate::sat::{AtMostOneEncoding, Cnf, CounterEncoding, Lit, MAX_CLAUSES};
+use crate::support::{Result, Watch, named_enum};
 
 /// How many leading options each symmetry compares.
 const SYMMETRY_DEPTH: usize = 24;
 
+named_enum! {
+    /// What the counter counts.
+    Over, "thing to count" {
+        /// Holes or anchors, whichever needs the smaller counter.
+        Auto = "auto",
+        /// At least so many placement variables are true.
+        Placements = "placements",
+        /// At least so many cells are the first cell of a piece.
+        Anchors = "anchors",
+        /// At most so many cells are empty.
+        Holes = "holes",
+    }
+}
+
+/// The choices that shape a formula.
+#[derive(Clone)]
+pub(crate) struct Encoding {
+    pub(crate) at_most_one: Arc<dyn AtMostOneEncoding>,
+    pub(crate) counter: Arc<dyn CounterEncoding>,
+    pub(crate) over: Over,
+    pub(crate) shortcuts: Shortcuts,
+}
+
 pub(crate) struct Encoder<'a> {
     cover: &'a Cover,
-    settings: &'a Settings,
+    encoding: Encoding,
     watch: &'a Watch,
     /// The most clauses that the formula may reach.
     limit: u64,
@@ -35,19 +60,23 @@ pub(crate) struct Encoder<'a> {
 
 impl<'a> Encoder<'a> {
     /// The formula whose models are the cover's solutions.
-    pub(crate) fn new(cover: &'a Cover, settings: &'a Settings, watch: &'a Watch) -> Result<Self> {
-        Self::within(MAX_CLAUSES, cover, settings, watch)
+    pub(crate) fn new(
+        cover: &'a Cover,
+        encoding: impl Into<Encoding>,
+        watch: &'a Watch,
+    ) -> Result<Self> {
+        Self::within(MAX_CLAUSES, cover, encoding, watch)
     }
 
     pub(crate) fn within(
         limit: u64,
         cover: &'a Cover,
-        settings: &'a Settings,
+        encoding: impl Into<Encoding>,
         watch: &'a Watch,
     ) -> Result<Self> {
         let mut encoder = Self {
             cover,
-            settings,
+            encoding: encoding.into(),
             watch,
             limit,
             cnf: Cnf::with_variables(cover.option_count()),
@@ -77,7 +106,7 @@ impl<'a> Encoder<'a> {
     /// value (Crawford, Ginsberg, Luks and Roy, KR 1996).
     pub(crate) fn break_symmetries(&mut self) {
         // A cover can carry its symmetries for counting alone.
-        if !self.settings.uses(Shortcut::Symmetry) {
+        if !self.encoding.shortcuts.uses(Shortcut::Symmetry) {
             return;
         }
         for images in &self.cover.symmetries {

@@ -1,8 +1,7 @@
 //! The exact bound on the value, as a sum over placements, over anchors or over holes.
 
-use super::Encoder;
-use crate::engine::Over;
-use crate::sat::{Group, Lit, Side, Sum};
+use super::{Encoder, Over};
+use crate::sat::{Bounded, Group, Lit, Side};
 use crate::support::{Error, Result};
 
 /// With more holes than this, counting anchors makes the smaller counter.
@@ -10,7 +9,7 @@ const FEW_HOLES_PER_PIECE: i64 = 3;
 
 /// A solution is worth `target` when `sum` is within `offset + slope * target`.
 pub(super) struct Objective {
-    sum: Sum,
+    sum: Bounded<'static>,
     offset: i64,
     slope: i64,
 }
@@ -21,8 +20,8 @@ impl Encoder<'_> {
         let Objective { sum, offset, slope } = self.objective.insert(objective);
         let bound = offset.saturating_add(slope.saturating_mul(target));
         sum.enforce(&mut self.cnf, bound, self.limit, self.watch).map_err(|error| match error {
-            Error::TooLarge(message) if self.settings.over == Over::Placements => {
-                Error::TooLarge(format!("{message}, and so is --over holes on most boards"))
+            Error::TooLarge(message) if self.encoding.over == Over::Placements => {
+                Error::TooLarge(format!("{message}, and so is `over = holes` on most boards"))
             }
             other => other,
         })
@@ -30,20 +29,23 @@ impl Encoder<'_> {
 
     fn objective(&mut self, target: i64) -> Objective {
         let at_least = |groups, counter| Objective {
-            sum: Sum::new(groups, Side::AtLeast, counter),
+            sum: Bounded::new(groups, Side::AtLeast, counter),
             offset: 0,
             slope: 1,
         };
-        match self.settings.over {
+        match self.encoding.over {
             Over::Placements => {
                 let term =
                     |(option, &value): (u32, &u32)| vec![(Lit::positive(option), value.into())];
-                at_least((0..).zip(&self.cover.values).map(term).collect(), self.settings.counter)
+                at_least(
+                    (0..).zip(&self.cover.values).map(term).collect(),
+                    self.encoding.counter.clone(),
+                )
             }
             Over::Auto if !self.holes_are_few(target) => {
-                at_least(self.anchors(), self.settings.counter)
+                at_least(self.anchors(), self.encoding.counter.clone())
             }
-            Over::Anchors => at_least(self.anchors(), self.settings.counter),
+            Over::Anchors => at_least(self.anchors(), self.encoding.counter.clone()),
             Over::Auto | Over::Holes => self.over_holes(),
         }
     }
@@ -84,7 +86,7 @@ impl Encoder<'_> {
             groups.push(group);
         }
         Objective {
-            sum: Sum::new(groups, Side::AtMost, self.settings.counter),
+            sum: Bounded::new(groups, Side::AtMost, self.encoding.counter.clone()),
             offset: best_value * self.cover.cells as i64,
             slope: -best_size,
         }

@@ -5,7 +5,7 @@
 
 use super::Encoder;
 use crate::bound::Weights;
-use crate::sat::{Group, Lit, Sequential};
+use crate::sat::{Circuit, Group, Lit, Sequential};
 use crate::support::Result;
 
 /// The counter's size is about this many clauses at most, and it is left out if that makes it
@@ -38,7 +38,7 @@ impl Encoder<'_> {
             }
             groups.retain(|group| !group.is_empty());
             let counted =
-                Sequential::new(groups).at_most(&mut self.cnf, budget / unit, self.watch)?;
+                Sequential::new(groups).at_most(budget / unit, &mut self.cnf, self.watch)?;
             counted.into_iter().for_each(|counted| self.cnf.add([!within, counted]));
         }
         Ok(Some(within))

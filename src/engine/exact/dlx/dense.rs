@@ -119,7 +119,9 @@ fn branch<const W: usize>(
     fewest: Set<W>,
 ) -> Result<()> {
     *walk.nodes += 1;
-    walk.watch.check_at(*walk.nodes)?;
+    if *walk.nodes % 4096 == 0 {
+        super::check(walk.watch)?;
+    }
     if walk.stack.len() < level.end + level.len() {
         walk.stack.resize(level.end + level.len(), [0; W]);
     }

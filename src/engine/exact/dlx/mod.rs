@@ -12,14 +12,16 @@ use self::dense::Dense;
 use self::sparse::{Branch, Mark, Sparse};
 use crate::bound::Weights;
 use crate::cover::Cover;
+use crate::engine::census::{Census, Counted, Visit};
 use crate::engine::relax::Relaxer;
-use crate::engine::{Proof, Shortcut, Task};
-use crate::support::{Result, Watch};
+use crate::engine::{Engine, Method, Proof, Shortcut, Task};
+use crate::support::{Result, Watch, Work};
 
-/// The relaxation's steps before the search starts.
-const LP_WORK: usize = 50_000_000;
-/// The frontiers of a sweep that take about as long as the search from one check to the next.
-pub(crate) const WORK_PER_CHECK: usize = 1000;
+/// The relaxation's work before the search starts.
+const LP_WORK: Work = Work::steps(50_000_000);
+/// What the search does from one look at the watch to the next.
+const WORK_PER_CHECK: Work = Work(1000);
+const NODES_PER_CHECK: usize = 64;
 /// Each thread gets about this many subtrees, so that they end together.
 const SUBTREES_PER_THREAD: usize = 64;
 /// Every thread walks the top of the tree, so that must stay small however many there are.
@@ -28,14 +30,44 @@ const MAX_SUBTREES: usize = 1024;
 /// Is shown each solution, and answers with the least value that is still wanted.
 pub(crate) type Visitor<'a> = &'a mut dyn FnMut(&[u32]) -> Result<i64>;
 
-pub(crate) fn optimise(task: Task) -> Result<()> {
-    // The search does not track cliques, so their weight would be lost to its budget.
-    let settings = &task.settings.clone().with(Shortcut::Cliques, false);
-    let mut relaxer = Relaxer::new(Task { settings, ..task });
-    while relaxer.can_go_on(LP_WORK) {
-        relaxer.round()?;
+pub(crate) struct Dlx;
+
+impl Method for Dlx {
+    fn admit(&self, cover: &Cover) -> Result<()> {
+        Engine::Dlx.refuse_clauses(cover)
     }
-    improve(task)
+
+    fn count(&self, census: Census) -> Result<Counted> {
+        census.by_classes(|census| {
+            let (threads, sharing) = (census.watch.threads, Sharing::new(census.watch.threads));
+            census.one_by_one(Engine::Dlx, threads, |visit| each(census, sharing.as_ref(), visit))
+        })
+    }
+
+    fn each(&self, census: Census, visit: Visit) -> Result<()> {
+        each(census, None, visit)
+    }
+
+    fn optimise(&self, task: Task) -> Result<()> {
+        // The search does not track cliques, so their weight would be lost to its budget.
+        let settings = &task.settings.clone().with(Shortcut::Cliques, false);
+        let mut relaxer = Relaxer::new(Task { settings, ..task });
+        while relaxer.can_go_on(LP_WORK) {
+            relaxer.round()?;
+        }
+        improve(task)
+    }
+}
+
+fn each(census: Census, sharing: Option<&Sharing>, visit: Visit) -> Result<()> {
+    let Census { cover, weights, target, watch, .. } = census;
+    search(cover, weights, target, sharing, watch, &mut |chosen| visit(chosen).map(|()| target))
+}
+
+/// Spends the work since the last call.
+fn check(watch: &Watch) -> Result<()> {
+    watch.spend(WORK_PER_CHECK);
+    watch.check()
 }
 
 /// Searches for anything better than the ledger's best.
@@ -91,7 +123,9 @@ pub(crate) fn search(
     let (mut subtrees_seen, mut own_subtree) = (0, claim());
     let mut fraction = sharing.map(|_| 1.0);
     for step in 0_usize.. {
-        watch.check_at(step * 64 + 63)?;
+        if (step + 1) % NODES_PER_CHECK == 0 {
+            check(watch)?;
+        }
         let mut branch = state.branch(weights.budget(target));
         let is_small = fraction.zip(sharing).is_some_and(|(part, sharing)| part < sharing.grain);
         if is_small || fraction.is_some() && branch == Branch::Solution {

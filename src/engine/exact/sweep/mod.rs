@@ -24,7 +24,7 @@ use self::tallies::Tallies;
 use self::trail::Trail;
 use crate::bound::Weights;
 use crate::cover::Cover;
-use crate::support::{Error, Result, Watch};
+use crate::support::{Error, Result, Watch, Work};
 
 /// The frontiers that wait in later layers, per frontier of the width.
 const WAITING_PER_KEPT: usize = 6;
@@ -49,7 +49,7 @@ pub(crate) struct Outcome<T> {
     /// No solution is worth more.
     pub(crate) bound: i64,
     /// The frontiers expanded.
-    pub(crate) work: usize,
+    pub(crate) work: Work,
     /// How far the sweep got, from 0 to 1.
     pub(crate) reached: f64,
 }

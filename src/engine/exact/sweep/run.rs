@@ -12,7 +12,7 @@ use super::record::Record;
 use super::tallies::Tallies;
 use super::trail::NONE;
 use super::{Outcome, Request, Sweep};
-use crate::support::{Result, Watch};
+use crate::support::{Result, Watch, Work};
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 pub(super) fn run<B: Bits, R: Record>(
@@ -41,7 +41,7 @@ pub(super) fn run<B: Bits, R: Record>(
     let mut moves = Moves::<B>::new(sweep);
     let (mut slots, mut spare) = (Vec::new(), Vec::new());
     let mut guide = request.guide.unwrap_or(&[]).iter().copied().peekable();
-    let mut outcome = Outcome { best: None, bound: i64::MAX, work: 0, reached: 0.0 };
+    let mut outcome = Outcome { best: None, bound: i64::MAX, work: Work(0), reached: 0.0 };
     let mut least_dropped = i64::MAX;
     let boxed_words = if size_of::<B>() < 8 * sweep.words() { sweep.words() + 2 } else { 0 };
     let frontier_bytes = size_of::<Frontier<B, R::Ways>>() + 8 * boxed_words;
@@ -78,8 +78,9 @@ pub(super) fn run<B: Bits, R: Record>(
                     watch,
                 )?;
             }
-            outcome.work += 1;
-            watch.check_at(outcome.work * sweep.check_stride + sweep.check_stride - 1)?;
+            outcome.work.0 += 1;
+            watch
+                .check_at(outcome.work.0 as usize * sweep.check_stride + sweep.check_stride - 1)?;
             record.keep(&mut parent.ways);
             for choice in &moves.moves {
                 let mut waste = parent.waste + choice.excess;

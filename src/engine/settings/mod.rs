@@ -1,0 +1,127 @@
+//! The choices that shape a run: the engine, the encoding and the shortcuts.
+//!
+//! No choice changes an optimum or a count, only the work that it takes.
+
+mod flags;
+mod plugins;
+
+use self::plugins::Plugins;
+use super::Engine;
+use crate::reduce::{Shortcut, Shortcuts};
+use crate::sat::encode::Over;
+use crate::sat::{AtMostOne, Counter};
+use crate::support::named_enum;
+
+named_enum! {
+    /// The order in which the SAT engine asks for values.
+    Search, "search" {
+        /// Downward when the gap is narrow, bisection when it is wide.
+        Auto = "auto",
+        /// One above the best packing.
+        Upward = "upward",
+        /// The upper bound.
+        Downward = "downward",
+        /// Half way between them.
+        Bisection = "bisection",
+    }
+}
+
+/// How to solve. The default is tuned for speed.
+///
+/// ```
+/// use polycover::{AtMostOne, Settings, Shortcut};
+///
+/// let mut settings = Settings::plain().with(Shortcut::DeadCells, true);
+/// settings.at_most_one = AtMostOne::Ladder;
+/// assert!(!settings.uses(Shortcut::Lp));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The method of search.
+    pub engine: Engine,
+    /// The program and arguments of a DIMACS solver to run in place of varisat. It implies
+    /// [`Engine::Sat`].
+    pub solver: Option<Vec<String>>,
+    /// The clauses that keep two pieces off one cell.
+    pub at_most_one: AtMostOne,
+    /// The clauses that bound the value.
+    pub counter: Counter,
+    /// What the counter counts.
+    pub over: Over,
+    /// The order in which values are tried.
+    pub search: Search,
+    /// Whether one solver keeps its learned clauses from bound to bound.
+    pub incremental: bool,
+    /// Whether the reference gets a small budget to confirm each optimum.
+    pub cross_check: bool,
+    shortcuts: Shortcuts,
+    plugins: Plugins,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            engine: Engine::Auto,
+            solver: None,
+            at_most_one: AtMostOne::Auto,
+            counter: Counter::Auto,
+            over: Over::Auto,
+            search: Search::Auto,
+            incremental: true,
+            cross_check: true,
+            shortcuts: Shortcuts::ALL.with(Shortcut::Symmetry, false),
+            plugins: Plugins::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// The textbook formula and nothing else: pairwise clauses, and a totalizer over the
+    /// placement variables whose bound moves upward.
+    pub fn plain() -> Self {
+        Self {
+            engine: Engine::Sat,
+            at_most_one: AtMostOne::Pairwise,
+            counter: Counter::Totalizer,
+            over: Over::Placements,
+            search: Search::Upward,
+            shortcuts: Shortcuts::default(),
+            ..Self::default()
+        }
+    }
+
+    /// The same settings with another engine.
+    pub fn with_engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// The same settings with one shortcut on or off.
+    pub fn with(self, shortcut: Shortcut, on: bool) -> Self {
+        Self { shortcuts: self.shortcuts.with(shortcut, on), ..self }
+    }
+
+    /// Whether `shortcut` is on.
+    pub fn uses(&self, shortcut: Shortcut) -> bool {
+        self.shortcuts.uses(shortcut)
+    }
+
+    pub(crate) fn unchecked(self) -> Self {
+        Self { cross_check: false, ..self }
+    }
+
+    /// The engine that will run.
+    pub(crate) fn chosen_engine(&self) -> Engine {
+        if self.solver.is_some() || self.plugins.solver.is_some() {
+            Engine::Sat
+        } else {
+            self.engine
+        }
+    }
+}
+
+impl From<&Settings> for Shortcuts {
+    fn from(settings: &Settings) -> Self {
+        settings.shortcuts
+    }
+}

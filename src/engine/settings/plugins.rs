@@ -1,0 +1,117 @@
+//! The user's own solver and encodings, in the place of ours.
+
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use super::Settings;
+use crate::engine::Engine;
+use crate::sat::backend::{Backend, Outside};
+use crate::sat::encode::Encoding;
+use crate::sat::{AtMostOneEncoding, CounterEncoding, Solver};
+use crate::support::{Result, Watch};
+
+type Opener = dyn Fn(&Watch) -> Result<Box<dyn Solver>> + Send + Sync;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Plugins {
+    pub(super) solver: Option<Plugin<Opener>>,
+    at_most_one: Option<Plugin<dyn AtMostOneEncoding>>,
+    counter: Option<Plugin<dyn CounterEncoding>>,
+}
+
+/// Equal only to its own clones. Settings never change it, so they stay safe to unwind through.
+pub(super) struct Plugin<T: ?Sized> {
+    name: String,
+    code: AssertUnwindSafe<Arc<T>>,
+}
+
+impl<T: ?Sized> Plugin<T> {
+    fn new(name: String, code: Arc<T>) -> Self {
+        Self { name, code: AssertUnwindSafe(code) }
+    }
+
+    fn code(&self) -> Arc<T> {
+        Arc::clone(&self.code)
+    }
+}
+
+impl<T: ?Sized> Clone for Plugin<T> {
+    fn clone(&self) -> Self {
+        Self::new(self.name.clone(), self.code())
+    }
+}
+
+impl<T: ?Sized> PartialEq for Plugin<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.code, &other.code)
+    }
+}
+
+impl<T: ?Sized> Eq for Plugin<T> {}
+
+impl<T: ?Sized> fmt::Debug for Plugin<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.fmt(out)
+    }
+}
+
+impl Settings {
+    /// The same settings with your solver, which implies [`Engine::Sat`]. `open` makes an empty one
+    /// for each formula, and is given the watch that tells it when to stop.
+    pub fn with_solver<S: Solver + 'static>(
+        mut self,
+        name: impl Into<String>,
+        open: impl Fn(&Watch) -> Result<S> + Send + Sync + 'static,
+    ) -> Self {
+        let boxed = move |watch: &Watch| Ok(Box::new(open(watch)?) as Box<dyn Solver>);
+        self.plugins.solver = Some(Plugin::new(name.into(), Arc::new(boxed)));
+        self
+    }
+
+    /// The same settings with your encoding in place of [`Self::at_most_one`].
+    ///
+    /// So that it is used, [`Engine::Auto`] becomes [`Engine::Sat`].
+    pub fn with_at_most_one(mut self, encoding: impl AtMostOneEncoding + 'static) -> Self {
+        self.plugins.at_most_one = Some(Plugin::new(encoding.name().into(), Arc::new(encoding)));
+        self.favouring_sat()
+    }
+
+    /// The same settings with your encoding in place of [`Self::counter`].
+    ///
+    /// So that it is used, [`Engine::Auto`] becomes [`Engine::Sat`].
+    pub fn with_counter(mut self, encoding: impl CounterEncoding + 'static) -> Self {
+        self.plugins.counter = Some(Plugin::new(encoding.name().into(), Arc::new(encoding)));
+        self.favouring_sat()
+    }
+
+    fn favouring_sat(self) -> Self {
+        if self.engine == Engine::Auto { self.with_engine(Engine::Sat) } else { self }
+    }
+
+    /// A solver without clauses.
+    pub(crate) fn open_backend(&self, watch: &Watch) -> Result<Backend> {
+        Ok(match (&self.plugins.solver, &self.solver) {
+            (Some(own), _) => Backend::stranger(&own.name, (own.code.0)(watch)?, watch),
+            (None, Some(command)) => {
+                let name = command.first().map_or("", String::as_str);
+                Backend::stranger(name, Box::new(Outside::new(command, watch)), watch)
+            }
+            (None, None) => Backend::varisat(watch),
+        })
+    }
+}
+
+impl From<&Settings> for Encoding {
+    fn from(settings: &Settings) -> Self {
+        let Plugins { at_most_one, counter, .. } = &settings.plugins;
+        Self {
+            at_most_one: at_most_one
+                .as_ref()
+                .map_or_else(|| Arc::new(settings.at_most_one) as _, Plugin::code),
+            counter: counter.as_ref().map_or_else(|| Arc::new(settings.counter) as _, Plugin::code),
+            over: settings.over,
+            shortcuts: settings.shortcuts,
+        }
+    }
+}

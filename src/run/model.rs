@@ -1,0 +1,248 @@
+//! A problem's items and placements as a value, to read, to constrain and to encode.
+
+use std::ops::ControlFlow;
+
+use super::query::{Additions, Query};
+use super::{Count, Distinct, Listing, Solution, count, solve};
+use crate::checker::Verified;
+use crate::engine::{self, Settings};
+use crate::puzzle::{Cell, Constraint, Placement, Problem};
+use crate::reduce::{Reduction, Shortcut};
+use crate::sat::{Assignment, Cnf, Lit};
+use crate::support::{Error, Limits, Result, Watch};
+
+/// A problem as exact cover: every way to place a piece, numbered from 0, and the items that these
+/// placements compete for. Placement `i` is variable `i` of its [formula](Self::formula).
+///
+/// Every answer is verified against the constraints that you add.
+///
+/// ```
+/// use polycover::{Cell, Limits, Model, Puzzle, Settings, input};
+///
+/// let puzzle = Puzzle::new(input::board("4x4")?, input::pieces(&["T4".into()])?)?;
+/// let mut model = Model::new(puzzle, &Limits::default())?;
+/// model.forbid(model.covering(Cell::flat(0, 0)))?;
+/// assert_eq!(model.solve(&Settings::default(), &Limits::default())?.value(), Some(3));
+/// # Ok::<(), polycover::Error>(())
+/// ```
+pub struct Model {
+    problem: Problem,
+    whole: Reduction,
+    added: Additions,
+}
+
+impl Model {
+    /// Lists the placements of `problem`.
+    pub fn new(problem: impl Into<Problem>, limits: &Limits) -> Result<Self> {
+        let problem = problem.into();
+        Ok(Self {
+            whole: Reduction::new(&problem, &limits.start())?,
+            problem,
+            added: Additions::default(),
+        })
+    }
+
+    /// The problem as it was stated.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// Each placement, in the order of their numbers.
+    pub fn placements(&self) -> impl ExactSizeIterator<Item = Placement> + '_ {
+        (0..self.whole.cover.option_count() as u32).map(|option| self.whole.placement(option))
+    }
+
+    /// The placement with this number.
+    pub fn placement(&self, number: usize) -> Result<Placement> {
+        Ok(self.whole.placement(self.option(number)?))
+    }
+
+    /// What a placement adds to the value of an answer. A tiling counts its pieces.
+    pub fn value(&self, number: usize) -> Result<u64> {
+        Ok(self.problem.worth(&self.placement(number)?))
+    }
+
+    /// The numbers of the placements that `test` holds for.
+    pub fn select(&self, mut test: impl FnMut(&Placement) -> bool) -> Vec<usize> {
+        self.placements()
+            .enumerate()
+            .filter(|(_, placement)| test(placement))
+            .map(|(number, _)| number)
+            .collect()
+    }
+
+    /// The numbers of the placements that cover `cell`.
+    pub fn covering(&self, cell: Cell) -> Vec<usize> {
+        match self.whole.cover.sites.binary_search(&cell.axes()) {
+            Ok(item) => {
+                self.whole.cover.users()[item].iter().map(|&option| option as usize).collect()
+            }
+            Err(_) => self.select(|placement| placement.cells.contains(&cell)),
+        }
+    }
+
+    /// The number of a placement, such as one of an answer.
+    pub fn find(&self, placement: &Placement) -> Option<usize> {
+        let mut cells = placement.cells.clone();
+        cells.sort_unstable();
+        let is_same = |own: &Placement| {
+            own.cells == cells
+                && (own.piece == placement.piece || matches!(self.problem, Problem::Holes(_)))
+        };
+        let candidates =
+            cells.first().map_or_else(|| self.select(is_same), |&cell| self.covering(cell));
+        candidates.into_iter().find(|&number| is_same(&self.whole.placement(number as u32)))
+    }
+
+    /// Every answer makes all of these placements.
+    pub fn require(&mut self, placements: impl IntoIterator<Item = usize>) -> Result<()> {
+        let among = self.options(placements)?;
+        self.add(Constraint::Range { min: among.len() as u32, max: u32::MAX, among });
+        Ok(())
+    }
+
+    /// No answer makes any of these placements.
+    pub fn forbid(&mut self, placements: impl IntoIterator<Item = usize>) -> Result<()> {
+        self.at_most(0, placements)
+    }
+
+    /// Every answer makes at most `max` of these placements.
+    pub fn at_most(&mut self, max: u32, placements: impl IntoIterator<Item = usize>) -> Result<()> {
+        self.options(placements).map(|among| self.add(Constraint::Range { among, min: 0, max }))
+    }
+
+    /// Every answer makes at least `min` of these placements.
+    pub fn at_least(
+        &mut self,
+        min: u32,
+        placements: impl IntoIterator<Item = usize>,
+    ) -> Result<()> {
+        self.options(placements)
+            .map(|among| self.add(Constraint::Range { among, min, max: u32::MAX }))
+    }
+
+    /// Every answer satisfies this clause, whose variables are the numbers of placements.
+    ///
+    /// The engines `dlx` and `frontier` then refuse with [`Error::Unhonoured`]. For variables of
+    /// your own, extend the [formula](Self::formula).
+    pub fn add_clause(&mut self, clause: impl IntoIterator<Item = Lit>) -> Result<()> {
+        let choice = |lit: Lit| Ok((self.option(lit.variable())?, lit.is_positive()));
+        let choices = clause.into_iter().map(choice).collect::<Result<_>>()?;
+        self.add(Constraint::Clause(choices));
+        Ok(())
+    }
+
+    /// Gives the search an answer to start from, so that none worse comes back. It must obey every
+    /// constraint, those added later too.
+    pub fn start_from(&mut self, placements: impl IntoIterator<Item = usize>) -> Result<()> {
+        let options = self.options(placements)?;
+        let placements = self.whole.placements(options.iter().copied());
+        self.added.verifier(&self.problem)(placements.clone())?;
+        self.added.start = Some((options, placements));
+        Ok(())
+    }
+
+    /// [`solve`](crate::solve) under the added constraints.
+    pub fn solve(&self, settings: &Settings, limits: &Limits) -> Result<Solution> {
+        solve::answer(self.query(settings, &limits.start())?).map(|(solution, _)| solution)
+    }
+
+    /// [`count`](crate::count) under the added constraints.
+    pub fn count(&self, settings: &Settings, limits: &Limits) -> Result<Count> {
+        count::answer(self.query(settings, &limits.start())?, Distinct::All)
+    }
+
+    /// [`list`](crate::list) under the added constraints.
+    pub fn list(
+        &self,
+        settings: &Settings,
+        limits: &Limits,
+        visit: impl FnMut(Verified) -> ControlFlow<()>,
+    ) -> Result<Listing> {
+        count::each(self.query(settings, &limits.start())?, Distinct::All, visit)
+    }
+
+    /// A formula whose models are the answers worth `at_least`. No shortcut that loses an answer is
+    /// taken, so clauses of your own can be added. A tiling takes 0.
+    pub fn formula(&self, at_least: u64, settings: &Settings, limits: &Limits) -> Result<Cnf> {
+        if at_least > 0 && self.problem.goal() == crate::puzzle::Goal::Tile {
+            return Err(Error::Invalid(
+                "a tiling has no value to reach; ask for at least 0".into(),
+            ));
+        }
+        let (watch, count) = (&limits.start(), self.whole.cover.option_count());
+        let settings =
+            &settings.clone().with(Shortcut::Dominance, false).with(Shortcut::Symmetry, false);
+        let mut whole = Reduction::new(&self.problem, watch)?;
+        whole.constrain(&self.added.numbered, watch)?;
+        let part = whole.whole(settings, watch)?;
+        let scanned = engine::formula(
+            &part.cover,
+            i64::try_from(at_least).unwrap_or(i64::MAX),
+            settings,
+            watch,
+        )?;
+
+        // The counters follow the part's scan, and its variables are renamed afterwards.
+        let forbidden = count - part.options.len();
+        let renamed = |lit: &Lit| {
+            let placement = part.options.get(lit.variable()).map(|&option| option as usize);
+            Lit::new(placement.unwrap_or(lit.variable() + forbidden), lit.is_positive())
+        };
+        let mut cnf = Cnf::with_variables(scanned.variable_count() + forbidden);
+        scanned.clauses().for_each(|clause| cnf.add(clause.iter().map(renamed)));
+        let mut is_allowed = vec![false; count];
+        part.options.iter().for_each(|&option| is_allowed[option as usize] = true);
+        (0..count)
+            .filter(|&option| !is_allowed[option])
+            .for_each(|option| cnf.add([Lit::new(option, false)]));
+        Ok(cnf)
+    }
+
+    /// The verified answer that an assignment makes. Variables past the placements are ignored.
+    pub fn packing(&self, assignment: &(impl Assignment + ?Sized)) -> Result<Verified> {
+        let is_placement = |variable: &usize| *variable < self.whole.cover.option_count();
+        let options = self.options(assignment.true_variables().into_iter().filter(is_placement))?;
+        self.added.verifier(&self.problem)(self.whole.placements(options))
+    }
+
+    fn query<'a>(&'a self, settings: &'a Settings, watch: &'a Watch) -> Result<Query<'a>> {
+        let query = Query { problem: &self.problem, added: &self.added, settings, watch };
+        self.added.start.iter().try_for_each(|(_, start)| query.verify(start.clone()).map(drop))?;
+        Ok(query)
+    }
+
+    fn option(&self, number: usize) -> Result<u32> {
+        let count = self.whole.cover.option_count();
+        let unknown = || {
+            Error::Invalid(format!(
+                "there is no placement {number}; the model has {count}, counted from 0"
+            ))
+        };
+        (number < count).then_some(number as u32).ok_or_else(unknown)
+    }
+
+    /// Sorted, and each once.
+    fn options(&self, numbers: impl IntoIterator<Item = usize>) -> Result<Vec<u32>> {
+        let mut options =
+            numbers.into_iter().map(|number| self.option(number)).collect::<Result<Vec<_>>>()?;
+        options.sort_unstable();
+        options.dedup();
+        Ok(options)
+    }
+
+    fn add(&mut self, constraint: Constraint<u32>) {
+        self.added.stated.push(match constraint {
+            Constraint::Range { ref among, min, max } => {
+                Constraint::Range { among: self.whole.placements(among.iter().copied()), min, max }
+            }
+            Constraint::Clause(ref choices) => Constraint::Clause(
+                choices
+                    .iter()
+                    .map(|&(option, wanted)| (self.whole.placement(option), wanted))
+                    .collect(),
+            ),
+        });
+        self.added.numbered.push(constraint);
+    }
+}

@@ -1,0 +1,201 @@
+//! What solving, counting and listing share: reduce, look for a simple reason, split, and find
+//! each part's optimum.
+
+use std::time::Duration;
+
+use super::query::Query;
+use crate::cover::Part;
+use crate::engine::{self, Engine, Found, Method, Proof, Settings, Standing};
+use crate::puzzle::Goal;
+use crate::reduce::{Parts, Reduction, Shortcut, Shortcuts, imperfection, obstruction};
+use crate::support::{Progress, Result, Watch, Work};
+
+/// Kept back from a time limit for verifying and printing a large answer.
+const WRAP_UP_PER_OPTION: Duration = Duration::from_nanos(600);
+/// That work cannot be stopped, so a board on which it would take well past the limit is not begun.
+const WRAP_UP_PER_CELL: Duration = Duration::from_nanos(300);
+const TOLERATED_OVERRUN: Duration = Duration::from_millis(300);
+/// What verifying and printing take.
+const ANSWER_BYTES_PER_PIECE: usize = 200;
+const ANSWER_BYTES_PER_CELL: usize = 30;
+/// Without a time limit, a part gives way to the next after about ten seconds of work.
+const WORK_IN_FIRST_PASS: Work = Work(50_000_000);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Solve,
+    Count,
+    /// A list interleaves all regions, so they stay one part.
+    List,
+}
+
+pub(super) enum Prelude {
+    /// Why there is no solution.
+    Impossible(String),
+    Open(Box<Optima>),
+}
+
+pub(super) struct Optima {
+    pub(super) whole: Reduction,
+    /// Smallest first.
+    pub(super) parts: Vec<Part>,
+    /// How far each part got. For a count or a list of tilings, no search has been made.
+    pub(super) standings: Vec<Standing>,
+    /// The options outside all parts, which every best solution holds.
+    pub(super) settled: Vec<u32>,
+    /// Why the bound from the area is out of reach, where that is known.
+    pub(super) reason: Option<String>,
+}
+
+impl Optima {
+    /// The first part that has no solution.
+    pub(super) fn hopeless(&self) -> Option<&Standing> {
+        self.standings.iter().find(|standing| standing.bound < 0)
+    }
+
+    /// No solution is worth more.
+    pub(super) fn bound(&self) -> i64 {
+        self.whole.cover.value_of(&self.settled)
+            + self.standings.iter().map(|standing| standing.bound).sum::<i64>()
+    }
+}
+
+impl Purpose {
+    /// The shortcuts that lose nothing that is asked for, or that the user added.
+    fn shortcuts(self, query: Query) -> Shortcuts {
+        let (mut steps, is_plain) = (
+            Shortcuts::from(query.settings),
+            query.added.numbered.is_empty() && query.added.start.is_none(),
+        );
+        let allowed = [
+            (Shortcut::Dominance, is_plain && self == Self::Solve),
+            (Shortcut::Symmetry, is_plain && self == Self::Solve),
+            (Shortcut::Classes, is_plain && self == Self::Count),
+            (Shortcut::Components, self != Self::List),
+        ];
+        for (step, is_allowed) in allowed {
+            steps = steps.with(step, is_allowed && steps.uses(step));
+        }
+        steps
+    }
+}
+
+pub(super) fn prelude(query: Query, method: &dyn Method, purpose: Purpose) -> Result<Prelude> {
+    let Query { problem, added, .. } = query;
+    let steps = purpose.shortcuts(query);
+    let settings = &query.settings.clone().with(Shortcut::Symmetry, steps.uses(Shortcut::Symmetry));
+    let cells = problem
+        .board()
+        .filter(|_| purpose != Purpose::Count)
+        .map_or(0, |board| board.open_cells().count());
+    let watch = &query
+        .watch
+        .earlier_by((WRAP_UP_PER_CELL * cells as u32).saturating_sub(TOLERATED_OVERRUN));
+
+    let mut whole = Reduction::new(problem, watch)?;
+    whole.constrain(&added.numbered, watch)?;
+    let seeks_reasons = steps.uses(Shortcut::Colouring);
+    if seeks_reasons && let Some(reason) = obstruction(problem, &whole, watch) {
+        return Ok(Prelude::Impossible(reason));
+    }
+    if steps.uses(Shortcut::Symmetry) || steps.uses(Shortcut::Classes) {
+        whole.note_symmetries(problem, watch)?;
+    }
+    let Parts { open: parts, settled } = whole.parts(steps, watch)?;
+    parts.iter().try_for_each(|part| method.admit(&part.cover))?;
+    let _answer = (purpose != Purpose::Count)
+        .then(|| watch.claim(answer_bytes(&whole), "the answer"))
+        .transpose()?;
+
+    let (mut standings, mut reason) = (Standing::of_parts(&parts, watch)?, None);
+    if let Some((start, _)) = &added.start {
+        parts
+            .iter()
+            .zip(&mut standings)
+            .for_each(|(part, standing)| standing.best = Some(share_of(start, part)));
+    }
+    let is_packing = problem.goal() != Goal::Tile;
+    if let [only] = &mut standings[..]
+        && seeks_reasons
+        && is_packing
+        && settled.is_empty()
+        && let Some((bound, why)) = imperfection(problem, &whole, watch)
+    {
+        only.tighten(bound - 1, parts[0].cover.value_step(), Proof::Reason);
+        reason = Some(why);
+    }
+    if is_packing || purpose == Purpose::Solve {
+        let watch = &watch.leaving(WRAP_UP_PER_OPTION * whole.cover.option_count() as u32);
+        let sure = whole.cover.value_of(&settled) as u64;
+        standings = solve_parts(method, &parts, standings, sure, settings, watch)?;
+    }
+    Ok(Prelude::Open(Box::new(Optima { whole, parts, standings, settled, reason })))
+}
+
+/// What the sorted options of a solution come to in `part`.
+fn share_of(solution: &[u32], part: &Part) -> Found {
+    let is_chosen = |&option: &u32| solution.binary_search(&part.options[option as usize]).is_ok();
+    let options: Vec<u32> = (0..part.options.len() as u32).filter(is_chosen).collect();
+    Found { value: part.cover.value_of(&options), options, finder: "start" }
+}
+
+/// For the answer with the most pieces that the cover allows.
+fn answer_bytes(whole: &Reduction) -> usize {
+    let cover = &whole.cover;
+    let smallest =
+        (0..cover.option_count() as u32).map(|option| cover.cells_of(option).len()).min();
+    let pieces = smallest.map_or(0, |size| cover.option_count().min(cover.cells / size));
+    ANSWER_BYTES_PER_PIECE * pieces + ANSWER_BYTES_PER_CELL * cover.cells.min(cover.options.size())
+}
+
+/// Each part gets time by its size, and what one leaves goes to the next. A second pass gives
+/// what the last leaves to those still open. `sure` is the value that lies outside all parts.
+fn solve_parts(
+    method: &dyn Method,
+    parts: &[Part],
+    mut standings: Vec<Standing>,
+    sure: u64,
+    settings: &Settings,
+    watch: &Watch,
+) -> Result<Vec<Standing>> {
+    let reached = |standing: &Standing| standing.value().max(0) as u64;
+    let mut best_elsewhere = sure + standings.iter().map(reached).sum::<u64>();
+    let mut bound_elsewhere = sure + standings.iter().map(|s| s.bound.max(0) as u64).sum::<u64>();
+    for is_first_pass in [true, false] {
+        let size = |index: usize| parts[index].cover.option_count() + 1;
+        let open: Vec<usize> = (0..parts.len()).filter(|&i| !standings[i].is_closed()).collect();
+        let mut size_left: usize = open.iter().map(|&index| size(index)).sum();
+        for index in open.into_iter().take_while(|_| !watch.stopped()) {
+            let standing = &mut standings[index];
+            best_elsewhere -= reached(standing);
+            bound_elsewhere -= standing.bound as u64;
+            // Many tiny parts are mostly quick, so each may run well over its exact share.
+            let share = (size(index) as f64 / size_left as f64).max(0.02);
+            size_left -= size(index);
+            let gives_way =
+                is_first_pass && size_left > 0 && settings.chosen_engine() == Engine::Auto;
+            let watch = match watch.time_left() {
+                None if gives_way => watch.with_budget(WORK_IN_FIRST_PASS),
+                _ => watch.share(share),
+            };
+            let watch = watch.map_progress(move |progress| match progress {
+                Progress::Bounds { best, bound } => Some(Progress::Bounds {
+                    best: best + best_elsewhere,
+                    bound: bound + bound_elsewhere,
+                }),
+                other => Some(other),
+            });
+            *standing =
+                engine::optimise(method, &parts[index].cover, settings, standing.clone(), &watch)?;
+            if standing.bound < 0 {
+                return Ok(standings);
+            }
+            best_elsewhere += reached(standing);
+            bound_elsewhere += standing.bound as u64;
+        }
+    }
+    for (part, standing) in parts.iter().zip(&mut standings) {
+        standing.fall_back(&part.cover, settings);
+    }
+    Ok(standings)
+}

@@ -15,6 +15,9 @@
 //! # Ok::<(), polycover::Error>(())
 //! ```
 //!
+//! A [`Model`] holds a problem's placements, takes constraints of your own, and gives its formula.
+//! [`sat`] has the traits for your own solver or encoding.
+//!
 //! The default feature `cli` builds the command-line program. A library user can turn it off.
 
 mod bound;
@@ -41,6 +44,6 @@ pub use puzzle::{
     Board, Cell, Copies, Goal, HoleFilling, Matrix, Moves, Piece, Placement, Problem, Puzzle,
     Shape, Spot, Status,
 };
-pub use run::{Count, CrossCheck, Distinct, Listing, Model, Solution, count, list, solve};
+pub use run::{Count, CrossCheck, Distinct, Item, Listing, Model, Solution, count, list, solve};
 pub use support::parallel::in_order;
 pub use support::{Cancel, Error, ErrorKind, InputError, Limits, Progress, Result, Watch};

@@ -112,7 +112,7 @@ impl Prover<'_> {
         for (step, placement) in packing.placements().iter().enumerate() {
             watch.check_at(step)?;
             let (region, index) = self.atlas.locate(placement).ok_or_else(lost)?;
-            reached[region] += i64::from(regions[region].placements[index as usize].worth);
+            reached[region] += i64::from(regions[region].placements[index as usize].value);
         }
         Ok(reached.into_iter().map(Some).collect())
     }

@@ -176,7 +176,7 @@ pub(super) fn budgets(
         items.iter().filter(|&&item| region.items[item as usize].is_cell()).count() as i64
     };
     let rates =
-        region.placements.iter().map(|listed| (i64::from(listed.worth), size(&listed.items)));
+        region.placements.iter().map(|listed| (i64::from(listed.value), size(&listed.items)));
     let (worth, scale) =
         rates.clone().max_by(|a, b| (a.0 * b.1).cmp(&(b.0 * a.1))).unwrap_or((1, 1));
     let weights = region.items.iter().map(|item| if item.is_cell() { worth } else { 0 }).collect();
@@ -204,7 +204,7 @@ fn as_cover(region: &Region, with_minimums: bool, watch: &Watch) -> Result<Cover
     cover.sites = region.items.iter().filter_map(|item| site(item.subject)).collect();
     for (step, listed) in region.placements.iter().enumerate() {
         watch.check_at(step)?;
-        cover.add_option(listed.items.iter().copied(), listed.worth);
+        cover.add_option(listed.items.iter().copied(), listed.value);
     }
     Ok(cover)
 }

@@ -1,9 +1,9 @@
 //! The engines by name, and what each must be able to do. A new one is a file and an entry here.
 
-use super::Task;
 use super::auto::Auto;
 use super::census::{Census, Counted, Visit};
 use super::exact::{dlx::Dlx, frontier::Frontier, sat::Sat};
+use super::{Settings, Task};
 use crate::cover::Cover;
 use crate::support::{Error, Result, named_enum};
 
@@ -23,18 +23,20 @@ named_enum! {
     }
 }
 
-impl Engine {
+impl Settings {
     /// `None` for the reference, which works on problems and not on covers.
-    pub(crate) fn method(self) -> Option<&'static dyn Method> {
-        match self {
-            Self::Auto => Some(&Auto),
-            Self::Sat => Some(&Sat),
-            Self::Frontier => Some(&Frontier),
-            Self::Dlx => Some(&Dlx),
-            Self::Backtrack => None,
+    pub(crate) fn method(&self) -> Option<&'static dyn Method> {
+        match self.chosen_engine() {
+            Engine::Auto => Some(&Auto),
+            Engine::Sat => Some(&Sat),
+            Engine::Frontier => Some(&Frontier),
+            Engine::Dlx => Some(&Dlx),
+            Engine::Backtrack => None,
         }
     }
+}
 
+impl Engine {
     pub(super) fn refuse_clauses(self, cover: &Cover) -> Result<()> {
         let refusal = Error::Unhonoured {
             engine: self.name(),

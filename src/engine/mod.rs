@@ -9,13 +9,15 @@ mod method;
 mod relax;
 mod schedule;
 mod settings;
+mod stats;
 
 pub(crate) use census::Census;
+pub use ledger::Proof;
 pub(crate) use ledger::{Found, Standing};
-pub use ledger::{Proof, Stats};
 pub use method::Engine;
 pub(crate) use method::Method;
 pub use settings::{Search, Settings};
+pub use stats::Stats;
 
 use std::sync::Arc;
 

@@ -179,7 +179,7 @@ fn conclude(
         )));
     }
     let own_bound =
-        own.upper_bound.or((own.status != crate::Status::Infeasible).then_some(u64::MAX));
+        own.upper_bound.or((own.status != crate::puzzle::Status::Infeasible).then_some(u64::MAX));
     let (bound, proof) = match ceiling {
         Some(ceiling) if packing.is_none() || ceiling < own_bound => (ceiling, Proof::Solver),
         _ if packing.is_none() => (Some(crate::reference::ceiling(problem)), Proof::Area),

@@ -8,10 +8,9 @@ use std::io::{self, Write};
 
 use super::format::{Asks, Body, Content, Format, Source};
 use super::header::Header;
-use super::names;
 use crate::input;
 use crate::puzzle::{Matrix, Problem};
-use crate::reduce::Reduction;
+use crate::reduce::{Reduction, names};
 use crate::support::{Error, Result, Watch};
 
 pub(super) const FORMAT: Format = Format {

@@ -9,11 +9,11 @@ use super::header::Header;
 use super::linear::Linear;
 use super::{Request, dimacs, dlx, icnf, json, lp, opb, wcnf};
 use crate::cover::Part;
-use crate::engine::{self, Shortcut};
+use crate::engine;
 use crate::puzzle::{Goal, Problem};
 use crate::reduce::Reduction;
 use crate::sat::Cnf;
-use crate::sat::encode::Encoder;
+
 use crate::support::{Error, Result, Watch, named_enum};
 
 named_enum! {
@@ -130,17 +130,6 @@ impl Source<'_> {
     }
 
     pub(super) fn clauses(&self) -> Result<Cnf> {
-        let (cover, settings, watch) = (&self.part.cover, &self.request.settings, self.watch);
-        let mut encoder = Encoder::new(cover, settings, watch)?;
-        let wants_weights = self.at_least > 0 && settings.uses(Shortcut::Lp);
-        let weights = wants_weights.then(|| engine::weigh(cover, settings, None, -1, watch));
-        encoder.break_symmetries();
-        // Past the sum of all values every target is as hopeless, and this one cannot overflow.
-        let hopeless = cover.values.iter().map(|&value| i64::from(value)).sum::<i64>() + 1;
-        for unit in encoder.at_least(self.floor().min(hopeless), weights.as_deref())? {
-            encoder.cnf.add([unit]);
-        }
-        watch.check()?;
-        encoder.cnf.without_repeats(watch)
+        engine::formula(&self.part.cover, self.floor(), &self.request.settings, self.watch)
     }
 }

@@ -8,13 +8,14 @@ use std::io::{self, Write};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
+use super::Target;
 use super::constraints::Constraints;
 use super::format::{Asks, Body, Content, Format, Source};
 use super::header::Header;
 use super::stored::{Fields, Stored, Visit, placement_at};
-use super::{Target, names};
 use crate::cover::{Cover, Tint};
 use crate::puzzle::Problem;
+use crate::reduce::names;
 use crate::support::{InputError, Result, Watch};
 
 pub(super) const FORMAT: Format = Format {

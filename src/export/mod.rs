@@ -14,7 +14,7 @@ mod icnf;
 mod json;
 pub(crate) mod linear;
 mod lp;
-mod names;
+
 mod opb;
 mod question;
 mod stored;
@@ -114,7 +114,10 @@ impl Export {
         let at_least = asked.0.unwrap_or(0);
         let source = Source { problem, request, whole: &whole, part: &part, at_least, watch };
         let body = (format.build)(&source)?;
-        drop(watch.claim(8 * problem.board().map_or(0, crate::Board::cell_count), "the header")?);
+        drop(watch.claim(
+            8 * problem.board().map_or(0, crate::puzzle::Board::cell_count),
+            "the header",
+        )?);
         let mut header = Header::new(problem, whole, request, asked)?;
         (header.options, header.variables) = (part.options, body.variables());
         Ok(Self { header, body })

@@ -1,7 +1,7 @@
 //! What a format has to provide. A new one is a file with a [`Codec`], and a line in `formats!`.
 
+use super::quota::Quota;
 use super::source::Source;
-use super::tally::Tally;
 use crate::puzzle::Problem;
 use crate::support::Result;
 
@@ -15,7 +15,7 @@ pub(super) struct Codec {
     /// The most bytes that reading a text of this length takes.
     pub(super) memory: fn(usize) -> usize,
     /// At least one case. The flag says that the format was guessed, not named.
-    pub(super) read: fn(Source, bool, &mut Tally) -> Result<Vec<Problem>>,
+    pub(super) read: fn(Source, bool, &mut Quota) -> Result<Vec<Problem>>,
     /// The text of a case, or `None` if the format cannot ask the same question.
     pub(super) write_case: fn(&Problem) -> Result<Option<String>>,
     /// What stands above so many cases.

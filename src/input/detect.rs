@@ -5,8 +5,8 @@
 //! taken back from such a claim.
 
 use super::dlx_head::{self, Fit};
+use super::quota::Quota;
 use super::source::{Source, is_blank, is_number, quote, words};
-use super::tally::Tally;
 use super::{Format, fill, judge, matrix, schema};
 use crate::support::{Error, Result};
 
@@ -16,7 +16,7 @@ const HEAD_LINES: usize = 50;
 const HEAD_BYTES: usize = 1 << 20;
 
 /// The content of the Markdown code block, if the text has one.
-pub(super) fn unfence<'a>(source: Source<'a>, tally: &mut Tally) -> Result<Source<'a>> {
+pub(super) fn unfence<'a>(source: Source<'a>, quota: &mut Quota) -> Result<Source<'a>> {
     let text = source.text;
     if signed(text).is_some() || !(text.contains("```") || text.contains("~~~")) {
         return Ok(source);
@@ -35,7 +35,7 @@ pub(super) fn unfence<'a>(source: Source<'a>, tally: &mut Tally) -> Result<Sourc
     let outside = [&text[..source.offset(opening)], &text[end + closing.len()..]];
     for line in outside.into_iter().filter_map(|part| Source::new(part).lines().next()) {
         let (number, line) = (source.line(line), quote(line));
-        tally.warn(|| format!("line {number}: skipped the text outside the code block: {line}"));
+        quota.warn(|| format!("line {number}: skipped the text outside the code block: {line}"));
     }
     Ok(source.starting_at(opening).with_text(&text[start..end]))
 }

@@ -10,8 +10,8 @@ use super::Codec;
 use super::dlx_head::{
     self, Fit, declares, first_word, has_cost, is_picture, is_remark, split_value,
 };
+use super::quota::{Quota, within};
 use super::source::{Source, is_number, quote};
-use super::tally::{Tally, within};
 use crate::puzzle::{Matrix, Piece, Problem};
 use crate::support::{Error, Result};
 
@@ -19,7 +19,7 @@ pub(super) const CODEC: Codec = Codec {
     signature: Some(HEADER),
     holds_many: false,
     memory: |length| 8 * length + (20 * length).min(160 << 20),
-    read: |source, guessed, tally| Ok(vec![read(source, guessed, tally)?.into()]),
+    read: |source, guessed, quota| Ok(vec![read(source, guessed, quota)?.into()]),
     write_case: |case| match case {
         Problem::Matrix(matrix) => write(matrix).map(Some),
         Problem::Board(_) | Problem::Holes(_) => Ok(None),
@@ -41,7 +41,7 @@ pub(super) const MAX_WORDS: usize = 16_000_000;
 pub(super) type Item<'a> = (&'a str, Option<RangeInclusive<u32>>);
 
 /// `guessed` says that DLX was chosen only because the text resembles no other format.
-fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<Matrix> {
+fn read(source: Source, guessed: bool, quota: &mut Quota) -> Result<Matrix> {
     let version = source.text.strip_prefix(HEADER).map(first_word);
     if let Some(version) = version.filter(|word| word.parse().is_ok_and(|number: u32| number > 2)) {
         let cause = format!("this is version {version}; polycover reads 1 and 2");
@@ -67,9 +67,9 @@ fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<Matrix> {
     let item_line = lines.clone().nth(above).ok_or_else(|| source.cut_off("the line of items"))?;
     for line in lines.by_ref().take(above) {
         if !line.starts_with('#') && !line.starts_with("//") {
-            tally.skip_title(source, line);
+            quota.skip_title(source, line);
         } else if line.len() > item_line.len() && declares(line, item_line) {
-            tally.warn(|| {
+            quota.warn(|| {
                 format!(
                     "line {}: skipped {} as a comment, not as the items",
                     source.line(line),
@@ -81,7 +81,7 @@ fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<Matrix> {
     lines.next();
     if guessed && !ours && is_remark(item_line) {
         let (number, word) = (source.line(item_line), first_word(item_line));
-        tally.warn(|| {
+        quota.warn(|| {
             format!("line {number}: read `{word}` as an item; DLX comments begin with `|`")
         });
     } else if guessed
@@ -89,7 +89,7 @@ fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<Matrix> {
         && lines.clone().next().is_some()
         && lines.clone().all(super::matrix::is_row)
     {
-        tally.warn(|| {
+        quota.warn(|| {
             "read as DLX with items named by digits; the format `matrix` reads rows of 0 and 1"
                 .into()
         });
@@ -117,7 +117,7 @@ fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<Matrix> {
             );
             return Err(source.line_fault(line, cause));
         }
-        tally.check_at(matrix.option_count())?;
+        quota.check_at(matrix.option_count())?;
         let (uses, value) = split_value(line);
         let value = value.map(|digits| parse_value(source, digits)).transpose()?;
         let added = add_option(&mut matrix, uses).map_err(|e| source.place(line, explain(e)))?;
@@ -127,7 +127,7 @@ fn read(source: Source, guessed: bool, tally: &mut Tally) -> Result<Matrix> {
                          that may stay unused";
             matrix.set_value(added.ok_or_else(|| source.line_fault(line, cause))?, value)?;
         } else if added.is_none() {
-            tally.warn(|| {
+            quota.warn(|| {
                 let (number, option) = (source.line(line), quote(line));
                 format!("line {number}: dropped option {option}, which has no primary item")
             });

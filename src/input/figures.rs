@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::quota::Quota;
 use super::sketch::{Flaw, Part, Sketch};
 use super::source::{Source, offset_in, quote, trim};
-use super::tally::Tally;
 use super::tree::{Node, Value};
 use crate::puzzle::{Board, Cell, Shape};
 use crate::support::{Error, Result};
@@ -13,7 +13,7 @@ const USE_CELLS: &str = "give coordinates under the key `cells`, in place of `sh
 
 pub(super) struct Figures<'a, 'b> {
     pub(super) source: Source<'a>,
-    pub(super) tally: &'b mut Tally,
+    pub(super) quota: &'b mut Quota,
 }
 
 impl Figures<'_, '_> {
@@ -22,7 +22,7 @@ impl Figures<'_, '_> {
         let layers = if layered { node.one_or_many() } else { std::slice::from_ref(node) };
         let parts = layers.iter().map(|layer| self.part(layer)).collect::<Result<Vec<_>>>()?;
         let sketch = self.sketch(node, layers, &parts, false)?;
-        self.tally.add_board(sketch.extent)?;
+        self.quota.add_board(sketch.extent)?;
         sketch.board(layered || sketch.extent[0] > 1)
     }
 
@@ -111,7 +111,7 @@ impl Figures<'_, '_> {
             return Err(source.fault(node.raw, cause));
         } else if could_be && (fits_board || has_origin) {
             let line = || source.line(node.raw);
-            self.tally
+            self.quota
                 .warn(|| format!("line {}: read a shape as rows of 0 and 1; {USE_CELLS}", line()));
         }
         Ok(())
@@ -127,7 +127,7 @@ impl Figures<'_, '_> {
         let source = self.source;
         let sketch = Sketch::new(parts, is_shape).map_err(|flaw| self.flawed(layers, flaw))?;
         if let Some(remark) = sketch.remark {
-            self.tally.warn(|| format!("line {}: {remark}", source.line(node.raw)));
+            self.quota.warn(|| format!("line {}: {remark}", source.line(node.raw)));
         }
         Ok(sketch)
     }

@@ -6,8 +6,8 @@
 
 use super::Codec;
 use super::drawing::{draw_board, fill_board};
+use super::quota::{MAX_NESTING, Quota, within};
 use super::source::{Source, is_blank, quote, trim};
-use super::tally::{MAX_NESTING, Tally, within};
 use crate::puzzle::{Board, HoleFilling, Problem, Spot};
 use crate::support::{Error, Result};
 
@@ -15,7 +15,7 @@ pub(super) const CODEC: Codec = Codec {
     signature: None,
     holds_many: true,
     memory: |length| 3 * length,
-    read: |source, _, tally| read(source, tally),
+    read: |source, _, quota| read(source, quota),
     write_case: |case| match case {
         Problem::Holes(filling) => Ok(Some(write(filling))),
         Problem::Board(_) | Problem::Matrix(_) => Ok(None),
@@ -85,20 +85,20 @@ fn comment(text: &str) -> Option<&str> {
     text.lines().next().filter(|_| hash || text.starts_with("//"))
 }
 
-fn read(source: Source, tally: &mut Tally) -> Result<Vec<Problem>> {
-    let mut reader = Reader::run(source, tally, true)?;
+fn read(source: Source, quota: &mut Quota) -> Result<Vec<Problem>> {
+    let mut reader = Reader::run(source, quota, true)?;
     if reader.cases.is_empty() && reader.waiting.is_none() {
-        reader = Reader::run(source, tally, false)?;
+        reader = Reader::run(source, quota, false)?;
     } else if let Some(skipped) = reader.commented_grid {
         let line = source.line(skipped);
-        reader.tally.warn(|| format!("line {line}: skipped the grids in comments, from here on"));
+        reader.quota.warn(|| format!("line {line}: skipped the grids in comments, from here on"));
     }
     reader.finish()
 }
 
 struct Reader<'a, 'b> {
     source: Source<'a>,
-    tally: &'b mut Tally,
+    quota: &'b mut Quota,
     rest: &'a str,
     /// The brackets that are open around the grids.
     brackets: Vec<&'a str>,
@@ -115,10 +115,10 @@ struct Reader<'a, 'b> {
 }
 
 impl<'a, 'b> Reader<'a, 'b> {
-    fn run(source: Source<'a>, tally: &'b mut Tally, skips_comments: bool) -> Result<Self> {
+    fn run(source: Source<'a>, quota: &'b mut Quota, skips_comments: bool) -> Result<Self> {
         let mut reader = Reader {
             source,
-            tally,
+            quota,
             rest: source.text,
             brackets: Vec::new(),
             label: None,
@@ -232,7 +232,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             self.skip_comma();
         }
         let extent = [1, rows, width.unwrap_or(0)];
-        self.tally.add_board(extent)?;
+        self.quota.add_board(extent)?;
         Ok(Grid { start, label: self.label.take(), extent, ones })
     }
 
@@ -286,7 +286,7 @@ impl<'a, 'b> Reader<'a, 'b> {
                 return Err(self.source.fault(first.start, cause));
             }
         };
-        self.tally.add_case()?;
+        self.quota.add_case()?;
         self.cases
             .push(HoleFilling::new(board.into_board(false)?, table.into_board(true)?)?.into());
         Ok(())

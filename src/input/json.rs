@@ -7,8 +7,8 @@ use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
+use super::quota::{MAX_NESTING, within};
 use super::source::{Source, is_blank, quote};
-use super::tally::{MAX_NESTING, within};
 use super::tree::{Node, Value};
 use crate::support::{Error, Result};
 

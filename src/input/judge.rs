@@ -4,9 +4,9 @@
 //! is given must be met exactly, so that a file cut off between cases is noticed.
 
 use super::drawing::{JUDGE_BOARD, Legend, SHAPE, draw_board, draw_shape, fill_board, stray};
+use super::quota::{MAX_CASES, Quota, within};
 use super::sketch::shape_of;
 use super::source::{Source, is_blank, is_number, quote, trim, words};
-use super::tally::{MAX_CASES, Tally, within};
 use super::{Codec, Format, shapes};
 use crate::puzzle::{Board, Cell, Copies, Goal, Moves, Piece, Problem, Puzzle, Shape, Spot};
 use crate::support::Result;
@@ -15,13 +15,13 @@ pub(super) const BOARDCOVER2: Codec = Codec {
     signature: None,
     holds_many: true,
     memory: |length| 3 * length,
-    read: |source, _, tally| read(source, Format::Boardcover2, tally),
+    read: |source, _, quota| read(source, Format::Boardcover2, quota),
     write_case: |case| Ok(write(case, Format::Boardcover2)),
     head: |cases| format!("{cases}\n"),
 };
 
 pub(super) const BOARDCOVER: Codec = Codec {
-    read: |source, _, tally| read(source, Format::Boardcover, tally),
+    read: |source, _, quota| read(source, Format::Boardcover, quota),
     write_case: |case| Ok(write(case, Format::Boardcover)),
     ..BOARDCOVER2
 };
@@ -42,7 +42,7 @@ pub(super) fn is_row(line: &str) -> bool {
     line.chars().all(|c| matches!(c, '#' | '.') || is_blank(c))
 }
 
-fn read(source: Source, format: Format, tally: &mut Tally) -> Result<Vec<Problem>> {
+fn read(source: Source, format: Format, quota: &mut Quota) -> Result<Vec<Problem>> {
     let mut lines = source.lines().peekable();
     // A line of sizes with a slip in it is no title, and neither is the row after it.
     let is_title = |line: &&str| {
@@ -51,7 +51,7 @@ fn read(source: Source, format: Format, tally: &mut Tally) -> Result<Vec<Problem
             && words(line).take(5).filter(|w| is_number(w)).count() < 3
     };
     while let Some(title) = lines.next_if(is_title) {
-        tally.skip_title(source, title);
+        quota.skip_title(source, title);
     }
     let count_line = lines.next_if(|line| is_number(line));
     let count = count_line.map(|line| case_count(source, line)).transpose()?;
@@ -66,13 +66,13 @@ fn read(source: Source, format: Format, tally: &mut Tally) -> Result<Vec<Problem
         };
         let header = lines.next().ok_or_else(|| source.cut_off(&name))?;
         let mut case = Case { source, name, lines: &mut lines };
-        let puzzle = case.read(header, format, tally);
+        let puzzle = case.read(header, format, quota);
         cases.push(puzzle.map_err(|error| source.place(header, error))?.into());
     }
     if let Some(&answers) = lines.clone().peek().filter(|_| are_answers(lines.clone(), cases.len()))
     {
         let (number, shown) = (source.line(answers), quote(answers));
-        tally
+        quota
             .warn(|| format!("line {number}: skipped {shown} and the rest as the sample's output"));
     } else if let Some(extra) = lines.next() {
         let (count, shown) = (cases.len(), quote(extra));
@@ -80,7 +80,7 @@ fn read(source: Source, format: Format, tally: &mut Tally) -> Result<Vec<Problem
         return Err(source.line_fault(extra, cause));
     }
     if count.is_none() {
-        tally.warn(|| format!("no case count; read {} as {format}", cases.len()));
+        quota.warn(|| format!("no case count; read {} as {format}", cases.len()));
     }
     Ok(cases)
 }
@@ -108,7 +108,7 @@ struct Case<'a, 'b> {
 }
 
 impl Case<'_, '_> {
-    fn read(&mut self, header: &str, format: Format, tally: &mut Tally) -> Result<Puzzle> {
+    fn read(&mut self, header: &str, format: Format, quota: &mut Quota) -> Result<Puzzle> {
         let layout = if format == Format::Boardcover { "H W" } else { "H W R C" };
         if !is_numbers(header) || words(header).count() != words(layout).count() {
             let (name, found) = (&self.name, quote(header));
@@ -116,8 +116,8 @@ impl Case<'_, '_> {
             return Err(self.source.line_fault(header, cause));
         }
         let sides = words(header).map(shapes::side).collect::<Result<Vec<_>>>()?;
-        tally.add_case()?;
-        tally.add_board([1, sides[0], sides[1]])?;
+        quota.add_case()?;
+        quota.add_board([1, sides[0], sides[1]])?;
         if let [_, _, rows, columns] = sides[..] {
             Board::count_cells("block", [1, rows, columns])?;
         }
@@ -127,7 +127,7 @@ impl Case<'_, '_> {
             BLOCK_NAME,
             shape_of(self.grid("block", SHAPE, rows, columns)?.open_cells())?,
         );
-        tally.add_piece(&block)?;
+        quota.add_piece(&block)?;
         Puzzle::new(board, vec![block])
     }
 

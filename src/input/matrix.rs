@@ -6,8 +6,8 @@
 use std::ops::ControlFlow;
 
 use super::dlx::{MAX_ITEMS, MAX_OPTIONS, MAX_WORDS};
+use super::quota::{Quota, within};
 use super::source::{Source, is_blank, is_number, quote, trim, words};
-use super::tally::{Tally, within};
 use super::{Codec, dlx, judge};
 use crate::puzzle::{Matrix, Problem};
 use crate::support::{Error, Result};
@@ -16,7 +16,7 @@ pub(super) const CODEC: Codec = Codec {
     signature: None,
     holds_many: false,
     memory: dlx::CODEC.memory,
-    read: |source, _, tally| Ok(vec![read(source, tally)?.into()]),
+    read: |source, _, quota| Ok(vec![read(source, quota)?.into()]),
     write_case: |case| match case {
         Problem::Matrix(matrix) => Ok(can_state(matrix).then(|| write(matrix))),
         Problem::Board(_) | Problem::Holes(_) => Ok(None),
@@ -160,7 +160,7 @@ pub(super) fn is_row(line: &str) -> bool {
     Start::at(line).is_some()
 }
 
-fn read(source: Source, tally: &mut Tally) -> Result<Matrix> {
+fn read(source: Source, quota: &mut Quota) -> Result<Matrix> {
     let column = || {
         let line = source.lines().find(|line| bit(line).is_some())?;
         Some(Start { line, split: Split::Spaces, margin: 0, width: 1 })
@@ -171,7 +171,7 @@ fn read(source: Source, tally: &mut Tally) -> Result<Matrix> {
     let mut head = Head::default();
     for line in above.lines().filter(|line| !is_comment(trim(line))) {
         if head.add(line, &mut start).map_err(|error| source.place(line, error))?.is_continue() {
-            tally.skip_title(source, trim(line));
+            quota.skip_title(source, trim(line));
         }
     }
     let Start { split, margin, width, .. } = start;
@@ -212,9 +212,9 @@ fn read(source: Source, tally: &mut Tally) -> Result<Matrix> {
         }
         (rows, ones) = (rows + 1, ones + used.len());
         within("options", rows, MAX_OPTIONS).and(within("ones in a matrix", ones, MAX_WORDS))?;
-        tally.check_at(rows)?;
+        quota.check_at(rows)?;
         if used.is_empty() {
-            tally.warn(|| format!("line {}: dropped a row that has no 1", source.line(line)));
+            quota.warn(|| format!("line {}: dropped a row that has no 1", source.line(line)));
             return Ok(());
         }
         matrix.add_option(used).map(drop)

@@ -16,11 +16,11 @@ mod judge;
 mod layout;
 mod matrix;
 mod puzzle_file;
+mod quota;
 mod schema;
 mod shapes;
 mod sketch;
 mod source;
-mod tally;
 mod tree;
 mod write;
 
@@ -29,14 +29,14 @@ pub use shapes::{board, pieces, set};
 pub use write::{write, write_as};
 
 pub(crate) use judge::boardcover_puzzle;
+pub(crate) use quota::{MAX_BOARD_CELLS, MAX_CASES};
 pub(crate) use shapes::letter_name;
-pub(crate) use tally::{MAX_BOARD_CELLS, MAX_CASES};
 
 use crate::puzzle::Problem;
 use crate::support::{Error, Limits, Result};
 use codec::{Codec, formats};
+use quota::Quota;
 use source::Source;
-use tally::Tally;
 
 /// The size of the largest file that is read.
 pub const MAX_BYTES: usize = 64 << 20;
@@ -89,25 +89,25 @@ pub fn read(bytes: &[u8], format: Option<Format>) -> Result<Input> {
 /// [`read`] under a limit on memory or time. The error may also be
 /// [`Error::Stopped`](crate::Error::Stopped).
 pub fn read_within(bytes: &[u8], format: Option<Format>, limits: &Limits) -> Result<Input> {
-    tally::within("bytes in a file", bytes.len(), MAX_BYTES)?;
+    quota::within("bytes in a file", bytes.len(), MAX_BYTES)?;
     foreign::refuse_binary(bytes)?;
-    let mut tally = Tally::new(limits.start());
-    tally.check_memory(2 * bytes.len())?;
+    let mut quota = Quota::new(limits.start());
+    quota.check_memory(2 * bytes.len())?;
     let (text, guessed) = crate::support::text::decode(bytes)?;
     if guessed {
-        tally::within("bytes of decoded text", text.len(), MAX_BYTES)?;
-        tally.warn(|| "the file is not UTF-8, and was read as Windows-1252".into());
+        quota::within("bytes of decoded text", text.len(), MAX_BYTES)?;
+        quota.warn(|| "the file is not UTF-8, and was read as Windows-1252".into());
     }
-    let source = detect::unfence(Source::new(&text), &mut tally)?;
+    let source = detect::unfence(Source::new(&text), &mut quota)?;
     if source.lines().next().is_none() {
         return Err(source::unplaced("the input is empty"));
     }
-    let read = read_cases(source, format, &mut tally);
+    let read = read_cases(source, format, &mut quota);
     // Numbers under a title can pass for an exact cover, so success there proves little.
     let doubtful = match read {
-        Ok((Format::Dlx | Format::Matrix, _)) => format.is_none() && tally.has_warnings(),
+        Ok((Format::Dlx | Format::Matrix, _)) => format.is_none() && quota.has_warnings(),
         Ok(_) => false,
-        Err(Error::Stopped) => return Err(tally.why_stopped()),
+        Err(Error::Stopped) => return Err(quota.why_stopped()),
         Err(_) => true,
     };
     if let Some(refusal) = doubtful.then(|| foreign::refusal(source)).flatten()
@@ -116,16 +116,16 @@ pub fn read_within(bytes: &[u8], format: Option<Format>, limits: &Limits) -> Res
         return Err(refusal);
     }
     let (format, cases) = read?;
-    Ok(Input { format, cases, warnings: tally.into_warnings() })
+    Ok(Input { format, cases, warnings: quota.into_warnings() })
 }
 
 fn read_cases(
     source: Source,
     format: Option<Format>,
-    tally: &mut Tally,
+    quota: &mut Quota,
 ) -> Result<(Format, Vec<Problem>)> {
     let chosen = format.map_or_else(|| detect::format(source), Ok)?;
     let codec = chosen.codec();
-    tally.check_memory((codec.memory)(source.text.len()))?;
-    Ok((chosen, (codec.read)(source, format.is_none(), tally)?))
+    quota.check_memory((codec.memory)(source.text.len()))?;
+    Ok((chosen, (codec.read)(source, format.is_none(), quota)?))
 }

@@ -9,7 +9,7 @@ pub(super) const TOML: Codec = Codec {
     signature: None,
     holds_many: false,
     memory: |length| 60 * length,
-    read: |source, _, tally| Ok(vec![schema::read_toml(source, tally)?]),
+    read: |source, _, quota| Ok(vec![schema::read_toml(source, quota)?]),
     write_case: |case| Ok(puzzle(case).map(toml)),
     head: |_| String::new(),
 };
@@ -19,7 +19,7 @@ pub(super) const JSON: Codec = Codec {
     holds_many: true,
     // One document at a time is a tree, and its size has a limit.
     memory: |length| 4 * length + (54 * length).min(90 << 20),
-    read: |source, _, tally| schema::read_json(source, tally),
+    read: |source, _, quota| schema::read_json(source, quota),
     write_case: |case| Ok(puzzle(case).map(json)),
     head: |_| String::new(),
 };

@@ -3,9 +3,9 @@
 use super::drawing::fill_board;
 use super::figures::Figures;
 use super::json::Parser;
+use super::quota::Quota;
 use super::shapes::{self, Names};
 use super::source::{Source, choose, is_blank, is_number, quote, trim};
-use super::tally::Tally;
 use super::tree::{self, Node, Value};
 use crate::puzzle::{Board, Copies, Goal, Moves, Piece, Problem, Puzzle};
 use crate::support::{Error, Result};
@@ -20,9 +20,9 @@ pub(super) fn is_key(word: &str) -> bool {
     PUZZLE_KEYS.iter().any(|key| key.eq_ignore_ascii_case(word))
 }
 
-pub(super) fn read_toml(source: Source, tally: &mut Tally) -> Result<Problem> {
+pub(super) fn read_toml(source: Source, quota: &mut Quota) -> Result<Problem> {
     // A line such as `goal: pack` is a slip to report, and no title.
-    let source = below_titles(source, tally, |line| {
+    let source = below_titles(source, quota, |line| {
         let mut words = line.split(|c| c == ':' || is_blank(c)).filter(|word| !word.is_empty());
         line.trim_start_matches('=').contains('=')
             || line.starts_with('[')
@@ -31,15 +31,15 @@ pub(super) fn read_toml(source: Source, tally: &mut Tally) -> Result<Problem> {
     tree::check_toml_size(source.text)?;
     let text = source.text.replace(|c| is_blank(c) && !matches!(c, '\n' | '\t' | ' '), " ");
     let source = source.with_text(&text);
-    Reader { source, tally }.puzzle(&tree::parse_toml(source)?)
+    Reader { source, quota }.puzzle(&tree::parse_toml(source)?)
 }
 
 /// Reads one puzzle, a list of puzzles, or one after another as in JSON Lines.
-pub(super) fn read_json(source: Source, tally: &mut Tally) -> Result<Vec<Problem>> {
-    let source = below_titles(source, tally, |line| {
+pub(super) fn read_json(source: Source, quota: &mut Quota) -> Result<Vec<Problem>> {
+    let source = below_titles(source, quota, |line| {
         line.starts_with(['[', '"']) || line.starts_with("/*") || line.contains('{')
     });
-    let (mut parser, mut reader) = (Parser::new(source), Reader { source, tally });
+    let (mut parser, mut reader) = (Parser::new(source), Reader { source, quota });
     let mut cases = Vec::new();
     while let Some(document) = parser.next_document()? {
         for puzzle in document.one_or_many() {
@@ -51,18 +51,18 @@ pub(super) fn read_json(source: Source, tally: &mut Tally) -> Result<Vec<Problem
 
 fn below_titles<'a>(
     source: Source<'a>,
-    tally: &mut Tally,
+    quota: &mut Quota,
     is_data: fn(&str) -> bool,
 ) -> Source<'a> {
     let lines = source.lines().filter(|line| !line.starts_with('#') && !line.starts_with("//"));
     let Some(first) = lines.clone().find(|line| is_data(line)) else { return source };
-    lines.take_while(|line| !is_data(line)).for_each(|title| tally.skip_title(source, title));
+    lines.take_while(|line| !is_data(line)).for_each(|title| quota.skip_title(source, title));
     source.starting_at(first)
 }
 
 struct Reader<'a, 'b> {
     source: Source<'a>,
-    tally: &'b mut Tally,
+    quota: &'b mut Quota,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -71,7 +71,7 @@ impl<'a> Reader<'a, '_> {
         let [_, title, board, layers, set, listed, copies, moves, goal] =
             self.fields(node, "a puzzle", PUZZLE_KEYS)?;
         title.map(|title| title.text(self.source, "a title in quotes")).transpose()?;
-        let counted = self.tally.add_case();
+        let counted = self.quota.add_case();
         self.at(node, counted)?;
         let board = self.board(node, board, layers)?;
         let moves = self.choice(moves, "moves", Moves::NAMES)?.map(|index| Moves::ALL[index]);
@@ -114,7 +114,7 @@ impl<'a> Reader<'a, '_> {
         let built = match &node.value {
             Value::Text(size) if trim(size).starts_with(char::is_numeric) && layers.is_none() => {
                 shapes::size(size).and_then(|(extent, solid)| {
-                    self.tally.add_board(extent)?;
+                    self.quota.add_board(extent)?;
                     fill_board(extent, solid, Vec::new())
                 })
             }
@@ -137,12 +137,12 @@ impl<'a> Reader<'a, '_> {
             found.extend(members.into_iter().map(|piece| (node, piece.with_copies(copies))));
         }
         for (node, piece) in &found {
-            let counted = self.tally.add_piece(piece);
+            let counted = self.quota.add_piece(piece);
             self.at(node, counted)?;
         }
         for node in listed.map(Node::one_or_many).unwrap_or_default() {
             let piece = self.piece(node, copies, board.is_solid())?;
-            let counted = self.tally.add_piece(&piece);
+            let counted = self.quota.add_piece(&piece);
             self.at(node, counted)?;
             found.push((node, piece));
         }
@@ -215,7 +215,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn figures(&mut self) -> Figures<'a, '_> {
-        Figures { source: self.source, tally: self.tally }
+        Figures { source: self.source, quota: self.quota }
     }
 
     fn copies(&self, node: &Node) -> Result<Copies> {

@@ -3,8 +3,8 @@
 
 use super::drawing::{BOARD, fill_board, stray};
 use super::layout::{Layout, Row};
+use super::quota::{MAX_PIECE_CELLS, within};
 use super::source::{is_blank, quote, trim};
-use super::tally::{MAX_PIECE_CELLS, within};
 use crate::puzzle::{Board, Cell, Shape, Spot};
 use crate::support::{Error, Result};
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use toml::de::{DeTable, DeValue};
 
+use super::quota::within;
 use super::source::{Source, quote};
-use super::tally::within;
 use crate::support::{Error, Result};
 
 /// The TOML parser takes some 50 times the size of a text, and a kilobyte for each table.

@@ -65,9 +65,9 @@ impl Problem {
     }
 
     /// What a legal placement adds to an answer's value.
-    pub(crate) fn worth(&self, placement: &Placement) -> u64 {
+    pub(crate) fn value_of(&self, placement: &Placement) -> u64 {
         match self {
-            Self::Board(puzzle) => puzzle.worth(&puzzle.pieces[placement.piece]).into(),
+            Self::Board(puzzle) => puzzle.value_of(&puzzle.pieces[placement.piece]).into(),
             Self::Holes(_) => placement.cells.len() as u64,
             Self::Matrix(matrix) => matrix.value(placement.piece).unwrap_or(1).into(),
         }
@@ -194,7 +194,7 @@ impl Puzzle {
     }
 
     /// What one copy of `piece` adds to an answer's value. A tiling counts its pieces.
-    pub(crate) fn worth(&self, piece: &Piece) -> u32 {
+    pub(crate) fn value_of(&self, piece: &Piece) -> u32 {
         match self.goal {
             Goal::Pack | Goal::Tile => 1,
             Goal::Cells => piece.shape.cells().len() as u32,

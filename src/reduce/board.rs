@@ -98,7 +98,7 @@ fn forms_and_tallies(
         if max == 0 {
             continue;
         }
-        let value = if puzzle.goal() == Goal::Tile { 0 } else { puzzle.worth(piece) };
+        let value = if puzzle.goal() == Goal::Tile { 0 } else { puzzle.value_of(piece) };
         for offsets in orientations(piece.shape.cells(), &turns) {
             let anchors = anchor_ranges(puzzle.board(), &offsets);
             let places = anchors.iter().map(|range| range.len()).product::<usize>().min(open);

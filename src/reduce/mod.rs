@@ -7,6 +7,7 @@ mod dominance;
 mod holes;
 mod likeness;
 mod matrix;
+pub(crate) mod names;
 mod obstruction;
 mod orbits;
 mod orient;

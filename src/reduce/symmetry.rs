@@ -61,7 +61,7 @@ fn piece_images(puzzle: &Puzzle, turn: Turn) -> Option<Vec<u32>> {
     for (index, piece) in
         puzzle.pieces().iter().enumerate().filter(|(_, p)| p.copies.max != Some(0))
     {
-        let worth = if puzzle.goal() == Goal::Tile { 0 } else { puzzle.worth(piece) };
+        let worth = if puzzle.goal() == Goal::Tile { 0 } else { puzzle.value_of(piece) };
         let forms = orientations(piece.shape.cells(), &allowed);
         alike.entry((forms, piece.copies, worth)).or_default().push(index as u32);
     }

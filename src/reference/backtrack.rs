@@ -1,13 +1,13 @@
 //! The classic backtracker: at the first undecided cell try each form, then try leaving it empty.
 
 use super::forms::{forms, shifted};
-use super::{Budget, Next, Visitor};
+use super::{Next, Steps, Visitor};
 use crate::puzzle::{Cell, Placement, Puzzle};
 use crate::support::Result;
 
 /// The worth and size of the piece that is worth most per cell.
 pub(super) fn best_rate(puzzle: &Puzzle) -> (u64, u64) {
-    let rate = |piece| (u64::from(puzzle.worth(piece)), piece.shape.cells().len() as u64);
+    let rate = |piece| (u64::from(puzzle.value_of(piece)), piece.shape.cells().len() as u64);
     let rates = puzzle.pieces().iter().map(rate);
     rates.max_by(|a, b| (a.0 * b.1).cmp(&(b.0 * a.1))).unwrap_or((0, 1))
 }
@@ -27,7 +27,7 @@ struct State<'a> {
 pub(super) fn search(
     puzzle: &Puzzle,
     mut floor: u64,
-    mut budget: Budget,
+    mut steps: Steps,
     visit: Visitor,
 ) -> Result<()> {
     let mut state = State::new(puzzle);
@@ -37,7 +37,7 @@ pub(super) fn search(
     let mut path: Vec<(usize, usize)> = Vec::new();
     let (mut position, mut first_choice) = (0, 0);
     loop {
-        budget.spend()?;
+        steps.spend()?;
         while state.cells.get(position).is_some_and(|&cell| !state.is_undecided(cell)) {
             position += 1;
         }
@@ -100,7 +100,7 @@ impl<'a> State<'a> {
         let sign: i64 = if made { 1 } else { -1 };
         let mut offsets = &[Cell::flat(0, 0)][..];
         if let Some((piece, form)) = self.choices.get(choice) {
-            let worth = i64::from(self.puzzle.worth(&self.puzzle.pieces()[*piece]));
+            let worth = i64::from(self.puzzle.value_of(&self.puzzle.pieces()[*piece]));
             self.copies[*piece] = self.copies[*piece].wrapping_add_signed(sign as i32);
             self.value = self.value.wrapping_add_signed(sign * worth);
             offsets = form;

@@ -1,6 +1,6 @@
 //! Plain exact-cover search: take or refuse one option at a time, serving needy items first.
 
-use super::{Budget, Next, Visitor};
+use super::{Next, Steps, Visitor};
 use crate::puzzle::{Entry, Matrix, Placement};
 use crate::support::Result;
 
@@ -21,14 +21,14 @@ pub(super) fn worth(matrix: &Matrix, option: usize) -> u64 {
 pub(super) fn search(
     matrix: &Matrix,
     mut floor: u64,
-    mut budget: Budget,
+    mut steps: Steps,
     visit: Visitor,
 ) -> Result<()> {
     let mut state = State::new(matrix);
     // Each entry is an option, and whether it was taken.
     let mut path: Vec<(usize, bool)> = Vec::new();
     loop {
-        budget.spend()?;
+        steps.spend()?;
         let needy = (0..matrix.items.len()).find(|&item| state.is_needy(item));
         let can_reach_floor = state.can_reach(floor);
         let next = match needy {

@@ -20,12 +20,12 @@ pub(crate) enum Next {
 pub(crate) type Visitor<'a> = &'a mut dyn FnMut(Vec<Placement>, u64) -> Next;
 
 /// Counts the steps of a search, so that a budget ends it at the same place on every machine.
-pub(crate) struct Budget<'a> {
+pub(crate) struct Steps<'a> {
     steps_left: u64,
     watch: &'a Watch,
 }
 
-impl<'a> Budget<'a> {
+impl<'a> Steps<'a> {
     pub(crate) fn new(steps: Option<u64>, watch: &'a Watch) -> Self {
         Self { steps_left: steps.unwrap_or(u64::MAX), watch }
     }
@@ -37,14 +37,14 @@ impl<'a> Budget<'a> {
 }
 
 /// The best answer found, and whether the search ran to its end.
-pub(crate) fn best(problem: &Problem, budget: Budget) -> (Option<Vec<Placement>>, bool) {
+pub(crate) fn best(problem: &Problem, steps: Steps) -> (Option<Vec<Placement>>, bool) {
     if let Problem::Holes(filling) = problem {
-        let filled = matcher::fill(filling, budget.watch).ok();
+        let filled = matcher::fill(filling, steps.watch).ok();
         let finished = filled.is_some();
         return (filled, finished);
     }
     let mut best = None;
-    let ended = each(problem, 0, budget, &mut |placements, value| {
+    let ended = each(problem, 0, steps, &mut |placements, value| {
         best = Some(placements);
         if problem.goal() == Goal::Tile { Next::Stop } else { Next::AtLeast(value + 1) }
     });
@@ -52,10 +52,10 @@ pub(crate) fn best(problem: &Problem, budget: Budget) -> (Option<Vec<Placement>>
 }
 
 /// Shows `visit` every solution worth at least `floor`, once each.
-pub(crate) fn each(problem: &Problem, floor: u64, budget: Budget, visit: Visitor) -> Result<()> {
+pub(crate) fn each(problem: &Problem, floor: u64, steps: Steps, visit: Visitor) -> Result<()> {
     match problem {
-        Problem::Board(puzzle) => backtrack::search(puzzle, floor, budget, visit),
-        Problem::Matrix(matrix) => matrix::search(matrix, floor, budget, visit),
+        Problem::Board(puzzle) => backtrack::search(puzzle, floor, steps, visit),
+        Problem::Matrix(matrix) => matrix::search(matrix, floor, steps, visit),
         Problem::Holes(_) => Err(Error::Unsupported(
             "the reference finds one best filling only; sat and dlx can count and list them".into(),
         )),

@@ -49,6 +49,11 @@ pub struct Count {
 }
 
 impl Count {
+    /// The number, at any size. It is a lower bound unless the count [is complete](Self::is_complete).
+    pub fn solutions(&self) -> &BigUint {
+        &self.solutions
+    }
+
     /// The number, if it fits.
     pub fn to_u64(&self) -> Option<u64> {
         u64::try_from(&self.solutions).ok()
@@ -105,7 +110,7 @@ pub(super) fn answer(query: Query, distinct: Distinct) -> Result<Count> {
         lacked_memory: false,
         time: Duration::ZERO,
     };
-    let ended = match count.engine.method() {
+    let ended = match settings.method() {
         None => each_by_reference(query, &mut |_, value| {
             count.solutions += 1_u8;
             count.value = Some(value);
@@ -143,7 +148,7 @@ pub(super) fn each(
         has_enough = visit(verify(placements)?).is_break();
         if has_enough { Err(Error::Stopped) } else { query.watch.check() }
     };
-    let ended = match query.settings.chosen_engine().method() {
+    let ended = match query.settings.method() {
         None => each_by_reference(query, &mut |found, _| show(found)),
         Some(method) => each_by_engines(query, method, distinct, &mut show).map(|why| reason = why),
     };
@@ -294,7 +299,7 @@ fn each_by_reference(
     if query.problem.goal() != Goal::Tile {
         let (best, finished) = query.best_by_reference(None)?;
         finished.then_some(()).ok_or(Error::Stopped)?;
-        floor = best.iter().flatten().map(|placement| query.problem.worth(placement)).sum();
+        floor = best.iter().flatten().map(|placement| query.problem.value_of(placement)).sum();
     }
     let mut shown = Ok(());
     query.each_by_reference(floor, None, &mut |placements, value| {

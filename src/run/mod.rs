@@ -1,15 +1,15 @@
 //! Solving, counting and listing, from one shared prelude.
 
 mod count;
-mod serialize;
 mod model;
 mod prelude;
 mod query;
+mod serialize;
 mod solution;
 mod solve;
 
 pub use count::{Count, Distinct, Listing, count, list};
-pub use model::Model;
+pub use model::{Item, Model};
 pub use solution::{CrossCheck, Solution};
 pub use solve::solve;
 pub(crate) use solve::{Weighed, solve_with_weights, solve_within};

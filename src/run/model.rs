@@ -1,13 +1,13 @@
 //! A problem's items and placements as a value, to read, to constrain and to encode.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 
 use super::query::{Additions, Query};
 use super::{Count, Distinct, Listing, Solution, count, solve};
 use crate::checker::Verified;
 use crate::engine::{self, Settings};
 use crate::puzzle::{Cell, Constraint, Placement, Problem};
-use crate::reduce::{Reduction, Shortcut};
+use crate::reduce::{Reduction, Shortcut, names};
 use crate::sat::{Assignment, Cnf, Lit};
 use crate::support::{Error, Limits, Result, Watch};
 
@@ -31,6 +31,19 @@ pub struct Model {
     added: Additions,
 }
 
+/// Something that placements compete for: a cell, a hole, the copies of a limited piece, or an item
+/// of a matrix.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Item {
+    /// Such as `r2c3` for a cell. No two are the same.
+    pub name: String,
+    /// How many of its placements an answer makes.
+    pub uses: RangeInclusive<u32>,
+    /// The numbers of those that use it.
+    pub placements: Vec<usize>,
+}
+
 impl Model {
     /// Lists the placements of `problem`.
     pub fn new(problem: impl Into<Problem>, limits: &Limits) -> Result<Self> {
@@ -47,6 +60,22 @@ impl Model {
         &self.problem
     }
 
+    /// The items: first those that are used at most once, then the others. A matrix's coloured
+    /// items are not among them; [`Matrix::option_words`](crate::Matrix::option_words) has those.
+    pub fn items(&self) -> Vec<Item> {
+        let cover = &self.whole.cover;
+        let rows = names::of_items(&self.problem, &self.whole, |_| true)
+            .into_iter()
+            .zip(&cover.items)
+            .zip(cover.users().iter());
+        rows.map(|((name, item), users)| Item {
+            name,
+            uses: item.min..=item.max,
+            placements: users.iter().map(|&option| option as usize).collect(),
+        })
+        .collect()
+    }
+
     /// Each placement, in the order of their numbers.
     pub fn placements(&self) -> impl ExactSizeIterator<Item = Placement> + '_ {
         (0..self.whole.cover.option_count() as u32).map(|option| self.whole.placement(option))
@@ -59,7 +88,7 @@ impl Model {
 
     /// What a placement adds to the value of an answer. A tiling counts its pieces.
     pub fn value(&self, number: usize) -> Result<u64> {
-        Ok(self.problem.worth(&self.placement(number)?))
+        Ok(self.problem.value_of(&self.placement(number)?))
     }
 
     /// The numbers of the placements that `test` holds for.

@@ -3,7 +3,7 @@
 use crate::checker::{Verified, Verifier};
 use crate::engine::{Engine, Settings};
 use crate::puzzle::{Constraint, Goal, Placement, Problem};
-use crate::reference::{self, Budget, Next};
+use crate::reference::{self, Next, Steps};
 use crate::support::{Error, Result, Watch};
 
 /// Constraints and a first packing. Each stands twice: by the options' numbers for the engines,
@@ -53,7 +53,7 @@ impl<'a> Query<'a> {
     ) -> Result<(Option<Vec<Placement>>, bool)> {
         if self.added.stated.is_empty() {
             drop(self.watch.claim(reference::bytes(self.problem), "the reference")?);
-            return Ok(reference::best(self.problem, Budget::new(steps, self.watch)));
+            return Ok(reference::best(self.problem, Steps::new(steps, self.watch)));
         }
         let mut best = None;
         let ended = self.each_by_reference(0, steps, &mut |placements, value| {
@@ -80,7 +80,7 @@ impl<'a> Query<'a> {
         reference::each(
             self.problem,
             floor,
-            Budget::new(steps, self.watch),
+            Steps::new(steps, self.watch),
             &mut |placements, value| {
                 if is_constrained
                     && matches!(verify(placements.clone()), Err(Error::Violated { .. }))

@@ -4,7 +4,6 @@
 
 use std::time::Duration;
 
-use num_bigint::BigUint;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Count, Listing, Solution};
@@ -112,13 +111,6 @@ record!(Audit, |audit| {
     checked: audit.checked,
     trusted: audit.trusted,
 });
-
-impl Count {
-    /// The number, at any size. It is a lower bound unless the count [is complete](Self::is_complete).
-    pub fn solutions(&self) -> &BigUint {
-        &self.solutions
-    }
-}
 
 /// Written a piece at a time: a list of all of them would be many times the size of its text.
 struct Pieces<'a>(Option<&'a Verified>);

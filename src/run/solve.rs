@@ -61,7 +61,7 @@ pub(crate) fn solve_with_weights(
 
 pub(super) fn answer(query: Query) -> Result<(Solution, Option<Weighed>)> {
     let (started, engine) = (Instant::now(), query.settings.chosen_engine());
-    let mut claim = match engine.method() {
+    let mut claim = match query.settings.method() {
         None => by_reference(query)?,
         Some(method) => match by_engines(query, method) {
             Err(Error::Stopped) => Claim::open(query, engine.name()),
@@ -126,7 +126,8 @@ impl Claim {
 fn by_reference(query: Query) -> Result<Claim> {
     let open = Claim::open(query, Engine::Backtrack.name());
     let (placements, finished) = query.best_by_reference(None)?;
-    let worth = |found: &Vec<Placement>| found.iter().map(|piece| query.problem.worth(piece)).sum();
+    let worth =
+        |found: &Vec<Placement>| found.iter().map(|piece| query.problem.value_of(piece)).sum();
     if !finished {
         let placements =
             std::cmp::max_by_key(open.placements, placements, |found| found.as_ref().map(worth));

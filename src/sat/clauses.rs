@@ -173,24 +173,6 @@ pub(crate) fn write_clause(prefix: &str, clause: &[Lit], out: &mut dyn Write) ->
     out.write_all(b"0\n")
 }
 
-/// Reads DIMACS numbers up to a final 0 into `clause`, for a formula of `variables` variables.
-pub(crate) fn read_clause<'a>(
-    mut words: impl Iterator<Item = &'a str>,
-    variables: usize,
-    clause: &mut Vec<Lit>,
-) -> Result<(), String> {
-    clause.clear();
-    while let Some(word) = words.next() {
-        if word == "0" {
-            return words.next().map_or(Ok(()), |_| Err("text after the clause's final 0".into()));
-        }
-        let lit =
-            word.parse().ok().and_then(Lit::from_dimacs).filter(|lit| lit.variable() < variables);
-        clause.push(lit.ok_or_else(|| no_literal(word, variables))?);
-    }
-    Err("the clause is cut off before its final 0".into())
-}
-
 pub(super) fn no_literal(word: &str, variables: usize) -> String {
     let shown: String = word.chars().take(20).flat_map(char::escape_debug).collect();
     format!("`{shown}` is no literal of a formula with {variables} variables")

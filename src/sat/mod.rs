@@ -27,7 +27,7 @@ pub use backend::{Assignment, Solver, Varisat};
 pub(crate) use bounded::{Bounded, Side};
 use clauses::no_literal;
 pub use clauses::{Cnf, Lit};
-pub(crate) use clauses::{MAX_CLAUSES, read_clause, write_clause};
+pub(crate) use clauses::{MAX_CLAUSES, write_clause};
 pub(crate) use counter::Group;
 pub use counter::{Circuit, Counter, CounterEncoding, Sum};
 pub use interop::Rustsat;

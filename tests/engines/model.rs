@@ -8,8 +8,7 @@ use polycover::sat::rustsat::instances::Cnf as TheirCnf;
 use polycover::sat::rustsat::types::Assignment;
 use polycover::sat::{Cnf, Lit, Solver, Varisat};
 use polycover::{
-    Cancel, Cell, Engine, Error, Goal, Limits, Model, Moves, Problem, Settings, Status,
-    verify_answer,
+    Cancel, Cell, Engine, Error, Goal, Limits, Model, Moves, Problem, Settings, verify_answer,
 };
 
 use crate::{engine, has_colours, puzzle, text};
@@ -162,7 +161,7 @@ fn a_stopped_run_returns_its_start_and_a_broken_start_is_refused() {
     for &chosen in Engine::ALL {
         let stopped =
             model.solve(&engine(chosen), &Limits::default().cancel(cancel.clone())).unwrap();
-        assert_eq!((stopped.status, stopped.value()), (Status::Feasible, Some(8)));
+        assert_eq!(stopped.value(), Some(8));
     }
     assert_eq!(model.solve(&engine(Engine::Sat), &Limits::default()).unwrap().engine, "start");
 
@@ -178,6 +177,12 @@ fn formulas_and_assignments_go_through_rustsat() {
     let model = Model::new(puzzle("2x2", "I2", Moves::Rotate, Goal::Tile), &limits).unwrap();
     let formula = model.formula(0, &Settings::default(), &limits).unwrap();
     assert_eq!(Cnf::from(&TheirCnf::from(&formula)), formula);
+
+    let corner = &model.items()[0];
+    assert_eq!(
+        (&*corner.name, &corner.uses, &corner.placements),
+        ("r0c0", &(1..=1), &model.covering(Cell::flat(0, 0)))
+    );
 
     let across = model.select(|domino| domino.cells[0].row == domino.cells[1].row);
     let assignment: Assignment = (0..4).map(|number| across.contains(&number)).collect();

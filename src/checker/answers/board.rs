@@ -39,7 +39,7 @@ impl<'a> Rules<'a> {
                 return Err(format!("cells [{listed}] are no allowed form of piece `{name}`"));
             }
             copies[*index] += 1;
-            value += u64::from(self.puzzle.worth(piece));
+            value += u64::from(self.puzzle.value_of(piece));
         }
         for (Piece { name, copies, .. }, used) in pieces.iter().zip(copies) {
             if used < copies.min || copies.max.is_some_and(|max| used > max) {

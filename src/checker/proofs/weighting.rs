@@ -63,7 +63,7 @@ impl Weighting {
         let mut excess = Vec::with_capacity(region.placements.len());
         for (step, placement) in region.placements.iter().enumerate() {
             watch.check_at(step)?;
-            let needed = i128::from(self.scale) * i128::from(placement.worth);
+            let needed = i128::from(self.scale) * i128::from(placement.value);
             excess.push(weight_of(&placement.items) - needed);
         }
         for (clique, number) in self.cliques.iter().zip(1_usize..) {
@@ -77,12 +77,12 @@ impl Weighting {
                 .for_each(|&member| excess[member as usize] += i128::from(clique.weight));
         }
         if let Some(light) = excess.iter().position(|&excess| excess < 0) {
-            let needed = i128::from(self.scale) * i128::from(region.placements[light].worth);
+            let needed = i128::from(self.scale) * i128::from(region.placements[light].value);
             let (name, weight) = (describe(region, light), needed + excess[light]);
             return refuse(format!("{name} weighs {weight}, less than the {needed} that it must"));
         }
         let step =
-            i128::from(region.placements.iter().fold(0, |step: u32, p| step.gcd(&p.worth)).max(1));
+            i128::from(region.placements.iter().fold(0, |step: u32, p| step.gcd(&p.value)).max(1));
         let bound = total.div_euclid(i128::from(self.scale) * step) * step;
         Ok(Balance { total, excess, bound, step })
     }

@@ -47,7 +47,7 @@ pub(crate) struct Listed {
     pub(crate) items: Box<[u32]>,
     /// The piece, the first piece of that shape on the table, or the matrix's option.
     pub(crate) piece: u32,
-    pub(crate) worth: u32,
+    pub(crate) value: u32,
     /// A matrix's coloured items, each with its colour.
     pub(crate) colours: Box<[(u32, u32)]>,
 }
@@ -75,7 +75,7 @@ pub(crate) fn regions(problem: &Problem, watch: &Watch) -> Result<Vec<Region>> {
     if is_tiling {
         for (step, placement) in whole.placements.iter_mut().enumerate() {
             watch.check_at(step)?;
-            placement.worth =
+            placement.value =
                 placement.items.iter().map(|&item| demand(&whole.items[item as usize])).sum();
         }
     }
@@ -161,11 +161,11 @@ fn list_board(puzzle: &Puzzle, watch: &Watch) -> Result<Region> {
                 // Backwards, as the last cell is the likeliest to leave the board.
                 let cells = form.iter().rev().map(|cell| item_at[board.index(moved(cell))?]);
                 if let Some(items) = cells.chain(copies.map(Some)).collect() {
-                    let worth = puzzle.worth(piece);
+                    let value = puzzle.value_of(piece);
                     all.placements.push(Listed {
                         items,
                         piece: index as u32,
-                        worth,
+                        value,
                         ..Listed::default()
                     });
                 }
@@ -193,11 +193,11 @@ fn list_holes(filling: &HoleFilling, watch: &Watch) -> Result<Region> {
     for (cells, hole) in holes.iter().zip(0..) {
         watch.check_at(hole as usize)?;
         if let Some(&(copies, piece)) = shapes.get(&forms(cells, Moves::Rotate, false)) {
-            let worth = cells.len() as u32;
+            let value = cells.len() as u32;
             all.placements.push(Listed {
                 items: [hole, copies].into(),
                 piece,
-                worth,
+                value,
                 ..Listed::default()
             });
         }
@@ -240,8 +240,8 @@ fn list_matrix(matrix: &Matrix, watch: &Watch) -> Result<Region> {
         let own_colour = (matrix.colours.len() + index) as u32;
         let colours =
             coloured.iter().map(|entry| (entry.item, entry.colour.unwrap_or(own_colour))).collect();
-        let worth = matrix.value(index).unwrap_or(0);
-        all.placements.push(Listed { items: items.into(), piece: index as u32, worth, colours });
+        let value = matrix.value(index).unwrap_or(0);
+        all.placements.push(Listed { items: items.into(), piece: index as u32, value, colours });
     }
     Ok(all)
 }

@@ -93,8 +93,12 @@ fn orientations(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::Settings;
+    use crate::input;
+    use crate::puzzle::{Moves, Spot};
+    use crate::sat::AtMostOne;
     use crate::sat::AtMostOneEncoding;
-    use crate::{AtMostOne, Limits, Moves, Settings, Spot, input};
+    use crate::support::Limits;
 
     #[test]
     fn it_refuses_exactly_where_the_stored_placements_pass_the_limit() {

@@ -119,7 +119,7 @@ fn branch<const W: usize>(
     fewest: Set<W>,
 ) -> Result<()> {
     *walk.nodes += 1;
-    if *walk.nodes % 4096 == 0 {
+    if walk.nodes.is_multiple_of(4096) {
         super::check(walk.watch)?;
     }
     if walk.stack.len() < level.end + level.len() {

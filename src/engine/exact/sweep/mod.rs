@@ -9,8 +9,8 @@
 
 mod allowance;
 mod bits;
+mod choices;
 mod layer;
-mod moves;
 mod record;
 mod run;
 mod tallies;

@@ -17,7 +17,7 @@ pub(super) trait Record {
         0
     }
 
-    /// Called once on a frontier that is kept, before its moves.
+    /// Called once on a frontier that is kept, before its choices.
     fn keep(&mut self, _ways: &mut Self::Ways) {}
 
     /// The ways that go on with `option`, which may be [`NONE`](super::trail::NONE).

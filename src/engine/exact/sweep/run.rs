@@ -6,8 +6,8 @@ use multiversion::multiversion;
 
 use super::allowance::{Allowance, STEP_BYTES};
 use super::bits::Bits;
+use super::choices::Choices;
 use super::layer::{Frontier, merge, narrow};
-use super::moves::Moves;
 use super::record::Record;
 use super::tallies::Tallies;
 use super::trail::NONE;
@@ -38,7 +38,7 @@ pub(super) fn run<B: Bits, R: Record>(
     layers.resize_with(64 * root.blocked.as_ref().len() + 1, Vec::new);
     layers[0].extend((root.waste <= budget).then_some(root));
 
-    let mut moves = Moves::<B>::new(sweep);
+    let mut choices = Choices::<B>::new(sweep);
     let (mut slots, mut spare) = (Vec::new(), Vec::new());
     let mut guide = request.guide.unwrap_or(&[]).iter().copied().peekable();
     let mut outcome = Outcome { best: None, bound: i64::MAX, work: Work(0), reached: 0.0 };
@@ -61,7 +61,7 @@ pub(super) fn run<B: Bits, R: Record>(
         if layer.capacity() > 1 << 16 {
             layer.shrink_to_fit();
         }
-        moves.prepare(start, &layer);
+        choices.prepare(start, &layer);
         let guided =
             guide.next_if(|&o| sweep.layer_of[o as usize] as usize == start).unwrap_or(NONE);
 
@@ -82,7 +82,7 @@ pub(super) fn run<B: Bits, R: Record>(
             watch
                 .check_at(outcome.work.0 as usize * sweep.check_stride + sweep.check_stride - 1)?;
             record.keep(&mut parent.ways);
-            for choice in &moves.moves {
+            for choice in &choices.choices {
                 let mut waste = parent.waste + choice.excess;
                 let is_blocked =
                     choice.option != NONE && parent.blocked.has(choice.option as usize - start);
@@ -92,7 +92,7 @@ pub(super) fn run<B: Bits, R: Record>(
                 let Some(tallies) = counters.add(parent.tallies, choice.tallies) else {
                     continue;
                 };
-                for risk in &moves.risks[choice.risks.clone()] {
+                for risk in &choices.risks[choice.risks.clone()] {
                     let is_due =
                         risk.rest.is_within(&parent.blocked) & !risk.hit.is_within(&parent.blocked);
                     waste = waste.saturating_add(risk.waste & -i64::from(is_due));

@@ -13,7 +13,7 @@ pub(super) const MAX_NESTING: usize = 16;
 const MAX_PIECES: usize = 500_000;
 const MAX_WARNINGS: usize = 10;
 
-pub(super) struct Tally {
+pub(super) struct Quota {
     watch: Watch,
     cases: usize,
     board_cells: usize,
@@ -23,7 +23,7 @@ pub(super) struct Tally {
     unshown_warnings: usize,
 }
 
-impl Tally {
+impl Quota {
     pub(super) fn new(watch: Watch) -> Self {
         let (cases, board_cells, pieces, piece_cells, warnings, unshown_warnings) =
             Default::default();

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::Reduction;
 use crate::puzzle::{Matrix, Problem};
-use crate::reduce::Reduction;
 
 /// A piece's tally has the piece's name, if that is free and `suits` the format.
-pub(super) fn of_items(
+pub(crate) fn of_items(
     problem: &Problem,
     whole: &Reduction,
     suits: fn(&str) -> bool,
@@ -55,6 +55,6 @@ fn of_matrix(matrix: &Matrix, whole: &Reduction) -> Vec<String> {
 }
 
 /// For what belongs to one option of a matrix. The space keeps it apart from the matrix's names.
-pub(super) fn of_option(index: usize) -> String {
+pub(crate) fn of_option(index: usize) -> String {
     format!("option {}", index + 1)
 }

@@ -1,6 +1,6 @@
-//! The moves of one layer: take one of its options, or none.
+//! The choices of one layer: take one of its options, or none.
 //!
-//! They are worked out once for all its frontiers, so that a move is a few word operations.
+//! They are worked out once for all its frontiers, so that a choice is a few word operations.
 
 use std::ops::Range;
 
@@ -9,14 +9,14 @@ use super::bits::Bits;
 use super::layer::Frontier;
 use super::trail::NONE;
 
-/// A charge that a move makes due if some of `hit` is still open and none of `rest` is.
+/// A charge that a choice makes due if some of `hit` is still open and none of `rest` is.
 pub(super) struct Risk<B> {
     pub(super) hit: B,
     pub(super) rest: B,
     pub(super) waste: i64,
 }
 
-pub(super) struct Move<'a, B> {
+pub(super) struct Choice<'a, B> {
     /// Or [`NONE`].
     pub(super) option: u32,
     pub(super) blocks: B,
@@ -25,20 +25,20 @@ pub(super) struct Move<'a, B> {
     pub(super) risks: Range<usize>,
 }
 
-pub(super) struct Moves<'a, B> {
+pub(super) struct Choices<'a, B> {
     sweep: &'a Sweep<'a>,
     /// The option at bit 0.
     start: usize,
     /// The charges that lie within the window, each with its options there.
     in_window: Vec<(B, i64)>,
     next_charge: usize,
-    pub(super) moves: Vec<Move<'a, B>>,
+    pub(super) choices: Vec<Choice<'a, B>>,
     pub(super) risks: Vec<Risk<B>>,
 }
 
-impl<'a, B: Bits> Moves<'a, B> {
+impl<'a, B: Bits> Choices<'a, B> {
     pub(super) fn new(sweep: &'a Sweep<'a>) -> Self {
-        Self { sweep, start: 0, in_window: vec![], next_charge: 0, moves: vec![], risks: vec![] }
+        Self { sweep, start: 0, in_window: vec![], next_charge: 0, choices: vec![], risks: vec![] }
     }
 
     #[inline(always)]
@@ -70,7 +70,7 @@ impl<'a, B: Bits> Moves<'a, B> {
             ever = ever.combined(&frontier.blocked, |a, b| a | b);
             always = always.combined(&frontier.blocked, |a, b| a & b);
         }
-        self.moves.clear();
+        self.choices.clear();
         self.risks.clear();
         let count = layer_of[start..].iter().take_while(|&&first| first as usize == start).count();
         for bit in (0..count).filter(|&bit| !always.has(bit)).map(Some).chain([None]) {
@@ -98,7 +98,7 @@ impl<'a, B: Bits> Moves<'a, B> {
                 }
             }
             let risks = first_risk..self.risks.len();
-            self.moves.push(Move { option, blocks, tallies, excess, risks });
+            self.choices.push(Choice { option, blocks, tallies, excess, risks });
         }
     }
 }

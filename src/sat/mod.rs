@@ -15,6 +15,7 @@ pub(crate) mod backend;
 mod bounded;
 mod clauses;
 mod counter;
+mod dimacs;
 pub(crate) mod encode;
 mod interop;
 pub(crate) mod output;

@@ -37,7 +37,7 @@ pub mod sat;
 mod support;
 
 pub use checker::{Verified, verify_answer};
-pub use engine::{AtMostOne, Counter, Engine, Over, Proof, Search, Settings, Shortcut, Stats};
+pub use engine::{AtMostOne, Counter, Engine, Over, Proof, Search, Settings, Shortcut, Stats, Via};
 pub use lab::{check, compare, generate};
 pub use num_bigint::BigUint;
 pub use puzzle::{

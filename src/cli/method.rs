@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use polycover::{
     AtMostOne, Cancel, Counter, Engine, Error, Limits, Over, Result, Search, Settings, Shortcut,
+    Via,
 };
 
 use super::choice;
@@ -30,6 +31,9 @@ pub struct Encoding {
     /// Use a fresh solver for each bound
     #[arg(long)]
     fresh: bool,
+    /// Permute the variables and clauses that a solver sees, the same way for the same seed
+    #[arg(long, value_name = "SEED")]
+    shuffle: Option<u64>,
     /// Shortcuts to switch on, separated by commas
     #[arg(long, value_name = "STEPS", value_parser = choice!(Shortcut), ignore_case = true)]
     #[arg(value_delimiter = ',')]
@@ -56,8 +60,9 @@ impl Encoding {
         settings.over = self.over.unwrap_or(settings.over);
         settings.search = self.search.unwrap_or(settings.search);
         settings.incremental = !self.fresh;
+        settings.shuffle = self.shuffle.or(settings.shuffle);
         let encodes = self.amo.is_some() || self.counter.is_some() || self.over.is_some();
-        if encodes || self.search.is_some() || self.fresh {
+        if encodes || self.search.is_some() || self.fresh || self.shuffle.is_some() {
             settings.engine = Engine::Sat;
         }
         Ok(settings)
@@ -70,10 +75,13 @@ pub struct Method {
     /// The method of search [default: auto]
     #[arg(long, value_name = "NAME", value_parser = choice!(Engine), ignore_case = true)]
     engine: Option<Engine>,
-    /// A DIMACS solver to run in place of varisat, such as 'cadical -q'. The formula's path goes
+    /// A solver to run in place of varisat, such as 'cadical -q'. The formula's path goes
     /// where {} stands, or last
     #[arg(long, value_name = "COMMAND")]
     solver: Option<String>,
+    /// The format that the solver reads [default: dimacs]
+    #[arg(long, value_name = "FORMAT", value_parser = choice!(Via), ignore_case = true)]
+    via: Option<Via>,
     #[command(flatten)]
     pub resources: Resources,
     #[command(flatten)]
@@ -90,6 +98,11 @@ impl Method {
                 return Err(Error::Invalid(format!("--solver needs --engine sat, not {engine}")));
             }
             settings.solver = Some(words("--solver", command)?);
+        }
+        settings.via = self.via.unwrap_or(settings.via);
+        if settings.via != Via::Dimacs && settings.solver.is_none() {
+            let via = settings.via;
+            return Err(Error::Invalid(format!("--via {via} needs a --solver that reads it")));
         }
         Ok(settings)
     }

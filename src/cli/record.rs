@@ -93,6 +93,10 @@ struct Work {
     clauses: u64,
     encode_seconds: f64,
     solve_seconds: f64,
+    conflicts: Option<u64>,
+    decisions: Option<u64>,
+    propagations: Option<u64>,
+    incremental: Option<bool>,
 }
 
 impl Work {
@@ -104,6 +108,10 @@ impl Work {
             clauses: stats.clauses,
             encode_seconds: seconds(stats.encode_time),
             solve_seconds: seconds(stats.solve_time),
+            conflicts: stats.conflicts,
+            decisions: stats.decisions,
+            propagations: stats.propagations,
+            incremental: stats.incremental,
         }
     }
 }

@@ -16,7 +16,7 @@ pub use ledger::Proof;
 pub(crate) use ledger::{Found, Standing};
 pub use method::Engine;
 pub(crate) use method::Method;
-pub use settings::{Search, Settings};
+pub use settings::{Search, Settings, Via};
 pub use stats::Stats;
 
 use std::sync::Arc;

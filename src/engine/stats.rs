@@ -19,10 +19,31 @@ pub struct Stats {
     pub variables: u64,
     /// Its clauses, likewise.
     pub clauses: u64,
+    /// The solver's conflicts in all calls. `None` without a call, or if any call did not tell.
+    pub conflicts: Option<u64>,
+    /// Its decisions, likewise.
+    pub decisions: Option<u64>,
+    /// Its propagations, likewise.
+    pub propagations: Option<u64>,
+    /// Whether each region's solver kept its learned clauses from call to call. It is false for a
+    /// program, which starts again each time, and `None` without a call.
+    pub incremental: Option<bool>,
 }
 
 impl AddAssign for Stats {
     fn add_assign(&mut self, other: Self) {
+        let (is_first, adds_nothing) = (self.sat_calls == 0, other.sat_calls == 0);
+        let sum = |ours: Option<u64>, theirs: Option<u64>| match (ours, theirs) {
+            (Some(ours), Some(theirs)) => ours.checked_add(theirs),
+            (None, _) if is_first => theirs,
+            (_, None) if adds_nothing => ours,
+            _ => None,
+        };
+        self.conflicts = sum(self.conflicts, other.conflicts);
+        self.decisions = sum(self.decisions, other.decisions);
+        self.propagations = sum(self.propagations, other.propagations);
+        self.incremental =
+            self.incremental.into_iter().chain(other.incremental).reduce(|a, b| a && b);
         self.time += other.time;
         self.encode_time += other.encode_time;
         self.solve_time += other.solve_time;

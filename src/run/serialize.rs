@@ -79,6 +79,10 @@ record!(Stats, |stats| {
     clauses: stats.clauses,
     encode_seconds: seconds(stats.encode_time),
     solve_seconds: seconds(stats.solve_time),
+    conflicts: stats.conflicts,
+    decisions: stats.decisions,
+    propagations: stats.propagations,
+    incremental: stats.incremental,
 });
 
 record!(

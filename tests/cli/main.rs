@@ -4,13 +4,17 @@ mod certificates;
 mod checking;
 mod exports;
 mod files;
+mod findings;
+mod libraries;
 mod limits;
 mod manual;
 mod notes;
+mod optimisers;
 mod outside;
 mod processes;
 mod stored;
 mod studies;
+mod suites;
 mod transcripts;
 
 use std::fs;

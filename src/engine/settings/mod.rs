@@ -26,6 +26,22 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// The format in which an outside program is given the problem.
+    Via, "format" {
+        /// CNF for a SAT solver, one formula for each bound.
+        Dimacs = "dimacs",
+        /// Weighted CNF for a MaxSAT solver, as written since 2022.
+        Wcnf = "wcnf",
+        /// Weighted CNF with a `p wcnf` line.
+        WcnfOld = "wcnf-old",
+        /// Constraints for a pseudo-Boolean solver.
+        Opb = "opb",
+        /// CPLEX LP for an integer programming solver.
+        Lp = "lp",
+    }
+}
+
 /// How to solve. The default is tuned for speed.
 ///
 /// ```
@@ -40,9 +56,13 @@ named_enum! {
 pub struct Settings {
     /// The method of search.
     pub engine: Engine,
-    /// The program and arguments of a DIMACS solver to run in place of varisat. It implies
+    /// The program and arguments of a solver to run in place of varisat. It implies
     /// [`Engine::Sat`].
     pub solver: Option<Vec<String>>,
+    /// The format that [`Self::solver`] reads.
+    pub via: Via,
+    /// A seed that permutes the variables and clauses that a solver sees.
+    pub shuffle: Option<u64>,
     /// The clauses that keep two pieces off one cell.
     pub at_most_one: AtMostOne,
     /// The clauses that bound the value.
@@ -64,6 +84,8 @@ impl Default for Settings {
         Self {
             engine: Engine::Auto,
             solver: None,
+            via: Via::Dimacs,
+            shuffle: None,
             at_most_one: AtMostOne::Auto,
             counter: Counter::Auto,
             over: Over::Auto,

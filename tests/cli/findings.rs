@@ -1,0 +1,1 @@
+//! Faulty solvers, and the findings that they leave.

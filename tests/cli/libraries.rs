@@ -1,0 +1,1 @@
+//! Solvers as shared libraries, their statistics, and shuffles.

@@ -1,0 +1,1 @@
+//! MaxSAT, pseudo-Boolean and ILP programs as solvers.

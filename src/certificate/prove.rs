@@ -141,7 +141,11 @@ impl Prover<'_> {
     /// Whether there is one. varisat takes over from a solver whose proof does not check.
     fn write_refutation(&mut self, cnf: &Clauses, region: usize, name: &str) -> Result<bool> {
         let posed = &for_solvers(cnf, self.watch)?;
-        if let Some(command) = &self.settings.solver {
+        if let Some(via) = self.settings.optimiser() {
+            self.notes.push(format!(
+                "region {region}: a solver that reads {via} writes no DRAT proof, so varisat took over"
+            ));
+        } else if let Some(command) = &self.settings.solver {
             let why = match self.by_outside_solver(command, cnf, posed, name) {
                 Err(Error::Stopped) => "it gave up".into(),
                 Err(why) => why.to_string(),

@@ -13,10 +13,10 @@ use crate::checker::proofs::weighting::Weighting;
 use crate::checker::regions::atlas::Atlas;
 use crate::checker::regions::listing::Region;
 use crate::engine::Settings;
-use crate::export::linear::{Linear, Relation};
 use crate::export::{Export, Request, Target};
 use crate::puzzle::{Goal, Problem, Status};
 use crate::run::Solution;
+use crate::sat::formats::linear::{Linear, Relation};
 use crate::support::{Error, Result, Watch};
 
 pub(super) const FORMULA: &str = "problem.opb";

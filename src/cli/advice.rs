@@ -1,7 +1,7 @@
 //! Turns the settings that the library's messages name into the flags that choose them.
 
 /// The library writes a setting as `` `name = value` `` or `` `name` ``, by its field.
-const FLAGS: [(&str, &str); 10] = [
+const FLAGS: [(&str, &str); 13] = [
     ("`engine = ", "--engine "),
     ("`at_most_one = ", "--amo "),
     ("`counter = ", "--counter "),
@@ -10,6 +10,9 @@ const FLAGS: [(&str, &str); 10] = [
     ("`with = ", "--with "),
     ("`at_least = ", "--at-least "),
     ("`at_least", "--at-least"),
+    ("`via = ", "--via "),
+    ("`shuffle = ", "--shuffle "),
+    ("`explain = true", "--explain"),
     ("`ind = true", "--ind"),
     ("`distinct = UpToSymmetry", "--unique"),
 ];

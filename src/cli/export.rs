@@ -35,6 +35,9 @@ pub struct Args {
     /// `c p show`
     #[arg(long)]
     ind: bool,
+    /// Say in comments what each group of clauses or rows, and each helper variable, is for
+    #[arg(long)]
+    explain: bool,
     /// About how many cubes icnf gets
     #[arg(long, value_name = "N", default_value_t = 16)]
     cubes: usize,
@@ -67,7 +70,7 @@ fn floor(text: &str) -> Result<Floor, String> {
 pub fn run(args: &Args) -> Result<Exit> {
     let mut request = Request::new(args.to);
     request.settings = args.encoding.settings(request.settings)?;
-    (request.cubes, request.ind) = (args.cubes, args.ind);
+    (request.cubes, request.ind, request.explain) = (args.cubes, args.ind, args.explain);
     match args.at_least {
         Some(Floor::Value(value)) => request.at_least = Some(value),
         Some(Floor::AboveOptimum(margin)) => request.above_optimum = Some(margin),

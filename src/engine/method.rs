@@ -2,9 +2,10 @@
 
 use super::auto::Auto;
 use super::census::{Census, Counted, Visit};
-use super::exact::{dlx::Dlx, frontier::Frontier, sat::Sat};
-use super::{Settings, Task};
+use super::exact::{dlx::Dlx, frontier::Frontier, optimiser::Optimiser, sat::Sat};
+use super::{Settings, Task, Via};
 use crate::cover::Cover;
+use crate::sat::formats::tools::Tool;
 use crate::support::{Error, Result, named_enum};
 
 named_enum! {
@@ -27,11 +28,22 @@ impl Settings {
     /// `None` for the reference, which works on problems and not on covers.
     pub(crate) fn method(&self) -> Option<&'static dyn Method> {
         match self.chosen_engine() {
+            _ if self.optimiser().is_some() => Some(&Optimiser),
             Engine::Auto => Some(&Auto),
             Engine::Sat => Some(&Sat),
             Engine::Frontier => Some(&Frontier),
             Engine::Dlx => Some(&Dlx),
             Engine::Backtrack => None,
+        }
+    }
+
+    /// The format for a solver that optimises by itself. A program that is known to be no SAT
+    /// solver gets its own format without being told.
+    pub(crate) fn optimiser(&self) -> Option<Via> {
+        match (self.via, self.solver.as_deref().map_or(Tool::Other, Tool::of)) {
+            (Via::Dimacs, Tool::Rc2) => Some(Via::Wcnf),
+            (Via::Dimacs, tool) => tool.is_ilp().then_some(Via::Lp),
+            (via, _) => Some(via),
         }
     }
 }

@@ -23,6 +23,8 @@ pub(super) struct Constraints {
     pub(super) is_extended: bool,
     /// Whether a model may have variables that the file does not know.
     pub(super) is_open: bool,
+    /// In an LP file, whose answer is a solution file: the variables as they first appear.
+    pub(super) columns: Option<Vec<u32>>,
     promised: Option<usize>,
     keeps: bool,
     cnf: Cnf,
@@ -72,8 +74,13 @@ impl Constraints {
         }
     }
 
-    pub(super) fn add_row(&mut self, row: Row) {
-        self.rows.extend(self.keeps.then_some(row));
+    /// One constraint of the file, which is `row` times each of `signs`.
+    pub(super) fn add_relation(&mut self, row: &Row, signs: &[i128]) {
+        self.count += 1;
+        for sign in signs.iter().filter(|_| self.keeps) {
+            let terms = row.terms.iter().map(|(factor, lits)| (sign * factor, lits.clone()));
+            self.rows.push(Row { terms: terms.collect(), at_least: sign * row.at_least, ..*row });
+        }
     }
 
     /// Why `values` is no model of the clauses, if it is none.

@@ -1,19 +1,18 @@
 //! Turns another solver's output for an export into a verified packing.
 
 use std::collections::HashSet;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::time::Duration;
 
 use super::constraints::Constraints;
 use super::format::Asks;
+use super::listener::Listener;
 use super::stored::Stored;
 use crate::checker::{Verified, verify_answer};
 use crate::engine::{Proof, Settings};
 use crate::puzzle::{Goal, Placement, Problem};
 use crate::run::{Solution, solve_within};
-
 use crate::sat::output::{Claim, Output, Reader};
-
 use crate::support::{Error, Limits, Result, Watch};
 
 /// The longest output in UTF-16 or UTF-32.
@@ -47,7 +46,7 @@ pub struct Decoded {
 /// formula was [extended](Decoded::extended).
 pub fn decode(formula: &str, output: &str, limits: &Limits) -> Result<Decoded> {
     let (header, mut reader) = prepare(formula, &limits.without_time())?;
-    reader.feed(output.as_bytes());
+    reader.write_all(output.as_bytes()).map_err(|error| Error::io("the output", error))?;
     Reply::new(formula, header, reader)?.decode(&limits.without_time(), limits.start().time_left())
 }
 
@@ -72,15 +71,16 @@ impl<'a> Reply<'a> {
             {
                 return Err(Error::TooLarge("the output is too long unless saved as UTF-8".into()));
             }
-            reader.feed(crate::input::decode_text(&start).map_err(blame("the output"))?.as_bytes());
+            let text = crate::input::decode_text(&start).map_err(blame("the output"))?;
+            reader.write_all(text.as_bytes()).map_err(failed)?;
         } else {
             io::copy(&mut start.chain(output), &mut reader).map_err(failed)?;
         }
         Self::new(formula, header, reader)
     }
 
-    fn new(formula: &'a str, header: Stored, reader: Reader) -> Result<Self> {
-        let said = reader.finish().map_err(Error::from).map_err(blame("the output"))?;
+    fn new(formula: &'a str, header: Stored, reader: Listener) -> Result<Self> {
+        let said = reader.finish().map_err(blame("the output"))?;
         Ok(Self { formula, header, said })
     }
 
@@ -90,13 +90,17 @@ impl<'a> Reply<'a> {
         drop(watch.claim(2 * formula.len(), "the formula")?);
         let found =
             Constraints::read(formula, &header, true, &watch).map_err(blame("the formula"))?;
-        let (values, mut chosen) = (said.values.as_deref().unwrap_or_default(), Vec::new());
-        let mut choose = |variable: usize, placement| {
-            chosen.extend((values.get(variable) == Some(&Some(true))).then_some(placement));
-        };
-        header.each_placement(formula, &mut choose, &watch).map_err(blame("the formula"))?;
-        let packing = said.values.map(|values| packing(&header, chosen, &found, values, &watch));
+        let packing = said.values.map(|values| packing(formula, &header, &found, values, &watch));
+        if packing.is_none() {
+            header.each_placement(formula, &mut |_, _| {}, &watch).map_err(blame("the formula"))?;
+        }
         let (packing, mut extended) = (packing.transpose()?, found.is_extended);
+        if let Some(packing) =
+            packing.as_ref().filter(|_| !extended && header.problem.goal() != Goal::Tile)
+            && let Some(why) = Output::misstates(said.objective, packing.value())
+        {
+            return Err(Error::Rejected(format!("the solution is false or cut off: {why}")));
+        }
         let uncounted = (header.constraints.is_none() && !extended).then_some(found);
 
         let time = for_bound.into_iter().chain(watch.time_left()).min();
@@ -115,12 +119,17 @@ impl<'a> Reply<'a> {
 }
 
 /// The header, and a reader for models with as many variables as the formula has now.
-fn prepare(formula: &str, limits: &Limits) -> Result<(Stored, Reader)> {
+fn prepare(formula: &str, limits: &Limits) -> Result<(Stored, Listener)> {
     let header = Stored::read(formula).map_err(blame("the formula"))?;
     let found = Constraints::read(formula, &header, false, &limits.start());
     let found = found.map_err(blame("the formula"))?;
-    let reader = if found.is_open { Reader::open_ended } else { Reader::new };
-    Ok((header, reader(found.variables)))
+    let Constraints { variables, is_open, columns, .. } = found;
+    let listener = match columns {
+        Some(columns) => Listener::Solution { variables, columns, text: Vec::new() },
+        None if is_open => Listener::Lines(Reader::open_ended(variables)),
+        None => Listener::Lines(Reader::new(variables)),
+    };
+    Ok((header, listener))
 }
 
 fn blame(place: &str) -> impl Fn(Error) -> Error {
@@ -192,8 +201,8 @@ fn conclude(
 }
 
 fn packing(
+    formula: &str,
     header: &Stored,
-    chosen: Vec<Placement>,
     found: &Constraints,
     mut values: Vec<Option<bool>>,
     watch: &Watch,
@@ -202,7 +211,11 @@ fn packing(
         |why: String| Error::Rejected(format!("the model does not satisfy the formula: {why}"));
     // A placement that the model leaves out is not made.
     values.resize(found.variables, None);
-    values[..header.placements].iter_mut().for_each(|value| *value = value.or(Some(false)));
+    let mut chosen = Vec::new();
+    let mut choose = |variable: usize, placement| {
+        chosen.extend(values[variable].get_or_insert(false).then_some(placement));
+    };
+    header.each_placement(formula, &mut choose, watch).map_err(blame("the formula"))?;
     if let Some(why) = found.clause_fault(&values, watch)? {
         return Err(refuse(why));
     }

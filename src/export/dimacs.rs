@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::clauses::{self, Dialect};
 use super::format::{Asks, Body, Content, Format, Source};
 use super::header::Header;
+use crate::sat::formats::{self, Notes};
 use crate::sat::{Cnf, Lit, write_clause};
 use crate::support::{Error, Result};
 
@@ -31,6 +32,7 @@ enum Projection {
 
 struct Dimacs {
     cnf: Cnf,
+    notes: Notes,
     projection: Option<Projection>,
 }
 
@@ -45,7 +47,8 @@ fn build(source: &Source) -> Result<Box<dyn Body>> {
         ));
     }
     let projection = if request.ind { Projection::Ind } else { Projection::Show };
-    Ok(Box::new(Dimacs { cnf: source.clauses()?, projection: keeps_all.then_some(projection) }))
+    let (cnf, notes) = source.clauses()?;
+    Ok(Box::new(Dimacs { cnf, notes, projection: keeps_all.then_some(projection) }))
 }
 
 impl Body for Dimacs {
@@ -60,9 +63,19 @@ impl Body for Dimacs {
                 Projection::Show => "c t pmc\nc p show ",
                 Projection::Ind => "c ind ",
             };
-            let shown: Vec<Lit> = (0..header.options.len() as u32).map(Lit::positive).collect();
+            let mut shown: Vec<Lit> = header.placement_variables().map(Lit::positive).collect();
+            shown.sort_unstable();
             write_clause(prefix, &shown, out)?;
         }
-        self.cnf.write_dimacs(&[], out)
+        writeln!(out, "p cnf {} {}", self.cnf.variable_count(), self.cnf.clause_count())?;
+        self.notes.write_clauses(&self.cnf, "", out)
+    }
+
+    fn shuffle(&mut self, seed: u64) -> Option<Vec<u32>> {
+        Some(formats::shuffle(&mut self.cnf, seed))
+    }
+
+    fn cnf(&self) -> Option<&Cnf> {
+        Some(&self.cnf)
     }
 }

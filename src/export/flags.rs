@@ -16,6 +16,19 @@ pub(super) fn check(request: &Request) -> Result<()> {
     if request.ind && !format.projects {
         return refuse("ind = true", request, "model counters read dimacs");
     }
+    if format.content == Content::Problem || *target == super::Target::Json {
+        let why = "it lists items and options by name, and has no clauses or rows";
+        if request.explain {
+            return refuse("explain = true", request, why);
+        } else if let Some(seed) = settings.shuffle {
+            return refuse(&format!("shuffle = {seed}"), request, why);
+        }
+    }
+    if let Some(seed) = settings.shuffle.filter(|_| request.explain) {
+        return Err(Error::Unsupported(format!(
+            "`shuffle = {seed}` would scatter the groups that `explain = true` labels"
+        )));
+    }
     let counts_otherwise = matches!(over, Over::Holes | Over::Anchors);
     if format.content == Content::Clauses {
         let is_idle = counts_otherwise && request.only_optimises();

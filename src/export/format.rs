@@ -6,14 +6,15 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::constraints::Constraints;
 use super::header::Header;
-use super::linear::Linear;
-use super::{Request, dimacs, dlx, icnf, json, lp, opb, wcnf};
+use super::{Request, dimacs, dlx, explain, icnf, json, lp, opb, wcnf};
 use crate::cover::Part;
-use crate::engine;
+use crate::engine::{self, Shortcut};
 use crate::puzzle::{Goal, Problem};
 use crate::reduce::Reduction;
 use crate::sat::Cnf;
-
+use crate::sat::encode::Encoder;
+use crate::sat::formats::Notes;
+use crate::sat::formats::linear::Linear;
 use crate::support::{Error, Result, Watch, named_enum};
 
 named_enum! {
@@ -102,6 +103,16 @@ pub(super) trait Body: Send + Sync + UnwindSafe + RefUnwindSafe {
         Err(Error::Invalid("only iCNF has cubes to share out".into()))
     }
 
+    /// Permutes the variables and constraints, and returns the new number of each variable.
+    fn shuffle(&mut self, _seed: u64) -> Option<Vec<u32>> {
+        None
+    }
+
+    /// The clauses of a file that asks a SAT solver one question.
+    fn cnf(&self) -> Option<&Cnf> {
+        None
+    }
+
     /// The constraints that a certificate's proof refers to.
     fn linear(&self) -> Option<&Linear> {
         None
@@ -125,11 +136,23 @@ impl Source<'_> {
         i64::try_from(self.at_least).unwrap_or(i64::MAX)
     }
 
-    pub(super) fn linear(&self) -> Result<Linear> {
-        Linear::new(&self.part.cover, self.floor(), self.problem.goal() != Goal::Tile, self.watch)
+    pub(super) fn linear(&self) -> Result<(Linear, Notes)> {
+        let optimises = self.problem.goal() != Goal::Tile;
+        let linear = Linear::new(&self.part.cover, self.floor(), optimises, self.watch)?;
+        let notes = self.request.explain.then(|| explain::rows(self, &linear));
+        Ok((linear, notes.unwrap_or_default()))
     }
 
-    pub(super) fn clauses(&self) -> Result<Cnf> {
-        engine::formula(&self.part.cover, self.floor(), &self.request.settings, self.watch)
+    pub(super) fn clauses(&self) -> Result<(Cnf, Notes)> {
+        let (cover, settings, watch) = (&self.part.cover, &self.request.settings, self.watch);
+        if !self.request.explain {
+            return Ok((engine::formula(cover, self.floor(), settings, watch)?, Notes::default()));
+        }
+        let weights = (self.at_least > 0 && settings.uses(Shortcut::Lp))
+            .then(|| engine::weigh(cover, settings, None, -1, watch));
+        let (cnf, marks) =
+            Encoder::labelled(cover, self.floor(), weights.as_deref(), settings.into(), watch)?;
+        let notes = explain::clauses(self, &cnf, &marks);
+        Ok((cnf, notes))
     }
 }

@@ -11,7 +11,10 @@ use crate::puzzle::{Placement, Problem};
 use crate::reduce::Reduction;
 use crate::support::Result;
 
-pub(super) const VERSION: u32 = 1;
+/// The version in which the placements are the first variables.
+pub(super) const PLAIN: &str = "1";
+/// The version in which only the legend tells their variables.
+pub(super) const SHUFFLED: &str = "2";
 pub(super) const MAGIC: &str = "polycover export";
 const CHUNK_CHARS: usize = 100;
 
@@ -27,6 +30,8 @@ pub(super) struct Header {
     /// The options of `whole` that the first variables stand for.
     pub(super) options: Vec<u32>,
     pub(super) variables: usize,
+    /// The seed, and the new number of each variable.
+    pub(super) shuffle: Option<(u64, Vec<u32>)>,
     pub(super) settings: String,
     pub(super) problem_text: String,
 }
@@ -48,6 +53,7 @@ impl Header {
             whole,
             options: Vec::new(),
             variables: 0,
+            shuffle: None,
             settings: flags::recorded(request).to_string(),
             problem_text: input::write(std::slice::from_ref(problem))?.1,
         })
@@ -55,6 +61,12 @@ impl Header {
 
     pub(super) fn placements(&self) -> impl Iterator<Item = Placement> {
         self.options.iter().map(|&option| self.whole.placement(option))
+    }
+
+    /// The variable of each placement, from 0.
+    pub(super) fn placement_variables(&self) -> impl Iterator<Item = u32> {
+        let numbers = self.shuffle.as_ref().map(|(_, numbers)| numbers);
+        (0..self.options.len()).map(move |index| numbers.map_or(index as u32, |new| new[index]))
     }
 
     /// The piece's name, and the cells as a user counts them.
@@ -67,21 +79,21 @@ impl Header {
         (name, placement.cells.iter().filter_map(coordinates).collect())
     }
 
-    /// `mark` starts a comment. The number of `constraints` shows later whether any were added.
+    /// `mark` starts a comment.
     pub(super) fn write(
         &self,
         mark: &str,
         constraints: usize,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        self.write_summary(mark, out)?;
-        writeln!(out, "{mark} constraints {constraints}")?;
+        self.write_summary(mark, constraints, out)?;
         self.write_legend(mark, usize::MAX, out)
     }
 
     /// What the file is, and what it asks.
     pub(super) fn write_question(&self, mark: &str, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "{mark} {MAGIC} {VERSION}")?;
+        let version = if self.shuffle.is_some() { SHUFFLED } else { PLAIN };
+        writeln!(out, "{mark} {MAGIC} {version}")?;
         writeln!(out, "{mark} version {}", env!("CARGO_PKG_VERSION"))?;
         writeln!(out, "{mark} format {}", self.target)?;
         writeln!(out, "{mark} case {}", self.case)?;
@@ -89,13 +101,23 @@ impl Header {
         self.at_least.map_or(Ok(()), |value| writeln!(out, "{mark} at-least {value}"))
     }
 
-    /// The few short lines that also say how it was made.
-    pub(super) fn write_summary(&self, mark: &str, out: &mut dyn Write) -> io::Result<()> {
+    /// The few short lines that also say how it was made. The number of `constraints` shows later
+    /// whether any were added.
+    pub(super) fn write_summary(
+        &self,
+        mark: &str,
+        constraints: usize,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         self.write_question(mark, out)?;
         if let Some((number, count)) = self.share {
             writeln!(out, "{mark} share {number}/{count}")?;
         }
-        writeln!(out, "{mark} settings {}", self.settings)
+        writeln!(out, "{mark} settings {}", self.settings)?;
+        if let Some((seed, _)) = self.shuffle {
+            writeln!(out, "{mark} shuffle {seed}")?;
+        }
+        writeln!(out, "{mark} constraints {constraints}")
     }
 
     /// The problem and its placements, which may take any number of lines.
@@ -114,9 +136,9 @@ impl Header {
         writeln!(out, "{mark} variables {}", self.variables)?;
         writeln!(out, "{mark} placements {}", self.options.len())?;
         writeln!(out, "{mark} legend a placement is [variable, piece index, piece name, cells]")?;
-        for (placement, variable) in self.placements().zip(1_u64..) {
+        for (placement, variable) in self.placements().zip(self.placement_variables()) {
             let (name, cells) = self.describe(&placement);
-            let value = json(&(variable, placement.piece, name, cells))?;
+            let value = json(&(variable + 1, placement.piece, name, cells))?;
             write_field(mark, width, "placement", &value, out)?;
         }
         Ok(())

@@ -7,6 +7,7 @@ use super::clauses::{self, Dialect};
 use super::format::{Asks, Body, Content, Format, Source};
 use super::header::Header;
 use crate::cover::Cover;
+use crate::sat::formats::{self, Notes};
 use crate::sat::{Cnf, Lit, write_clause};
 use crate::support::{Error, Result, Watch};
 
@@ -24,13 +25,18 @@ const MAX_CUBES: usize = 1 << 20;
 
 struct Icnf {
     cnf: Cnf,
+    notes: Notes,
     cubes: Vec<Vec<Lit>>,
 }
 
 fn build(source: &Source) -> Result<Box<dyn Body>> {
-    let cnf = source.clauses()?;
+    let (cnf, mut notes) = source.clauses()?;
+    if source.request.explain {
+        notes.add(cnf.clause_count(), "cubes: the ways to cover the first cells".into());
+    }
     Ok(Box::new(Icnf {
         cnf,
+        notes,
         cubes: cubes(&source.part.cover, source.request.cubes, source.watch)?,
     }))
 }
@@ -73,11 +79,23 @@ impl Body for Icnf {
     }
 
     fn write(&self, header: &Header, out: &mut dyn Write) -> io::Result<()> {
-        let Self { cnf, cubes } = self;
+        let Self { cnf, notes, cubes } = self;
         header.write("c", cnf.clause_count() + cubes.len(), out)?;
         writeln!(out, "p inccnf")?;
-        cnf.clauses().try_for_each(|clause| write_clause("", clause, out))?;
+        notes.write_clauses(cnf, "", out)?;
         cubes.iter().try_for_each(|cube| write_clause("a ", cube, out))
+    }
+
+    fn shuffle(&mut self, seed: u64) -> Option<Vec<u32>> {
+        let numbers = formats::shuffle(&mut self.cnf, seed);
+        for lit in self.cubes.iter_mut().flatten() {
+            *lit = formats::renumbered(*lit, &numbers);
+        }
+        Some(numbers)
+    }
+
+    fn cnf(&self) -> Option<&Cnf> {
+        Some(&self.cnf)
     }
 
     fn keep_share(&mut self, number: usize, count: usize) -> Result<()> {

@@ -150,6 +150,7 @@ pub(super) fn read_header(text: &str) -> Result<Stored> {
         case,
         at_least,
         share: None,
+        is_shuffled: false,
         problem_text: problem,
         variables: options.len(),
         constraints: Some(0),

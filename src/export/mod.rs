@@ -7,14 +7,14 @@ mod constraints;
 mod decode;
 mod dimacs;
 mod dlx;
+mod explain;
 mod flags;
 mod format;
 mod header;
 mod icnf;
 mod json;
-pub(crate) mod linear;
+mod listener;
 mod lp;
-
 mod opb;
 mod question;
 mod stored;
@@ -27,13 +27,13 @@ use std::io::{self, Write};
 
 use self::format::{Body, Content, Source};
 use self::header::Header;
-use self::linear::Linear;
 use self::question::question;
 use crate::engine::{Settings, Shortcut};
 use crate::puzzle::{Placement, Problem};
 use crate::reduce::Reduction;
 use crate::sat::MAX_CLAUSES;
 use crate::sat::encode::forecast;
+use crate::sat::formats::linear::Linear;
 use crate::support::{Limits, Result, Watch};
 
 /// What to export.
@@ -56,6 +56,8 @@ pub struct Request {
     /// Whether DIMACS names its placement variables in a `c ind` line, for older model counters,
     /// in place of `c p show`.
     pub ind: bool,
+    /// Whether comments say what each group of clauses or rows, and each helper variable, is for.
+    pub explain: bool,
 }
 
 impl Request {
@@ -70,6 +72,7 @@ impl Request {
             cubes: 16,
             case: 1,
             ind: false,
+            explain: false,
         }
     }
 }
@@ -113,13 +116,14 @@ impl Export {
         flags::check_counter(request, &part.cover)?;
         let at_least = asked.0.unwrap_or(0);
         let source = Source { problem, request, whole: &whole, part: &part, at_least, watch };
-        let body = (format.build)(&source)?;
+        let mut body = (format.build)(&source)?;
         drop(watch.claim(
             8 * problem.board().map_or(0, crate::puzzle::Board::cell_count),
             "the header",
         )?);
         let mut header = Header::new(problem, whole, request, asked)?;
         (header.options, header.variables) = (part.options, body.variables());
+        header.shuffle = settings.shuffle.and_then(|seed| Some((seed, body.shuffle(seed)?)));
         Ok(Self { header, body })
     }
 

@@ -1,13 +1,14 @@
-//! The pseudo-Boolean competition's format. It minimises, so the objective is the negated value.
+//! The pseudo-Boolean competition's format, and its constraints read back.
 
 use std::io::{self, Write};
 
 use super::constraints::{Constraints, Row, cut_off};
 use super::format::{Asks, Body, Content, Format};
 use super::header::Header;
-use super::linear::{Linear, Relation, Terms};
 use crate::render::escape::visible;
 use crate::sat::Lit;
+use crate::sat::formats::linear::Linear;
+use crate::sat::formats::{Notes, opb};
 use crate::support::{InputError, Result, Watch};
 
 pub(super) const FORMAT: Format = Format {
@@ -15,11 +16,11 @@ pub(super) const FORMAT: Format = Format {
     content: Content::Options,
     asks: Asks::Best,
     projects: false,
-    build: |source| Ok(Box::new(Opb(source.linear()?))),
+    build: |source| source.linear().map(|(linear, notes)| Box::new(Opb(linear, notes)) as _),
     read: Some(read),
 };
 
-struct Opb(Linear);
+struct Opb(Linear, Notes);
 
 impl Body for Opb {
     fn variables(&self) -> usize {
@@ -27,36 +28,18 @@ impl Body for Opb {
     }
 
     fn write(&self, header: &Header, out: &mut dyn Write) -> io::Result<()> {
-        let Self(linear) = self;
-        // The format fixes the form and place of this line.
-        writeln!(out, "* #variable= {} #constraint= {}", linear.variables, linear.rows.len())?;
-        header.write("*", linear.rows.len(), out)?;
-        if let Some(objective) = &linear.objective {
-            write!(out, "min: ")?;
-            write_terms(objective, -1, out)?;
-            writeln!(out, ";")?;
-        }
-        for row in &linear.rows {
-            let (sign, relation) = match row.relation {
-                Relation::AtMost => (-1, ">="),
-                Relation::Exactly => (1, "="),
-                Relation::AtLeast => (1, ">="),
-            };
-            write_terms(&row.terms, sign, out)?;
-            writeln!(out, "{relation} {} ;", sign * row.bound)?;
-        }
-        Ok(())
+        opb::write_size(&self.0, out)?;
+        header.write("*", self.0.rows.len(), out)?;
+        opb::write(&self.0, &self.1, out)
+    }
+
+    fn shuffle(&mut self, seed: u64) -> Option<Vec<u32>> {
+        Some(self.0.shuffle(seed))
     }
 
     fn linear(&self) -> Option<&Linear> {
         Some(&self.0)
     }
-}
-
-fn write_terms(terms: &Terms, sign: i64, out: &mut dyn Write) -> io::Result<()> {
-    terms
-        .iter()
-        .try_for_each(|(factor, variable)| write!(out, "{:+} x{} ", sign * factor, variable + 1))
 }
 
 fn read(text: &str, found: &mut Constraints, watch: &Watch) -> Result<()> {
@@ -91,11 +74,7 @@ fn take(statement: &str, line: usize, found: &mut Constraints) -> Result<(), Str
         .find_map(|(relation, signs)| Some((statement.split_once(relation)?, signs)))
         .ok_or("the constraint has no `>=`, `<=` or `=`")?;
     let (terms, bound) = (read_terms(sum, found)?, read_number(bound.trim())?);
-    found.count += 1;
-    for sign in signs {
-        let terms = terms.iter().map(|(factor, lits)| (sign * factor, lits.clone())).collect();
-        found.add_row(Row { terms, at_least: sign * bound, line });
-    }
+    found.add_relation(&Row { terms, at_least: bound, line }, signs);
     Ok(())
 }
 

@@ -1,7 +1,9 @@
 //! A header, read back. Placements are kept only if a model chooses them.
 
+use std::borrow::Cow;
+
 use super::format::Read;
-use super::header::{MAGIC, VERSION};
+use super::header::{MAGIC, PLAIN, SHUFFLED};
 use super::{Target, json};
 use crate::input;
 use crate::puzzle::{Cell, Placement, Problem};
@@ -19,8 +21,9 @@ pub(super) struct Stored {
     pub(super) share: Option<(usize, usize)>,
     pub(super) problem: Problem,
     pub(super) variables: usize,
-    /// How many of the first variables are placements.
-    pub(super) placements: usize,
+    /// How many variables are placements: the first, unless it is shuffled.
+    placements: usize,
+    is_shuffled: bool,
     /// How many were written. Version 0.1 did not record it.
     pub(super) constraints: Option<usize>,
     pub(super) read: Read,
@@ -36,14 +39,15 @@ impl Stored {
         let mut comments = comments(text);
         let not_ours = || InputError::whole("it lacks the header that `polycover export` writes");
         let (first, line) = comments.next().ok_or_else(not_ours)?;
-        if first[MAGIC.len()..].trim() != VERSION.to_string() {
+        let version = first[MAGIC.len()..].trim();
+        if ![PLAIN, SHUFFLED].contains(&version) {
             return Err(
                 InputError::at_line(line, format!("`{first}` needs a newer polycover")).into()
             );
         }
-        let mut fields = Fields::default();
+        let mut fields = Fields { is_shuffled: version == SHUFFLED, ..Fields::default() };
         for (comment, line) in comments {
-            let (key, value) = comment.split_once(' ').unwrap_or((comment, ""));
+            let (key, value) = comment.split_once(' ').unwrap_or((&comment, ""));
             fields.take(key, value).ok_or_else(|| damaged_field(key, line))?;
             let is_refused = fields.target.is_some_and(|target| target.format().read.is_none());
             if is_refused || key == "legend" || key == "placement" {
@@ -60,30 +64,52 @@ impl Stored {
 }
 
 fn read_legend(header: &Stored, text: &str, visit: Visit, watch: &Watch) -> Result<()> {
-    let mut lines = comments(text)
-        .filter_map(|(comment, line)| Some((comment.strip_prefix("placement ")?, line)));
+    const KEY: &str = "placement ";
+    let mut lines = comments(text).filter(|(comment, _)| comment.starts_with(KEY));
+    let mut seen = rustc_hash::FxHashSet::default();
     for index in 0..header.placements {
         watch.check_at(index)?;
         let (value, line) = lines.next().ok_or_else(|| damaged("is cut off"))?;
-        let read = placement(value, index + 1).filter(|_| index < header.variables);
-        visit(index, read.ok_or_else(|| damaged_field("placement", line))?);
+        let read = placement(&value[KEY.len()..]).filter(|&(variable, _)| {
+            let is_in_place =
+                if header.is_shuffled { seen.insert(variable) } else { variable == index };
+            is_in_place && variable < header.variables
+        });
+        let (variable, placement) = read.ok_or_else(|| damaged_field("placement", line))?;
+        visit(variable, placement);
     }
     Ok(())
 }
 
-/// The comments from the header's first on, with their line numbers.
-fn comments(text: &str) -> impl Iterator<Item = (&str, usize)> {
+/// The comments from the header's first on, with their line numbers. A long one is joined again.
+fn comments(text: &str) -> impl Iterator<Item = (Cow<'_, str>, usize)> {
     let comments = text.lines().zip(1..).filter_map(|(line, number)| {
-        let (mark, rest) = line.trim().split_once(' ')?;
+        let (mark, rest) = line.trim_start().split_once(' ')?;
         ["c", "*", "\\", "|"].contains(&mark).then_some((rest, number))
     });
-    comments.skip_while(|(comment, _)| !comment.starts_with(MAGIC))
+    let mut comments = comments.skip_while(|(comment, _)| !comment.starts_with(MAGIC)).peekable();
+    std::iter::from_fn(move || {
+        let (start, number) = comments.next()?;
+        let mut rest = String::new();
+        while let Some((more, _)) = comments.next_if(|(next, _)| next.starts_with("+ ")) {
+            rest += &more[2..];
+        }
+        Some((
+            if rest.is_empty() {
+                start.trim_end().into()
+            } else {
+                (start.to_owned() + &rest).into()
+            },
+            number,
+        ))
+    })
 }
 
-fn placement(json: &str, expected: usize) -> Option<Placement> {
+/// With its variable, counted from 0.
+fn placement(json: &str) -> Option<(usize, Placement)> {
     let (variable, piece, _, cells): (usize, usize, String, Vec<Vec<i32>>) =
         serde_json::from_str(json).ok()?;
-    placement_at(piece, &cells).filter(|_| variable == expected)
+    variable.checked_sub(1).zip(placement_at(piece, &cells))
 }
 
 pub(super) fn placement_at(piece: usize, cells: &[Vec<i32>]) -> Option<Placement> {
@@ -111,6 +137,7 @@ pub(super) struct Fields {
     pub(super) case: usize,
     pub(super) at_least: Option<u64>,
     pub(super) share: Option<(usize, usize)>,
+    pub(super) is_shuffled: bool,
     pub(super) problem_text: String,
     pub(super) variables: usize,
     pub(super) constraints: Option<usize>,
@@ -149,7 +176,7 @@ impl Fields {
         let Ok([problem]) = <[Problem; 1]>::try_from(cases) else {
             return Err(damaged("does not hold exactly one problem"));
         };
-        let Self { case, at_least, share, variables, constraints, .. } = self;
+        let Self { case, at_least, share, variables, constraints, is_shuffled, .. } = self;
         Ok(Stored {
             target,
             case,
@@ -158,6 +185,7 @@ impl Fields {
             problem,
             variables,
             placements,
+            is_shuffled,
             constraints,
             read,
             legend,

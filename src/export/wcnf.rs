@@ -1,6 +1,4 @@
-//! Weighted CNF for MaxSAT: the rules are hard, and each placement is a soft unit clause.
-//!
-//! A solver's cost is the sum of the values that it leaves out.
+//! Weighted CNF for MaxSAT, in both dialects.
 
 use std::io::{self, Write};
 
@@ -8,7 +6,8 @@ use super::clauses::{self, Dialect};
 use super::constraints::{Constraints, cut_off};
 use super::format::{Asks, Body, Content, Format, Source};
 use super::header::Header;
-use crate::sat::{Cnf, Lit, write_clause};
+use crate::sat::formats::Notes;
+use crate::sat::formats::wcnf::Weighted;
 use crate::support::{Result, Watch};
 
 pub(super) const FORMAT: Format = Format {
@@ -28,37 +27,31 @@ pub(super) const OLD_FORMAT: Format = Format {
 
 const OBJECTIVE: &str = "c objective the value is ";
 
-struct Wcnf {
-    cnf: Cnf,
-    values: Vec<u32>,
-    /// Whether it has a `p` line.
-    is_counted: bool,
-}
+struct Wcnf(Weighted, Notes);
 
 fn build(source: &Source, is_counted: bool) -> Result<Box<dyn Body>> {
-    let values = source.part.cover.values.clone();
-    Ok(Box::new(Wcnf { cnf: source.clauses()?, values, is_counted }))
+    let (cnf, mut notes) = source.clauses()?;
+    let weighted = Weighted::new(cnf, &source.part.cover.values, is_counted);
+    if source.request.explain && !weighted.soft.is_empty() {
+        let soft = "soft clauses: a placement that is not made costs its value";
+        notes.add(weighted.hard.clause_count(), soft.into());
+    }
+    Ok(Box::new(Wcnf(weighted, notes)))
 }
 
 impl Body for Wcnf {
     fn variables(&self) -> usize {
-        self.cnf.variable_count()
+        self.0.hard.variable_count()
     }
 
     fn write(&self, header: &Header, out: &mut dyn Write) -> io::Result<()> {
-        let Self { cnf, values, .. } = self;
-        let soft = || (0..).map(Lit::positive).zip(values).filter(|&(_, &value)| value > 0);
-        let total: u64 = values.iter().map(|&value| u64::from(value)).sum();
-        let clauses = cnf.clause_count() + soft().count();
-        header.write("c", clauses, out)?;
-        writeln!(out, "{OBJECTIVE}{total} minus the cost")?;
-        let mut hard = "h ".to_string();
-        if self.is_counted {
-            writeln!(out, "p wcnf {} {clauses} {}", cnf.variable_count(), total + 1)?;
-            hard = format!("{} ", total + 1);
-        }
-        cnf.clauses().try_for_each(|clause| write_clause(&hard, clause, out))?;
-        soft().try_for_each(|(lit, value)| writeln!(out, "{value} {lit} 0"))
+        header.write("c", self.0.clause_count(), out)?;
+        writeln!(out, "{OBJECTIVE}{} minus the cost", self.0.total())?;
+        self.0.write(&self.1, out)
+    }
+
+    fn shuffle(&mut self, seed: u64) -> Option<Vec<u32>> {
+        Some(self.0.shuffle(seed))
     }
 }
 

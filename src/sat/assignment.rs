@@ -14,6 +14,8 @@ pub(super) struct Assignment {
     /// Whether a model may have more variables, which are passed over.
     pub(super) is_open: bool,
     values: Option<Values>,
+    /// The model before `values`.
+    earlier: Option<Values>,
     /// Whether `values` is a finished model, which the next line replaces.
     is_closed: bool,
     /// The lines that wait, and the number of their digits.
@@ -27,6 +29,7 @@ impl Assignment {
             variables,
             is_open: false,
             values: None,
+            earlier: None,
             is_closed: true,
             waiting: String::new(),
             digits: 0,
@@ -71,7 +74,8 @@ impl Assignment {
             // Solvers drop unused variables from the end.
             let mut values: Values = bits(&self.waiting).map(Some).collect();
             values.resize(variables, None);
-            (self.values, self.waiting, self.digits) = (Some(values), String::new(), 0);
+            self.earlier = self.values.replace(values);
+            (self.waiting, self.digits) = (String::new(), 0);
         }
         self.is_closed = true;
         Ok(())
@@ -82,6 +86,12 @@ impl Assignment {
         let last = self.waiting.split_whitespace().next_back();
         let is_whole = last.map_or(self.is_closed, |word| word == "0");
         self.close().map(|()| (self.values, is_whole))
+    }
+
+    /// Even if the last is unfinished or damaged.
+    pub(super) fn last_two(mut self) -> Vec<Values> {
+        let _ = self.close();
+        self.earlier.into_iter().chain(self.values).collect()
     }
 
     fn could_be_literals(&self) -> bool {
@@ -101,7 +111,7 @@ impl Assignment {
 
     fn add_literals(&mut self, line: &str) -> Result<(), String> {
         if std::mem::take(&mut self.is_closed) {
-            self.values = None;
+            self.earlier = self.values.take();
         }
         let model = self.values.get_or_insert_with(|| vec![None; self.variables]);
         let mut words = line.split_whitespace();

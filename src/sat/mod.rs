@@ -17,6 +17,7 @@ mod clauses;
 mod counter;
 mod dimacs;
 pub(crate) mod encode;
+pub(crate) mod formats;
 mod interop;
 pub(crate) mod output;
 mod repeats;

@@ -28,6 +28,20 @@ pub(crate) struct Output {
     pub(crate) claim: Claim,
     /// The value of each variable that the model names, if a model was printed.
     pub(crate) values: Option<Vec<Option<bool>>>,
+    /// What an ILP solver says that its model is worth.
+    pub(crate) objective: Option<f64>,
+}
+
+impl Output {
+    fn new(claim: Claim, values: Option<Vec<Option<bool>>>) -> Self {
+        Self { claim, values, objective: None }
+    }
+
+    /// Why the model cannot be worth `value`, if so. A solution file that is cut off shows here.
+    pub(crate) fn misstates(objective: Option<f64>, value: u64) -> Option<String> {
+        let stated = objective.filter(|stated| (stated - value as f64).abs() > 0.5 + 1e-4 * stated);
+        stated.map(|stated| format!("it is worth {value}, and not the stated {stated}"))
+    }
 }
 
 /// Takes the output in pieces of any size. Where a solver prints improving models, the last counts.
@@ -141,6 +155,11 @@ impl Reader {
         !self.has_comments && !self.has_other_text && self.claim.is_none() && self.model.is_absent()
     }
 
+    /// The last two models of a solver that was stopped, without the line that it was writing.
+    pub(crate) fn last_models(self) -> Vec<Vec<Option<bool>>> {
+        self.model.last_two()
+    }
+
     pub(crate) fn finish(mut self) -> Result<Output, InputError> {
         self.end_line();
         if let Some(fault) = self.fault {
@@ -150,7 +169,7 @@ impl Reader {
         let (values, is_whole) = self.model.finish().map_err(InputError::whole)?;
         match (self.claim, values.is_some()) {
             (None, false) if self.has_comments && !self.has_other_text => {
-                Ok(Output { claim: Claim::Nothing, values })
+                Ok(Output::new(Claim::Nothing, values))
             }
             (None, false) => refuse("no status line such as `s SATISFIABLE`, and no model"),
             (None, true) if self.takes_bare_lines && !is_whole => {
@@ -163,10 +182,10 @@ impl Reader {
                 refuse("it says satisfiable, but holds no model; ask the solver to print one")
             }
             (Some(claim @ (Claim::Satisfiable | Claim::Optimal)), false) => {
-                Ok(Output { claim, values: Some(Vec::new()) })
+                Ok(Output::new(claim, Some(Vec::new())))
             }
-            (None | Some(Claim::Unknown), true) => Ok(Output { claim: Claim::Satisfiable, values }),
-            (Some(claim), _) => Ok(Output { claim, values }),
+            (None | Some(Claim::Unknown), true) => Ok(Output::new(Claim::Satisfiable, values)),
+            (Some(claim), _) => Ok(Output::new(claim, values)),
         }
     }
 }

@@ -2,5 +2,6 @@
 
 pub(super) mod dlx;
 pub(super) mod frontier;
+pub(super) mod optimiser;
 pub(super) mod sat;
 pub(super) mod sweep;

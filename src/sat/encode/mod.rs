@@ -4,11 +4,13 @@
 //! keep what it has learned while the bound moves.
 
 mod forecast;
+mod label;
 mod objective;
 mod rules;
 mod waste;
 
 pub(crate) use forecast::forecast;
+pub(crate) use label::{Label, Mark};
 
 use std::sync::Arc;
 
@@ -56,6 +58,8 @@ pub(crate) struct Encoder<'a> {
     objective: Option<objective::Objective>,
     /// The same for each clique of the weights.
     unused_cliques: Vec<Lit>,
+    /// What each group of clauses is for, if anyone wants to know.
+    marks: Option<Vec<Mark>>,
 }
 
 impl<'a> Encoder<'a> {
@@ -74,9 +78,36 @@ impl<'a> Encoder<'a> {
         encoding: impl Into<Encoding>,
         watch: &'a Watch,
     ) -> Result<Self> {
+        Self::start(limit, cover, encoding.into(), None, watch)
+    }
+
+    /// The formula for the solutions worth `floor`, each clause once, with the start of each group.
+    pub(crate) fn labelled(
+        cover: &'a Cover,
+        floor: i64,
+        weights: Option<&Weights>,
+        encoding: Encoding,
+        watch: &'a Watch,
+    ) -> Result<(Cnf, Vec<Mark>)> {
+        let mut encoder = Self::start(MAX_CLAUSES, cover, encoding, Some(Vec::new()), watch)?;
+        encoder.require_value(floor, weights)?;
+        let mut marks = encoder.marks.unwrap_or_default();
+        let kept = encoder.cnf.clone().without_repeats(watch)?;
+        label::follow(&mut marks, &encoder.cnf, &kept);
+        Ok((kept, marks))
+    }
+
+    fn start(
+        limit: u64,
+        cover: &'a Cover,
+        encoding: Encoding,
+        marks: Option<Vec<Mark>>,
+        watch: &'a Watch,
+    ) -> Result<Self> {
         let mut encoder = Self {
             cover,
-            encoding: encoding.into(),
+            encoding,
+            marks,
             watch,
             limit,
             cnf: Cnf::with_variables(cover.option_count()),
@@ -86,6 +117,25 @@ impl<'a> Encoder<'a> {
         };
         encoder.add_rules()?;
         Ok(encoder)
+    }
+
+    /// Ends the formula of a single question: only solutions worth `floor` remain.
+    pub(crate) fn require_value(&mut self, floor: i64, weights: Option<&Weights>) -> Result<()> {
+        self.break_symmetries();
+        // No target past this one is more hopeless, and it cannot overflow.
+        let hopeless = 1 + self.cover.values.iter().copied().map(i64::from).sum::<i64>();
+        let units = self.at_least(floor.min(hopeless), weights)?;
+        self.mark(Label::Question);
+        units.into_iter().for_each(|unit| self.cnf.add([unit]));
+        self.watch.check()
+    }
+
+    /// Starts a group of clauses and variables.
+    fn mark(&mut self, label: Label) {
+        if let Some(marks) = &mut self.marks {
+            let (clause, variable) = (self.cnf.clause_count(), self.cnf.variable_count());
+            marks.push(Mark { label, clause, variable });
+        }
     }
 
     /// Assumptions under which the models are the solutions worth at least `target`. `weights`
@@ -109,7 +159,8 @@ impl<'a> Encoder<'a> {
         if !self.encoding.shortcuts.uses(Shortcut::Symmetry) {
             return;
         }
-        for images in &self.cover.symmetries {
+        for (index, images) in self.cover.symmetries.iter().enumerate() {
+            self.mark(Label::Symmetry(index));
             let mut equal_so_far: Option<Lit> = None;
             let moved = (0..).zip(images).filter(|(option, image)| option != *image);
             for (option, &image) in moved.take(SYMMETRY_DEPTH) {
@@ -130,7 +181,8 @@ impl<'a> Encoder<'a> {
     }
 
     /// A literal that is true exactly when none of `options` is chosen.
-    fn none_of(&mut self, options: &[u32]) -> Lit {
+    fn none_of(&mut self, options: &[u32], label: Label) -> Lit {
+        self.mark(label);
         let none = self.cnf.fresh();
         self.cnf.add(literals(options).into_iter().chain([none]));
         options.iter().for_each(|&option| self.cnf.add([!none, !Lit::positive(option)]));
@@ -138,7 +190,8 @@ impl<'a> Encoder<'a> {
     }
 
     fn hole(&mut self, cell: usize) -> Lit {
-        let hole = self.holes[cell].unwrap_or_else(|| self.none_of(&self.cover.users()[cell]));
+        let hole = self.holes[cell]
+            .unwrap_or_else(|| self.none_of(&self.cover.users()[cell], Label::Hole(cell)));
         *self.holes[cell].insert(hole)
     }
 }

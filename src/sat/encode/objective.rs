@@ -1,6 +1,6 @@
 //! The exact bound on the value, as a sum over placements, over anchors or over holes.
 
-use super::{Encoder, Over};
+use super::{Encoder, Label, Over};
 use crate::sat::{Bounded, Group, Lit, Side};
 use crate::support::{Error, Result};
 
@@ -12,12 +12,14 @@ pub(super) struct Objective {
     sum: Bounded<'static>,
     offset: i64,
     slope: i64,
+    over: Over,
 }
 
 impl Encoder<'_> {
     pub(super) fn bound_value(&mut self, target: i64) -> Result<Option<Lit>> {
         let objective = self.objective.take().unwrap_or_else(|| self.objective(target));
-        let Objective { sum, offset, slope } = self.objective.insert(objective);
+        self.mark(Label::Value(objective.over));
+        let Objective { sum, offset, slope, .. } = self.objective.insert(objective);
         let bound = offset.saturating_add(slope.saturating_mul(target));
         sum.enforce(&mut self.cnf, bound, self.limit, self.watch).map_err(|error| match error {
             Error::TooLarge(message) if self.encoding.over == Over::Placements => {
@@ -28,7 +30,8 @@ impl Encoder<'_> {
     }
 
     fn objective(&mut self, target: i64) -> Objective {
-        let at_least = |groups, counter| Objective {
+        let at_least = |groups, counter, over| Objective {
+            over,
             sum: Bounded::new(groups, Side::AtLeast, counter),
             offset: 0,
             slope: 1,
@@ -40,12 +43,13 @@ impl Encoder<'_> {
                 at_least(
                     (0..).zip(&self.cover.values).map(term).collect(),
                     self.encoding.counter.clone(),
+                    Over::Placements,
                 )
             }
             Over::Auto if !self.holes_are_few(target) => {
-                at_least(self.anchors(), self.encoding.counter.clone())
+                at_least(self.anchors(), self.encoding.counter.clone(), Over::Anchors)
             }
-            Over::Anchors => at_least(self.anchors(), self.encoding.counter.clone()),
+            Over::Anchors => at_least(self.anchors(), self.encoding.counter.clone(), Over::Anchors),
             Over::Auto | Over::Holes => self.over_holes(),
         }
     }
@@ -60,11 +64,13 @@ impl Encoder<'_> {
     fn anchors(&mut self) -> Vec<Group> {
         let value = |option: &u32| self.cover.values[*option as usize];
         let mut groups = Vec::new();
-        for options in self.cover.anchored() {
+        for (cell, options) in self.cover.anchored().into_iter().enumerate() {
             let mut options: Vec<u32> = options.collect();
             options.sort_by_key(value);
             for alike in options.chunk_by(|a, b| value(a) == value(b)) {
-                groups.push(vec![(!self.none_of(alike), value(&alike[0]).into())]);
+                let value = value(&alike[0]);
+                groups
+                    .push(vec![(!self.none_of(alike, Label::NoAnchor(cell, value)), value.into())]);
             }
         }
         groups
@@ -89,6 +95,7 @@ impl Encoder<'_> {
             sum: Bounded::new(groups, Side::AtMost, self.encoding.counter.clone()),
             offset: best_value * self.cover.cells as i64,
             slope: -best_size,
+            over: Over::Holes,
         }
     }
 }

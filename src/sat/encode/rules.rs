@@ -1,6 +1,6 @@
 //! The clauses that every solution obeys: each item within its range, each palette in one colour.
 
-use super::{Encoder, literals};
+use super::{Encoder, Label, literals};
 use crate::sat::{AtMostOne, AtMostOneEncoding, Bounded, Lit, Side};
 use crate::support::Result;
 
@@ -28,16 +28,19 @@ impl Encoder<'_> {
         for (index, (item, users)) in rows().enumerate() {
             self.watch.check_at(index)?;
             let lits = literals(users);
+            self.mark(Label::AtMost(index));
             match item.max {
                 1 => how.encode(&lits, &mut self.cnf, self.watch)?,
                 max => self.require(&lits, Side::AtMost, max)?,
             }
+            self.mark(Label::AtLeast(index));
             match item.min {
                 0 => {}
                 1 if !lits.is_empty() => self.cnf.add(lits),
                 min => self.require(&lits, Side::AtLeast, min)?,
             }
         }
+        self.mark(Label::Added);
         for clause in &cover.clauses {
             let never = clause.is_empty().then(|| self.cnf.falsehood());
             self.cnf.add(
@@ -50,11 +53,13 @@ impl Encoder<'_> {
         for palette in cover.palettes() {
             let mut colours = Vec::new();
             for tints in palette.chunk_by(|a, b| a.colour == b.colour) {
+                self.mark(Label::Colour(tints[0], self.cnf.variable_count() as u32));
                 let colour = self.cnf.fresh();
                 tints.iter().for_each(|tint| self.cnf.add([!Lit::positive(tint.option), colour]));
                 colours.push(colour);
             }
             self.cnf.reserve(how.clauses(colours.len()), self.limit, advice, self.watch)?;
+            self.mark(Label::OneColour(palette[0]));
             how.encode(&colours, &mut self.cnf, self.watch)?;
         }
         Ok(())

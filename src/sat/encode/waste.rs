@@ -3,7 +3,7 @@
 //! They follow from the bound on the value, but a SAT solver would take very long to see it.
 //! Weights are rounded down to a coarse unit, which can only let more solutions through.
 
-use super::Encoder;
+use super::{Encoder, Label};
 use crate::bound::Weights;
 use crate::sat::{Circuit, Group, Lit, Sequential};
 use crate::support::Result;
@@ -17,9 +17,11 @@ const MAX_STEPS: usize = 40;
 impl Encoder<'_> {
     pub(super) fn bound_waste(&mut self, target: i64, weights: &Weights) -> Result<Option<Lit>> {
         let Ok(budget) = u64::try_from(weights.budget(target)) else {
+            self.mark(Label::Waste);
             return Ok(Some(self.cnf.falsehood()));
         };
         let mut groups = self.waste_terms(weights);
+        self.mark(Label::Waste);
         let within = self.cnf.fresh();
         for group in &mut groups {
             for (lit, _) in group.extract_if(.., |(_, weight)| *weight > budget) {
@@ -48,8 +50,10 @@ impl Encoder<'_> {
     fn waste_terms(&mut self, weights: &Weights) -> Vec<Group> {
         let cover = self.cover;
         if self.unused_cliques.is_empty() {
-            self.unused_cliques =
-                weights.cliques().map(|(members, _)| self.none_of(members)).collect();
+            self.unused_cliques = weights
+                .cliques()
+                .map(|(members, _)| self.none_of(members, Label::NoneOfClique(members.len())))
+                .collect();
         }
         let mut placed: Vec<(u32, Group)> = Vec::new();
         for (cell, options) in cover.anchored().into_iter().enumerate() {

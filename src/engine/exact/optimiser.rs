@@ -1,0 +1,207 @@
+//! The engine that hands a whole region to a MaxSAT, pseudo-Boolean or ILP solver, in one call.
+//!
+//! Each model is checked against the formula. "Optimum" and "infeasible" are the solver's word.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use crate::cover::Cover;
+use crate::engine::census::{Census, Counted, Visit};
+use crate::engine::heuristic::greedy::greedy;
+use crate::engine::{self, Method, Proof, Shortcut, Task, Via};
+use crate::sat::backend::complete_model;
+use crate::sat::formats::linear::Linear;
+use crate::sat::formats::program::{self, Posed, Said};
+use crate::sat::formats::tools::Tool;
+use crate::sat::formats::wcnf::Weighted;
+use crate::sat::formats::{Notes, lp, opb};
+use crate::sat::output::{Claim, Output};
+use crate::support::{Error, Result, Watch};
+
+/// The time for checking a model that came as the time ran out.
+const GRACE: Duration = Duration::from_secs(1);
+const FINDER: &str = "solver";
+
+pub(crate) struct Optimiser;
+
+impl Method for Optimiser {
+    fn admit(&self, _: &Cover) -> Result<()> {
+        Ok(())
+    }
+
+    fn optimise(&self, task: Task) -> Result<()> {
+        let Task { cover, settings, ledger, watch } = task;
+        let (Some(command), Some(via)) = (&settings.solver, settings.optimiser()) else {
+            return Err(Error::Invalid(format!("`via = {}` needs a solver", settings.via)));
+        };
+        let quick = cover.clauses.is_empty().then(|| greedy(cover, 0..cover.option_count() as u32));
+        let quick = quick.flatten();
+        settle_if_trivial(task, quick.as_deref());
+        // A solver starts from nothing, so a second call is only worth more time than the first had.
+        let mut is_spent = false;
+        ledger.record(|stats| {
+            is_spent = stats.sat_calls > 0 && watch.time_left() <= Some(stats.solve_time);
+        });
+        if ledger.open().is_none() || is_spent {
+            return Ok(());
+        }
+
+        let name = command.first().map_or("", String::as_str);
+        let false_model = |why| Error::Rejected(format!("`{name}` gave a false model: {why}"));
+        let (formula, said) = ask(task, command, via)?;
+        let watch = &watch.with_grace(GRACE);
+        let output = match said {
+            Said::Answer(output) => output,
+            Said::Stopped(models) => {
+                for values in models {
+                    if let Ok(chosen) = formula.chosen(cover, &values, watch)? {
+                        ledger.offer(cover, chosen, FINDER);
+                    }
+                }
+                return Err(Error::Stopped);
+            }
+        };
+        let mut value = -1;
+        if let Some(values) = &output.values {
+            let chosen = formula.chosen(cover, values, watch)?.map_err(false_model)?;
+            value = cover.value_of(&chosen);
+            if let Some(why) = Output::misstates(output.objective, value as u64) {
+                return Err(false_model(why));
+            }
+            ledger.offer(cover, chosen, FINDER);
+        }
+        if !matches!(output.claim, Claim::Optimal | Claim::Unsatisfiable) {
+            return Err(Error::Stopped);
+        }
+        let known = quick.map(|chosen| cover.value_of(&chosen));
+        if let Some(better) = known.max(ledger.best().map(|it| it.value)).filter(|&it| it > value) {
+            let claim = if value < 0 { "there is no solution" } else { "its model is the best" };
+            return Err(Error::Rejected(format!(
+                "`{name}` says that {claim}, but there is one worth {better}"
+            )));
+        }
+        ledger.tighten(value, Proof::Solver);
+        Ok(())
+    }
+
+    fn count(&self, census: Census) -> Result<Counted> {
+        Err(only_solves(census))
+    }
+
+    fn each(&self, census: Census, _: Visit) -> Result<()> {
+        Err(only_solves(census))
+    }
+}
+
+fn only_solves(census: Census) -> Error {
+    let via = census.settings.optimiser().unwrap_or(census.settings.via);
+    Error::Unsupported(format!(
+        "a solver with `via = {via}` finds one best solution; to count or list, use a SAT solver"
+    ))
+}
+
+/// Closes a region where the options all exclude each other, an item lacks options, or the `quick`
+/// greedy packing meets the bound.
+fn settle_if_trivial(task: Task, quick: Option<&[u32]>) {
+    let Task { cover, settings, ledger, .. } = task;
+    let count = cover.option_count();
+    let is_shared = |cell: usize| cover.users()[cell].len() == count;
+    if cover.is_starved() {
+        ledger.tighten(-1, Proof::Search);
+    } else if cover.demands_nothing() && (count == 0 || (0..cover.cells).any(is_shared)) {
+        let fits = |&option: &u32| {
+            cover.options[option].iter().all(|&item| cover.items[item as usize].max > 0)
+        };
+        let best = (0..count as u32).filter(fits).max_by_key(|&it| cover.values[it as usize]);
+        ledger.offer(cover, Vec::from_iter(best), "greedy");
+        ledger.tighten(cover.value_of(best.as_slice()), Proof::Search);
+    } else if let Some(chosen) = quick.filter(|_| settings.uses(Shortcut::Greedy))
+        && ledger.open().is_some_and(|(_, bound)| cover.value_of(chosen) >= bound)
+    {
+        ledger.offer(cover, chosen.into(), "greedy");
+    }
+}
+
+/// Builds the formula, runs the solver on it, and records the figures of both.
+fn ask(task: Task, command: &[String], via: Via) -> Result<(Formula, Said)> {
+    let started = Instant::now();
+    let formula = Formula::new(task, via)?;
+    let encode_time = started.elapsed();
+    let (extension, variables, constraints, columns) = match &formula.body {
+        Body::Weighted(it) => ("wcnf", it.hard.variable_count(), it.clause_count(), Vec::new()),
+        Body::Opb(it) => ("opb", it.variables, it.rows.len(), Vec::new()),
+        Body::Lp(it) => ("lp", it.variables, it.rows.len(), lp::columns(it)),
+    };
+    let columns = (via == Via::Lp || Tool::of(command).is_ilp()).then_some(columns);
+    let posed = Posed { extension, variables, columns, write: &|out| formula.write(out) };
+    let said = program::run(command, &posed, task.watch, |_| {});
+    task.ledger.record(|stats| {
+        stats.encode_time += encode_time;
+        stats.solve_time += started.elapsed() - encode_time;
+        stats.sat_calls += 1;
+        (stats.variables, stats.clauses) = (variables as u64, constraints as u64);
+        stats.incremental = Some(false);
+    });
+    said.map(|said| (formula, said))
+}
+
+enum Body {
+    Weighted(Weighted),
+    Opb(Linear),
+    Lp(Linear),
+}
+
+struct Formula {
+    body: Body,
+    /// The variable of each option, if they are shuffled.
+    numbers: Option<Vec<u32>>,
+}
+
+impl Formula {
+    fn new(task: Task, via: Via) -> Result<Self> {
+        let Task { cover, settings, watch, .. } = task;
+        let linear = || Linear::new(cover, 0, cover.values.iter().any(|&value| value > 0), watch);
+        let mut body = match via {
+            Via::Opb => Body::Opb(linear()?),
+            Via::Lp => Body::Lp(linear()?),
+            _ => {
+                let hard = engine::formula(cover, 0, settings, watch)?;
+                Body::Weighted(Weighted::new(hard, &cover.values, via == Via::WcnfOld))
+            }
+        };
+        let numbers = settings.shuffle.map(|seed| match &mut body {
+            Body::Weighted(weighted) => weighted.shuffle(seed),
+            Body::Opb(linear) | Body::Lp(linear) => linear.shuffle(seed),
+        });
+        Ok(Self { body, numbers })
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let notes = &Notes::default();
+        match &self.body {
+            Body::Weighted(weighted) => weighted.write(notes, out),
+            Body::Opb(it) => opb::write_size(it, out).and_then(|()| opb::write(it, notes, out)),
+            Body::Lp(linear) => lp::write(linear, notes, out),
+        }
+    }
+
+    /// The options that `values` choose, or why they are no model.
+    fn chosen(
+        &self,
+        cover: &Cover,
+        values: &[Option<bool>],
+        watch: &Watch,
+    ) -> Result<Result<Vec<u32>, String>> {
+        let model = match &self.body {
+            Body::Weighted(weighted) => complete_model(&weighted.hard, &[], values, watch)?,
+            Body::Opb(linear) | Body::Lp(linear) => {
+                let model: Vec<bool> = values.iter().map(|&value| value == Some(true)).collect();
+                let broken = linear.broken_by(&model);
+                broken.map_or(Ok(model), |row| Err(format!("it breaks constraint {}", row + 1)))
+            }
+        };
+        let variable = |option: u32| self.numbers.as_ref().map_or(option, |it| it[option as usize]);
+        let options = 0..cover.option_count() as u32;
+        Ok(model.map(|model| options.filter(|&option| model[variable(option) as usize]).collect()))
+    }
+}

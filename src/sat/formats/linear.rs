@@ -1,0 +1,144 @@
+//! A cover as linear constraints over 0/1 variables. The first variables are its options.
+
+use crate::cover::{Cover, Item};
+use crate::sat::encode::{Label, Over};
+use crate::support::{Random, Result, Watch};
+
+/// Pairs of a coefficient and a variable. Never empty: most readers refuse an empty sum.
+pub(crate) type Terms = Vec<(i64, u32)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Relation {
+    AtMost,
+    Exactly,
+    AtLeast,
+}
+
+pub(crate) struct Row {
+    pub(crate) terms: Terms,
+    pub(crate) relation: Relation,
+    pub(crate) bound: i64,
+    pub(crate) label: Label,
+}
+
+pub(crate) struct Linear {
+    pub(crate) variables: usize,
+    /// To be maximised.
+    pub(crate) objective: Option<Terms>,
+    pub(crate) rows: Vec<Row>,
+    /// A variable that is held at 0, to stand in for an empty sum.
+    pub(crate) zero: Option<u32>,
+}
+
+impl Linear {
+    pub(crate) fn new(cover: &Cover, floor: i64, optimises: bool, watch: &Watch) -> Result<Self> {
+        let _claim = watch.claim(6 * cover.bytes() + 80 * cover.tints.len(), "the constraints")?;
+        let mut linear =
+            Self { variables: cover.option_count(), objective: None, rows: Vec::new(), zero: None };
+        let rows = cover.items.iter().zip(cover.users().iter());
+        for (index, (&Item { min, max }, users)) in rows.enumerate() {
+            watch.check_at(index)?;
+            let sum = || users.iter().map(|&option| (1, option)).collect();
+            if min == max {
+                linear.add(sum(), Relation::Exactly, min.into(), Label::Exactly(index));
+                continue;
+            }
+            if !users.is_empty() {
+                linear.add(sum(), Relation::AtMost, max.into(), Label::AtMost(index));
+            }
+            if min > 0 {
+                linear.add(sum(), Relation::AtLeast, min.into(), Label::AtLeast(index));
+            }
+        }
+        for clause in &cover.clauses {
+            let sign = |&(option, wanted): &(u32, bool)| (if wanted { 1 } else { -1 }, option);
+            let mut terms: Terms = clause.iter().map(sign).collect();
+            terms.sort_unstable_by_key(|&(sign, option)| (option, sign));
+            terms.dedup();
+            // Readers refuse a variable that stands twice, and such a clause always holds.
+            if terms.windows(2).all(|pair| pair[0].1 != pair[1].1) {
+                let bound = 1 + terms.iter().map(|&(sign, _)| sign.min(0)).sum::<i64>();
+                linear.add(terms, Relation::AtLeast, bound, Label::Added);
+            }
+        }
+        for palette in cover.palettes() {
+            let mut colours = Vec::new();
+            for tints in palette.chunk_by(|a, b| a.colour == b.colour) {
+                let colour = linear.fresh();
+                let label = Label::Colour(tints[0], colour);
+                for tint in tints {
+                    linear.add(vec![(1, tint.option), (-1, colour)], Relation::AtMost, 0, label);
+                }
+                colours.push((1, colour));
+            }
+            linear.add(colours, Relation::AtMost, 1, Label::OneColour(palette[0]));
+        }
+        let values = cover.values.iter().map(|&value| i64::from(value)).zip(0..);
+        let worth: Terms = values.filter(|&(value, _)| value > 0).collect();
+        if floor > 0 {
+            let hopeless = worth.iter().map(|(value, _)| value).sum::<i64>() + 1;
+            linear.add(
+                worth.clone(),
+                Relation::AtLeast,
+                floor.min(hopeless),
+                Label::Value(Over::Placements),
+            );
+        }
+        if linear.rows.is_empty() {
+            linear.or_zero(Vec::new());
+        }
+        linear.objective = optimises.then(|| linear.or_zero(worth));
+        Ok(linear)
+    }
+
+    /// Permutes the variables and the rows, and returns the new number of each variable.
+    pub(crate) fn shuffle(&mut self, seed: u64) -> Vec<u32> {
+        let (mut random, mut numbers) =
+            (Random::new(seed), Vec::from_iter(0..self.variables as u32));
+        random.shuffle(&mut numbers);
+        random.shuffle(&mut self.rows);
+        for terms in self.rows.iter_mut().map(|row| &mut row.terms).chain(&mut self.objective) {
+            terms.iter_mut().for_each(|(_, variable)| *variable = numbers[*variable as usize]);
+            // ILP solvers number the variables as they meet them.
+            terms.sort_unstable_by_key(|&(_, variable)| variable);
+        }
+        self.zero = self.zero.map(|zero| numbers[zero as usize]);
+        numbers
+    }
+
+    /// The index of the first row that `model` breaks.
+    pub(crate) fn broken_by(&self, model: &[bool]) -> Option<usize> {
+        self.rows.iter().position(|row| {
+            let terms = row.terms.iter().filter(|&&(_, variable)| model[variable as usize]);
+            let sum: i64 = terms.map(|(factor, _)| factor).sum();
+            match row.relation {
+                Relation::AtMost => sum > row.bound,
+                Relation::Exactly => sum != row.bound,
+                Relation::AtLeast => sum < row.bound,
+            }
+        })
+    }
+
+    fn fresh(&mut self) -> u32 {
+        self.variables += 1;
+        self.variables as u32 - 1
+    }
+
+    fn or_zero(&mut self, terms: Terms) -> Terms {
+        match self.zero {
+            _ if !terms.is_empty() => terms,
+            Some(zero) => vec![(1, zero)],
+            None => {
+                let zero = self.fresh();
+                self.zero = Some(zero);
+                self.add(vec![(1, zero)], Relation::AtMost, 0, Label::Zero);
+                vec![(1, zero)]
+            }
+        }
+    }
+
+    fn add(&mut self, terms: Terms, relation: Relation, bound: i64, label: Label) {
+        let terms = self.or_zero(terms);
+        self.rows.push(Row { terms, relation, bound, label });
+    }
+}

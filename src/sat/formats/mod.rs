@@ -1,0 +1,64 @@
+//! The files of MaxSAT, pseudo-Boolean and ILP solvers, and the way to run one.
+//!
+//! An export and a solver that an engine starts get their formula from the same writers.
+
+pub(crate) mod linear;
+pub(crate) mod lp;
+pub(crate) mod opb;
+pub(crate) mod program;
+pub(crate) mod solution;
+pub(crate) mod tools;
+pub(crate) mod wcnf;
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use super::{Cnf, Lit, write_clause};
+use crate::support::Random;
+
+/// Permutes the variables and the clauses, and returns the new number of each variable.
+pub(crate) fn shuffle(cnf: &mut Cnf, seed: u64) -> Vec<u32> {
+    let mut numbers = Vec::from_iter(0..cnf.variable_count() as u32);
+    let (mut random, mut order) = (Random::new(seed), Vec::from_iter(0..cnf.clause_count()));
+    random.shuffle(&mut numbers);
+    random.shuffle(&mut order);
+    let old = std::mem::replace(cnf, Cnf::with_variables(numbers.len()));
+    for index in order {
+        cnf.add(old.clause(index).iter().map(|&lit| renumbered(lit, &numbers)));
+    }
+    numbers
+}
+
+pub(crate) fn renumbered(lit: Lit, numbers: &[u32]) -> Lit {
+    Lit::new(numbers[lit.variable()] as usize, lit.is_positive())
+}
+
+/// Comments, by the index of the clause or row that they stand before.
+#[derive(Default)]
+pub(crate) struct Notes(BTreeMap<usize, Vec<String>>);
+
+impl Notes {
+    pub(crate) fn add(&mut self, index: usize, line: String) {
+        self.0.entry(index).or_default().push(line);
+    }
+
+    /// The dashes keep a note from being taken for a key of a header.
+    pub(crate) fn write(&self, index: usize, mark: &str, out: &mut dyn Write) -> io::Result<()> {
+        let mut lines = self.0.get(&index).into_iter().flatten();
+        lines.try_for_each(|line| writeln!(out, "{mark} -- {line}"))
+    }
+
+    /// Each clause of `cnf` after its notes and `prefix`, and then the notes past the last.
+    pub(crate) fn write_clauses(
+        &self,
+        cnf: &Cnf,
+        prefix: &str,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        for (index, clause) in cnf.clauses().enumerate() {
+            self.write(index, "c", out)?;
+            write_clause(prefix, clause, out)?;
+        }
+        self.write(cnf.clause_count(), "c", out)
+    }
+}

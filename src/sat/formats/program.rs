@@ -1,0 +1,153 @@
+//! Runs a MaxSAT, pseudo-Boolean or ILP solver once. Nothing that it says is checked here.
+//!
+//! A solver that has to stop is asked first, so that it can still print its best model.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+use super::solution;
+use super::tools::{self, Tool};
+use crate::sat::output::{Claim, Output, Reader};
+use crate::support::{Error, Result, Watch, Watched, child};
+
+/// How long a solver may take to print its model after it was asked to end.
+const LAST_WORDS: Duration = Duration::from_millis(300);
+/// The share of the time that an ILP solver is told to use. They all run over.
+const OWN_SHARE: f64 = 0.8;
+/// How much of an ILP solver's log or file is read, beside a line for each variable.
+const SPARE_BYTES: usize = 64 << 20;
+
+/// A formula, as far as running its solver goes.
+pub(crate) struct Posed<'a> {
+    pub(crate) extension: &'static str,
+    pub(crate) variables: usize,
+    /// The variables as GLPK numbers them, if the answer is an ILP solver's solution file.
+    pub(crate) columns: Option<Vec<u32>>,
+    pub(crate) write: &'a dyn Fn(&mut dyn Write) -> io::Result<()>,
+}
+
+pub(crate) enum Said {
+    Answer(Output),
+    /// The last models of a solver that was stopped. The very last may be cut off.
+    Stopped(Vec<Vec<Option<bool>>>),
+}
+
+/// `listen` also gets all that the solver prints.
+pub(crate) fn run(
+    command: &[String],
+    posed: &Posed,
+    watch: &Watch,
+    mut listen: impl FnMut(&[u8]),
+) -> Result<Said> {
+    let folder = child::scratch_folder()?;
+    let formula = folder.path().join("formula").with_extension(posed.extension);
+    let [result, options, proof] = ["result", "options", "proof"].map(|it| folder.path().join(it));
+    let write = || {
+        if Tool::of(command) == Tool::Highs {
+            fs::write(&options, tools::highs_options(&folder.path().join("log")))?;
+        }
+        let mut out = BufWriter::new(Watched::new(File::create(&formula)?, watch));
+        (posed.write)(&mut out).and_then(|()| out.flush())
+    };
+    write().map_err(|error| watch.check().err().unwrap_or(Error::io(&formula, error)))?;
+
+    let watch = watch.leaving(LAST_WORDS);
+    let words = tools::complete(command, watch.time_left().map(|left| left.mul_f64(OWN_SHARE)));
+    let has_zero_gap = words.iter().any(|word| word == "{options}");
+    let places =
+        [("{}", &*formula), ("{result}", &result), ("{options}", &options), ("{proof}", &proof)];
+    let mut process = Command::new(filled(&words[0], &places));
+    process.args(words[1..].iter().map(|word| filled(word, &places)));
+
+    let most = SPARE_BYTES + 200 * posed.variables;
+    let (mut printed, mut log) = (Reader::new(posed.variables), Vec::new());
+    let hear = |bytes: &[u8]| {
+        listen(bytes);
+        match posed.columns {
+            Some(_) if log.len() > most => log = [&log[most / 2..], bytes].concat(),
+            Some(_) => log.extend_from_slice(bytes),
+            None => printed.feed(bytes),
+        }
+        Ok(())
+    };
+    let ended = child::supervise(process, None, LAST_WORDS, |_| watch.stopped(), hear)?;
+    let was_stopped = ended.ended_by_us || ran_out_of_time(ended.status);
+
+    let mut filed = Vec::new();
+    // A solver that is interrupted may leave no file, or an empty one.
+    let _ = File::open(&result).and_then(|file| file.take(most as u64).read_to_end(&mut filed));
+    let output = if let Some(columns) = &posed.columns {
+        let (log, filed) = (String::from_utf8_lossy(&log), String::from_utf8_lossy(&filed));
+        let text = if filed.is_empty() { &log } else { &filed };
+        let mut output = solution::read(text, posed.variables, columns, has_zero_gap);
+        if was_stopped {
+            return Ok(Said::Stopped(output.ok().and_then(|it| it.values).into_iter().collect()));
+        }
+        match &mut output {
+            Ok(output) if output.claim == Claim::Optimal && tools::admits_a_gap(&log) => {
+                output.claim = Claim::Satisfiable;
+            }
+            Err(_) if filed.is_empty() && ended.status.success() => {
+                return Err(Error::Outside(format!(
+                    "{}; it wrote no solution of HiGHS, CBC, SCIP or GLPK to `{{result}}`",
+                    ended.complaint()
+                )));
+            }
+            _ => {}
+        }
+        output
+    } else {
+        if !filed.is_empty() {
+            printed = Reader::new(posed.variables);
+            printed.feed(&filed);
+        }
+        if was_stopped {
+            return Ok(Said::Stopped(printed.last_models()));
+        }
+        printed.finish().map_err(Error::from)
+    };
+
+    // The competitions' exit statuses must agree with what was printed. clasp adds 1 if it is
+    // interrupted, and HiGHS exits with 1 at a limit.
+    let agrees = match (ended.status.code(), output.as_ref().map(|output| output.claim)) {
+        (Some(0), _) | (Some(10 | 20 | 30), Err(_)) => true,
+        (Some(10 | 30), Ok(claim)) => matches!(claim, Claim::Satisfiable | Claim::Optimal),
+        (Some(20), Ok(claim)) => claim == Claim::Unsatisfiable,
+        (Some(11), Ok(Claim::Satisfiable)) | (_, Ok(Claim::Unknown)) => true,
+        (Some(1), Ok(Claim::Satisfiable)) => posed.columns.is_some(),
+        _ => false,
+    };
+    match output {
+        _ if !agrees => Err(Error::Outside(ended.complaint())),
+        Err(Error::Input(fault)) => {
+            Err(Error::Outside(format!("cannot read the output of `{}`: {fault}", ended.name)))
+        }
+        other => other.map(Said::Answer),
+    }
+}
+
+/// Whether `timeout`, an alarm or `ulimit -t` ended it.
+fn ran_out_of_time(status: ExitStatus) -> bool {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        use rustix::process::Signal;
+        return signal == Signal::ALARM.as_raw() || signal == Signal::XCPU.as_raw();
+    }
+    status.code() == Some(124)
+}
+
+/// `word` with a path in each of its places.
+fn filled(word: &str, places: &[(&str, &Path)]) -> OsString {
+    for (place, path) in places {
+        if let Some((before, after)) = word.split_once(place) {
+            return [&filled(before, places), path.as_os_str(), &filled(after, places)]
+                .into_iter()
+                .collect();
+        }
+    }
+    word.into()
+}

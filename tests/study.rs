@@ -245,7 +245,7 @@ fn unfit_results_files_are_refused_untouched_and_before_the_work() {
         ("3\n4 7 2 3\n", "line 1: this is not a results file"),
         ("no newline", "line 1: this is not a results file"),
         ("{\"schema\":1}", "line 1: this is not a results file"),
-        ("{\"polycover_run\":2}", "results format 2"),
+        ("{\"polycover_run\":3}", "results format 3"),
         ("\n{\"polycover_run\":1,\"ins\n\n", "line 2: this run is damaged"),
     ] {
         fs::write(lab.path("file"), text).unwrap();
@@ -324,6 +324,25 @@ fn scores_match_a_calculation_by_hand() {
     insta::with_settings!({ snapshot_path => path }, {
         insta::assert_snapshot!("report", parts.join("\n\n"));
     });
+}
+
+#[test]
+fn the_cpu_clock_and_the_spread_match_a_calculation_by_hand() {
+    let run = |case, repeat: u32, cpu: f64, incremental: bool| {
+        let stats = json!({ "seconds": 30, "variables": 5 * case, "incremental": incremental });
+        let changes = json!({
+            "repeat": repeat, "shuffle": 4 + repeat, "clock": "cpu", "cpu_seconds": cpu, "stats": stats
+        });
+        record(case, "a", "optimal", 30.0, changes)
+    };
+    let times = [(1, 1, 1.0), (3, 1, 3.0), (1, 2, 2.0), (3, 2, 11.0), (1, 3, 4.0), (3, 3, 6.0)];
+    let runs = times.map(|(case, repeat, cpu)| run(case, repeat, cpu, repeat != 2));
+    // The repeats score 2, 11 and 5.
+    assert_eq!(
+        Lab::new().report(&runs).full_summary().csv(),
+        "configuration,runs,solved,stopped,failed,missing,PAR-2,median,spread,variables,solving\n\
+         a,6,5,1,0,0,6.000,5.000,9.000,10,restarted\n"
+    );
 }
 
 #[test]

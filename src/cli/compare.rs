@@ -1,14 +1,17 @@
 //! `polycover compare`.
 
+pub mod dimacs_solver;
+mod formulas;
+
 use std::ffi::OsString;
-use std::fs::File;
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Parser;
-use polycover::compare::{Configuration, Instance, Report, Shard, Study, fingerprint};
+use polycover::compare::{Clock, Configuration, Instance, Report, Shard, Study, fingerprint};
 use polycover::{Cancel, Error, Goal, Result};
 
 use super::claims::{Claim, shown};
@@ -17,7 +20,7 @@ use super::output::{self, OutputFile};
 use super::packed::{self, Packing};
 use super::progress::Job;
 use super::source::{Details, Source};
-use super::{Exit, within};
+use super::{Exit, choice, memory, within};
 
 /// The most bytes that a packed results file may hold.
 const MAX_UNPACKED: u64 = 1 << 30;
@@ -28,13 +31,13 @@ const MAX_UNPACKED: u64 = 1 << 30;
     after_help = "Example:\n  polycover compare boards.txt --results runs.jsonl --vary amo=pairwise,ladder --cactus cactus.svg"
 )]
 pub struct Args {
-    /// The inputs, or with --report the results files
+    /// The inputs or DIMACS formulas, or with --report the results files
     files: Vec<PathBuf>,
     /// Where runs are appended; a study resumes from it
     #[arg(long, value_name = "FILE", required_unless_present = "report")]
     results: Option<PathBuf>,
     /// Run nothing, and report on the given results files
-    #[arg(long, requires = "files", conflicts_with_all = ["results", "config", "vary", "shard", "board"])]
+    #[arg(long, requires = "files", conflicts_with_all = ["results", "config", "vary", "shard", "board", "clock", "shuffle", "logs"])]
     report: bool,
     /// A configuration: a label, and flags of solve
     #[arg(long, value_name = "LABEL=FLAGS")]
@@ -45,6 +48,12 @@ pub struct Args {
     /// The time for each run
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "10")]
     time_limit: Duration,
+    /// The time that is limited and scored; cpu counts a run with all its children [default: wall]
+    #[arg(long, value_name = "CLOCK", value_parser = choice!(Clock), ignore_case = true)]
+    clock: Option<Clock>,
+    /// Permute the formulas, with this seed in the first repeat and one more in each next one
+    #[arg(long, value_name = "SEED")]
+    shuffle: Option<u64>,
     /// Runs of each configuration on each case
     #[arg(long, value_name = "N", default_value = "1")]
     repeats: NonZeroUsize,
@@ -69,6 +78,12 @@ struct Outputs {
     /// Save the summary as Markdown
     #[arg(long, value_name = "OUT")]
     markdown: Option<PathBuf>,
+    /// Save the summary as a LaTeX table
+    #[arg(long, value_name = "OUT")]
+    latex: Option<PathBuf>,
+    /// Keep the output of each run and its solver in this folder
+    #[arg(long, value_name = "DIR")]
+    logs: Option<PathBuf>,
     /// Save a CSV row for each run
     #[arg(long, value_name = "OUT")]
     runs_csv: Option<PathBuf>,
@@ -92,7 +107,7 @@ struct Flags {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let Outputs { csv, markdown, runs_csv, cactus, scatter, axes } = &args.outputs;
+    let Outputs { csv, markdown, latex, runs_csv, cactus, scatter, axes, .. } = &args.outputs;
     let axes = axes.as_deref().map(|axes| axes.split_once(',').map(<[&str; 2]>::from).ok_or(axes));
     let axes = axes
         .transpose()
@@ -108,8 +123,8 @@ pub fn run(args: &Args) -> Result<Exit> {
             ));
         }
     }
-    let files =
-        [csv, markdown, runs_csv, cactus, scatter].map(|path| OutputFile::open_if(path.as_ref()));
+    let files = [csv, markdown, latex, runs_csv, cactus, scatter]
+        .map(|path| OutputFile::open_if(path.as_ref()));
     let files = files.into_iter().collect::<Result<Vec<_>>>()?;
     let report = match &args.results {
         Some(results) => study(args, results, axes, &cancel)?,
@@ -118,12 +133,13 @@ pub fn run(args: &Args) -> Result<Exit> {
 
     let contradictions =
         report.contradictions().iter().map(|line| format!("CONTRADICTION: {line}\n"));
-    let printed =
-        output::print(&(contradictions.collect::<String>() + &report.summary().terminal()));
+    let summary = report.full_summary();
+    let printed = output::print(&(contradictions.collect::<String>() + &summary.terminal()));
     report.notes().iter().for_each(|note| output::note(format_args!("note: {note}")));
-    let contents: [&dyn Fn() -> Result<String>; 5] = [
-        &|| Ok(report.summary().csv()),
-        &|| Ok(report.summary().markdown()),
+    let contents: [&dyn Fn() -> Result<String>; 6] = [
+        &|| Ok(summary.csv()),
+        &|| Ok(summary.markdown()),
+        &|| Ok(summary.latex()),
         &|| Ok(report.runs().csv()),
         &|| Ok(report.cactus()),
         &|| report.scatter(axes),
@@ -146,7 +162,7 @@ fn report_on(files: &[PathBuf]) -> Result<Report> {
         let packed = path.is_file().then(|| packed::unpack(File::open(path)?)).transpose()?;
         let Some((content, true)) = packed else { return Ok(None) };
         let mut copy = tempfile::NamedTempFile::new()?;
-        if io::copy(&mut io::Read::take(content, MAX_UNPACKED), &mut copy)? == MAX_UNPACKED {
+        if io::copy(&mut content.take(MAX_UNPACKED), &mut copy)? == MAX_UNPACKED {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         Ok(Some(copy.into_temp_path()))
@@ -165,6 +181,7 @@ fn report_on(files: &[PathBuf]) -> Result<Report> {
 }
 
 fn study(args: &Args, results: &Path, axes: Option<[&str; 2]>, cancel: &Cancel) -> Result<Report> {
+    let memory_limit = memory::hand_on();
     let configurations = Configuration::product(&args.config, &args.vary)?;
     for configuration in &configurations {
         let blame =
@@ -177,7 +194,11 @@ fn study(args: &Args, results: &Path, axes: Option<[&str; 2]>, cancel: &Cancel) 
                 cause.split("\n\nFor more").next().unwrap_or_default().trim().into(),
             ))
         })?;
-        flags.method.settings().map_err(blame)?;
+        let settings = flags.method.settings().map_err(blame)?;
+        // A solver's script or library is an input too.
+        let words = configuration.words().iter().flat_map(|word| word.splitn(2, '=').last());
+        let words = words.map(String::from).chain(settings.solver.clone().unwrap_or_default());
+        words.map(PathBuf::from).try_for_each(|word| Claim::Input(word).stake())?;
     }
     let is_unknown = |label: &&str| configurations.iter().all(|known| known.label() != *label);
     if let Some(label) = axes.into_iter().flatten().find(is_unknown) {
@@ -189,14 +210,30 @@ fn study(args: &Args, results: &Path, axes: Option<[&str; 2]>, cancel: &Cancel) 
     let program =
         std::env::current_exe().map_err(|error| Error::io("this program's path", error))?;
     let mut study = Study::new(program, instances(args)?, configurations, results)
+        .open_formulas_with(formulas::open)
+        .clock(args.clock.unwrap_or(Clock::Wall))
         .time_limit(args.time_limit)
         .repeats(args.repeats.get())
         .jobs(args.jobs.get());
     if let Some(shard) = args.shard {
         study = study.shard(shard);
     }
+    study = memory_limit.into_iter().fold(study, Study::memory_limit);
+    study = args.shuffle.into_iter().fold(study, Study::shuffle);
     let job = Job::start(0, String::new);
-    study.run(cancel, |done, all| job.update(|| format!("{done} of {all} runs done")))
+    let progress = |done, all| job.update(|| format!("{done} of {all} runs done"));
+    let Some(folder) = &args.outputs.logs else { return study.run(cancel, progress) };
+    fs::create_dir_all(folder).map_err(|error| Error::io(folder, error))?;
+    study.run_with_logs(cancel, progress, |name, log| {
+        let file = OutputFile::open_picked(&folder.join(name), is_log)?;
+        file.write_with(|out| io::copy(log, out).map(drop))
+    })
+}
+
+fn is_log(path: &Path) -> bool {
+    let mut start = [0; Study::LOG_OPENING.len()];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == Study::LOG_OPENING.as_bytes()
 }
 
 fn instances(args: &Args) -> Result<Vec<Instance>> {
@@ -204,6 +241,12 @@ fn instances(args: &Args) -> Result<Vec<Instance>> {
         || args.files.iter().any(|f| f == Path::new("-"))
     {
         return Err(Error::Invalid("give files or --board; each run reads its input again".into()));
+    }
+    if let Some(instances) = formulas::instances(&args.files)? {
+        return match args.details.words().first() {
+            Some(flag) => Err(Error::Invalid(format!("{flag} does not apply to formulas"))),
+            None => Ok(instances),
+        };
     }
     let files =
         args.files.iter().cloned().map(Some).chain(args.details.board.is_some().then_some(None));

@@ -2,6 +2,7 @@
 //! time for reading the input.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use polycover::{Limits, Result};
@@ -13,11 +14,12 @@ const LEAST_BYTES: u64 = 16 << 20;
 const LEAST_READING_TIME: Duration = Duration::from_secs(1);
 
 static LIMIT: OnceLock<u64> = OnceLock::new();
+static IS_HANDED_ON: AtomicBool = AtomicBool::new(false);
 static READING_TIME: OnceLock<Duration> = OnceLock::new();
 
 #[derive(clap::Args)]
 pub struct Flag {
-    /// The memory for the whole process, such as 500M or 2G [default: what the machine allows]
+    /// The memory for the whole process, or in compare for each run, such as 500M or 2G [default: what the machine allows]
     #[arg(long, global = true, value_name = "SIZE", value_parser = bytes, help_heading = "Limits")]
     memory_limit: Option<u64>,
 }
@@ -43,7 +45,14 @@ fn bytes(text: &str) -> Result<u64, String> {
 
 /// The limits that all of a command's work starts from.
 pub fn limits() -> Limits {
-    LIMIT.get().into_iter().fold(Limits::default(), |limits, &bytes| limits.memory(bytes))
+    let limit = LIMIT.get().filter(|_| !IS_HANDED_ON.load(Ordering::Relaxed));
+    limit.into_iter().fold(Limits::default(), |limits, &bytes| limits.memory(bytes))
+}
+
+/// The limit, which from now on is for this process's runs and not for itself.
+pub fn hand_on() -> Option<u64> {
+    IS_HANDED_ON.store(true, Ordering::Relaxed);
+    LIMIT.get().copied()
 }
 
 pub fn for_reading() -> Limits {

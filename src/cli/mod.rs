@@ -58,6 +58,8 @@ enum Command {
     Verify(verify::Args),
     Generate(generate::Args),
     Compare(compare::Args),
+    #[command(hide = true)]
+    DimacsSolver(compare::dimacs_solver::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  polycover completions bash > polycover.bash")]
     Completions {
@@ -109,6 +111,7 @@ fn dispatch(flags: &ArgMatches) -> Result<Exit> {
         Command::Export(args) => export::run(&args),
         Command::Decode(args) => decode::run(&args),
         Command::Generate(args) => generate::run(&args),
+        Command::DimacsSolver(args) => compare::dimacs_solver::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Verify(args) => verify::run(&args),

@@ -11,10 +11,11 @@ use super::source::Case;
 use super::{output, packed};
 
 /// The flags that save one kind of content, with its name and its extensions.
-const CONTENTS: [(&[&str], &str, &[&str]); 4] = [
+const CONTENTS: [(&[&str], &str, &[&str]); 5] = [
     (&["svg", "cactus", "scatter"], "SVG", &["svg", "svgz", "xml"]),
     (&["csv", "runs_csv"], "CSV", &["csv"]),
     (&["markdown"], "Markdown", &["md", "markdown"]),
+    (&["latex"], "LaTeX", &["tex", "ltx"]),
     (&["results"], "JSON Lines", &["jsonl", "ndjson", "json"]),
 ];
 

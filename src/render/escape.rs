@@ -41,6 +41,29 @@ pub(super) fn markdown(text: &str) -> String {
     escaped
 }
 
+/// Text for a cell of a LaTeX table, with no package and in any font encoding.
+pub(super) fn latex(text: &str) -> String {
+    let (mut escaped, text) = (String::new(), visible(text));
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            '&' | '%' | '$' | '#' | '_' | '{' | '}' => escaped.extend(['\\', c]),
+            '\\' => escaped += r"\textbackslash{}",
+            '~' => escaped += r"\textasciitilde{}",
+            '^' => escaped += r"\textasciicircum{}",
+            '<' => escaped += r"\textless{}",
+            '>' => escaped += r"\textgreater{}",
+            '|' => escaped += r"\textbar{}",
+            '"' => escaped += r"\texttt{\char34}",
+            // The end of the row before would take the first two, and the last makes ligatures.
+            '[' | '*' | '`' => escaped.extend(['{', c, '}']),
+            '-' | '\'' | ',' if chars.peek() == Some(&c) => escaped.extend([c, '{', '}']),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
 pub(super) fn spreadsheet(text: &str) -> String {
     let mut field = visible(text);
     let is_number = field.parse::<f64>().is_ok_and(f64::is_finite);

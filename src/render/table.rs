@@ -1,4 +1,4 @@
-//! Rows of text under a header, for a terminal, a spreadsheet or a Markdown page.
+//! Rows of text under a header, for a terminal, a spreadsheet, Markdown or LaTeX.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -70,6 +70,17 @@ impl Table {
         });
         rows.insert(1, rules.collect());
         rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect()
+    }
+
+    /// A LaTeX `tabular`, which needs no package.
+    pub fn latex(&self) -> String {
+        let sides = self.aligns.iter().map(|&align| if align == Align::Right { 'r' } else { 'l' });
+        let rows = self.padded(self.escaped(escape::latex), 0);
+        let rows: Vec<_> = rows.iter().map(|row| row.join(" & ") + " \\\\\n").collect();
+        let (sides, header, body) = (String::from_iter(sides), &rows[0], rows[1..].concat());
+        format!(
+            "\\begin{{tabular}}{{{sides}}}\n\\hline\n{header}\\hline\n{body}\\hline\n\\end{{tabular}}\n"
+        )
     }
 
     fn escaped(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {

@@ -10,6 +10,7 @@ mod family;
 pub(crate) use family::proc_field;
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
@@ -27,6 +28,30 @@ const TAIL_BYTES: usize = 2000;
 /// How long a process that escaped the kill may keep a pipe open.
 const LINGER: Duration = Duration::from_secs(2);
 
+/// A comparison puts a file's path in this variable, to get the output of its runs' solvers.
+pub(crate) const LOG_VARIABLE: &str = "POLYCOVER_RUN_LOG";
+/// A log stops growing here.
+const MAX_LOG_BYTES: u64 = 256 << 20;
+
+/// What a program and all that it started have used so far. Only Linux shows more than `wall`.
+#[derive(Clone, Copy)]
+pub(crate) struct Usage {
+    pub(crate) wall: Duration,
+    pub(crate) cpu: Duration,
+    pub(crate) memory_bytes: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Terms<'a> {
+    pub(crate) input: Option<&'a [u8]>,
+    /// The time between being asked to end and being killed.
+    pub(crate) clean_up: Duration,
+    /// Gets both of its streams.
+    pub(crate) log: Option<&'a File>,
+    /// The processor time after which it ends even without a supervisor.
+    pub(crate) cpu_cap: Option<Duration>,
+}
+
 pub(crate) struct Ended {
     pub(crate) name: String,
     pub(crate) status: ExitStatus,
@@ -38,7 +63,10 @@ pub(crate) struct Ended {
     pub(crate) ended_by_us: bool,
     pub(crate) wall: Duration,
     pub(crate) cpu: Duration,
+    /// Of its largest process.
     pub(crate) peak_memory_bytes: Option<u64>,
+    /// Of all its processes at once.
+    pub(crate) joint_memory_bytes: u64,
 }
 
 impl Ended {
@@ -92,10 +120,23 @@ pub(crate) fn stream(
 /// Runs `command` until it ends, or `must_end` holds for the time that it has run. It is then
 /// asked to end, and killed after `clean_up`. An error from `listen` kills it at once.
 pub(crate) fn supervise(
-    mut command: Command,
+    command: Command,
     input: Option<&[u8]>,
     clean_up: Duration,
     must_end: impl Fn(Duration) -> bool,
+    listen: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<Ended> {
+    let open = |path| File::options().append(true).open(&path).map_err(|e| Error::io(&path, e));
+    let log = std::env::var_os(LOG_VARIABLE).map(open).transpose()?;
+    let terms = Terms { input, clean_up, log: log.as_ref(), cpu_cap: None };
+    oversee(command, terms, |usage| must_end(usage.wall), listen)
+}
+
+/// Like [`supervise`], but `must_end` sees all of the usage.
+pub(crate) fn oversee(
+    mut command: Command,
+    Terms { input, clean_up, log, cpu_cap }: Terms,
+    must_end: impl Fn(Usage) -> bool,
     mut listen: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<Ended> {
     let name = command.get_program().display().to_string();
@@ -106,12 +147,20 @@ pub(crate) fn supervise(
 
     let start = Instant::now();
     let mut family = Family::start(&mut command).map_err(failed)?;
+    if let Some(cpu) = cpu_cap {
+        family.cap(cpu);
+    }
     let (sender, pieces) = mpsc::sync_channel(4);
     let (stdout, stderr) = family.take_pipes();
     relay(stdout, Pipe::Output, sender.clone()).map_err(failed)?;
     relay(stderr, Pipe::Errors, sender).map_err(failed)?;
     let mut tails = [Vec::new(), Vec::new()];
     let mut take = |(pipe, bytes): Piece| {
+        if let Some(mut log) = log
+            && log.metadata().is_ok_and(|about| about.len() < MAX_LOG_BYTES)
+        {
+            log.write_all(&bytes).map_err(|error| Error::io(std::env::temp_dir(), error))?;
+        }
         let tail = &mut tails[pipe as usize];
         tail.extend_from_slice(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
         tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
@@ -134,7 +183,9 @@ pub(crate) fn supervise(
         if family.head_has_ended() {
             break;
         }
-        if asked_to_end.is_none() && must_end(start.elapsed()) {
+        let usage =
+            Usage { wall: start.elapsed(), cpu: family.cpu, memory_bytes: family.memory_bytes };
+        if asked_to_end.is_none() && must_end(usage) {
             family.ask_to_end();
             asked_to_end = Some(Instant::now());
         }
@@ -152,7 +203,17 @@ pub(crate) fn supervise(
         take(piece)?;
     }
     let ([output, errors], ended_by_us) = (tails, asked_to_end.is_some());
-    Ok(Ended { name, status, output, errors, ended_by_us, wall, cpu, peak_memory_bytes })
+    Ok(Ended {
+        name,
+        status,
+        output,
+        errors,
+        ended_by_us,
+        wall,
+        cpu,
+        peak_memory_bytes,
+        joint_memory_bytes: family.memory_bytes,
+    })
 }
 
 /// Judges give their input as a file, and some programs map it or ask for its size.

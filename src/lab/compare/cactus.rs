@@ -33,8 +33,13 @@ pub(super) fn plot(contests: &[Contest]) -> String {
     let repeated =
         contests.iter().flat_map(|contest| &contest.common).any(|&(_, repeat)| repeat > 1);
     let title = format!("{} solved, of {most}", if repeated { "runs" } else { "instances" });
-    let mut chart =
-        Chart::new([520.0, 380.0], (&title, &ticks), ("time for each (s)", &scale.ticks()));
+    let mut series = contests.iter().flat_map(|contest| &contest.series);
+    let clock = if series.any(|one| one.clock() == "time") { "time" } else { "CPU time" };
+    let mut chart = Chart::new(
+        [520.0, 380.0],
+        (&title, &ticks),
+        (&format!("{clock} for each (s)"), &scale.ticks()),
+    );
 
     for Contest { time_limit, .. } in contests {
         let [left, right] = [0.0, 1.0].map(|side| chart.point(side, scale.at(*time_limit)));

@@ -27,10 +27,17 @@ pub(super) fn find(runs: &[Run]) -> Vec<String> {
 }
 
 fn among(runs: &[&Run]) -> Option<String> {
+    let with = |status| runs.iter().find(|run| run.outcome.status == status);
+    if let Some((found, denied)) = with(Status::Satisfiable).zip(with(Status::Unsatisfiable)) {
+        return Some(visible(&format!(
+            "{}: `{}` found a model, but `{}` says that there is none",
+            found.instance, found.configuration, denied.configuration
+        )));
+    }
     let best = runs.iter().max_by_key(|run| run.outcome.value)?;
     let value = best.outcome.value?;
     let is_tiling = best.outcome.goal.as_deref() == Some("tile");
-    let infeasible = runs.iter().find(|run| run.outcome.status == Status::Infeasible);
+    let infeasible = with(Status::Infeasible);
     let (other, claim) = match infeasible {
         Some(run) => (run, "there is none".into()),
         // Tilings may differ in their number of pieces.

@@ -3,11 +3,12 @@
 //! Results files store it, so it must be the same on every machine and in every version.
 
 use crate::puzzle::{Board, Problem, Spot};
+use crate::sat::Cnf;
 
 /// 32 hexadecimal digits for [`Instance::new`](super::Instance::new). They survive renaming or
 /// reformatting a file, and change with the board, the pieces, the moves, the values or the goal.
 pub fn fingerprint(problem: &Problem) -> String {
-    let mut hash = Fnv(0x6c62272e_07bb0142_62b82175_6295c58d);
+    let mut hash = Fnv::START;
     match problem {
         Problem::Board(puzzle) => {
             hash.word(&format!("board {} {}", puzzle.moves(), puzzle.goal()));
@@ -45,10 +46,32 @@ pub fn fingerprint(problem: &Problem) -> String {
     format!("{:032x}", hash.0)
 }
 
+/// Comments, spacing and the order within a clause do not count.
+pub(super) fn of_formula(cnf: &Cnf) -> String {
+    let mut hash = Fnv::START;
+    hash.word(&format!("cnf {}", cnf.variable_count()));
+    for clause in cnf.clauses() {
+        hash.numbers([clause.len() as u32]);
+        hash.numbers(
+            clause.iter().map(|lit| 2 * lit.variable() as u32 + u32::from(lit.is_positive())),
+        );
+    }
+    format!("{:032x}", hash.0)
+}
+
+/// 16 hexadecimal digits.
+pub(super) fn of_bytes(bytes: impl IntoIterator<Item = u8>) -> String {
+    let mut hash = Fnv::START;
+    hash.bytes(bytes);
+    format!("{:016x}", (hash.0 >> 64 ^ hash.0) as u64)
+}
+
 /// The 128-bit FNV-1a hash.
 struct Fnv(u128);
 
 impl Fnv {
+    const START: Self = Self(0x6c62272e_07bb0142_62b82175_6295c58d);
+
     fn bytes(&mut self, bytes: impl IntoIterator<Item = u8>) {
         for byte in bytes {
             self.0 = (self.0 ^ u128::from(byte)).wrapping_mul(1 << 88 | 0x13b);

@@ -17,9 +17,13 @@
 
 mod cactus;
 mod chart;
+mod conditions;
 mod contradictions;
 mod fingerprint;
+mod formula;
+mod log;
 mod machine;
+mod measures;
 mod plan;
 mod race;
 mod report;
@@ -28,7 +32,9 @@ mod run;
 mod scatter;
 mod series;
 mod study;
+mod versions;
 
+pub use conditions::Clock;
 pub use fingerprint::fingerprint;
 pub use plan::{Configuration, Instance, Shard};
 pub use race::Race;

@@ -2,9 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
+use crate::sat::Cnf;
 use crate::support::{Error, Result};
 
 const MAX_RUNS: usize = 10_000_000;
@@ -34,13 +36,14 @@ pub(super) fn check_size(
     }
 }
 
-/// One case of one input.
+/// One case of one input, or a formula.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Instance {
     pub(super) label: String,
     pub(super) words: Vec<OsString>,
     pub(super) case: usize,
     pub(super) fingerprint: String,
+    pub(super) formula: Option<PathBuf>,
 }
 
 impl Instance {
@@ -54,7 +57,13 @@ impl Instance {
         case: usize,
         fingerprint: impl Into<String>,
     ) -> Self {
-        Self { label: label.into(), words, case, fingerprint: fingerprint.into() }
+        Self { label: label.into(), words, case, fingerprint: fingerprint.into(), formula: None }
+    }
+
+    /// The DIMACS file at `path`, which holds `cnf`. Each configuration's solver runs on it alone.
+    pub fn formula(label: impl Into<String>, path: impl Into<PathBuf>, cnf: &Cnf) -> Self {
+        let fingerprint = super::fingerprint::of_formula(cnf);
+        Self { formula: Some(path.into()), ..Self::new(label, Vec::new(), 1, fingerprint) }
     }
 }
 
@@ -132,6 +141,49 @@ impl Configuration {
 
     pub(super) fn sets(&self, flag: &str) -> bool {
         self.words.iter().any(|word| word.split('=').next() == Some(flag))
+    }
+
+    /// The last value that it gives to `flag`.
+    fn value(&self, flag: &str) -> Option<&str> {
+        self.words.iter().enumerate().rev().find_map(|(at, word)| {
+            match word.strip_prefix(flag)? {
+                "" => self.words.get(at + 1).map(String::as_str),
+                rest => rest.strip_prefix('='),
+            }
+        })
+    }
+
+    /// The command of its outside solver.
+    pub(super) fn solver(&self) -> Option<Vec<String>> {
+        shell_words::split(self.value("--solver")?).ok().filter(|words| !words.is_empty())
+    }
+
+    /// Its IPASIR library.
+    pub(super) fn library(&self) -> Option<&str> {
+        self.value("--solver-lib")
+    }
+
+    /// Refuses every flag that does not choose the solver.
+    pub(super) fn check_for_formulas(&self) -> Result<()> {
+        let mut words = self.words.iter();
+        while let Some(word) = words.next() {
+            let split = word.split_once('=');
+            let flag = split.map_or(&word[..], |(flag, _)| flag);
+            let value = split.map(|(_, value)| value).or_else(|| words.next().map(String::as_str));
+            if !matches!(
+                (flag, value),
+                ("--solver" | "--solver-lib", _)
+                    | ("--engine", Some("sat"))
+                    | ("--via", Some("dimacs"))
+            ) {
+                return Err(Error::Invalid(format!(
+                    "configuration `{}` sets {flag}, but a formula is fixed: only --solver and \
+                     --solver-lib apply",
+                    self.label
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Labels tell configurations apart for people, and words do so in the results.

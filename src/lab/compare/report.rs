@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
+use super::measures::{self, MEASURES, Measure, Row};
 use super::run::{Run, Status, microseconds};
 use super::series::{Contest, Series};
-use super::{cactus, contradictions, results, scatter};
+use super::{Clock, cactus, contradictions, results, scatter};
 use crate::render::escape::visible;
 use crate::render::{Align, Table};
 use crate::support::{Error, Result};
@@ -59,25 +60,54 @@ impl Report {
     ///
     /// PAR-2 is the mean time in seconds, where an unsolved run costs twice the limit.
     pub fn summary(&self) -> Table {
+        self.table(&[])
+    }
+
+    /// The [summary](Self::summary) with whatever else the runs show: the median and spread over
+    /// repeats, satisfiable and unsatisfiable formulas apart, formula sizes, conflicts, and solvers.
+    pub fn full_summary(&self) -> Table {
+        let contests = Contest::all(&self.runs);
+        let is_known = |(_, cell): &Measure| {
+            contests.iter().any(|contest| {
+                contest.series.iter().any(|one| cell(&Row { contest, series: Some(one) }).is_some())
+            })
+        };
+        self.table(&Vec::from_iter(MEASURES.into_iter().filter(is_known)))
+    }
+
+    fn table(&self, measures: &[Measure]) -> Table {
         let figures = ["runs", "solved", "stopped", "failed", "missing", "PAR-2"];
+        let figures = figures.into_iter().chain(measures.iter().map(|measure| measure.0));
         let figures = figures.map(|name| (name, Align::Right));
         let mut table = Table::new([("configuration", Align::Left)].into_iter().chain(figures));
-        for contest in Contest::all(&self.runs) {
-            let mut push = |label: &str, [runs, solved, failed]: [usize; 3], times: &[f64]| {
-                let counts =
-                    [runs, solved, runs - solved - failed, failed, contest.trials.len() - runs];
-                let par2 = contest.par2(times).map_or("-".into(), four_digits);
-                let counts = counts.map(|count| count.to_string());
-                table.push([label.into()].into_iter().chain(counts).chain([par2]));
-            };
+        for contest in &Contest::all(&self.runs) {
+            let mut push =
+                |label: &str, [runs, solved, failed]: [usize; 3], times: &[f64], row: Row| {
+                    let counts =
+                        [runs, solved, runs - solved - failed, failed, contest.trials.len() - runs];
+                    let par2 = contest.par2(times).map_or("-".into(), four_digits);
+                    let counts = counts.map(|count| count.to_string());
+                    let more = measures.iter().map(|(_, cell)| cell(&row).unwrap_or("-".into()));
+                    table.push([label.into()].into_iter().chain(counts).chain([par2]).chain(more));
+                };
             for series in &contest.series {
                 let solved = series.runs.values().filter_map(|run| run.solved_in()).count();
                 let counts = [series.runs.len(), solved, failures(series).count()];
-                push(&series.label, counts, &contest.times(series));
+                push(
+                    &series.label,
+                    counts,
+                    &contest.times(series),
+                    Row { contest, series: Some(series) },
+                );
             }
             if let Some((label, times)) = contest.virtual_best() {
                 let solved = contest.trials.iter().filter_map(|trial| contest.best_time(trial));
-                push(&label, [contest.trials.len(), solved.count(), 0], &times);
+                push(
+                    &label,
+                    [contest.trials.len(), solved.count(), 0],
+                    &times,
+                    Row { contest, series: None },
+                );
             }
         }
         table
@@ -88,12 +118,20 @@ impl Report {
         let contests = Contest::all(&self.runs);
         let mut notes = Vec::new();
         for series in contests.iter().flat_map(|contest| &contest.series) {
+            if let versions @ [_, _, ..] = &measures::versions(series)[..] {
+                let (label, versions) = (&series.label, versions.join("; "));
+                notes.push(format!("the runs of `{label}` mix solver versions: {versions}"));
+            }
             if let Some(run) = failures(series).next() {
                 let (label, count, runs) =
                     (&series.label, failures(series).count(), series.runs.len());
                 let (instance, status, cause) =
                     (&run.instance, run.outcome.status.name(), cause(run));
-                let was = if run.outcome.status == Status::Rejected { "was " } else { "" };
+                let was = match run.outcome.status {
+                    Status::Rejected => "was ",
+                    Status::Memout => "had a ",
+                    _ => "",
+                };
                 notes.push(format!(
                     "`{label}` failed {count} of {runs} runs; on {instance} it {was}{status}: {cause}"
                 ));
@@ -113,8 +151,11 @@ impl Report {
                 ));
             }
         }
-        if contests.len() > 1 {
+        if contests.windows(2).any(|pair| pair[0].time_limit != pair[1].time_limit) {
             notes.push("time limits differ; compare only rows with the same limit".into());
+        } else if contests.len() > 1 {
+            notes
+                .push("conditions differ; compare only rows with the same ones in brackets".into());
         }
         notes.extend(self.mixture("versions", |run| &run.version));
         notes.extend(self.mixture("processors", |run| &run.machine.cpu));
@@ -170,7 +211,7 @@ impl Report {
 
 type Column = (&'static str, Align, fn(&Run) -> String);
 
-const RUN_COLUMNS: [Column; 25] = [
+const RUN_COLUMNS: [Column; 34] = [
     ("instance", Align::Left, |run| run.instance.clone()),
     ("case", Align::Right, |run| run.case.to_string()),
     ("configuration", Align::Left, |run| run.configuration.clone()),
@@ -196,6 +237,15 @@ const RUN_COLUMNS: [Column; 25] = [
     ("version", Align::Left, |run| run.version.clone()),
     ("host", Align::Left, |run| run.machine.host.clone()),
     ("failure", Align::Left, cause),
+    ("clock", Align::Left, |run| run.clock.unwrap_or(Clock::Wall).to_string()),
+    ("memory_limit", Align::Right, |run| known(&run.memory_limit)),
+    ("shuffle", Align::Right, |run| known(&run.shuffle)),
+    ("conflicts", Align::Right, |run| known(&run.outcome.stats.conflicts)),
+    ("decisions", Align::Right, |run| known(&run.outcome.stats.decisions)),
+    ("propagations", Align::Right, |run| known(&run.outcome.stats.propagations)),
+    ("incremental", Align::Left, |run| known(&run.outcome.stats.incremental)),
+    ("solver_version", Align::Left, |run| known(&run.solver_version)),
+    ("log", Align::Left, |run| known(&run.log)),
 ];
 
 fn known(value: &Option<impl ToString>) -> String {
@@ -217,7 +267,7 @@ pub(super) fn cause(run: &Run) -> String {
     }
 }
 
-fn four_digits(seconds: f64) -> String {
+pub(super) fn four_digits(seconds: f64) -> String {
     let decimals = (3.0 - seconds.log10().floor()).clamp(0.0, 6.0) as usize;
     format!("{seconds:.decimals$}")
 }

@@ -116,17 +116,19 @@ fn parse_line(line: &[u8]) -> Result<Run, String> {
     let damaged = |cause| format!("this run is damaged ({cause}); delete the line to repeat it");
     let json = serde_json::from_slice::<serde_json::Value>(line);
     match json.as_ref().ok().and_then(|json| json.get("polycover_run")) {
-        Some(version) if version != VERSION => {
-            return Err(format!("results format {version} is not the known format {VERSION}"));
+        Some(version) if !(1..=VERSION).any(|known| version == known) => {
+            return Err(format!("results format {version} is not a known format, 1 to {VERSION}"));
         }
         None if !line.starts_with(OPENING) => {
             return Err("this is not a results file of `polycover compare`".into());
         }
         _ => {}
     }
-    let run: Run =
-        json.and_then(serde_json::from_value).map_err(|cause| damaged(cause.to_string()))?;
-    if run.time_limit <= 0.0 || run.seconds() < 0.0 {
+    let json = json.map_err(|cause| damaged(cause.to_string()))?;
+    let version = json["polycover_run"].clone();
+    let run: Run = serde_json::from_value(json)
+        .map_err(|cause| damaged(format!("results format {version}: {cause}")))?;
+    if run.time_limit <= 0.0 || run.seconds() < 0.0 || run.scored_seconds() < 0.0 {
         return Err(damaged("it has an impossible time".into()));
     }
     Ok(run)

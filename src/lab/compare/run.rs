@@ -4,13 +4,16 @@ use std::io::{BufReader, Read};
 
 use serde::{Deserialize, Serialize};
 
+use super::conditions::{Clock, Conditions};
 use super::machine::Machine;
 use crate::puzzle::{self, Problem};
 use crate::run::Solution;
 use crate::support::child::Ended;
 
-/// The version of the results format.
-pub(super) const VERSION: u32 = 1;
+/// The latest version of the results format.
+pub(super) const VERSION: u32 = 2;
+/// The `goal` of a run on a formula.
+pub(super) const FORMULA: &str = "formula";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Run {
@@ -23,6 +26,10 @@ pub(super) struct Run {
     pub(super) flags: Vec<String>,
     pub(super) time_limit: f64,
     pub(super) repeat: usize,
+    pub(super) clock: Option<Clock>,
+    pub(super) memory_limit: Option<u64>,
+    /// This repeat's seed.
+    pub(super) shuffle: Option<u64>,
     #[serde(flatten)]
     pub(super) outcome: Outcome,
     pub(super) wall_seconds: f64,
@@ -32,11 +39,14 @@ pub(super) struct Run {
     pub(super) planned: usize,
     pub(super) jobs: usize,
     pub(super) version: String,
+    pub(super) solver_version: Option<String>,
+    /// The name of its log.
+    pub(super) log: Option<String>,
     pub(super) machine: Machine,
 }
 
-/// What makes two runs the same: fingerprint, flags, time limit in microseconds, and repeat.
-pub(super) type Identity<'a> = (&'a str, &'a [String], u64, usize);
+/// What makes two runs the same: fingerprint, flags, conditions and repeat.
+pub(super) type Identity<'a> = (&'a str, &'a [String], Conditions, usize);
 
 /// Time limits are compared in this unit, as JSON need not keep a float's last bit.
 pub(super) fn microseconds(seconds: f64) -> u64 {
@@ -45,7 +55,22 @@ pub(super) fn microseconds(seconds: f64) -> u64 {
 
 impl Run {
     pub(super) fn identity(&self) -> Identity<'_> {
-        (&self.fingerprint, &self.flags, microseconds(self.time_limit), self.repeat)
+        (&self.fingerprint, &self.flags, self.conditions(), self.repeat)
+    }
+
+    pub(super) fn conditions(&self) -> Conditions {
+        Conditions {
+            microseconds: microseconds(self.time_limit),
+            by_cpu: self.clock == Some(Clock::Cpu),
+            memory_limit: self.memory_limit,
+            shuffle: self.shuffle.map(|seed| seed.wrapping_sub(self.repeat as u64).wrapping_add(1)),
+            on_formulas: self.outcome.goal.as_deref() == Some(FORMULA),
+        }
+    }
+
+    /// The time by the run's clock.
+    pub(super) fn scored_seconds(&self) -> f64 {
+        self.cpu_seconds.filter(|_| self.clock == Some(Clock::Cpu)).unwrap_or(self.seconds())
     }
 
     /// The time that the case took, which leaves out starting the program and reading the file.
@@ -55,8 +80,11 @@ impl Run {
 
     /// The time of a run that settled its case within the limit.
     pub(super) fn solved_in(&self) -> Option<f64> {
-        let settled = matches!(self.outcome.status, Status::Optimal | Status::Infeasible);
-        Some(self.seconds()).filter(|&seconds| settled && seconds <= self.time_limit)
+        let settled = matches!(
+            self.outcome.status,
+            Status::Optimal | Status::Infeasible | Status::Satisfiable | Status::Unsatisfiable
+        );
+        Some(self.scored_seconds()).filter(|&seconds| settled && seconds <= self.time_limit)
     }
 }
 
@@ -72,11 +100,18 @@ pub(super) enum Status {
     Overran,
     /// An answer, such as an outside solver's model, failed its check.
     Rejected,
+    /// Past the memory limit.
+    Memout,
+    Satisfiable,
+    Unsatisfiable,
 }
 
 impl Status {
     pub(super) fn is_failure(self) -> bool {
-        matches!(self, Self::Refused | Self::Crashed | Self::Overran | Self::Rejected)
+        matches!(
+            self,
+            Self::Refused | Self::Crashed | Self::Overran | Self::Rejected | Self::Memout
+        )
     }
 
     pub(super) fn name(self) -> String {
@@ -109,14 +144,22 @@ pub(super) struct Stats {
     pub(super) sat_calls: Option<u64>,
     pub(super) variables: Option<u64>,
     pub(super) clauses: Option<u64>,
+    pub(super) conflicts: Option<u64>,
+    pub(super) decisions: Option<u64>,
+    pub(super) propagations: Option<u64>,
+    pub(super) incremental: Option<bool>,
 }
 
 impl Outcome {
-    pub(super) fn of(exit: &Ended, output: impl Read) -> Self {
+    /// `may_be_ended` says that being told to end is how this run learns of its limit.
+    pub(super) fn of(exit: &Ended, output: impl Read, may_be_ended: bool) -> Self {
         let (status, failure) = match exit.status.code() {
-            _ if exit.ended_by_us => (Status::Overran, "ran past the time limit".into()),
+            code if exit.ended_by_us && !(may_be_ended && code.is_some()) => {
+                (Status::Overran, "ran past the time limit".into())
+            }
             Some(0 | 3) => match serde_json::from_reader(BufReader::new(output)) {
                 Ok(outcome) => return outcome,
+                Err(_) if exit.ended_by_us => return Self::bare(Status::Unknown),
                 Err(cause) => (Status::Crashed, format!("unreadable output: {cause}")),
             },
             Some(1) => (Status::Rejected, exit.status.to_string()),
@@ -142,6 +185,10 @@ impl Outcome {
                 sat_calls: Some(work.sat_calls),
                 variables: Some(work.variables),
                 clauses: Some(work.clauses),
+                conflicts: work.conflicts,
+                decisions: work.decisions,
+                propagations: work.propagations,
+                incremental: work.incremental,
             },
             ..Self::bare(match solution.status {
                 puzzle::Status::Optimal => Status::Optimal,

@@ -24,7 +24,8 @@ pub(super) fn plot(across: &Series, up: &Series) -> String {
     let times = pairs.iter().flatten().filter_map(|run| run.solved_in());
     let scale = TimeScale::new(times, across.time_limit.max(up.time_limit));
     let ticks = scale.ticks();
-    let [across_title, up_title] = [across, up].map(|series| format!("{}: time (s)", series.label));
+    let [across_title, up_title] =
+        [across, up].map(|series| format!("{}: {} (s)", series.label, series.clock()));
     let mut chart = Chart::new([400.0, 400.0], (&across_title, &ticks), (&up_title, &ticks));
 
     let [right, top] = [across, up].map(|series| scale.at(series.time_limit));

@@ -1,9 +1,10 @@
-//! Runs sorted for scoring. Only runs with one time limit are scored against each other, and only
+//! Runs sorted for scoring. Only runs under the same conditions are scored against each other, and only
 //! on the trials that every configuration has run.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::run::{Run, microseconds};
+use super::conditions::Conditions;
+use super::run::Run;
 
 /// One repeat of one instance, by its fingerprint.
 pub(super) type Trial<'a> = (&'a str, usize);
@@ -17,7 +18,12 @@ pub(super) struct Series<'a> {
 }
 
 impl Series<'_> {
-    fn solved_in(&self, trial: &Trial) -> Option<f64> {
+    /// What its times are, for an axis.
+    pub(super) fn clock(&self) -> &'static str {
+        if self.runs.values().any(|run| run.conditions().by_cpu) { "CPU time" } else { "time" }
+    }
+
+    pub(super) fn solved_in(&self, trial: &Trial) -> Option<f64> {
         self.runs.get(trial)?.solved_in()
     }
 }
@@ -38,16 +44,16 @@ impl<'a> Contest<'a> {
     /// The contests among `runs`, which hold no duplicate, by rising time limit.
     pub(super) fn all(runs: &'a [Run]) -> Vec<Self> {
         let labels = distinct_labels(runs);
-        let mut limits: BTreeMap<u64, BTreeMap<&str, BTreeMap<Trial, &Run>>> = BTreeMap::new();
+        let mut limits: BTreeMap<Conditions, BTreeMap<&str, BTreeMap<Trial, &Run>>> =
+            BTreeMap::new();
         for run in runs {
-            let by_label = limits.entry(microseconds(run.time_limit)).or_default();
+            let by_label = limits.entry(run.conditions()).or_default();
             let series = by_label.entry(&labels[&run.flags[..]]).or_default();
             series.insert((&run.fingerprint, run.repeat), run);
         }
-        let mixed = limits.len() > 1;
-        let contests = limits.into_iter().map(|(limit, by_label)| {
-            let time_limit = limit.max(1) as f64 / 1e6;
-            let suffix = if mixed { format!(" ({time_limit} s)") } else { String::new() };
+        let all: Vec<_> = limits.keys().copied().collect();
+        let contests = limits.into_iter().map(|(conditions, by_label)| {
+            let (time_limit, suffix) = (conditions.time_limit(), conditions.suffix(&all));
             let series = by_label.into_iter().map(|(label, runs)| Series {
                 label: format!("{label}{suffix}"),
                 time_limit,

@@ -3,17 +3,27 @@
 //! On Unix they share a process group, which also keeps the terminal's Ctrl-C away. Some leave
 //! it, as `timeout` does, so on Linux each look notes the descendants too.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::process::{Child, ChildStderr, ChildStdout, Command, ExitStatus};
 use std::time::Duration;
 use std::{fs, io};
 
 use wait4::{ResUse, Wait4};
 
+/// Linux counts processor time in `/proc` in hundredths of a second.
+const TICK: Duration = Duration::from_millis(10);
+
 pub(super) struct Family {
     head: Child,
-    /// Numbers with their start times, which tell a process from a later one with its number.
-    descendants: BTreeSet<(u32, u64)>,
+    /// The head and its descendants, parents first, each with its own processor time. The key is
+    /// the start time, which tells a process from a later one with its number, and the number.
+    members: BTreeMap<(u64, u32), Duration>,
+    /// The own time of those that are gone, as last seen.
+    departed: Duration,
+    /// The processor time of all, at least.
+    pub(super) cpu: Duration,
+    /// The most that all have had in memory at one look.
+    pub(super) memory_bytes: u64,
     sampled_peak: Option<u64>,
     is_reaped: bool,
 }
@@ -23,29 +33,71 @@ impl Family {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
         let head = command.spawn()?;
-        Ok(Self { head, descendants: BTreeSet::new(), sampled_peak: None, is_reaped: false })
+        let known = Stat::of(head.id()).map(|stat| ((stat.started, head.id()), stat.own));
+        let (members, (departed, cpu, memory_bytes)) =
+            (known.into_iter().collect(), <_>::default());
+        Ok(Self {
+            head,
+            members,
+            departed,
+            cpu,
+            memory_bytes,
+            sampled_peak: None,
+            is_reaped: false,
+        })
+    }
+
+    /// Has Linux end the head after so much processor time, even if this process is killed first.
+    pub(super) fn cap(&self, cpu: Duration) {
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::process::{Pid, Resource, Rlimit, prlimit};
+            let seconds = Some(cpu.as_secs().clamp(1, u32::MAX.into()));
+            let limit = Rlimit { current: seconds, maximum: seconds };
+            // It fails if a lower limit holds already.
+            let _ = prlimit(Some(Pid::from_child(&self.head)), Resource::Cpu, limit);
+        }
+        #[cfg(not(target_os = "linux"))]
+        let _ = cpu;
     }
 
     pub(super) fn take_pipes(&mut self) -> (Option<ChildStdout>, Option<ChildStderr>) {
         (self.head.stdout.take(), self.head.stderr.take())
     }
 
-    /// Notes who is alive, and the head's memory.
+    /// Notes who is alive, and what they use.
     pub(super) fn look(&mut self) {
         self.sampled_peak = peak_so_far(&self.head.id().to_string()).or(self.sampled_peak);
-        self.descendants.retain(|&(process, started)| start_time(process) == Some(started));
-        let known = self.descendants.iter().map(|&(process, _)| process);
-        let mut parents: Vec<u32> = known.chain([self.head.id()]).collect();
+        let mut parents: Vec<u32> = self.members.keys().map(|&(_, process)| process).collect();
+        let (mut with_reaped, mut resident) = (Duration::ZERO, 0);
+        self.members.retain(|&(started, process), own| {
+            let Some(stat) = Stat::of(process).filter(|stat| stat.started == started) else {
+                self.departed += *own;
+                parents.retain(|&parent| parent != process);
+                return false;
+            };
+            *own = stat.own;
+            with_reaped += stat.own + stat.reaped;
+            resident += memory_field(&process.to_string(), "VmRSS").unwrap_or(0);
+            true
+        });
         while let Some(parent) = parents.pop() {
-            for child in children(parent) {
-                if start_time(child).is_some_and(|at| self.descendants.insert((child, at))) {
+            for (child, stat) in
+                children(parent).into_iter().flat_map(|id| Some((id, Stat::of(id)?)))
+            {
+                if self.members.insert((stat.started, child), stat.own).is_none() {
                     parents.push(child);
                 }
             }
         }
+        // One sum lacks the processes that nobody waited for, and the other those between two looks.
+        let as_seen = self.departed + self.members.values().sum::<Duration>();
+        self.cpu = self.cpu.max(with_reaped).max(as_seen);
+        self.memory_bytes = self.memory_bytes.max(resident);
     }
 
-    /// Kills what is left, and returns the head's status, processor time and peak memory.
+    /// Kills what is left, and returns the head's status, the processor time of all, and the peak
+    /// memory of the largest.
     pub(super) fn end(&mut self) -> io::Result<(ExitStatus, Duration, Option<u64>)> {
         self.look();
         self.kill();
@@ -54,7 +106,8 @@ impl Family {
         // Linux starts a child's figure at its parent's peak, so only a higher one is its own.
         let inherited = peak_so_far("self").unwrap_or(0);
         let own = Some(rusage.maxrss).filter(|&bytes| bytes > inherited + inherited / 8);
-        Ok((status, rusage.utime + rusage.stime, own.or(self.sampled_peak)))
+        self.memory_bytes = self.memory_bytes.max(own.unwrap_or(0));
+        Ok((status, self.cpu.max(rusage.utime + rusage.stime), own.or(self.sampled_peak)))
     }
 }
 
@@ -85,7 +138,7 @@ mod signals {
         }
 
         pub(super) fn kill(&mut self) {
-            let others = self.descendants.iter().filter_map(|&(id, _)| Pid::from_raw(id as i32));
+            let others = self.members.keys().filter_map(|&(_, id)| Pid::from_raw(id as i32));
             for process in others.chain([Pid::from_child(&self.head)]) {
                 // A group bears the number of the process that founded it.
                 let _ = kill_process_group(process, Signal::KILL);
@@ -117,15 +170,32 @@ fn children(process: u32) -> Vec<u32> {
     lists.split_whitespace().flat_map(str::parse).collect()
 }
 
-fn start_time(process: u32) -> Option<u64> {
-    let stat = fs::read(format!("/proc/{process}/stat")).ok()?;
-    // The 22nd field. The second is the program's name, which may hold anything.
-    String::from_utf8_lossy(&stat).rsplit_once(')')?.1.split_whitespace().nth(19)?.parse().ok()
+struct Stat {
+    started: u64,
+    own: Duration,
+    /// The time of the children that it has waited for.
+    reaped: Duration,
+}
+
+impl Stat {
+    fn of(process: u32) -> Option<Self> {
+        let stat = fs::read(format!("/proc/{process}/stat")).ok()?;
+        let stat = String::from_utf8_lossy(&stat);
+        // The second field is the program's name, which may hold anything.
+        let fields: Vec<_> = stat.rsplit_once(')')?.1.split_whitespace().collect();
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        let time = |user| Some(TICK * u32::try_from(field(user)? + field(user + 1)?).ok()?);
+        Some(Self { started: field(22)?, own: time(14)?, reaped: time(16)? })
+    }
 }
 
 /// The most bytes that a living process has had in memory since it loaded its program.
 fn peak_so_far(process: &str) -> Option<u64> {
-    let field = proc_field(&format!("{process}/status"), "VmHWM")?;
+    memory_field(process, "VmHWM")
+}
+
+fn memory_field(process: &str, name: &str) -> Option<u64> {
+    let field = proc_field(&format!("{process}/status"), name)?;
     Some(field.strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
 }
 

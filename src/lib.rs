@@ -38,7 +38,7 @@ mod support;
 
 pub use checker::{Verified, verify_answer};
 pub use engine::{AtMostOne, Counter, Engine, Over, Proof, Search, Settings, Shortcut, Stats, Via};
-pub use lab::{check, compare, generate};
+pub use lab::{check, compare, generate, suite};
 pub use num_bigint::BigUint;
 pub use puzzle::{
     Board, Cell, Copies, Goal, HoleFilling, Matrix, Moves, Piece, Placement, Problem, Puzzle,

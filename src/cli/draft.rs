@@ -9,6 +9,8 @@ use std::sync::Mutex;
 
 use tempfile::NamedTempFile;
 
+use super::packed;
+
 const PREFIX: &str = ".polycover-";
 const SUFFIX: &str = ".draft";
 const RANDOM_CHARS: usize = 6;
@@ -50,10 +52,11 @@ fn sweep(folder: &Path) {
     }
 }
 
-/// Whether the file starts with the header that `polycover export` writes.
+/// Whether the file, packed or not, starts with the header that `polycover export` writes.
 pub fn is_export(path: &Path) -> bool {
     let mut start = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
+    let read = File::open(path)
+        .and_then(|file| packed::unpack(file)?.0.take(1024).read_to_end(&mut start));
     let is_header = |line: &str| {
         line.starts_with("{\"polycover_model\"")
             || line.split_once(' ').is_some_and(|(_, rest)| rest.starts_with("polycover export "))

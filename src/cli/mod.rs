@@ -22,6 +22,7 @@ mod progress;
 mod record;
 mod solve;
 mod source;
+mod suite;
 mod verify;
 
 use std::io::ErrorKind;
@@ -60,6 +61,7 @@ enum Command {
     Compare(compare::Args),
     #[command(hide = true)]
     DimacsSolver(compare::dimacs_solver::Args),
+    Suite(suite::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  polycover completions bash > polycover.bash")]
     Completions {
@@ -113,6 +115,7 @@ fn dispatch(flags: &ArgMatches) -> Result<Exit> {
         Command::Generate(args) => generate::run(&args),
         Command::DimacsSolver(args) => compare::dimacs_solver::run(&args),
         Command::Compare(args) => compare::run(&args),
+        Command::Suite(args) => suite::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Completions { shell } => completions(shell),

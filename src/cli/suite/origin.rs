@@ -1,0 +1,85 @@
+//! Where a suite's problem came from, as part of a file's name and as a shell command.
+
+use polycover::suite::{Drawn, Instance};
+use polycover::{Goal, Problem, Result, Settings, input};
+use shell_words::{join, quote};
+
+use crate::cli::source::{Case, Source};
+
+const MAX_STEM_CHARS: usize = 60;
+
+pub struct Origin {
+    pub name: String,
+    /// The case number that `export` will see.
+    pub case: usize,
+    /// Ends in an `export` that reads the problem.
+    command: String,
+    goal: Goal,
+}
+
+impl Origin {
+    /// `digits` is the length of the last case's number.
+    pub fn given(source: &Source, case: &Case, digits: usize) -> Result<Self> {
+        let Case { number, problem } = case;
+        let details = &source.details;
+        let file = source.file.as_deref().filter(|path| *path != "-" && !path.starts_with("/dev"));
+        let file = file.filter(|path| path.is_file());
+        let stem = match (file.and_then(|path| path.file_name()), &details.board) {
+            (_, Some(_)) => details.set.iter().chain(&details.piece).cloned().collect(),
+            (Some(name), _) => vec![name.to_string_lossy().split('.').take(1).collect()],
+            _ => Vec::new(),
+        };
+        let stem = stem.join("_").replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let stem = Some(stem.trim_matches('_')).filter(|stem| !stem.is_empty()).unwrap_or("case");
+        let name = format!("{stem:.MAX_STEM_CHARS$}-{number:0digits$}{}", size(problem));
+        let flags = join(details.words());
+        let (command, case) = match file.and_then(|path| path.to_str()) {
+            Some(path) => {
+                let path = if path.starts_with('-') { format!("./{path}") } else { path.into() };
+                (format!("polycover export {} --case {number} {flags}", quote(&path)), *number)
+            }
+            None if details.board.is_some() => (format!("polycover export {flags}"), 1),
+            // A pipe cannot be read again, so the command holds the problem.
+            None => {
+                let (format, text) = input::write(std::slice::from_ref(problem))?;
+                let lines = join(text.lines());
+                (format!("printf '%s\\n' {lines} | polycover export --format {format}"), 1)
+            }
+        };
+        Ok(Self { name, case, command: command.trim_end().into(), goal: problem.goal() })
+    }
+
+    pub fn drawn(drawn: &Drawn, pieces: &[String]) -> Self {
+        let Drawn { problem, recipe, seed, .. } = drawn;
+        let (family, size) = (recipe.family, format!("{}x{}", recipe.rows, recipe.columns));
+        let mut command = format!(
+            "polycover generate {family} --board {size} --density {} --moves {} --goal {} --seed {seed}",
+            recipe.density, recipe.moves, recipe.goal
+        );
+        command.extend(recipe.block_cells.map(|cells| format!(" --cells {cells}")));
+        command.extend(pieces.iter().map(|shape| format!(" --piece={}", quote(shape))));
+        command += " | polycover export";
+        Self { name: format!("{family}-{size}-s{seed}"), case: 1, command, goal: problem.goal() }
+    }
+
+    /// The start of the hash keeps different encodings of one question apart.
+    pub fn file(&self, instance: &Instance, extension: &str) -> String {
+        let Self { name, goal, .. } = self;
+        let value = instance.at_least.map(|value| value.to_string()).unwrap_or_default();
+        let kind = if instance.count.is_some() { "count" } else { instance.answer.name() };
+        format!("{name}-{goal}{value}-{kind}-{:.8}.{extension}", instance.gbd_hash)
+    }
+
+    pub fn command(&self, instance: &Instance, settings: &Settings, file: &str) -> String {
+        let floor = instance.at_least.map(|value| format!(" --at-least {value}"));
+        format!("{}{} {settings} -o {file}", self.command, floor.unwrap_or_default())
+    }
+}
+
+fn size(problem: &Problem) -> String {
+    match problem.board().map(|board| board.extent()) {
+        Some([1, rows, columns]) => format!("-{rows}x{columns}"),
+        Some([layers, rows, columns]) => format!("-{layers}x{rows}x{columns}"),
+        None => String::new(),
+    }
+}

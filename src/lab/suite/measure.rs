@@ -1,0 +1,169 @@
+//! One run of a solver on a formula of known status. A run with the wrong answer measures nothing.
+
+use std::ffi::OsString;
+use std::fs;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::time::Duration;
+
+use cpu_time::ThreadTime;
+
+use super::{Answer, Plan};
+use crate::sat::Cnf;
+use crate::sat::backend::{Backend, complete_model};
+use crate::sat::output::{Claim, Reader};
+use crate::support::{Error, Limits, Result, Watch, child};
+
+/// What a formula took a solver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hardness {
+    /// Processor time.
+    pub cpu: Duration,
+    /// Conflicts, if the solver tells them.
+    pub conflicts: Option<u64>,
+}
+
+/// A range of hardness.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Band {
+    /// In processor time.
+    Cpu(RangeInclusive<Duration>),
+    /// In conflicts, which do not depend on the machine.
+    Conflicts(RangeInclusive<u64>),
+}
+
+pub(super) enum Fit {
+    Below,
+    Within,
+    Above,
+}
+
+impl Band {
+    pub(super) fn validate(&self) -> Result<()> {
+        let is_empty = match self {
+            Self::Cpu(range) => range.is_empty(),
+            Self::Conflicts(range) => range.is_empty(),
+        };
+        if is_empty {
+            Err(Error::Invalid("the range ends before it starts".into()))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn place(&self, hardness: Hardness) -> Result<Fit> {
+        fn fit<T: Ord>(range: &RangeInclusive<T>, value: T) -> Fit {
+            match range.contains(&value) {
+                true => Fit::Within,
+                false if value < *range.start() => Fit::Below,
+                false => Fit::Above,
+            }
+        }
+        match (self, hardness.conflicts) {
+            (Self::Cpu(range), _) => Ok(fit(range, hardness.cpu)),
+            (Self::Conflicts(range), Some(conflicts)) => Ok(fit(range, conflicts)),
+            (Self::Conflicts(_), None) => Err(Error::Invalid(
+                "the solver tells no conflicts; use one that prints its statistics".into(),
+            )),
+        }
+    }
+}
+
+/// `None` if the solver did not finish.
+pub(super) fn measure(
+    plan: &Plan,
+    text: &[u8],
+    cnf: &Cnf,
+    known: Answer,
+    limits: &Limits,
+) -> Result<Option<Hardness>> {
+    let watch = match &plan.band {
+        // A busy machine takes longer by the clock than by the processor.
+        Some(Band::Cpu(range)) => {
+            let patience = range.end().saturating_mul(2).saturating_add(Duration::from_secs(1));
+            limits.clone().time(patience).start()
+        }
+        _ => limits.start(),
+    };
+    let (name, run) = match plan.solver.as_deref() {
+        Some(command @ [name, ..]) => (&**name, run_program(command, text, cnf, &watch)),
+        Some([]) => return Err(Error::Invalid("the command is empty".into())),
+        None => ("varisat", run_varisat(cnf, &watch)),
+    };
+    match run {
+        Ok((answer, hardness)) if answer == known => Ok(Some(hardness)),
+        Ok((answer, _)) => Err(Error::Rejected(format!(
+            "`{name}` answers {answer} on a formula that polycover proved {known}"
+        ))),
+        Err(Error::Stopped) => limits.without_time().start().check().map(|()| None),
+        Err(error) => Err(error),
+    }
+}
+
+fn run_varisat(cnf: &Cnf, watch: &Watch) -> Result<(Answer, Hardness)> {
+    let no_clock = |error| Error::io("the processor's clock", error);
+    let started = ThreadTime::try_now().map_err(no_clock)?;
+    let model = Backend::varisat(watch).solve(cnf, &[])?;
+    let cpu = started.try_elapsed().map_err(no_clock)?;
+    let answer = if model.is_some() { Answer::Sat } else { Answer::Unsat };
+    Ok((answer, Hardness { cpu, conflicts: None }))
+}
+
+fn run_program(
+    command: &[String],
+    text: &[u8],
+    cnf: &Cnf,
+    watch: &Watch,
+) -> Result<(Answer, Hardness)> {
+    let folder = child::scratch_folder()?;
+    let [formula, result] = ["formula.cnf", "result"].map(|name| folder.path().join(name));
+    fs::write(&formula, text).map_err(|error| Error::io(&formula, error))?;
+    let ended = child::run(&words(command, &formula, &result), None, watch)?;
+    let mut reader = Reader::new(cnf.variable_count());
+    let filed = fs::read(&result).ok().filter(|bytes| !bytes.is_empty());
+    reader.feed(filed.as_ref().unwrap_or(&ended.output));
+    let name = &ended.name;
+    let output = reader.finish().map_err(|fault| match ended.status.code() {
+        Some(0 | 10 | 20) => Error::Outside(format!("cannot read the output of `{name}`: {fault}")),
+        _ => Error::Outside(ended.complaint()),
+    })?;
+    let answer = match (ended.status.code(), output.claim) {
+        (Some(0 | 10 | 30), Claim::Satisfiable | Claim::Optimal) => Answer::Sat,
+        (Some(0 | 20), Claim::Unsatisfiable) => Answer::Unsat,
+        (_, Claim::Unknown) => return Err(Error::Stopped),
+        _ => return Err(Error::Outside(ended.complaint())),
+    };
+    if let Some(values) = output.values
+        && let Err(fault) = complete_model(cnf, &[], &values, watch)?
+    {
+        return Err(Error::Rejected(format!("`{name}` gave a false model: {fault}")));
+    }
+    Ok((answer, Hardness { cpu: ended.cpu, conflicts: conflicts(&ended.output) }))
+}
+
+/// The command with its paths, in the places that `solve` gives them.
+fn words(command: &[String], formula: &Path, result: &Path) -> Vec<OsString> {
+    let needs_result = Path::new(&command[0])
+        .file_stem()
+        .is_some_and(|stem| stem == "minisat" || stem == "glucose");
+    let mut words = command.to_vec();
+    for (place, path, is_needed) in [("{}", formula, true), ("{result}", result, needs_result)] {
+        if is_needed && !command.iter().any(|word| word.contains(place)) {
+            words.push(place.into());
+        }
+        words.iter_mut().for_each(|word| *word = word.replace(place, &path.to_string_lossy()));
+    }
+    words.into_iter().map(OsString::from).collect()
+}
+
+/// From a line such as `c conflicts: 103`, which CaDiCaL leaves out of its statistics if it is 0.
+fn conflicts(output: &[u8]) -> Option<u64> {
+    let output = String::from_utf8_lossy(output);
+    let told = output.lines().rev().find_map(|line| {
+        let (key, value) = line.strip_prefix("c ").unwrap_or(line).split_once(':')?;
+        value.split_whitespace().next().filter(|_| key.trim() == "conflicts")?.parse().ok()
+    });
+    told.or(output.contains("--- [ statistics ] ---").then_some(0))
+}

@@ -1,8 +1,10 @@
 //! The flags that choose how to solve, and with what resources.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
+use polycover::sat::SolverLibrary;
 use polycover::{
     AtMostOne, Cancel, Counter, Engine, Error, Limits, Over, Result, Search, Settings, Shortcut,
     Via,
@@ -79,6 +81,9 @@ pub struct Method {
     /// where {} stands, or last
     #[arg(long, value_name = "COMMAND")]
     solver: Option<String>,
+    /// An IPASIR shared library to use in place of varisat. It keeps its learned clauses
+    #[arg(long, value_name = "FILE", conflicts_with = "solver")]
+    solver_lib: Option<PathBuf>,
     /// The format that the solver reads [default: dimacs]
     #[arg(long, value_name = "FORMAT", value_parser = choice!(Via), ignore_case = true)]
     via: Option<Via>,
@@ -92,12 +97,18 @@ impl Method {
     pub fn settings(&self) -> Result<Settings> {
         let mut settings = self.encoding.settings(Settings::default())?;
         settings.engine = self.engine.unwrap_or(settings.engine);
+        let engine = settings.engine;
+        let admit = |flag: &str| match engine {
+            Engine::Auto | Engine::Sat => Ok(()),
+            _ => Err(Error::Invalid(format!("{flag} needs --engine sat, not {engine}"))),
+        };
         if let Some(command) = &self.solver {
-            if !matches!(settings.engine, Engine::Auto | Engine::Sat) {
-                let engine = settings.engine;
-                return Err(Error::Invalid(format!("--solver needs --engine sat, not {engine}")));
-            }
+            admit("--solver")?;
             settings.solver = Some(words("--solver", command)?);
+        }
+        if let Some(path) = &self.solver_lib {
+            admit("--solver-lib")?;
+            settings = settings.with_library(SolverLibrary::load(path)?);
         }
         settings.via = self.via.unwrap_or(settings.via);
         if settings.via != Via::Dimacs && settings.solver.is_none() {

@@ -3,6 +3,8 @@
 use std::ops::AddAssign;
 use std::time::Duration;
 
+use crate::sat::SolverStats;
+
 /// The work that a run took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -28,6 +30,16 @@ pub struct Stats {
     /// Whether each region's solver kept its learned clauses from call to call. It is false for a
     /// program, which starts again each time, and `None` without a call.
     pub incremental: Option<bool>,
+}
+
+impl Stats {
+    /// Adds one call of a solver.
+    pub(crate) fn add_call(&mut self, call: SolverStats, is_incremental: bool) {
+        let SolverStats { conflicts, decisions, propagations } = call;
+        let (sat_calls, incremental) = (1, Some(is_incremental));
+        *self +=
+            Self { sat_calls, conflicts, decisions, propagations, incremental, ..Self::default() };
+    }
 }
 
 impl AddAssign for Stats {

@@ -6,6 +6,7 @@
 //! | To bring | Implement | And hand it to |
 //! |---|---|---|
 //! | A solver | [`Solver`] | [`Settings::with_solver`](crate::Settings::with_solver) |
+//! | An IPASIR library | Nothing: load a [`SolverLibrary`] | [`Settings::with_library`](crate::Settings::with_library) |
 //! | An at-most-one encoding | [`AtMostOneEncoding`] | [`Settings::with_at_most_one`](crate::Settings::with_at_most_one) |
 //! | A counter | [`CounterEncoding`] | [`Settings::with_counter`](crate::Settings::with_counter) |
 
@@ -22,10 +23,11 @@ mod interop;
 pub(crate) mod output;
 mod repeats;
 mod sequential;
+mod shuffle;
 pub mod truth_tables;
 
 pub use at_most_one::{AtMostOne, AtMostOneEncoding};
-pub use backend::{Assignment, Solver, Varisat};
+pub use backend::{Assignment, Solver, SolverLibrary, SolverStats, Varisat};
 pub(crate) use bounded::{Bounded, Side};
 use clauses::no_literal;
 pub use clauses::{Cnf, Lit};
@@ -35,3 +37,4 @@ pub use counter::{Circuit, Counter, CounterEncoding, Sum};
 pub use interop::Rustsat;
 pub use rustsat;
 pub(crate) use sequential::Sequential;
+pub(crate) use shuffle::Shuffle;

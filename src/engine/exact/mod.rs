@@ -5,3 +5,4 @@ pub(super) mod frontier;
 pub(super) mod optimiser;
 pub(super) mod sat;
 pub(super) mod sweep;
+pub(super) mod trivial;

@@ -1,9 +1,10 @@
 //! The SAT engine: asks a solver "is this value reachable?" until the gap is closed.
 //!
-//! Every packing that it enters in the ledger is read from a model.
+//! Every packing that it enters in the ledger is read from a model, or is marked as greedy.
 
 use std::time::Instant;
 
+use super::trivial;
 use crate::bound::Weights;
 use crate::cover::Cover;
 use crate::engine::census::{Census, Counted, Visit};
@@ -57,6 +58,11 @@ impl Method for Sat {
             encoder.cnf.add([unit]);
         }
         let mut solver = settings.open_backend(watch)?;
+        if settings.has_outside_solver()
+            && let Some(all) = trivial::only_solution(cover, target)
+        {
+            return visit(&all);
+        }
         while let Some(model) = solver.solve(&encoder.cnf, &[])? {
             let chosen = checked(cover, encoder.chosen(&model))?;
             if cover.value_of(&chosen) < target {
@@ -114,7 +120,18 @@ fn differs_from(cover: &Cover, chosen: &[u32]) -> Vec<Lit> {
 pub(crate) fn optimise(task: Task, relaxer: Option<&mut Relaxer>, effort: Effort) -> Result<()> {
     let Task { cover, settings, ledger, .. } = task;
     let mut session = Session::new(task, effort)?;
-    let hint = relaxer.map(|relaxer| prepare(task, relaxer, effort)).transpose()?.flatten();
+    if settings.has_outside_solver() {
+        trivial::settle(task);
+    }
+    let mut hint = relaxer.map(|relaxer| prepare(task, relaxer, effort)).transpose()?.flatten();
+    // The hint only serves a solver that remembers it for a later question.
+    let is_idle = |chosen: &mut Vec<u32>| {
+        let closes = ledger.open().is_some_and(|(_, highest)| cover.value_of(chosen) >= highest);
+        settings.has_outside_solver() && (closes || !session.backend.is_incremental())
+    };
+    if let Some(chosen) = hint.take_if(is_idle) {
+        ledger.offer(cover, chosen, "greedy");
+    }
     if let Some(chosen) = hint {
         let mut assumptions: Vec<Lit> =
             (0..cover.option_count() as u32).map(|o| !Lit::positive(o)).collect();
@@ -125,10 +142,10 @@ pub(crate) fn optimise(task: Task, relaxer: Option<&mut Relaxer>, effort: Effort
     let weights = settings.uses(Shortcut::Lp).then_some(&*weights);
     let mut is_first = true;
     while let Some((lowest, highest)) = ledger.open() {
-        if !is_first && !settings.incremental {
+        if !is_first && !session.is_incremental() {
             session = Session::new(task, effort)?;
         }
-        if is_first || !settings.incremental {
+        if is_first || !session.is_incremental() {
             session.encoder.break_symmetries();
         }
         is_first = false;
@@ -185,13 +202,17 @@ impl<'a> Session<'a> {
         Ok(Self { task, encoder, backend })
     }
 
+    fn is_incremental(&self) -> bool {
+        self.task.settings.incremental && self.backend.is_incremental()
+    }
+
     /// Whether some solution is worth `target`.
     fn reach(&mut self, target: i64, weights: Option<&Weights>) -> Result<bool> {
         let started = Instant::now();
         let assumptions = self.encoder.at_least(target, weights);
         self.task.ledger.record(|stats| stats.encode_time += started.elapsed());
         let mut assumptions = assumptions?;
-        if !self.task.settings.incremental {
+        if !self.is_incremental() {
             assumptions.drain(..).for_each(|unit| self.encoder.cnf.add([unit]));
         }
         let found = self.ask(&assumptions)?;
@@ -210,7 +231,9 @@ impl<'a> Session<'a> {
         let model = self.backend.solve(cnf, assumptions);
         self.task.ledger.record(|stats| {
             stats.solve_time += started.elapsed();
-            stats.sat_calls += 1;
+            if let Some(call) = self.backend.last_call() {
+                stats.add_call(call, self.is_incremental());
+            }
             stats.variables = stats.variables.max(cnf.variable_count() as u64);
             stats.clauses = stats.clauses.max(cnf.clause_count() as u64);
         });

@@ -71,7 +71,7 @@ pub struct Settings {
     pub over: Over,
     /// The order in which values are tried.
     pub search: Search,
-    /// Whether one solver keeps its learned clauses from bound to bound.
+    /// Whether one solver keeps its learned clauses from bound to bound. A program never does.
     pub incremental: bool,
     /// Whether the reference gets a small budget to confirm each optimum.
     pub cross_check: bool,

@@ -8,7 +8,7 @@ use super::Settings;
 use crate::engine::Engine;
 use crate::sat::backend::{Backend, Outside};
 use crate::sat::encode::Encoding;
-use crate::sat::{AtMostOneEncoding, CounterEncoding, Solver};
+use crate::sat::{AtMostOneEncoding, CounterEncoding, Solver, SolverLibrary};
 use crate::support::{Result, Watch};
 
 type Opener = dyn Fn(&Watch) -> Result<Box<dyn Solver>> + Send + Sync;
@@ -16,6 +16,8 @@ type Opener = dyn Fn(&Watch) -> Result<Box<dyn Solver>> + Send + Sync;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Plugins {
     pub(super) solver: Option<Plugin<Opener>>,
+    /// Whether `solver` is a shared library.
+    is_library: bool,
     at_most_one: Option<Plugin<dyn AtMostOneEncoding>>,
     counter: Option<Plugin<dyn CounterEncoding>>,
 }
@@ -66,7 +68,28 @@ impl Settings {
     ) -> Self {
         let boxed = move |watch: &Watch| Ok(Box::new(open(watch)?) as Box<dyn Solver>);
         self.plugins.solver = Some(Plugin::new(name.into(), Arc::new(boxed)));
+        self.plugins.is_library = false;
         self
+    }
+
+    /// The same settings with an IPASIR library as the solver, which implies [`Engine::Sat`].
+    ///
+    /// ```no_run
+    /// use polycover::{Settings, sat::SolverLibrary};
+    ///
+    /// let settings = Settings::default().with_library(SolverLibrary::load("libcadical.so")?);
+    /// # Ok::<(), polycover::Error>(())
+    /// ```
+    pub fn with_library(self, library: SolverLibrary) -> Self {
+        let name = library.signature().to_owned();
+        let mut settings = self.with_solver(name, move |watch| library.open(watch));
+        settings.plugins.is_library = true;
+        settings
+    }
+
+    /// Whether the solver is a program or a shared library.
+    pub fn has_outside_solver(&self) -> bool {
+        self.plugins.is_library || self.solver.is_some() && self.plugins.solver.is_none()
     }
 
     /// The same settings with your encoding in place of [`Self::at_most_one`].
@@ -91,14 +114,16 @@ impl Settings {
 
     /// A solver without clauses.
     pub(crate) fn open_backend(&self, watch: &Watch) -> Result<Backend> {
-        Ok(match (&self.plugins.solver, &self.solver) {
+        let backend = match (&self.plugins.solver, &self.solver) {
             (Some(own), _) => Backend::stranger(&own.name, (own.code.0)(watch)?, watch),
             (None, Some(command)) => {
+                Outside::find(command)?;
                 let name = command.first().map_or("", String::as_str);
                 Backend::stranger(name, Box::new(Outside::new(command, watch)), watch)
             }
             (None, None) => Backend::varisat(watch),
-        })
+        };
+        Ok(backend.shuffled(self.shuffle))
     }
 }
 

@@ -1,12 +1,18 @@
 //! Solvers behind one trait. Only varisat's models are taken unchecked.
 
+mod conflicts;
+mod effort;
+mod ipasir;
 mod outside;
 mod varisat;
 
 pub use self::varisat::Varisat;
+pub(crate) use effort::EffortReader;
+pub use effort::SolverStats;
+pub use ipasir::SolverLibrary;
 pub(crate) use outside::Outside;
 
-use crate::sat::{Cnf, Lit};
+use crate::sat::{Cnf, Lit, Shuffle};
 use crate::support::{Error, Result, Watch, Work};
 
 /// An incremental SAT solver. Clauses are only ever added, and after an error it is dropped.
@@ -24,6 +30,17 @@ pub trait Solver {
     /// Says that the variables below `count` are in use, before the clauses that use them.
     fn reserve(&mut self, _count: usize) -> Result<()> {
         Ok(())
+    }
+
+    /// What its last call of [`Self::solve`] took, as far as it knows.
+    fn last_call(&self) -> SolverStats {
+        SolverStats::default()
+    }
+
+    /// Whether it keeps what it learns from call to call. One that does not is given a new formula
+    /// for each bound.
+    fn is_incremental(&self) -> bool {
+        true
     }
 
     /// Adds every clause of a formula.
@@ -68,35 +85,58 @@ pub(crate) struct Backend {
     watch: Watch,
     /// How many clauses the solver has been given.
     loaded: usize,
+    shuffle: Option<Shuffle>,
+    last_call: Option<SolverStats>,
 }
 
 impl Backend {
     pub(crate) fn varisat(watch: &Watch) -> Self {
-        Self {
-            solver: Box::new(Varisat::new(watch)),
-            stranger: None,
-            watch: watch.clone(),
-            loaded: 0,
-        }
+        Self { stranger: None, ..Self::stranger("", Box::new(Varisat::new(watch)), watch) }
     }
 
     pub(crate) fn stranger(name: &str, solver: Box<dyn Solver>, watch: &Watch) -> Self {
-        Self { solver, stranger: Some(name.into()), watch: watch.clone(), loaded: 0 }
+        let (stranger, watch) = (Some(name.into()), watch.clone());
+        Self { solver, stranger, watch, loaded: 0, shuffle: None, last_call: None }
+    }
+
+    pub(crate) fn shuffled(self, seed: Option<u64>) -> Self {
+        Self { shuffle: seed.map(Shuffle::new), ..self }
     }
 
     pub(crate) fn is_varisat(&self) -> bool {
         self.stranger.is_none()
     }
 
+    pub(crate) fn is_incremental(&self) -> bool {
+        self.solver.is_incremental()
+    }
+
+    /// What the last call took, or `None` if it was stopped before it reached the solver.
+    pub(crate) fn last_call(&self) -> Option<SolverStats> {
+        self.last_call
+    }
+
     /// A value for every variable, or `None` if there is no model under `assumptions`.
     pub(crate) fn solve(&mut self, cnf: &Cnf, assumptions: &[Lit]) -> Result<Option<Vec<bool>>> {
+        self.last_call = None;
         self.watch.check()?;
-        load(&mut *self.solver, cnf, self.loaded, &self.watch)?;
-        self.loaded = cnf.clause_count();
-        let Some(lits) = self.solver.solve(assumptions)? else { return Ok(None) };
+        let (solver, watch) = (&mut *self.solver, &self.watch);
+        let first = std::mem::replace(&mut self.loaded, cnf.clause_count());
+        let answer = if let Some(shuffle) = &mut self.shuffle {
+            load(solver, &shuffle.apply(cnf, first, watch)?, 0, watch)?;
+            solver.solve(&Vec::from_iter(assumptions.iter().map(|&lit| shuffle.image(lit))))
+        } else {
+            load(solver, cnf, first, watch)?;
+            solver.solve(assumptions)
+        };
+        self.last_call = Some(solver.last_call());
+        let Some(lits) = answer? else { return Ok(None) };
         let mut values = vec![None; cnf.variable_count()];
         for lit in lits.into_iter().filter(|lit| lit.variable() < cnf.variable_count()) {
             values[lit.variable()] = Some(lit.is_positive());
+        }
+        if let Some(shuffle) = &self.shuffle {
+            values = shuffle.restore(&values);
         }
         let Some(name) = &self.stranger else {
             // Variables in no clause are missing from the model.

@@ -1,12 +1,13 @@
 //! Any DIMACS solver as a backend. Its models are checked; its "unsatisfiable" is its word.
 
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitStatus;
 
-use super::{Solver, checked_model};
+use super::{EffortReader, Solver, SolverStats, checked_model};
 use crate::sat::output::{Claim, Reader};
 use crate::sat::{Cnf, Lit};
 use crate::support::{Error, Result, Watch, Watched, child};
@@ -17,11 +18,25 @@ pub(crate) struct Outside {
     watch: Watch,
     /// The clauses that it was given as a [`Solver`].
     cnf: Cnf,
+    last_call: Cell<SolverStats>,
 }
 
 impl Outside {
     pub(crate) fn new(command: &[String], watch: &Watch) -> Self {
-        Self { command: command.into(), watch: watch.clone(), cnf: Cnf::default() }
+        Self {
+            command: command.into(),
+            watch: watch.clone(),
+            cnf: Cnf::default(),
+            last_call: Cell::default(),
+        }
+    }
+
+    /// Refuses a program that is not there, which would go unnoticed while all regions are trivial.
+    pub(crate) fn find(command: &[String]) -> Result<()> {
+        let Some(program) = command.first() else { return Ok(()) };
+        which::which(program).map(drop).map_err(|_| {
+            Error::Outside(format!("cannot run `{program}`: no such executable file"))
+        })
     }
 
     /// Solves the formula, and has the solver write its DRAT proof to `proof` if one is given.
@@ -44,6 +59,7 @@ impl Outside {
         units: &[Lit],
         proof: Option<&Path>,
     ) -> Result<Option<Vec<Option<bool>>>> {
+        self.last_call.take();
         let folder = child::scratch_folder()?;
         let (formula, result) = (folder.path().join("formula.cnf"), folder.path().join("result"));
         let write = || {
@@ -56,10 +72,14 @@ impl Outside {
         let unused_proof = folder.path().join("proof");
         let words = self.words(&formula, &result, proof, &unused_proof);
         let mut printed = Reader::new(cnf.variable_count());
+        let mut effort = EffortReader::default();
         let ended = child::stream(&words, None, &self.watch, |bytes| {
             printed.feed(bytes);
+            effort.feed(bytes);
             Ok(())
-        })?;
+        });
+        self.last_call.set(effort.stats());
+        let ended = ended?;
         let name = &ended.name;
         // A solver that is interrupted leaves its result file empty.
         let mut filed = Reader::new(cnf.variable_count());
@@ -127,6 +147,14 @@ fn ran_out_of_time(status: ExitStatus) -> bool {
 }
 
 impl Solver for Outside {
+    fn last_call(&self) -> SolverStats {
+        self.last_call.get()
+    }
+
+    fn is_incremental(&self) -> bool {
+        false
+    }
+
     fn reserve(&mut self, count: usize) -> Result<()> {
         self.cnf.variables = self.cnf.variables.max(count);
         Ok(())

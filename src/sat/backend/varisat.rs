@@ -3,11 +3,14 @@
 //! varisat has no time limit, but it gives up when writing its proof fails. So the proof goes to
 //! a sink that fails on demand, and the bytes written measure its work the same on every machine.
 
+use std::cell::RefCell;
 use std::io::{self, Write};
+use std::rc::Rc;
 
 use varisat::{ExtendFormula, ProofFormat};
 
-use super::{Solver, load};
+use super::conflicts::Conflicts;
+use super::{Solver, SolverStats, load};
 use crate::sat::{Cnf, Lit};
 use crate::support::{Error, Result, Watch, Work};
 
@@ -26,6 +29,8 @@ use crate::support::{Error, Result, Watch, Work};
 pub struct Varisat<'a> {
     solver: varisat::Solver<'a>,
     buffer: Vec<varisat::Lit>,
+    conflicts: Rc<RefCell<Conflicts>>,
+    last_call: SolverStats,
 }
 
 impl<'a> Varisat<'a> {
@@ -36,8 +41,10 @@ impl<'a> Varisat<'a> {
 
     fn writing(out: impl Write + 'a, format: ProofFormat, watch: &Watch) -> Self {
         let mut solver = varisat::Solver::new();
-        solver.write_proof(Brake { out, watch: watch.clone() }, format);
-        Self { solver, buffer: Vec::new() }
+        let conflicts = Rc::default();
+        let counter = (format == ProofFormat::Varisat).then(|| Rc::clone(&conflicts));
+        solver.write_proof(Brake { out, watch: watch.clone(), counter }, format);
+        Self { solver, buffer: Vec::new(), conflicts, last_call: SolverStats::default() }
     }
 
     fn convert(&mut self, lits: &[Lit]) -> Result<()> {
@@ -82,27 +89,80 @@ impl Solver for Varisat<'_> {
     fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<Lit>>> {
         self.convert(assumptions)?;
         self.solver.assume(&self.buffer);
-        let is_satisfiable = self.solver.solve().map_err(|_| Error::Stopped)?;
+        let is_satisfiable = self.solver.solve();
+        self.last_call.conflicts = Some(self.conflicts.borrow_mut().take());
+        let is_satisfiable = is_satisfiable.map_err(|_| Error::Stopped)?;
         let model = || self.solver.model().into_iter().flatten();
         Ok(is_satisfiable
             .then(|| model().map(|lit| Lit::new(lit.index(), lit.is_positive())).collect()))
+    }
+
+    fn last_call(&self) -> SolverStats {
+        self.last_call
     }
 }
 
 struct Brake<W> {
     out: W,
     watch: Watch,
+    counter: Option<Rc<RefCell<Conflicts>>>,
 }
 
 impl<W: Write> Write for Brake<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        // Not `Interrupted`: writers retry on that.
-        self.watch.check().map_err(io::Error::other)?;
+        if let Some(counter) = &self.counter {
+            counter.borrow_mut().feed(bytes);
+        }
+        if let Err(stop) = self.watch.check() {
+            // The same bytes are offered again when varisat drops its buffer.
+            self.counter = None;
+            // Not `Interrupted`: writers retry on that.
+            return Err(io::Error::other(stop));
+        }
         self.watch.spend(Work(bytes.len() as u64));
         self.out.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::support::{Limits, Random};
+
+    /// A DRAT proof of the same run is text, in which a shortened clause is one that is followed by
+    /// the deletion of a clause that holds it.
+    #[test]
+    fn conflicts_agree_with_the_lemmas_of_a_drat_proof() {
+        let watch = Limits::default().start();
+        for seed in 0..6 {
+            let (mut random, mut cnf) = (Random::new(seed), Cnf::default());
+            for _ in 0..600 {
+                cnf.add([(); 3].map(|()| Lit::new(random.below(110), random.chance(0.5))));
+            }
+            let mut proof = Vec::new();
+            assert!(Varisat::refute(&cnf, &mut proof, &watch).unwrap().unwrap());
+            let proof = String::from_utf8(proof).unwrap();
+            let lines: Vec<Vec<&str>> = proof.lines().map(|l| l.split(' ').collect()).collect();
+            let is_shortened = |at: usize| {
+                let holds_it = |next: &Vec<&str>| lines[at].iter().all(|lit| next.contains(lit));
+                lines.get(at + 1).is_some_and(|next| next[0] == "d" && holds_it(next))
+            };
+            let lemmas = (0..lines.len()).filter(|&at| lines[at][0] != "d" && !is_shortened(at));
+            let (units, longer): (Vec<_>, Vec<_>) = lemmas.partition(|&at| lines[at].len() <= 2);
+
+            let mut solver = Varisat::new(&watch);
+            solver.add_cnf(&cnf).unwrap();
+            assert_eq!(solver.solve(&[]).unwrap(), None);
+            let conflicts = solver.last_call().conflicts.unwrap() as usize;
+            // Units are also written when they are only propagated.
+            let range = longer.len() + 1..=longer.len() + units.len();
+            assert!(longer.len() > 100 && range.contains(&conflicts), "{conflicts}, {range:?}");
+            assert_eq!(solver.solve(&[]).unwrap(), None);
+            assert_eq!(solver.last_call().conflicts, Some(0));
+        }
     }
 }

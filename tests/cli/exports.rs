@@ -1,5 +1,6 @@
 //! `export` and `decode`, with the solvers' output written by hand.
 
+mod explained;
 mod extended;
 
 use crate::{Desk, records};

@@ -1,5 +1,7 @@
 //! Other people's solvers and checkers, on our exports and certificates.
 
+mod optimisers;
+
 use polycover::check::random_problem;
 use polycover::generate::{Family, Recipe, generate};
 use polycover::{Engine, Goal, Limits, Problem, Settings, input};

@@ -1,4 +1,4 @@
-//! Files as version 1 of each format wrote them. They are never written again, and must always open.
+//! Files as each version of each format wrote them. They are never written again, and must always open.
 
 use crate::Desk;
 
@@ -24,6 +24,39 @@ fn exports() {
     for format in ["dimacs", "icnf", "wcnf", "wcnf-old", "opb"] {
         assert_eq!(desk.ok(&format!("decode {format} {format}.out")), "2\n");
     }
+}
+
+/// The same board, shuffled. GLPK gives the columns of the LP file by position.
+#[test]
+fn shuffled_exports() {
+    let desk = Desk::with_stored("export-2");
+    for format in ["dimacs", "lp"] {
+        assert_eq!(desk.ok(&format!("decode {format} {format}.out")), "2\n");
+    }
+}
+
+/// The same board as an LP file, with what HiGHS, CBC, SCIP and GLPK (`-w` and `-o`) wrote for it.
+#[test]
+fn solution_files() {
+    let desk = Desk::with_stored("export-lp-1");
+    for solver in ["highs", "cbc", "scip", "glpw", "glpo"] {
+        assert_eq!(desk.ok(&format!("decode optimal.lp optimal.{solver}")), "2\n");
+        assert_eq!(
+            desk.ok(&format!("decode infeasible.lp infeasible.{solver}")),
+            "unsatisfiable\n"
+        );
+    }
+    for solver in ["highs", "cbc", "glpw"] {
+        desk.run(&format!("decode optimal.lp stopped.{solver}")).ends_with(3).says("unknown");
+    }
+    assert_eq!(desk.ok("decode optimal.lp stopped.scip"), "0..2\n");
+    let with = |value: &str| {
+        let solution = desk.read("optimal.highs").replace("x3 1\n", &format!("x3 {value}\n"));
+        desk.feed("decode optimal.lp", &solution)
+    };
+    assert_eq!(with("0.9999999").ends_with(0).out, "2\n");
+    with("0.5").ends_with(1).says("neither 0 nor 1");
+    with("0").ends_with(1).says("not the stated 2");
 }
 
 /// The same board, with variables of the user's own after the 16 options.

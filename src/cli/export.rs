@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use polycover::compare::Shard;
 use polycover::export::{Export, Request, Target};
-use polycover::{Error, Goal, Result};
+use polycover::{Error, Goal, Result, Shortcut};
 
 use super::method::{Encoding, Resources, on_interrupt};
 use super::output::{self, OutputFile};
@@ -120,6 +120,16 @@ pub fn run(args: &Args) -> Result<Exit> {
         file.write_until(|| cancel.is_cancelled() || is_late(), |out| export.write(out))?;
         if export.question().starts_with("the optimum") {
             output::note(format_args!("case {}: {}", case.number, export.question()));
+        }
+        if export.needs_no_conflict(&limits) {
+            output::note(format_args!(
+                "case {}: varisat decides this formula without a conflict; for a benchmark, {}",
+                case.number,
+                match request.settings.uses(Shortcut::Lp) {
+                    true => "use --without lp, --plain or `polycover suite`",
+                    false => "use a larger board or `polycover suite`",
+                }
+            ));
         }
     }
     Ok(Exit::Answered)

@@ -7,7 +7,7 @@ use super::format::{Asks, Body, Content, Format, Source};
 use super::header::Header;
 use crate::sat::formats::{self, Notes};
 use crate::sat::{Cnf, Lit, write_clause};
-use crate::support::{Error, Result};
+use crate::support::{Error, Result, Watch};
 
 pub(super) const FORMAT: Format = Format {
     extension: "cnf",
@@ -71,8 +71,8 @@ impl Body for Dimacs {
         self.notes.write_clauses(&self.cnf, "", out)
     }
 
-    fn shuffle(&mut self, seed: u64) -> Option<Vec<u32>> {
-        Some(formats::shuffle(&mut self.cnf, seed))
+    fn shuffle(&mut self, seed: u64, watch: &Watch) -> Result<Vec<u32>> {
+        formats::shuffle(&mut self.cnf, seed, watch)
     }
 
     fn cnf(&self) -> Option<&Cnf> {

@@ -104,8 +104,8 @@ pub(super) trait Body: Send + Sync + UnwindSafe + RefUnwindSafe {
     }
 
     /// Permutes the variables and constraints, and returns the new number of each variable.
-    fn shuffle(&mut self, _seed: u64) -> Option<Vec<u32>> {
-        None
+    fn shuffle(&mut self, _seed: u64, _watch: &Watch) -> Result<Vec<u32>> {
+        Err(Error::Invalid("this format has no variables to shuffle".into()))
     }
 
     /// The clauses of a file that asks a SAT solver one question.

@@ -30,8 +30,8 @@ pub(super) struct Header {
     /// The options of `whole` that the first variables stand for.
     pub(super) options: Vec<u32>,
     pub(super) variables: usize,
-    /// The seed, and the new number of each variable.
-    pub(super) shuffle: Option<(u64, Vec<u32>)>,
+    /// The new number of each variable, if they are shuffled.
+    pub(super) shuffle: Option<Vec<u32>>,
     pub(super) settings: String,
     pub(super) problem_text: String,
 }
@@ -65,7 +65,7 @@ impl Header {
 
     /// The variable of each placement, from 0.
     pub(super) fn placement_variables(&self) -> impl Iterator<Item = u32> {
-        let numbers = self.shuffle.as_ref().map(|(_, numbers)| numbers);
+        let numbers = self.shuffle.as_ref();
         (0..self.options.len()).map(move |index| numbers.map_or(index as u32, |new| new[index]))
     }
 
@@ -114,9 +114,6 @@ impl Header {
             writeln!(out, "{mark} share {number}/{count}")?;
         }
         writeln!(out, "{mark} settings {}", self.settings)?;
-        if let Some((seed, _)) = self.shuffle {
-            writeln!(out, "{mark} shuffle {seed}")?;
-        }
         writeln!(out, "{mark} constraints {constraints}")
     }
 

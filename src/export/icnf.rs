@@ -86,12 +86,12 @@ impl Body for Icnf {
         cubes.iter().try_for_each(|cube| write_clause("a ", cube, out))
     }
 
-    fn shuffle(&mut self, seed: u64) -> Option<Vec<u32>> {
-        let numbers = formats::shuffle(&mut self.cnf, seed);
+    fn shuffle(&mut self, seed: u64, watch: &Watch) -> Result<Vec<u32>> {
+        let numbers = formats::shuffle(&mut self.cnf, seed, watch)?;
         for lit in self.cubes.iter_mut().flatten() {
             *lit = formats::renumbered(*lit, &numbers);
         }
-        Some(numbers)
+        Ok(numbers)
     }
 
     fn cnf(&self) -> Option<&Cnf> {

@@ -39,8 +39,8 @@ impl Body for Lp {
         header.write_legend("\\", MAX_COMMENT_BYTES, out)
     }
 
-    fn shuffle(&mut self, seed: u64) -> Option<Vec<u32>> {
-        Some(self.0.shuffle(seed))
+    fn shuffle(&mut self, seed: u64, _: &Watch) -> Result<Vec<u32>> {
+        Ok(self.0.shuffle(seed))
     }
 }
 

@@ -32,9 +32,15 @@ use crate::engine::{Settings, Shortcut};
 use crate::puzzle::{Placement, Problem};
 use crate::reduce::Reduction;
 use crate::sat::MAX_CLAUSES;
+use crate::sat::backend::Backend;
 use crate::sat::encode::forecast;
 use crate::sat::formats::linear::Linear;
-use crate::support::{Limits, Result, Watch};
+use crate::support::{Limits, Result, Watch, Work};
+
+/// Larger formulas are not tried, since loading them would slow the export down.
+const TRIAL_CLAUSES: usize = 300_000;
+/// About a tenth of a second.
+const TRIAL_WORK: Work = Work(500_000);
 
 /// What to export.
 #[derive(Clone, Debug)]
@@ -123,13 +129,23 @@ impl Export {
         )?);
         let mut header = Header::new(problem, whole, request, asked)?;
         (header.options, header.variables) = (part.options, body.variables());
-        header.shuffle = settings.shuffle.and_then(|seed| Some((seed, body.shuffle(seed)?)));
+        header.shuffle = settings.shuffle.map(|seed| body.shuffle(seed, watch)).transpose()?;
         Ok(Self { header, body })
     }
 
     /// What the formula asks, as a sentence.
     pub fn question(&self) -> &str {
         &self.header.question
+    }
+
+    /// Whether a brief run of varisat decides the formula without a conflict, so that it is no
+    /// benchmark. Only small DIMACS and iCNF formulas are tried.
+    pub fn needs_no_conflict(&self, limits: &Limits) -> bool {
+        self.body.cnf().filter(|cnf| cnf.clause_count() <= TRIAL_CLAUSES).is_some_and(|cnf| {
+            let mut varisat = Backend::varisat(&limits.start().with_budget(TRIAL_WORK));
+            varisat.solve(cnf, &[]).is_ok()
+                && varisat.last_call().is_some_and(|call| call.conflicts == Some(0))
+        })
     }
 
     /// Keeps only share `number` of `count` of the cubes, counted from 1. The formula is

@@ -33,8 +33,8 @@ impl Body for Opb {
         opb::write(&self.0, &self.1, out)
     }
 
-    fn shuffle(&mut self, seed: u64) -> Option<Vec<u32>> {
-        Some(self.0.shuffle(seed))
+    fn shuffle(&mut self, seed: u64, _: &Watch) -> Result<Vec<u32>> {
+        Ok(self.0.shuffle(seed))
     }
 
     fn linear(&self) -> Option<&Linear> {

@@ -50,8 +50,8 @@ impl Body for Wcnf {
         self.0.write(&self.1, out)
     }
 
-    fn shuffle(&mut self, seed: u64) -> Option<Vec<u32>> {
-        Some(self.0.shuffle(seed))
+    fn shuffle(&mut self, seed: u64, watch: &Watch) -> Result<Vec<u32>> {
+        self.0.shuffle(seed, watch)
     }
 }
 

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use crate::cover::Cover;
 use crate::engine::census::{Census, Counted, Visit};
 use crate::engine::heuristic::greedy::greedy;
-use crate::engine::{self, Method, Proof, Shortcut, Task, Via};
-use crate::sat::backend::complete_model;
+use crate::engine::{self, Method, Proof, Shortcut, Stats, Task, Via};
+use crate::sat::backend::{EffortReader, complete_model};
 use crate::sat::formats::linear::Linear;
 use crate::sat::formats::program::{self, Posed, Said};
 use crate::sat::formats::tools::Tool;
@@ -134,13 +134,23 @@ fn ask(task: Task, command: &[String], via: Via) -> Result<(Formula, Said)> {
     };
     let columns = (via == Via::Lp || Tool::of(command).is_ilp()).then_some(columns);
     let posed = Posed { extension, variables, columns, write: &|out| formula.write(out) };
-    let said = program::run(command, &posed, task.watch, |_| {});
+    let mut effort = EffortReader::default();
+    let said = program::run(command, &posed, task.watch, |bytes| effort.feed(bytes));
+    let told = effort.stats();
     task.ledger.record(|stats| {
-        stats.encode_time += encode_time;
-        stats.solve_time += started.elapsed() - encode_time;
-        stats.sat_calls += 1;
+        let (conflicts, decisions, propagations) =
+            (told.conflicts, told.decisions, told.propagations);
+        *stats += Stats {
+            encode_time,
+            solve_time: started.elapsed() - encode_time,
+            sat_calls: 1,
+            conflicts,
+            decisions,
+            propagations,
+            incremental: Some(false),
+            ..Stats::default()
+        };
         (stats.variables, stats.clauses) = (variables as u64, constraints as u64);
-        stats.incremental = Some(false);
     });
     said.map(|said| (formula, said))
 }
@@ -170,10 +180,10 @@ impl Formula {
             }
         };
         let numbers = settings.shuffle.map(|seed| match &mut body {
-            Body::Weighted(weighted) => weighted.shuffle(seed),
-            Body::Opb(linear) | Body::Lp(linear) => linear.shuffle(seed),
+            Body::Weighted(weighted) => weighted.shuffle(seed, watch),
+            Body::Opb(linear) | Body::Lp(linear) => Ok(linear.shuffle(seed)),
         });
-        Ok(Self { body, numbers })
+        Ok(Self { body, numbers: numbers.transpose()? })
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -13,20 +13,16 @@ pub(crate) mod wcnf;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use super::shuffle::Shuffle;
 use super::{Cnf, Lit, write_clause};
-use crate::support::Random;
+use crate::support::{Result, Watch};
 
 /// Permutes the variables and the clauses, and returns the new number of each variable.
-pub(crate) fn shuffle(cnf: &mut Cnf, seed: u64) -> Vec<u32> {
-    let mut numbers = Vec::from_iter(0..cnf.variable_count() as u32);
-    let (mut random, mut order) = (Random::new(seed), Vec::from_iter(0..cnf.clause_count()));
-    random.shuffle(&mut numbers);
-    random.shuffle(&mut order);
-    let old = std::mem::replace(cnf, Cnf::with_variables(numbers.len()));
-    for index in order {
-        cnf.add(old.clause(index).iter().map(|&lit| renumbered(lit, &numbers)));
-    }
-    numbers
+pub(crate) fn shuffle(cnf: &mut Cnf, seed: u64, watch: &Watch) -> Result<Vec<u32>> {
+    let mut shuffle = Shuffle::new(seed);
+    *cnf = shuffle.apply(cnf, 0, watch)?;
+    let number = |variable| shuffle.image(Lit::new(variable, true)).variable() as u32;
+    Ok((0..cnf.variable_count()).map(number).collect())
 }
 
 pub(crate) fn renumbered(lit: Lit, numbers: &[u32]) -> Lit {

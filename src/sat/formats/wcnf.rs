@@ -6,6 +6,7 @@ use std::io::{self, Write};
 
 use super::Notes;
 use crate::sat::{Cnf, Lit};
+use crate::support::{Result, Watch};
 
 pub(crate) struct Weighted {
     pub(crate) hard: Cnf,
@@ -22,11 +23,11 @@ impl Weighted {
     }
 
     /// Returns the new number of each variable.
-    pub(crate) fn shuffle(&mut self, seed: u64) -> Vec<u32> {
-        let numbers = super::shuffle(&mut self.hard, seed);
+    pub(crate) fn shuffle(&mut self, seed: u64, watch: &Watch) -> Result<Vec<u32>> {
+        let numbers = super::shuffle(&mut self.hard, seed, watch)?;
         self.soft.iter_mut().for_each(|(lit, _)| *lit = super::renumbered(*lit, &numbers));
         self.soft.sort_unstable();
-        numbers
+        Ok(numbers)
     }
 
     pub(crate) fn total(&self) -> u64 {

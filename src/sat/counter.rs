@@ -4,6 +4,8 @@ use rustsat::encodings::card::{self, Totalizer};
 use rustsat::encodings::pb::{self, BinaryAdder};
 
 use super::interop::collect;
+use super::modulo::Modulo;
+use super::network::Network;
 use super::{Cnf, Lit, Sequential, Side};
 use crate::support::{Error, Result, Watch, named_enum};
 
@@ -12,6 +14,8 @@ pub(crate) type Group = Vec<(Lit, u64)>;
 
 /// The automatic choice takes a counter that propagates well only up to this size.
 const COMFORTABLE_CLAUSES: u64 = 600_000;
+/// Weights of this mean come from widely spread values. Those of plain packings are far lighter.
+const HEAVY_WEIGHT: u64 = 256;
 
 /// A sum of literals with positive weights, to be bounded from above. No variable stands twice.
 #[derive(Clone, Debug)]
@@ -66,7 +70,7 @@ pub trait Circuit {
 named_enum! {
     /// The clauses that bound a sum.
     Counter, "counter" {
-        /// The first of the others that stays small.
+        /// One of the others that stays small.
         Auto = "auto",
         /// Sinz, CP 2005; with weights, Hölldobler, Manthey and Steinke, KI 2012.
         Sequential = "sequential",
@@ -74,6 +78,10 @@ named_enum! {
         Totalizer = "totalizer",
         /// Warners, Information Processing Letters 1998.
         Adder = "adder",
+        /// A cardinality network: Asín, Nieuwenhuis, Oliveras and Rodríguez-Carbonell, SAT 2009.
+        Network = "network",
+        /// The modulo totalizer: Ogawa, Liu, Hasegawa, Koshimura and Fujita, ICTAI 2013.
+        Modulo = "modulo",
     }
 }
 
@@ -81,6 +89,10 @@ impl Counter {
     fn resolved(self, sum: &Sum, bound: u64) -> Self {
         let is_comfortable = |counter: &Self| counter.clauses(sum, bound) <= COMFORTABLE_CLAUSES;
         match self {
+            // The others grow with the weights themselves, and this one with their digits.
+            Self::Auto if sum.total / HEAVY_WEIGHT >= sum.terms().count() as u64 => {
+                Some(Self::Network).filter(is_comfortable).unwrap_or(Self::Modulo)
+            }
             Self::Auto => [Self::Sequential, Self::Totalizer]
                 .into_iter()
                 .find(is_comfortable)
@@ -113,6 +125,8 @@ impl CounterEncoding for Counter {
             Self::Adder => {
                 Box::new(TwoSided::<BinaryAdder> { counter: foreign.collect(), side, total })
             }
+            Self::Network => Box::new(Network::new(sum)),
+            Self::Modulo => Box::new(Modulo::new(sum)),
         }
     }
 
@@ -129,6 +143,8 @@ impl CounterEncoding for Counter {
                 let bits: u64 = sum.terms().map(|(_, weight)| u64::from(weight.count_ones())).sum();
                 14 * bits + if sum.side == Side::AtMost { bound } else { sum.total - bound } / 8
             }
+            Self::Network => Network::clauses(sum, band),
+            Self::Modulo => Modulo::clauses(sum),
         }
     }
 }

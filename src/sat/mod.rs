@@ -20,6 +20,8 @@ mod dimacs;
 pub(crate) mod encode;
 pub(crate) mod formats;
 mod interop;
+mod modulo;
+mod network;
 pub(crate) mod output;
 mod repeats;
 mod sequential;

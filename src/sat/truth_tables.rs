@@ -129,6 +129,29 @@ mod tests {
     }
 
     #[test]
+    fn long_and_heavy_sums_are_bounded_exactly() {
+        let (watch, mut random) = (Limits::default().start(), crate::support::Random::new(1));
+        for counter in [Counter::Auto, Counter::Network, Counter::Modulo] {
+            for (count, heaviest) in [(23, 1), (50, 1), (19, 9), (11, 1_000_000)] {
+                let (mut cnf, lits) = (Cnf::with_variables(count), inputs(count));
+                let weights = Vec::from_iter((0..count).map(|_| 1 + random.below(heaviest) as u64));
+                let groups = lits.iter().zip(&weights).map(|(&lit, &weight)| vec![(lit, weight)]);
+                let mut sum = Bounded::new(groups.collect(), Side::AtMost, Arc::new(counter));
+                for tenths in 0..=10 {
+                    let trues = (0..count).filter(|_| random.chance(f64::from(tenths) / 10.0));
+                    let (row, value) = trues
+                        .fold((0, 0), |(row, value), bit| (row | 1 << bit, value + weights[bit]));
+                    for (bound, holds) in [(value as i64, true), (value as i64 - 1, false)] {
+                        let guard = sum.enforce(&mut cnf, bound, MAX_CLAUSES, &watch).unwrap();
+                        let table = [(row, holds)].into_iter();
+                        check_table(&cnf, &lits, guard, table, counter.name()).unwrap();
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
     fn size_estimates_are_within_a_factor_of_three() {
         let (lits, watch) = (inputs(300), Limits::default().start());
         let assert_close = |estimate: u64, cnf: &Cnf, name: &str| {

@@ -1,11 +1,11 @@
 //! Counts varisat's conflicts in its proof, since it has no statistics.
 //!
-//! Each conflict derives one clause. The only other derived clauses are those shortened by units,
-//! and each of these is followed by the deletion of its original as "simplified". The proof is a
-//! stream of numbers: a step's code, then single numbers or lists that start with their length.
+//! Each conflict derives one clause: the empty one, or one that takes several others. The only
+//! other derived clauses are those shortened by units, which are not empty and take just one. The
+//! proof is a stream of numbers: a step's code, then single numbers or lists led by their length.
 
+/// The codes of a derived clause, whose lists are its literals and the clauses that it takes.
 const DERIVED: [u64; 2] = [7, 8];
-const SIMPLIFIED: u64 = 11;
 /// No number takes more bytes.
 const WIDEST: usize = 10;
 
@@ -18,6 +18,8 @@ pub(super) struct Conflicts {
     skip: u64,
     /// For each list that the step still has, how many numbers make an entry.
     lists: &'static [u64],
+    is_derivation: bool,
+    previous_length: u64,
 }
 
 impl Conflicts {
@@ -44,10 +46,13 @@ impl Conflicts {
     fn read(&mut self, number: u64) {
         if let Some((width, later)) = self.lists.split_first() {
             (self.skip, self.lists) = (number * width, later);
+            if self.is_derivation && later.is_empty() {
+                self.count += u64::from(number > 1 || self.previous_length == 0);
+            }
+            self.previous_length = number;
             return;
         }
-        self.count += u64::from(DERIVED.contains(&number));
-        self.count = self.count.saturating_sub(u64::from(number == SIMPLIFIED));
+        self.is_derivation = DERIVED.contains(&number);
         match number {
             0 | 2 => self.skip = 2,
             1 | 3..=6 | 13 => self.skip = 1,

@@ -148,11 +148,10 @@ fn a_measured_run_must_give_the_known_answer() {
 }
 
 #[test]
-#[ignore = "needs minisat"]
 fn boards_grow_until_both_answers_are_in_range() {
     let desk = Desk::new();
     let flags = "--generate --board 4x4 --piece T4 --conflicts 3..300 --instances 4";
-    desk.run(&format!("suite {flags} --solver minisat -o d")).ends_with(0).says("too easy");
+    desk.run(&format!("suite {flags} -o d")).ends_with(0).says("too easy");
     let rows = manifest(&desk, "d");
     assert_eq!(rows.iter().filter(|row| row["status"] == "sat").count(), 2);
     assert_eq!(rows.len(), 4);

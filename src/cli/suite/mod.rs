@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long, value_name = "LOW..HIGH", value_parser = |text: &str| range(text, seconds))]
     seconds: Option<RangeInclusive<Duration>>,
     /// Keep only what takes the solver this many conflicts, as in 1000..50000
-    #[arg(long, value_name = "LOW..HIGH", conflicts_with = "seconds", requires = "solver")]
+    #[arg(long, value_name = "LOW..HIGH", conflicts_with = "seconds")]
     #[arg(value_parser = |text: &str| range(text, str::parse::<u64>))]
     conflicts: Option<RangeInclusive<u64>>,
     /// The DIMACS solver that measures, in place of varisat. The formula's path goes where {}

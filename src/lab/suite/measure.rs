@@ -10,7 +10,7 @@ use cpu_time::ThreadTime;
 
 use super::{Answer, Plan};
 use crate::sat::Cnf;
-use crate::sat::backend::{Backend, complete_model};
+use crate::sat::backend::{Backend, EffortReader, complete_model};
 use crate::sat::output::{Claim, Reader};
 use crate::support::{Error, Limits, Result, Watch, child};
 
@@ -105,10 +105,11 @@ pub(super) fn measure(
 fn run_varisat(cnf: &Cnf, watch: &Watch) -> Result<(Answer, Hardness)> {
     let no_clock = |error| Error::io("the processor's clock", error);
     let started = ThreadTime::try_now().map_err(no_clock)?;
-    let model = Backend::varisat(watch).solve(cnf, &[])?;
+    let mut solver = Backend::varisat(watch);
+    let model = solver.solve(cnf, &[])?;
     let cpu = started.try_elapsed().map_err(no_clock)?;
     let answer = if model.is_some() { Answer::Sat } else { Answer::Unsat };
-    Ok((answer, Hardness { cpu, conflicts: None }))
+    Ok((answer, Hardness { cpu, conflicts: solver.last_call().and_then(|it| it.conflicts) }))
 }
 
 fn run_program(
@@ -140,7 +141,9 @@ fn run_program(
     {
         return Err(Error::Rejected(format!("`{name}` gave a false model: {fault}")));
     }
-    Ok((answer, Hardness { cpu: ended.cpu, conflicts: conflicts(&ended.output) }))
+    let mut effort = EffortReader::default();
+    effort.feed(&ended.output);
+    Ok((answer, Hardness { cpu: ended.cpu, conflicts: effort.stats().conflicts }))
 }
 
 /// The command with its paths, in the places that `solve` gives them.
@@ -156,14 +159,4 @@ fn words(command: &[String], formula: &Path, result: &Path) -> Vec<OsString> {
         words.iter_mut().for_each(|word| *word = word.replace(place, &path.to_string_lossy()));
     }
     words.into_iter().map(OsString::from).collect()
-}
-
-/// From a line such as `c conflicts: 103`, which CaDiCaL leaves out of its statistics if it is 0.
-fn conflicts(output: &[u8]) -> Option<u64> {
-    let output = String::from_utf8_lossy(output);
-    let told = output.lines().rev().find_map(|line| {
-        let (key, value) = line.strip_prefix("c ").unwrap_or(line).split_once(':')?;
-        value.split_whitespace().next().filter(|_| key.trim() == "conflicts")?.parse().ok()
-    });
-    told.or(output.contains("--- [ statistics ] ---").then_some(0))
 }

@@ -103,6 +103,7 @@ fn formulas_are_solved_shuffled_resumed_and_reported_apart() {
     let seeds = records(&desk.read("r.jsonl")).into_iter().map(|run| run["shuffle"].clone());
     assert_eq!(Vec::from_iter(seeds), [7, 7, 7, 8, 8, 8]);
     assert_eq!(["sat", "unsat"].map(|name| column(&desk, "t.csv", name).concat()), ["4", "2"]);
+    assert!(records(&desk.read("r.jsonl")).iter().all(|run| run["stats"]["conflicts"].is_u64()));
     assert!(desk.read("t.tex").contains(r"a\_\&\% "));
     desk.run("compare yes.cnf --results r.jsonl --vary amo=ladder").ends_with(2).says("is fixed");
     desk.write("cut.cnf", "p cnf 2 2\n1 0\n");

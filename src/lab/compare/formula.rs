@@ -10,11 +10,11 @@ use tempfile::TempDir;
 
 use super::fingerprint;
 use super::run::{Outcome, Stats, Status};
-use crate::sat::backend::complete_model;
+use crate::sat::backend::{EffortReader, complete_model};
 use crate::sat::output::{Claim, Reader};
-use crate::sat::{Cnf, Lit};
+use crate::sat::{Cnf, Shuffle};
 use crate::support::child::{self, Ended};
-use crate::support::{Error, Limits, Random, Result};
+use crate::support::{Error, Limits, Result};
 
 pub(super) type Opener = fn(&Path) -> io::Result<Box<dyn Read>>;
 
@@ -23,6 +23,7 @@ pub(super) struct Posed {
     /// As the solver sees it.
     cnf: Cnf,
     printed: Reader,
+    effort: EffortReader,
 }
 
 impl Posed {
@@ -45,10 +46,15 @@ impl Posed {
             )));
         };
         if let Some(seed) = seed {
-            cnf = shuffled(&cnf, seed);
+            cnf = Shuffle::new(seed).apply(&cnf, 0, &Limits::default().start())?;
             write(&copy, |out| cnf.write(out)).map_err(failed)?;
         }
-        Ok(Self { folder, printed: Reader::new(cnf.variable_count()), cnf })
+        Ok(Self {
+            folder,
+            printed: Reader::new(cnf.variable_count()),
+            effort: EffortReader::default(),
+            cnf,
+        })
     }
 
     pub(super) fn path(&self) -> PathBuf {
@@ -65,10 +71,12 @@ impl Posed {
 
     pub(super) fn hear(&mut self, bytes: &[u8]) {
         self.printed.feed(bytes);
+        self.effort.feed(bytes);
     }
 
     pub(super) fn judge(self, exit: &Ended) -> Result<Outcome> {
-        let Self { folder, cnf, printed } = self;
+        let Self { folder, cnf, printed, effort } = self;
+        let effort = effort.stats();
         let mut filed = Reader::new(cnf.variable_count());
         let result = File::open(folder.path().join("result"));
         let has_file = result
@@ -110,6 +118,9 @@ impl Posed {
             sat_calls: Some(1),
             variables: Some(cnf.variable_count() as u64),
             clauses: Some(cnf.clause_count() as u64),
+            conflicts: effort.conflicts,
+            decisions: effort.decisions,
+            propagations: effort.propagations,
             ..Stats::default()
         };
         Ok(Outcome { stats, ..outcome })
@@ -148,17 +159,4 @@ fn copy_text(source: impl Read, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(b"\n")?;
     }
     Ok(())
-}
-
-fn shuffled(cnf: &Cnf, seed: u64) -> Cnf {
-    let mut random = Random::new(seed);
-    let (mut names, mut clauses) =
-        (Vec::from_iter(0..cnf.variable_count()), Vec::from_iter(cnf.clauses()));
-    random.shuffle(&mut names);
-    random.shuffle(&mut clauses);
-    let mut shuffled = Cnf::with_variables(names.len());
-    for clause in clauses {
-        shuffled.add(clause.iter().map(|lit| Lit::new(names[lit.variable()], lit.is_positive())));
-    }
-    shuffled
 }

@@ -1,1 +1,180 @@
-//! Faulty solvers, and the findings that they leave.
+//! `check` on solvers that are faulty on purpose: each fault is found, saved, shrunk and replayed.
+#![cfg(unix)]
+
+use serde_json::Value;
+
+use crate::{Desk, Run, records};
+
+/// Each fault, with a solver that has it. Odd cases are satisfiable, and even ones are not.
+const MOCKS: [(&str, &str); 5] = [
+    ("wrong-status", "echo s UNSATISFIABLE"),
+    ("false-model", r#"echo s SATISFIABLE; echo v $(seq "$(awk '/^p/ {print $3}' "$1")") 0"#),
+    ("crash", "kill -SEGV $$"),
+    ("hang", "exec sleep 600"),
+    ("bad-proof", r#"echo 0 > "$2"; echo s UNSATISFIABLE"#),
+];
+
+fn index(desk: &Desk, folder: &str) -> Value {
+    serde_json::from_str(&desk.read(&format!("{folder}/finding.json"))).unwrap()
+}
+
+fn clauses(desk: &Desk, file: &str) -> usize {
+    desk.read(file).lines().count() - 1
+}
+
+/// The desk on which the mock with `fault` was tested, and the folder of that finding.
+fn caught(fault: &str) -> (Desk, String) {
+    let desk = Desk::new();
+    desk.write("mock.sh", MOCKS.iter().find(|mock| mock.0 == fault).unwrap().1);
+    let (cases, flags) = match fault {
+        "hang" => (1, "--time-limit 0.3"),
+        "bad-proof" => (2, "--proofs"),
+        _ => (1, ""),
+    };
+    let line = "check --solver 'sh mock.sh' --conflicts 10 --shrink-time 2 --save found";
+    desk.run(&format!("{line} --random {cases} {flags}")).ends_with(1).says(fault);
+    let folder = format!("found/finding-1-{cases}");
+    assert_eq!(index(&desk, &folder)["fault"], fault);
+    let [original, shrunk] =
+        ["original", "shrunk"].map(|stage| clauses(&desk, &format!("{folder}/{stage}.cnf")));
+    assert!(shrunk < original, "{shrunk} of {original} clauses");
+    desk.run(&format!("check --replay {folder}")).ends_with(1).says(&format!("mock.sh: {fault}"));
+    (desk, folder)
+}
+
+#[test]
+fn a_wrong_status_is_shrunk_to_one_clause() {
+    let (desk, folder) = caught("wrong-status");
+    assert_eq!(clauses(&desk, &format!("{folder}/shrunk.cnf")), 1);
+    assert_eq!(index(&desk, &folder)["shrunk"]["status"], "satisfiable");
+}
+
+#[test]
+fn a_false_model_is_caught() {
+    caught("false-model");
+}
+
+#[test]
+fn a_crash_is_caught() {
+    caught("crash");
+}
+
+#[test]
+fn a_hang_is_caught() {
+    caught("hang");
+}
+
+#[test]
+fn a_crash_ends_no_run_and_no_file_is_replaced() {
+    let desk = Desk::new();
+    desk.write("finding-1-1", "mine");
+    let run = desk.run("check --random 5 --conflicts 0 --solver false --json").ends_with(1);
+    let faults = records(&run.out).into_iter().map(|case| case["answers"][0]["fault"].clone());
+    assert_eq!(Vec::from_iter(faults), ["crash"; 5]);
+    run.says("only the first of 5");
+    assert_eq!(desk.read("finding-1-1"), "mine");
+    desk.run("check --replay finding-1-1-2").ends_with(1).says("0 pass, 1 fail");
+}
+
+#[test]
+fn giving_up_is_no_finding_and_a_missing_solver_is_an_error() {
+    let desk = Desk::new();
+    let line = "check --random 2 --conflicts 0 --save found";
+    desk.write("shrug.sh", "echo s UNKNOWN");
+    desk.run(&format!("{line} --solver 'sh shrug.sh'")).ends_with(3).says("2 inconclusive");
+    desk.run(&format!("{line} --solver ./absent")).ends_with(2).says("cannot run");
+    desk.run(&format!("{line} --solver-lib ./absent.so")).ends_with(2).says("absent.so");
+    desk.run(line).ends_with(2).says("for testing a solver");
+    assert!(desk.names_in("found").is_empty());
+    desk.run("check --replay examples").ends_with(2).says("holds no finding");
+}
+
+#[test]
+fn a_disagreement_is_seen_again_with_its_settings() {
+    let desk = Desk::new();
+    desk.write("mock.sh", "echo s UNSATISFIABLE");
+    let run = desk.run("check --random 9 --count --solver 'sh mock.sh' --amo ladder").ends_with(1);
+    let hints = run.err.lines().filter_map(|line| Some(line.split_once(": polycover ")?.1));
+    let hints = Vec::from_iter(hints);
+    assert!(hints.len() == 2 && hints[0].contains("--amo ladder"), "{}", run.err);
+    for hint in hints {
+        desk.run(hint).ends_with(1).says("disagree");
+    }
+}
+
+#[test]
+fn stored_findings_replay_unless_they_are_damaged() {
+    let desk = Desk::with_stored("finding-1");
+    let replay = || desk.run("check --replay .");
+    replay().ends_with(1).says("wrong-status").says("disagree").says("0 pass, 2 fail");
+    desk.write("solver/shrunk.cnf", "p cnf 1 2\n1 0\n-1 0\n");
+    replay().ends_with(2).says("shrunk.cnf is unsatisfiable, but was saved as satisfiable");
+    desk.write("solver/finding.json", r#"{"polycover_finding": 2}"#);
+    replay().ends_with(2).says("it has version 2");
+}
+
+#[test]
+#[ignore = "needs cadical"]
+fn cadical_passes_each_mock_s_finding() {
+    for (fault, _) in &MOCKS[..4] {
+        let line = "check --replay found --solver cadical --time-limit 10";
+        caught(fault).0.run(line).ends_with(0).says(" 0 fail, 0 inconclusive");
+    }
+}
+
+#[test]
+#[ignore = "needs cadical"]
+fn a_bug_that_takes_a_thousand_conflicts_is_found() {
+    let desk = Desk::new();
+    let script = r#"cadical "$1" | awk '{ all = all $0 "\n" } $2 == "conflicts:" && $3 > 1000 {
+        exit crash = 70 } END { if (crash) exit crash; printf "%s", all }'"#;
+    desk.write("late.sh", script);
+    let check = |flags: &str| -> Run {
+        desk.run(&format!("check --random 4 --solver 'sh late.sh' --shrink-time 2 {flags}"))
+    };
+    check("--conflicts 10").ends_with(0);
+    check("--conflicts 2000 --save found").ends_with(1).says("crash");
+    desk.run("check --replay found").ends_with(1).says("0 pass");
+    desk.ok("check --replay found --solver cadical");
+}
+
+#[test]
+#[ignore = "needs cadical and clasp"]
+fn solvers_of_different_formats_are_tested_in_one_run() {
+    let desk = Desk::new();
+    let line = "check --random 6 --conflicts 10 --shuffle 3 --solver cadical --solver opb:clasp";
+    assert_eq!(desk.ok(line), "6 agree, 0 disagree, 0 inconclusive\n");
+    desk.write("mock.sh", "echo s UNSATISFIABLE");
+    desk.run("check --random 1 --via opb --solver 'sh mock.sh'").ends_with(1).says("wrong-status");
+    assert!(desk.path("finding-1-1/shrunk.opb").exists());
+    desk.run("check --replay finding-1-1").ends_with(1);
+    desk.ok("check --replay finding-1-1 --solver opb:clasp");
+}
+
+/// Its `solve` says what the macro `ANSWER` evaluates to.
+const LIBRARY: &str = r#"#include <stdlib.h>
+    #include <unistd.h>
+    const char *ipasir_signature(void) { return "mock"; }
+    void *ipasir_init(void) { return malloc(1); }
+    void ipasir_release(void *s) {}
+    void ipasir_add(void *s, int lit) {}
+    void ipasir_assume(void *s, int lit) {}
+    int ipasir_solve(void *s) { return ANSWER; }
+    int ipasir_val(void *s, int lit) { return lit; }
+    void ipasir_set_terminate(void *s, void *data, void *stop) {}"#;
+
+#[test]
+#[ignore = "needs a C compiler and cadical"]
+fn a_library_s_crash_or_hang_is_a_finding_too() {
+    for (answer, fault) in
+        [("20", "wrong-status"), ("10", "false-model"), ("abort(),0", "crash"), ("pause()", "hang")]
+    {
+        let desk = Desk::new();
+        desk.write("mock.c", LIBRARY);
+        desk.tool(&format!("cc -shared -fPIC -DANSWER={answer} -o mock.so mock.c")).ends_with(0);
+        let line = "check --random 1 --solver-lib mock.so --conflicts 5 --shrink-time 0.5";
+        desk.run(&format!("{line} --time-limit 1")).ends_with(1).says(fault);
+        desk.run("check --replay finding-1-1").ends_with(1).says(fault);
+        desk.ok("check --replay finding-1-1 --solver cadical");
+    }
+}

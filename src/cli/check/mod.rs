@@ -1,20 +1,25 @@
 //! `polycover check`.
 
+mod entrant;
 mod finding;
 mod random;
+mod replay;
+mod saved;
 mod table;
+mod testing;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use polycover::check::{self, Contender, Entry, Question, Verdict};
 use polycover::input::{self, Format};
-use polycover::{Engine, Error, Goal, Limits, Problem, Result, Settings};
+use polycover::{Cancel, Engine, Error, Goal, Limits, Problem, Result, Settings, Via};
 
 use self::table::Row;
 use super::count::distinct;
 use super::decode::read_text;
-use super::method::{Encoding, Resources, on_interrupt, words};
+use super::method::{Encoding, Resources, on_interrupt, seconds, words};
 use super::present::Printer;
 use super::source::{Case, Source};
 use super::{Exit, cases, choice, output};
@@ -30,9 +35,17 @@ pub struct Args {
     #[arg(long, alias = "engines", value_name = "NAMES", value_delimiter = ',')]
     #[arg(value_parser = choice!(Engine), ignore_case = true)]
     engine: Vec<Engine>,
-    /// A DIMACS solver to run as well; repeatable
+    /// A solver to run as well, or with --random to test; repeatable. A prefix, as in 'opb:clasp',
+    /// gives it a format of its own
     #[arg(long, value_name = "COMMAND")]
     solver: Vec<String>,
+    /// The format that the --solver commands read [default: dimacs]
+    #[arg(long, value_name = "FORMAT", value_parser = choice!(Via), ignore_case = true)]
+    #[arg(requires = "solver")]
+    via: Option<Via>,
+    /// An IPASIR shared library to run or test likewise; repeatable
+    #[arg(long, value_name = "FILE")]
+    solver_lib: Vec<PathBuf>,
     /// A file of answers to check, a line per case
     #[arg(long, value_name = "OUT", conflicts_with = "random")]
     expect: Option<PathBuf>,
@@ -45,7 +58,7 @@ pub struct Args {
     /// Compare the numbers of solutions up to symmetry
     #[arg(long)]
     unique: bool,
-    /// Make this many cases, vary the settings too, and shrink the first disagreement
+    /// Make this many cases, vary the settings too, and shrink and save what goes wrong
     #[arg(long, value_name = "N", conflicts_with_all = ["file", "board", "case", "moves", "goal"])]
     random: Option<usize>,
     /// The same seed gives the same cases
@@ -54,6 +67,27 @@ pub struct Args {
     /// Where the shrunk case is saved [default: disagreement-SEED-CASE.txt]
     #[arg(short, long, value_name = "OUT", requires = "random")]
     output: Option<PathBuf>,
+    /// Keep each finding in this folder [default: the first, as finding-SEED-CASE]
+    #[arg(long, value_name = "DIR", requires = "random")]
+    save: Option<PathBuf>,
+    /// Run saved findings again, with their own solver or the one that is given
+    #[arg(long, value_name = "DIR")]
+    #[arg(conflicts_with_all = ["random", "file", "board", "case", "expect", "engine", "count", "unique", "Encoding"])]
+    replay: Option<PathBuf>,
+    /// About how many conflicts a solver under test needs for a formula; 0 gives tiny problems of
+    /// every kind [default: 100]
+    #[arg(long, value_name = "N", requires = "random")]
+    #[arg(value_parser = clap::value_parser!(u64).range(..=100_000))]
+    conflicts: Option<u64>,
+    /// Ask a solver under test for DRAT proofs, and check them, as {proof} in its command does
+    #[arg(long, conflicts_with_all = ["solver_lib", "via"])]
+    proofs: bool,
+    /// The time for shrinking each finding of a solver under test [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "random")]
+    shrink_time: Option<Duration>,
+    /// Answer for this formula as a DIMACS solver does. A library under test runs this way
+    #[arg(long, hide = true, requires = "solver_lib")]
+    serve: Option<PathBuf>,
     /// Print a JSON object per case
     #[arg(long)]
     json: bool,
@@ -66,43 +100,29 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
+    if let Some((library, formula)) = args.solver_lib.first().zip(args.serve.as_ref()) {
+        return entrant::serve(library, formula);
+    }
+    if let Some(folder) = &args.replay {
+        return replay::run(args, folder);
+    }
+    let has_judge = args.program.is_some() || args.source.details.format.is_some();
+    let is_test =
+        args.random.is_some() && !args.solvers().is_empty() && !args.counts() && !has_judge;
+    if !is_test && (args.conflicts.is_some() || args.proofs || args.shrink_time.is_some()) {
+        return Err(Error::Invalid(
+            "--conflicts, --proofs and --shrink-time are for testing a solver: they need --random \
+             with --solver or --solver-lib, and no --count, --unique, --program or --format"
+                .into(),
+        ));
+    }
+    if let Some(folder) = &args.save {
+        std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, error))?;
+    }
     if let Some(count) = args.random {
-        return random::run(args, count);
+        return if is_test { testing::run(args, count) } else { random::run(args, count) };
     }
-    let (format, cases) = args.source.read(if args.counts() { Goal::Tile } else { Goal::Pack })?;
-    let expected = args.expect.as_deref().map(|path| read_text(Some(path))).transpose()?;
-    let question = args.question(format);
-    let contenders = args.contenders(question, Settings::default())?;
-    let cancel = on_interrupt();
-    let limits = args.resources.limits(&cancel);
-
-    let mut outsiders = Vec::new();
-    if let Some(text) = expected {
-        outsiders.push(match args.source.details.case {
-            Some(number) => vec![check::claim("expected", &text, number)],
-            None => check::claims("expected", &text, cases.len()),
-        });
-    }
-    if let Some(command) = &args.program {
-        let problems: Vec<Problem> = cases.iter().map(|case| case.problem.clone()).collect();
-        let format =
-            format.map_or_else(|| input::write(&problems).map(|(format, _)| format), Ok)?;
-        warn_of_broken_promises(cases.iter().map(|case| (case.number, &case.problem)), format);
-        outsiders.push(check::run_program(
-            &words("--program", command)?,
-            &problems,
-            format,
-            &limits,
-        )?);
-    }
-
-    let mut rows = Vec::new();
-    let work = |case: &Case, limits: &Limits| answers(&contenders, &case.problem, question, limits);
-    cases::in_order(&cases, &limits, work, |case, mut entries| {
-        entries.extend(outsiders.iter().map(|answers| answers[rows.len()].clone()));
-        rows.push(Row::new(case.number, case.problem.clone(), question, entries));
-        Ok(())
-    })?;
+    let (format, rows) = args.rows(on_interrupt, Contender::answer)?;
     // The work is done, so a closed pipe must not hide the verdict from the exit status.
     table::print(&mut Printer::new(true), &rows, args.json)?;
     if let Some(format) = format.filter(|_| args.expect.is_some() && args.program.is_none()) {
@@ -137,6 +157,69 @@ fn warn_of_broken_promises<'a>(cases: impl Iterator<Item = (usize, &'a Problem)>
 }
 
 impl Args {
+    /// Runs the cases of the input. `cancel` is called once that is read.
+    fn rows(
+        &self,
+        cancel: impl FnOnce() -> Cancel,
+        ask: Ask,
+    ) -> Result<(Option<Format>, Vec<Row>)> {
+        let (format, cases) =
+            self.source.read(if self.counts() { Goal::Tile } else { Goal::Pack })?;
+        let expected = self.expect.as_deref().map(|path| read_text(Some(path))).transpose()?;
+        let question = self.question(format);
+        let contenders = self.contenders(question, Settings::default())?;
+        let cancel = cancel();
+        let limits = self.resources.limits(&cancel);
+
+        let mut outsiders = Vec::new();
+        if let Some(text) = expected {
+            outsiders.push(match self.source.details.case {
+                Some(number) => vec![check::claim("expected", &text, number)],
+                None => check::claims("expected", &text, cases.len()),
+            });
+        }
+        if let Some(command) = &self.program {
+            let problems: Vec<Problem> = cases.iter().map(|case| case.problem.clone()).collect();
+            let format =
+                format.map_or_else(|| input::write(&problems).map(|(format, _)| format), Ok)?;
+            warn_of_broken_promises(cases.iter().map(|case| (case.number, &case.problem)), format);
+            outsiders.push(check::run_program(
+                &words("--program", command)?,
+                &problems,
+                format,
+                &limits,
+            )?);
+        }
+
+        let mut rows = Vec::new();
+        let work = |case: &Case, limits: &Limits| {
+            answers(&contenders, &case.problem, question, limits, ask)
+        };
+        cases::in_order(&cases, &limits, work, |case, mut entries| {
+            entries.extend(outsiders.iter().map(|answers| answers[rows.len()].clone()));
+            rows.push(Row::new(case.number, case.problem.clone(), question, entries));
+            Ok(())
+        })?;
+        Ok((format, rows))
+    }
+
+    /// Different seeds share no case.
+    fn seed_of(&self, number: usize) -> u64 {
+        self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(number as u64)
+    }
+
+    fn random_time_limit(&self) -> Duration {
+        self.resources.time_limit.unwrap_or(Duration::from_secs(10))
+    }
+
+    fn random_limits(&self, cancel: &Cancel) -> Limits {
+        self.resources.limits(cancel).time(self.random_time_limit())
+    }
+
+    fn settings(&self, usual: Settings) -> Result<Settings> {
+        self.encoding.settings(usual)
+    }
+
     fn counts(&self) -> bool {
         self.count || self.unique
     }
@@ -160,7 +243,7 @@ impl Args {
             ([], _) => vec![Engine::Sat, Engine::Dlx, Engine::Frontier],
             (named, _) => named.to_vec(),
         };
-        if engines.len() + self.solver.len() < 2 && !has_outsider {
+        if engines.len() + self.solvers().len() < 2 && !has_outsider {
             engines.push(if engines == [Engine::Backtrack] {
                 Engine::Sat
             } else {
@@ -172,26 +255,36 @@ impl Args {
         {
             return Err(Error::Invalid(format!("--engine names `{}` twice", twice.1)));
         }
-        let settings = self.encoding.settings(usual)?;
+        let settings = self.settings(usual)?;
         let own = engines
             .iter()
             .map(|&engine| Ok(Contender::new(engine.name(), settings.clone().with_engine(engine))));
-        let outside = self.solver.iter().map(|command| {
-            let mut settings = settings.clone();
-            settings.solver = Some(words("--solver", command)?);
-            Ok(Contender::new(command, settings))
-        });
+        let outside = self
+            .solvers()
+            .into_iter()
+            .map(|named| Ok(Contender::new(named.label(), named.solving(settings.clone())?)));
         own.chain(outside).collect()
     }
 }
+
+/// The flags that give `settings` again.
+fn flags_of(settings: &Settings) -> Vec<String> {
+    let fresh = if settings.incremental { "" } else { " --fresh" };
+    let line = format!("{settings} --search {}{fresh}", settings.search);
+    line.split(' ').map(String::from).collect()
+}
+
+/// How a contender is run.
+type Ask = fn(&Contender, &Problem, Question, &Limits) -> Result<Entry>;
 
 fn answers(
     contenders: &[Contender],
     problem: &Problem,
     question: Question,
     limits: &Limits,
+    ask: Ask,
 ) -> Result<Vec<Entry>> {
-    contenders.iter().map(|contender| contender.answer(problem, question, limits)).collect()
+    contenders.iter().map(|contender| ask(contender, problem, question, limits)).collect()
 }
 
 fn exit(verdicts: impl Iterator<Item = Verdict>) -> Exit {

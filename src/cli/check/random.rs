@@ -1,15 +1,14 @@
 //! `polycover check --random`: makes cases until answers disagree, then shrinks that case.
 
-use std::time::Duration;
-
-use polycover::check::{self, Entry, Question, Verdict};
+use polycover::check::{self, Contender, Entry, Question, Verdict};
 use polycover::generate::judge_problem;
 use polycover::input::{self, Format};
 use polycover::{Cancel, Limits, Problem, Result, Settings};
 
 use super::finding::{Finding, free_name};
+use super::saved::{CASES, Folder, Saved};
 use super::table::{self, Row};
-use super::{Args, answers};
+use super::{Args, answers, flags_of};
 use crate::cli::method::{on_interrupt, words};
 use crate::cli::output::{self, OutputFile};
 use crate::cli::present::Printer;
@@ -19,7 +18,6 @@ use crate::cli::{Exit, cases};
 
 /// A program gets several cases a run, as from its judge, which shows state left over between them.
 const BATCH: usize = 25;
-const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 struct Trial<'a> {
     args: &'a Args,
@@ -35,10 +33,7 @@ pub fn run(args: &Args, count: usize) -> Result<Exit> {
     let program = args.program.as_deref().map(|command| words("--program", command)).transpose()?;
     let judge = args.source.details.format.or(program.is_some().then_some(Format::Boardcover2));
     let cancel = on_interrupt();
-    let limits = args
-        .resources
-        .limits(&cancel)
-        .time(args.resources.time_limit.unwrap_or(DEFAULT_TIME_LIMIT));
+    let limits = args.random_limits(&cancel);
     let trial = Trial { args, program, judge, question: args.question(judge), limits, cancel };
     let chosen_file = OutputFile::open_if(args.output.as_ref())?;
     let mut printer = Printer::new(chosen_file.is_some());
@@ -73,15 +68,10 @@ pub fn run(args: &Args, count: usize) -> Result<Exit> {
 }
 
 impl Trial<'_> {
-    /// Different seeds share no case.
-    fn seed(&self, number: usize) -> u64 {
-        self.args.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(number as u64)
-    }
-
     fn case(&self, number: usize) -> Result<Case> {
         let problem = match self.judge {
-            Some(format) => judge_problem(self.seed(number), format)?,
-            None => self.any_problem(self.seed(number)),
+            Some(format) => judge_problem(self.args.seed_of(number), format)?,
+            None => self.any_problem(self.args.seed_of(number)),
         };
         Ok(Case { number, problem })
     }
@@ -102,7 +92,7 @@ impl Trial<'_> {
         if self.judge.is_some() {
             Settings::default()
         } else {
-            check::random_settings(self.seed(number))
+            check::random_settings(self.args.seed_of(number))
         }
     }
 
@@ -114,7 +104,7 @@ impl Trial<'_> {
         }
         let work = |case: &Case, limits: &Limits| {
             let contenders = self.args.contenders(self.question, self.settings(case.number))?;
-            answers(&contenders, &case.problem, self.question, limits)
+            answers(&contenders, &case.problem, self.question, limits, Contender::answer_or_crash)
         };
         let mut rows = Vec::new();
         cases::in_order(batch, &self.limits, work, |case, mut entries| {
@@ -123,6 +113,29 @@ impl Trial<'_> {
             Ok(())
         })?;
         Ok(rows)
+    }
+
+    /// The flags that run a file as case `number` was run.
+    fn flags(&self, number: usize, problem: &Problem) -> Result<Vec<String>> {
+        let (args, solvers) = (self.args, self.args.solvers());
+        let contenders = args.contenders(self.question, self.settings(number))?;
+        let engines = contenders[..contenders.len() - solvers.len()].iter().map(|own| &*own.label);
+        let mut flags = vec!["--engine".into(), Vec::from_iter(engines).join(",")];
+        flags.extend(solvers.iter().flat_map(|named| named.flags()));
+        flags.extend(args.program.iter().flat_map(|line| ["--program".into(), line.clone()]));
+        flags.extend(self.judge.iter().flat_map(|judge| ["--format".into(), judge.to_string()]));
+        flags
+            .extend(args.counts().then(|| if args.unique { "--unique" } else { "--count" }.into()));
+        flags.extend(["--time-limit".into(), args.random_time_limit().as_secs_f64().to_string()]);
+        // A judge's file names no goal, and counting would take it for a tiling.
+        if args.counts() && matches!(problem, Problem::Board(_)) {
+            flags.extend(["--goal".into(), problem.goal().to_string()]);
+        }
+        let settings = args.settings(self.settings(number))?;
+        if settings != Settings::default() {
+            flags.extend(flags_of(&settings));
+        }
+        Ok(flags)
     }
 
     /// Shrinks the finding where that can be done, saves it, and shows it.
@@ -156,12 +169,21 @@ impl Trial<'_> {
             finding.symptom(),
             path.display()
         ));
-        if self.judge.is_none() {
-            let settings = self.args.encoding.settings(self.settings(number))?;
-            let fresh = if settings.incremental { "" } else { " --fresh" };
+        let (flags, shown) =
+            (self.flags(number, &problems[0])?, path.to_string_lossy().into_owned());
+        let words = shell_words::join([&shown].into_iter().chain(&flags));
+        output::note(format_args!("to see it again: polycover check {words}"));
+        if self.args.save.is_some() || self.args.output.is_none() {
+            let folder = Folder::create(
+                self.args.save.as_deref(),
+                &format!("finding-{}-{number}", self.args.seed),
+            )?;
+            folder.file(CASES)?.write(&text)?;
+            folder.write_index(Saved::Disagreement { seen: finding.symptom(), flags })?;
+            let path = folder.0.to_string_lossy();
             output::note(format_args!(
-                "its settings: {settings} --search {}{fresh}",
-                settings.search
+                "or: polycover check --replay {}",
+                shell_words::quote(&path)
             ));
         }
         let mut printer = Printer::new(true);

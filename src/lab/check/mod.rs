@@ -14,13 +14,20 @@
 //! # Ok::<(), polycover::Error>(())
 //! ```
 
+mod failure;
 mod judge;
+mod probe;
 mod program;
+mod proof;
 mod random;
+mod subject;
 
+pub use failure::Failure;
 pub use judge::broken_promise;
+pub use probe::Probe;
 pub use program::{claim, claims, run_program};
 pub use random::{random_problem, random_settings};
+pub use subject::{Fault, Outcome, Subject};
 
 use std::time::{Duration, Instant};
 
@@ -123,6 +130,23 @@ impl Contender {
             other => Err(other),
         })?;
         Ok(Entry { label: self.label.clone(), answer, time: Some(started.elapsed()) })
+    }
+
+    /// Like [`Self::answer`], but a solver's crash is a wrong answer too.
+    pub fn answer_or_crash(
+        &self,
+        problem: &Problem,
+        question: Question,
+        limits: &Limits,
+    ) -> Result<Entry> {
+        let started = Instant::now();
+        match self.answer(problem, question, limits) {
+            Err(Error::Outside(seen)) if subject::is_crash(&seen) => {
+                let (label, time) = (self.label.clone(), Some(started.elapsed()));
+                Ok(Entry { label, answer: Answer::Wrong(seen), time })
+            }
+            other => other,
+        }
     }
 }
 

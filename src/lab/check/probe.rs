@@ -1,0 +1,162 @@
+//! Formulas to test a solver on. The status of each is known without asking that solver.
+
+use super::{random_problem, random_settings};
+use crate::engine::{Engine, Settings, Shortcut};
+use crate::lab::generate::{Recipe, generate};
+use crate::puzzle::{Goal, Problem};
+use crate::run::{Model, solve_within};
+use crate::sat::backend::Backend;
+use crate::sat::{Cnf, Shuffle};
+use crate::support::{Error, Limits, Random, Result, Watch, Work};
+
+/// The boards that are tried for one probe of a given hardness.
+const ATTEMPTS: usize = 80;
+/// Past this many cells, the engines take too long over the optimum.
+const MOST_CELLS: usize = 144;
+const WORK_PER_CONFLICT: u64 = 1000;
+const ENGINE_WORK: Work = Work::steps(50_000_000);
+
+/// A problem, its optimum from an engine that uses no SAT, and a formula of known status.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Probe {
+    /// What the formula was made from.
+    pub problem: Problem,
+    /// How it was made.
+    pub settings: Settings,
+    /// The engine that solved the problem.
+    pub engine: Engine,
+    /// `None` if the problem has no solution.
+    pub optimum: Option<u64>,
+    /// The value that the formula asked for when it was made.
+    pub at_least: u64,
+    /// What a SAT solver is given.
+    pub formula: Cnf,
+    /// What it must answer.
+    pub is_satisfiable: bool,
+}
+
+impl Probe {
+    /// Asks for the optimum if `satisfiable`, and else for one more. A tiling, or a problem with no
+    /// solution, has the status that it has.
+    pub fn new(
+        problem: Problem,
+        settings: Settings,
+        satisfiable: bool,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let solve_by = |engine| {
+            let settings = Settings::default().unchecked().with_engine(engine);
+            let watch = limits.clone().threads(1).start().with_budget(ENGINE_WORK);
+            let solution = solve_within(&problem, &settings, &watch)?;
+            solution.status.is_final().then(|| (engine, solution.value())).ok_or(Error::Stopped)
+        };
+        let (engine, optimum) = solve_by(Engine::Frontier).or_else(|_| solve_by(Engine::Dlx))?;
+        let (at_least, is_satisfiable) = match optimum {
+            Some(best) if problem.goal() != Goal::Tile => {
+                (best + u64::from(!satisfiable), satisfiable)
+            }
+            _ => (0, optimum.is_some()),
+        };
+        let mut ordered = settings.clone();
+        let shuffle = ordered.shuffle.take();
+        let mut formula =
+            Model::new(problem.clone(), limits)?.formula(at_least, &ordered, limits)?;
+        if let Some(seed) = shuffle {
+            formula = Shuffle::new(seed).apply(&formula, 0, &limits.start())?;
+        }
+        Ok(Self { problem, settings, engine, optimum, at_least, formula, is_satisfiable })
+    }
+
+    /// A seeded board on whose formula varisat needs so many `conflicts`, and at most about four
+    /// times as many; failing that, the hardest that was seen below. 0 gives tiny problems of every
+    /// kind. The encoding and the shuffle are random, and `adjust` has the last word on them.
+    pub fn random(
+        seed: u64,
+        conflicts: u64,
+        satisfiable: bool,
+        adjust: &dyn Fn(Settings) -> Result<Settings>,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let limits = &limits.without_time();
+        let (mut random, watch) = (Random::new(seed), limits.start());
+        // A first guess from measurements, which each miss corrects.
+        let mut cells = (16 + (conflicts.max(1).ilog2() as usize).pow(2) / 2).min(MOST_CELLS);
+        let (mut hardest, mut excuse) = (None::<(u64, Self)>, "each was too hard".to_string());
+        for _ in 0..ATTEMPTS {
+            watch.check()?;
+            let problem = match conflicts {
+                0 => random_problem(random.bits()),
+                _ => board(cells, &mut random)?,
+            };
+            // The shortcuts would do the solver's work for it.
+            let bare = |settings: Settings, &step| settings.with(step, false);
+            let mut settings = Shortcut::ALL.iter().fold(random_settings(random.bits()), bare);
+            // In scan order, a solver's first greedy guess is often the optimum.
+            settings.shuffle = Some(random.below(1_000_000) as u64);
+            let settings = adjust(settings)?;
+            let probe = match Self::new(problem, settings, satisfiable, limits) {
+                Err(why @ (Error::Stopped | Error::Unsupported(_) | Error::TooLarge(_))) => {
+                    (excuse, cells) = (why.to_string(), cells.saturating_sub(4).max(16));
+                    continue;
+                }
+                probe => probe?,
+            };
+            match probe.conflicts(conflicts.saturating_mul(4).saturating_add(100), &watch)? {
+                Some(needed) if needed >= conflicts => return Ok(probe),
+                Some(needed) => {
+                    cells = (cells + 2).min(MOST_CELLS);
+                    hardest = hardest.filter(|best| best.0 > needed).or(Some((needed, probe)));
+                }
+                None => cells = cells.saturating_sub(4).max(16),
+            }
+        }
+        let none = || Error::Invalid(format!("no formula of {ATTEMPTS} would do: {excuse}"));
+        hardest.map(|(_, probe)| probe).ok_or_else(none)
+    }
+
+    /// The same with another formula, whose status varisat finds.
+    pub fn with_formula(&self, formula: Cnf, limits: &Limits) -> Result<Self> {
+        let is_satisfiable = Backend::varisat(&limits.start()).solve(&formula, &[])?.is_some();
+        Ok(Self { formula, is_satisfiable, ..self.clone() })
+    }
+
+    /// `satisfiable` or `unsatisfiable`.
+    pub fn status(&self) -> &'static str {
+        if self.is_satisfiable { "satisfiable" } else { "unsatisfiable" }
+    }
+
+    /// The conflicts that varisat needs, or `None` past `most`. Its answer also tests the encoding,
+    /// whose faults must not be laid on the solver under test.
+    fn conflicts(&self, most: u64, watch: &Watch) -> Result<Option<u64>> {
+        let steps = most.saturating_add(self.formula.clause_count() as u64 / 8);
+        let budget = Work(steps.saturating_mul(WORK_PER_CONFLICT));
+        let mut varisat = Backend::varisat(&watch.with_budget(budget));
+        match varisat.solve(&self.formula, &[]) {
+            Err(Error::Stopped) => watch.check().map(|()| None),
+            Err(error) => Err(error),
+            Ok(model) if model.is_some() != self.is_satisfiable => Err(self.doubt("varisat")),
+            Ok(_) => Ok(varisat.last_call().and_then(|call| call.conflicts).filter(|&n| n <= most)),
+        }
+    }
+
+    pub(super) fn doubt(&self, witness: &str) -> Error {
+        Error::Rejected(format!(
+            "a bug in polycover: by {} the formula is {}, but {witness} shows otherwise",
+            self.engine,
+            self.status()
+        ))
+    }
+}
+
+fn board(cells: usize, random: &mut Random) -> Result<Problem> {
+    let rows = cells.isqrt() - random.below(2);
+    let recipe = Recipe {
+        rows,
+        columns: cells.div_ceil(rows),
+        block_cells: Some(random.pick(&[4, 4, 5])),
+        density: 0.05,
+        ..Recipe::default()
+    };
+    Ok(generate(&recipe, random.bits(), 1)?.remove(0))
+}

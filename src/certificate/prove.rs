@@ -155,7 +155,10 @@ impl Prover<'_> {
             let solver = shell_words::join(command);
             self.notes.push(format!(
                 "region {region}: the proof of `{solver}` was set aside, and varisat took over: {why}"
-            ));
+));
+        } else if self.settings.has_outside_solver() {
+            self.notes
+                .push(format!("region {region}: a library writes no proof, so varisat took over"));
         }
         self.draft.write(name, |out| Varisat::refute(posed, out, self.watch))?
     }

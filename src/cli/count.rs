@@ -87,7 +87,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             Ok(())
         },
     )?;
-    if settings.solver.is_some() {
+    if settings.has_outside_solver() {
         output::note("note: that there are no more solutions is the solver's word");
     }
     Ok(exit)

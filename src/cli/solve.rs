@@ -71,7 +71,9 @@ pub fn run(args: &Args) -> Result<Exit> {
         ),
     }?;
     if takes_its_word {
-        output::note("note: the solver's \"unsatisfiable\" is its word; --certificate checks it");
+        output::note(
+            "note: the solver's \"unsatisfiable\" or \"optimum\" is its word; --certificate checks it",
+        );
     }
     presenter.finish()
 }

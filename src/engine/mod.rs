@@ -89,12 +89,6 @@ pub(crate) fn formula(
     let mut encoder = Encoder::new(cover, settings, watch)?;
     let wants_weights = floor > 0 && settings.uses(Shortcut::Lp);
     let weights = wants_weights.then(|| weigh(cover, settings, None, -1, watch));
-    encoder.break_symmetries();
-    // Past the sum of all values every target is as hopeless, and this one cannot overflow.
-    let hopeless = cover.values.iter().map(|&value| i64::from(value)).sum::<i64>() + 1;
-    for unit in encoder.at_least(floor.min(hopeless), weights.as_deref())? {
-        encoder.cnf.add([unit]);
-    }
-    watch.check()?;
+    encoder.require_value(floor, weights.as_deref())?;
     encoder.cnf.without_repeats(watch)
 }

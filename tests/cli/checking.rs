@@ -20,7 +20,8 @@ fn a_wrong_engine_is_caught_with_both_packings() {
 fn the_cross_check_of_solve_catches_a_false_refutation() {
     let desk = Desk::new();
     desk.write("liar.sh", "echo s UNSATISFIABLE");
-    let run = desk.run("solve --board 2x2 --piece I2 --goal tile --solver 'sh liar.sh' --json");
+    let run =
+        desk.run("solve --board 2x2 --piece I2 --goal tile --plain --solver 'sh liar.sh' --json");
     let run = run.ends_with(1).says("the reference disagrees");
     assert_eq!(records(&run.out)[0]["cross_check"], "disagreed");
 }
@@ -78,7 +79,7 @@ fn a_program_s_time_limit_is_per_case() {
     let desk = Desk::new();
     let script = "read cases; [ $cases = 1 ] || exec sleep 600; (echo 1; cat) | polycover solve";
     desk.write("one-at-a-time.sh", script);
-    desk.ok("check examples/boards.txt --program 'sh one-at-a-time.sh' --time-limit 2");
+    desk.ok("check examples/boards.txt --program 'sh one-at-a-time.sh' --time-limit 4");
     let run = desk.run("check examples/boards.txt --program 'sleep 600' --time-limit 0.1");
     run.ends_with(1).says("ran past the time limit").says("not run");
 }

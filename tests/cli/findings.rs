@@ -60,6 +60,12 @@ fn a_crash_is_caught() {
 }
 
 #[test]
+fn a_bad_proof_is_caught() {
+    let (desk, folder) = caught("bad-proof");
+    assert_eq!(index(&desk, &folder)["shrunk"]["status"], "unsatisfiable");
+}
+
+#[test]
 fn a_hang_is_caught() {
     caught("hang");
 }
@@ -116,8 +122,8 @@ fn stored_findings_replay_unless_they_are_damaged() {
 #[test]
 #[ignore = "needs cadical"]
 fn cadical_passes_each_mock_s_finding() {
-    for (fault, _) in &MOCKS[..4] {
-        let line = "check --replay found --solver cadical --time-limit 10";
+    for (fault, _) in MOCKS {
+        let line = "check --replay found --solver cadical --proofs --time-limit 10";
         caught(fault).0.run(line).ends_with(0).says(" 0 fail, 0 inconclusive");
     }
 }

@@ -89,7 +89,8 @@ fn a_faulty_solver_is_a_clear_error() {
 #[test]
 fn the_solver_s_command_meets_no_shell() {
     let desk = Desk::new();
-    desk.run("solve --board 1x4 --piece I2 --solver 'echo $HOME > made ; touch made'").ends_with(2);
+    desk.run("solve --board 1x4 --piece I2 --plain --solver 'echo $HOME > made ; touch made'")
+        .ends_with(2);
     assert!(!desk.path("made").exists());
 }
 

@@ -9,7 +9,7 @@ pub(crate) struct Lit(u32);
 impl Lit {
     pub(super) const MAX_VARIABLES: usize = 1 << 27;
 
-    pub(super) fn new(variable: usize, is_positive: bool) -> Self {
+    pub(crate) fn new(variable: usize, is_positive: bool) -> Self {
         Self(2 * variable as u32 + u32::from(!is_positive))
     }
 
@@ -54,7 +54,7 @@ pub(crate) struct Clauses {
 }
 
 impl Clauses {
-    pub(super) fn with_variables(variables: usize) -> Self {
+    pub(crate) fn with_variables(variables: usize) -> Self {
         Self { variables, literals: Vec::new(), starts: vec![0] }
     }
 
@@ -65,7 +65,7 @@ impl Clauses {
     }
 
     /// A clause that is always true is left out.
-    pub(super) fn add(&mut self, clause: impl IntoIterator<Item = Lit>) {
+    pub(crate) fn add(&mut self, clause: impl IntoIterator<Item = Lit>) {
         let mut clause = Vec::from_iter(clause);
         clause.sort_unstable();
         clause.dedup();

@@ -101,7 +101,7 @@ fn only_solves(census: Census) -> Error {
 }
 
 /// Closes a region where the options all exclude each other, an item lacks options, or the `quick`
-/// greedy packing meets the bound.
+/// greedy packing of a small region meets the bound.
 fn settle_if_trivial(task: Task, quick: Option<&[u32]>) {
     let Task { cover, settings, ledger, .. } = task;
     let count = cover.option_count();
@@ -115,7 +115,8 @@ fn settle_if_trivial(task: Task, quick: Option<&[u32]>) {
         let best = (0..count as u32).filter(fits).max_by_key(|&it| cover.values[it as usize]);
         ledger.offer(cover, Vec::from_iter(best), "greedy");
         ledger.tighten(cover.value_of(best.as_slice()), Proof::Search);
-    } else if let Some(chosen) = quick.filter(|_| settings.uses(Shortcut::Greedy))
+    } else if let Some(chosen) =
+        quick.filter(|_| settings.uses(Shortcut::Greedy) && super::trivial::is_small(cover))
         && ledger.open().is_some_and(|(_, bound)| cover.value_of(chosen) >= bound)
     {
         ledger.offer(cover, chosen.into(), "greedy");

@@ -127,7 +127,8 @@ pub(crate) fn optimise(task: Task, relaxer: Option<&mut Relaxer>, effort: Effort
     // The hint only serves a solver that remembers it for a later question.
     let is_idle = |chosen: &mut Vec<u32>| {
         let closes = ledger.open().is_some_and(|(_, highest)| cover.value_of(chosen) >= highest);
-        settings.has_outside_solver() && (closes || !session.backend.is_incremental())
+        settings.has_outside_solver()
+            && if closes { trivial::is_small(cover) } else { !session.backend.is_incremental() }
     };
     if let Some(chosen) = hint.take_if(is_idle) {
         ledger.offer(cover, chosen, "greedy");

@@ -38,3 +38,9 @@ pub(super) fn only_solution(cover: &Cover, target: i64) -> Option<Vec<u32>> {
     };
     (spare >= 0 && all.iter().all(is_needed)).then_some(all)
 }
+
+/// Whether a greedy packing that meets the bound may spare a solver its launch. A larger region
+/// still goes to the solver, which the user named in order to see it work.
+pub(super) fn is_small(cover: &Cover) -> bool {
+    cover.option_count() <= 16
+}

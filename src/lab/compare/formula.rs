@@ -63,7 +63,7 @@ impl Posed {
 
     pub(super) fn command(&self, words: &[String]) -> Command {
         let [result, proof] = ["result", "proof"].map(|name| self.folder.path().join(name));
-        let words = fill(words, &self.path(), &result, &proof);
+        let words = crate::sat::backend::command::words(words, &self.path(), &result, None, &proof);
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]);
         command
@@ -125,21 +125,6 @@ impl Posed {
         };
         Ok(Outcome { stats, ..outcome })
     }
-}
-
-fn fill(words: &[String], formula: &Path, result: &Path, proof: &Path) -> Vec<String> {
-    let mut words = words.to_vec();
-    let wants_file =
-        Path::new(&words[0]).file_stem().is_some_and(|it| it == "minisat" || it == "glucose");
-    for (place, path, is_needed) in
-        [("{}", formula, true), ("{result}", result, wants_file), ("{proof}", proof, false)]
-    {
-        if is_needed && !words.iter().any(|word| word.contains(place)) {
-            words.push(place.into());
-        }
-        words.iter_mut().for_each(|word| *word = word.replace(place, &path.to_string_lossy()));
-    }
-    words
 }
 
 fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

@@ -1,9 +1,7 @@
 //! One run of a solver on a formula of known status. A run with the wrong answer measures nothing.
 
-use std::ffi::OsString;
 use std::fs;
 use std::ops::RangeInclusive;
-use std::path::Path;
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
@@ -121,7 +119,14 @@ fn run_program(
     let folder = child::scratch_folder()?;
     let [formula, result] = ["formula.cnf", "result"].map(|name| folder.path().join(name));
     fs::write(&formula, text).map_err(|error| Error::io(&formula, error))?;
-    let ended = child::run(&words(command, &formula, &result), None, watch)?;
+    let words = crate::sat::backend::command::words(
+        command,
+        &formula,
+        &result,
+        None,
+        &result.with_extension("proof"),
+    );
+    let ended = child::run(&words, None, watch)?;
     let mut reader = Reader::new(cnf.variable_count());
     let filed = fs::read(&result).ok().filter(|bytes| !bytes.is_empty());
     reader.feed(filed.as_ref().unwrap_or(&ended.output));
@@ -144,19 +149,4 @@ fn run_program(
     let mut effort = EffortReader::default();
     effort.feed(&ended.output);
     Ok((answer, Hardness { cpu: ended.cpu, conflicts: effort.stats().conflicts }))
-}
-
-/// The command with its paths, in the places that `solve` gives them.
-fn words(command: &[String], formula: &Path, result: &Path) -> Vec<OsString> {
-    let needs_result = Path::new(&command[0])
-        .file_stem()
-        .is_some_and(|stem| stem == "minisat" || stem == "glucose");
-    let mut words = command.to_vec();
-    for (place, path, is_needed) in [("{}", formula, true), ("{result}", result, needs_result)] {
-        if is_needed && !command.iter().any(|word| word.contains(place)) {
-            words.push(place.into());
-        }
-        words.iter_mut().for_each(|word| *word = word.replace(place, &path.to_string_lossy()));
-    }
-    words.into_iter().map(OsString::from).collect()
 }

@@ -1,5 +1,6 @@
 //! Solvers behind one trait. Only varisat's models are taken unchecked.
 
+pub(crate) mod command;
 mod conflicts;
 mod effort;
 mod ipasir;

@@ -1,12 +1,12 @@
 //! Any DIMACS solver as a backend. Its models are checked; its "unsatisfiable" is its word.
 
 use std::cell::Cell;
-use std::ffi::OsString;
+
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::process::ExitStatus;
 
+use super::command::{ran_out_of_time, words};
 use super::{EffortReader, Solver, SolverStats, checked_model};
 use crate::sat::output::{Claim, Reader};
 use crate::sat::{Cnf, Lit};
@@ -70,7 +70,7 @@ impl Outside {
         write().or_else(|error| self.watch.check().and(Err(Error::io(&formula, error))))?;
 
         let unused_proof = folder.path().join("proof");
-        let words = self.words(&formula, &result, proof, &unused_proof);
+        let words = words(&self.command, &formula, &result, proof, &unused_proof);
         let mut printed = Reader::new(cnf.variable_count());
         let mut effort = EffortReader::default();
         let ended = child::stream(&words, None, &self.watch, |bytes| {
@@ -104,46 +104,6 @@ impl Outside {
             (None, _) => Err(Error::Stopped),
         }
     }
-
-    /// Fills in `{}`, `{result}` and `{proof}`, and appends the paths that have no such place.
-    fn words(
-        &self,
-        formula: &Path,
-        result: &Path,
-        proof: Option<&Path>,
-        spare: &Path,
-    ) -> Vec<OsString> {
-        let places = [("{}", formula), ("{result}", result), ("{proof}", proof.unwrap_or(spare))];
-        let fill = |word: &String| {
-            let filled = places.iter().find_map(|(place, path)| {
-                let (before, after) = word.split_once(place)?;
-                Some([before.as_ref(), path.as_os_str(), after.as_ref()].into_iter().collect())
-            });
-            filled.unwrap_or_else(|| word.into())
-        };
-        let mut words: Vec<OsString> = self.command.iter().map(fill).collect();
-        let lacks = |place: &str| !self.command.iter().any(|word| word.contains(place));
-        // MiniSat and Glucose print no model unless they are given a result file.
-        let stem = self.command.first().and_then(|program| Path::new(program).file_stem());
-        let wants_file = stem.is_some_and(|stem| stem == "minisat" || stem == "glucose");
-        words.extend(lacks("{}").then(|| formula.into()));
-        words.extend((wants_file && lacks("{result}")).then(|| result.into()));
-        words.extend(proof.filter(|_| !wants_file && lacks("{proof}")).map(OsString::from));
-        words
-    }
-}
-
-/// Whether a limit of the solver's own ended it: the program `timeout`, an alarm or `ulimit -t`.
-fn ran_out_of_time(status: ExitStatus) -> bool {
-    #[cfg(unix)]
-    {
-        use rustix::process::Signal;
-        let signal = std::os::unix::process::ExitStatusExt::signal(&status);
-        if [Signal::ALARM, Signal::XCPU].iter().any(|limit| signal == Some(limit.as_raw())) {
-            return true;
-        }
-    }
-    status.code() == Some(124)
 }
 
 impl Solver for Outside {

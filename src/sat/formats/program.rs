@@ -2,15 +2,14 @@
 //!
 //! A solver that has to stop is asked first, so that it can still print its best model.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 use std::time::Duration;
 
 use super::solution;
 use super::tools::{self, Tool};
+use crate::sat::backend::command::{filled, ran_out_of_time};
 use crate::sat::output::{Claim, Output, Reader};
 use crate::support::{Error, Result, Watch, Watched, child};
 
@@ -128,26 +127,4 @@ pub(crate) fn run(
         }
         other => other.map(Said::Answer),
     }
-}
-
-/// Whether `timeout`, an alarm or `ulimit -t` ended it.
-fn ran_out_of_time(status: ExitStatus) -> bool {
-    #[cfg(unix)]
-    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        use rustix::process::Signal;
-        return signal == Signal::ALARM.as_raw() || signal == Signal::XCPU.as_raw();
-    }
-    status.code() == Some(124)
-}
-
-/// `word` with a path in each of its places.
-fn filled(word: &str, places: &[(&str, &Path)]) -> OsString {
-    for (place, path) in places {
-        if let Some((before, after)) = word.split_once(place) {
-            return [&filled(before, places), path.as_os_str(), &filled(after, places)]
-                .into_iter()
-                .collect();
-        }
-    }
-    word.into()
 }

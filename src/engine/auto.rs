@@ -2,7 +2,7 @@
 
 use super::census::{Census, Counted, Visit};
 use super::exact::dlx::{self, Dlx};
-use super::exact::frontier::{self, Sweeper};
+use super::exact::frontier::Sweeper;
 use super::exact::sat::{self, Effort, Sat};
 use super::exact::sweep::Sweep;
 use super::heuristic::bricks::Bricks;
@@ -25,9 +25,6 @@ const MAX_SWEEP_OPTIONS: usize = 60_000;
 /// Where strips and sweeps apply, varisat adds nothing past this size.
 const MAX_SAT_OPTIONS: usize = 3_000;
 
-/// A sweep this narrow costs next to nothing, so it is always worth a try in a count.
-const QUICK_WIDTH: usize = 1000;
-
 pub(super) struct Auto;
 
 impl Method for Auto {
@@ -40,15 +37,7 @@ impl Method for Auto {
     }
 
     fn count(&self, census: Census) -> Result<Counted> {
-        if !census.cover.clauses.is_empty() {
-            return Sat.count(census);
-        }
-        // A stopped sweep has counted nothing, so it leaves the search some time.
-        let brief = Census { watch: &census.watch.share(0.9), ..census };
-        match frontier::count(brief, |sweep| useful_width(census, sweep)) {
-            Ok(Some(counted)) => Ok(counted),
-            _ => Dlx.count(census),
-        }
+        if census.cover.clauses.is_empty() { super::race::count(census) } else { Sat.count(census) }
     }
 
     fn each(&self, census: Census, visit: Visit) -> Result<()> {
@@ -57,21 +46,6 @@ impl Method for Auto {
         } else {
             Sat.each(census, visit)
         }
-    }
-}
-
-/// Frontiers merge often when they span a small share of the options, and never otherwise.
-fn useful_width(census: Census, sweep: &Sweep) -> usize {
-    let is_local = 2 * sweep.reach() <= census.cover.option_count();
-    let has_pieces_to_spare =
-        census.cover.items[census.cover.cells..].iter().any(|item| item.max > 1);
-    match sweep.words() <= MAX_SWEEP_WORDS {
-        true if is_local && census.cover.cells == census.cover.items.len() => {
-            sweep.max_width(census.watch)
-        }
-        _ if has_pieces_to_spare || census.target > 0 => sweep.max_width(census.watch),
-        true => QUICK_WIDTH,
-        false => 0,
     }
 }
 

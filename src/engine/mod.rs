@@ -2,10 +2,12 @@
 
 mod auto;
 mod census;
+mod classes;
 mod exact;
 mod heuristic;
 mod ledger;
 mod method;
+mod race;
 mod relax;
 mod schedule;
 mod settings;

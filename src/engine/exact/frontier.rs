@@ -36,13 +36,15 @@ impl Method for Frontier {
     }
 
     fn count(&self, census: Census) -> Result<Counted> {
-        match count(census, |sweep| sweep.max_width(census.watch)) {
-            Ok(Some(counted)) => Ok(counted),
-            Err(Error::Stopped) => Ok(Counted {
-                solutions: BigUint::ZERO,
-                is_complete: false,
-                engine: Engine::Frontier,
-            }),
+        let Census { cover, weights, target, watch, .. } = census;
+        drop(watch.claim(2 * cover.bytes(), "the sweep")?);
+        let sweep = Sweep::new(cover, weights)?;
+        let counted = |solutions, is_complete| {
+            Ok(Counted { solutions, is_complete, engine: Engine::Frontier })
+        };
+        match sweep.count(target, sweep.max_width(watch), watch) {
+            Ok(Ok(solutions)) => counted(solutions, true),
+            Err(Error::Stopped) => counted(BigUint::ZERO, false),
             _ => Err(Error::TooLarge(
                 "the frontiers outgrew the memory for sweeps; `engine = dlx` needs little memory"
                     .into(),
@@ -55,21 +57,6 @@ impl Method for Frontier {
             "the frontier engine counts without listing; dlx, sat and backtrack can list".into(),
         ))
     }
-}
-
-/// `None` if the sweep gets wider than `width` allows, which may be 0.
-pub(crate) fn count(census: Census, width: impl Fn(&Sweep) -> usize) -> Result<Option<Counted>> {
-    drop(census.watch.claim(2 * census.cover.bytes(), "the sweep")?);
-    let sweep = Sweep::new(census.cover, census.weights)?;
-    let solutions = match width(&sweep) {
-        0 => None,
-        width => sweep.count(census.target, width, census.watch)?,
-    };
-    Ok(solutions.map(|solutions| Counted {
-        solutions,
-        is_complete: true,
-        engine: Engine::Frontier,
-    }))
 }
 
 pub(crate) struct Sweeper<'a> {

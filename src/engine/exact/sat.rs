@@ -8,6 +8,7 @@ use super::trivial;
 use crate::bound::Weights;
 use crate::cover::Cover;
 use crate::engine::census::{Census, Counted, Visit};
+use crate::engine::classes::Classes;
 use crate::engine::heuristic::greedy::{self, greedy};
 use crate::engine::relax::Relaxer;
 use crate::engine::{Engine, Method, Proof, Search, Shortcut, Task};
@@ -46,9 +47,8 @@ impl Method for Sat {
     }
 
     fn count(&self, census: Census) -> Result<Counted> {
-        census.by_classes(|census| {
-            census.one_by_one(Engine::Sat, 1, |visit| self.each(census, visit))
-        })
+        Classes::new(census)?
+            .count(Engine::Sat, |_| (1, |census: Census, visit: Visit| self.each(census, visit)))
     }
 
     fn each(&self, census: Census, visit: Visit) -> Result<()> {

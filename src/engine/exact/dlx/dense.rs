@@ -1,158 +1,119 @@
-//! Plain exact cover in bit sets: a bit per open option, and a set per required item.
-//!
-//! Choosing an option is one mask, and nothing needs undoing. Renumbering the options into fewer
-//! words further down costs more than it saves.
+//! Hands what is left of a search to the bit-set kernel that suits it.
 
-use std::ops::Range;
-
-use multiversion::multiversion;
-
+use super::incidence::{Incidence, Keys};
+use super::sparse::Sparse;
+use super::{check, general, is_exact, plain};
 use crate::cover::Cover;
-use crate::support::{Result, Watch};
+use crate::engine::census::Visit;
+use crate::support::{Result, Watch, Work};
 
-pub(super) const MAX_OPTIONS: usize = 1024;
+const NODES_PER_CHECK: usize = 2048;
+/// What trying one option costs in a kernel, in units of [`Work`].
+pub(super) const WORK_PER_DENSE_NODE: f64 = 0.25;
 
-type Set<const W: usize> = [u64; W];
-type Visitor<'a> = &'a mut dyn FnMut(&[u32]) -> Result<()>;
+/// The most open options that a kernel may take, which is none if values matter.
+pub(super) fn dense_limit(cover: &Cover) -> usize {
+    let repeats = |items: &[u32]| items.windows(2).any(|pair| pair[0] == pair[1]);
+    if cover.values.iter().any(|&value| value > 0)
+        || cover.options.iter().any(repeats)
+        || cover.items.iter().any(|item| item.max == 0)
+    {
+        0
+    } else if cover.tints.is_empty() && is_exact(cover) && cover.items.len() <= plain::MAX_ITEMS {
+        plain::MAX_OPTIONS
+    } else {
+        general::MAX_OPTIONS
+    }
+}
+
+/// The way down to a node, and where solutions go.
+pub(super) struct Walk<'a> {
+    pub(super) chosen: Vec<u32>,
+    pub(super) visit: Visit<'a>,
+    nodes: &'a mut usize,
+    watch: &'a Watch,
+}
+
+impl Walk<'_> {
+    #[inline(always)]
+    pub(super) fn count_node(&mut self) -> Result<()> {
+        *self.nodes = self.nodes.wrapping_add(1);
+        if self.nodes.is_multiple_of(NODES_PER_CHECK) { check(self.watch) } else { Ok(()) }
+    }
+
+    /// Shows the solution that `option` completes.
+    pub(super) fn finish_with(&mut self, option: u32) -> Result<()> {
+        self.chosen.push(option);
+        (self.visit)(&self.chosen)?;
+        self.chosen.pop();
+        Ok(())
+    }
+}
 
 pub(super) struct Dense<'a> {
     cover: &'a Cover,
     watch: &'a Watch,
-    /// Each item's place among the items of the options being numbered.
-    places: Vec<u32>,
+    pub(super) limit: usize,
+    is_plain: bool,
+    /// Each item's bit among the items of the options being numbered.
+    places: Vec<u8>,
+    keys: Option<Keys<'a>>,
     nodes: usize,
 }
 
-/// One search over one numbering of options.
-struct Walk<'a, const W: usize> {
-    options: &'a [u32],
-    conflicts: Vec<Set<W>>,
-    /// Level after level, the open options of each uncovered item.
-    stack: Vec<Set<W>>,
-    chosen: Vec<u32>,
-    nodes: &'a mut usize,
-    watch: &'a Watch,
-    visit: Visitor<'a>,
-}
-
 impl<'a> Dense<'a> {
-    /// `None` unless every item is used at most once, every option has a required item, and
-    /// neither colours nor values matter.
-    pub(super) fn new(cover: &'a Cover, watch: &'a Watch) -> Option<Self> {
-        let is_required = |&item: &u32| cover.items[item as usize].min == 1;
-        let is_plain = cover.tints.is_empty()
-            && cover.items.iter().all(|item| item.max == 1)
-            && cover.values.iter().all(|&value| value == 0)
-            && cover.options.iter().all(|items| items.iter().any(is_required));
-        is_plain.then(|| Self { cover, watch, places: vec![u32::MAX; cover.items.len()], nodes: 0 })
-    }
+    const UNPLACED: u8 = u8::MAX;
 
-    /// Completes `chosen` in every way. Each required item that is left must be in `options`.
-    pub(super) fn search(
-        &mut self,
-        options: &[u32],
-        chosen: Vec<u32>,
-        visit: Visitor,
-    ) -> Result<()> {
-        match options.len().div_ceil(64) {
-            0..=2 => self.search_in::<2>(options, chosen, visit),
-            3..=4 => self.search_in::<4>(options, chosen, visit),
-            5..=8 => self.search_in::<8>(options, chosen, visit),
-            9..=12 => self.search_in::<12>(options, chosen, visit),
-            _ => self.search_in::<{ MAX_OPTIONS / 64 }>(options, chosen, visit),
+    pub(super) fn new(cover: &'a Cover, watch: &'a Watch) -> Self {
+        let (limit, is_plain) = (dense_limit(cover), cover.tints.is_empty() && is_exact(cover));
+        Self {
+            cover,
+            watch,
+            limit,
+            is_plain,
+            places: vec![Self::UNPLACED; cover.items.len()],
+            keys: None,
+            nodes: 0,
         }
     }
 
-    fn search_in<const W: usize>(
-        &mut self,
-        options: &[u32],
-        chosen: Vec<u32>,
-        visit: Visitor,
-    ) -> Result<()> {
-        let Self { cover, watch, places, nodes } = self;
-        let (mut items, mut sets) = (Vec::new(), Vec::<Set<W>>::new());
-        let mut open = [0; W];
-        for (bit, &option) in options.iter().enumerate() {
-            open[bit / 64] |= 1 << (bit % 64);
-            for &item in &cover.options[option] {
-                if places[item as usize] == u32::MAX {
-                    places[item as usize] = items.len() as u32;
-                    items.push(item);
-                    sets.push([0; W]);
-                }
-                sets[places[item as usize] as usize][bit / 64] |= 1 << (bit % 64);
+    /// Completes the chosen options of `state` in every way.
+    pub(super) fn search(&mut self, state: &Sparse, visit: Visit) -> Result<()> {
+        let Some(options) = state.open_options() else { return Ok(()) };
+        self.watch.spend(Work::steps(self.cover.option_count() + 16 * options.len()));
+        let masks = self.is_plain.then(|| self.masks(&options)).flatten();
+        let (chosen, nodes, watch) = (state.chosen().to_vec(), &mut self.nodes, self.watch);
+        let walk = &mut Walk { chosen, visit, nodes, watch };
+        match masks {
+            Some((masks, required)) => plain::search(walk, &options, &masks, required),
+            None => general::search(
+                walk,
+                &Incidence::new(
+                    self.keys.get_or_insert_with(|| Keys::new(self.cover)),
+                    options,
+                    |item| state.range(item),
+                ),
+            ),
+        }
+    }
+
+    /// Each option's items and the required ones, unless they are too many.
+    fn masks(&mut self, options: &[u32]) -> Option<(Vec<u128>, u128)> {
+        let Self { cover, places, .. } = self;
+        let (mut items, mut required) = (Vec::new(), 0);
+        let mut bit = |&item: &u32| {
+            let place = &mut places[item as usize];
+            if *place == Self::UNPLACED {
+                *place = (items.len() < plain::MAX_ITEMS).then_some(items.len() as u8)?;
+                required |= u128::from(cover.items[item as usize].min) << *place;
+                items.push(item);
             }
-        }
-        let conflicts_of = |&option: &u32| {
-            let sets =
-                cover.options[option].iter().map(|&item| &sets[places[item as usize] as usize]);
-            sets.fold([0; W], |all: Set<W>, set| std::array::from_fn(|word| all[word] | set[word]))
+            Some(1_u128 << *place)
         };
-        let conflicts = options.iter().map(conflicts_of).collect();
-        items.iter().for_each(|&item| places[item as usize] = u32::MAX);
-
-        let is_required = |(item, _): &(u32, Set<W>)| cover.items[*item as usize].min == 1;
-        let stack: Vec<Set<W>> =
-            items.into_iter().zip(sets).filter(is_required).map(|(_, set)| set).collect();
-        let Some(&fewest) = stack.iter().min_by_key(|set| size(set)) else { return Ok(()) };
-        let level = 0..stack.len();
-        branch(
-            &mut Walk { options, conflicts, stack, chosen, nodes, watch, visit },
-            level,
-            open,
-            fewest,
-        )
+        let entry =
+            |&option: &u32| cover.options[option].iter().map(&mut bit).sum::<Option<u128>>();
+        let masks: Option<Vec<_>> = options.iter().map(entry).collect();
+        items.into_iter().for_each(|item| places[item as usize] = Self::UNPLACED);
+        Some((masks?, required))
     }
-}
-
-#[inline(always)]
-fn size<const W: usize>(set: &Set<W>) -> u32 {
-    set.iter().map(|word| word.count_ones()).sum()
-}
-
-/// Tries each option of `fewest`. `level` is this node's part of the stack.
-#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn branch<const W: usize>(
-    walk: &mut Walk<'_, W>,
-    level: Range<usize>,
-    open: Set<W>,
-    fewest: Set<W>,
-) -> Result<()> {
-    *walk.nodes += 1;
-    if walk.nodes.is_multiple_of(4096) {
-        super::check(walk.watch)?;
-    }
-    if walk.stack.len() < level.end + level.len() {
-        walk.stack.resize(level.end + level.len(), [0; W]);
-    }
-    for (word, mut untried) in fewest.into_iter().enumerate() {
-        'options: while untried != 0 {
-            let bit = untried.trailing_zeros() as usize;
-            untried &= untried - 1;
-            let conflicts = &walk.conflicts[64 * word + bit];
-            let still: Set<W> = std::array::from_fn(|at| open[at] & !conflicts[at]);
-            let (above, below) = walk.stack.split_at_mut(level.end);
-            // The least size and its place share a word, so that few branches depend on the data.
-            let (mut left, mut least) = (0, u64::MAX);
-            for set in &above[level.start..] {
-                let is_covered = set[word] >> bit & 1 == 1;
-                let set: Set<W> = std::array::from_fn(|at| set[at] & still[at]);
-                let rank =
-                    if is_covered { u64::MAX } else { u64::from(size(&set)) << 32 | left as u64 };
-                if rank >> 32 == 0 {
-                    continue 'options;
-                }
-                least = least.min(rank);
-                below[left] = set;
-                left += usize::from(!is_covered);
-            }
-            walk.chosen.push(walk.options[64 * word + bit]);
-            match below.get(least as u32 as usize).filter(|_| left > 0) {
-                Some(&next) => branch(walk, level.end..level.end + left, still, next)?,
-                None => (walk.visit)(&walk.chosen)?,
-            }
-            walk.chosen.pop();
-        }
-    }
-    Ok(())
 }

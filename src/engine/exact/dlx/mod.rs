@@ -1,18 +1,28 @@
 //! Depth-first exact-cover search that branches on the item with the fewest options.
 //!
 //! The top of the tree runs on counters and an undo trail, which handle any cover. Once few
-//! options are left, a plain exact cover goes on in bit sets.
+//! options are left and no value matters, it goes on in bit sets.
 
+mod bits;
 mod dense;
+mod estimate;
+mod general;
+mod incidence;
+mod memo;
+mod plain;
 mod sparse;
+
+pub(crate) use estimate::{Estimate, estimate};
+pub(crate) use memo::Memo;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use self::dense::Dense;
+use self::dense::{Dense, WORK_PER_DENSE_NODE, Walk, dense_limit};
 use self::sparse::{Branch, Mark, Sparse};
 use crate::bound::Weights;
 use crate::cover::Cover;
 use crate::engine::census::{Census, Counted, Visit};
+use crate::engine::classes::Classes;
 use crate::engine::relax::Relaxer;
 use crate::engine::{Engine, Method, Proof, Shortcut, Task};
 use crate::support::{Result, Watch, Work};
@@ -23,7 +33,7 @@ const LP_WORK: Work = Work::steps(50_000_000);
 const WORK_PER_CHECK: Work = Work(1000);
 const NODES_PER_CHECK: usize = 64;
 /// Each thread gets about this many subtrees, so that they end together.
-const SUBTREES_PER_THREAD: usize = 64;
+const SUBTREES_PER_THREAD: usize = 128;
 /// Every thread walks the top of the tree, so that must stay small however many there are.
 const MAX_SUBTREES: usize = 1024;
 
@@ -38,10 +48,7 @@ impl Method for Dlx {
     }
 
     fn count(&self, census: Census) -> Result<Counted> {
-        census.by_classes(|census| {
-            let (threads, sharing) = (census.watch.threads, Sharing::new(census.watch.threads));
-            census.one_by_one(Engine::Dlx, threads, |visit| each(census, sharing.as_ref(), visit))
-        })
+        count(&Classes::new(census)?)
     }
 
     fn each(&self, census: Census, visit: Visit) -> Result<()> {
@@ -57,6 +64,20 @@ impl Method for Dlx {
         }
         improve(task)
     }
+}
+
+pub(crate) fn count(classes: &Classes) -> Result<Counted> {
+    classes.count(Engine::Dlx, |census| {
+        let (threads, sharing) = (census.watch.threads, Sharing::new(census.watch.threads));
+        (threads, move |census: Census, visit: Visit| each(census, sharing.as_ref(), visit))
+    })
+}
+
+/// Whether no item is used twice, and every option has a required one.
+fn is_exact(cover: &Cover) -> bool {
+    let is_required = |&item: &u32| cover.items[item as usize].min == 1;
+    cover.items.iter().all(|item| item.max == 1)
+        && cover.options.iter().all(|items| items.iter().any(is_required))
 }
 
 fn each(census: Census, sharing: Option<&Sharing>, visit: Visit) -> Result<()> {
@@ -136,14 +157,11 @@ pub(crate) fn search(
             }
             subtrees_seen += 1;
         }
-        match (branch, &mut dense) {
-            (Branch::On { .. }, Some(dense))
-                if fraction.is_none() && state.open() <= dense::MAX_OPTIONS =>
-            {
-                let (options, chosen) = (state.open_options(), state.chosen().to_vec());
-                dense.search(&options, chosen, &mut |chosen| visit(chosen).map(drop))?;
+        match branch {
+            Branch::On { .. } if fraction.is_none() && state.open() <= dense.limit => {
+                dense.search(&state, &mut |chosen| visit(chosen).map(drop))?;
             }
-            (Branch::On { option, among }, _) => {
+            Branch::On { option, among, .. } => {
                 let taken = fraction.map(|fraction| fraction / f64::from(among));
                 let rest = fraction.zip(taken).map(|(all, taken)| (all - taken).max(taken / 2.0));
                 frames.push(Frame { option, mark: state.mark(), rest });
@@ -151,7 +169,7 @@ pub(crate) fn search(
                 fraction = taken;
                 continue;
             }
-            (Branch::Solution, _) if cover.value_of(state.chosen()) >= target => {
+            Branch::Solution if cover.value_of(state.chosen()) >= target => {
                 target = visit(state.chosen())?;
             }
             _ => {}

@@ -1,7 +1,7 @@
 //! The search state for any cover: which options are open, and how many each item has.
 
 use crate::bound::Weights;
-use crate::cover::{Cover, Tint};
+use crate::cover::{Cover, Item, Tint};
 
 /// On large boards only this many cells are compared, from the first unsettled one.
 const HORIZON: usize = 2048;
@@ -11,8 +11,9 @@ pub(super) enum Branch {
     DeadEnd,
     /// No option is open, and every item has its uses.
     Solution,
-    /// Take or refuse `option`, one of `among` alternatives.
+    /// Take or refuse `option`, one of `among` alternatives for `item`.
     On {
+        item: usize,
         option: u32,
         among: u32,
     },
@@ -82,7 +83,25 @@ impl<'a> Sparse<'a> {
         };
         let open = self.cover.users()[item].iter().filter(|&&option| self.is_open[option as usize]);
         let lightest = open.min_by_key(|&&option| self.weights.excess()[option as usize]);
-        lightest.map_or(Branch::DeadEnd, |&option| Branch::On { option, among })
+        lightest.map_or(Branch::DeadEnd, |&option| Branch::On { item, option, among })
+    }
+
+    /// Makes alternative `index` of a branch on `item`: refuses the options before it, and takes the
+    /// next if there is one.
+    pub(super) fn choose(&mut self, item: usize, mut index: usize) {
+        for &option in &self.cover.users()[item] {
+            if self.is_open[option as usize] {
+                let Some(later) = index.checked_sub(1) else { return self.take(option) };
+                self.refuse(option);
+                index = later;
+            }
+        }
+    }
+
+    /// What is left of an item's range.
+    pub(super) fn range(&self, item: u32) -> Item {
+        let item = item as usize;
+        Item { min: self.need(item), max: self.cover.items[item].max - self.uses[item] }
     }
 
     pub(super) fn take(&mut self, option: u32) {
@@ -99,7 +118,7 @@ impl<'a> Sparse<'a> {
             let palette = self.palettes.partition_point(|tints| tints[0].palette < own.palette);
             for index in 0..self.palettes[palette].len() {
                 let other = self.palettes[palette][index];
-                if other.colour != own.colour {
+                if other.colour != own.colour && self.is_open[other.option as usize] {
                     self.refuse(other.option);
                 }
             }
@@ -144,11 +163,12 @@ impl<'a> Sparse<'a> {
         self.is_open.len() - self.closed.len()
     }
 
-    /// The open options, or none if some item can no longer get its uses.
-    pub(super) fn open_options(&self) -> Vec<u32> {
-        if (self.first_cell..self.uses.len()).any(|item| self.degrees[item] < self.need(item)) {
-            return Vec::new();
-        }
-        (0..self.is_open.len() as u32).filter(|&option| self.is_open[option as usize]).collect()
+    /// The open options, or `None` if some item can no longer get its uses.
+    pub(super) fn open_options(&self) -> Option<Vec<u32>> {
+        let is_short =
+            (self.first_cell..self.uses.len()).any(|item| self.degrees[item] < self.need(item));
+        (!is_short).then(|| {
+            (0..self.is_open.len() as u32).filter(|&option| self.is_open[option as usize]).collect()
+        })
     }
 }

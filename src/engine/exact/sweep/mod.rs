@@ -114,10 +114,6 @@ impl<'a> Sweep<'a> {
         Ok(Self { cover, weights, tallies, charges, layer_of, reach, check_stride })
     }
 
-    pub(crate) fn reach(&self) -> usize {
-        self.reach
-    }
-
     pub(crate) fn words(&self) -> usize {
         self.reach.div_ceil(64)
     }
@@ -141,18 +137,18 @@ impl<'a> Sweep<'a> {
         Ok(Outcome { best: best.map(|last| trail.options(last)), bound, work, reached })
     }
 
-    /// The number of best solutions if they reach `target`, or `None` if that takes more than
-    /// `width` frontiers at one anchor.
+    /// The number of best solutions if they reach `target`, or the work that it took to find that
+    /// there are more than `width` frontiers at one anchor.
     pub(crate) fn count(
         &self,
         target: i64,
         width: usize,
         watch: &Watch,
-    ) -> Result<Option<BigUint>> {
+    ) -> Result<Result<BigUint, Work>> {
         let request = Request { target, width, only_complete: true, guide: None, seed: 0 };
-        let Outcome { best, reached, .. } =
+        let Outcome { best, reached, work, .. } =
             self.run(&mut Counting, &self.tallies, request, watch)?;
-        Ok((reached == 1.0).then(|| best.map(BigUint::from).unwrap_or_default()))
+        Ok((reached == 1.0).then(|| best.map(BigUint::from).unwrap_or_default()).ok_or(work))
     }
 
     fn run<R: Record>(

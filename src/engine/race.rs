@@ -6,6 +6,7 @@
 use super::Engine;
 use super::census::{Census, Counted};
 use super::classes::Classes;
+use super::exact::determinant;
 use super::exact::dlx::{self, Memo};
 use super::exact::sweep::Sweep;
 use crate::support::{Error, Result, Watch, Work};
@@ -18,6 +19,9 @@ const MEMO_PER_SWEEP: f64 = 0.7;
 const MEMO_SHARE: f64 = 0.01;
 
 pub(super) fn count(census: Census) -> Result<Counted> {
+    if let Some(counted) = determinant::count(census) {
+        return Ok(counted);
+    }
     let mut rivals = Rivals::new(census);
     // A sweep this narrow costs less than the estimate would.
     if let Some(counted) = rivals.sweep(FIRST_WIDTH)? {

@@ -1,6 +1,7 @@
 //! The engines against the reference and against published numbers, through the library.
 
 mod counts;
+mod dominoes;
 mod model;
 mod plugins;
 mod properties;

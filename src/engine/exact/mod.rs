@@ -1,5 +1,6 @@
 //! Methods that prove bounds and count.
 
+pub(super) mod determinant;
 pub(super) mod dlx;
 pub(super) mod frontier;
 pub(super) mod optimiser;

@@ -1,21 +1,37 @@
 #!/usr/bin/env python3
-"""Run polycover, CP-SAT and HiGHS on the same generated boards, and print a Markdown table.
+"""Run polycover and its peers on the same problems, and print Markdown tables.
 
-Needs `pip install ortools scipy`. The peers get the usual model: a 0/1 variable per placement and
-at most one per cell. Their times leave out building it; polycover's are for the whole process.
+The suites small, medium and large pack generated boards. CP-SAT and HiGHS, which need
+`pip install ortools scipy`, get the usual model: a 0/1 variable per placement and at most one per
+cell. A --packer gets the graph of their conflicts. The peers' times leave out building either;
+polycover's are for the whole process.
+
+The suites count and tile take the problems in classics/, and need no packages. For instance:
+
+    benchmark.py --suite count --counter SSXCC ./ssxcc --counter DLX6 ./dlx6 'latin*'
+    benchmark.py --suite tile --tiler SSXCC './ssxcc t1'
+    benchmark.py --suite large --packer CHILS './CHILS -g {graph} -o {solution} -t {seconds} -p 1'
 """
 
 import argparse
 import json
 import math
+import shlex
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import benchmark_covers as covers
 
 Cell = tuple[int, int]
 Placements = list[list[int]]
+# From the cells, the placements and a time limit to the pieces, a bound and the seconds.
+Packer = Callable[[int, Placements, float], tuple[float, float, float]]
 
 # A suite's seconds per board, and the arguments of `polycover generate` that make its boards.
 SUITES: dict[str, tuple[float, list[str]]] = {
@@ -111,11 +127,34 @@ def highs(cells: int, placements: Placements, limit: float) -> tuple[float, floa
     return -(found.fun or 0), bound, time.perf_counter() - started
 
 
-def run_peer(
-    peer: Callable[[int, Placements, float], tuple[float, float, float]],
-    case: list[str],
-    limit: float,
-) -> Result:
+def independent_set(
+    command: str, cells: int, placements: Placements, limit: float
+) -> tuple[float, float, float]:
+    """The command reads a METIS graph with weights, and writes the vertices that it takes."""
+    users: list[list[int]] = [[] for _ in range(cells)]
+    for vertex, placement in enumerate(placements, 1):
+        for cell in placement:
+            users[cell].append(vertex)
+    lines, ends = [], 0
+    for vertex, placement in enumerate(placements, 1):
+        rivals = sorted({rival for cell in placement for rival in users[cell]} - {vertex})
+        lines.append(" ".join(map(str, [1, *rivals])))
+        ends += len(rivals)
+    with tempfile.TemporaryDirectory() as folder:
+        graph, solution = Path(folder, "conflicts.graph"), Path(folder, "solution")
+        graph.write_text("\n".join([f"{len(lines)} {ends // 2} 10", *lines, ""]))
+        fields = {"graph": graph, "solution": solution, "seconds": limit}
+        words = [word.format_map(fields) for word in shlex.split(command)]
+        started = time.perf_counter()
+        subprocess.run(words, stdout=subprocess.DEVNULL, check=True)
+        seconds = time.perf_counter() - started
+        chosen = [placements[int(vertex) - 1] for vertex in solution.read_text().split()]
+    if len({cell for placement in chosen for cell in placement}) < sum(map(len, chosen)):
+        sys.exit(f"the pieces of `{command}` overlap")
+    return len(chosen), math.inf, seconds
+
+
+def run_peer(peer: Packer, case: list[str], limit: float) -> Result:
     cells, placements = model(case)
     if not placements:
         return Result(0, 0, 0)
@@ -134,8 +173,8 @@ def run_polycover(program: str, engine: str, case: list[str], limit: float) -> R
     return Result(record["value"], record["upper_bound"], time.perf_counter() - started)
 
 
-def run_suite(name: str, program: str, seed: int) -> None:
-    limit, recipes = SUITES[name]
+def run_suite(name: str, program: str, seed: int, peers: dict[str, Packer], limit: float) -> None:
+    _, recipes = SUITES[name]
     cases = []
     for number, recipe in enumerate(recipes):
         command = [program, "generate", "--seed", str(100 * seed + number), *recipe.split()]
@@ -146,7 +185,7 @@ def run_suite(name: str, program: str, seed: int) -> None:
         row = {"polycover": run_polycover(program, "auto", case, limit)}
         for engine in ("sat", "frontier") if name == "small" else ():
             row[f"polycover --engine {engine}"] = run_polycover(program, engine, case, limit)
-        row |= {"CP-SAT": run_peer(cp_sat, case, limit), "HiGHS": run_peer(highs, case, limit)}
+        row |= {who: run_peer(peer, case, limit) for who, peer in peers.items()}
         ranges = ", ".join(
             f"{who} {r.pieces}..{r.bound} {r.seconds:.2f}s" for who, r in row.items()
         )
@@ -159,7 +198,7 @@ def run_suite(name: str, program: str, seed: int) -> None:
     most = [max(result.pieces for result in results) for results in zip(*table.values())]
     for solver, results in table.items():
         figures = (
-            f"{name}, {len(cases)} boards, {limit} s",
+            f"{name}, {len(cases)} boards, {limit:g} s",
             solver,
             sum(result.pieces == result.bound for result in results),
             sum(result.pieces for result in results),
@@ -171,15 +210,38 @@ def run_suite(name: str, program: str, seed: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--suite", action="append", choices=SUITES, help="default: all of them")
-    parser.add_argument("--program", default="polycover", help="the binary to measure")
-    parser.add_argument("--seed", type=int, default=1)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("--suite", action="append", choices=[*SUITES, "count", "tile"], help="default: all")
+    add("--program", default="polycover", help="the binary to measure")
+    add("--seed", type=int, default=1)
+    add("--seconds", type=float, help="the limit for each run; default: 10, or 30 if large")
+    add("--only", nargs="+", default=[], metavar="PATTERN", help="the classics to run")
+    add("--no-solvers", action="store_true", help="leave out CP-SAT and HiGHS")
+    peer = partial(add, action="append", default=[])
+    peer("--packer", nargs=2, metavar=("NAME", "COMMAND"), help="finds an independent set")
+    for flag, job in (("--counter", "counts the solutions"), ("--tiler", "stops at one solution")):
+        about = f"{job} of a DLX file on standard input; patterns keep it to some classics"
+        peer(flag, nargs="+", metavar=("NAME COMMAND", "PATTERN"), help=about)
     options = parser.parse_args()
-    print("| Suite | Solver | Proved | Pieces | Gap | Behind on | Seconds |")
-    print("|---|---|--:|--:|--:|--:|--:|")
-    for name in options.suite or SUITES:
-        run_suite(name, options.program, options.seed)
+    if any(len(words) < 2 for words in options.counter + options.tiler):
+        parser.error("a peer needs a name and a command")
+    suites = options.suite or [*SUITES, "count", "tile"]
+
+    packers: dict[str, Packer] = {} if options.no_solvers else {"CP-SAT": cp_sat, "HiGHS": highs}
+    packers |= {name: partial(independent_set, command) for name, command in options.packer}
+    if packings := [name for name in suites if name in SUITES]:
+        print("| Suite | Solver | Proved | Pieces | Gap | Behind on | Seconds |")
+        print("|---|---|--:|--:|--:|--:|--:|")
+    for name in packings:
+        run_suite(name, options.program, options.seed, packers, options.seconds or SUITES[name][0])
+    for name, given in (("count", options.counter), ("tile", options.tiler)):
+        if name in suites:
+            print()
+            peers = [covers.Peer(who, command, patterns) for who, command, *patterns in given]
+            covers.run_suite(name, options.program, peers, options.only, options.seconds or 10)
 
 
 if __name__ == "__main__":

@@ -44,6 +44,9 @@ pub use puzzle::{
     Board, Cell, Copies, Goal, HoleFilling, Matrix, Moves, Piece, Placement, Problem, Puzzle,
     Shape, Spot, Status,
 };
-pub use run::{Count, CrossCheck, Distinct, Item, Listing, Model, Solution, count, list, solve};
+pub use run::{
+    Count, CrossCheck, Distinct, Estimate, Forecast, Item, Listing, Model, Shard, Share, Solution,
+    State, count, count_up_to, estimate, list, solve,
+};
 pub use support::parallel::in_order;
 pub use support::{Cancel, Error, ErrorKind, InputError, Limits, Progress, Result, Watch};

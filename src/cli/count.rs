@@ -1,11 +1,17 @@
 //! `polycover count`.
 
-use polycover::{Count, Distinct, Engine, Goal, Result};
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+use polycover::{
+    Count, CrossCheck, Distinct, Engine, Estimate, Forecast, Goal, Limits, Result, Shard, Share,
+    State,
+};
 use serde::Serialize;
 
 use super::method::{Method, on_interrupt};
 use super::notes::{Notes, Outcome};
-use super::source::Source;
+use super::source::{Case, Source};
 use super::{Exit, cases, output, record};
 
 /// Count the tilings, or the optimal packings
@@ -17,6 +23,21 @@ pub struct Args {
     /// Count solutions that are turned or mirrored copies of each other as one
     #[arg(long)]
     unique: bool,
+    /// Stop once this many solutions are known; 2 asks whether a solution is unique
+    #[arg(long, value_name = "N", conflicts_with_all = ["estimate", "state", "shard"])]
+    limit: Option<NonZeroU64>,
+    /// Predict the count and its time by sampling
+    #[arg(long, conflicts_with_all = ["state", "shard"])]
+    estimate: bool,
+    /// Keep finished work in this folder, and go on from what it holds
+    #[arg(long, value_name = "DIR")]
+    state: Option<PathBuf>,
+    /// Do only share I of N into the state folder; a run without this prints the total
+    #[arg(long, value_name = "I/N", requires = "state")]
+    shard: Option<Shard>,
+    /// Do not let the reference confirm a small count
+    #[arg(long)]
+    no_cross_check: bool,
     /// Print a JSON object per line
     #[arg(long)]
     json: bool,
@@ -33,12 +54,38 @@ struct Record<'a> {
     /// Digits in a string, since JSON readers round large numbers.
     count: String,
     complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reached_limit: Option<bool>,
     unique: bool,
     value: Option<u64>,
     engine: Engine,
+    cross_check: CrossCheck,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
     seconds: f64,
+}
+
+/// A result without a `count`, which nothing but a count may have.
+#[derive(Serialize)]
+struct Other<T> {
+    case: usize,
+    unique: bool,
+    #[serde(flatten)]
+    rest: T,
+}
+
+#[derive(Serialize)]
+struct ShardRecord {
+    schema: u32,
+    shard: String,
+    shard_complete: bool,
+    seconds: f64,
+}
+
+enum Answer {
+    Count(Count),
+    Forecast(Forecast),
+    Share(Shard, Share),
 }
 
 pub fn distinct(unique: bool) -> Distinct {
@@ -51,44 +98,137 @@ pub fn verdict(count: &Count) -> String {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let settings = args.method.settings()?;
+    let mut settings = args.method.settings()?;
+    settings.cross_check = !args.no_cross_check;
     let (format, cases) = args.source.read(Goal::Tile)?;
     let mut notes = Notes::new(&args.source.details, format);
-    let cancel = on_interrupt();
+    let (distinct, problems) = (distinct(args.unique), cases.iter().map(|case| &case.problem));
+    let state = args.state.as_ref().map(|it| State::open(it, problems, distinct)).transpose()?;
+    if let Some(damaged @ 1..) = state.as_ref().map(State::damaged_records) {
+        output::note(format_args!(
+            "warning: damaged lines in the state folder are ignored: {damaged}"
+        ));
+    }
+    let work = |Case { problem, .. }: &Case, limits: &Limits| match (&state, args.shard, args.limit)
+    {
+        (Some(state), Some(shard), _) => {
+            state.count_shard(problem, shard, &settings, limits).map(|it| Answer::Share(shard, it))
+        }
+        (Some(state), ..) => state.count(problem, &settings, limits).map(Answer::Count),
+        (.., Some(limit)) => {
+            polycover::count_up_to(problem, distinct, limit.get(), &settings, limits)
+                .map(Answer::Count)
+        }
+        _ if args.estimate => {
+            Ok(match polycover::estimate(problem, distinct, &settings, limits)? {
+                Estimate::Counted(count) => Answer::Count(count),
+                Estimate::Sampled(forecast) => Answer::Forecast(forecast),
+            })
+        }
+        _ => polycover::count(problem, distinct, &settings, limits).map(Answer::Count),
+    };
     let mut exit = Exit::Answered;
-    cases::in_order(
-        &cases,
-        &args.method.resources.limits(&cancel),
-        |case, limits| polycover::count(&case.problem, distinct(args.unique), &settings, limits),
-        |case, count| {
-            if !count.is_complete {
-                exit = Exit::Stopped;
-            }
-            if args.json {
-                output::print(&record::line(&Record {
-                    schema: record::SCHEMA,
-                    case: case.number,
-                    count: count.to_string(),
-                    complete: count.is_complete,
-                    unique: args.unique,
-                    value: count.value,
-                    engine: count.engine,
-                    reason: count.reason.as_deref(),
-                    seconds: record::seconds(count.time),
-                }))?;
-            } else {
-                output::print(&(verdict(&count) + "\n"))?;
-                if let Some(reason) = &count.reason {
-                    output::note(format_args!("case {}: {reason}", case.number));
-                }
-            }
-            super::memory::explain(case.number, count.lacked_memory);
-            notes.after(case, Outcome::of_count(&count));
-            Ok(())
-        },
-    )?;
+    let limits = args.method.resources.limits(&on_interrupt());
+    cases::in_order(&cases, &limits, work, |case, answer| {
+        exit = exit.max(match &answer {
+            Answer::Count(count) => show_count(args, case.number, count)?,
+            Answer::Forecast(forecast) => show_forecast(args, case.number, forecast)?,
+            Answer::Share(shard, share) => show_share(args, case.number, *shard, share)?,
+        });
+        if let Answer::Count(count) = &answer {
+            notes.after(case, Outcome::of_count(count));
+        }
+        Ok(())
+    })?;
     if settings.has_outside_solver() {
         output::note("note: that there are no more solutions is the solver's word");
     }
     Ok(exit)
+}
+
+fn show_count(args: &Args, case: usize, count: &Count) -> Result<Exit> {
+    if args.json {
+        output::print(&record::line(&Record {
+            schema: record::SCHEMA,
+            case,
+            count: count.to_string(),
+            complete: count.is_complete,
+            reached_limit: args.limit.map(|_| count.reached_limit),
+            unique: args.unique,
+            value: count.value,
+            engine: count.engine,
+            cross_check: count.cross_check,
+            reason: count.reason.as_deref(),
+            seconds: record::seconds(count.time),
+        }))?;
+    } else {
+        output::print(&(verdict(count) + "\n"))?;
+        if let Some(reason) = &count.reason {
+            output::note(format_args!("case {case}: {reason}"));
+        }
+    }
+    super::memory::explain(case, count.lacked_memory);
+    if count.cross_check == CrossCheck::Disagreed {
+        output::note(format_args!("error: case {case}: the reference disagrees"));
+        return Ok(Exit::Failed);
+    }
+    Ok(if count.is_complete || count.reached_limit { Exit::Answered } else { Exit::Stopped })
+}
+
+fn print_other(args: &Args, case: usize, rest: impl Serialize) -> Result<()> {
+    output::print(&record::line(&Other { case, unique: args.unique, rest }))
+}
+
+fn show_share(args: &Args, case: usize, shard: Shard, share: &Share) -> Result<Exit> {
+    if args.json {
+        let (shard, seconds) = (shard.to_string(), record::seconds(share.time));
+        print_other(
+            args,
+            case,
+            ShardRecord {
+                schema: record::SCHEMA,
+                shard,
+                shard_complete: share.is_complete,
+                seconds,
+            },
+        )?;
+    } else if share.is_complete {
+        output::note(format_args!(
+            "case {case}: shard {shard} is done; run without --shard for the total"
+        ));
+    } else {
+        output::note(format_args!("case {case}: shard {shard} was stopped; run it again to go on"));
+    }
+    super::memory::explain(case, share.lacked_memory);
+    Ok(if share.is_complete { Exit::Answered } else { Exit::Stopped })
+}
+
+fn show_forecast(args: &Args, case: usize, forecast: &Forecast) -> Result<Exit> {
+    let Forecast { solutions, solutions_error, seconds, seconds_error, samples, .. } = *forecast;
+    let spread = |error: f64, value: f64| format!("+-{:.0}%", (100.0 * error / value).ceil());
+    let count = match solutions {
+        0.0 => "no solution was met, so their number is unknown".into(),
+        ..1e4 => format!("about {solutions:.0} solutions {}", spread(solutions_error, solutions)),
+        _ => format!("about {solutions:.2e} solutions {}", spread(solutions_error, solutions)),
+    };
+    let time = match seconds_error {
+        0.0 => "an unknown time".into(),
+        _ => format!("about {} {}", span(seconds), spread(seconds_error, seconds)),
+    };
+    if args.json {
+        print_other(args, case, forecast)?;
+    } else {
+        output::print(&format!("estimate: {count}; a search takes {time} ({samples} samples)\n"))?;
+    }
+    Ok(Exit::Answered)
+}
+
+fn span(seconds: f64) -> String {
+    let units = [("years", 31_557_600.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
+    let (unit, size) =
+        units.into_iter().find(|it| seconds >= 2.0 * it.1).unwrap_or(("seconds", 1.0));
+    match seconds / size {
+        number @ ..1e4 => format!("{number:.1} {unit}"),
+        number => format!("{number:.1e} {unit}"),
+    }
 }

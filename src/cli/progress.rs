@@ -50,12 +50,21 @@ impl Job {
     /// A job for case `number`, and limits that keep it informed.
     pub fn for_case(number: usize, limits: &Limits) -> (Self, Limits) {
         let job = Self::start(number, || format!("case {number}"));
-        let listen = move |progress| match progress {
-            Progress::Bounds { best, bound } if bound > 0 => {
-                tell(number, format!("case {number}: best {best}, bound {bound}"));
+        // The percentage and the solutions come apart, and are shown together.
+        let counted = Mutex::new((String::new(), 0));
+        let listen = move |progress| {
+            let mut counted = counted.lock().unwrap_or_else(PoisonError::into_inner);
+            match progress {
+                Progress::Bounds { best, bound } if bound > 0 => {
+                    return tell(number, format!("case {number}: best {best}, bound {bound}"));
+                }
+                Progress::Solutions(count) => counted.1 = count,
+                Progress::Parts { done, all } => {
+                    counted.0 = format!("{}%, ", 100 * done / all.max(1))
+                }
+                _ => return,
             }
-            Progress::Solutions(count) => tell(number, format!("case {number}: {count} solutions")),
-            _ => {}
+            tell(number, format!("case {number}: {}{} solutions", counted.0, counted.1));
         };
         let limits =
             if job.0.is_some() { limits.clone().on_progress(listen) } else { limits.clone() };

@@ -5,14 +5,12 @@
 //! the orbit's first option. So only those are visited, and the orbit is then left out. The
 //! symmetries that remain are used in the same way.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use num_bigint::BigUint;
-use num_integer::Integer;
 
 use super::Engine;
-use super::census::{Census, Counted, Visit};
+use super::census::{Census, Counted, Fraction, Visit};
 use super::exact::dlx::{Estimate, estimate};
 use crate::bound::Weights;
 use crate::cover::{Cover, Cutter, Item};
@@ -32,7 +30,8 @@ const MOST_WALKS: u64 = 20_000;
 pub(crate) struct Classes<'a> {
     census: Census<'a>,
     classes: Vec<Class>,
-    is_split: bool,
+    /// The item that the cover is split on, if it is.
+    pub(super) item: Option<usize>,
     /// The estimate for the classes.
     size: Option<Estimate>,
 }
@@ -47,7 +46,7 @@ struct Class {
 impl<'a> Classes<'a> {
     /// Splits on the item that promises the smallest search.
     pub(crate) fn new(census: Census<'a>) -> Result<Self> {
-        let mut best = Self { census, classes: Vec::new(), is_split: false, size: None };
+        let mut best = Self { census, classes: Vec::new(), item: None, size: None };
 
         let items = if census.target == 0 { candidates(census.cover) } else { Vec::new() };
         for item in items.into_iter().take(MAX_ITEMS_TRIED) {
@@ -56,7 +55,7 @@ impl<'a> Classes<'a> {
             if least.is_some_and(|least| least.work * SCOUTING_SHARE < least.spent.0 as f64 / 2.0) {
                 break;
             }
-            let mut split = Self { census, classes: Vec::new(), is_split: true, size: None };
+            let mut split = Self { census, classes: Vec::new(), item: Some(item), size: None };
             let rival = least.map_or(f64::MAX, |least| least.work);
             let size =
                 match split.split(census.cover, item, &[]).and_then(|()| split.estimate(rival)) {
@@ -68,6 +67,15 @@ impl<'a> Classes<'a> {
             }
         }
         Ok(best)
+    }
+
+    /// Splits on `item` as [`Self::new`] would have, by integer rules alone.
+    pub(super) fn on(census: Census<'a>, item: Option<usize>) -> Result<Self> {
+        let is_exact =
+            |&item: &usize| census.cover.items.get(item) == Some(&Item { min: 1, max: 1 });
+        let item = item.filter(is_exact);
+        let mut split = Self { census, classes: Vec::new(), item, size: None };
+        item.map_or(Ok(()), |item| split.split(census.cover, item, &[])).map(|()| split)
     }
 
     fn split(&mut self, cover: &Cover, item: usize, above: &[(u64, Vec<bool>)]) -> Result<()> {
@@ -113,17 +121,28 @@ impl<'a> Classes<'a> {
         Ok(())
     }
 
-    fn censuses(&self) -> impl Iterator<Item = (Census<'_>, &[(u64, Vec<bool>)])> {
-        let whole = (!self.is_split).then_some((self.census, &[][..]));
-        self.classes
-            .iter()
-            .map(|class| {
-                (
-                    Census { cover: &class.cover, weights: &class.weights, ..self.census },
-                    &class.orbits[..],
-                )
-            })
-            .chain(whole)
+    pub(crate) fn whole(&self) -> Census<'a> {
+        self.census
+    }
+
+    pub(super) fn len(&self) -> usize {
+        if self.item.is_some() { self.classes.len() } else { 1 }
+    }
+
+    pub(super) fn census(&self, class: usize) -> Census<'_> {
+        self.classes.get(class).map_or(self.census, |Class { cover, weights, .. }| Census {
+            cover,
+            weights,
+            ..self.census
+        })
+    }
+
+    fn orbits(&self, class: usize) -> &[(u64, Vec<bool>)] {
+        self.classes.get(class).map_or(&[], |class| &class.orbits)
+    }
+
+    pub(super) fn censuses(&self) -> impl Iterator<Item = (Census<'_>, &[(u64, Vec<bool>)])> {
+        (0..self.len()).map(|class| (self.census(class), self.orbits(class)))
     }
 
     /// About the work of the search on one thread.
@@ -154,40 +173,15 @@ impl<'a> Classes<'a> {
         engine: Engine,
         prepare: impl Fn(Census) -> (usize, F),
     ) -> Result<Counted> {
-        let (mut by_divisor, mut is_complete) = (BTreeMap::<u64, BigUint>::new(), true);
-        let so_far = AtomicU64::new(0);
-        for (census, orbits) in self.censuses() {
-            let factor: u64 = orbits.iter().map(|(size, _)| size).product();
-            let (threads, each) = prepare(census);
+        let (mut sum, mut is_complete, so_far) = (Fraction::default(), true, AtomicU64::new(0));
+        for class in 0..self.len() {
+            let (threads, each) = prepare(self.census(class));
             let ends = parallel::on_threads(threads, |_| {
-                // How many solutions there are with each product of their shares in the orbits.
-                let (mut found, mut visited, mut reported, mut news) =
-                    (vec![0_u64; 2], 0_u64, 0, 0);
-                let ended = each(census, &mut |chosen| {
-                    let share = |(_, has): &(u64, Vec<bool>)| {
-                        chosen.iter().filter(|&&option| has[option as usize]).count()
-                    };
-                    let divisor: usize = orbits.iter().map(share).product();
-                    found.resize(found.len().max(divisor + 1), 0);
-                    found[divisor] += 1;
-                    (visited, news) = (
-                        visited + 1,
-                        news + if divisor == 1 { factor } else { factor / divisor as u64 },
-                    );
-                    // Reporting thins out as the count grows.
-                    if visited - reported > (visited / 256).min(100_000) {
-                        let all = so_far.fetch_add(news, Ordering::Relaxed).saturating_add(news);
-                        census.watch.report(Progress::Solutions(all));
-                        (reported, news) = (visited, 0);
-                    }
-                    Ok(())
-                });
-                (found, ended)
+                let mut own = Fraction::default();
+                (self.tally(class, &mut own, &so_far, &each), own)
             });
-            for (found, ended) in ends {
-                for (divisor, &count) in (0..).zip(&found).filter(|&(_, &count)| count > 0) {
-                    *by_divisor.entry(divisor).or_default() += BigUint::from(count) * factor;
-                }
+            for (ended, own) in ends {
+                sum += own;
                 match ended {
                     Err(Error::Stopped) => is_complete = false,
                     other => other?,
@@ -197,12 +191,43 @@ impl<'a> Classes<'a> {
                 break;
             }
         }
-        let common = by_divisor
-            .keys()
-            .fold(BigUint::from(1_u8), |common, &divisor| common.lcm(&divisor.into()));
-        let sum: BigUint =
-            by_divisor.into_iter().map(|(divisor, count)| count * (&common / divisor)).sum();
-        Ok(Counted { solutions: sum / common, is_complete, engine })
+        Ok(Counted { solutions: sum.floor(), is_complete, engine })
+    }
+
+    /// Adds to `sum` what the solutions that `each` shows of a class stand for, even if it stops.
+    pub(super) fn tally(
+        &self,
+        class: usize,
+        sum: &mut Fraction,
+        so_far: &AtomicU64,
+        each: impl FnOnce(Census, Visit) -> Result<()>,
+    ) -> Result<()> {
+        let (census, orbits) = (self.census(class), self.orbits(class));
+        let factor: u64 = orbits.iter().map(|(size, _)| size).product();
+        // How many solutions there are with each product of their shares in the orbits.
+        let (mut found, mut visited, mut reported, mut news) = (vec![0_u64; 2], 0_u64, 0, 0);
+        let ended = each(census, &mut |chosen| {
+            let share = |(_, has): &(u64, Vec<bool>)| {
+                chosen.iter().filter(|&&option| has[option as usize]).count()
+            };
+            let divisor: usize = orbits.iter().map(share).product();
+            found.resize(found.len().max(divisor + 1), 0);
+            found[divisor] += 1;
+            visited += 1;
+            news += if divisor == 1 { factor } else { factor / divisor as u64 };
+            // Reporting thins out as the count grows.
+            if visited - reported > (so_far.load(Ordering::Relaxed) / factor / 256).min(100_000) {
+                let all = so_far.fetch_add(news, Ordering::Relaxed).saturating_add(news);
+                census.watch.report(Progress::Solutions(all));
+                (reported, news) = (visited, 0);
+            }
+            Ok(())
+        });
+        so_far.fetch_add(news, Ordering::Relaxed);
+        for (divisor, &count) in (0_u64..).zip(&found).filter(|&(_, &count)| count > 0) {
+            *sum += Fraction::new(BigUint::from(count) * factor, divisor.into());
+        }
+        ended
     }
 }
 

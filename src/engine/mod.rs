@@ -7,17 +7,21 @@ mod exact;
 mod heuristic;
 mod ledger;
 mod method;
+mod plan;
 mod race;
 mod relax;
+mod sampling;
 mod schedule;
 mod settings;
 mod stats;
 
-pub(crate) use census::Census;
+pub(crate) use census::{Census, Counted, Fraction, approximate};
 pub use ledger::Proof;
 pub(crate) use ledger::{Found, Standing};
 pub use method::Engine;
 pub(crate) use method::Method;
+pub(crate) use plan::{Plan, Recipe};
+pub(crate) use sampling::{Mean, Sampled, sample};
 pub use settings::{Search, Settings, Via};
 pub use stats::Stats;
 

@@ -5,17 +5,16 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
-use num_integer::Integer;
 
-use super::finished;
 use super::prelude::{Optima, Prelude, Purpose, prelude};
 use super::query::Query;
-use crate::bound::Weights;
+use super::recount::cross_check;
+use super::terms::{Counter, Terms};
+use super::{CrossCheck, finished};
 use crate::checker::Verified;
-use crate::cover::{Cutter, Scan};
 use crate::engine::{Census, Engine, Method, Settings, Standing};
 use crate::puzzle::{Goal, Placement, Problem};
-use crate::reduce::{Reduction, orbits};
+use crate::reduce::Reduction;
 use crate::reference::Next;
 use crate::support::{Error, Limits, Result};
 
@@ -44,11 +43,30 @@ pub struct Count {
     pub reason: Option<String>,
     /// Whether it is incomplete, and was stopped or held back by the memory limit.
     pub lacked_memory: bool,
+    /// Whether [`count_up_to`](crate::count_up_to) ended at its limit, which is then the number.
+    pub reached_limit: bool,
+    /// What the reference made of the number of all solutions. It knows no symmetries.
+    pub cross_check: CrossCheck,
     /// How long it took.
     pub time: Duration,
 }
 
 impl Count {
+    /// What is known before any work.
+    pub(super) fn unknown(settings: &Settings) -> Self {
+        Self {
+            solutions: BigUint::ZERO,
+            is_complete: false,
+            value: None,
+            engine: settings.chosen_engine(),
+            reason: None,
+            lacked_memory: false,
+            reached_limit: false,
+            cross_check: CrossCheck::Skipped,
+            time: Duration::ZERO,
+        }
+    }
+
     /// The number, at any size. It is a lower bound unless the count [is complete](Self::is_complete).
     pub fn solutions(&self) -> &BigUint {
         &self.solutions
@@ -99,29 +117,43 @@ pub fn count(
 }
 
 pub(super) fn answer(query: Query, distinct: Distinct) -> Result<Count> {
-    let (started, Query { problem, settings, watch, .. }) = (Instant::now(), query);
-    check_distinct(query, distinct)?;
-    let mut count = Count {
-        solutions: BigUint::ZERO,
-        is_complete: false,
-        value: None,
-        engine: settings.chosen_engine(),
-        reason: None,
-        lacked_memory: false,
-        time: Duration::ZERO,
-    };
-    let ended = match settings.method() {
+    answer_by(query, distinct, &mut |method, census| method.count(census))
+}
+
+pub(super) fn answer_by(query: Query, distinct: Distinct, counter: Counter) -> Result<Count> {
+    let (started, mut count) = (Instant::now(), Count::unknown(query.settings));
+    check_countable(query, distinct)?;
+    let ended = match query.settings.method() {
         None => each_by_reference(query, &mut |_, value| {
             count.solutions += 1_u8;
             count.value = Some(value);
             Ok(())
+        })
+        .map(|()| count.solutions.clone()),
+        Some(_) => Terms::new(query, distinct).and_then(|terms| match terms {
+            Ok(terms) => terms.count_into(&mut count, counter),
+            Err(reason) => {
+                count.reason = reason;
+                Ok(BigUint::ZERO)
+            }
         }),
-        Some(method) => count_into(&mut count, query, method, distinct),
     };
-    count.is_complete = finished(ended)?;
-    count.lacked_memory = !count.is_complete && watch.ran_short();
-    count.value = count.value.filter(|_| problem.goal() != Goal::Tile);
-    Ok(Count { time: started.elapsed(), ..count })
+    conclude(query, count, ended, started)
+}
+
+/// `ended` holds the number of all solutions, if the count ran to its end.
+pub(super) fn conclude(
+    query: Query,
+    mut count: Count,
+    ended: Result<BigUint>,
+    started: Instant,
+) -> Result<Count> {
+    count.value = count.value.filter(|_| query.problem.goal() != Goal::Tile);
+    count.time = started.elapsed();
+    count.is_complete =
+        finished(ended.map(|all| count.cross_check = cross_check(query, &all, count.value)))?;
+    count.lacked_memory = !count.is_complete && query.watch.ran_short();
+    Ok(count)
 }
 
 /// Shows `visit` each solution that [`count`] counts, verified, until it breaks.
@@ -140,7 +172,7 @@ pub(super) fn each(
     distinct: Distinct,
     mut visit: impl FnMut(Verified) -> ControlFlow<()>,
 ) -> Result<Listing> {
-    check_distinct(query, distinct)?;
+    check_countable(query, distinct)?;
     let verify = query.added.verifier(query.problem);
     let (mut shown, mut has_enough, mut reason) = (0, false, None);
     let mut show = |placements: Vec<Placement>| {
@@ -155,7 +187,12 @@ pub(super) fn each(
     Ok(Listing { was_stopped: !finished(ended)? && !has_enough, shown, reason })
 }
 
-fn check_distinct(query: Query, distinct: Distinct) -> Result<()> {
+pub(super) fn check_countable(query: Query, distinct: Distinct) -> Result<()> {
+    if let Some(via) = query.settings.optimiser() {
+        return Err(Error::Unsupported(format!(
+            "a solver with `via = {via}` finds one best solution; to count or list, use a SAT solver"
+        )));
+    }
     let obstacle = if distinct == Distinct::All {
         return Ok(());
     } else if query.settings.chosen_engine() == Engine::Backtrack {
@@ -171,7 +208,11 @@ fn check_distinct(query: Query, distinct: Distinct) -> Result<()> {
 }
 
 /// The symmetries to count by, the identity left out.
-fn symmetries(query: Query, distinct: Distinct, whole: &Reduction) -> Result<Vec<Vec<u32>>> {
+pub(super) fn symmetries(
+    query: Query,
+    distinct: Distinct,
+    whole: &Reduction,
+) -> Result<Vec<Vec<u32>>> {
     match (distinct, query.problem) {
         (Distinct::UpToSymmetry, _) if !whole.cover.symmetries.is_empty() => {
             Ok(whole.cover.symmetries.clone())
@@ -185,7 +226,7 @@ fn symmetries(query: Query, distinct: Distinct, whole: &Reduction) -> Result<Vec
 
 /// The parts, each with its optimum as its bound. Or else there is no solution, perhaps for a
 /// simple reason.
-fn optima(
+pub(super) fn optima(
     query: Query,
     method: &dyn Method,
     purpose: Purpose,
@@ -199,67 +240,6 @@ fn optima(
             if is_known { Ok(Ok(optima)) } else { Err(Error::Stopped) }
         }
     }
-}
-
-/// Keeps `count` a true lower bound at every step, so that a stop can leave at any point.
-fn count_into(
-    count: &mut Count,
-    query: Query,
-    method: &dyn Method,
-    distinct: Distinct,
-) -> Result<()> {
-    let Query { settings, watch, .. } = query;
-    let optima = match optima(query, method, Purpose::Count)? {
-        Ok(optima) => optima,
-        Err(reason) => {
-            count.reason = reason;
-            return Ok(());
-        }
-    };
-    let (Optima { whole, parts, standings, .. }, optimum) = (&*optima, optima.bound());
-    count.value = Some(optimum as u64);
-    let symmetries = symmetries(query, distinct, whole)?;
-
-    // Burnside: the classes are the average number of solutions that a symmetry leaves in place.
-    let group_size = BigUint::from(symmetries.len() + 1);
-    let mut fixed = BigUint::from(1_u8);
-    for (index, (part, standing)) in parts.iter().zip(standings).enumerate() {
-        let (cover, weights) = (&part.cover, &standing.weights);
-        let counted =
-            method.count(Census { cover, weights, target: standing.bound, settings, watch })?;
-        fixed *= counted.solutions;
-        count.engine = counted.engine;
-        if index + 1 == parts.len() {
-            count.solutions = fixed.div_ceil(&group_size);
-        }
-        if !counted.is_complete {
-            return Err(Error::Stopped);
-        } else if fixed == BigUint::ZERO {
-            return Ok(());
-        }
-    }
-    for images in &symmetries {
-        drop(watch.claim(3 * whole.cover.bytes(), "the symmetric solutions")?);
-        let orbits = orbits(&whole.cover, images);
-        let (options, items) = (0..orbits.option_count() as u32, 0..orbits.items.len() as u32);
-        let cover = &Cutter::new(&orbits, watch)
-            .cut(options.collect(), items, |sides| Some(Scan::narrow(sides)))?
-            .cover;
-        method.admit(cover)?;
-        let counted = method.count(Census {
-            cover,
-            weights: &Weights::area(cover),
-            target: optimum,
-            settings,
-            watch,
-        })?;
-        if !counted.is_complete {
-            return Err(Error::Stopped);
-        }
-        fixed += counted.solutions;
-    }
-    count.solutions = fixed / group_size;
-    Ok(())
 }
 
 /// Returns the reason if one rules out all solutions.

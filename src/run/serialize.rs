@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Count, Listing, Solution};
+use super::{Count, Forecast, Listing, Solution};
 use crate::checker::Verified;
 use crate::checker::certificates::audit::Audit;
 use crate::engine::Stats;
@@ -95,10 +95,23 @@ record!(
         value: count.value,
         engine: count.engine,
         lacked_memory: count.lacked_memory,
+        cross_check: count.cross_check,
         seconds: seconds(count.time),
         [reason]: count.reason,
+        [reached_limit]: count.reached_limit.then_some(true),
     }
 );
+
+record!(Forecast, |forecast| {
+    schema: SCHEMA,
+    estimated_count: forecast.solutions,
+    estimated_count_error: forecast.solutions_error,
+    estimated_seconds: forecast.seconds,
+    estimated_seconds_error: forecast.seconds_error,
+    samples: forecast.samples,
+    value: forecast.value,
+    seconds: seconds(forecast.time),
+});
 
 record!(Listing, |listing| {
     schema: SCHEMA,

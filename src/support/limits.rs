@@ -42,6 +42,13 @@ pub enum Progress {
     },
     /// This many solutions were found so far.
     Solutions(u64),
+    /// So much of a long count is done. It starts again for each region and each symmetry.
+    Parts {
+        /// The finished parts, with those of earlier runs.
+        done: u64,
+        /// All parts, or all of this shard.
+        all: u64,
+    },
 }
 
 pub(super) type Listener = Arc<dyn Fn(Progress) + Send + Sync>;
@@ -119,6 +126,11 @@ impl Limits {
 
     pub(crate) fn without_time(&self) -> Self {
         Self { time: None, ..self.clone() }
+    }
+
+    /// For a turn of at most `time` within the call that `watch` is for.
+    pub(crate) fn within(&self, time: Duration, watch: &Watch) -> Self {
+        self.clone().time(watch.time_left().map_or(time, |left| left.min(time)))
     }
 
     /// Starts the clock.

@@ -2,6 +2,7 @@
 
 mod certificates;
 mod checking;
+mod counts;
 mod exports;
 mod files;
 mod findings;

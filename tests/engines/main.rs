@@ -3,6 +3,7 @@
 mod counts;
 mod dominoes;
 mod model;
+mod plans;
 mod plugins;
 mod properties;
 mod published;

@@ -11,9 +11,11 @@ mod incidence;
 mod memo;
 mod plain;
 mod sparse;
+mod tree;
 
 pub(crate) use estimate::{Estimate, estimate};
 pub(crate) use memo::Memo;
+pub(crate) use tree::{Step, Tree};
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -23,9 +25,10 @@ use crate::bound::Weights;
 use crate::cover::Cover;
 use crate::engine::census::{Census, Counted, Visit};
 use crate::engine::classes::Classes;
+use crate::engine::plan::{USUAL_PARTS, count_in_parts};
 use crate::engine::relax::Relaxer;
 use crate::engine::{Engine, Method, Proof, Shortcut, Task};
-use crate::support::{Result, Watch, Work};
+use crate::support::{Error, Result, Watch, Work};
 
 /// The relaxation's work before the search starts.
 const LP_WORK: Work = Work::steps(50_000_000);
@@ -36,6 +39,8 @@ const NODES_PER_CHECK: usize = 64;
 const SUBTREES_PER_THREAD: usize = 128;
 /// Every thread walks the top of the tree, so that must stay small however many there are.
 const MAX_SUBTREES: usize = 1024;
+/// About a second. A search with more for each thread goes by parts, which show its progress.
+const LONG_WORK: f64 = 5e6;
 
 /// Is shown each solution, and answers with the least value that is still wanted.
 pub(crate) type Visitor<'a> = &'a mut dyn FnMut(&[u32]) -> Result<i64>;
@@ -52,7 +57,7 @@ impl Method for Dlx {
     }
 
     fn each(&self, census: Census, visit: Visit) -> Result<()> {
-        each(census, None, visit)
+        each_below(census, &[], None, visit)
     }
 
     fn optimise(&self, task: Task) -> Result<()> {
@@ -67,9 +72,18 @@ impl Method for Dlx {
 }
 
 pub(crate) fn count(classes: &Classes) -> Result<Counted> {
+    let threads = classes.whole().watch.threads;
+    if classes.work().is_ok_and(|work| work > LONG_WORK * threads as f64) {
+        match count_in_parts(classes, USUAL_PARTS.max(SUBTREES_PER_THREAD * threads)) {
+            Err(Error::Stopped | Error::TooLarge(_)) => {}
+            other => return other,
+        }
+    }
     classes.count(Engine::Dlx, |census| {
         let (threads, sharing) = (census.watch.threads, Sharing::new(census.watch.threads));
-        (threads, move |census: Census, visit: Visit| each(census, sharing.as_ref(), visit))
+        (threads, move |census: Census, visit: Visit| {
+            each_below(census, &[], sharing.as_ref(), visit)
+        })
     })
 }
 
@@ -80,9 +94,17 @@ fn is_exact(cover: &Cover) -> bool {
         && cover.options.iter().all(|items| items.iter().any(is_required))
 }
 
-fn each(census: Census, sharing: Option<&Sharing>, visit: Visit) -> Result<()> {
+/// Shows the solutions in the subtree that `path` leads to.
+pub(crate) fn each_below(
+    census: Census,
+    path: &[Step],
+    sharing: Option<&Sharing>,
+    visit: Visit,
+) -> Result<()> {
     let Census { cover, weights, target, watch, .. } = census;
-    search(cover, weights, target, sharing, watch, &mut |chosen| visit(chosen).map(|()| target))
+    search_below(cover, weights, path, target, sharing, watch, &mut |chosen| {
+        visit(chosen).map(|()| target)
+    })
 }
 
 /// Spends the work since the last call.
@@ -131,6 +153,18 @@ struct Frame {
 pub(crate) fn search(
     cover: &Cover,
     weights: &Weights,
+    target: i64,
+    sharing: Option<&Sharing>,
+    watch: &Watch,
+    visit: Visitor,
+) -> Result<()> {
+    search_below(cover, weights, &[], target, sharing, watch, visit)
+}
+
+fn search_below(
+    cover: &Cover,
+    weights: &Weights,
+    path: &[Step],
     mut target: i64,
     sharing: Option<&Sharing>,
     watch: &Watch,
@@ -138,6 +172,7 @@ pub(crate) fn search(
 ) -> Result<()> {
     drop(watch.claim(2 * cover.bytes(), "the search")?);
     let mut state = Sparse::new(cover, weights);
+    path.iter().for_each(|&(item, index)| state.choose(item as usize, index as usize));
     let mut dense = Dense::new(cover, watch);
     let mut frames: Vec<Frame> = Vec::new();
     let claim = || sharing.map_or(0, |sharing| sharing.next.fetch_add(1, Ordering::Relaxed));

@@ -1,0 +1,59 @@
+//! The reference's own count of a small problem.
+
+use num_bigint::BigUint;
+
+use super::CrossCheck;
+use super::query::Query;
+use crate::puzzle::Goal;
+use crate::reference::{self, Next};
+
+/// A millisecond or two.
+const STEPS: u64 = 20_000;
+/// Building a solution costs many steps.
+const MAX_SOLUTIONS: u64 = 1000;
+/// The reference takes longer than that to set up a larger problem.
+const MAX_BYTES: usize = 100_000;
+
+/// What it makes of there being so many `solutions`, with this `value` and none with more.
+pub(super) fn cross_check(query: Query, solutions: &BigUint, value: Option<u64>) -> CrossCheck {
+    let is_wanted = query.settings.cross_check && query.settings.method().is_some();
+    let is_small = |&ours: &u64| {
+        is_wanted && ours <= MAX_SOLUTIONS && reference::bytes(query.problem) <= MAX_BYTES
+    };
+    let Some(ours) = u64::try_from(solutions).ok().filter(is_small) else {
+        return CrossCheck::Skipped;
+    };
+    let optimum = value.filter(|_| query.problem.goal() != Goal::Tile);
+    let (floor, mut theirs, mut is_refuted) = (optimum.unwrap_or(0), 0, false);
+    // Sifting for added constraints costs many steps too.
+    let steps = if query.added.stated.is_empty() { STEPS } else { STEPS / 10 };
+    let ended = query.each_by_reference(floor, Some(steps), &mut |_, value| {
+        theirs += 1;
+        is_refuted = theirs > ours || optimum.is_some_and(|optimum| value > optimum);
+        if is_refuted { Next::Stop } else { Next::AtLeast(floor) }
+    });
+    match ended {
+        _ if is_refuted => CrossCheck::Disagreed,
+        Ok(()) if theirs < ours => CrossCheck::Disagreed,
+        Ok(()) => CrossCheck::Agreed,
+        Err(_) => CrossCheck::Skipped,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Limits, Puzzle, Settings, input};
+
+    #[test]
+    fn a_wrong_count_or_value_is_contradicted() {
+        let pieces = input::pieces(&["##".into()]).unwrap();
+        let problem = Puzzle::new(input::board("1x5").unwrap(), pieces).unwrap().into();
+        let (settings, watch) = (Settings::default(), Limits::default().start());
+        let check = |count: u8, value| {
+            cross_check(Query::new(&problem, &settings, &watch), &count.into(), Some(value))
+        };
+        assert_eq!(check(3, 2), CrossCheck::Agreed);
+        assert_eq!([check(2, 2), check(4, 2), check(7, 1)], [CrossCheck::Disagreed; 3]);
+    }
+}

@@ -1,0 +1,254 @@
+//! The folder in which a count keeps its finished work.
+//!
+//! Each run adds lines to a file of its own, so runs need no locks. A line holds one fact under a
+//! digest of all that the fact depends on, and counts only if its checksum is right.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use md5::{Digest, Md5};
+use serde::{Deserialize, Serialize};
+
+use super::Distinct;
+use crate::input;
+use crate::puzzle::Problem;
+use crate::render::visible;
+use crate::support::{Error, Result};
+
+const FORMAT: &str = "polycover count state";
+const VERSION: u32 = 1;
+const MANIFEST: &str = "state.json";
+const DRAFT: &str = ".polycover-state-";
+const LOG: (&str, &str) = ("done-", ".log");
+/// A line survives a kill as soon as it is written, and a loss of power after this.
+const SYNC_PERIOD: Duration = Duration::from_secs(2);
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    format: String,
+    version: u32,
+    #[serde(default)]
+    distinct: String,
+    /// A digest of each case.
+    #[serde(default)]
+    cases: Vec<String>,
+}
+
+/// A folder that keeps the finished parts of counts, so that they outlive a process.
+///
+/// Any number of processes may use one folder at once.
+///
+/// ```
+/// use polycover::{Distinct, Goal, Limits, Puzzle, Settings, Shard, State, input};
+///
+/// let dominoes = Puzzle::new(input::board("6x6")?, input::pieces(&["##".into()])?)?;
+/// let problem = dominoes.with_goal(Goal::Tile).into();
+/// let (folder, settings, limits) = (tempfile::tempdir()?, Settings::default(), Limits::default());
+///
+/// let state = State::open(folder.path(), [&problem], Distinct::All)?.with_parts(10);
+/// assert!(state.count_shard(&problem, Shard::new(1, 2)?, &settings, &limits)?.is_complete);
+///
+/// let state = State::open(folder.path(), [&problem], Distinct::All)?;
+/// assert_eq!(state.count(&problem, &settings, &limits)?.to_string(), "6728");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct State {
+    folder: PathBuf,
+    cases: Vec<String>,
+    pub(super) distinct: Distinct,
+    pub(super) parts: Option<usize>,
+    damaged: usize,
+    facts: Mutex<BTreeMap<String, String>>,
+    /// This run's file once it has one, and when that last reached the disk.
+    log: Mutex<Option<(File, Instant)>>,
+}
+
+impl State {
+    /// Opens or makes the folder for counting `problems`. One that holds anything else is refused.
+    pub fn open<'a>(
+        folder: impl AsRef<Path>,
+        problems: impl IntoIterator<Item = &'a Problem>,
+        distinct: Distinct,
+    ) -> Result<Self> {
+        let mut state = Self {
+            folder: folder.as_ref().into(),
+            cases: problems.into_iter().map(identity).collect::<Result<_>>()?,
+            distinct,
+            parts: None,
+            damaged: 0,
+            facts: Mutex::default(),
+            log: Mutex::default(),
+        };
+        state.claim()?;
+        for name in state.names()? {
+            if name.starts_with(LOG.0) && name.ends_with(LOG.1) {
+                state.read(&state.folder.join(name))?;
+            }
+        }
+        state.cases.sort_unstable();
+        Ok(state)
+    }
+
+    /// Cuts each search that has no plan yet into about this many parts, without first trying to
+    /// count it whole. By default the number suits the search.
+    pub fn with_parts(self, parts: usize) -> Self {
+        Self { parts: Some(parts), ..self }
+    }
+
+    /// How many lines were damaged when the folder was opened. Their work is done again.
+    pub fn damaged_records(&self) -> usize {
+        self.damaged
+    }
+
+    fn refusal(&self, cause: &str) -> Error {
+        let folder = visible(&self.folder.to_string_lossy());
+        Error::Invalid(format!("the state folder {folder} {cause}; choose another folder"))
+    }
+
+    fn names(&self) -> Result<Vec<String>> {
+        let name =
+            |entry: io::Result<fs::DirEntry>| Ok(entry?.file_name().to_string_lossy().into());
+        let names = fs::read_dir(&self.folder).and_then(|entries| entries.map(name).collect());
+        names.map_err(|error| Error::io(&self.folder, error))
+    }
+
+    /// Of runs that start together, one writes the manifest and all read it.
+    fn claim(&self) -> Result<()> {
+        let (path, distinct) = (self.folder.join(MANIFEST), format!("{:?}", self.distinct));
+        let cases = self.cases.clone();
+        let own = Manifest { format: FORMAT.into(), version: VERSION, distinct, cases };
+        if self.folder.as_os_str().is_empty() || self.folder.is_file() {
+            return Err(self.refusal("is not a folder"));
+        }
+        fs::create_dir_all(&self.folder).map_err(|error| Error::io(&self.folder, error))?;
+        let is_empty = self.names()?.iter().all(|name| name.starts_with(DRAFT));
+        if is_empty {
+            let write = || {
+                let mut draft = new_file(DRAFT, "").tempfile_in(&self.folder)?;
+                draft.write_all((serde_json::to_string_pretty(&own)? + "\n").as_bytes())?;
+                draft.as_file().sync_all()?;
+                match draft.persist_noclobber(&path) {
+                    Err(lost) if lost.error.kind() != ErrorKind::AlreadyExists => Err(lost.error),
+                    _ => Ok(()),
+                }
+            };
+            write().map_err(|error| Error::io(&path, error))?;
+        } else if !path.is_file() {
+            return Err(self.refusal("holds other files"));
+        }
+        let text = fs::read(&path).map_err(|error| Error::io(&path, error))?;
+        let cause =
+            match serde_json::from_slice(&text).ok().filter(|it: &Manifest| it.format == FORMAT) {
+                None => format!("has a {MANIFEST} that is damaged or not polycover's"),
+                Some(Manifest { version, .. }) if version != VERSION => {
+                    format!("has version {version}, and this polycover reads version {VERSION}")
+                }
+                Some(found) if found.cases != own.cases => "belongs to another problem".into(),
+                Some(found) if found.distinct != own.distinct => {
+                    "belongs to a count that treats symmetric solutions differently".into()
+                }
+                Some(_) => return Ok(()),
+            };
+        Err(self.refusal(&cause))
+    }
+
+    fn read(&mut self, path: &Path) -> Result<()> {
+        let bytes = fs::read(path).map_err(|error| Error::io(path, error))?;
+        // A last line without its end is still being written, or was cut by a kill.
+        let text = String::from_utf8_lossy(&bytes);
+        for line in text.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n')) {
+            let sound = line.rsplit_once(' ').filter(|(fact, sum)| digest(fact) == *sum);
+            match sound.and_then(|(fact, _)| fact.split_once(" = ")) {
+                Some((key, value)) => self.learn(key, value)?,
+                None => self.damaged += 1,
+            }
+        }
+        Ok(())
+    }
+
+    /// The first word of a value is the same in every run. The rest tells how it was found.
+    fn learn(&self, key: &str, value: &str) -> Result<()> {
+        let mut facts = self.facts.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = facts.entry(key.into()).or_insert_with(|| value.into());
+        if known.split(' ').next() == value.split(' ').next() {
+            return Ok(());
+        }
+        let both = format!("{key} is both {known} and {value} in {}", self.folder.display());
+        Err(Error::Rejected(visible(&both)))
+    }
+
+    /// The digest of one of the problems that the folder was opened for.
+    pub(super) fn case(&self, problem: &Problem) -> Result<String> {
+        let case = identity(problem)?;
+        let is_known = self.cases.binary_search(&case).is_ok();
+        is_known.then_some(case).ok_or_else(|| self.refusal("belongs to another problem"))
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<String> {
+        self.facts.lock().unwrap_or_else(PoisonError::into_inner).get(key).cloned()
+    }
+
+    /// The rest of each key that starts with `prefix`, and its value.
+    pub(super) fn under(&self, prefix: &str) -> Vec<(String, String)> {
+        let facts = self.facts.lock().unwrap_or_else(PoisonError::into_inner);
+        let own = |(key, value): (&String, &String)| {
+            Some((key.strip_prefix(prefix)?.to_owned(), value.clone()))
+        };
+        facts.range(prefix.to_owned()..).map_while(own).collect()
+    }
+
+    pub(super) fn put(&self, key: &str, value: &str) -> Result<()> {
+        self.learn(key, value)?;
+        let fact = format!("{key} = {value}");
+        let line = format!("{fact} {}\n", digest(&fact));
+        let mut log = self.log.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut append = || {
+            let (file, synced) = match &mut *log {
+                Some(open) => open,
+                None => {
+                    let (file, _) = new_file(LOG.0, LOG.1).tempfile_in(&self.folder)?.keep()?;
+                    log.insert((file, Instant::now()))
+                }
+            };
+            file.write_all(line.as_bytes())?;
+            if synced.elapsed() > SYNC_PERIOD {
+                file.sync_data()?;
+                *synced = Instant::now();
+            }
+            Ok(())
+        };
+        append().map_err(|error| Error::io(&self.folder, error))
+    }
+}
+
+/// For a file with a name of its own, and the usual permissions.
+fn new_file<'a>(prefix: &'a str, suffix: &'a str) -> tempfile::Builder<'a, 'a> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(prefix).suffix(suffix).rand_bytes(12);
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    builder
+}
+
+fn identity(problem: &Problem) -> Result<String> {
+    let (_, text) = input::write(std::slice::from_ref(problem))?;
+    Ok(digest(&format!("{}\n{text}", problem.goal().name())))
+}
+
+fn digest(text: &str) -> String {
+    hex(Md5::new_with_prefix(text))
+}
+
+/// The same on every machine.
+pub(super) fn digest_of_numbers(numbers: impl Iterator<Item = u64>) -> String {
+    hex(numbers.fold(Md5::new(), |digest, number| digest.chain_update(number.to_le_bytes())))
+}
+
+fn hex(digest: Md5) -> String {
+    format!("{:032x}", u128::from_be_bytes(digest.finalize().into()))
+}

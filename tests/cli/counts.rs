@@ -1,11 +1,12 @@
 //! Counts that are kept, shared out, estimated and limited. Domino counts are OEIS A099390.
 
-use std::fs;
 use std::time::Duration;
+
+use polycover::{Distinct, Goal, Limits, Puzzle, Settings, Shard, State, input};
 
 use crate::{Desk, records};
 
-/// A search of many parts.
+/// A search that is just long enough for a plan.
 const SEARCH: &str = "count --board 7x8 --piece domino --engine dlx --state kept";
 const SOLUTIONS: &str = "1292697\n";
 
@@ -21,11 +22,19 @@ fn lines(desk: &Desk, kind: &str) -> Vec<String> {
 #[test]
 fn a_count_that_is_killed_again_and_again_is_exact() {
     let (desk, mut random) = (Desk::new(), oorandom::Rand32::new(7));
-    fs::create_dir(desk.path("kept")).unwrap();
+    // So small a count has many parts only if the library plans it.
+    let (board, pieces) =
+        (input::board("6x8").unwrap(), input::pieces(&["domino".into()]).unwrap());
+    let problem = Puzzle::new(board, pieces).unwrap().with_goal(Goal::Tile).into();
+    let state = State::open(desk.path("kept"), [&problem], Distinct::All).unwrap().with_parts(200);
+    let shard = Shard::new(1, 100).unwrap();
+    state.count_shard(&problem, shard, &Settings::default(), &Limits::default()).unwrap();
+    let (count, planned) =
+        ("count --board 6x8 --piece domino --state kept", lines(&desk, "part").len());
     for threads in [1, 3, 2, 1, 4] {
-        let before = desk.names_in("kept").len().max(1);
+        let before = desk.names_in("kept").len();
         let mut child =
-            desk.command(&format!("polycover {SEARCH} --threads {threads}")).spawn().unwrap();
+            desk.command(&format!("polycover {count} --threads {threads}")).spawn().unwrap();
         while desk.names_in("kept").len() <= before && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(2));
         }
@@ -33,10 +42,10 @@ fn a_count_that_is_killed_again_and_again_is_exact() {
         child.kill().unwrap();
         child.wait().unwrap();
     }
-    assert!(!lines(&desk, "part").is_empty());
-    assert_eq!(desk.ok(SEARCH), SOLUTIONS);
+    assert!(lines(&desk, "part").len() > planned);
+    assert_eq!(desk.ok(count), "167089\n");
     let files = desk.names_in("kept");
-    assert_eq!((desk.ok(SEARCH), desk.names_in("kept")), (SOLUTIONS.into(), files));
+    assert_eq!((desk.ok(count), desk.names_in("kept")), ("167089\n".into(), files));
 }
 
 /// The shards have done each part of one plan once.

@@ -91,7 +91,7 @@ def run_polycover(program: str, suite: str, text: str, limit: float) -> Run:
         return Run(seconds, None, True)
     if ended.returncode != 0:
         sys.exit(ended.stderr)
-    answer = ended.stdout if suite == "count" else bool(json.loads(ended.stdout)["placements"])
+    answer = ended.stdout if suite == "count" else bool(json.loads(ended.stdout)["pieces"])
     return Run(seconds, int(answer), False)
 
 

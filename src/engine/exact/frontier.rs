@@ -42,7 +42,7 @@ impl Method for Frontier {
         let counted = |solutions, is_complete| {
             Ok(Counted { solutions, is_complete, engine: Engine::Frontier })
         };
-        match sweep.count(target, sweep.max_width(watch), watch) {
+        match sweep.count(target, usize::MAX, watch) {
             Ok(Ok(solutions)) => counted(solutions, true),
             Err(Error::Stopped) => counted(BigUint::ZERO, false),
             _ => Err(Error::TooLarge(

@@ -1,6 +1,6 @@
 //! A window of bits. Short windows are arrays, so that their loops unroll; long ones are boxed.
 
-pub(super) trait Bits: Clone + Eq + AsRef<[u64]> + AsMut<[u64]> {
+pub(super) trait Bits: Clone + Eq + Send + Sync + AsRef<[u64]> + AsMut<[u64]> {
     fn zero(words: usize) -> Self;
 
     #[inline(always)]
@@ -56,11 +56,16 @@ pub(super) trait Bits: Clone + Eq + AsRef<[u64]> + AsMut<[u64]> {
 
     #[inline(always)]
     fn hash(&self, seed: u64) -> u64 {
-        self.as_ref().iter().fold(seed, |hash, &word| {
-            let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
-            (product >> 64) as u64 ^ product as u64
-        })
+        hash(self.as_ref(), seed)
     }
+}
+
+#[inline(always)]
+pub(super) fn hash(words: &[u64], seed: u64) -> u64 {
+    words.iter().fold(seed, |hash, &word| {
+        let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+        (product >> 64) as u64 ^ product as u64
+    })
 }
 
 impl<const WORDS: usize> Bits for [u64; WORDS] {

@@ -6,23 +6,31 @@ use std::ops::Range;
 
 use super::Sweep;
 use super::bits::Bits;
-use super::layer::Frontier;
+use super::tallies::Tallies;
 use super::trail::NONE;
 
-/// A charge that a choice makes due if some of `hit` is still open and none of `rest` is.
-pub(super) struct Risk<B> {
-    pub(super) hit: B,
-    pub(super) rest: B,
+/// All that the future of a partial packing depends on.
+pub(super) struct State<B> {
+    /// Bit 0 is the layer's first option.
+    pub(super) blocked: B,
+    pub(super) tallies: u64,
     pub(super) waste: i64,
+}
+
+/// A charge that a choice makes due if some of `hit` is still open and none of `rest` is.
+struct Risk<B> {
+    hit: B,
+    rest: B,
+    waste: i64,
 }
 
 pub(super) struct Choice<'a, B> {
     /// Or [`NONE`].
     pub(super) option: u32,
-    pub(super) blocks: B,
-    pub(super) tallies: &'a [u32],
-    pub(super) excess: i64,
-    pub(super) risks: Range<usize>,
+    blocks: B,
+    tallies: &'a [u32],
+    excess: i64,
+    risks: Range<usize>,
 }
 
 pub(super) struct Choices<'a, B> {
@@ -33,7 +41,7 @@ pub(super) struct Choices<'a, B> {
     in_window: Vec<(B, i64)>,
     next_charge: usize,
     pub(super) choices: Vec<Choice<'a, B>>,
-    pub(super) risks: Vec<Risk<B>>,
+    risks: Vec<Risk<B>>,
 }
 
 impl<'a, B: Bits> Choices<'a, B> {
@@ -48,9 +56,10 @@ impl<'a, B: Bits> Choices<'a, B> {
         bits
     }
 
-    /// Prepares the layer that starts at option `start`, which must lie past the last one.
+    /// Prepares the layer that starts at option `start`, which must lie past the last one. Some of
+    /// its frontiers block the options in `ever`, and all of them those in `always`.
     #[inline(always)]
-    pub(super) fn prepare<W>(&mut self, start: usize, layer: &[Frontier<B, W>]) {
+    pub(super) fn prepare(&mut self, start: usize, (ever, always): (B, B)) {
         let Sweep { cover, weights, charges, layer_of, reach, .. } = self.sweep;
         let zero = B::zero(self.sweep.words());
         let passed = start - std::mem::replace(&mut self.start, start);
@@ -65,11 +74,6 @@ impl<'a, B: Bits> Choices<'a, B> {
             self.next_charge += 1;
         }
 
-        let (mut ever, mut always) = (zero.clone(), layer[0].blocked.clone());
-        for frontier in layer {
-            ever = ever.combined(&frontier.blocked, |a, b| a | b);
-            always = always.combined(&frontier.blocked, |a, b| a & b);
-        }
         self.choices.clear();
         self.risks.clear();
         let count = layer_of[start..].iter().take_while(|&&first| first as usize == start).count();
@@ -100,5 +104,37 @@ impl<'a, B: Bits> Choices<'a, B> {
             let risks = first_risk..self.risks.len();
             self.choices.push(Choice { option, blocks, tallies, excess, risks });
         }
+    }
+
+    /// The state after `choice`, and the first option of its layer, unless it breaks a limit.
+    #[inline(always)]
+    pub(super) fn follow(
+        &self,
+        parent: &State<B>,
+        choice: &Choice<B>,
+        counters: &Tallies,
+        budget: i64,
+    ) -> Option<(State<B>, usize)> {
+        let mut waste = parent.waste + choice.excess;
+        let is_blocked =
+            choice.option != NONE && parent.blocked.has(choice.option as usize - self.start);
+        if is_blocked || waste > budget {
+            return None;
+        }
+        let tallies = counters.add(parent.tallies, choice.tallies)?;
+        for risk in &self.risks[choice.risks.clone()] {
+            let is_due =
+                risk.rest.is_within(&parent.blocked) & !risk.hit.is_within(&parent.blocked);
+            waste = waste.saturating_add(risk.waste & -i64::from(is_due));
+        }
+        if waste > budget {
+            return None;
+        }
+        let mut blocked = parent.blocked.combined(&choice.blocks, |a, b| a | b);
+        let layer_of = &self.sweep.layer_of;
+        let next =
+            layer_of.get(self.start + blocked.first_gap()).map_or(layer_of.len(), |&o| o as usize);
+        blocked.advance(next - self.start);
+        Some((State { blocked, tallies, waste }, next))
     }
 }

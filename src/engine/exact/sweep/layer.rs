@@ -1,26 +1,20 @@
 //! The frontiers whose first open option has one anchor: merging equals, and keeping the best.
 
 use super::bits::Bits;
-use super::record::Record;
+use super::choices::State;
+use super::trail::Step;
 
-pub(super) struct Frontier<B, W> {
-    /// Bit 0 is the layer's first option.
-    pub(super) blocked: B,
-    pub(super) tallies: u64,
-    pub(super) waste: i64,
-    pub(super) ways: W,
+pub(super) struct Frontier<B> {
+    pub(super) state: State<B>,
+    pub(super) last: Step,
     /// Also orders frontiers of equal waste.
     pub(super) hash: u32,
     pub(super) is_guide: bool,
 }
 
-/// Keeps one of each set of equal frontiers, with the ways that waste least.
+/// Keeps one of each set of equal frontiers, with a way that wastes least.
 #[inline(always)]
-pub(super) fn merge<B: Bits, R: Record>(
-    layer: &mut Vec<Frontier<B, R::Ways>>,
-    slots: &mut Vec<u64>,
-    seed: u64,
-) {
+pub(super) fn merge<B: Bits>(layer: &mut Vec<Frontier<B>>, slots: &mut Vec<u64>, seed: u64) {
     // A slot holds a hash and an index, so that most misses never touch a frontier.
     const EMPTY: u64 = u64::MAX;
     let mask = (2 * layer.len()).next_power_of_two() - 1;
@@ -39,16 +33,14 @@ pub(super) fn merge<B: Bits, R: Record>(
             }
             if (slots[slot] >> 32) as u32 == hash {
                 let (earlier, later) = layer.split_at_mut(index);
-                let (old, new) = (&mut earlier[slots[slot] as u32 as usize], &mut later[0]);
-                if old.blocked == new.blocked && old.tallies == new.tallies {
+                let (old, new) = (&mut earlier[slots[slot] as u32 as usize], &later[0]);
+                if old.state.blocked == new.state.blocked && old.state.tallies == new.state.tallies
+                {
                     old.is_guide |= new.is_guide;
-                    if new.waste <= old.waste {
-                        let ways = std::mem::replace(&mut new.ways, R::root());
-                        if std::mem::replace(&mut old.waste, new.waste) == new.waste {
-                            R::join(&mut old.ways, ways, seed);
-                        } else {
-                            old.ways = ways;
-                        }
+                    if new.state.waste < old.state.waste {
+                        (old.state.waste, old.last) = (new.state.waste, new.last);
+                    } else if new.state.waste == old.state.waste {
+                        old.last.join(new.last, seed);
                     }
                     break;
                 }
@@ -60,9 +52,9 @@ pub(super) fn merge<B: Bits, R: Record>(
 }
 
 /// Cuts the layer down to `width`, and returns the least waste that was dropped.
-pub(super) fn narrow<B, W>(layer: &mut Vec<Frontier<B, W>>, width: usize) -> i64 {
-    let rank = |frontier: &Frontier<B, W>| (!frontier.is_guide, frontier.waste, frontier.hash);
-    let least_dropped = layer.select_nth_unstable_by_key(width, rank).1.waste;
+pub(super) fn narrow<B>(layer: &mut Vec<Frontier<B>>, width: usize) -> i64 {
+    let rank = |frontier: &Frontier<B>| (!frontier.is_guide, frontier.state.waste, frontier.hash);
+    let least_dropped = layer.select_nth_unstable_by_key(width, rank).1.state.waste;
     layer.truncate(width);
     least_dropped
 }

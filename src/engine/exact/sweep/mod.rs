@@ -10,24 +10,40 @@
 mod allowance;
 mod bits;
 mod choices;
+mod count;
 mod layer;
-mod record;
 mod run;
+mod table;
 mod tallies;
 mod trail;
 
 use num_bigint::BigUint;
 
-use self::record::{Counting, Record};
+use self::bits::Bits;
+use self::choices::State;
+use self::count::count;
 use self::run::run;
 use self::tallies::Tallies;
-use self::trail::Trail;
 use crate::bound::Weights;
 use crate::cover::Cover;
 use crate::support::{Error, Result, Watch, Work};
 
 /// The frontiers that wait in later layers, per frontier of the width.
 const WAITING_PER_KEPT: usize = 6;
+
+/// The instance of a function over [`Bits`] that suits a window of so many words.
+macro_rules! sized {
+    ($function:ident, $words:expr) => {
+        match $words {
+            0..=1 => $function::<[u64; 1]>,
+            2 => $function::<[u64; 2]>,
+            3..=4 => $function::<[u64; 4]>,
+            5..=8 => $function::<[u64; 8]>,
+            9..=16 => $function::<[u64; 16]>,
+            _ => $function::<Box<[u64]>>,
+        }
+    };
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
@@ -125,16 +141,13 @@ impl<'a> Sweep<'a> {
 
     /// The best solution that the sweep finds. [`Error::TooLarge`] if it outgrows its memory.
     pub(crate) fn pack(&self, request: Request, watch: &Watch) -> Result<Outcome<Vec<u32>>> {
-        let mut trail = Trail::new();
         // A guide need not use interchangeable pieces in their order.
         let tallies = if request.guide.is_some() {
             self.tallies.clone()
         } else {
             self.tallies.in_order(self.cover)
         };
-        let Outcome { best, bound, work, reached } =
-            self.run(&mut trail, &tallies, request, watch)?;
-        Ok(Outcome { best: best.map(|last| trail.options(last)), bound, work, reached })
+        sized!(run, self.words())(self, &tallies, request, watch)
     }
 
     /// The number of best solutions if they reach `target`, or the work that it took to find that
@@ -145,27 +158,22 @@ impl<'a> Sweep<'a> {
         width: usize,
         watch: &Watch,
     ) -> Result<Result<BigUint, Work>> {
-        let request = Request { target, width, only_complete: true, guide: None, seed: 0 };
-        let Outcome { best, reached, work, .. } =
-            self.run(&mut Counting, &self.tallies, request, watch)?;
-        Ok((reached == 1.0).then(|| best.map(BigUint::from).unwrap_or_default()).ok_or(work))
+        sized!(count, self.words())(self, self.weights.budget(target), width, watch)
     }
 
-    fn run<R: Record>(
-        &self,
-        record: &mut R,
-        tallies: &Tallies,
-        request: Request,
-        watch: &Watch,
-    ) -> Result<Outcome<R::Ways>> {
-        let run = match self.words() {
-            0..=1 => run::<[u64; 1], R>,
-            2 => run::<[u64; 2], R>,
-            3..=4 => run::<[u64; 4], R>,
-            5..=8 => run::<[u64; 8], R>,
-            9..=16 => run::<[u64; 16], R>,
-            _ => run::<Box<[u64]>, R>,
-        };
-        run(self, record, tallies, request, watch)
+    /// Before any choice, all that no option reaches is waste.
+    fn root<B: Bits>(&self) -> State<B> {
+        let dead = self.charges.iter().take_while(|charge| charge.options.is_empty());
+        let waste = dead.fold(0_i64, |sum, charge| sum.saturating_add(charge.waste));
+        State { blocked: B::zero(self.words()), tallies: 0, waste }
+    }
+
+    /// The waste of the tallies, which is known only at the end. `None` if one is not met.
+    fn idle_weight(&self, word: u64) -> Option<i64> {
+        let weights = &self.weights.items()[self.cover.cells..];
+        let idle = self.tallies.read(word).zip(weights).map(|((item, used), &weight)| {
+            weight * (i64::from(if weight > 0 { item.max } else { item.min }) - i64::from(used))
+        });
+        self.tallies.are_met(word).then(|| idle.sum())
     }
 }

@@ -1,7 +1,6 @@
 //! The choices that led to each frontier, as a tree that shares common beginnings.
 
 use super::bits::Bits;
-use super::record::Record;
 
 /// The root of the tree, and "no option".
 pub(super) const NONE: u32 = u32::MAX;
@@ -11,6 +10,23 @@ pub(super) const NONE: u32 = u32::MAX;
 pub(super) struct Step {
     parent: u32,
     option: u32,
+}
+
+impl Step {
+    pub(super) const ROOT: Self = Self { parent: NONE, option: NONE };
+
+    #[inline]
+    pub(super) fn then(self, option: u32) -> Self {
+        Self { option, ..self }
+    }
+
+    /// Chance decides, so that repeated sweeps drift between packings of equal value.
+    #[inline]
+    pub(super) fn join(&mut self, other: Self, seed: u64) {
+        if [u64::from(other.parent)].hash(seed) & 1 == 1 {
+            *self = other;
+        }
+    }
 }
 
 pub(super) struct Trail {
@@ -32,43 +48,23 @@ impl Trail {
         options.reverse();
         options
     }
-}
-
-impl Record for Trail {
-    type Ways = Step;
-
-    fn root() -> Step {
-        Step { parent: NONE, option: NONE }
-    }
 
     /// Steps are numbered in 32 bits, so more of them must not fit any limit.
-    fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         if self.steps.len() < (NONE / 2) as usize { 12 * self.steps.len() } else { usize::MAX / 4 }
     }
 
+    /// Called once on a frontier that is kept, before its choices.
     #[inline]
-    fn keep(&mut self, last: &mut Step) {
+    pub(super) fn keep(&mut self, last: &mut Step) {
         if last.option != NONE {
             self.steps.push(*last);
             *last = Step { parent: self.steps.len() as u32 - 1, option: NONE };
         }
     }
 
-    #[inline]
-    fn then(last: &Step, option: u32) -> Step {
-        Step { parent: last.parent, option }
-    }
-
-    /// Chance decides, so that repeated sweeps drift between packings of equal value.
-    #[inline]
-    fn join(kept: &mut Step, other: Step, seed: u64) {
-        if [u64::from(other.parent)].hash(seed) & 1 == 1 {
-            *kept = other;
-        }
-    }
-
     /// Now and then, forgets the steps that lead to no waiting frontier.
-    fn tidy<'a>(&mut self, waiting: impl Iterator<Item = &'a mut Step>) {
+    pub(super) fn tidy<'a>(&mut self, waiting: impl Iterator<Item = &'a mut Step>) {
         if self.steps.len() <= self.tidy_at {
             return;
         }

@@ -1,4 +1,4 @@
-//! The default engine: varisat first, and then whichever methods suit the cover, side by side.
+//! The default engine: varisat or the tilers first, and then whichever methods suit the cover, side by side.
 
 use super::census::{Census, Counted, Visit};
 use super::exact::dlx::{self, Dlx};
@@ -11,6 +11,7 @@ use super::heuristic::greedy::greedy;
 use super::heuristic::strips::Strips;
 use super::relax::Relaxer;
 use super::schedule::{self, Job};
+use super::tilers::{self, Tilers};
 use super::{Method, Task};
 use crate::cover::Cover;
 use crate::engine::Shortcut;
@@ -19,6 +20,13 @@ use crate::support::{Error, Result, Work};
 /// What varisat gets before the others join: about a fifth of a second.
 const FIRST_EFFORT: Effort =
     Effort { lp_work: Work::steps(20_000_000), clauses: 200_000, solver_work: Work(500_000) };
+/// What it gets before the tilers, where they suit: enough for a small puzzle.
+const GLANCE: Effort =
+    Effort { lp_work: Work::steps(1_000_000), clauses: 20_000, solver_work: Work(30_000) };
+/// What the tilers then get alone, and how many steps more for each use of an item, since the
+/// others take that long to set up.
+const HEAD_START: Work = Work(300_000);
+const HEAD_START_PER_USE: usize = 100;
 /// A sweep over the whole cover is hopeless past these sizes.
 const MAX_SWEEP_WORDS: usize = 16;
 const MAX_SWEEP_OPTIONS: usize = 60_000;
@@ -52,7 +60,17 @@ impl Method for Auto {
 fn optimise(task: Task) -> Result<()> {
     let Task { cover, ledger, watch, .. } = task;
     let mut relaxer = Relaxer::new(task);
-    if is_done(sat::optimise(task, Some(&mut relaxer), FIRST_EFFORT))? {
+    let (mut tilers, has_tilers) = (Tilers::new(task), tilers::suit(cover));
+    if has_tilers {
+        if is_done(sat::optimise(task, Some(&mut relaxer), GLANCE))? {
+            return Ok(());
+        }
+        let work = HEAD_START + Work::steps(HEAD_START_PER_USE * cover.options.size());
+        schedule::run_for(work, tilers.jobs(), watch)?;
+        watch.check()?;
+    }
+    let skips_varisat = has_tilers && tilers::is_valueless(cover);
+    if !skips_varisat && is_done(sat::optimise(task, Some(&mut relaxer), FIRST_EFFORT))? {
         return Ok(());
     }
     if task.settings.uses(Shortcut::Greedy)
@@ -82,7 +100,7 @@ fn optimise(task: Task) -> Result<()> {
         dlx::improve(Task { watch, ..task })
     });
 
-    let mut jobs: Vec<(&mut dyn Job, f64)> = Vec::new();
+    let mut jobs = tilers.jobs();
     jobs.extend(bricks.as_mut().map(|bricks| (bricks as &mut dyn Job, 1.0)));
     jobs.extend(strips.as_mut().map(|strips| (strips as &mut dyn Job, 1.0)));
     jobs.extend(filler.as_mut().map(|filler| (filler as &mut dyn Job, 3.0)));

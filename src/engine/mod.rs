@@ -14,6 +14,7 @@ mod sampling;
 mod schedule;
 mod settings;
 mod stats;
+mod tilers;
 
 pub(crate) use census::{Census, Counted, Fraction, approximate};
 pub use ledger::Proof;

@@ -4,6 +4,7 @@ mod board;
 mod components;
 mod constrain;
 mod dominance;
+mod gaps;
 mod holes;
 mod likeness;
 mod matrix;
@@ -14,8 +15,9 @@ mod orient;
 mod shortcuts;
 mod symmetry;
 
+pub(crate) use gaps::Gapped;
 pub(crate) use obstruction::{imperfection, obstruction};
-pub(crate) use orbits::orbits;
+pub(crate) use orbits::{cycles, orbits};
 pub use shortcuts::Shortcut;
 pub(crate) use shortcuts::Shortcuts;
 

@@ -160,7 +160,8 @@ impl Case<'_> {
 
     fn imbalance(&self, stripes: &Stripes, watch: &Watch) -> Option<String> {
         let cover = &self.whole.cover;
-        let is_dark = |item: u32| stripes.colour(cover.sites[item as usize]) == 0;
+        let darks: Vec<bool> = cover.sites.iter().map(|&site| stripes.colour(site) == 0).collect();
+        let is_dark = |item: u32| darks[item as usize];
         let mut shades = vec![BTreeSet::new(); self.puzzle.pieces().len()];
         for (option, &piece) in self.whole.origins.iter().enumerate() {
             watch.check_at(option).ok()?;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
+use super::first::{First, first};
 use super::prelude::{Optima, Prelude, Purpose, prelude};
 use super::query::Query;
 use super::recount::cross_check;
@@ -261,12 +262,25 @@ fn each_by_engines(
         options
     };
     let census = Census { cover: &part.cover, weights, target: *bound, settings, watch };
+    let own = |chosen: &[u32]| sorted(part.lift(chosen).collect());
+    let image = |own: &[u32], images: &[u32]| {
+        sorted(own.iter().map(|&option| images[option as usize]).collect())
+    };
+    let leads_its_class = |own: &[u32]| symmetries.iter().all(|by| *own <= *image(own, by));
+    let shown = match first(method, census, |chosen| leads_its_class(&own(chosen)))? {
+        First::NoSolution => return Ok(None),
+        First::Plain => None,
+        First::Found(chosen) => {
+            let own = own(&chosen);
+            let leader = symmetries.iter().map(|by| image(&own, by)).fold(own.clone(), Ord::min);
+            show(whole.placements(leader.clone()))?;
+            Some(leader)
+        }
+    };
     method.each(census, &mut |chosen| {
-        let own = sorted(part.lift(chosen).collect());
-        let image =
-            |images: &Vec<u32>| sorted(own.iter().map(|&option| images[option as usize]).collect());
-        let leads_its_class = symmetries.iter().all(|images| own <= image(images));
-        if leads_its_class { show(whole.placements(own)) } else { Ok(()) }
+        let own = own(chosen);
+        let is_new = leads_its_class(&own) && shown.as_ref() != Some(&own);
+        if is_new { show(whole.placements(own)) } else { Ok(()) }
     })?;
     Ok(None)
 }

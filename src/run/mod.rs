@@ -3,6 +3,7 @@
 mod count;
 mod enough;
 mod estimate;
+mod first;
 mod model;
 mod prelude;
 mod query;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::query::Query;
 use crate::cover::Part;
 use crate::engine::{self, Engine, Found, Method, Proof, Settings, Standing};
-use crate::puzzle::Goal;
+use crate::puzzle::{Goal, Problem};
 use crate::reduce::{Parts, Reduction, Shortcut, Shortcuts, imperfection, obstruction};
 use crate::support::{Progress, Result, Watch, Work};
 
@@ -61,6 +61,16 @@ impl Optima {
 }
 
 impl Purpose {
+    /// Pieces that are all different hardly ever make a symmetric tiling.
+    fn tries_symmetric_tilings(self, query: Query) -> bool {
+        let Problem::Board(puzzle) = query.problem else { return false };
+        self != Self::Count
+            && puzzle.goal() == Goal::Tile
+            && query.settings.chosen_engine() == Engine::Auto
+            && query.added.numbered.is_empty()
+            && puzzle.pieces().iter().any(|piece| piece.copies.max.is_none_or(|max| max > 1))
+    }
+
     /// The shortcuts that lose nothing that is asked for, or that the user added.
     fn shortcuts(self, query: Query) -> Shortcuts {
         let (mut steps, is_plain) = (
@@ -98,7 +108,10 @@ pub(super) fn prelude(query: Query, method: &dyn Method, purpose: Purpose) -> Re
     if seeks_reasons && let Some(reason) = obstruction(problem, &whole, watch) {
         return Ok(Prelude::Impossible(reason));
     }
-    if steps.uses(Shortcut::Symmetry) || steps.uses(Shortcut::Classes) {
+    if steps.uses(Shortcut::Symmetry)
+        || steps.uses(Shortcut::Classes)
+        || purpose.tries_symmetric_tilings(query)
+    {
         whole.note_symmetries(problem, watch)?;
     }
     let Parts { open: parts, settled } = whole.parts(steps, watch)?;

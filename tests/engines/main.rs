@@ -8,6 +8,7 @@ mod plugins;
 mod properties;
 mod published;
 mod stopping;
+mod tilings;
 mod verifier;
 
 use polycover::{

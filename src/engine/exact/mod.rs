@@ -3,6 +3,7 @@
 pub(super) mod determinant;
 pub(super) mod dlx;
 pub(super) mod frontier;
+pub(super) mod learner;
 pub(super) mod optimiser;
 pub(super) mod sat;
 pub(super) mod sweep;

@@ -1,0 +1,182 @@
+//! What the front knows before it starts: the order of the cells, and the options that begin at each.
+//!
+//! Nothing here depends on the order in which the pieces were listed.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::cover::{Cover, Lists};
+use crate::support::{Random, Result, Watch};
+
+/// Larger pockets are not looked for.
+pub(super) const MAX_POCKET: usize = 20;
+pub(super) const WINDOW_BYTES: usize = 16;
+
+/// An option as bits of the board, from the byte that holds its anchor.
+#[derive(Clone, Copy)]
+pub(super) struct Stamp {
+    pub(super) window: [u64; 2],
+    pub(super) byte: u16,
+    /// Whether it has cells past the window, or several tallies.
+    pub(super) has_more: bool,
+    /// The pairs of its cells that are neighbours.
+    pub(super) joints: u16,
+    pub(super) option: u32,
+}
+
+pub(super) struct Plan {
+    /// The cells in the order in which they are filled.
+    pub(super) order: Vec<u32>,
+    pub(super) neighbours: Lists,
+    /// For each place in `order`, the stamps of each kind that begin there. A kind is an option's
+    /// first tally, counted from 0; the last kind has the options without any.
+    pub(super) groups: Vec<Vec<(u32, Range<u32>)>>,
+    pub(super) stamps: Vec<Stamp>,
+    /// A state's key is the sum of these over all uses of items.
+    pub(super) keys: Vec<u64>,
+    /// The gaps that a pocket of each size needs at least.
+    pub(super) leftovers: Vec<usize>,
+    /// For each kind, how many edges of rough front it is worth to be rid of a copy.
+    pub(super) awkwardness: Vec<f32>,
+}
+
+impl Plan {
+    /// The last tally of `cover` counts gaps.
+    pub(super) fn new(cover: &Cover, watch: &Watch) -> Result<Self> {
+        let _claim = watch.claim(3 * cover.bytes(), "the front")?;
+        let (order, neighbours) = (peeled(&cover.sites), neighbours(&cover.sites));
+        let mut ranks = vec![0; cover.cells];
+        order.iter().zip(0..).for_each(|(&cell, rank)| ranks[cell as usize] = rank);
+        let kinds = cover.items.len() - cover.cells + 1;
+        let kind_of = |option: u32| {
+            cover.split(option).1.first().map_or(kinds as u32 - 1, |&it| it - cover.cells as u32)
+        };
+        let mut random = Random::new(0);
+        let mut keys: Vec<u64> = (0..cover.cells).map(|_| random.bits()).collect();
+        let ranges = cover.items[cover.cells..].iter();
+        keys.extend(ranges.map(|item| FxBuildHasher.hash_one((item.min, item.max))));
+
+        let (mut traits, mut holder) =
+            (vec![Traits::default(); kinds], vec![u32::MAX; cover.cells]);
+        let (mut stamps, mut firsts) = (Vec::new(), Vec::new());
+        let mut sizes = 0_u32;
+        for option in 0..cover.option_count() as u32 {
+            watch.check_at(option as usize)?;
+            let ((cells, tallies), kind) = (cover.split(option), kind_of(option) as usize);
+            let (byte, mut window, mut has_more) = (cells[0] / 8, [0; 2], tallies.len() > 1);
+            let (mut joints, mut key) = (0, u64::from(cover.values[option as usize]));
+            for &cell in cells {
+                let bit = (cell - 8 * byte) as usize;
+                match window.get_mut(bit / 64) {
+                    Some(word) => *word |= 1 << (bit % 64),
+                    None => has_more = true,
+                }
+                holder[cell as usize] = option;
+                joints +=
+                    neighbours[cell].iter().filter(|&&n| holder[n as usize] == option).count();
+                key ^= keys[cell as usize];
+            }
+            for &tally in tallies {
+                keys[tally as usize] = keys[tally as usize].wrapping_add(key.wrapping_mul(key | 1));
+            }
+            traits[kind] = Traits { size: cells.len(), joints, places: traits[kind].places + 1 };
+            if kind + 2 != kinds && cells.len() <= MAX_POCKET {
+                sizes |= 1 << cells.len();
+            }
+            firsts.push(cells.iter().map(|&cell| ranks[cell as usize]).min().unwrap_or(0));
+            stamps.push(Stamp {
+                window,
+                byte: byte as u16,
+                has_more,
+                joints: joints as u16,
+                option,
+            });
+        }
+
+        let (mut sorted, mut groups) = (Vec::with_capacity(stamps.len()), Vec::new());
+        for options in Lists::grouped(firsts.iter().copied().zip(0..), cover.cells).iter() {
+            let mut options: Vec<_> = options.iter().map(|&it| (kind_of(it), it)).collect();
+            options.sort_unstable();
+            let group = |run: &[(u32, u32)]| {
+                let start = sorted.len() as u32;
+                sorted.extend(run.iter().map(|&(_, option)| stamps[option as usize]));
+                (run[0].0, start..sorted.len() as u32)
+            };
+            groups.push(options.chunk_by(|a, b| a.0 == b.0).map(group).collect());
+        }
+        let (leftovers, awkwardness) = (leftovers(sizes), awkwardness(&traits));
+        Ok(Self { order, neighbours, groups, stamps: sorted, keys, leftovers, awkwardness })
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Traits {
+    size: usize,
+    joints: usize,
+    places: usize,
+}
+
+/// A piece is awkward if it is large, has a long outline for its size, or has few places.
+fn awkwardness(traits: &[Traits]) -> Vec<f32> {
+    let largest = traits.iter().map(|own| own.size).max().unwrap_or(1) as f32;
+    let of = |own: &Traits| {
+        let peers = || traits.iter().filter(|other| other.size == own.size);
+        let joints = peers().map(|peer| peer.joints).max().unwrap_or(0);
+        let places = peers().map(|peer| peer.places).max().unwrap_or(0);
+        let rarity = (places.max(1) as f32 / own.places.max(1) as f32).sqrt() - 1.0;
+        let smallness = (largest / own.size.max(1) as f32).sqrt() - 1.0;
+        (joints - own.joints) as f32 + 0.7 * rarity - 2.0 * smallness
+    };
+    traits.iter().map(of).collect()
+}
+
+/// `sizes` has a bit for each size of piece.
+fn leftovers(sizes: u32) -> Vec<usize> {
+    let mut leftovers = vec![0];
+    for area in 1..=MAX_POCKET {
+        let fitting = (1..=area).filter(|size| sizes >> size & 1 == 1);
+        leftovers.push(fitting.map(|size| leftovers[area - size]).fold(area, usize::min));
+    }
+    leftovers
+}
+
+/// Takes slice after slice off the longest axis of what is left, so that the end is compact.
+fn peeled(sites: &[[i32; 3]]) -> Vec<u32> {
+    fn peel(cells: &mut [u32], sites: &[[i32; 3]]) {
+        let mut rest = cells;
+        while rest.len() > 1 {
+            let length = |&axis: &usize| {
+                let along = || rest.iter().map(|&cell| sites[cell as usize][axis]);
+                along().max().zip(along().min()).map_or(0, |(high, low)| high - low)
+            };
+            let Some(axis) = (0..3).max_by_key(length).filter(|axis| length(axis) > 0) else {
+                return;
+            };
+            let at = |cell: &u32| sites[*cell as usize][axis];
+            rest.sort_by_key(at);
+            let slice = rest.partition_point(|cell| at(cell) == at(&rest[0]));
+            let (slice, others) = rest.split_at_mut(slice);
+            peel(slice, sites);
+            rest = others;
+        }
+    }
+    let mut order: Vec<u32> = (0..sites.len() as u32).collect();
+    peel(&mut order, sites);
+    order
+}
+
+fn neighbours(sites: &[[i32; 3]]) -> Lists {
+    let cell_at: FxHashMap<[i32; 3], u32> = sites.iter().copied().zip(0..).collect();
+    let mut neighbours = Lists::default();
+    for &site in sites {
+        let beside = |(axis, step): (usize, i32)| {
+            let mut site = site;
+            site[axis] += step;
+            cell_at.get(&site).copied()
+        };
+        neighbours.push((0..3).flat_map(|axis| [(axis, -1), (axis, 1)]).filter_map(beside));
+    }
+    neighbours
+}

@@ -1,0 +1,224 @@
+//! The jobs that look for one tiling, or for a packing that is nearly one.
+
+#[cfg(test)]
+mod tests;
+
+use rustc_hash::FxHashSet;
+
+use super::exact::learner::{Learner, Outcome};
+use super::heuristic::front::Front;
+use super::heuristic::greedy::greedy;
+use super::schedule::Job;
+use super::{Proof, Task};
+use crate::cover::Cover;
+use crate::reduce::{Gapped, cycles, orbits};
+use crate::support::{Result, Work};
+
+/// Each node costs time and memory by the number of items.
+const MAX_ITEMS: usize = 4096;
+const MAX_USES: usize = 20_000_000;
+const TURN: Work = Work(10_000);
+
+/// Whether these jobs are worth a try. A packing of unlimited pieces has better methods.
+pub(super) fn suit(cover: &Cover) -> bool {
+    let is_open_ended = cover.cells == cover.items.len() && cover.demands_nothing();
+    (1..=MAX_ITEMS).contains(&cover.cells)
+        && cover.items.len() <= MAX_ITEMS
+        && cover.options.size() <= MAX_USES
+        && !is_open_ended
+        && (!cover.sites.is_empty() || is_valueless(cover))
+}
+
+pub(super) fn is_valueless(cover: &Cover) -> bool {
+    cover.values.iter().all(|&value| value == 0)
+}
+
+/// Those of the jobs that apply to a cover.
+pub(super) struct Tilers<'a>(Vec<(Box<dyn Job + 'a>, f64)>);
+
+impl<'a> Tilers<'a> {
+    pub(super) fn new(task: Task<'a>) -> Self {
+        let mut jobs: Vec<(Box<dyn Job + 'a>, f64)> = Vec::new();
+        if suit(task.cover) {
+            jobs.extend(Symmetric::new(task).map(|job| (Box::new(job) as _, 4.0)));
+            for (aim, share) in [(Aim::Bound, 6.0), (Aim::Proof, 2.0), (Aim::Better, 1.0)] {
+                jobs.extend(Tiler::new(task, aim).map(|job| (Box::new(job) as _, share)));
+            }
+        }
+        Self(jobs)
+    }
+
+    /// Each with its share of the work.
+    pub(super) fn jobs(&mut self) -> Vec<(&mut dyn Job, f64)> {
+        self.0.iter_mut().map(|(job, share)| (&mut **job as &mut dyn Job, *share)).collect()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aim {
+    /// The learner, for the bound.
+    Proof,
+    /// The front, for the bound.
+    Bound,
+    /// The front, for the next better value, in case the bound is out of reach.
+    Better,
+}
+
+enum Search {
+    Learner(Box<Learner>),
+    Front(Box<Front>),
+    /// There is nothing more to do for this target.
+    Idle,
+}
+
+/// Asks for one value at a time, with the spare cells as an item.
+struct Tiler<'a> {
+    task: Task<'a>,
+    aim: Aim,
+    target: Option<i64>,
+    gapped: Option<Gapped>,
+    search: Search,
+}
+
+impl<'a> Tiler<'a> {
+    fn new(task: Task<'a>, aim: Aim) -> Option<Self> {
+        let Task { cover, .. } = task;
+        let has_front = !cover.sites.is_empty() && cover.cells < cover.items.len();
+        let applies = match aim {
+            Aim::Proof => true,
+            Aim::Bound => has_front,
+            Aim::Better => has_front && !is_valueless(cover),
+        };
+        applies.then_some(Self { task, aim, target: None, gapped: None, search: Search::Idle })
+    }
+
+    fn wanted(&self) -> Option<i64> {
+        let (lowest, highest) = self.task.ledger.open()?;
+        if self.aim == Aim::Better { (lowest < highest).then_some(lowest) } else { Some(highest) }
+    }
+
+    fn aim_at(&mut self, target: i64) -> Result<()> {
+        let Task { cover, watch, .. } = self.task;
+        (self.target, self.gapped, self.search) = (Some(target), None, Search::Idle);
+        if !cover.sites.is_empty() {
+            let _claim = watch.claim(2 * cover.bytes(), "the spare cells")?;
+            self.gapped = Gapped::new(cover, target);
+        }
+        self.search = match (&self.gapped, self.aim) {
+            (Some(gapped), Aim::Proof) => {
+                Search::Learner(Learner::new(&gapped.cover, watch)?.into())
+            }
+            (Some(gapped), _) => Search::Front(Front::new(&gapped.cover, watch)?.into()),
+            (None, Aim::Proof) if is_valueless(cover) => {
+                Search::Learner(Learner::new(cover, watch)?.into())
+            }
+            (None, _) => Search::Idle,
+        };
+        Ok(())
+    }
+}
+
+impl Job for Tiler<'_> {
+    fn is_idle(&self) -> bool {
+        matches!(self.search, Search::Idle) && self.target == self.wanted()
+    }
+
+    fn step(&mut self, _: usize) -> Result<Option<Work>> {
+        let Task { cover, ledger, watch, .. } = self.task;
+        let Some(target) = self.wanted() else { return Ok(None) };
+        if self.target != Some(target) {
+            self.aim_at(target)?;
+        }
+        let asked = self.gapped.as_ref().map_or(cover, |gapped| &gapped.cover);
+        let ((outcome, work), finder) = match &mut self.search {
+            Search::Learner(learner) => (learner.run(TURN, watch)?, "learner"),
+            Search::Front(front) => (front.run(asked, TURN, watch)?, "front"),
+            Search::Idle => return Ok(Some(Work(0))),
+        };
+        match outcome {
+            Outcome::Paused => {}
+            Outcome::Found(chosen) => {
+                let chosen = self.gapped.as_ref().map(|it| it.lift(&chosen)).unwrap_or(chosen);
+                let legal =
+                    if self.aim == Aim::Proof { Some(chosen) } else { greedy(cover, chosen) };
+                legal.into_iter().for_each(|chosen| ledger.offer(cover, chosen, finder));
+            }
+            Outcome::Exhausted => {
+                // A solution that was worth the target would have closed the ledger.
+                if self.aim == Aim::Proof && ledger.open().is_some() {
+                    ledger.tighten(target - 1, Proof::Search);
+                }
+                self.search = Search::Idle;
+            }
+        }
+        Ok(Some(work))
+    }
+}
+
+/// Looks for a tiling that a symmetry leaves in place, which is a far smaller problem.
+struct Symmetric<'a> {
+    task: Task<'a>,
+    untried: &'a [Vec<u32>],
+    /// The sizes of the covers so far. Symmetries that are alike give equal sizes.
+    sizes: Vec<(usize, usize)>,
+    /// Each with the options that its own stand for. They take turns.
+    searches: std::collections::VecDeque<(Learner, Vec<Vec<u32>>)>,
+}
+
+impl<'a> Symmetric<'a> {
+    fn new(task: Task<'a>) -> Option<Self> {
+        let untried = &task.cover.symmetries[..];
+        (!untried.is_empty() && is_valueless(task.cover)).then(|| Self {
+            task,
+            untried,
+            sizes: Vec::new(),
+            searches: Default::default(),
+        })
+    }
+}
+
+impl Job for Symmetric<'_> {
+    fn step(&mut self, _: usize) -> Result<Option<Work>> {
+        let Task { cover, ledger, watch, .. } = self.task;
+        if let Some(images) = self.untried.split_off_first() {
+            let _claim = watch.claim(3 * cover.bytes(), "the symmetric tilings")?;
+            let fixed = orbits(cover, images);
+            let size = (fixed.option_count(), fixed.options.size());
+            if !self.sizes.contains(&size) {
+                self.sizes.push(size);
+                let search =
+                    (Learner::new(&folded(&fixed), watch)?, cycles(cover, images).collect());
+                self.searches.push_back(search);
+            }
+            return Ok(Some(Work::steps(8 * cover.options.size())));
+        }
+        let Some((mut learner, cycles)) = self.searches.pop_front() else { return Ok(None) };
+        let (outcome, work) = learner.run(TURN, watch)?;
+        match outcome {
+            Outcome::Paused => self.searches.push_back((learner, cycles)),
+            Outcome::Found(chosen) => {
+                let options = chosen.iter().flat_map(|&cycle| &cycles[cycle as usize]);
+                ledger.offer(cover, options.copied().collect(), "symmetric");
+            }
+            Outcome::Exhausted => {}
+        }
+        Ok(Some(work))
+    }
+}
+
+/// A cell and its image are covered by the same options, so one of them will do.
+fn folded(fixed: &Cover) -> Cover {
+    let mut seen = FxHashSet::default();
+    let (mut items, mut numbers) = (Vec::new(), Vec::new());
+    for (item, users) in fixed.items.iter().zip(fixed.users().iter()) {
+        let is_new = seen.insert((item.min, item.max, users));
+        numbers.push(is_new.then_some(items.len() as u32));
+        items.extend(is_new.then_some(*item));
+    }
+    let tallies = items.split_off(numbers[..fixed.cells].iter().flatten().count());
+    let mut cover = Cover::new(items, tallies);
+    for option in fixed.options.iter() {
+        cover.add_option(option.iter().filter_map(|&item| numbers[item as usize]), 0);
+    }
+    cover
+}

@@ -14,14 +14,14 @@ use super::census::{Census, Counted, Fraction, Visit};
 use super::exact::dlx::{Estimate, estimate};
 use crate::bound::Weights;
 use crate::cover::{Cover, Cutter, Item};
-use crate::support::{Error, Progress, Result, parallel};
+use crate::support::{Error, Progress, Result, Watch, parallel};
 
 /// Each split at least halves the symmetries, and few are left after this many.
 const MAX_DEPTH: usize = 3;
 /// An item with more orbits than this makes too many covers.
 const MAX_ORBITS: usize = 64;
 /// The share of a search that may go into estimating it, for each item that is tried.
-const SCOUTING_SHARE: f64 = 0.004;
+const SCOUTING_SHARE: f64 = 0.006;
 const MAX_ITEMS_TRIED: usize = 8;
 const LEAST_WALKS: u64 = 24;
 const MOST_WALKS: u64 = 20_000;
@@ -62,7 +62,7 @@ impl<'a> Classes<'a> {
                     Err(Error::TooLarge(_) | Error::Stopped) => break,
                     other => other?,
                 };
-            if least.is_none_or(|least| size.work < 0.8 * least.work) {
+            if least.is_none_or(|least| size.work < 0.3 * least.work) {
                 best = Self { size: Some(size), ..split };
             }
         }
@@ -145,6 +145,14 @@ impl<'a> Classes<'a> {
         (0..self.len()).map(|class| (self.census(class), self.orbits(class)))
     }
 
+    /// The same classes, to be counted under another watch.
+    pub(crate) fn under<'b>(self, watch: &'b Watch) -> Classes<'b>
+    where
+        'a: 'b,
+    {
+        Classes { census: Census { watch, ..self.census }, ..self }
+    }
+
     /// About the work of the search on one thread.
     pub(crate) fn work(&self) -> Result<f64> {
         self.size.map_or_else(|| self.estimate(f64::MAX), Ok).map(|size| size.work)
@@ -153,12 +161,14 @@ impl<'a> Classes<'a> {
     /// The size of the search, from walks that cost a small share of it, or of `rival` if that is less.
     fn estimate(&self, rival: f64) -> Result<Estimate> {
         let (mut all, count) = (Estimate::default(), self.classes.len().max(1) as u64);
+        // Only a choice between splits needs much accuracy.
+        let most = if self.item.is_some() { 1e5 } else { 1e4 };
         for (census, _) in self.censuses() {
             let own = estimate(census, 1, |so_far| {
                 let affordable = so_far.work.min(rival / count as f64) * SCOUTING_SHARE;
                 let spent = so_far.spent.0 as f64;
                 (so_far.walks * count >= LEAST_WALKS || spent > 1e4)
-                    && spent > affordable.min(2e5 / count as f64)
+                    && spent > affordable.min(most / count as f64)
                     || so_far.walks * count > MOST_WALKS
             })?;
             all.work += own.work;

@@ -50,6 +50,7 @@ pub struct Watch {
     cancels: Vec<Cancel>,
     /// The work that is left of each budget, the innermost last.
     budgets: Vec<Arc<AtomicU64>>,
+    toll: Option<Arc<dyn Fn(Work) + Send + Sync>>,
     listener: Option<Listener>,
 }
 
@@ -64,7 +65,7 @@ impl Watch {
         let started = Instant::now();
         let deadline = time.and_then(|time| started.checked_add(time));
         let gauge = Arc::new(Gauge::new(memory, started));
-        Self { deadline, gauge, threads, cancels, budgets: Vec::new(), listener }
+        Self { deadline, gauge, threads, cancels, budgets: Vec::new(), toll: None, listener }
     }
 
     /// Whether it is time to stop. It reads the clock, so hot loops ask only now and then.
@@ -142,8 +143,14 @@ impl Watch {
         watch
     }
 
+    /// A watch that tells `toll` of all work that is spent, and waits for it to return.
+    pub(crate) fn with_toll(self, toll: impl Fn(Work) + Send + Sync + 'static) -> Self {
+        Self { toll: Some(Arc::new(toll)), ..self }
+    }
+
     /// Charges the innermost budget. Whoever set that answers to the next for all of it.
     pub(crate) fn spend(&self, work: Work) {
+        self.toll.iter().for_each(|toll| toll(work));
         if let Some(left) = self.budgets.last() {
             let _ = left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| {
                 Some(left.saturating_sub(work.0))

@@ -219,3 +219,102 @@ fn any_number_of_threads_counts_the_same() {
         }
     }
 }
+
+fn dlx(items: impl Iterator<Item = String>, options: impl Iterator<Item = String>) -> Problem {
+    read(&format!(
+        "| made here\n{}\n{}\n",
+        items.collect::<Vec<_>>().join(" "),
+        options.collect::<Vec<_>>().join("\n")
+    ))
+}
+
+/// Too many for the first sweep: 10 has 9!! perfect matchings, and 16 has 15!!.
+#[test]
+fn the_kernels_count_perfect_matchings() {
+    for (points, expected) in [(10, "945"), (16, "2027025")] {
+        let pairs = (0..points).flat_map(|a| (0..a).map(move |b| format!("v{a} v{b}")));
+        let problem = dlx((0..points).map(|point| format!("v{point}")), pairs);
+        for chosen in [Engine::Auto, Engine::Dlx] {
+            assert_eq!(count(&problem, Distinct::All, &engine(chosen)), expected);
+        }
+    }
+}
+
+/// A path has 3 * 2^(n - 1) proper colourings. No sweep takes colours, and no search could visit them.
+#[test]
+fn remembered_subproblems_count_the_colourings_of_a_path() {
+    let edges = 60;
+    let items = (0..edges)
+        .map(|edge| format!("e{edge}"))
+        .chain(["|".into()])
+        .chain((0..=edges).map(|end| format!("v{end}")));
+    let options = (0..edges).flat_map(|edge| {
+        ["ab", "ac", "ba", "bc", "ca", "cb"]
+            .map(|ends| format!("e{edge} v{edge}:{} v{}:{}", &ends[..1], edge + 1, &ends[1..]))
+    });
+    assert_eq!(
+        count(&dlx(items, options), Distinct::All, &engine(Engine::Auto)),
+        (3_u64 << edges).to_string()
+    );
+}
+
+/// Larger than the small problems, so that the kernels renumber and the rivals get their turns.
+#[test]
+fn the_default_and_the_search_count_larger_matrices_as_the_reference_does() {
+    let mut solvable = 0;
+    for seed in 0..120 {
+        let mut random = oorandom::Rand32::new(seed);
+        let (primary, has_colours, has_ranges) =
+            (random.rand_range(9..15), seed % 3 == 1, seed % 4 == 2);
+        let range =
+            |item: u32| if has_ranges && item < 2 { ["2|", "0:2|"][item as usize] } else { "" };
+        let items =
+            (0..primary).map(|item| format!("{}p{item}", range(item))).chain(["| s0 s1 s2".into()]);
+        let option = |_| {
+            let used: BTreeSet<u32> =
+                (0..random.rand_range(3..6)).map(|_| random.rand_range(0..primary)).collect();
+            let mut words: Vec<String> = used.iter().map(|item| format!("p{item}")).collect();
+            let (secondary, colour) =
+                (random.rand_range(0..6), [":a", ":b", ""][random.rand_range(0..3) as usize]);
+            words.extend(
+                (secondary < 3)
+                    .then(|| format!("s{secondary}{}", if has_colours { colour } else { "" })),
+            );
+            words.join(" ")
+        };
+        let problem = dlx(items, (0..[40, 90, 200][seed as usize / 40]).map(option));
+        let expected = count(&problem, Distinct::All, &engine(Engine::Backtrack));
+        solvable += usize::from(expected != "0");
+        for chosen in [Engine::Auto, Engine::Dlx] {
+            assert_eq!(
+                count(&problem, Distinct::All, &engine(chosen)),
+                expected,
+                "{}",
+                text(&problem)
+            );
+        }
+    }
+    assert!(solvable > 80);
+}
+
+/// No piece is used once, so the orbits are those of a cell's placements.
+#[test]
+fn symmetries_without_a_single_piece_change_no_count() {
+    for (size, piece) in [
+        ("6x6", "L3"),
+        ("5x6", "I2"),
+        ("8x8", "T4"),
+        ("3x3x3", "L3"),
+        ("2x3x4", "L4"),
+        ("2x2x4", "I2"),
+        ("3x3x3", "I3"),
+    ] {
+        let problem = puzzle(size, piece, Moves::Flip, Goal::Tile);
+        let expected = count(&problem, Distinct::All, &engine(Engine::Backtrack));
+        assert_eq!(
+            count(&problem, Distinct::All, &engine(Engine::Dlx)),
+            expected,
+            "{piece} in {size}"
+        );
+    }
+}

@@ -7,9 +7,10 @@ use crate::cover::Cover;
 use crate::engine::census::Visit;
 use crate::support::{Result, Watch, Work};
 
-const NODES_PER_CHECK: usize = 2048;
+const PATIENCE: usize = 50_000;
+const NODES_PER_CHECK: usize = 1024;
 /// What trying one option costs in a kernel, in units of [`Work`].
-pub(super) const WORK_PER_DENSE_NODE: f64 = 0.25;
+pub(super) const WORK_PER_DENSE_NODE: f64 = 0.5;
 
 /// The most open options that a kernel may take, which is none if values matter.
 pub(super) fn dense_limit(cover: &Cover) -> usize {
@@ -22,7 +23,7 @@ pub(super) fn dense_limit(cover: &Cover) -> usize {
     } else if cover.tints.is_empty() && is_exact(cover) && cover.items.len() <= plain::MAX_ITEMS {
         plain::MAX_OPTIONS
     } else {
-        general::MAX_OPTIONS
+        general::USUAL_OPTIONS
     }
 }
 
@@ -59,6 +60,8 @@ pub(super) struct Dense<'a> {
     places: Vec<u8>,
     keys: Option<Keys<'a>>,
     nodes: usize,
+    /// The options that were set up, less what the nodes below them made up for.
+    overhead: usize,
 }
 
 impl<'a> Dense<'a> {
@@ -74,6 +77,7 @@ impl<'a> Dense<'a> {
             places: vec![Self::UNPLACED; cover.items.len()],
             keys: None,
             nodes: 0,
+            overhead: 0,
         }
     }
 
@@ -82,19 +86,21 @@ impl<'a> Dense<'a> {
         let Some(options) = state.open_options() else { return Ok(()) };
         self.watch.spend(Work::steps(self.cover.option_count() + 16 * options.len()));
         let masks = self.is_plain.then(|| self.masks(&options)).flatten();
+        let (size, nodes_before) = (options.len(), self.nodes);
         let (chosen, nodes, watch) = (state.chosen().to_vec(), &mut self.nodes, self.watch);
         let walk = &mut Walk { chosen, visit, nodes, watch };
-        match masks {
-            Some((masks, required)) => plain::search(walk, &options, &masks, required),
-            None => general::search(
-                walk,
-                &Incidence::new(
-                    self.keys.get_or_insert_with(|| Keys::new(self.cover)),
-                    options,
-                    |item| state.range(item),
-                ),
-            ),
+        if let Some((masks, required)) = masks {
+            return plain::search(walk, &options, &masks, required);
         }
+        let keys = self.keys.get_or_insert_with(|| Keys::new(self.cover));
+        general::search(walk, &Incidence::new(keys, options, |item| state.range(item)))?;
+        // Where setting up costs more than searching, the kernel starts further up the tree.
+        self.overhead = (self.overhead + size)
+            .saturating_sub(self.nodes.wrapping_sub(nodes_before).saturating_mul(3));
+        if self.overhead > PATIENCE && self.limit < general::MAX_OPTIONS {
+            (self.limit, self.overhead) = (general::MAX_OPTIONS.min(self.limit * 5 / 2), 0);
+        }
+        Ok(())
     }
 
     /// Each option's items and the required ones, unless they are too many.

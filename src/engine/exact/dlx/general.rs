@@ -10,7 +10,9 @@ use super::bits::{Set, both, members, remove, shared, size};
 use super::incidence::Incidence;
 use crate::support::Result;
 
-pub(super) const MAX_OPTIONS: usize = 1024;
+/// Few enough for quick nodes, and the most that it takes.
+pub(super) const USUAL_OPTIONS: usize = 1024;
+pub(super) const MAX_OPTIONS: usize = 96 * 64;
 
 /// An item that may be used more than once.
 struct Tally<const W: usize> {
@@ -35,6 +37,8 @@ pub(super) fn search(walk: &mut Walk, incidence: &Incidence) -> Result<()> {
         2 => search_in::<2>(walk, incidence),
         3..=4 => search_in::<4>(walk, incidence),
         5..=8 => search_in::<8>(walk, incidence),
+        9..=16 => search_in::<16>(walk, incidence),
+        17..=40 => search_in::<40>(walk, incidence),
         _ => search_in::<{ MAX_OPTIONS / 64 }>(walk, incidence),
     }
 }

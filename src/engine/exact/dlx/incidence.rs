@@ -41,8 +41,8 @@ pub(super) struct Incidence {
     ranges: Vec<Item>,
     /// After the items, each palette's users, and for each of its colours those of another colour.
     sets: Vec<u64>,
-    /// The sets that hold all users of a palette.
-    palettes: Vec<u32>,
+    /// Each colour's set, with that of all users of its palette.
+    colours: Vec<(u32, u32)>,
     /// For each option, the sets that choosing it rules out.
     rivals: Lists,
 }
@@ -56,7 +56,7 @@ impl Incidence {
             words,
             ranges: Vec::new(),
             sets: Vec::new(),
-            palettes: Vec::new(),
+            colours: Vec::new(),
             rivals: Lists::default(),
         };
         let (Keys { cover, tints, places }, mut placed) = (keys, Vec::new());
@@ -81,21 +81,22 @@ impl Incidence {
         let (mut colours, mut rivals) = (Vec::new(), Lists::default());
         for (bit, &option) in options.iter().enumerate() {
             let own = tints[option].chunks_exact(2).map(|pair| {
-                let (palette, is_new) = enter(&mut incidence, pair[0], bit);
-                incidence.palettes.extend(is_new.then_some(palette));
+                let (palette, _) = enter(&mut incidence, pair[0], bit);
                 let (colour, is_new) = enter(&mut incidence, pair[1], bit);
-                colours.extend(is_new.then_some((colour as usize, palette as usize)));
+                colours.extend(is_new.then_some((colour, palette)));
                 colour
             });
             rivals.push(items[bit].iter().copied().chain(own));
         }
-        for (colour, palette) in colours {
+        for (colour, palette) in
+            colours.iter().map(|&(colour, palette)| (colour as usize, palette as usize))
+        {
             (0..words).for_each(|word| {
                 incidence.sets[colour * words + word] ^= incidence.sets[palette * words + word]
             });
         }
         placed.into_iter().for_each(|key| places[key as usize] = UNPLACED);
-        Self { options, rivals, ..incidence }
+        Self { options, rivals, colours, ..incidence }
     }
 
     fn add_set(&mut self) -> u32 {
@@ -117,9 +118,19 @@ impl Incidence {
         self.ranges.iter().copied().zip(self.sets.chunks(self.words))
     }
 
-    /// The places of the sets whose options depend on each other: the items' and the palettes'.
-    pub(super) fn ties(&self) -> Vec<u32> {
-        (0..self.ranges.len() as u32).chain(self.palettes.iter().copied()).collect()
+    pub(super) fn set_count(&self) -> usize {
+        self.sets.len() / self.words
+    }
+
+    /// For each option, the sets of those that it depends on: its items' and its palettes'.
+    pub(super) fn ties(&self) -> Lists {
+        let mut tie_of: Vec<u32> = (0..self.set_count() as u32).collect();
+        self.colours.iter().for_each(|&(colour, palette)| tie_of[colour as usize] = palette);
+        let mut ties = Lists::default();
+        self.rivals
+            .iter()
+            .for_each(|own| ties.push(own.iter().map(|&place| tie_of[place as usize])));
+        ties
     }
 
     pub(super) fn is_required(&self, place: u32) -> bool {

@@ -7,22 +7,29 @@ use multiversion::multiversion;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::bits::{meet, members, remove, shared, size};
+use super::bits::{meet, members, ones, remove, shared, size};
 use super::incidence::{Incidence, Keys};
-use crate::cover::Cover;
+use crate::cover::{Cover, Lists};
 use crate::support::{Error, Result, Watch, Work};
 
 const MAX_OPTIONS: usize = 8192;
 /// It recurses once or twice for each.
 const MAX_ITEMS: usize = 1500;
+const LARGE_REGION_ITEMS: usize = 16;
 /// The table is emptied when it gets this large.
 const MAX_BYTES: usize = 400 << 20;
 
 pub(crate) struct Memo {
     incidence: Incidence,
+    ties: Lists,
+    /// For each set, the last flood that reached it.
+    reached_by: Vec<u64>,
+    floods: u64,
     known: FxHashMap<Box<[u64]>, BigUint>,
     /// After a stop: about what share of the tree was done.
     pub(crate) progress: f64,
+    /// Whether a subproblem has fallen into two of some size.
+    pub(crate) has_split: bool,
     unspent_steps: usize,
 }
 
@@ -38,15 +45,23 @@ impl Memo {
             let options = (0..cover.option_count() as u32).collect();
             let incidence =
                 Incidence::new(&mut Keys::new(cover), options, |item| cover.items[item as usize]);
-            Self { incidence, known: FxHashMap::default(), progress: 0.0, unspent_steps: 0 }
+            Self {
+                ties: incidence.ties(),
+                reached_by: vec![0; incidence.set_count()],
+                floods: 0,
+                incidence,
+                known: FxHashMap::default(),
+                progress: 0.0,
+                has_split: false,
+                unspent_steps: 0,
+            }
         })
     }
 
     /// The number of solutions. After a stop, the next call goes on from what is remembered.
     pub(crate) fn count(&mut self, watch: &Watch) -> Result<BigUint> {
         self.progress = 0.0;
-        let (open, ties) = (self.incidence.everything(), self.incidence.ties());
-        product(self, open, ties, watch)
+        product(self, self.incidence.everything(), watch)
     }
 
     fn remember(&mut self, open: Vec<u64>, count: &BigUint, watch: &Watch) {
@@ -65,39 +80,37 @@ impl Memo {
     }
 }
 
-/// Splits `open` where its options share none of `ties`, each of which has some of them.
+/// Splits `open` where its options share no item and no palette.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn product(
-    memo: &mut Memo,
-    mut open: Vec<u64>,
-    mut ties: Vec<u32>,
-    watch: &Watch,
-) -> Result<BigUint> {
-    let mut regions = Vec::new();
-    while let Some(first) = ties.pop() {
-        let (mut reached, mut own) = (memo.incidence.set(first).to_vec(), vec![first]);
-        reached.iter_mut().zip(&open).for_each(|(word, open)| *word &= open);
-        let mut found = 0;
-        while std::mem::replace(&mut found, own.len()) < own.len() {
-            memo.unspent_steps += ties.len() * (2 + open.len() / 2);
-            ties.retain(|&tie| {
-                let set = memo.incidence.set(tie);
-                let joins = meet(set, &reached);
-                if joins {
-                    reached
-                        .iter_mut()
-                        .zip(set)
-                        .zip(&open)
-                        .for_each(|((word, set), open)| *word |= set & open);
-                    own.push(tie);
+fn product(memo: &mut Memo, mut open: Vec<u64>, watch: &Watch) -> Result<BigUint> {
+    let (mut regions, mut waiting) = (Vec::new(), Vec::new());
+    memo.floods += 1;
+    while let Some(first) = { members(&open).next() } {
+        let (mut region, mut required) = (open.clone(), Vec::new());
+        waiting.push(first);
+        while let Some(option) = waiting.pop() {
+            memo.unspent_steps += 2 * memo.ties[option].len();
+            for &tie in &memo.ties[option] {
+                if std::mem::replace(&mut memo.reached_by[tie as usize], memo.floods) == memo.floods
+                {
+                    continue;
                 }
-                !joins
-            });
+                required.extend(memo.incidence.is_required(tie).then_some(tie));
+                memo.unspent_steps += 8 + open.len();
+                for (at, (open, set)) in open.iter_mut().zip(memo.incidence.set(tie)).enumerate() {
+                    for bit in ones(*open & set) {
+                        waiting.push(at << 6 | bit);
+                    }
+                    *open &= !set;
+                }
+            }
         }
-        remove(&mut open, &reached);
-        regions.push((reached, own));
+        remove(&mut region, &open);
+        regions.push((region, required));
     }
     regions.sort_by_cached_key(|(options, _)| size(options));
+    memo.has_split |=
+        regions.iter().filter(|(_, required)| required.len() >= LARGE_REGION_ITEMS).count() > 1;
     let (mut all, count) = (BigUint::from(1_u8), regions.len());
     for (index, (options, own)) in regions.into_iter().enumerate() {
         all *=
@@ -111,7 +124,7 @@ fn product(
 
 /// Adds up over the options of the tightest item of one region.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn sum(memo: &mut Memo, open: Vec<u64>, ties: &[u32], watch: &Watch) -> Result<BigUint> {
+fn sum(memo: &mut Memo, open: Vec<u64>, required: &[u32], watch: &Watch) -> Result<BigUint> {
     if let Some(known) = memo.known.get(&open[..]) {
         return Ok(known.clone());
     }
@@ -119,8 +132,8 @@ fn sum(memo: &mut Memo, open: Vec<u64>, ties: &[u32], watch: &Watch) -> Result<B
         watch.spend(Work::steps(std::mem::take(&mut memo.unspent_steps)));
         watch.check()?;
     }
-    let required = ties.iter().copied().filter(|&tie| memo.incidence.is_required(tie));
-    let tightest = required.min_by_key(|&tie| (shared(memo.incidence.set(tie), &open), tie));
+    let tightest =
+        required.iter().copied().min_by_key(|&tie| (shared(memo.incidence.set(tie), &open), tie));
     let choices: Vec<usize> = tightest
         .into_iter()
         .flat_map(|tie| members(memo.incidence.set(tie)))
@@ -128,20 +141,18 @@ fn sum(memo: &mut Memo, open: Vec<u64>, ties: &[u32], watch: &Watch) -> Result<B
         .collect();
     let mut all = BigUint::ZERO;
     'choices: for (index, &bit) in choices.iter().enumerate() {
-        memo.unspent_steps += 60 + ties.len() * (2 + open.len() / 2);
-        let (mut still, mut left) = (open.clone(), Vec::with_capacity(ties.len()));
+        memo.unspent_steps += 100 + required.len() * (2 + open.len() / 4);
+        let mut still = open.clone();
         memo.incidence.rule_out(bit, &mut still);
-        for &tie in ties {
-            let set = memo.incidence.set(tie);
-            if meet(set, &still) {
-                left.push(tie);
-            } else if memo.incidence.is_required(tie) && set[bit / 64] >> (bit % 64) & 1 == 0 {
+        for &item in required {
+            let set = memo.incidence.set(item);
+            if !meet(set, &still) && set[bit / 64] >> (bit % 64) & 1 == 0 {
                 continue 'choices;
             }
         }
         all += match memo.known.get(&still[..]) {
             Some(known) => known.clone(),
-            None => product(memo, still, left, watch)
+            None => product(memo, still, watch)
                 .map_err(|stop| memo.stopped_in(index, choices.len(), stop))?,
         };
     }

@@ -12,9 +12,9 @@ use crate::support::Result;
 pub(super) const MAX_OPTIONS: usize = 64 * 64;
 pub(super) const MAX_ITEMS: usize = 128;
 /// Renumbering costs a dozen tries, so it waits for a node with this many alternatives.
-const WIDE_NODE: u32 = 6;
+const WIDE_NODE: u32 = 8;
 /// An item that has had this few options is looked at first, as the likeliest to run out.
-const FRAGILE: u32 = 12;
+const FRAGILE: u32 = 20;
 /// With this many options the tree is large enough to try each once beforehand.
 const PROBED_OPTIONS: usize = 900;
 

@@ -43,7 +43,7 @@ pub(super) fn count(census: Census) -> Result<Counted> {
         Err(Error::Stopped) => 0.0,
         other => other?,
     };
-    if let Some(counted) = rivals.race(estimate / threads)? {
+    if let Some(counted) = rivals.race(estimate / threads, 0.0)? {
         return Ok(counted);
     }
     pause.lock().unwrap_or_else(PoisonError::into_inner).due = 2.0 * estimate;
@@ -53,7 +53,7 @@ pub(super) fn count(census: Census) -> Result<Counted> {
         // The search cannot leave its stack, so the rivals take their turns on another.
         let take_turns = move || {
             for spent in paused {
-                let winner = rivals.race(4.0 * spent / threads);
+                let winner = rivals.race(4.0 * spent / threads, spent / threads);
                 if !matches!(winner, Ok(None)) {
                     overtaken.cancel();
                     return winner;
@@ -122,7 +122,9 @@ impl<'a> Rivals<'a> {
     }
 
     /// Takes turns until one wins, or neither is likely to take less than `search`.
-    fn race(&mut self, search: f64) -> Result<Option<Counted>> {
+    ///
+    /// That forecast can be wrong too, so the sweep may also match what the search has `spent`.
+    fn race(&mut self, search: f64, spent: f64) -> Result<Option<Counted>> {
         let cover = self.census.cover;
         let singles =
             cover.items[cover.cells..].iter().filter(|&&item| item == Item { min: 1, max: 1 });
@@ -134,6 +136,8 @@ impl<'a> Rivals<'a> {
             if let Some(counted) = self.remember(search) {
                 return Ok(Some(counted));
             }
+            let is_owed = self.turn * GROWTH as f64 <= trust / 2.0 * spent;
+            let useful = if is_owed { usize::MAX } else { useful };
             if self.sweep.is_none() || useful / 2 < self.width {
                 if self.remembered == before {
                     break;

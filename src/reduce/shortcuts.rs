@@ -24,7 +24,7 @@ named_enum! {
         /// Add clauses against turned and mirrored copies of a solution. Off by default: it
         /// slows varisat down on average.
         Symmetry = "symmetry",
-        /// Count with one piece held to one place of each symmetric class.
+        /// Count few solutions of each symmetric class, and weigh them.
         Classes = "classes",
     }
 }

@@ -43,7 +43,10 @@ pub(super) fn cross_check(query: Query, solutions: &BigUint, value: Option<u64>)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Limits, Puzzle, Settings, input};
+    use crate::engine::Settings;
+    use crate::input;
+    use crate::puzzle::Puzzle;
+    use crate::support::Limits;
 
     #[test]
     fn a_wrong_count_or_value_is_contradicted() {

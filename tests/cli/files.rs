@@ -76,7 +76,8 @@ fn a_stream_is_appended_to() {
     for ending in ["/dev/stdout >> log", "/dev/stderr 2>> log", "/dev/fd/3 3>> log"] {
         desk.write("log", "before\n");
         shell(&desk, &format!("export {SMALL} --at-least 3 -o {ending}")).ends_with(0);
-        assert_eq!(desk.read("log"), format!("before\n{formula}"));
+        // A note may follow on standard error.
+        assert!(desk.read("log").starts_with(&format!("before\n{formula}")));
     }
 }
 

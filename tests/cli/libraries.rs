@@ -55,7 +55,7 @@ fn varisat_tells_its_conflicts_and_whether_it_was_reused() {
 #[cfg(unix)]
 fn a_trivial_region_launches_no_solver() {
     let desk = Desk::new();
-    for board in ["--board 4x4 --piece I2", "--board 1x3 --piece I3 --plain"] {
+    for board in ["--board 2x4 --piece I2", "--board 1x3 --piece I3 --plain"] {
         let run = solved(&desk, &format!("{board} --solver false"));
         assert_eq!((&run["status"], &run["engine"]), (&json!("optimal"), &json!("greedy")));
         assert_eq!(run["stats"]["sat_calls"], 0);

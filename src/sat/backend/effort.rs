@@ -17,7 +17,7 @@ pub struct SolverStats {
     pub propagations: Option<u64>,
 }
 
-/// Reads what CaDiCaL, Kissat, MiniSat, Glucose, CryptoMiniSat, `picosat -v` and `clasp --stats`
+/// Reads what CaDiCaL, Kissat, MiniSat, Glucose, CryptoMiniSat, PicoSAT and clasp
 /// print. The last report counts.
 #[derive(Default)]
 pub(crate) struct EffortReader {

@@ -9,6 +9,7 @@ use crate::support::{Result, Watch, Work};
 
 const PATIENCE: usize = 50_000;
 const NODES_PER_CHECK: usize = 1024;
+const WORDS_PER_CHECK: usize = 200_000;
 /// What trying one option costs in a kernel, in units of [`Work`].
 pub(super) const WORK_PER_DENSE_NODE: f64 = 0.5;
 
@@ -32,6 +33,8 @@ pub(super) struct Walk<'a> {
     pub(super) chosen: Vec<u32>,
     pub(super) visit: Visit<'a>,
     nodes: &'a mut usize,
+    words: &'a mut usize,
+
     watch: &'a Watch,
 }
 
@@ -40,6 +43,17 @@ impl Walk<'_> {
     pub(super) fn count_node(&mut self) -> Result<()> {
         *self.nodes = self.nodes.wrapping_add(1);
         if self.nodes.is_multiple_of(NODES_PER_CHECK) { check(self.watch) } else { Ok(()) }
+    }
+
+    /// Pays for a node that reads so many words that it costs more than the usual one.
+    #[inline(always)]
+    pub(super) fn count_words(&mut self, words: usize) -> Result<()> {
+        *self.words += words;
+        if *self.words < WORDS_PER_CHECK {
+            return Ok(());
+        }
+        *self.words -= WORDS_PER_CHECK;
+        check(self.watch)
     }
 
     /// Shows the solution that `option` completes.
@@ -60,6 +74,7 @@ pub(super) struct Dense<'a> {
     places: Vec<u8>,
     keys: Option<Keys<'a>>,
     nodes: usize,
+    words: usize,
     /// The options that were set up, less what the nodes below them made up for.
     overhead: usize,
 }
@@ -77,6 +92,7 @@ impl<'a> Dense<'a> {
             places: vec![Self::UNPLACED; cover.items.len()],
             keys: None,
             nodes: 0,
+            words: 0,
             overhead: 0,
         }
     }
@@ -88,7 +104,7 @@ impl<'a> Dense<'a> {
         let masks = self.is_plain.then(|| self.masks(&options)).flatten();
         let (size, nodes_before) = (options.len(), self.nodes);
         let (chosen, nodes, watch) = (state.chosen().to_vec(), &mut self.nodes, self.watch);
-        let walk = &mut Walk { chosen, visit, nodes, watch };
+        let walk = &mut Walk { chosen, visit, nodes, words: &mut self.words, watch };
         if let Some((masks, required)) = masks {
             return plain::search(walk, &options, &masks, required);
         }

@@ -94,6 +94,7 @@ fn node<const W: usize>(
         search.stack.resize(level.end + level.len(), [0; W]);
     }
     'tries: for bit in members(&choices).take(tries as usize) {
+        walk.count_words(level.len() * W)?;
         let (word, flag) = (bit / 64, 1 << (bit % 64));
         open[word] &= !flag;
         let mut still = open;

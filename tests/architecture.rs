@@ -10,12 +10,13 @@ const ROOMS: &str = "support puzzle checker reference input render cover bound r
                      run export certificate lab cli";
 /// These use only the first two rooms, even in their tests.
 const WALLED: [&str; 2] = ["checker", "reference"];
-/// The first shows settings as flags, and the others run the program.
-const MAY_NAME_FLAGS: [&str; 4] = [
+/// The first shows settings as flags, and the others run the program or an outside solver.
+const MAY_NAME_FLAGS: [&str; 5] = [
     "engine/settings/flags.rs",
     "lab/compare/mod.rs",
     "lab/compare/plan.rs",
     "lab/compare/study.rs",
+    "sat/formats/tools.rs",
 ];
 
 #[derive(Clone, Default)]

@@ -1,8 +1,8 @@
 //! A search for one solution that learns where to branch.
 //!
 //! An item gains weight each time that it runs out of options, and the search branches where the
-//! options are fewest for the weight. It only takes options that some item still needs. It never
-//! restarts, which made hard tilings two to four times slower.
+//! options are fewest for the weight. It only takes options that some item still needs. It does not
+//! restart by itself: frequent restarts make hard tilings two to four times slower.
 //!
 //! Each item's live options are a prefix of its set. Removing one swaps it past the end, so
 //! putting the sizes back undoes it. The set of an item without room is left as it stands.
@@ -132,6 +132,13 @@ impl Learner {
             }
         };
         Ok((outcome, Work::steps(std::mem::take(&mut self.steps) + 1)))
+    }
+
+    /// Goes back to the root, with the weights and all that was refuted there.
+    pub(crate) fn restart(&mut self) {
+        while self.retreat().is_some() {
+            self.is_stuck = false;
+        }
     }
 
     /// Takes back the last option.

@@ -18,6 +18,8 @@ use crate::support::{Result, Work};
 const MAX_ITEMS: usize = 4096;
 const MAX_USES: usize = 20_000_000;
 const TURN: Work = Work(10_000);
+/// A symmetric search that is not done by then may be lost under an early choice, and restarts.
+const FIRST_RESTART: Work = Work(1_000_000);
 
 /// Whether these jobs are worth a try. A packing of unlimited pieces has better methods.
 pub(super) fn suit(cover: &Cover) -> bool {
@@ -40,7 +42,7 @@ impl<'a> Tilers<'a> {
     pub(super) fn new(task: Task<'a>) -> Self {
         let mut jobs: Vec<(Box<dyn Job + 'a>, f64)> = Vec::new();
         if suit(task.cover) {
-            jobs.extend(Symmetric::new(task).map(|job| (Box::new(job) as _, 4.0)));
+            jobs.extend(Symmetric::new(task).map(|job| (Box::new(job) as _, 8.0)));
             for (aim, share) in [(Aim::Bound, 6.0), (Aim::Proof, 2.0), (Aim::Better, 1.0)] {
                 jobs.extend(Tiler::new(task, aim).map(|job| (Box::new(job) as _, share)));
             }
@@ -163,6 +165,9 @@ struct Symmetric<'a> {
     sizes: Vec<(usize, usize)>,
     /// Each with the options that its own stand for. They take turns.
     searches: std::collections::VecDeque<(Learner, Vec<Vec<u32>>)>,
+    /// The work since the last restart, and how much brings the next.
+    spent: Work,
+    patience: Work,
 }
 
 impl<'a> Symmetric<'a> {
@@ -173,6 +178,8 @@ impl<'a> Symmetric<'a> {
             untried,
             sizes: Vec::new(),
             searches: Default::default(),
+            spent: Work(0),
+            patience: FIRST_RESTART,
         })
     }
 }
@@ -202,6 +209,12 @@ impl Job for Symmetric<'_> {
             }
             Outcome::Exhausted => {}
         }
+        self.spent += work;
+        if self.spent > self.patience {
+            (self.spent, self.patience) = (Work(0), self.patience + Work(self.patience.0 / 4));
+            self.searches.iter_mut().for_each(|(learner, _)| learner.restart());
+        }
+
         Ok(Some(work))
     }
 }

@@ -72,8 +72,8 @@ pub struct Input {
 
 /// Reads a file's bytes. Without a `format`, the content decides.
 ///
-/// The error is [`Error::Input`](crate::Error::Input) or
-/// [`Error::TooLarge`](crate::Error::TooLarge).
+/// The error is [`Error::Input`] or
+/// [`Error::TooLarge`].
 ///
 /// ```
 /// use polycover::input::{Format, read};
@@ -87,7 +87,7 @@ pub fn read(bytes: &[u8], format: Option<Format>) -> Result<Input> {
 }
 
 /// [`read`] under a limit on memory or time. The error may also be
-/// [`Error::Stopped`](crate::Error::Stopped).
+/// [`Error::Stopped`].
 pub fn read_within(bytes: &[u8], format: Option<Format>, limits: &Limits) -> Result<Input> {
     quota::within("bytes in a file", bytes.len(), MAX_BYTES)?;
     foreign::refuse_binary(bytes)?;

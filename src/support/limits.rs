@@ -90,7 +90,8 @@ impl Limits {
     }
 
     /// Keeps the whole process, not just the call, within this many bytes. Work that would not
-    /// fit is left out or refused as [`Error::TooLarge`], and a search stops with what it has.
+    /// fit is left out or refused as [`Error::TooLarge`](crate::Error::TooLarge), and a search
+    /// stops with what it has.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.memory = Memory(Some(bytes));
         self

@@ -26,7 +26,7 @@ pub struct Solved<'a> {
     goal: Goal,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
-    stats: Work,
+    stats: &'a Stats,
 }
 
 impl<'a> Solved<'a> {
@@ -43,7 +43,7 @@ impl<'a> Solved<'a> {
             cross_check: solution.cross_check,
             goal: problem.goal(),
             reason: solution.reason.as_deref(),
-            stats: Work::new(&solution.stats),
+            stats: &solution.stats,
         }
     }
 }
@@ -82,37 +82,6 @@ impl Serialize for Pieces<'_> {
             };
             Piece { name, cells, items }
         }))
-    }
-}
-
-#[derive(Serialize)]
-struct Work {
-    seconds: f64,
-    sat_calls: u64,
-    variables: u64,
-    clauses: u64,
-    encode_seconds: f64,
-    solve_seconds: f64,
-    conflicts: Option<u64>,
-    decisions: Option<u64>,
-    propagations: Option<u64>,
-    incremental: Option<bool>,
-}
-
-impl Work {
-    fn new(stats: &Stats) -> Self {
-        Self {
-            seconds: seconds(stats.time),
-            sat_calls: stats.sat_calls,
-            variables: stats.variables,
-            clauses: stats.clauses,
-            encode_seconds: seconds(stats.encode_time),
-            solve_seconds: seconds(stats.solve_time),
-            conflicts: stats.conflicts,
-            decisions: stats.decisions,
-            propagations: stats.propagations,
-            incremental: stats.incremental,
-        }
     }
 }
 

@@ -40,13 +40,7 @@ pub use checker::{Verified, verify_answer};
 pub use engine::{AtMostOne, Counter, Engine, Over, Proof, Search, Settings, Shortcut, Stats, Via};
 pub use lab::{check, compare, generate, suite};
 pub use num_bigint::BigUint;
-pub use puzzle::{
-    Board, Cell, Copies, Goal, HoleFilling, Matrix, Moves, Piece, Placement, Problem, Puzzle,
-    Shape, Spot, Status,
-};
-pub use run::{
-    Count, CrossCheck, Distinct, Estimate, Forecast, Item, Listing, Model, Shard, Share, Solution,
-    State, count, count_up_to, estimate, list, solve,
-};
+pub use puzzle::*;
+pub use run::*;
 pub use support::parallel::in_order;
 pub use support::{Cancel, Error, ErrorKind, InputError, Limits, Progress, Result, Watch};

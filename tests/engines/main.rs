@@ -2,11 +2,15 @@
 
 mod counts;
 mod dominoes;
+mod grids;
 mod model;
 mod plans;
 mod plugins;
+mod proofs;
 mod properties;
 mod published;
+mod questions;
+mod rules;
 mod stopping;
 mod tilings;
 mod verifier;

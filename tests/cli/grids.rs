@@ -1,0 +1,1 @@
+//! Other grids and rules through every command.

@@ -1,0 +1,1 @@
+//! Puzzles as people pose them.

@@ -1,0 +1,1 @@
+//! Hints, families, symmetric solutions and good layouts.

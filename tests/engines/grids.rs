@@ -1,0 +1,1 @@
+//! Hexagons, triangles, cylinders and tori.

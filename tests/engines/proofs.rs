@@ -1,0 +1,1 @@
+//! Bounds against their certificates.

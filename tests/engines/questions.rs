@@ -1,0 +1,1 @@
+//! Hints, symmetric solutions and good layouts.

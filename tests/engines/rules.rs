@@ -1,0 +1,1 @@
+//! Placed pieces, regions, pieces kept apart, and the fewest pieces.

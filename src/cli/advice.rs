@@ -1,7 +1,9 @@
 //! Turns the settings that the library's messages name into the flags that choose them.
 
 /// The library writes a setting as `` `name = value` `` or `` `name` ``, by its field.
-const FLAGS: [(&str, &str); 13] = [
+const FLAGS: [(&str, &str); 15] = [
+    ("`size = ", "--for "),
+    ("`size", "--for"),
     ("`engine = ", "--engine "),
     ("`at_most_one = ", "--amo "),
     ("`counter = ", "--counter "),

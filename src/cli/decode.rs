@@ -72,7 +72,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let mut presenter = Presenter::new(&args.style)?;
     let decoded = reply.decode(&limits, args.time_limit.or(Some(MOMENT)))?;
-    let case = Case { number: decoded.case, problem: decoded.problem };
+    let case = Case::new(decoded.case, decoded.problem);
     match &decoded.claim {
         Some(_) if decoded.solution.packing.is_none() && !args.style.json => {
             output::print("unsatisfiable\n")?

@@ -1,12 +1,15 @@
 //! Where the problems come from: a file, standard input, or `--board` with pieces.
 
+mod sizes;
+
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use polycover::input::{self, Format};
+use polycover::input::{self, Format, Overrides};
 use polycover::{Error, Goal, Moves, Problem, Puzzle, Result};
 
+use self::sizes::Sizes;
 use super::claims::{Claim, shown};
 use super::{choice, memory, output, packed, paths, within};
 
@@ -33,6 +36,9 @@ pub struct Details {
     /// In place of a file: an open board, such as 6x10 or 3x4x5
     #[arg(long, value_name = "SIZE")]
     pub board: Option<String>,
+    /// A case for each N of a board such as 4xN or 2Nx(N+1): 1..200, 2..20:2 or 3,5,8
+    #[arg(long = "for", value_name = "RANGE")]
+    pub sizes: Option<Sizes>,
     /// Any number of copies of a shape: a name such as T4, a size such as 2x3, or a drawing such as
     /// '###/.#.', 'XXX/.X' or '111/010'
     #[arg(long, value_name = "SHAPE", requires = "board")]
@@ -54,9 +60,19 @@ pub struct Case {
     /// Counted from 1.
     pub number: usize,
     pub problem: Problem,
+    /// The N, the names left open, or the title.
+    pub label: Option<String>,
+    /// The N of a board such as `4xN`.
+    pub size: Option<u64>,
+    /// Whether it is a row of a family, which only its label tells from the others.
+    pub in_family: bool,
 }
 
 impl Case {
+    pub fn new(number: usize, problem: Problem) -> Self {
+        Self { number, problem, label: None, size: None, in_family: false }
+    }
+
     pub fn blame(&self, error: Error) -> Error {
         within(format_args!("case {}", self.number), error)
     }
@@ -75,7 +91,13 @@ impl Source {
             (Some(_), Some(_)) => {
                 return Err(Error::Invalid("give a file or --board, not both".into()));
             }
-            (Some(size), None) => (None, vec![details.puzzle(size, usual_goal)?.into()]),
+            (Some(size), None) => {
+                let mut problems = Vec::new();
+                for n in details.values() {
+                    problems.push(details.puzzle(size, n, usual_goal)?.into());
+                }
+                (None, problems)
+            }
             (None, file) => {
                 let (name, bytes) = read_bytes(file.as_deref(), input::MAX_BYTES)?;
                 let read = input::read_within(&bytes, details.format, &memory::for_reading())
@@ -93,8 +115,17 @@ impl Source {
         }
         let chosen =
             (1..).zip(problems).filter(|(n, _)| details.case.is_none_or(|case| case == *n));
-        let case =
-            |(number, problem)| Ok(Case { number, problem: details.adjusted(problem, goal)? });
+        let sizes = details.values();
+        let case = |(number, problem): (usize, _)| {
+            let size = sizes.get(number - 1).copied().flatten();
+            let (label, in_family) = (size.map(|n| n.to_string()), size.is_some());
+            Ok(Case {
+                label,
+                size,
+                in_family,
+                ..Case::new(number, details.adjusted(problem, goal)?)
+            })
+        };
         let cases = chosen.map(case).collect::<Result<Vec<_>>>()?;
         paths::survey_certificates(&cases)?;
         Ok((format, cases))
@@ -107,6 +138,7 @@ impl Details {
         let named = [
             ("format", self.format.map(Format::name)),
             ("board", self.board.as_deref()),
+            ("for", self.sizes.as_ref().map(|sizes| &*sizes.text)),
             ("set", self.set.as_deref()),
             ("moves", self.moves.map(Moves::name)),
             ("goal", self.goal.map(Goal::name)),
@@ -116,8 +148,14 @@ impl Details {
         given.chain(self.piece.iter().map(|shape| format!("--piece={shape}"))).collect()
     }
 
-    fn puzzle(&self, size: &str, usual_goal: Goal) -> Result<Puzzle> {
-        let board = input::board(size).map_err(|error| within("--board", error))?;
+    fn values(&self) -> Vec<Option<u64>> {
+        self.sizes.as_ref().map_or(vec![None], |all| all.values.iter().copied().map(Some).collect())
+    }
+
+    fn puzzle(&self, size: &str, n: Option<u64>, usual_goal: Goal) -> Result<Puzzle> {
+        let mut overrides = Overrides::default();
+        overrides.size = n;
+        let board = overrides.board(size).map_err(|error| within("--board", error))?;
         let mut pieces = match &self.set {
             Some(name) => input::set(name).map_err(|error| within("--set", error))?,
             None if self.piece.is_empty() => {

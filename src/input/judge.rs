@@ -7,7 +7,7 @@ use super::drawing::{JUDGE_BOARD, Legend, SHAPE, draw_board, draw_shape, fill_bo
 use super::quota::{MAX_CASES, Quota, within};
 use super::sketch::shape_of;
 use super::source::{Source, is_blank, is_number, quote, trim, words};
-use super::{Codec, Format, shapes};
+use super::{Codec, Format, size};
 use crate::puzzle::{Board, Cell, Copies, Goal, Moves, Piece, Problem, Puzzle, Shape, Spot};
 use crate::support::Result;
 
@@ -115,7 +115,7 @@ impl Case<'_, '_> {
             let cause = format!("expected the sizes `{layout}` of {name}, found {found}");
             return Err(self.source.line_fault(header, cause));
         }
-        let sides = words(header).map(shapes::side).collect::<Result<Vec<_>>>()?;
+        let sides = words(header).map(size::side).collect::<Result<Vec<_>>>()?;
         quota.add_case()?;
         quota.add_board([1, sides[0], sides[1]])?;
         if let [_, _, rows, columns] = sides[..] {

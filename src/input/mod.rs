@@ -15,16 +15,19 @@ mod json;
 mod judge;
 mod layout;
 mod matrix;
+mod overrides;
 mod puzzle_file;
 mod quota;
 mod schema;
 mod shapes;
+mod size;
 mod sketch;
 mod source;
 mod tree;
 mod write;
 
 pub use crate::support::text::decode_text;
+pub use overrides::Overrides;
 pub use shapes::{board, pieces, set};
 pub use write::{write, write_as};
 

@@ -113,7 +113,7 @@ impl<'a> Reader<'a, '_> {
         let node = self.one_of(puzzle, "board", board, layers)?;
         let built = match &node.value {
             Value::Text(size) if trim(size).starts_with(char::is_numeric) && layers.is_none() => {
-                shapes::size(size).and_then(|(extent, solid)| {
+                super::size::size(size).and_then(|(extent, solid)| {
                     self.quota.add_board(extent)?;
                     fill_board(extent, solid, Vec::new())
                 })

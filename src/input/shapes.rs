@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::drawing::fill_board;
+use super::size::size;
 use super::sketch::{Part, Sketch, is_gap, is_mark, shape_of};
-use super::source::{choose, is_blank, is_number, quote, trim};
+use super::source::{choose, is_blank, quote, trim};
 use crate::puzzle::{Board, Copies, Piece, Shape};
 use crate::support::{Error, Result};
 
@@ -48,28 +49,6 @@ const SETS: &[(&str, &str)] = &[
 pub fn board(spec: &str) -> Result<Board> {
     let (extent, solid) = size(spec)?;
     fill_board(extent, solid, Vec::new())
-}
-
-/// The layers, rows and columns that `spec` asks for, and whether it names layers.
-pub(super) fn size(spec: &str) -> Result<([usize; 3], bool)> {
-    let sides: Vec<&str> = spec.splitn(4, ['x', 'X', '×', '*']).map(trim).collect();
-    if !matches!(sides.len(), 2 | 3) || !sides.iter().all(|side| is_number(side)) {
-        let spec = quote(spec);
-        return Err(Error::Invalid(format!("{spec} is not a board size such as 6x10 or 3x4x5")));
-    }
-    let mut extent = [1; 3];
-    for (slot, side) in extent.iter_mut().rev().zip(sides.iter().rev()) {
-        *slot = self::side(side)?;
-    }
-    Ok((extent, sides.len() == 3))
-}
-
-/// The length that a string of digits gives.
-pub(super) fn side(digits: &str) -> Result<usize> {
-    digits.parse().map_err(|_| {
-        let (digits, limit) = (quote(digits), Board::MAX_CELLS);
-        Error::TooLarge(format!("a side of {digits} is past the limit of {limit} cells"))
-    })
 }
 
 /// Pieces in any number of copies, each from a name such as `T4`, a box size such as `1x2x2`, or

@@ -48,7 +48,7 @@ impl Finding {
     }
 
     fn cases(&self) -> Vec<Case> {
-        self.0.iter().map(|row| Case { number: row.case, problem: row.problem.clone() }).collect()
+        self.0.iter().map(|row| Case::new(row.case, row.problem.clone())).collect()
     }
 
     /// Drops the cases that the disagreement does not need, and shrinks the rest. `None` if it

@@ -73,7 +73,7 @@ impl Trial<'_> {
             Some(format) => judge_problem(self.args.seed_of(number), format)?,
             None => self.any_problem(self.args.seed_of(number)),
         };
-        Ok(Case { number, problem })
+        Ok(Case::new(number, problem))
     }
 
     /// Only a board has symmetries to count by.

@@ -20,7 +20,7 @@ pub struct Origin {
 impl Origin {
     /// `digits` is the length of the last case's number.
     pub fn given(source: &Source, case: &Case, digits: usize) -> Result<Self> {
-        let Case { number, problem } = case;
+        let Case { number, problem, .. } = case;
         let details = &source.details;
         let file = source.file.as_deref().filter(|path| *path != "-" && !path.starts_with("/dev"));
         let file = file.filter(|path| path.is_file());
@@ -37,6 +37,9 @@ impl Origin {
             Some(path) => {
                 let path = if path.starts_with('-') { format!("./{path}") } else { path.into() };
                 (format!("polycover export {} --case {number} {flags}", quote(&path)), *number)
+            }
+            None if details.board.is_some() && case.in_family => {
+                (format!("polycover export --case {number} {flags}"), *number)
             }
             None if details.board.is_some() => (format!("polycover export {flags}"), 1),
             // A pipe cannot be read again, so the command holds the problem.

@@ -5,27 +5,32 @@
 
 mod board;
 mod constraint;
+mod grid;
 mod holes;
 mod matrix;
 mod options;
 mod piece;
+mod pose;
+mod rules;
 mod serialize;
 mod shape;
 mod status;
+mod worth;
 
 pub use board::{Board, Spot};
 pub(crate) use constraint::Constraint;
+pub use grid::{Apart, Grid, Wrap};
+pub(crate) use grid::{Lattice, Pair};
 pub use holes::HoleFilling;
 pub(crate) use matrix::Entry;
 pub use matrix::Matrix;
 pub use piece::{Copies, Piece};
+pub use pose::Pose;
 pub(crate) use serialize::Cells;
 pub use shape::{Cell, Shape};
 pub use status::Status;
 
-use std::collections::HashSet;
-
-use crate::support::{Error, Result, named_enum};
+use crate::support::{Result, named_enum};
 
 /// Any problem that polycover solves.
 ///
@@ -106,7 +111,7 @@ named_enum! {
     Moves, "moves" {
         /// As drawn.
         Fixed = "fixed",
-        /// The 4 quarter turns, or the 24 rotations on a solid board.
+        /// The 4 quarter turns; the 6 of hexagons and triangles; or the 24 on a solid board.
         Rotate = "rotate",
         /// Those, and their mirror images.
         Flip = "flip",
@@ -124,6 +129,15 @@ named_enum! {
         Cells = "cells",
         /// The greatest sum of piece values.
         Value = "value",
+        /// A tiling with the fewest pieces. Its value is their number, so less is better.
+        Fewest = "fewest",
+    }
+}
+
+impl Goal {
+    /// Whether answers have to cover every free cell.
+    pub fn needs_tiling(self) -> bool {
+        matches!(self, Self::Tile | Self::Fewest)
     }
 }
 
@@ -145,22 +159,35 @@ pub struct Puzzle {
     pieces: Vec<Piece>,
     moves: Moves,
     goal: Goal,
+    grid: Grid,
+    wrap: Option<Wrap>,
+    apart: Option<Apart>,
+    title: Option<String>,
+    placed: Vec<Placement>,
+    /// The cells of those, sorted.
+    taken: Vec<Cell>,
+    names: Vec<(String, Cell)>,
+    left_open: Vec<(String, Cell)>,
 }
 
 impl Puzzle {
     /// A puzzle that asks for the most pieces, with rotation. Pieces need distinct names.
     pub fn new(board: Board, pieces: Vec<Piece>) -> Result<Self> {
-        if pieces.is_empty() {
-            return Err(Error::Invalid("a puzzle needs at least one piece".into()));
+        Self {
+            board,
+            pieces,
+            moves: Moves::Rotate,
+            goal: Goal::Pack,
+            grid: Grid::Square,
+            wrap: None,
+            apart: None,
+            title: None,
+            placed: Vec::new(),
+            taken: Vec::new(),
+            names: Vec::new(),
+            left_open: Vec::new(),
         }
-        let mut names = HashSet::new();
-        for piece in &pieces {
-            piece.validate(&board)?;
-            if !names.insert(&piece.name) {
-                return Err(Error::Invalid(format!("two pieces are named `{}`", piece.name)));
-            }
-        }
-        Ok(Self { board, pieces, moves: Moves::Rotate, goal: Goal::Pack })
+        .checked()
     }
 
     /// The same puzzle with other moves.
@@ -183,7 +210,7 @@ impl Puzzle {
         &self.pieces
     }
 
-    /// How pieces may be turned.
+    /// How pieces may be turned, unless they have moves of their own.
     pub fn moves(&self) -> Moves {
         self.moves
     }
@@ -196,7 +223,7 @@ impl Puzzle {
     /// What one copy of `piece` adds to an answer's value. A tiling counts its pieces.
     pub(crate) fn value_of(&self, piece: &Piece) -> u32 {
         match self.goal {
-            Goal::Pack | Goal::Tile => 1,
+            Goal::Pack | Goal::Tile | Goal::Fewest => 1,
             Goal::Cells => piece.shape.cells().len() as u32,
             Goal::Value => piece.value,
         }
@@ -206,8 +233,9 @@ impl Puzzle {
     pub(crate) fn must_cover(&self, cell: Cell) -> bool {
         match self.board.spot(cell) {
             Spot::Required => true,
-            Spot::Free => self.goal == Goal::Tile,
-            Spot::Optional | Spot::Blocked => false,
+            Spot::Free => self.goal.needs_tiling() || self.is_taken(cell),
+            Spot::Optional => self.is_taken(cell),
+            Spot::Blocked => false,
         }
     }
 }

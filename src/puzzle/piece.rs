@@ -1,6 +1,6 @@
 //! A kind of piece: its shape, how many copies may be used, and what each is worth.
 
-use super::{Board, Shape};
+use super::{Board, Cell, Moves, Shape};
 use crate::support::{Error, Result};
 
 /// How many copies of a piece an answer uses.
@@ -39,6 +39,12 @@ pub struct Piece {
     pub copies: Copies,
     /// What a copy is worth under [`Goal::Value`](super::Goal::Value).
     pub value: u32,
+    /// How it may be turned, if not as the puzzle says.
+    pub moves: Option<Moves>,
+    /// Its colour in pictures.
+    pub colour: Option<String>,
+    /// The only cells of the board that it may cover, if it is held to a region.
+    pub within: Option<Vec<Cell>>,
 }
 
 impl Piece {
@@ -47,7 +53,15 @@ impl Piece {
 
     /// Any number of copies, each worth 1.
     pub fn new(name: impl Into<String>, shape: Shape) -> Self {
-        Self { name: name.into(), shape, copies: Copies::ANY, value: 1 }
+        Self {
+            name: name.into(),
+            shape,
+            copies: Copies::ANY,
+            value: 1,
+            moves: None,
+            colour: None,
+            within: None,
+        }
     }
 
     /// The same piece with another copy range.
@@ -58,6 +72,26 @@ impl Piece {
     /// The same piece with another value.
     pub fn with_value(self, value: u32) -> Self {
         Self { value, ..self }
+    }
+
+    /// The same piece with moves of its own.
+    pub fn with_moves(self, moves: Moves) -> Self {
+        Self { moves: Some(moves), ..self }
+    }
+
+    /// The same piece in a colour of its own.
+    pub fn with_colour(self, colour: impl Into<String>) -> Self {
+        Self { colour: Some(colour.into()), ..self }
+    }
+
+    /// The same piece, which may cover only these cells of the board.
+    pub fn held_within(self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        Self { within: Some(cells.into_iter().collect()), ..self }
+    }
+
+    /// For a piece of a puzzle, which has sorted its region.
+    pub(crate) fn may_cover(&self, cell: Cell) -> bool {
+        self.within.as_ref().is_none_or(|region| region.binary_search(&cell).is_ok())
     }
 
     pub(crate) fn validate(&self, board: &Board) -> Result<()> {

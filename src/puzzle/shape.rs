@@ -1,8 +1,9 @@
-//! Cells, and shapes made of them. A shape is never empty, is sorted, and touches each axis.
+//! Cells, and shapes made of them. A shape is never empty, is sorted, and lies as near the
+//! origin as its grid allows.
 
 use std::fmt;
 
-use super::Board;
+use super::{Board, Grid};
 use crate::support::{Error, Result};
 
 /// A position, counted from 0. Cells sort in reading order.
@@ -63,6 +64,11 @@ pub struct Shape {
 impl Shape {
     /// The shape of these cells, moved to the origin. Repeated cells count once.
     pub fn new(cells: impl IntoIterator<Item = Cell>) -> Result<Self> {
+        Self::on(Grid::Square, cells)
+    }
+
+    /// The same on any grid. Triangles move by an even number of columns, so each points as it did.
+    pub fn on(grid: Grid, cells: impl IntoIterator<Item = Cell>) -> Result<Self> {
         let mut cells: Vec<Cell> = cells.into_iter().collect();
         let Some(first) = cells.first() else {
             return Err(Error::Invalid("the shape has no cell".into()));
@@ -72,6 +78,7 @@ impl Shape {
             low = std::array::from_fn(|axis| low[axis].min(cell.axes()[axis]));
             high = std::array::from_fn(|axis| high[axis].max(cell.axes()[axis]));
         }
+        low[2] -= grid.lattice().kind(Cell::from_axes(low)) as i32;
         let spans = [0, 1, 2].map(|axis| high[axis].abs_diff(low[axis]) as usize + 1);
         Board::count_cells("shape", spans)?;
         for cell in &mut cells {

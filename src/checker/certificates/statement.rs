@@ -75,6 +75,7 @@ fn puzzle_fields(puzzle: &Puzzle, between: &str, open: &str, close: &str) -> Vec
         Goal::Tile => "tile",
         Goal::Cells => "cells",
         Goal::Value => "value",
+        Goal::Fewest => "fewest",
     };
     let moves = match puzzle.moves() {
         Moves::Fixed => "fixed",

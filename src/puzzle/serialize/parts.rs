@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::through;
-use crate::puzzle::{Board, Cell, Copies, Piece, Placement, Shape, Spot};
+use crate::puzzle::{Board, Cell, Copies, Grid, Moves, Piece, Placement, Shape, Spot};
 use crate::support::{Error, Result};
 
 through!(Cell, Vec<i32>, |&cell| coordinates(cell, cell.layer != 0), |numbers| {
@@ -26,7 +26,7 @@ impl Cells {
         Self(cells.iter().map(|&cell| coordinates(cell, layered)).collect())
     }
 
-    fn build(self) -> Result<Vec<Cell>> {
+    pub(super) fn build(self) -> Result<Vec<Cell>> {
         let cell = |numbers: &Vec<i32>| {
             Cell::from_coordinates(numbers).filter(|_| numbers.len() == self.0[0].len())
         };
@@ -36,13 +36,34 @@ impl Cells {
     }
 }
 
-through!(Shape, Cells, |shape| Cells::new(shape.cells(), false), |form| {
-    let cells = form.build()?;
-    match Shape::new(cells.iter().copied())? {
+fn shape(grid: Grid, cells: Cells) -> Result<Shape> {
+    let cells = cells.build()?;
+    match Shape::on(grid, cells.iter().copied())? {
         shape if shape.cells().len() == cells.len() => Ok(shape),
         _ => Err(Error::Invalid("a shape has a cell twice".into())),
     }
-});
+}
+
+/// Outside a puzzle, a shape names its grid if it would otherwise be read a column further left.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a list of cells such as [[0, 0], [0, 1]]")]
+enum ShapeForm {
+    Plain(Cells),
+    On { grid: Grid, cells: Cells },
+}
+
+through!(
+    Shape,
+    ShapeForm,
+    |shape| match Cells::new(shape.cells(), false) {
+        cells if shape.cells().iter().any(|cell| cell.column == 0) => ShapeForm::Plain(cells),
+        cells => ShapeForm::On { grid: Grid::Triangle, cells },
+    },
+    |form| match form {
+        ShapeForm::Plain(cells) => shape(Grid::Square, cells),
+        ShapeForm::On { grid, cells } => shape(grid, cells),
+    }
+);
 
 /// Other keys are let pass, so that the pieces of a stored answer are placements too.
 #[derive(Serialize, Deserialize)]
@@ -97,25 +118,46 @@ through!(Copies, CopiesForm, CopiesForm::new, CopiesForm::build);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a piece")]
-struct PieceForm {
+pub(super) struct PieceForm<S> {
     name: String,
-    cells: Shape,
+    cells: S,
     copies: Copies,
     value: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Moves>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    colour: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    within: Option<Cells>,
+}
+
+impl<S> PieceForm<S> {
+    pub(super) fn new(piece: &Piece, cells: S, layered: bool) -> Self {
+        let Piece { name, copies, value, moves, colour, within, .. } = piece.clone();
+        let within = within.map(|region| Cells::new(&region, layered));
+        Self { name, cells, copies, value: Some(value), moves, colour, within }
+    }
+
+    fn build(self, shape: impl FnOnce(S) -> Result<Shape>) -> Result<Piece> {
+        let Self { name, cells, copies, value, moves, colour, within } = self;
+        let (value, within) = (value.unwrap_or(1), within.map(Cells::build).transpose()?);
+        let piece = Piece { name, shape: shape(cells)?, copies, value, moves, colour, within };
+        // A solid board takes any shape.
+        piece.validate(&Board::cuboid(1, 1, 1)?).map(|()| piece)
+    }
+}
+
+impl PieceForm<Cells> {
+    pub(super) fn on(self, grid: Grid) -> Result<Piece> {
+        self.build(|cells| shape(grid, cells))
+    }
 }
 
 through!(
     Piece,
-    PieceForm,
-    |piece| {
-        let Piece { name, shape, copies, value } = piece.clone();
-        PieceForm { name, cells: shape, copies, value: Some(value) }
-    },
-    |PieceForm { name, cells, copies, value }| {
-        let piece = Piece::new(name, cells).with_copies(copies).with_value(value.unwrap_or(1));
-        // A solid board takes any shape.
-        piece.validate(&Board::cuboid(1, 1, 1)?).map(|()| piece)
-    }
+    PieceForm<Shape>,
+    |piece| PieceForm::new(piece, piece.shape.clone(), false),
+    |form| form.build(Ok)
 );
 
 pub(super) type Rows = Vec<String>;

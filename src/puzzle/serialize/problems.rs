@@ -1,20 +1,27 @@
 //! Whole problems. Their keys tell the kinds apart, as a tag would keep a puzzle from being an
 //! input file. So a [`Problem`] is written just as what it holds.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::parts::{BoardForm, Rows};
+use super::parts::{BoardForm, Cells, PieceForm, Rows};
 use super::through;
-use crate::puzzle::{Goal, HoleFilling, Matrix, Moves, Piece, Problem, Puzzle};
+use crate::puzzle::{
+    Apart, Cell, Goal, Grid, HoleFilling, Matrix, Moves, Piece, Placement, Problem, Puzzle, Wrap,
+};
 use crate::support::{Error, Result};
 
 /// It comes first, since a newer version explains any key that is unknown here.
 #[derive(Default)]
-struct Version;
+struct Version {
+    /// Only a puzzle that needs version 2 is written in it.
+    is_second: bool,
+}
 
-through!(Version, u32, |_| 1, |version| match version {
-    1 => Ok(Version),
-    _ => Err(Error::Invalid(format!("this is version {version}; polycover reads 1"))),
+through!(Version, u32, |version| 1 + u32::from(version.is_second), |version| match version {
+    1 | 2 => Ok(Version { is_second: version == 2 }),
+    _ => Err(Error::Invalid(format!("this is version {version}; polycover reads 1 and 2"))),
 });
 
 /// Defines a form whose keys may each be absent.
@@ -36,15 +43,29 @@ macro_rules! form {
 }
 
 form! {
+    title: String,
     goal: Goal,
     moves: Moves,
+    grid: Grid,
+    wrap: Wrap,
+    apart: Apart,
     board: Rows,
     layers: Vec<Rows>,
-    pieces: Vec<Piece>,
+    pieces: Vec<PieceForm<Cells>>,
+    placed: Vec<PlacedForm>,
+    names: BTreeMap<String, Cell>,
+    leave: Vec<String>,
     holes: Rows,
     table: Rows,
     items: Vec<ItemForm>,
     options: Vec<OptionForm>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a placed piece")]
+struct PlacedForm {
+    piece: String,
+    cells: Cells,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -88,8 +109,33 @@ through!(
 impl Form {
     fn of_puzzle(puzzle: &Puzzle) -> Self {
         let BoardForm { rows: board, layers } = BoardForm::new(puzzle.board());
-        let (goal, moves) = (Some(puzzle.goal()), Some(puzzle.moves()));
-        Self { goal, moves, board, layers, pieces: Some(puzzle.pieces().into()), ..Self::default() }
+        let (pieces, layered) = (puzzle.pieces(), puzzle.board().is_solid());
+        let piece = |it: &Piece| PieceForm::new(it, Cells::new(it.shape.cells(), false), layered);
+        let placed = puzzle.placed().iter().map(|it| PlacedForm {
+            piece: pieces[it.piece].name.clone(),
+            cells: Cells::new(&it.cells, layered),
+        });
+        let names = puzzle.names().map(|(name, cell)| (name.into(), cell));
+        let leave = puzzle.left_open().map(|(name, _)| name.into());
+        let is_second = !puzzle.has_plain_rules()
+            || names.len() > 0
+            || pieces.iter().any(|piece| piece.colour.is_some());
+        Self {
+            version: Version { is_second },
+            title: puzzle.title().map(Into::into),
+            goal: Some(puzzle.goal()),
+            moves: Some(puzzle.moves()),
+            grid: Some(puzzle.grid()).filter(|&grid| grid != Grid::Square),
+            wrap: puzzle.wrap(),
+            apart: puzzle.apart(),
+            board,
+            layers,
+            pieces: Some(pieces.iter().map(piece).collect()),
+            placed: unless_empty(placed),
+            names: unless_empty(names),
+            leave: unless_empty(leave),
+            ..Self::default()
+        }
     }
 
     fn of_holes(filling: &HoleFilling) -> Self {
@@ -118,11 +164,26 @@ impl Form {
     }
 
     fn puzzle(&mut self) -> Result<Puzzle> {
-        let pieces = need(&mut self.pieces, "pieces")?;
+        let grid = self.grid.take().unwrap_or(Grid::Square);
+        let pieces = need(&mut self.pieces, "pieces")?.into_iter().map(|piece| piece.on(grid));
+        let pieces: Vec<Piece> = pieces.collect::<Result<_>>()?;
         let board = BoardForm { rows: self.board.take(), layers: self.layers.take() }.build()?;
-        Ok(Puzzle::new(board, pieces)?
+        let placed = self.placed.take().into_iter().flatten().map(|PlacedForm { piece, cells }| {
+            let unknown = || Error::Invalid(format!("`{piece}` is placed, but is no piece"));
+            let index = pieces.iter().position(|own| own.name == piece).ok_or_else(unknown)?;
+            Ok(Placement::new(index, cells.build()?))
+        });
+        let placed = placed.collect::<Result<_>>()?;
+        let puzzle = Puzzle::new(board, pieces)?
             .with_goal(need(&mut self.goal, "goal")?)
-            .with_moves(need(&mut self.moves, "moves")?))
+            .with_moves(need(&mut self.moves, "moves")?)
+            .with_apart(self.apart.take())
+            .with_grid(grid)?
+            .with_wrap(self.wrap.take())?
+            .with_names(self.names.take().unwrap_or_default())?
+            .leaving_open(&self.leave.take().unwrap_or_default())?
+            .with_placed(placed)?;
+        Ok(Puzzle { title: self.title.take(), ..puzzle })
     }
 
     fn holes(&mut self) -> Result<HoleFilling> {
@@ -154,4 +215,8 @@ impl Form {
 
 fn need<T>(field: &mut Option<T>, key: &str) -> Result<T> {
     field.take().ok_or_else(|| Error::Invalid(format!("`{key}` is missing")))
+}
+
+fn unless_empty<T, C: FromIterator<T>>(things: impl ExactSizeIterator<Item = T>) -> Option<C> {
+    (things.len() > 0).then(|| things.collect())
 }

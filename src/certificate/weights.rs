@@ -66,13 +66,17 @@ pub(super) fn hints(
         {
             watch.check_at(item)?;
             let subject = match part.cover.sites.get(item) {
-                Some(&site) => Some(Subject::Cell(Cell::from_axes(site))),
-                None if users.first().is_some_and(|&option| placement(option).cells.is_empty()) => {
+                Some(&site) if (part.items[item] as usize) < whole.board_sites().len() => {
+                    Some(Subject::Cell(Cell::from_axes(site)))
+                }
+                site if site.is_some()
+                    || users.first().is_some_and(|&option| placement(option).cells.is_empty()) =>
+                {
                     let places =
                         users.iter().filter_map(|&option| atlas.locate(&placement(option)));
                     matrix_item(atlas, &hints, places, part.cover.items[item])
                 }
-                None => users.first().map(|&option| Subject::Copies(placement(option).piece)),
+                _ => users.first().map(|&option| Subject::Copies(placement(option).piece)),
             };
             if let Some((region, item)) = subject.and_then(|subject| atlas.item(subject)) {
                 hints[region].items[item] = Scaled(weight, weights.scale());
@@ -94,7 +98,7 @@ pub(super) fn hints(
     Ok(hints)
 }
 
-/// A matrix's item has no site, so it is told by its range and the options that share it.
+/// A matrix's item or a contact has no site of its own, so it is told by its range and the options that share it.
 fn matrix_item(
     atlas: &Atlas,
     hints: &[Hint],
@@ -197,11 +201,8 @@ fn as_cover(region: &Region, with_minimums: bool, watch: &Watch) -> Result<Cover
             .collect()
     };
     let mut cover = Cover::new(items(true), items(false));
-    let site = |subject: Subject| match subject {
-        Subject::Cell(cell) => Some(cell.axes()),
-        _ => None,
-    };
-    cover.sites = region.items.iter().filter_map(|item| site(item.subject)).collect();
+    cover.sites =
+        region.items.iter().filter_map(|item| item.subject.site().map(Cell::axes)).collect();
     for (step, listed) in region.placements.iter().enumerate() {
         watch.check_at(step)?;
         cover.add_option(listed.items.iter().copied(), listed.value);

@@ -2,43 +2,125 @@
 
 use std::collections::BTreeSet;
 
-use crate::puzzle::{Board, Cell, Moves};
+use crate::puzzle::{Apart, Board, Cell, Grid, Lattice, Moves, Pair, Piece, Puzzle};
 
-/// `cells` in reading order, moved so that the first lies at the origin.
+/// `cells` in reading order, moved so that the first lies in the unit at the origin.
 ///
 /// The cells must lie on a board or in a shape, so that no difference overflows.
-pub(crate) fn at_origin(cells: &[Cell]) -> Vec<Cell> {
+pub(crate) fn at_origin(grid: Grid, cells: &[Cell]) -> Vec<Cell> {
     let mut cells = cells.to_vec();
     cells.sort_unstable();
     let first = cells.first().copied().unwrap_or_default();
+    let unit = first.column - grid.lattice().kind(first) as i32;
     cells
         .iter()
-        .map(|c| Cell::new(c.layer - first.layer, c.row - first.row, c.column - first.column))
+        .map(|c| Cell::new(c.layer - first.layer, c.row - first.row, c.column - unit))
         .collect()
 }
 
-/// Every form that `moves` can give to `cells`, each [`at_origin`].
+/// Every form that `moves` can give to `cells` of squares or cubes, each [`at_origin`].
 pub(crate) fn forms(cells: &[Cell], moves: Moves, solid: bool) -> BTreeSet<Vec<Cell>> {
-    let mut steps: Vec<fn(&Cell) -> Cell> = Vec::new();
+    forms_on(Grid::Square, cells, moves, solid)
+}
+
+/// The same for a piece of a puzzle.
+pub(crate) fn forms_of(puzzle: &Puzzle, piece: &Piece) -> BTreeSet<Vec<Cell>> {
+    forms_on(puzzle.grid(), piece.shape.cells(), puzzle.moves_of(piece), puzzle.board().is_solid())
+}
+
+fn forms_on(grid: Grid, cells: &[Cell], moves: Moves, solid: bool) -> BTreeSet<Vec<Cell>> {
+    let lattice = grid.lattice();
+    let spin = |&c: &Cell| mapped(lattice, lattice.spin, c);
+    let mirror = |&c: &Cell| mapped(lattice, lattice.mirror, c);
+    let mut steps: Vec<&dyn Fn(&Cell) -> Cell> = Vec::new();
     if moves != Moves::Fixed {
-        steps.push(|c| Cell::new(c.layer, c.column, -c.row));
+        steps.push(&spin);
         if solid {
-            steps.push(|c| Cell::new(c.row, -c.layer, c.column));
+            steps.push(&|c| Cell::new(c.row, -c.layer, c.column));
         }
     }
     if moves == Moves::Flip {
-        steps.push(|c| Cell::new(c.layer, c.row, -c.column));
+        steps.push(&mirror);
     }
     let mut found = BTreeSet::new();
-    let mut waiting = vec![at_origin(cells)];
+    let mut waiting = vec![at_origin(grid, cells)];
     while let Some(form) = waiting.pop() {
         if found.insert(form.clone()) {
             for step in &steps {
-                waiting.push(at_origin(&form.iter().map(step).collect::<Vec<_>>()));
+                waiting.push(at_origin(grid, &form.iter().map(step).collect::<Vec<_>>()));
             }
         }
     }
     found
+}
+
+/// The centre of `cell`, as a point of the grid's table.
+fn point(lattice: &Lattice, cell: Cell) -> [i32; 3] {
+    let (inner, unit) =
+        (lattice.centres[lattice.kind(cell)], cell.column.div_euclid(lattice.kinds()));
+    [
+        lattice.scale * cell.layer,
+        lattice.scale * cell.row + inner[0],
+        lattice.scale * unit + inner[1],
+    ]
+}
+
+fn mapped(lattice: &Lattice, [first, second]: [Pair; 2], cell: Cell) -> Cell {
+    let [_, y, x] = point(lattice, cell);
+    let [y, x] = [first[0] * y + first[1] * x, second[0] * y + second[1] * x];
+    let is_here =
+        |inner: &Pair| (y - inner[0]) % lattice.scale == 0 && (x - inner[1]) % lattice.scale == 0;
+    let kind =
+        lattice.centres.iter().position(is_here).expect("a grid's matrices keep its centres");
+    let [row, unit] = [y, x].map(|at| at.div_euclid(lattice.scale));
+    Cell::new(cell.layer, row, lattice.kinds() * unit + kind as i32)
+}
+
+/// The cells of `form` round the wraps, with the first on `start`. `None` if that is of another kind.
+pub(crate) fn laid<'a>(
+    puzzle: &'a Puzzle,
+    form: &'a [Cell],
+    start: Cell,
+) -> Option<impl DoubleEndedIterator<Item = Cell> + 'a> {
+    let unit = start.column - form[0].column;
+    let moved =
+        move |c: &Cell| Cell::new(start.layer + c.layer, start.row + c.row, unit + c.column);
+    (puzzle.grid().lattice().kind(start) as i32 == form[0].column)
+        .then(|| form.iter().map(move |cell| puzzle.wrapped(moved(cell))))
+}
+
+/// The places on the rim of a cell of the board that no second piece may reach, at twice their
+/// points: its corners, or the places halfway to its neighbours.
+pub(crate) fn contacts(puzzle: &Puzzle, cell: Cell) -> Vec<[i32; 3]> {
+    let (lattice, is_solid) = (puzzle.grid().lattice(), puzzle.board().is_solid());
+    let [z, y, x] = point(lattice, cell);
+    let mut places = Vec::new();
+    match puzzle.contact() {
+        None => {}
+        Some(Apart::Corners) => {
+            let half = if is_solid { lattice.scale } else { 0 };
+            for &[down, along] in lattice.outlines[lattice.kind(cell)] {
+                places
+                    .extend([-half, half].map(|up| [2 * z + up, 2 * (y + down), 2 * (x + along)]));
+            }
+        }
+        Some(Apart::Edges) => {
+            let stacked = [-1, 1].map(|up| Cell { layer: cell.layer + up, ..cell });
+            let beside =
+                puzzle.grid().neighbours(cell).chain(stacked.into_iter().filter(|_| is_solid));
+            places
+                .extend(beside.map(|it| point(lattice, it)).map(|[c, b, a]| [z + c, y + b, x + a]));
+        }
+    }
+    let [_, rows, columns] = puzzle.periods();
+    for (axis, units) in
+        [(1, rows), (2, columns / lattice.kinds())].into_iter().filter(|it| it.1 > 0)
+    {
+        places.iter_mut().for_each(|it| it[axis] = it[axis].rem_euclid(2 * lattice.scale * units));
+    }
+    places.sort_unstable();
+    places.dedup();
+    places
 }
 
 /// The connected groups of open cells of a flat grid, all in reading order.

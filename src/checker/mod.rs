@@ -42,7 +42,8 @@ impl Verified {
         })
     }
 
-    /// The pieces, cells or values that the goal counts. A tiling counts its pieces.
+    /// The pieces, cells or values that the goal counts. A tiling counts its pieces, and under
+    /// [`Goal::Fewest`](crate::Goal::Fewest) less is better.
     pub fn value(&self) -> u64 {
         self.value
     }

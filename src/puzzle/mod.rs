@@ -135,6 +135,11 @@ named_enum! {
 }
 
 impl Goal {
+    /// Whether `value` is better than `other`: less for the fewest pieces, and otherwise more.
+    pub fn prefers(self, value: u64, other: u64) -> bool {
+        if self == Self::Fewest { value < other } else { value > other }
+    }
+
     /// Whether answers have to cover every free cell.
     pub fn needs_tiling(self) -> bool {
         matches!(self, Self::Tile | Self::Fewest)

@@ -134,6 +134,9 @@ impl Puzzle {
 
     /// The cell that `cell` comes to across the joined sides.
     pub fn wrapped(&self, cell: Cell) -> Cell {
+        if self.wrap.is_none() {
+            return cell;
+        }
         let periods = self.periods();
         let along = |axis: usize| cell.axes()[axis].checked_rem_euclid(periods[axis]);
         Cell::from_axes([0, 1, 2].map(|axis| along(axis).unwrap_or(cell.axes()[axis])))
@@ -148,6 +151,29 @@ impl Puzzle {
             Some(Wrap::Columns) => [0, 0, columns],
             Some(Wrap::Both) => [0, rows, columns],
         }
+    }
+
+    /// The shifts that move the board along its wraps, the one that moves nothing included.
+    pub(crate) fn shifts(&self) -> usize {
+        let [_, rows, columns] = self.periods();
+        rows.max(1) as usize * (columns / self.grid.lattice().kinds()).max(1) as usize
+    }
+
+    /// [`Self::apart`] in its strongest equal form: hexagons that share a corner share a side.
+    pub(crate) fn contact(&self) -> Option<Apart> {
+        self.apart.map(|apart| if self.grid == Grid::Hex { Apart::Corners } else { apart })
+    }
+
+    /// Whether any more copies of a piece may join those that are placed.
+    pub(crate) fn has_spare_copies(&self, piece: usize) -> bool {
+        let placed = || self.placed.iter().filter(|placement| placement.piece == piece).count();
+        self.pieces[piece].copies.max.is_none_or(|max| placed() < max as usize)
+    }
+
+    /// Whether a placement, with its cells in reading order, is one of those that are placed.
+    pub(crate) fn is_placed(&self, piece: usize, cells: &[Cell]) -> bool {
+        let found = self.placed.binary_search_by(|placement| placement.cells[..].cmp(cells));
+        found.is_ok_and(|at| self.placed[at].piece == piece)
     }
 
     /// Whether a placed piece lies on `cell`.

@@ -1,9 +1,13 @@
 //! A board puzzle as a cover: an option per orientation per anchor.
+//!
+//! An option's anchor is its first cell in reading order, which round a wrap may be any of the
+//! piece's cells.
 
 use super::Reduction;
-use super::orient::{Turn, orientations, plus};
+use super::contacts::Contacts;
+use super::orient::{Turn, minus, orientations, plus};
 use crate::cover::{Cover, Item};
-use crate::puzzle::{Board, Cell, Goal, Puzzle};
+use crate::puzzle::{Cell, Goal, Puzzle};
 use crate::support::{Error, Result, Watch};
 
 /// The most cells that all placements together may cover, obstacles not counted.
@@ -12,19 +16,26 @@ const MAX_PLACEMENT_CELLS: u64 = 200_000_000;
 /// One orientation of one piece.
 struct Form {
     piece: u32,
+    /// Counted from the first tally.
     tally: Option<u32>,
-    value: u32,
+    /// Whether more copies may join those that are placed.
+    is_spare: bool,
+    /// The kind of cell at the anchor, and the way from there to each cell.
+    kind: usize,
     offsets: Vec<Cell>,
     /// The anchors, per axis, at which the form stays within the board's sides.
     anchors: [std::ops::Range<i32>; 3],
 }
 
 pub(super) fn reduce(puzzle: &Puzzle, watch: &Watch) -> Result<Reduction> {
-    let board = puzzle.board();
+    puzzle.check_worths()?;
+    let (board, wraps) = (puzzle.board(), puzzle.wrap().is_some());
     let open = board.open_cells().count();
     let (forms, tallies) = forms_and_tallies(puzzle, open, watch)?;
-    let places =
-        |form: &Form| form.anchors.iter().map(|range| range.len()).product::<usize>().min(open);
+    // Round a wrap, there is a form for each cell of a piece, and one of them makes each option.
+    let places = |form: &Form| {
+        places(&form.anchors, open).div_ceil(if wraps { form.offsets.len() } else { 1 })
+    };
     let most_options: usize = forms.iter().map(places).sum();
     let most_uses = forms.iter().map(|form| places(form) * (form.offsets.len() + 1)).sum();
     let mut bytes = 2 * Cover::bytes_for(open, most_options, most_uses);
@@ -38,11 +49,21 @@ pub(super) fn reduce(puzzle: &Puzzle, watch: &Watch) -> Result<Reduction> {
         watch.check_at(item)?;
         item_at[index] = Some(item as u32);
     }
-    let cells = board.open_cells().map(|cell| Item::cell(puzzle.must_cover(cell)));
-    let mut cover = Cover::new(cells.collect(), tallies);
-    cover.sites = board.open_cells().map(Cell::axes).collect();
+    let mut sites: Vec<[i32; 3]> = board.open_cells().map(Cell::axes).collect();
+    let contacts = Contacts::new(puzzle, &sites, watch)?;
+    sites.extend(&contacts.sites);
+    let mut cells: Vec<Item> =
+        board.open_cells().map(|it| Item::cell(puzzle.must_cover(it))).collect();
+    cells.resize(sites.len(), Item::cell(false));
+    let mut cover = Cover::new(cells, tallies);
+    cover.sites = sites;
 
-    let (mut origins, mut items) = (Vec::new(), Vec::new());
+    let placed = puzzle.placed().iter().flat_map(|placement| &placement.cells);
+    let mut taken: Vec<u32> = placed.filter_map(|&cell| item_at[board.index(cell)?]).collect();
+    contacts.extend(&mut taken);
+    taken.sort_unstable();
+
+    let (mut origins, mut items, lattice) = (Vec::new(), Vec::new(), puzzle.grid().lattice());
     let reach = [0, 1, 2].map(|axis| {
         let ranges = || forms.iter().map(|form| &form.anchors[axis]);
         ranges().map(|range| range.start).min().unwrap_or(0)
@@ -52,24 +73,57 @@ pub(super) fn reduce(puzzle: &Puzzle, watch: &Watch) -> Result<Reduction> {
     let tries = anchors.flat_map(|anchor| forms.iter().map(move |form| (anchor, form)));
     for (step, (anchor, form)) in tries.enumerate() {
         watch.check_at(step)?;
-        if !lies_within(anchor, &form.anchors) {
+        if !lies_within(anchor, &form.anchors) || lattice.kind(anchor) != form.kind {
             continue;
         }
-        let item = |&offset: &Cell| item_at[board.index(plus(anchor, offset))?];
+        let piece = &puzzle.pieces()[form.piece as usize];
+        let item = |&offset: &Cell| {
+            let cell = plus(anchor, offset);
+            let cell =
+                if wraps { Some(puzzle.wrapped(cell)).filter(|&it| it >= anchor)? } else { cell };
+            item_at[board.index(cell)?].filter(|_| piece.may_cover(cell))
+        };
         items.clear();
         items.extend(form.offsets.iter().map_while(item));
-        if items.len() == form.offsets.len() {
-            cover.add_option(items.iter().copied().chain(form.tally), form.value);
-            origins.push(form.piece);
-            if origins.len().is_power_of_two() {
-                drop(watch.claim(
-                    Cover::bytes_for(0, origins.len(), cover.options.size()),
-                    "more placements",
-                )?);
-            }
+        if items.len() < form.offsets.len() {
+            continue;
+        } else if wraps {
+            items.sort_unstable();
+        }
+        contacts.extend(&mut items);
+        let site = |&item: &u32| Cell::from_axes(cover.sites[item as usize]);
+        let cells = || items[..form.offsets.len()].iter().map(site);
+        let is_free = taken.is_empty()
+            || form.is_spare && items.iter().all(|item| taken.binary_search(item).is_err());
+        if !is_free && !puzzle.is_placed(form.piece as usize, &cells().collect::<Vec<_>>()) {
+            continue;
+        }
+        let worth =
+            if puzzle.goal() == Goal::Tile { Some(0) } else { puzzle.worth_of(piece, cells()) };
+        let Some(worth) = worth else { continue };
+        let tally = form.tally.map(|tally| cover.cells as u32 + tally);
+        cover.add_option(items.iter().copied().chain(tally), worth);
+        origins.push(form.piece);
+        if origins.len().is_power_of_two() {
+            let bytes = Cover::bytes_for(0, origins.len(), cover.options.size());
+            drop(watch.claim(bytes, "more placements")?);
         }
     }
-    Ok(Reduction { cover, origins, holes: Vec::new(), forbidden: None })
+    Ok(Reduction { cover, open, origins, holes: Vec::new(), forbidden: None })
+}
+
+fn places(anchors: &[std::ops::Range<i32>; 3], open: usize) -> usize {
+    anchors.iter().map(|range| range.len()).product::<usize>().min(open)
+}
+
+fn check_size(placement_cells: usize) -> Result<()> {
+    if placement_cells as u64 <= MAX_PLACEMENT_CELLS {
+        return Ok(());
+    }
+    Err(Error::TooLarge(format!(
+        "the placements would cover more than {MAX_PLACEMENT_CELLS} cells in all, \
+         which is the limit; use a smaller board, or fewer or smaller pieces"
+    )))
 }
 
 fn lies_within(cell: Cell, ranges: &[std::ops::Range<i32>; 3]) -> bool {
@@ -82,45 +136,71 @@ fn forms_and_tallies(
     open: usize,
     watch: &Watch,
 ) -> Result<(Vec<Form>, Vec<Item>)> {
-    let turns = Turn::all(puzzle.moves(), puzzle.board().is_solid());
     let (mut forms, mut tallies) = (Vec::new(), Vec::new());
     let mut placement_cells = 0;
     for (index, piece) in puzzle.pieces().iter().enumerate() {
         let size = piece.shape.cells().len();
         watch.check_at(index)?;
+        let turns = Turn::all(puzzle.grid(), puzzle.moves_of(piece), puzzle.board().is_solid());
         let _claim = watch.claim(2 * size * turns.len() * size_of::<Cell>(), "turning a piece")?;
         let room = (open / size) as u32;
         let (min, max) = (piece.copies.min, piece.copies.max.unwrap_or(room).min(room));
         let tally = (min > 0 || max < room).then(|| {
             tallies.push(Item { min, max: max.max(min) });
-            (open + tallies.len() - 1) as u32
+            tallies.len() as u32 - 1
         });
         if max == 0 {
             continue;
         }
-        let value = if puzzle.goal() == Goal::Tile { 0 } else { puzzle.value_of(piece) };
-        for offsets in orientations(piece.shape.cells(), &turns) {
-            let anchors = anchor_ranges(puzzle.board(), &offsets);
-            let places = anchors.iter().map(|range| range.len()).product::<usize>().min(open);
-            placement_cells += (places * size) as u64;
-            if placement_cells > MAX_PLACEMENT_CELLS {
-                return Err(Error::TooLarge(format!(
-                    "the placements would cover more than {MAX_PLACEMENT_CELLS} cells in all, \
-                     which is the limit; use a smaller board, or fewer or smaller pieces"
-                )));
-            }
+        let (mut own, is_spare) = (Vec::new(), puzzle.has_spare_copies(index));
+        // Pieces that may not touch use several items for each cell.
+        let weight = size * if puzzle.apart().is_some() { 4 } else { 1 };
+        for cells in orientations(piece.shape.cells(), &turns) {
+            let places = places(&anchor_ranges(puzzle, &seen_from(cells[0], &cells)), open);
+            let pivots = if puzzle.wrap().is_some() { size } else { 1 };
+            placement_cells += weight * if places > 0 { places.max(pivots) } else { 0 };
+            check_size(placement_cells)?;
             if places > 0 {
-                forms.push(Form { piece: index as u32, tally, value, offsets, anchors });
+                drop(watch.claim(pivots * size * size_of::<Cell>(), "turning a piece")?);
+                for &pivot in &cells[..pivots] {
+                    watch.check_at(own.len() * 64 + 63)?;
+                    own.extend(wound(puzzle, pivot, &cells));
+                }
             }
         }
+        own.sort_unstable();
+        own.dedup();
+        forms.extend(own.into_iter().map(|(kind, offsets)| {
+            let anchors = anchor_ranges(puzzle, &offsets);
+            Form { piece: index as u32, tally, is_spare, kind, offsets, anchors }
+        }));
     }
     Ok((forms, tallies))
 }
 
-fn anchor_ranges(board: &Board, offsets: &[Cell]) -> [std::ops::Range<i32>; 3] {
+fn seen_from(pivot: Cell, cells: &[Cell]) -> Vec<Cell> {
+    cells.iter().map(|&cell| minus(cell, pivot)).collect()
+}
+
+/// The kind of `pivot`, and the sorted offsets from it round the wrap. `None` if `cells` overlap
+/// themselves there, or if one would always come before the pivot.
+fn wound(puzzle: &Puzzle, pivot: Cell, cells: &[Cell]) -> Option<(usize, Vec<Cell>)> {
+    let mut offsets = seen_from(pivot, cells);
+    if puzzle.wrap().is_some() {
+        offsets.iter_mut().for_each(|offset| *offset = puzzle.wrapped(*offset));
+        offsets.sort_unstable();
+        offsets.dedup();
+    }
+    let may_lead = (offsets[0].layer, offsets[0].row) >= (0, 0);
+    (may_lead && offsets.len() == cells.len())
+        .then(|| (puzzle.grid().lattice().kind(pivot), offsets))
+}
+
+fn anchor_ranges(puzzle: &Puzzle, offsets: &[Cell]) -> [std::ops::Range<i32>; 3] {
     [0, 1, 2].map(|axis| {
-        let along = || offsets.iter().map(|offset| offset.axes()[axis]);
+        let is_bounded = puzzle.periods()[axis] == 0;
+        let along = || offsets.iter().map(|offset| offset.axes()[axis]).filter(|_| is_bounded);
         let (low, high) = (along().fold(0, i32::min), along().fold(0, i32::max));
-        -low..board.extent()[axis] as i32 - high
+        -low..puzzle.board().extent()[axis] as i32 - high
     })
 }

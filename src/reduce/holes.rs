@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use super::Reduction;
 use super::orient::{Turn, orientations, plus};
 use crate::cover::{Cover, Item};
-use crate::puzzle::{Board, Cell, HoleFilling, Moves};
+use crate::puzzle::{Board, Cell, Grid, HoleFilling, Moves};
 use crate::support::{Result, Watch};
 
 pub(super) fn reduce(filling: &HoleFilling, watch: &Watch) -> Result<Reduction> {
     let cells = filling.board().open_cells().count() + filling.table().open_cells().count();
     let _claim = watch.claim(120 * cells, "the holes and pieces")?;
-    let turns = Turn::all(Moves::Rotate, false);
+    let turns = Turn::all(Grid::Square, Moves::Rotate, false);
     let shape_of = |cells: &[Cell]| orientations(cells, &turns).swap_remove(0);
 
     let mut tallies: Vec<Item> = Vec::new();
@@ -37,7 +37,7 @@ pub(super) fn reduce(filling: &HoleFilling, watch: &Watch) -> Result<Reduction> 
             origins.push(first_piece);
         }
     }
-    Ok(Reduction { cover, origins, holes, forbidden: None })
+    Ok(Reduction { open: 0, cover, origins, holes, forbidden: None })
 }
 
 fn regions(grid: &Board, watch: &Watch) -> Result<Vec<Vec<Cell>>> {

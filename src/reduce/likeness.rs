@@ -1,7 +1,7 @@
 //! Tells whether two drawings are the same piece.
 
 use super::orient::Turn;
-use crate::puzzle::{Moves, Shape};
+use crate::puzzle::{Grid, Moves, Shape};
 
 impl Shape {
     /// One of the shape's orientations, the same for all shapes that `moves` turns into each
@@ -18,8 +18,19 @@ impl Shape {
     /// # Ok::<(), polycover::Error>(())
     /// ```
     pub fn canonical(&self, moves: Moves, is_solid: bool) -> Self {
-        let forms = Turn::all(moves, is_solid).into_iter().map(|turn| turn.offsets(self.cells()));
-        // A turn keeps the size of the bounding box, so the cells always make a shape.
-        forms.min().and_then(|least| Self::new(least).ok()).unwrap_or_else(|| self.clone())
+        self.least_form(Grid::Square, Turn::all(Grid::Square, moves, is_solid))
+    }
+
+    /// The same on a flat board of any grid.
+    pub fn canonical_on(&self, grid: Grid, moves: Moves) -> Self {
+        self.least_form(grid, Turn::all(grid, moves, false))
+    }
+
+    fn least_form(&self, grid: Grid, turns: Vec<Turn>) -> Self {
+        let forms = turns.into_iter().map(|turn| turn.offsets(self.cells()));
+        // A slanted form may span more than a shape can, and is then passed over.
+        let mut forms: Vec<_> = forms.collect();
+        forms.sort_unstable();
+        forms.into_iter().find_map(|form| Self::on(grid, form).ok()).unwrap_or_else(|| self.clone())
     }
 }

@@ -3,6 +3,7 @@
 mod board;
 mod components;
 mod constrain;
+mod contacts;
 mod dominance;
 mod gaps;
 mod holes;
@@ -31,6 +32,9 @@ const MAX_OPTIONS_FOR_SYMMETRIES: usize = 20_000;
 /// The whole problem as a cover: every open cell, and every placement exactly once.
 pub(crate) struct Reduction {
     pub(crate) cover: Cover,
+    /// So many of the cover's first cells are those of a puzzle's board, in reading order. The rest
+    /// are the places where pieces could touch.
+    open: usize,
     /// For each option, its piece on a board or its index in a matrix.
     origins: Vec<u32>,
     /// In hole filling, the board cells that each cell of the cover stands for.
@@ -57,13 +61,22 @@ impl Reduction {
     }
 
     pub(crate) fn placement(&self, option: u32) -> Placement {
-        let items = self.cover.cells_of(option);
-        let site = |&item: &u32| self.cover.sites.get(item as usize).copied().map(Cell::from_axes);
-        let cells = match self.holes.get(items[0] as usize) {
+        let site = |&item: &u32| Cell::from_axes(self.cover.sites[item as usize]);
+        let cells = match self.holes.get(self.cover.options[option][0] as usize) {
             Some(hole) => hole.clone(),
-            None => items.iter().filter_map(site).collect(),
+            None => self.board_cells_of(option).iter().map(site).collect(),
         };
         Placement::new(self.origins[option as usize] as usize, cells)
+    }
+
+    /// Where the open cells of a puzzle's board lie, sorted. Their places here are their items.
+    pub(crate) fn board_sites(&self) -> &[[i32; 3]] {
+        &self.cover.sites[..self.open]
+    }
+
+    fn board_cells_of(&self, option: u32) -> &[u32] {
+        let items = &self.cover.options[option];
+        &items[..items.partition_point(|&item| (item as usize) < self.open)]
     }
 
     pub(crate) fn placements(&self, options: impl IntoIterator<Item = u32>) -> Vec<Placement> {
@@ -73,7 +86,7 @@ impl Reduction {
     /// Lets the parts that are cut from now on carry the board's symmetries.
     pub(crate) fn note_symmetries(&mut self, problem: &Problem, watch: &Watch) -> Result<()> {
         if let Problem::Board(puzzle) = problem
-            && self.cover.option_count() <= MAX_OPTIONS_FOR_SYMMETRIES
+            && self.cover.option_count() * puzzle.shifts() <= MAX_OPTIONS_FOR_SYMMETRIES
         {
             self.cover.symmetries = self.symmetry_group(puzzle, watch)?.split_off(1);
         }

@@ -17,6 +17,7 @@ pub(crate) fn of_items(
     let cover = &whole.cover;
     let is_solid = problem.board().is_some_and(|board| board.is_solid());
     let cell = |item: usize| match cover.sites.get(item) {
+        Some(_) if item >= whole.open => format!("contact{}", item - whole.open + 1),
         Some([layer, row, column]) if is_solid => format!("l{layer}r{row}c{column}"),
         Some([_, row, column]) => format!("r{row}c{column}"),
         None => format!("hole{}", item + 1),

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Reduction;
 use super::components::Sets;
 use crate::cover::Stripes;
-use crate::puzzle::{Cell, Copies, Matrix, Problem, Puzzle};
+use crate::puzzle::{Cell, Copies, Goal, Grid, Matrix, Problem, Puzzle};
 use crate::support::Watch;
 
 /// The steps that one sum, and all colourings together, may take before they give up.
@@ -34,6 +34,9 @@ pub(crate) fn imperfection(
     watch: &Watch,
 ) -> Option<(i64, String)> {
     let (Problem::Board(puzzle), cover) = (problem, &whole.cover) else { return None };
+    if puzzle.apart().is_some() || puzzle.goal() == Goal::Fewest {
+        return None;
+    }
     let (value, size) = (cover.cells < cover.items.len()).then(|| cover.best_rate())?;
     let all = cover.cells as i64 * value;
     if all % size >= value {
@@ -82,7 +85,7 @@ impl Case<'_> {
     }
 
     fn all_cells(&self) -> std::ops::Range<u32> {
-        0..self.whole.cover.cells as u32
+        0..self.whole.open as u32
     }
 
     /// How many of `items` must be covered, and how many may be.
@@ -135,7 +138,7 @@ impl Case<'_> {
         let mut sets = Sets::new(cover.cells);
         for option in 0..cover.option_count() as u32 {
             watch.check_at(option as usize).ok()?;
-            sets.join_all(cover.cells_of(option));
+            sets.join_all(self.whole.board_cells_of(option));
         }
         let mut tried = FxHashSet::default();
         let regions = sets.partition(self.all_cells(), |item| item);
@@ -165,7 +168,7 @@ impl Case<'_> {
         let mut shades = vec![BTreeSet::new(); self.puzzle.pieces().len()];
         for (option, &piece) in self.whole.origins.iter().enumerate() {
             watch.check_at(option).ok()?;
-            let cells = cover.cells_of(option as u32);
+            let cells = self.whole.board_cells_of(option as u32);
             let dark = cells.iter().filter(|&&item| is_dark(item)).count();
             shades[piece as usize].insert([dark, cells.len() - dark]);
         }
@@ -176,7 +179,7 @@ impl Case<'_> {
             return None;
         }
         let Stripes { line, colours, .. } = stripes;
-        let colouring = match stripes.is_chessboard() {
+        let colouring = match stripes.is_chessboard() && self.puzzle.grid() == Grid::Square {
             true => "colour the cells like a chessboard".into(),
             false => format!("darken the cells whose {line} is a multiple of {colours}"),
         };

@@ -1,29 +1,55 @@
-//! The turns and reflections that map a puzzle to itself.
+//! The turns and reflections that map a puzzle to itself, each with every shift along a wrap.
 //!
-//! One qualifies when it maps each open cell to a cell with the same demand, and each piece to a
-//! piece with the same copies and worth. A reflection may so swap two mirror-image pieces.
+//! One qualifies when it keeps the wraps, maps each open cell to a cell with the same demand, and
+//! each piece to a piece with the same copies, worth, region and placed copies. A reflection may so
+//! swap two mirror-image pieces.
 
 use rustc_hash::FxHashMap;
 
 use super::Reduction;
 use super::orient::{Turn, minus, orientations, plus};
-use crate::puzzle::{Cell, Goal, Moves, Puzzle};
-use crate::support::{Result, Watch};
+use crate::puzzle::{Cell, Copies, Goal, Moves, Puzzle};
+use crate::support::{Error, Result, Watch};
+
+/// The most images of options in the group of a wrapped board.
+const MAX_IMAGES: usize = 1 << 24;
+
+/// All that tells pieces apart. Regions and placed copies are sorted items.
+#[derive(PartialEq, Eq, Hash)]
+struct Kind {
+    forms: Vec<Vec<Cell>>,
+    copies: Copies,
+    worth: u32,
+    within: Option<Vec<u32>>,
+    placed: Vec<Vec<u32>>,
+}
+
+type Kinds = FxHashMap<Kind, Vec<u32>>;
 
 impl Reduction {
     /// A group of permutations of the options, with the identity first.
     pub(crate) fn symmetry_group(&self, puzzle: &Puzzle, watch: &Watch) -> Result<Vec<Vec<u32>>> {
         let options = 0..self.cover.option_count() as u32;
-        let turns = Turn::all(Moves::Flip, puzzle.board().is_solid());
+        let turns = Turn::all(puzzle.grid(), Moves::Flip, puzzle.board().is_solid());
         let _claim = watch.claim((8 * turns.len() + 72) * options.len(), "the symmetries")?;
-        let mut group = vec![options.clone().collect()];
+        let (mut group, mut kinds) = (vec![options.clone().collect()], None);
         let mut index = FxHashMap::default();
-        for turn in turns.into_iter().skip(1) {
+        let maps =
+            turns.into_iter().flat_map(|turn| self.shifts(puzzle, turn).map(move |by| (turn, by)));
+        for (turn, shift) in maps.skip(1) {
             watch.check()?;
-            let Some(cells) = self.cell_images(turn) else { continue };
-            let Some(pieces) = piece_images(puzzle, turn) else { continue };
+            let Some(cells) = self.cell_images(puzzle, turn, shift) else { continue };
+            let kinds = kinds.get_or_insert_with(|| self.kinds(puzzle));
+            let Some(pieces) = piece_images(puzzle, kinds, turn, &cells) else { continue };
+            if puzzle.wrap().is_some() {
+                if group.len() * options.len() > MAX_IMAGES {
+                    let cause = "with its shifts, this wrapped board has too many symmetries";
+                    return Err(Error::TooLarge(format!("{cause}; use `distinct = All`")));
+                }
+                drop(watch.claim(4 * options.len(), "the symmetries")?);
+            }
             if index.is_empty() {
-                let key = |option| (self.origins[option as usize], self.cover.cells_of(option));
+                let key = |option| (self.origins[option as usize], self.board_cells_of(option));
                 index.reserve(options.len());
                 for option in options.clone() {
                     watch.check_at(option as usize)?;
@@ -32,9 +58,7 @@ impl Reduction {
             }
             let image = |option: u32| {
                 watch.check_at(option as usize)?;
-                let items = self.cover.cells_of(option).iter();
-                let mut items: Vec<u32> = items.map(|&item| cells[item as usize]).collect();
-                items.sort_unstable();
+                let items = moved(self.board_cells_of(option), &cells);
                 Ok(index[&(pieces[self.origins[option as usize] as usize], &items[..])])
             };
             group.push(options.clone().map(image).collect::<Result<_>>()?);
@@ -42,35 +66,87 @@ impl Reduction {
         Ok(group)
     }
 
-    fn cell_images(&self, turn: Turn) -> Option<Vec<u32>> {
-        let sites = &self.cover.sites;
-        let turned = || sites.iter().map(|&site| turn.apply(Cell::from_axes(site)));
-        let shift = minus(Cell::from_axes(*sites.first()?), turned().min()?);
-        let image = |(item, cell): (usize, Cell)| {
-            let image = sites.binary_search(&plus(cell, shift).axes()).ok()?;
-            (self.cover.items[image] == self.cover.items[item]).then_some(image as u32)
+    /// The shifts that could lay the turned board on itself. None if the turn breaks a wrap.
+    fn shifts(&self, puzzle: &Puzzle, turn: Turn) -> impl Iterator<Item = Cell> + use<> {
+        let (periods, step) = (puzzle.periods(), puzzle.grid().lattice().kinds());
+        let origin = Cell::default();
+        let keeps_wraps = [Cell::flat(periods[1], 0), Cell::flat(0, periods[2])]
+            .iter()
+            .all(|&lap| puzzle.wrapped(minus(turn.apply(lap), turn.apply(origin))) == origin);
+        let [layers, rows, columns] = [0, 1, 2].map(|axis| {
+            let least = |by: &dyn Fn(Cell) -> Cell| {
+                let sites = self.board_sites().iter();
+                sites.map(|&site| by(Cell::from_axes(site)).axes()[axis]).min().unwrap_or(0)
+            };
+            let gap = least(&|cell| cell) - least(&|cell| turn.apply(cell));
+            if periods[axis] > 0 { 0..periods[axis] } else { gap..gap + 1 }
+        });
+        let columns = columns.filter(move |column| keeps_wraps && column % step == 0);
+        rows.flat_map(move |row| columns.clone().map(move |at| Cell::new(layers.start, row, at)))
+    }
+
+    fn cell_images(&self, puzzle: &Puzzle, turn: Turn, shift: Cell) -> Option<Vec<u32>> {
+        let image = |(item, &site): (usize, &[i32; 3])| {
+            let image =
+                self.item_at(puzzle.wrapped(plus(turn.apply(Cell::from_axes(site)), shift)))?;
+            (self.cover.items[image as usize] == self.cover.items[item]).then_some(image)
         };
-        turned().enumerate().map(image).collect()
+        let images: Vec<u32> =
+            self.board_sites().iter().enumerate().map(image).collect::<Option<_>>()?;
+        (!images.is_empty()).then_some(images)
+    }
+
+    fn item_at(&self, cell: Cell) -> Option<u32> {
+        self.board_sites().binary_search(&cell.axes()).ok().map(|item| item as u32)
+    }
+
+    /// The pieces of each kind, in ascending order.
+    fn kinds(&self, puzzle: &Puzzle) -> Kinds {
+        let items =
+            |cells: &Vec<Cell>| cells.iter().filter_map(|&cell| self.item_at(cell)).collect();
+        let mut kinds = Kinds::default();
+        for (index, piece) in
+            puzzle.pieces().iter().enumerate().filter(|(_, p)| p.copies.max != Some(0))
+        {
+            let allowed =
+                Turn::all(puzzle.grid(), puzzle.moves_of(piece), puzzle.board().is_solid());
+            let placed = puzzle.placed().iter().filter(|placement| placement.piece == index);
+            let kind = Kind {
+                forms: orientations(piece.shape.cells(), &allowed),
+                copies: piece.copies,
+                worth: if puzzle.goal() == Goal::Tile { 0 } else { puzzle.value_of(piece) },
+                within: piece
+                    .within
+                    .as_ref()
+                    .map(items)
+                    .filter(|it: &Vec<u32>| it.len() < self.open),
+                placed: placed.map(|placement| items(&placement.cells)).collect(),
+            };
+            kinds.entry(kind).or_default().push(index as u32);
+        }
+        kinds
     }
 }
 
+fn moved(items: &[u32], images: &[u32]) -> Vec<u32> {
+    let mut items: Vec<u32> = items.iter().map(|&item| images[item as usize]).collect();
+    items.sort_unstable();
+    items
+}
+
 /// Pieces that are alike keep their order, which makes the maps compose as the turns do.
-fn piece_images(puzzle: &Puzzle, turn: Turn) -> Option<Vec<u32>> {
-    let allowed = Turn::all(puzzle.moves(), puzzle.board().is_solid());
-    let mut alike: FxHashMap<_, Vec<u32>> = FxHashMap::default();
-    for (index, piece) in
-        puzzle.pieces().iter().enumerate().filter(|(_, p)| p.copies.max != Some(0))
-    {
-        let worth = if puzzle.goal() == Goal::Tile { 0 } else { puzzle.value_of(piece) };
-        let forms = orientations(piece.shape.cells(), &allowed);
-        alike.entry((forms, piece.copies, worth)).or_default().push(index as u32);
-    }
+fn piece_images(puzzle: &Puzzle, kinds: &Kinds, turn: Turn, cells: &[u32]) -> Option<Vec<u32>> {
     let mut images = vec![0; puzzle.pieces().len()];
-    for ((forms, copies, worth), pieces) in &alike {
-        let mut turned: Vec<Vec<Cell>> = forms.iter().map(|form| turn.offsets(form)).collect();
-        turned.sort_unstable();
-        let targets =
-            alike.get(&(turned, *copies, *worth)).filter(|to| to.len() == pieces.len())?;
+    for (kind, pieces) in kinds {
+        let mut image = Kind {
+            forms: kind.forms.iter().map(|form| turn.offsets(form)).collect(),
+            within: kind.within.as_ref().map(|region| moved(region, cells)),
+            placed: kind.placed.iter().map(|placed| moved(placed, cells)).collect(),
+            ..*kind
+        };
+        image.forms.sort_unstable();
+        image.placed.sort_unstable();
+        let targets = kinds.get(&image).filter(|to| to.len() == pieces.len())?;
         for (&piece, &target) in pieces.iter().zip(targets) {
             images[piece as usize] = target;
         }

@@ -1,25 +1,59 @@
 //! The classic backtracker: at the first undecided cell try each form, then try leaving it empty.
 
-use super::forms::{forms, shifted};
+use super::forms::{forms, shifted, touching};
 use super::{Next, Steps, Visitor};
-use crate::puzzle::{Cell, Placement, Puzzle};
+use crate::puzzle::{Cell, Goal, Placement, Puzzle};
 use crate::support::Result;
 
-/// The worth and size of the piece that is worth most per cell.
-pub(super) fn best_rate(puzzle: &Puzzle) -> (u64, u64) {
-    let rate = |piece| (u64::from(puzzle.value_of(piece)), piece.shape.cells().len() as u64);
-    let rates = puzzle.pieces().iter().map(rate);
-    rates.max_by(|a, b| (a.0 * b.1).cmp(&(b.0 * a.1))).unwrap_or((0, 1))
+/// The most that a solution can be worth, from what a part of it has and leaves.
+pub(super) enum Ceiling {
+    /// The value and size of the piece that is worth most per cell.
+    Rate(u64, u64),
+    /// For the fewest pieces: what their number and the worth add up to, and the largest size.
+    Count(u64, u64),
+}
+
+impl Ceiling {
+    pub(super) fn new(puzzle: &Puzzle) -> Self {
+        let rate = |piece| (u64::from(puzzle.value_of(piece)), piece.shape.cells().len() as u64);
+        let rates = puzzle.pieces().iter().map(rate);
+        if puzzle.goal() == Goal::Fewest {
+            return Self::Count(puzzle.worth_and_pieces(), rates.map(|it| it.1).max().unwrap_or(1));
+        }
+        let (value, size) = rates.max_by(|a, b| (a.0 * b.1).cmp(&(b.0 * a.1))).unwrap_or((0, 1));
+        Self::Rate(value, size)
+    }
+
+    /// With `undecided` cells left, of which `needed` must be covered.
+    pub(super) fn at(&self, value: u64, undecided: u64, needed: u64) -> Option<u64> {
+        match *self {
+            Self::Rate(worth, size) => Some(value + undecided * worth / size),
+            Self::Count(sum, largest) => sum.checked_sub(value + needed.div_ceil(largest)),
+        }
+    }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Choice {
+    piece: usize,
+    /// The kind of cell that the offsets start from.
+    kind: usize,
+    offsets: Vec<Cell>,
 }
 
 struct State<'a> {
     puzzle: &'a Puzzle,
     /// The open cells in reading order.
     cells: Vec<Cell>,
-    /// A piece and its offsets. One more choice, past the end, leaves the cell empty.
-    choices: Vec<(usize, Vec<Cell>)>,
+    /// One more choice, past the end, leaves the cell empty.
+    choices: Vec<Choice>,
+    /// For each kind of cell, the ways to those that it may not touch.
+    touching: Vec<Vec<Cell>>,
     undecided: Vec<bool>,
+    covered: Vec<bool>,
     undecided_count: u64,
+    needed_count: u64,
+    /// Placed pieces count from the start.
     copies: Vec<u32>,
     value: u64,
 }
@@ -30,8 +64,8 @@ pub(super) fn search(
     mut steps: Steps,
     visit: Visitor,
 ) -> Result<()> {
-    let mut state = State::new(puzzle);
-    let (worth, size) = best_rate(puzzle);
+    puzzle.check_worths()?;
+    let (mut state, ceiling) = (State::new(puzzle), Ceiling::new(puzzle));
     // Each entry is a position in `cells` and the choice made there. Boards can be too deep
     // for recursion.
     let mut path: Vec<(usize, usize)> = Vec::new();
@@ -41,7 +75,8 @@ pub(super) fn search(
         while state.cells.get(position).is_some_and(|&cell| !state.is_undecided(cell)) {
             position += 1;
         }
-        let can_reach_floor = state.value * size + state.undecided_count * worth >= floor * size;
+        let most = ceiling.at(state.value, state.undecided_count, state.needed_count);
+        let can_reach_floor = most >= Some(floor);
         if can_reach_floor && position < state.cells.len() {
             let mut choices = first_choice..=state.choices.len();
             if let Some(choice) = choices.find(|&choice| state.allows(position, choice)) {
@@ -51,7 +86,7 @@ pub(super) fn search(
                 continue;
             }
         } else if can_reach_floor && state.has_enough_copies() {
-            match visit(state.placements(&path), state.value) {
+            match visit(state.placements(&path), most.unwrap_or(0)) {
                 Next::AtLeast(value) => floor = value,
                 Next::Stop => return Ok(()),
             }
@@ -64,20 +99,37 @@ pub(super) fn search(
 
 impl<'a> State<'a> {
     fn new(puzzle: &'a Puzzle) -> Self {
-        let board = puzzle.board();
-        let mut choices = Vec::new();
-        for (index, piece) in puzzle.pieces().iter().enumerate() {
-            let forms = forms(piece.shape.cells(), puzzle.moves(), board.is_solid());
-            choices.extend(forms.into_iter().map(|form| (index, form)));
+        let (board, lattice) = (puzzle.board(), puzzle.grid().lattice());
+        let (mut choices, mut copies) = (Vec::new(), vec![0; puzzle.pieces().len()]);
+        for (piece, own) in puzzle.pieces().iter().enumerate() {
+            let moves = puzzle.moves_of(own);
+            for form in forms(own.shape.cells(), puzzle.grid(), moves, board.is_solid()) {
+                // Round a wrap, any of its cells may be the first undecided one.
+                for start in &form[..if puzzle.wrap().is_some() { form.len() } else { 1 }] {
+                    let back = Cell::new(-start.layer, -start.row, -start.column);
+                    let mut offsets: Vec<Cell> =
+                        form.iter().map(|&it| puzzle.wrapped(shifted(it, back))).collect();
+                    offsets.sort_unstable();
+                    if offsets.windows(2).all(|pair| pair[0] != pair[1]) {
+                        choices.push(Choice { piece, kind: lattice.kind(*start), offsets });
+                    }
+                }
+            }
         }
+        choices.sort_unstable();
+        choices.dedup();
+        puzzle.placed().iter().for_each(|placed| copies[placed.piece] += 1);
         let cells: Vec<Cell> = board.open_cells().collect();
         Self {
             puzzle,
             choices,
+            touching: (0..lattice.kinds()).map(|kind| touching(puzzle, kind)).collect(),
             undecided: board.cells().map(|cell| board.is_open(cell)).collect(),
+            covered: vec![false; board.cell_count()],
             undecided_count: cells.len() as u64,
+            needed_count: cells.iter().filter(|&&cell| puzzle.must_cover(cell)).count() as u64,
             cells,
-            copies: vec![0; puzzle.pieces().len()],
+            copies,
             value: 0,
         }
     }
@@ -86,29 +138,55 @@ impl<'a> State<'a> {
         self.puzzle.board().index(cell).is_some_and(|index| self.undecided[index])
     }
 
+    fn is_covered(&self, cell: Cell) -> bool {
+        self.puzzle.board().index(cell).is_some_and(|index| self.covered[index])
+    }
+
     fn allows(&self, position: usize, choice: usize) -> bool {
-        let cell = self.cells[position];
-        let Some((piece, offsets)) = self.choices.get(choice) else {
-            return !self.puzzle.must_cover(cell);
+        let (puzzle, start) = (self.puzzle, self.cells[position]);
+        let Some(Choice { piece: index, kind, offsets }) = self.choices.get(choice) else {
+            return !puzzle.must_cover(start);
         };
-        self.puzzle.pieces()[*piece].copies.max != Some(self.copies[*piece])
-            && offsets.iter().all(|&offset| self.is_undecided(shifted(cell, offset)))
+        let (piece, lattice) = (&puzzle.pieces()[*index], puzzle.grid().lattice());
+        let cells = || laid(puzzle, start, offsets);
+        if *kind != lattice.kind(start) || !cells().all(|cell| self.is_undecided(cell)) {
+            return false;
+        }
+        let is_available = match puzzle.is_taken(start) {
+            true => {
+                puzzle.is_placed(*index, &self.placement(position, &self.choices[choice]).cells)
+            }
+            false => {
+                piece.copies.max != Some(self.copies[*index])
+                    && !cells().any(|it| puzzle.is_taken(it))
+            }
+        };
+        let touches = |cell| {
+            laid(puzzle, cell, &self.touching[lattice.kind(cell)]).any(|it| self.is_covered(it))
+        };
+        is_available
+            && cells().all(|cell| piece.may_cover(cell) && !touches(cell))
+            && puzzle.worth_of(piece, cells()).is_some()
     }
 
     /// Makes a choice, or takes it back.
     fn mark(&mut self, position: usize, choice: usize, made: bool) {
-        let sign: i64 = if made { 1 } else { -1 };
-        let mut offsets = &[Cell::flat(0, 0)][..];
-        if let Some((piece, form)) = self.choices.get(choice) {
-            let worth = i64::from(self.puzzle.value_of(&self.puzzle.pieces()[*piece]));
-            self.copies[*piece] = self.copies[*piece].wrapping_add_signed(sign as i32);
-            self.value = self.value.wrapping_add_signed(sign * worth);
-            offsets = form;
+        let (puzzle, start, sign) = (self.puzzle, self.cells[position], if made { 1 } else { -1 });
+        let (mut offsets, mut covers) = (&[Cell::flat(0, 0)][..], false);
+        if let Some(&Choice { piece, offsets: ref form, .. }) = self.choices.get(choice) {
+            let value = i64::from(puzzle.value_of(&puzzle.pieces()[piece]));
+            if !puzzle.is_taken(start) {
+                self.copies[piece] = self.copies[piece].wrapping_add_signed(sign as i32);
+            }
+            self.value = self.value.wrapping_add_signed(sign * value);
+            (offsets, covers) = (form, made);
         }
-        let cells = offsets.iter().map(|&offset| shifted(self.cells[position], offset));
-        for index in cells.filter_map(|cell| self.puzzle.board().index(cell)) {
-            self.undecided[index] = !made;
+        for cell in laid(puzzle, start, offsets) {
+            let Some(index) = puzzle.board().index(cell) else { continue };
+            (self.undecided[index], self.covered[index]) = (!made, covers);
             self.undecided_count = self.undecided_count.wrapping_add_signed(-sign);
+            let needed = i64::from(puzzle.must_cover(cell));
+            self.needed_count = self.needed_count.wrapping_add_signed(-sign * needed);
         }
     }
 
@@ -116,12 +194,20 @@ impl<'a> State<'a> {
         self.puzzle.pieces().iter().zip(&self.copies).all(|(piece, &used)| used >= piece.copies.min)
     }
 
-    fn placements(&self, path: &[(usize, usize)]) -> Vec<Placement> {
-        let placement = |&(position, choice): &(usize, usize)| {
-            let (piece, offsets) = self.choices.get(choice)?;
-            let cells = offsets.iter().map(|&offset| shifted(self.cells[position], offset));
-            Some(Placement::new(*piece, cells.collect()))
-        };
-        path.iter().filter_map(placement).collect()
+    fn placement(&self, position: usize, choice: &Choice) -> Placement {
+        let mut cells: Vec<Cell> =
+            laid(self.puzzle, self.cells[position], &choice.offsets).collect();
+        cells.sort_unstable();
+        Placement::new(choice.piece, cells)
     }
+
+    fn placements(&self, path: &[(usize, usize)]) -> Vec<Placement> {
+        let made =
+            |&(at, choice): &(usize, usize)| Some(self.placement(at, self.choices.get(choice)?));
+        path.iter().filter_map(made).collect()
+    }
+}
+
+fn laid(puzzle: &Puzzle, start: Cell, offsets: &[Cell]) -> impl Iterator<Item = Cell> {
+    offsets.iter().map(move |&offset| puzzle.wrapped(shifted(start, offset)))
 }

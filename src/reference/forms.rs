@@ -1,14 +1,15 @@
 //! The references' own geometry: roll a die through its faces, and spin it on each.
 
-use crate::puzzle::{Cell, Moves};
+use crate::puzzle::{Apart, Cell, Grid, Lattice, Moves, Pair, Puzzle};
 
-/// The distinct forms of a shape, sorted, as offsets from their first cell in reading order.
-pub(super) fn forms(shape: &[Cell], moves: Moves, solid: bool) -> Vec<Vec<Cell>> {
-    let map = |cells: &[Cell], by: fn(Cell) -> Cell| cells.iter().copied().map(by).collect();
-    let spin = |c: Cell| Cell::new(c.layer, -c.column, c.row);
-    let roll_forward = |c: Cell| Cell::new(-c.row, c.layer, c.column);
-    let roll_left = |c: Cell| Cell::new(-c.column, c.row, c.layer);
-    let roll_right = |c: Cell| Cell::new(c.column, c.row, -c.layer);
+/// The distinct forms of a shape, sorted. Each is in reading order and starts in the first unit.
+pub(super) fn forms(shape: &[Cell], grid: Grid, moves: Moves, solid: bool) -> Vec<Vec<Cell>> {
+    let lattice = grid.lattice();
+    let map = |cells: &[Cell], by: &dyn Fn(Cell) -> Cell| cells.iter().copied().map(by).collect();
+    let spin = &|c: Cell| image(lattice, lattice.spin, c);
+    let roll_forward = &|c: Cell| Cell::new(-c.row, c.layer, c.column);
+    let roll_left = &|c: Cell| Cell::new(-c.column, c.row, c.layer);
+    let roll_right = &|c: Cell| Cell::new(c.column, c.row, -c.layer);
 
     let mut found: Vec<Vec<Cell>> = vec![shape.to_vec()];
     if moves != Moves::Fixed {
@@ -19,24 +20,69 @@ pub(super) fn forms(shape: &[Cell], moves: Moves, solid: bool) -> Vec<Vec<Cell>>
             found.push(map(shape, roll_left));
             found.push(map(shape, roll_right));
         }
-        for index in 0..3 * found.len() {
+        for index in 0..(lattice.spins - 1) * found.len() {
             found.push(map(&found[index], spin));
         }
     }
     if moves == Moves::Flip {
         for index in 0..found.len() {
-            found.push(map(&found[index], |c| Cell::new(c.layer, -c.row, c.column)));
+            found.push(map(&found[index], &|c| image(lattice, lattice.mirror, c)));
         }
     }
     for form in &mut found {
         form.sort_unstable();
         let first = form[0];
         for cell in form {
-            *cell = shifted(*cell, Cell::new(-first.layer, -first.row, -first.column));
+            *cell = shifted(
+                *cell,
+                Cell::new(-first.layer, -first.row, lattice.kind(first) as i32 - first.column),
+            );
         }
     }
     found.sort_unstable();
     found.dedup();
+    found
+}
+
+fn centre(lattice: &Lattice, cell: Cell) -> Pair {
+    let (kind, scale) = (lattice.kind(cell), lattice.scale);
+    let [down, along] = lattice.centres[kind];
+    [cell.row * scale + down, (cell.column - kind as i32) / lattice.kinds() * scale + along]
+}
+
+/// The cell whose centre is that of `cell` times `matrix`.
+fn image(lattice: &Lattice, matrix: [Pair; 2], cell: Cell) -> Cell {
+    let [down, along] = centre(lattice, cell);
+    let point = matrix.map(|[a, b]| a * down + b * along);
+    let [row, unit] = point.map(|at| at.div_euclid(lattice.scale));
+    let mut in_unit =
+        (0..lattice.kinds()).map(|kind| Cell::new(cell.layer, row, unit * lattice.kinds() + kind));
+    in_unit.find(|&cell| centre(lattice, cell) == point).expect("each centre has its cell")
+}
+
+/// The ways from a cell of this kind to those that no other piece may cover. Two cells share a side
+/// when they share two corners, or four in a solid.
+pub(super) fn touching(puzzle: &Puzzle, kind: i32) -> Vec<Cell> {
+    let (lattice, solid) = (puzzle.grid().lattice(), puzzle.board().is_solid());
+    let corners = |cell: Cell| -> Vec<[i32; 3]> {
+        let ([down, along], top) = (centre(lattice, cell), cell.layer + i32::from(solid));
+        let outline = lattice.outlines[lattice.kind(cell)].iter();
+        outline
+            .flat_map(|&[a, b]| (cell.layer..=top).map(move |at| [at, down + a, along + b]))
+            .collect()
+    };
+    let enough = match puzzle.apart() {
+        None => return Vec::new(),
+        Some(Apart::Corners) => 1,
+        Some(Apart::Edges) => 2 << usize::from(solid),
+    };
+    let (own, mut found) = (corners(Cell::flat(0, kind)), Vec::new());
+    for step in (0..3 * 3 * 7).map(|at| Cell::new(at / 21 - 1, at / 7 % 3 - 1, at % 7 - 3)) {
+        let other = corners(shifted(Cell::flat(0, kind), step));
+        if other.iter().filter(|corner| own.contains(corner)).count() >= enough {
+            found.push(step);
+        }
+    }
     found
 }
 

@@ -3,19 +3,21 @@
 use std::collections::HashMap;
 
 use super::forms::{forms, shifted};
-use crate::puzzle::{Board, Cell, HoleFilling, Moves, Placement, Spot};
+use crate::puzzle::{Board, Cell, Grid, HoleFilling, Moves, Placement, Spot};
 use crate::support::{Result, Watch};
 
 pub(super) fn fill(filling: &HoleFilling, watch: &Watch) -> Result<Vec<Placement>> {
     let mut stock: HashMap<Vec<Vec<Cell>>, Vec<usize>> = HashMap::new();
     for (index, piece) in groups(filling.table(), watch)?.iter().enumerate() {
         watch.check_at(index)?;
-        stock.entry(forms(piece, Moves::Rotate, false)).or_default().push(index);
+        stock.entry(forms(piece, Grid::Square, Moves::Rotate, false)).or_default().push(index);
     }
     let mut filled = Vec::new();
     for (index, hole) in groups(filling.board(), watch)?.into_iter().enumerate() {
         watch.check_at(index)?;
-        if let Some(piece) = stock.get_mut(&forms(&hole, Moves::Rotate, false)).and_then(Vec::pop) {
+        if let Some(piece) =
+            stock.get_mut(&forms(&hole, Grid::Square, Moves::Rotate, false)).and_then(Vec::pop)
+        {
             filled.push(Placement::new(piece, hole));
         }
     }

@@ -62,12 +62,13 @@ pub(crate) fn each(problem: &Problem, floor: u64, steps: Steps, visit: Visitor) 
     }
 }
 
-/// An upper bound that takes no search: every open cell is used at the best rate, or every option.
+/// An upper bound on the worth that takes no search: every open cell is used at the best rate, or every option.
 pub(crate) fn ceiling(problem: &Problem) -> u64 {
     match problem {
         Problem::Board(puzzle) => {
-            let (worth, size) = backtrack::best_rate(puzzle);
-            puzzle.board().open_cells().count() as u64 * worth / size
+            let open = || puzzle.board().open_cells();
+            let needed = open().filter(|&cell| puzzle.must_cover(cell)).count();
+            backtrack::Ceiling::new(puzzle).at(0, open().count() as u64, needed as u64).unwrap_or(0)
         }
         Problem::Holes(filling) => filling.board().open_cells().count() as u64,
         Problem::Matrix(matrix) => {
@@ -82,12 +83,14 @@ pub(crate) fn bytes(problem: &Problem) -> usize {
         Problem::Board(puzzle) => {
             let (board, sizes) =
                 (puzzle.board(), puzzle.pieces().iter().map(|piece| piece.shape.cells().len()));
-            let (open, turns) = (board.open_cells().count(), if board.is_solid() { 48 } else { 8 });
+            let (open, turns) =
+                (board.open_cells().count(), if board.is_solid() { 48 } else { 12 });
+            let starts = |size: usize| if puzzle.wrap().is_some() { size } else { 1 };
             let pieces = open / sizes.clone().min().unwrap_or(1);
-            board.cell_count()
+            2 * board.cell_count()
                 + 80 * open
                 + 250 * pieces
-                + turns * sizes.map(|size| 64 + 12 * size).sum::<usize>()
+                + turns * sizes.map(|size| starts(size) * (64 + 12 * size)).sum::<usize>()
         }
         Problem::Holes(filling) => {
             250 * (filling.board().open_cells().count() + filling.table().open_cells().count())

@@ -127,7 +127,7 @@ pub(super) fn answer_by(query: Query, distinct: Distinct, counter: Counter) -> R
     let ended = match query.settings.method() {
         None => each_by_reference(query, &mut |_, value| {
             count.solutions += 1_u8;
-            count.value = Some(value);
+            count.value = Some(query.problem.value_for(value));
             Ok(())
         })
         .map(|()| count.solutions.clone()),
@@ -293,7 +293,7 @@ fn each_by_reference(
     if query.problem.goal() != Goal::Tile {
         let (best, finished) = query.best_by_reference(None)?;
         finished.then_some(()).ok_or(Error::Stopped)?;
-        floor = best.iter().flatten().map(|placement| query.problem.value_of(placement)).sum();
+        floor = best.map_or(0, |best| query.problem.worth_of(&best));
     }
     let mut shown = Ok(());
     query.each_by_reference(floor, None, &mut |placements, value| {

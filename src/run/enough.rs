@@ -83,10 +83,11 @@ pub fn count_up_to(
 /// What listing shows towards `limit`, and whether it came to its end.
 fn list(query: Query, distinct: Distinct, limit: u64) -> Result<(Count, bool)> {
     // The first solutions need not lead their classes, but no class is larger than the group.
-    let largest_class = match query.problem.board().filter(|_| distinct != Distinct::All) {
-        Some(board) if board.is_solid() => 48,
-        Some(_) => 16,
-        None => 1,
+    let largest_class = match query.problem {
+        Problem::Board(puzzle) if distinct != Distinct::All => {
+            puzzle.shifts() as u64 * if puzzle.board().is_solid() { 48 } else { 16 }
+        }
+        _ => 1,
     };
     let (mut count, mut seen) = (Count::unknown(query.settings), 0_u64);
     let listing = each(query, Distinct::All, |answer| {

@@ -31,8 +31,8 @@ pub struct Model {
     added: Additions,
 }
 
-/// Something that placements compete for: a cell, a hole, the copies of a limited piece, or an item
-/// of a matrix.
+/// Something that placements compete for: a cell, a hole, the copies of a limited piece, a place
+/// where pieces could touch, or an item of a matrix.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Item {
@@ -102,7 +102,7 @@ impl Model {
 
     /// The numbers of the placements that cover `cell`.
     pub fn covering(&self, cell: Cell) -> Vec<usize> {
-        match self.whole.cover.sites.binary_search(&cell.axes()) {
+        match self.whole.board_sites().binary_search(&cell.axes()) {
             Ok(item) => {
                 self.whole.cover.users()[item].iter().map(|&option| option as usize).collect()
             }
@@ -192,7 +192,8 @@ impl Model {
     }
 
     /// A formula whose models are the answers worth `at_least`. No shortcut that loses an answer is
-    /// taken, so clauses of your own can be added. A tiling takes 0.
+    /// taken, so clauses of your own can be added. A tiling takes 0. For the fewest pieces,
+    /// the models are the tilings with at most so many.
     pub fn formula(&self, at_least: u64, settings: &Settings, limits: &Limits) -> Result<Cnf> {
         if at_least > 0 && self.problem.goal() == crate::puzzle::Goal::Tile {
             return Err(Error::Invalid(
@@ -207,7 +208,7 @@ impl Model {
         let part = whole.whole(settings, watch)?;
         let scanned = engine::formula(
             &part.cover,
-            i64::try_from(at_least).unwrap_or(i64::MAX),
+            i64::try_from(self.problem.worth_for(at_least).unwrap_or(0)).unwrap_or(i64::MAX),
             settings,
             watch,
         )?;

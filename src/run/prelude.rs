@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::query::Query;
 use crate::cover::Part;
 use crate::engine::{self, Engine, Found, Method, Proof, Settings, Standing};
-use crate::puzzle::{Goal, Problem};
+use crate::puzzle::{Goal, Problem, Puzzle};
 use crate::reduce::{Parts, Reduction, Shortcut, Shortcuts, imperfection, obstruction};
 use crate::support::{Progress, Result, Watch, Work};
 
@@ -139,10 +139,26 @@ pub(super) fn prelude(query: Query, method: &dyn Method, purpose: Purpose) -> Re
     }
     if is_packing || purpose == Purpose::Solve {
         let watch = &watch.leaving(WRAP_UP_PER_OPTION * whole.cover.option_count() as u32);
+        let watch = &match problem {
+            Problem::Board(puzzle) if puzzle.goal() == Goal::Fewest => in_pieces(puzzle, watch),
+            _ => watch.clone(),
+        };
         let sure = whole.cover.value_of(&settled) as u64;
         standings = solve_parts(method, &parts, standings, sure, settings, watch)?;
     }
     Ok(Prelude::Open(Box::new(Optima { whole, parts, standings, settled, reason })))
+}
+
+/// Reports numbers of pieces in place of worths, once there is a tiling to speak of.
+fn in_pieces(puzzle: &Puzzle, watch: &Watch) -> Watch {
+    let sum = puzzle.worth_and_pieces();
+    watch.map_progress(move |progress| match progress {
+        Progress::Bounds { best, bound } => (best > 0).then(|| Progress::Bounds {
+            best: sum.saturating_sub(best),
+            bound: sum.saturating_sub(bound),
+        }),
+        other => Some(other),
+    })
 }
 
 /// What the sorted options of a solution come to in `part`.

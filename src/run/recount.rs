@@ -23,7 +23,9 @@ pub(super) fn cross_check(query: Query, solutions: &BigUint, value: Option<u64>)
     let Some(ours) = u64::try_from(solutions).ok().filter(is_small) else {
         return CrossCheck::Skipped;
     };
-    let optimum = value.filter(|_| query.problem.goal() != Goal::Tile);
+    let optimum = value
+        .filter(|_| query.problem.goal() != Goal::Tile)
+        .and_then(|it| query.problem.worth_for(it));
     let (floor, mut theirs, mut is_refuted) = (optimum.unwrap_or(0), 0, false);
     // Sifting for added constraints costs many steps too.
     let steps = if query.added.stated.is_empty() { STEPS } else { STEPS / 10 };

@@ -68,6 +68,7 @@ record!(Solution, |solution| {
     cross_check: solution.cross_check,
     lacked_memory: solution.lacked_memory,
     stats: solution.stats,
+    [lower_bound]: solution.lower_bound,
     [reason]: solution.reason,
     [reference_packing]: solution.reference_packing,
 });

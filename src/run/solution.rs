@@ -26,8 +26,11 @@ pub struct Solution {
     /// The best answer found.
     pub packing: Option<Verified>,
     /// No answer is worth more; `None` if there is no answer. A tiling has nothing to maximise,
-    /// so this repeats its value, and is `None` until one is found.
+    /// so this repeats its value, and is `None` until one is found. [`Goal::Fewest`] has none.
     pub upper_bound: Option<u64>,
+    /// Under [`Goal::Fewest`], no tiling has fewer pieces. `None` if there is no tiling, and under
+    /// every other goal.
+    pub lower_bound: Option<u64>,
     /// The method that found the packing of the largest region: an [`Engine`](crate::Engine)'s
     /// name, `strips`, `bricks`, `greedy`, `start` or `solver`.
     pub engine: &'static str,
@@ -46,7 +49,7 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// Derives the status, and refuses a bound that the packing itself refutes.
+    /// Derives the status, and refuses a bound on the worth that the packing itself refutes.
     pub(crate) fn new(
         problem: &Problem,
         packing: Option<Verified>,
@@ -56,23 +59,26 @@ impl Solution {
     ) -> Result<Self> {
         let value = packing.as_ref().map(Verified::value);
         let is_tiling = problem.goal() == Goal::Tile;
-        let upper_bound = if is_tiling { bound.and(value) } else { bound };
+        let limit =
+            if is_tiling { bound.and(value) } else { bound.map(|it| problem.value_for(it)) };
+        let is_fewest = problem.goal() == Goal::Fewest;
+        let (upper_bound, lower_bound) = if is_fewest { (None, limit) } else { (limit, None) };
         let status = match (value, bound) {
-            _ if value > upper_bound => {
+            (Some(value), _) if limit.is_none_or(|limit| problem.goal().prefers(value, limit)) => {
                 return Err(Error::Rejected(format!(
-                    "the bound from `{proof}` is wrong: there is an answer worth {}",
-                    value.unwrap_or(0)
+                    "the bound from `{proof}` is wrong: there is an answer worth {value}"
                 )));
             }
             (None, None) => Status::Infeasible,
             (None, Some(_)) => Status::Unknown,
-            _ if value == upper_bound => Status::Optimal,
+            _ if value == limit => Status::Optimal,
             _ => Status::Feasible,
         };
         Ok(Self {
             status,
             packing,
             upper_bound,
+            lower_bound,
             engine,
             proof,
             reason: None,
@@ -81,6 +87,11 @@ impl Solution {
             lacked_memory: false,
             stats: Stats::default(),
         })
+    }
+
+    /// No answer has a better value: the upper bound, or for the fewest pieces the lower one.
+    pub fn bound(&self) -> Option<u64> {
+        self.upper_bound.or(self.lower_bound)
     }
 
     /// The value of the packing.

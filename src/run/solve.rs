@@ -81,7 +81,7 @@ pub(super) fn answer(query: Query) -> Result<(Solution, Option<Weighed>)> {
 /// What an engine says, before the verifier has seen it.
 struct Claim {
     placements: Option<Vec<Placement>>,
-    /// `None` when there is no solution.
+    /// On the worth. `None` when there is no solution.
     bound: Option<u64>,
     engine: &'static str,
     proof: Proof,
@@ -126,8 +126,7 @@ impl Claim {
 fn by_reference(query: Query) -> Result<Claim> {
     let open = Claim::open(query, Engine::Backtrack.name());
     let (placements, finished) = query.best_by_reference(None)?;
-    let worth =
-        |found: &Vec<Placement>| found.iter().map(|piece| query.problem.value_of(piece)).sum();
+    let worth = |found: &Vec<Placement>| query.problem.worth_of(found);
     if !finished {
         let placements =
             std::cmp::max_by_key(open.placements, placements, |found| found.as_ref().map(worth));
@@ -188,7 +187,8 @@ fn cross_check(query: Query, solution: &mut Solution) -> Result<()> {
     }
     let Ok((found, finished)) = query.best_by_reference(Some(steps)) else { return Ok(()) };
     let found = found.map(|placements| query.verify(placements)).transpose()?;
-    let worth = |answer: &Verified| if is_packing { answer.value() } else { 0 };
+    let worth =
+        |answer: &Verified| if is_packing { problem.worth_of(answer.placements()) } else { 0 };
     let (theirs, ours) = (found.as_ref().map(worth), solution.packing.as_ref().map(worth));
     if theirs > ours || finished && theirs < ours {
         (solution.cross_check, solution.reference_packing) = (CrossCheck::Disagreed, found);

@@ -42,7 +42,7 @@ impl<'a> Terms<'a> {
 
     /// The value of each solution.
     pub(super) fn value(&self) -> u64 {
-        self.optima.bound() as u64
+        self.query.problem.value_for(self.optima.bound() as u64)
     }
 
     pub(super) fn group_size(&self) -> usize {

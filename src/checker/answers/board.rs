@@ -1,8 +1,8 @@
 //! The rules of a board puzzle.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use crate::checker::geometry::{at_origin, forms};
+use crate::checker::geometry::{at_origin, contacts, forms_of, laid};
 use crate::puzzle::{Cell, Piece, Placement, Puzzle};
 
 pub(crate) struct Rules<'a> {
@@ -12,9 +12,46 @@ pub(crate) struct Rules<'a> {
 
 impl<'a> Rules<'a> {
     pub(crate) fn new(puzzle: &'a Puzzle) -> Self {
-        let solid = puzzle.board().is_solid();
-        let of_piece = |piece: &Piece| forms(piece.shape.cells(), puzzle.moves(), solid);
-        Self { puzzle, forms: puzzle.pieces().iter().map(of_piece).collect() }
+        Self { puzzle, forms: puzzle.pieces().iter().map(|it| forms_of(puzzle, it)).collect() }
+    }
+
+    /// Whether the sorted `cells`, which lie on the board, are a form of the piece.
+    fn is_form(&self, piece: usize, cells: &[Cell]) -> bool {
+        if self.puzzle.wrap().is_none() {
+            return self.forms[piece].contains(&at_origin(self.puzzle.grid(), cells));
+        }
+        let lies_on = |form: &Vec<Cell>, start: Cell| {
+            let inside = |cell| cells.binary_search(&cell).ok();
+            let hit = laid(self.puzzle, form, start).and_then(|laid| laid.map(inside).collect());
+            hit.is_some_and(|hit: BTreeSet<usize>| hit.len() == cells.len())
+        };
+        let mut forms = self.forms[piece].iter().filter(|form| form.len() == cells.len());
+        forms.any(|form| cells.iter().any(|&start| lies_on(form, start)))
+    }
+
+    /// The placed pieces are all there, and no pieces touch that may not.
+    fn check_company(&self, placements: &[Placement]) -> Result<(), String> {
+        for placed in self.puzzle.placed() {
+            let found = placements.binary_search_by(|it| it.cells.cmp(&placed.cells));
+            if !found.is_ok_and(|at| placements[at].piece == placed.piece) {
+                let (name, first) = (&self.puzzle.pieces()[placed.piece].name, placed.cells[0]);
+                return Err(format!("piece `{name}` was placed at {first}, but is not there"));
+            }
+        }
+        let mut holders = HashMap::new();
+        for (index, placement) in
+            placements.iter().enumerate().take_while(|_| self.puzzle.apart().is_some())
+        {
+            for &cell in &placement.cells {
+                for place in contacts(self.puzzle, cell) {
+                    let (holder, other) = *holders.entry(place).or_insert((index, cell));
+                    if holder != index {
+                        return Err(format!("pieces touch at cells {other} and {cell}"));
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The answer's value, or the first rule that it breaks.
@@ -32,8 +69,14 @@ impl<'a> Rules<'a> {
                 if std::mem::replace(&mut covered[at], true) {
                     return Err(format!("cell {cell} is covered twice"));
                 }
+                if !piece.may_cover(cell) {
+                    return Err(format!(
+                        "cell {cell} is outside the region of piece `{}`",
+                        piece.name
+                    ));
+                }
             }
-            if !self.forms[*index].contains(&at_origin(cells)) {
+            if !self.is_form(*index, cells) {
                 let listed: Vec<String> = cells.iter().map(Cell::to_string).collect();
                 let (listed, name) = (listed.join(", "), &piece.name);
                 return Err(format!("cells [{listed}] are no allowed form of piece `{name}`"));
@@ -41,6 +84,7 @@ impl<'a> Rules<'a> {
             copies[*index] += 1;
             value += u64::from(self.puzzle.value_of(piece));
         }
+        self.check_company(placements)?;
         for (Piece { name, copies, .. }, used) in pieces.iter().zip(copies) {
             if used < copies.min || copies.max.is_some_and(|max| used > max) {
                 return Err(format!("piece `{name}` is used {used} times, outside its range"));

@@ -16,6 +16,7 @@ type Field = (&'static str, String);
 
 pub(super) fn statement(problem: &Problem) -> String {
     match problem {
+        Problem::Board(puzzle) if !puzzle.has_plain_rules() => with_rules(puzzle),
         Problem::Board(puzzle) => {
             boardcover2(puzzle).or_else(|| toml(puzzle)).unwrap_or_else(|| json(puzzle))
         }
@@ -60,12 +61,53 @@ fn toml(puzzle: &Puzzle) -> Option<String> {
 }
 
 fn json(puzzle: &Puzzle) -> String {
-    let members = |fields: Vec<Field>| {
-        join(fields.iter().map(|(key, value)| format!("\"{key}\":{value}")), ",")
-    };
     let pieces = puzzle.pieces().iter().map(|p| format!("{{{}}}", members(piece_fields(p))));
     let head = members(puzzle_fields(puzzle, "/", "\"", "\""));
     format!("{{{head},\"pieces\":[{}]}}\n", join(pieces, ","))
+}
+
+fn members(fields: Vec<Field>) -> String {
+    join(fields.iter().map(|(key, value)| format!("\"{key}\":{value}")), ",")
+}
+
+/// JSON of version 2, with every cell in coordinates. Titles, names and colours ask nothing.
+fn with_rules(puzzle: &Puzzle) -> String {
+    let board = puzzle.board();
+    let list = |parts: Vec<String>| format!("[{}]", parts.join(","));
+    let object = |fields| format!("{{{}}}", members(fields));
+    let cells = |cells: &[Cell]| {
+        let numbers = |&cell| board.coordinates(cell).iter().map(i32::to_string).collect();
+        list(cells.iter().map(numbers).map(list).collect())
+    };
+    let mut fields = vec![
+        ("version", "2".into()),
+        ("goal", quoted(puzzle.goal().name())),
+        ("moves", quoted(puzzle.moves().name())),
+        ("grid", quoted(puzzle.grid().name())),
+    ];
+    fields.extend(puzzle.wrap().map(|wrap| ("wrap", quoted(wrap.name()))));
+    fields.extend(puzzle.apart().map(|apart| ("apart", quoted(apart.name()))));
+    let mut layers: Vec<_> =
+        board_layers(board, "\",\"").iter().map(|rows| format!("[\"{rows}\"]")).collect();
+    fields.push(if board.is_solid() {
+        ("layers", list(layers))
+    } else {
+        ("board", layers.remove(0))
+    });
+    let piece = |piece: &Piece| {
+        let mut fields = piece_fields(piece);
+        fields[1] = ("cells", cells(piece.shape.cells()));
+        fields.extend(piece.moves.map(|moves| ("moves", quoted(moves.name()))));
+        fields.extend(piece.within.as_ref().map(|region| ("within", cells(region))));
+        object(fields)
+    };
+    fields.push(("pieces", list(puzzle.pieces().iter().map(piece).collect())));
+    let placed = puzzle.placed().iter().map(|placed| {
+        let name = &puzzle.pieces()[placed.piece].name;
+        object(vec![("piece", quoted(name)), ("cells", cells(&placed.cells))])
+    });
+    fields.extend((placed.len() > 0).then(|| ("placed", list(placed.collect()))));
+    object(fields) + "\n"
 }
 
 /// A drawn layer has its rows `between` each other, and stands within `open` and `close`.

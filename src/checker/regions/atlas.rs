@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::board::{Contacts, contacts_by_cell};
 use super::listing::{Region, Subject, regions};
 use crate::puzzle::{Placement, Problem};
 use crate::support::{Result, Watch};
@@ -11,6 +12,7 @@ pub(crate) struct Atlas<'a> {
     pub(crate) regions: Vec<Region>,
     /// A region and an item of it; for [`Subject::Option`], that option's placement instead.
     places: FxHashMap<Subject, (u32, u32)>,
+    contacts: Contacts,
 }
 
 impl<'a> Atlas<'a> {
@@ -28,7 +30,11 @@ impl<'a> Atlas<'a> {
                 places.insert(subject, (number, at));
             }
         }
-        Ok(Self { problem, regions, places })
+        let contacts = match problem {
+            Problem::Board(puzzle) => contacts_by_cell(puzzle, watch)?,
+            _ => Contacts::default(),
+        };
+        Ok(Self { problem, regions, places, contacts })
     }
 
     /// A region by its number in a manifest, which counts from 1.
@@ -53,10 +59,13 @@ impl<'a> Atlas<'a> {
             listed.binary_search_by_key(&(hole as u32), |listed| listed.items[0])
         } else {
             let cells = placement.cells.iter().map(|&cell| self.item(Subject::Cell(cell)));
+            let rims = placement.cells.iter().filter_map(|cell| self.contacts.get(cell)).flatten();
+            let cells = cells.chain(rims.map(|&place| self.item(place)));
             let copies = self.item(Subject::Copies(placement.piece));
             let items = cells.chain(copies.map(Some)).map(|place| Some(place?.1 as u32));
             let mut items: Vec<u32> = items.collect::<Option<_>>()?;
             items.sort_unstable();
+            items.dedup();
             let key = (&items[..], placement.piece as u32);
             listed.binary_search_by(|listed| (&*listed.items, listed.piece).cmp(&key))
         };

@@ -5,19 +5,20 @@
 
 use std::collections::HashMap;
 
+use super::board::list_board;
 use super::split::split;
 use crate::checker::geometry::{forms, groups};
-use crate::puzzle::{Cell, Goal, HoleFilling, Matrix, Moves, Problem, Puzzle};
-use crate::support::{Error, Result, Watch};
-
-/// The most cells that all placements together may cover, obstacles not counted, as in solving.
-const MAX_PLACEMENT_CELLS: u64 = 200_000_000;
+use crate::puzzle::{Cell, Goal, HoleFilling, Matrix, Moves, Problem};
+use crate::support::{Result, Watch};
 
 /// What an item stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Subject {
     /// A cell of the board, or the hole that starts there.
     Cell(Cell),
+    /// A side or corner that no two pieces may share: the last cell that meets others there, and the
+    /// number of the place on its rim.
+    Contact(Cell, u8),
     /// A matrix's item that is used at most once.
     Single(usize),
     /// A matrix's option that has no such item, and is itself chosen at most once.
@@ -25,6 +26,16 @@ pub(crate) enum Subject {
     /// The copies of a piece, the table's pieces shaped like this one, or a matrix's item with a
     /// multiplicity.
     Copies(usize),
+}
+
+impl Subject {
+    /// The cell of the board at which it lies.
+    pub(crate) fn site(self) -> Option<Cell> {
+        match self {
+            Self::Cell(cell) | Self::Contact(cell, _) => Some(cell),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +58,7 @@ pub(crate) struct Listed {
     pub(crate) items: Box<[u32]>,
     /// The piece, the first piece of that shape on the table, or the matrix's option.
     pub(crate) piece: u32,
+    /// Its worth, which under `fewest` is not what it adds to the value.
     pub(crate) value: u32,
     /// A matrix's coloured items, each with its colour.
     pub(crate) colours: Box<[(u32, u32)]>,
@@ -86,93 +98,16 @@ pub(crate) fn regions(problem: &Problem, watch: &Watch) -> Result<Vec<Region>> {
     Ok(regions)
 }
 
-/// For each piece, the forms that fit within the board's sides, unless their placements are too many.
-fn fitting_forms(puzzle: &Puzzle, open: usize, watch: &Watch) -> Result<Vec<Vec<Vec<Cell>>>> {
-    let board = puzzle.board();
-    let places = |form: &[Cell]| {
-        let along = |axis: usize| {
-            let steps = || form.iter().map(|cell| cell.axes()[axis]);
-            let span = steps().fold(0, i32::max).abs_diff(steps().fold(0, i32::min));
-            board.extent()[axis].saturating_sub(span as usize)
-        };
-        (along(0) * along(1) * along(2)).min(open) as u64
-    };
-    let (mut fitting, mut cells, mut placements) = (Vec::new(), 0, 0);
-    for piece in puzzle.pieces() {
-        watch.check()?;
-        let (size, mut own) = (piece.shape.cells().len(), Vec::new());
-        if size <= open && piece.copies.max != Some(0) {
-            own.extend(forms(piece.shape.cells(), puzzle.moves(), board.is_solid()));
-        }
-        own.retain(|form| places(form) > 0);
-        cells += own.iter().map(|form| places(form) * size as u64).sum::<u64>();
-        placements += own.iter().map(|form| places(form) as usize).sum::<usize>();
-        if cells > MAX_PLACEMENT_CELLS {
-            return Err(Error::TooLarge(format!(
-                "the placements would cover more than {MAX_PLACEMENT_CELLS} cells in all, \
-                 which is the limit for a certified bound"
-            )));
-        }
-        fitting.push(own);
-    }
-    check_memory(open, placements, cells as usize, watch)?;
-    Ok(fitting)
-}
-
 /// The list, and the atlas and weights that go with it.
-fn check_memory(items: usize, placements: usize, uses: usize, watch: &Watch) -> Result<()> {
+pub(super) fn check_memory(
+    items: usize,
+    placements: usize,
+    uses: usize,
+    watch: &Watch,
+) -> Result<()> {
     watch
         .claim(250 * items + 250 * placements + 24 * uses, "the checker's list of placements")
         .map(drop)
-}
-
-fn list_board(puzzle: &Puzzle, watch: &Watch) -> Result<Region> {
-    let board = puzzle.board();
-    let open = board.open_cells().count();
-    let fitting = fitting_forms(puzzle, open, watch)?;
-    let mut all = Region::default();
-    let mut item_at = vec![None; board.cell_count()];
-    for (index, cell) in board.cells().enumerate().filter(|&(_, cell)| board.is_open(cell)) {
-        watch.check_at(all.items.len())?;
-        item_at[index] = Some(all.items.len() as u32);
-        all.items.push(Item {
-            subject: Subject::Cell(cell),
-            min: puzzle.must_cover(cell).into(),
-            max: 1,
-        });
-    }
-    for (index, piece) in puzzle.pieces().iter().enumerate() {
-        let room = (open / piece.shape.cells().len()) as u32;
-        let (min, max) = (piece.copies.min, piece.copies.max.unwrap_or(room).min(room));
-        let copies = (min > 0 || max < room).then_some(all.items.len() as u32);
-        all.items.extend(copies.map(|_| Item {
-            subject: Subject::Copies(index),
-            min,
-            max: max.max(min),
-        }));
-        for form in &fitting[index] {
-            watch.check()?;
-            for (step, at) in board.open_cells().enumerate() {
-                if step % (4096 / form.len() + 1) == 0 {
-                    watch.check()?;
-                }
-                let moved =
-                    |c: &Cell| Cell::new(at.layer + c.layer, at.row + c.row, at.column + c.column);
-                // Backwards, as the last cell is the likeliest to leave the board.
-                let cells = form.iter().rev().map(|cell| item_at[board.index(moved(cell))?]);
-                if let Some(items) = cells.chain(copies.map(Some)).collect() {
-                    let value = puzzle.value_of(piece);
-                    all.placements.push(Listed {
-                        items,
-                        piece: index as u32,
-                        value,
-                        ..Listed::default()
-                    });
-                }
-            }
-        }
-    }
-    Ok(all)
 }
 
 fn list_holes(filling: &HoleFilling, watch: &Watch) -> Result<Region> {

@@ -73,18 +73,17 @@ fn first_of(leaders: &mut [u32], mut item: u32) -> u32 {
 
 /// Cells are compared on their longest axis first, which keeps a counter's neighbours close.
 fn sort_along_narrow_side(members: &mut [u32], items: &[Item], watch: &Watch) -> Result<()> {
-    let cell = |&member: &u32| match items[member as usize].subject {
-        Subject::Cell(cell) => Some(cell.axes()),
-        _ => None,
-    };
+    let cell = |&member: &u32| items[member as usize].subject.site().map(Cell::axes);
     let mut axes = [0, 1, 2].map(|axis| {
         let along = || members.iter().filter_map(cell).map(|axes| axes[axis]);
         (along().min().unwrap_or(0) - along().max().unwrap_or(0), axis)
     });
     axes.sort_unstable();
-    let key = |member: &u32| match cell(member) {
-        Some(at) => Subject::Cell(Cell::from_axes(axes.map(|(_, axis)| at[axis]))),
-        None => items[*member as usize].subject,
+    // A contact follows its cell.
+    let key = |member: &u32| {
+        let own = items[*member as usize].subject;
+        let turned = |at: [i32; 3]| Subject::Cell(Cell::from_axes(axes.map(|(_, axis)| at[axis])));
+        (cell(member).map_or(own, turned), own)
     };
     sort(members, |a, b| key(a).cmp(&key(b)), watch)
 }

@@ -14,9 +14,6 @@ use super::progress::Job;
 use super::source::{Case, Source};
 use super::{Exit, output, record};
 
-/// A sheet of more pictures than this helps no one, and they would all wait in memory.
-const MAX_PICTURES: u64 = 1000;
-
 /// Draw the tilings, or the optimal packings, as they are found
 #[derive(clap::Args)]
 #[command(
@@ -53,7 +50,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut presenter = Presenter::new(&args.style)?;
     let mut notes = Notes::new(&args.source.details, format);
     for case in &cases {
-        if !presenter.has_audience(true) {
+        if !presenter.has_audience() {
             break;
         }
         let (job, limits) = Job::for_case(case.number, &limits);
@@ -63,7 +60,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             job.update(|| format!("case {}: {number} solutions", case.number));
             printed = show(&mut presenter, case, cases.len() > 1, number, &answer);
             goes_on = printed.is_ok()
-                && presenter.has_audience(number <= MAX_PICTURES)
+                && presenter.has_audience()
                 && args.limit.is_none_or(|limit| number < limit.get());
             if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
@@ -82,9 +79,6 @@ pub fn run(args: &Args) -> Result<Exit> {
                     .as_ref()
                     .map_or("no solution".into(), |why| format!("no solution: {why}")),
             );
-        }
-        if args.style.svg.is_some() && listing.shown > MAX_PICTURES && !presenter.is_sheet_full() {
-            note(&format!("the picture holds the first {MAX_PICTURES} solutions"));
         }
         let is_complete = goes_on && !listing.was_stopped;
         notes.after(
@@ -106,9 +100,7 @@ fn show(
         true => format!("Case {}, solution {number}", case.number),
         false => format!("Solution {number}"),
     };
-    if number <= MAX_PICTURES {
-        presenter.answer(&caption, &case.problem, answer)?;
-    }
+    presenter.answer(&caption, &case.problem, answer)?;
     if number == 1 && !presenter.style.json {
         check_room_to_draw(&case.problem)?;
     }

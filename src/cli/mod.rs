@@ -16,6 +16,7 @@ mod method;
 mod notes;
 mod output;
 mod packed;
+mod pages;
 mod paths;
 mod present;
 mod progress;

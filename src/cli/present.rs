@@ -1,19 +1,16 @@
 //! Shows results as plain lines, drawings, JSON or SVG, the same way for every command.
 
 use std::io::ErrorKind;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use polycover::render::{self, Picture};
 use polycover::{Board, CrossCheck, Error, Goal, Problem, Result, Solution, Status, Verified};
 
-use super::output::{self, OutputFile};
+use super::pages::Pages;
 use super::source::Case;
-use super::{Exit, memory, record};
+use super::{Exit, memory, output, record};
 
-/// The pictures of a sheet wait in memory. The first is drawn whatever its size, and the rest as
-/// long as all together have no more cells than this.
-const MAX_SHEET_CELLS: usize = 1_000_000;
-const PICTURE_BYTES_PER_CELL: usize = 500;
 const DRAWING_BYTES_PER_CELL: usize = 100;
 
 #[derive(clap::Args, Clone, Default)]
@@ -25,6 +22,9 @@ pub struct Style {
     /// Save the answers as a picture
     #[arg(long, value_name = "OUT")]
     pub svg: Option<PathBuf>,
+    /// Put N pictures in each SVG file, and number the files after the first [default: 1000]
+    #[arg(long, value_name = "N", requires = "svg")]
+    pub per_page: Option<NonZeroUsize>,
     /// Print a JSON object per line
     #[arg(long, conflicts_with = "show")]
     pub json: bool,
@@ -63,27 +63,20 @@ impl Printer {
     }
 }
 
-struct Sheet {
-    file: OutputFile,
-    pictures: Vec<Picture>,
-    /// Of all pictures that were offered.
-    cells: usize,
-}
-
 pub struct Presenter<'a> {
     pub style: &'a Style,
     pub printer: Printer,
-    sheet: Option<Sheet>,
-    is_sheet_full: bool,
+    /// Whether the formula behind the answer was extended, where the answer came from one.
+    pub extended: Option<bool>,
+    pages: Option<Pages>,
     exit: Exit,
 }
 
 impl<'a> Presenter<'a> {
     pub fn new(style: &'a Style) -> Result<Self> {
-        let file = OutputFile::open_if(style.svg.as_ref())?;
-        let sheet = file.map(|file| Sheet { file, pictures: Vec::new(), cells: 0 });
+        let pages = style.svg.as_ref().map(|path| Pages::open(path, style.per_page)).transpose()?;
         let printer = Printer::new(style.svg.as_ref().is_some_and(|path| path != Path::new("-")));
-        Ok(Self { style, printer, sheet, is_sheet_full: false, exit: Exit::Answered })
+        Ok(Self { style, printer, extended: None, pages, exit: Exit::Answered })
     }
 
     /// Goes on after a closed pipe, for the sake of files that someone else writes.
@@ -91,16 +84,16 @@ impl<'a> Presenter<'a> {
         self.printer.outlives_reader = true;
     }
 
-    /// Whether anything still takes answers. `draws` says if the next would be offered as a picture.
-    pub fn has_audience(&self, draws: bool) -> bool {
-        !self.printer.is_closed || draws && !self.is_sheet_full
+    /// Whether anything still takes answers.
+    pub fn has_audience(&self) -> bool {
+        !self.printer.is_closed || self.pages.as_ref().is_some_and(|pages| !pages.is_full())
     }
 
     pub fn solution(&mut self, case: &Case, solution: &Solution) -> Result<()> {
         let (number, problem) = (case.number, &case.problem);
         let verdict = verdict(problem, solution);
         self.printer.print_with(|| match self.style.json {
-            true => record::line(&record::Solved::new(number, problem, solution)),
+            true => record::line(&record::Solved::new(case, solution, self.extended)),
             false => format!("{verdict}\n"),
         })?;
         if let Some(packing) = &solution.packing {
@@ -134,19 +127,7 @@ impl<'a> Presenter<'a> {
 
     /// Adds a picture of so many cells to the SVG file, if there is one and it has room.
     pub fn picture(&mut self, cells: usize, draw: impl FnOnce() -> Picture) -> Result<()> {
-        let Some(sheet) = &mut self.sheet else { return Ok(()) };
-        sheet.cells = sheet.cells.saturating_add(cells);
-        if sheet.pictures.is_empty() || sheet.cells <= MAX_SHEET_CELLS {
-            memory::check(PICTURE_BYTES_PER_CELL * sheet.cells, "the picture")?;
-            sheet.pictures.push(draw());
-        } else {
-            self.is_sheet_full = true;
-        }
-        Ok(())
-    }
-
-    pub fn is_sheet_full(&self) -> bool {
-        self.is_sheet_full
+        self.pages.as_mut().map_or(Ok(()), |pages| pages.add(cells, draw))
     }
 
     pub fn end_with(&mut self, exit: Exit) {
@@ -154,22 +135,7 @@ impl<'a> Presenter<'a> {
     }
 
     pub fn finish(self) -> Result<Exit> {
-        match self.sheet {
-            Some(Sheet { pictures, .. }) if pictures.is_empty() => {
-                output::note("there is nothing to draw, so no picture was saved");
-            }
-            Some(Sheet { file, pictures, .. }) => {
-                file.write(&render::svg(&pictures))?;
-                if self.is_sheet_full {
-                    output::note(format_args!(
-                        "the picture holds the first {} of the drawings; more would pass its limit \
-                         of {MAX_SHEET_CELLS} cells",
-                        pictures.len()
-                    ));
-                }
-            }
-            None => {}
-        }
+        self.pages.map_or(Ok(()), Pages::finish)?;
         Ok(self.exit)
     }
 }

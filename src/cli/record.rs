@@ -5,6 +5,8 @@ use std::time::Duration;
 use polycover::{CrossCheck, Goal, Problem, Proof, Solution, Stats, Status, Verified};
 use serde::{Serialize, Serializer};
 
+use super::source::Case;
+
 pub const SCHEMA: u32 = 1;
 
 pub fn line(record: &impl Serialize) -> String {
@@ -26,14 +28,17 @@ pub struct Solved<'a> {
     goal: Goal,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    extended: Option<bool>,
     stats: &'a Stats,
 }
 
 impl<'a> Solved<'a> {
-    pub fn new(case: usize, problem: &'a Problem, solution: &'a Solution) -> Self {
+    pub fn new(case: &'a Case, solution: &'a Solution, extended: Option<bool>) -> Self {
+        let problem = &case.problem;
         Self {
             schema: SCHEMA,
-            case,
+            case: case.number,
             status: solution.status,
             value: solution.value(),
             upper_bound: solution.upper_bound,
@@ -43,6 +48,7 @@ impl<'a> Solved<'a> {
             cross_check: solution.cross_check,
             goal: problem.goal(),
             reason: solution.reason.as_deref(),
+            extended,
             stats: &solution.stats,
         }
     }

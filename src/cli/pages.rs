@@ -1,0 +1,156 @@
+//! The files of `--svg`. The first page has the name that the user gave, and later ones a number.
+//!
+//! Only one page waits in memory, and a numbered name replaces nothing but an earlier page.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use polycover::render::{self, Picture};
+use polycover::{Error, Result};
+
+use super::claims::shown;
+use super::output::{self, OutputFile};
+use super::{memory, packed};
+
+const PICTURES_PER_PAGE: usize = 1000;
+/// A page's first picture is drawn whatever its size, and the rest while all have no more cells.
+const CELLS_PER_PAGE: usize = 1_000_000;
+const BYTES_PER_CELL: usize = 500;
+/// An endless list must not fill the disk. Who sets the size of a page expects more of them.
+const MAX_PAGES: usize = 10;
+const MAX_CHOSEN_PAGES: usize = 999;
+/// How a numbered page starts.
+const MARK: &str = "<!-- a further page from polycover -->\n";
+
+pub struct Pages {
+    first: PathBuf,
+    per_page: Option<NonZeroUsize>,
+    /// The page in hand: its number from 1, its file and what it holds.
+    number: usize,
+    file: OutputFile,
+    pictures: Vec<Picture>,
+    cells: usize,
+    /// The number of pictures on each page before it.
+    saved: Vec<usize>,
+    /// Why no more pictures are taken.
+    refusal: Option<String>,
+}
+
+impl Pages {
+    pub fn open(first: &Path, per_page: Option<NonZeroUsize>) -> Result<Self> {
+        let file = OutputFile::open(first)?;
+        if per_page.is_some() && !file.has_draft() {
+            return Err(Error::Invalid(format!(
+                "--per-page writes numbered files, so --svg needs a file's name, not {}",
+                shown(first)
+            )));
+        }
+        let (first, pictures, saved) = (first.into(), Vec::new(), Vec::new());
+        Ok(Self { first, per_page, number: 1, file, pictures, cells: 0, saved, refusal: None })
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.refusal.is_some()
+    }
+
+    /// Adds a picture of so many cells, if there is room.
+    pub fn add(&mut self, cells: usize, draw: impl FnOnce() -> Picture) -> Result<()> {
+        let fits = self.pictures.len() < self.per_page.map_or(PICTURES_PER_PAGE, usize::from)
+            && self.cells.saturating_add(cells) <= CELLS_PER_PAGE;
+        if !fits && !self.pictures.is_empty() && !self.is_full() {
+            self.turn()?;
+        }
+        if !self.is_full() {
+            self.cells += cells;
+            memory::check(BYTES_PER_CELL * self.cells, "the picture")?;
+            self.pictures.push(draw());
+        }
+        Ok(())
+    }
+
+    fn turn(&mut self) -> Result<()> {
+        let most = if self.per_page.is_some() { MAX_CHOSEN_PAGES } else { MAX_PAGES };
+        let next = if !self.file.has_draft() {
+            Err("a stream takes one page".into())
+        } else if self.number == most {
+            Err(format!("the limit is {most} pages"))
+        } else {
+            OutputFile::open_picked(&numbered(&self.first, self.number + 1), is_page)
+                .map_err(|error| error.to_string())
+        };
+        match next {
+            Ok(next) => {
+                save(std::mem::replace(&mut self.file, next), self.number, &self.pictures)?;
+                self.saved.push(std::mem::take(&mut self.pictures).len());
+                (self.number, self.cells) = (self.number + 1, 0);
+            }
+            Err(refusal) => self.refusal = Some(refusal),
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        if self.pictures.is_empty() {
+            output::note("there is nothing to draw, so no picture was saved");
+            return Ok(());
+        }
+        let is_file = self.file.has_draft();
+        save(self.file, self.number, &self.pictures)?;
+        self.saved.push(self.pictures.len());
+        let name = |number| shown(&numbered(&self.first, number));
+        if self.number > 1 {
+            let last = (self.number > 2).then(|| format!(" to {}", name(self.number)));
+            output::note(format_args!(
+                "{} holds the first {} of the drawings, which go on in {}{}",
+                shown(&self.first),
+                self.saved[0],
+                name(2),
+                last.unwrap_or_default()
+            ));
+        }
+        if let Some(refusal) = &self.refusal {
+            let total: usize = self.saved.iter().sum();
+            output::note(format_args!("only the first {total} drawings were saved: {refusal}"));
+        }
+        let next = numbered(&self.first, self.number + 1);
+        if is_file && next.is_file() && is_page(&next) {
+            let next = shown(&next);
+            output::note(format_args!("warning: the pages from {next} on are an earlier run's"));
+        }
+        Ok(())
+    }
+}
+
+fn save(file: OutputFile, number: usize, pictures: &[Picture]) -> Result<()> {
+    let mark = if number > 1 { MARK } else { "" };
+    file.write_with(|out| write!(out, "{mark}{}", render::svg(pictures)))
+}
+
+/// `all.svg.gz` goes on in `all_002.svg.gz`, which sorts after it.
+fn numbered(first: &Path, number: usize) -> PathBuf {
+    let (mut stem, mut endings) = (first.to_path_buf(), Vec::new());
+    while let Some(ending) = stem.extension().map(OsString::from) {
+        stem.set_extension("");
+        let is_packing = ["gz", "xz"].iter().any(|packing| ending.eq_ignore_ascii_case(packing));
+        endings.push(ending);
+        if !is_packing {
+            break;
+        }
+    }
+    let mut name = stem.into_os_string();
+    name.push(format!("_{number:03}"));
+    for ending in endings.iter().rev() {
+        name.push(".");
+        name.push(ending);
+    }
+    name.into()
+}
+
+fn is_page(path: &Path) -> bool {
+    let mut start = [0; MARK.len()];
+    let read = File::open(path).and_then(|file| packed::unpack(file)?.0.read_exact(&mut start));
+    read.is_ok() && start == MARK.as_bytes()
+}

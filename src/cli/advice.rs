@@ -2,8 +2,8 @@
 
 /// The library writes a setting as `` `name = value` `` or `` `name` ``, by its field.
 const FLAGS: [(&str, &str); 15] = [
+    ("`size = ...", "--for"),
     ("`size = ", "--for "),
-    ("`size", "--for"),
     ("`engine = ", "--engine "),
     ("`at_most_one = ", "--amo "),
     ("`counter = ", "--counter "),

@@ -1,5 +1,6 @@
 //! Where the problems come from: a file, standard input, or `--board` with pieces.
 
+mod family;
 mod sizes;
 
 use std::fs::File;
@@ -7,8 +8,9 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use polycover::input::{self, Format, Overrides};
-use polycover::{Error, Goal, Moves, Problem, Puzzle, Result};
+use polycover::{Apart, Error, Goal, Grid, Moves, Problem, Puzzle, Result, Wrap};
 
+use self::family::Family;
 use self::sizes::Sizes;
 use super::claims::{Claim, shown};
 use super::{choice, memory, output, packed, paths, within};
@@ -43,14 +45,30 @@ pub struct Details {
     /// '###/.#.', 'XXX/.X' or '111/010'
     #[arg(long, value_name = "SHAPE", requires = "board")]
     pub piece: Vec<String>,
-    /// One of each piece of a set: tetrominoes, one-sided-tetrominoes, pentominoes or soma
+    /// One of each piece of a set: tetrominoes, pentominoes (both also one-sided-...), hexominoes,
+    /// heptominoes, soma, tetracubes, pentacubes, tetrahexes, pentahexes, hexiamonds or heptiamonds
     #[arg(long, value_name = "NAME", requires = "board")]
     pub set: Option<String>,
+    /// Do without these pieces, as in X,I
+    #[arg(long, value_name = "NAMES")]
+    pub omit: Vec<String>,
+    /// Leave these named cells open, as in Mar,14; a group's name makes a case for each member
+    #[arg(long, value_name = "NAMES")]
+    pub leave: Vec<String>,
+    /// The shape of the cells; on hex and triangle, 4x7 is a parallelogram [default: that of the set, or square]
+    #[arg(long, value_parser = choice!(Grid), ignore_case = true)]
+    pub grid: Option<Grid>,
+    /// Join the last row or column to the first: a cylinder, or with both a torus
+    #[arg(long, value_parser = choice!(Wrap), ignore_case = true)]
+    pub wrap: Option<Wrap>,
+    /// Pieces may not share edges, or not even corners
+    #[arg(long, value_parser = choice!(Apart), ignore_case = true)]
+    pub apart: Option<Apart>,
     /// How pieces may be turned [default: rotate]
     #[arg(long, value_parser = choice!(Moves), ignore_case = true)]
     pub moves: Option<Moves>,
-    /// The most pieces, a tiling, the most cells or the most value [default: pack, but tile for
-    /// count, list and --set]
+    /// The most pieces, a tiling, the most cells, the most value, or a tiling with the fewest pieces
+    /// [default: pack, but tile for count, list and --set]
     #[arg(long, value_parser = choice!(Goal), ignore_case = true)]
     pub goal: Option<Goal>,
 }
@@ -73,6 +91,22 @@ impl Case {
         Self { number, problem, label: None, size: None, in_family: false }
     }
 
+    /// `has_siblings` says that the input has other cases.
+    fn labelled(number: usize, problem: Problem, size: Option<u64>, has_siblings: bool) -> Self {
+        let Problem::Board(puzzle) = &problem else { return Self::new(number, problem) };
+        let open = puzzle.left_open().map(|(name, _)| name.to_string());
+        let words: Vec<String> = size.map(|n| n.to_string()).into_iter().chain(open).collect();
+        let in_family = size.is_some() || has_siblings && !words.is_empty();
+        // A row of a b-file begins with its N.
+        let title = puzzle.title().filter(|title| size.is_none() && !title.trim().is_empty());
+        let label = match (title, words.join(" ")) {
+            (title, words) if words.is_empty() => title.map(String::from),
+            (Some(title), words) => Some(format!("{title}: {words}")),
+            (None, words) => Some(words),
+        };
+        Self { number, problem, label, size, in_family }
+    }
+
     pub fn blame(&self, error: Error) -> Error {
         within(format_args!("case {}", self.number), error)
     }
@@ -87,46 +121,25 @@ impl Source {
     /// The same, with the format of the file if there is one.
     pub fn read(&self, usual_goal: Goal) -> Result<(Option<Format>, Vec<Case>)> {
         let details = &self.details;
-        let (format, problems) = match (&details.board, &self.file) {
+        let sizes = details.sizes.iter().flat_map(|all| all.values.iter().copied().map(Some));
+        let sizes: Vec<_> = sizes.chain(details.sizes.is_none().then_some(None)).collect();
+        let mut family = Family::new(details.case);
+        let format = match (&details.board, &self.file) {
             (Some(_), Some(_)) => {
                 return Err(Error::Invalid("give a file or --board, not both".into()));
             }
-            (Some(size), None) => {
-                let mut problems = Vec::new();
-                for n in details.values() {
-                    problems.push(details.puzzle(size, n, usual_goal)?.into());
+            (Some(board), None) => {
+                for size in sizes {
+                    family.add(size, || Ok(details.puzzle(board, size, usual_goal)?.into()))?;
                 }
-                (None, problems)
+                None
             }
-            (None, file) => {
-                let (name, bytes) = read_bytes(file.as_deref(), input::MAX_BYTES)?;
-                let read = input::read_within(&bytes, details.format, &memory::for_reading())
-                    .map_err(|e| within(&name, e))?;
-                for warning in &read.warnings {
-                    output::note(format_args!("warning: {name}: {warning}"));
-                }
-                (Some(read.format), read.cases)
-            }
+            (None, file) => details.read_file(file.as_deref(), &sizes, &mut family)?,
         };
         let goal = details.goal.or((format == Some(Format::Boardcover2)).then_some(usual_goal));
-        let count = problems.len();
-        if let Some(case) = details.case.filter(|case| !(1..=count).contains(case)) {
-            return Err(Error::Invalid(format!("there is no case {case}; the input has {count}")));
-        }
-        let chosen =
-            (1..).zip(problems).filter(|(n, _)| details.case.is_none_or(|case| case == *n));
-        let sizes = details.values();
-        let case = |(number, problem): (usize, _)| {
-            let size = sizes.get(number - 1).copied().flatten();
-            let (label, in_family) = (size.map(|n| n.to_string()), size.is_some());
-            Ok(Case {
-                label,
-                size,
-                in_family,
-                ..Case::new(number, details.adjusted(problem, goal)?)
-            })
-        };
-        let cases = chosen.map(case).collect::<Result<Vec<_>>>()?;
+        let adjusted =
+            |case: Case| Ok(Case { problem: details.adjusted(case.problem, goal)?, ..case });
+        let cases = family.cases()?.into_iter().map(adjusted).collect::<Result<Vec<_>>>()?;
         paths::survey_certificates(&cases)?;
         Ok((format, cases))
     }
@@ -140,24 +153,62 @@ impl Details {
             ("board", self.board.as_deref()),
             ("for", self.sizes.as_ref().map(|sizes| &*sizes.text)),
             ("set", self.set.as_deref()),
+            ("grid", self.grid.map(Grid::name)),
+            ("wrap", self.wrap.map(Wrap::name)),
+            ("apart", self.apart.map(Apart::name)),
             ("moves", self.moves.map(Moves::name)),
             ("goal", self.goal.map(Goal::name)),
         ];
         let given =
             named.into_iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)));
-        given.chain(self.piece.iter().map(|shape| format!("--piece={shape}"))).collect()
+        let lists = [("piece", &self.piece), ("omit", &self.omit), ("leave", &self.leave)];
+        let listed = lists
+            .into_iter()
+            .flat_map(|(flag, all)| all.iter().map(move |value| format!("--{flag}={value}")));
+        given.chain(listed).collect()
     }
 
-    fn values(&self) -> Vec<Option<u64>> {
-        self.sizes.as_ref().map_or(vec![None], |all| all.values.iter().copied().map(Some).collect())
+    fn overrides(&self, size: Option<u64>) -> Overrides {
+        let mut all = Overrides::default();
+        (all.grid, all.wrap, all.apart, all.moves) = (self.grid, self.wrap, self.apart, self.moves);
+        (all.size, all.omit, all.leave) = (size, self.omit.clone(), self.leave.clone());
+        all
     }
 
-    fn puzzle(&self, size: &str, n: Option<u64>, usual_goal: Goal) -> Result<Puzzle> {
-        let mut overrides = Overrides::default();
-        overrides.size = n;
-        let board = overrides.board(size).map_err(|error| within("--board", error))?;
-        let mut pieces = match &self.set {
-            Some(name) => input::set(name).map_err(|error| within("--set", error))?,
+    /// Reads the file once for each N.
+    fn read_file(
+        &self,
+        file: Option<&Path>,
+        sizes: &[Option<u64>],
+        family: &mut Family,
+    ) -> Result<Option<Format>> {
+        let (name, bytes) = read_bytes(file, input::MAX_BYTES)?;
+        let mut format = None;
+        for &size in sizes {
+            let read = input::read_with(
+                &bytes,
+                self.format,
+                &self.overrides(size),
+                &memory::for_reading(),
+            )
+            .map_err(|error| within(&name, error))?;
+            if format.replace(read.format).is_none() {
+                read.warnings
+                    .iter()
+                    .for_each(|it| output::note(format_args!("warning: {name}: {it}")));
+            }
+            read.cases.into_iter().try_for_each(|problem| family.add(size, || Ok(problem)))?;
+        }
+        Ok(format)
+    }
+
+    fn puzzle(&self, board: &str, size: Option<u64>, usual_goal: Goal) -> Result<Puzzle> {
+        let mut overrides = self.overrides(size);
+        // The set comes first, as it implies the grid.
+        let set = self.set.as_ref().map(|name| overrides.set(name)).transpose();
+        let board = overrides.board(board).map_err(|error| within("--board", error))?;
+        let mut pieces = match set.map_err(|error| within("--set", error))? {
+            Some(pieces) => pieces,
             None if self.piece.is_empty() => {
                 return Err(Error::Invalid("--board needs --piece or --set".into()));
             }
@@ -167,17 +218,16 @@ impl Details {
         if self.goal.is_some_and(|goal| goal != Goal::Tile) {
             pieces.iter_mut().for_each(|piece| piece.copies.min = 0);
         }
-        pieces.extend(input::pieces(&self.piece).map_err(|error| within("--piece", error))?);
+        pieces.extend(overrides.pieces(&self.piece).map_err(|error| within("--piece", error))?);
         let goal = if self.set.is_some() { Goal::Tile } else { usual_goal };
-        Ok(Puzzle::new(board, pieces)?.with_goal(goal))
+        overrides.apply(Puzzle::new(board, pieces)?.with_goal(goal))
     }
 
     fn adjusted(&self, problem: Problem, goal: Option<Goal>) -> Result<Problem> {
         match problem {
             Problem::Board(puzzle) => {
-                let moves = self.moves.unwrap_or(puzzle.moves());
                 let goal = goal.unwrap_or(puzzle.goal());
-                Ok(puzzle.with_moves(moves).with_goal(goal).into())
+                Ok(puzzle.with_goal(goal).into())
             }
             other if self.moves.is_none() && goal.is_none_or(|goal| goal == other.goal()) => {
                 Ok(other)

@@ -1,9 +1,19 @@
 //! What a format has to provide. A new one is a file with a [`Codec`], and a line in `formats!`.
 
+use super::overrides::Overrides;
 use super::quota::Quota;
 use super::source::Source;
 use crate::puzzle::Problem;
 use crate::support::Result;
+
+/// What the caller said besides the text.
+#[derive(Clone, Copy)]
+pub(super) struct Asked<'a> {
+    /// The format was guessed, not named.
+    pub(super) is_guess: bool,
+    /// Puzzle files read these. The cases of other formats get them afterwards.
+    pub(super) overrides: &'a Overrides,
+}
 
 /// No field has a default, so the compiler asks for each.
 pub(super) struct Codec {
@@ -14,8 +24,8 @@ pub(super) struct Codec {
     pub(super) holds_many: bool,
     /// The most bytes that reading a text of this length takes.
     pub(super) memory: fn(usize) -> usize,
-    /// At least one case. The flag says that the format was guessed, not named.
-    pub(super) read: fn(Source, bool, &mut Quota) -> Result<Vec<Problem>>,
+    /// At least one case.
+    pub(super) read: fn(Source, Asked, &mut Quota) -> Result<Vec<Problem>>,
     /// The text of a case, or `None` if the format cannot ask the same question.
     pub(super) write_case: fn(&Problem) -> Result<Option<String>>,
     /// What stands above so many cases.

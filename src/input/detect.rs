@@ -7,7 +7,7 @@
 use super::dlx_head::{self, Fit};
 use super::quota::Quota;
 use super::source::{Source, is_blank, is_number, quote, words};
-use super::{Format, fill, judge, matrix, schema};
+use super::{Format, burrtools, fill, judge, matrix, schema};
 use crate::support::{Error, Result};
 
 /// How many lines of titles, other than comments, may stand above the data.
@@ -18,7 +18,10 @@ const HEAD_BYTES: usize = 1 << 20;
 /// The content of the Markdown code block, if the text has one.
 pub(super) fn unfence<'a>(source: Source<'a>, quota: &mut Quota) -> Result<Source<'a>> {
     let text = source.text;
-    if signed(text).is_some() || !(text.contains("```") || text.contains("~~~")) {
+    if signed(text).is_some()
+        || burrtools::is_likely(text)
+        || !(text.contains("```") || text.contains("~~~"))
+    {
         return Ok(source);
     }
     let mut fences = source.lines().filter(|line| is_fence(line));
@@ -55,6 +58,8 @@ fn is_fence(line: &str) -> bool {
 pub(super) fn format(source: Source) -> Result<Format> {
     if let Some(format) = signed(source.text) {
         return Ok(format);
+    } else if burrtools::is_likely(source.text) && !is_exact_cover(source) {
+        return Ok(Format::Burrtools);
     }
     match claim(source) {
         Ok(Format::Dlx | Format::Boardcover | Format::Boardcover2) if matrix::is_likely(source) => {
@@ -177,6 +182,7 @@ fn lists_pieces(text: &str) -> bool {
     !has("table", fill::opens_grid)
         && !has("game_board", fill::opens_grid)
         && (has("pieces", is_list)
+            || has("set", is_text)
             || has("shape", fill::opens_grid)
             || (has("board", is_text) && has("pieces", |_| true)))
 }

@@ -19,7 +19,7 @@ pub(super) const CODEC: Codec = Codec {
     signature: Some(HEADER),
     holds_many: false,
     memory: |length| 8 * length + (20 * length).min(160 << 20),
-    read: |source, guessed, quota| Ok(vec![read(source, guessed, quota)?.into()]),
+    read: |source, asked, quota| Ok(vec![read(source, asked.is_guess, quota)?.into()]),
     write_case: |case| match case {
         Problem::Matrix(matrix) => write(matrix).map(Some),
         Problem::Board(_) | Problem::Holes(_) => Ok(None),

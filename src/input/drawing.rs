@@ -11,10 +11,17 @@ pub(super) const BOARD: Legend = Spot::SYMBOLS;
 pub(super) const JUDGE_BOARD: Legend = BOARD.split_at(2).0;
 pub(super) const SHAPE: Legend = &[('#', Spot::Free), ('.', Spot::Blocked)];
 
+/// How a printed answer shows a cell that was left open.
+pub(super) const LEFT_OPEN: char = '*';
+
 /// The cause of an error about a character that is not in the legend.
 pub(super) fn stray(character: char, row: &str, legend: Legend) -> String {
+    format!("stray {character:?} in row {}; {}", quote(row), advice(legend))
+}
+
+pub(super) fn advice(legend: Legend) -> String {
     let allowed: Vec<_> = legend.iter().map(|entry| format!("`{}`", entry.0)).collect();
-    format!("stray {character:?} in row {}; cells are {}", quote(row), allowed.join(", "))
+    format!("cells are {}", allowed.join(", "))
 }
 
 /// A board whose first cells, in reading order, are `spots`, and whose others are free.

@@ -1,12 +1,13 @@
 //! Boards and shapes in the values of a puzzle file: drawings, rows of 0 and 1, and coordinates.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
+use super::printed;
 use super::quota::Quota;
 use super::sketch::{Flaw, Part, Sketch};
-use super::source::{Source, offset_in, quote, trim};
+use super::source::{Source, quote, trim};
 use super::tree::{Node, Value};
-use crate::puzzle::{Board, Cell, Shape};
+use crate::puzzle::{Board, Cell, Grid, Shape};
 use crate::support::{Error, Result};
 
 const USE_CELLS: &str = "give coordinates under the key `cells`, in place of `shape`";
@@ -14,24 +15,55 @@ const USE_CELLS: &str = "give coordinates under the key `cells`, in place of `sh
 pub(super) struct Figures<'a, 'b> {
     pub(super) source: Source<'a>,
     pub(super) quota: &'b mut Quota,
+    pub(super) grid: Grid,
+}
+
+/// A board with what its drawing shows besides.
+pub(super) struct Drawn {
+    pub(super) board: Board,
+    /// Those of placed pieces, in reading order.
+    pub(super) letters: Vec<(Cell, char)>,
+    /// Whether every cell of the board's extent is there.
+    pub(super) is_whole: bool,
 }
 
 impl Figures<'_, '_> {
     /// A drawing is a text or a list of rows. If it is `layered`, `node` is a list of such.
-    pub(super) fn board(&mut self, node: &Node, layered: bool) -> Result<Board> {
-        let layers = if layered { node.one_or_many() } else { std::slice::from_ref(node) };
-        let parts = layers.iter().map(|layer| self.part(layer)).collect::<Result<Vec<_>>>()?;
+    pub(super) fn board(&mut self, node: &Node, layered: bool) -> Result<Drawn> {
+        let (layers, parts, is_solid) = board_parts(self.source, node, layered)?;
         let sketch = self.sketch(node, layers, &parts, false)?;
         self.quota.add_board(sketch.extent)?;
-        sketch.board(layered || sketch.extent[0] > 1)
+        self.quota.add_cells(sketch.letters().count())?;
+        let board = sketch.board(is_solid || sketch.extent[0] > 1)?;
+        Ok(Drawn { board, letters: sketch.letters().collect(), is_whole: sketch.is_whole })
     }
 
-    /// The same, and a row may also be a list of cells. `solid` is about the board.
+    /// Cells of `board`: their coordinates, or the board drawn again with them marked.
+    pub(super) fn region(&mut self, node: &Node, board: &Board) -> Result<Vec<Cell>> {
+        let is_text = |node: &Node| matches!(node.value, Value::Text(_));
+        let head = first(node).map(|head| first(head).unwrap_or(head));
+        if !is_text(node) && !head.is_some_and(is_text) {
+            return self.coordinates(node);
+        }
+        let layered =
+            first(node).and_then(first).is_some() || (board.is_solid() && board.extent()[0] > 1);
+        let layers = if layered { node.one_or_many() } else { std::slice::from_ref(node) };
+        let parts = parts(self.source, layers)?;
+        let sketch = self.sketch(node, layers, &parts, true)?;
+        if sketch.extent != board.extent() {
+            let cause = "draw a region as large as the board, with `#` for its cells and `.` for the others";
+            return Err(self.source.line_fault(node.raw, cause));
+        }
+        self.quota.add_cells(sketch.marked().count())?;
+        Ok(sketch.marked().collect())
+    }
+
+    /// Drawn as a board is, and a row may also be a list of cells. `solid` is about the board.
     pub(super) fn shape(&mut self, node: &Node, layered: bool, solid: bool) -> Result<Shape> {
         let layered = layered || first(node).and_then(first).and_then(first).is_some();
         let layers = if layered { node.one_or_many() } else { std::slice::from_ref(node) };
         if layers.first().and_then(first).and_then(first).is_none() {
-            let parts = layers.iter().map(|layer| self.part(layer)).collect::<Result<Vec<_>>>()?;
+            let parts = parts(self.source, layers)?;
             return self.sketch(node, layers, &parts, true)?.shape();
         }
         let spell = |layer: &Node| layer.one_or_many().iter().map(|row| self.spell(row)).collect();
@@ -43,38 +75,17 @@ impl Figures<'_, '_> {
         self.sketch(node, layers, &parts.collect::<Vec<_>>(), true)?.shape()
     }
 
-    /// A shape from a list of `[row, column]` or of `[layer, row, column]`.
-    pub(super) fn cells(&self, node: &Node) -> Result<Shape> {
-        let (mut cells, mut axes) = (HashSet::new(), None);
+    /// A list of `[row, column]` or of `[layer, row, column]`.
+    pub(super) fn coordinates(&self, node: &Node) -> Result<Vec<Cell>> {
+        let (mut cells, mut axes) = (BTreeSet::new(), None);
         for entry in node.one_or_many() {
-            let number = |node: &Node| match node.value {
-                Value::Integer(number) => i32::try_from(number).ok(),
-                _ => None,
-            };
-            let numbers: Option<Vec<i32>> = entry.one_or_many().iter().map(number).collect();
-            let numbers = numbers.filter(|all| *axes.get_or_insert(all.len()) == all.len());
-            let cell = numbers.and_then(|all| Cell::from_coordinates(&all)).ok_or_else(|| {
-                entry.expected(
-                    self.source,
-                    "cells that are all [row, column] or all [layer, row, column]",
-                )
-            })?;
+            let cell = cell(self.source, entry, &mut axes)?;
             if !cells.insert(cell) {
                 let cause = format!("cell {cell} is given twice; rows of 0 and 1 go under `shape`");
                 return Err(self.source.fault(entry.raw, cause));
             }
         }
-        Shape::new(cells)
-    }
-
-    fn part<'n>(&self, layer: &'n Node) -> Result<Part<'n>> {
-        if let Value::List(rows) = &layer.value {
-            let rows = rows.iter().map(|row| row.text(self.source, "a row in quotes"));
-            return rows.collect::<Result<_>>().map(Part::Rows);
-        }
-        let text = layer.text(self.source, "a drawing in quotes, or a list of rows")?;
-        let opening = layer.raw.trim_start_matches(['"', '\'']).split_once('\n');
-        Ok(Part::Text { text, hangs: opening.is_some_and(|(line, _)| !trim(line).is_empty()) })
+        Ok(cells.into_iter().collect())
     }
 
     /// A row that is a list of cells, as a text.
@@ -125,25 +136,78 @@ impl Figures<'_, '_> {
         is_shape: bool,
     ) -> Result<Sketch<'p>> {
         let source = self.source;
-        let sketch = Sketch::new(parts, is_shape).map_err(|flaw| self.flawed(layers, flaw))?;
+        let sketch =
+            Sketch::new(parts, is_shape, self.grid).map_err(|flaw| flawed(source, layers, flaw))?;
         if let Some(remark) = sketch.remark {
             self.quota.warn(|| format!("line {}: {remark}", source.line(node.raw)));
         }
         Ok(sketch)
     }
+}
 
-    /// Points into a string, unless escapes make it differ from what the file has.
-    fn flawed(&self, layers: &[Node], flaw: Flaw) -> Error {
-        let layer = &layers[flaw.part];
-        let place = layer.one_or_many().iter().find_map(|node| {
-            let (Value::Text(text), Some(at)) = (&node.value, flaw.at) else { return None };
-            let bytes = text.as_bytes().as_ptr_range();
-            (bytes.start..=bytes.end).contains(&at.as_ptr()).then(|| {
-                &node.raw[node.raw.find(&**text).map_or(0, |start| start + offset_in(text, at))..]
-            })
-        });
-        self.source.fault(place.unwrap_or(layer.raw), flaw.cause)
+/// The error at `cell` in the drawing of a board that has been read.
+pub(super) fn fault_at(
+    source: Source,
+    grid: Grid,
+    (node, layered): (&Node, bool),
+    cell: Cell,
+    cause: String,
+) -> Error {
+    let Ok((layers, parts, _)) = board_parts(source, node, layered) else {
+        return source.line_fault(node.raw, cause);
+    };
+    let sketch = Sketch::new(&parts, false, grid).ok();
+    let at =
+        sketch.and_then(|sketch| sketch.cells().find(|mark| mark.0 == cell)).map(|mark| mark.2);
+    flawed(source, layers, Flaw { part: 0, at, cause })
+}
+
+/// One cell, with as many coordinates as any earlier one had.
+pub(super) fn cell(source: Source, node: &Node, axes: &mut Option<usize>) -> Result<Cell> {
+    let number = |node: &Node| match node.value {
+        Value::Integer(number) => i32::try_from(number).ok(),
+        _ => None,
+    };
+    let numbers: Option<Vec<i32>> = node.one_or_many().iter().map(number).collect();
+    let numbers = numbers.filter(|all| *axes.get_or_insert(all.len()) == all.len());
+    numbers.and_then(|all| Cell::from_coordinates(&all)).ok_or_else(|| {
+        node.expected(source, "cells that are all [row, column] or all [layer, row, column]")
+    })
+}
+
+/// The values that hold a board's drawing, its parts, and whether it is said to be solid.
+fn board_parts<'n, 'a>(
+    source: Source,
+    node: &'n Node<'a>,
+    layered: bool,
+) -> Result<(&'n [Node<'a>], Vec<Part<'n>>, bool)> {
+    let layers = if layered { node.one_or_many() } else { std::slice::from_ref(node) };
+    if let Value::Text(text) = &node.value
+        && let Some((parts, is_solid)) = printed::parts(text)
+    {
+        return Ok((layers, parts, layered || is_solid));
     }
+    Ok((layers, parts(source, layers)?, layered))
+}
+
+fn parts<'n>(source: Source, layers: &'n [Node]) -> Result<Vec<Part<'n>>> {
+    layers.iter().map(|layer| part(source, layer)).collect()
+}
+
+fn part<'n>(source: Source, layer: &'n Node) -> Result<Part<'n>> {
+    if let Value::List(rows) = &layer.value {
+        let rows = rows.iter().map(|row| row.text(source, "a row in quotes"));
+        return rows.collect::<Result<_>>().map(Part::Rows);
+    }
+    let text = layer.text(source, "a drawing in quotes, or a list of rows")?;
+    let opening = layer.raw.trim_start_matches(['"', '\'']).split_once('\n');
+    Ok(Part::Text { text, hangs: opening.is_some_and(|(line, _)| !trim(line).is_empty()) })
+}
+
+fn flawed(source: Source, layers: &[Node], flaw: Flaw) -> Error {
+    let mut texts = layers.iter().flat_map(Node::one_or_many);
+    let place = flaw.at.and_then(|at| texts.find_map(|node| node.place(at)));
+    source.fault(place.unwrap_or(layers.get(flaw.part).unwrap_or(&layers[0]).raw), flaw.cause)
 }
 
 fn first<'n, 'a>(node: &'n Node<'a>) -> Option<&'n Node<'a>> {

@@ -6,7 +6,7 @@ use crate::support::{Error, Result};
 const HEAD_LINES: usize = 50;
 
 const MAGIC: &[(&[u8], &str)] = &[
-    (b"\x1f\x8b", "gzip data, such as a BurrTools puzzle (.xmpuzzle)"),
+    (b"\x1f\x8b", "gzip data, such as a BurrTools puzzle (.xmpuzzle); unpack it first"),
     (b"\xfd7zXZ\0", "xz data"),
     (b"\x28\xb5\x2f\xfd", "Zstandard data"),
     (b"PK\x03\x04", "a zip archive, such as an Excel workbook (save its sheet as CSV)"),
@@ -57,9 +57,6 @@ fn signature(line: &str) -> Option<&'static str> {
             "a CPLEX LP model"
         }
         _ if opens("D:") && line.contains("Dim=") => "a puzzle for Busche's polycube (.def)",
-        _ if opens("<puzzle") || (opens("<?xml") && line.contains("<puzzle")) => {
-            "a BurrTools puzzle (.xmpuzzle)"
-        }
         _ if opens("<svg") => "an SVG picture",
         _ if opens("<html") || opens("<!doctype html") => "an HTML page",
         _ if opens("Polygon=") => "an iQPuzzle board (.conf)",

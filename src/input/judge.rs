@@ -8,7 +8,7 @@ use super::quota::{MAX_CASES, Quota, within};
 use super::sketch::shape_of;
 use super::source::{Source, is_blank, is_number, quote, trim, words};
 use super::{Codec, Format, size};
-use crate::puzzle::{Board, Cell, Copies, Goal, Moves, Piece, Problem, Puzzle, Shape, Spot};
+use crate::puzzle::{Board, Cell, Copies, Goal, Grid, Moves, Piece, Problem, Puzzle, Shape, Spot};
 use crate::support::Result;
 
 pub(super) const BOARDCOVER2: Codec = Codec {
@@ -125,7 +125,7 @@ impl Case<'_, '_> {
         let [_, _, rows, columns] = sides[..] else { return boardcover_puzzle(board) };
         let block = Piece::new(
             BLOCK_NAME,
-            shape_of(self.grid("block", SHAPE, rows, columns)?.open_cells())?,
+            shape_of(Grid::Square, self.grid("block", SHAPE, rows, columns)?.open_cells())?,
         );
         quota.add_piece(&block)?;
         Puzzle::new(board, vec![block])
@@ -172,6 +172,7 @@ pub(super) fn can_state(puzzle: &Puzzle, format: Format) -> bool {
         _ => puzzle.goal() == Goal::Pack && puzzle.moves() == Moves::Rotate,
     };
     same_question
+        && puzzle.has_plain_rules()
         && piece.copies == Copies::ANY
         && !board.is_solid()
         && board.open_cells().all(|cell| board.spot(cell) == Spot::Free)

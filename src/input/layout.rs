@@ -17,7 +17,7 @@ pub(super) struct Row<'a> {
 
 impl<'a> Row<'a> {
     /// Each cell's position in characters, its offset in bytes, and its character.
-    fn marks(self) -> impl Iterator<Item = (usize, usize, char)> + Clone + 'a {
+    pub(super) fn marks(self) -> impl Iterator<Item = (usize, usize, char)> + Clone + 'a {
         let marks = self.text.char_indices().enumerate();
         marks.filter(|(_, (_, c))| !is_blank(*c)).map(|(at, (offset, c))| (at, offset, c))
     }
@@ -26,15 +26,15 @@ impl<'a> Row<'a> {
         self.marks().map(|mark| mark.0)
     }
 
-    fn indent(self) -> &'a str {
+    pub(super) fn indent(self) -> &'a str {
         &self.text[..self.text.len() - self.text.trim_start_matches(is_blank).len()]
     }
 
-    fn has_gap(self) -> bool {
+    pub(super) fn has_gap(self) -> bool {
         trim(self.text).contains(is_blank)
     }
 
-    fn has_neighbours(self) -> bool {
+    pub(super) fn has_neighbours(self) -> bool {
         self.positions().zip(self.positions().skip(1)).any(|(left, right)| left + 1 == right)
     }
 }
@@ -45,6 +45,8 @@ pub(super) enum Layout {
     Packed,
     /// After `margin` characters, a cell stands at every `pitch`th.
     Placed { margin: usize, pitch: usize },
+    /// Column 0 of the top row stands at `origin`, and that of each other row `slant` further right.
+    Slanted { origin: isize, slant: isize, pitch: isize },
 }
 
 const IGNORED: &str = "ignored the spaces in this drawing; draw any gap with a character";
@@ -102,11 +104,19 @@ impl Layout {
         }
     }
 
-    /// Each cell of `row`: its column, its offset in bytes, and its character.
-    pub(super) fn cells(self, row: Row) -> impl Iterator<Item = (usize, usize, char)> {
+    /// Each cell of `row`, below `above` others: its column, its offset in bytes, and its character.
+    pub(super) fn cells(
+        self,
+        row: Row,
+        above: usize,
+    ) -> impl Iterator<Item = (usize, usize, char)> {
         row.marks().enumerate().map(move |(index, (at, offset, character))| match self {
             Self::Packed => (index, offset, character),
             Self::Placed { margin, pitch } => ((at - margin) / pitch, offset, character),
+            Self::Slanted { origin, slant, pitch } => {
+                let along = at as isize - slant * above as isize - origin;
+                ((along / pitch) as usize, offset, character)
+            }
         })
     }
 }

@@ -3,6 +3,7 @@
 //! Readers forgive what cannot change the meaning, such as encodings, spacing and titles, and
 //! refuse the rest with its line. Time and memory grow in proportion to the text.
 
+mod burrtools;
 mod codec;
 mod detect;
 mod dlx;
@@ -15,20 +16,29 @@ mod json;
 mod judge;
 mod layout;
 mod matrix;
+mod naming;
 mod overrides;
+mod pieces;
+mod placed;
+mod printed;
 mod puzzle_file;
 mod quota;
+mod reader;
 mod schema;
+mod sets;
 mod shapes;
 mod size;
 mod sketch;
+mod slant;
 mod source;
 mod tree;
 mod write;
+mod xml;
 
 pub use crate::support::text::decode_text;
 pub use overrides::Overrides;
-pub use shapes::{board, pieces, set};
+pub use sets::set;
+pub use shapes::{board, pieces};
 pub use write::{write, write_as};
 
 pub(crate) use judge::boardcover_puzzle;
@@ -37,7 +47,7 @@ pub(crate) use shapes::letter_name;
 
 use crate::puzzle::Problem;
 use crate::support::{Error, Limits, Result};
-use codec::{Codec, formats};
+use codec::{Asked, Codec, formats};
 use quota::Quota;
 use source::Source;
 
@@ -59,6 +69,8 @@ formats! {
     Dlx = "dlx" => dlx::CODEC,
     /// Exact cover as rows of 0 and 1, with commas, semicolons, tabs, spaces or nothing between.
     Matrix = "matrix" => matrix::CODEC,
+    /// The XML of a BurrTools puzzle on the cubic grid, once unpacked. It is not written.
+    Burrtools = "burrtools" => burrtools::CODEC,
 }
 
 /// What a file holds.
@@ -92,6 +104,17 @@ pub fn read(bytes: &[u8], format: Option<Format>) -> Result<Input> {
 /// [`read`] under a limit on memory or time. The error may also be
 /// [`Error::Stopped`].
 pub fn read_within(bytes: &[u8], format: Option<Format>, limits: &Limits) -> Result<Input> {
+    read_with(bytes, format, &Overrides::default(), limits)
+}
+
+/// [`read_within`] with settings in place of the file's own. Where they do not suit it, the error
+/// may also be [`Error::Invalid`].
+pub fn read_with(
+    bytes: &[u8],
+    format: Option<Format>,
+    overrides: &Overrides,
+    limits: &Limits,
+) -> Result<Input> {
     quota::within("bytes in a file", bytes.len(), MAX_BYTES)?;
     foreign::refuse_binary(bytes)?;
     let mut quota = Quota::new(limits.start());
@@ -105,7 +128,7 @@ pub fn read_within(bytes: &[u8], format: Option<Format>, limits: &Limits) -> Res
     if source.lines().next().is_none() {
         return Err(source::unplaced("the input is empty"));
     }
-    let read = read_cases(source, format, &mut quota);
+    let read = read_cases(source, format, overrides, &mut quota);
     // Numbers under a title can pass for an exact cover, so success there proves little.
     let doubtful = match read {
         Ok((Format::Dlx | Format::Matrix, _)) => format.is_none() && quota.has_warnings(),
@@ -125,10 +148,18 @@ pub fn read_within(bytes: &[u8], format: Option<Format>, limits: &Limits) -> Res
 fn read_cases(
     source: Source,
     format: Option<Format>,
+    overrides: &Overrides,
     quota: &mut Quota,
 ) -> Result<(Format, Vec<Problem>)> {
     let chosen = format.map_or_else(|| detect::format(source), Ok)?;
     let codec = chosen.codec();
     quota.check_memory((codec.memory)(source.text.len()))?;
-    Ok((chosen, (codec.read)(source, format.is_none(), quota)?))
+    let cases = (codec.read)(source, Asked { is_guess: format.is_none(), overrides }, quota)?;
+    match chosen {
+        Format::Toml | Format::Json => Ok((chosen, cases)),
+        _ => Ok((
+            chosen,
+            cases.into_iter().map(|case| overrides.adjust(case, chosen)).collect::<Result<_>>()?,
+        )),
+    }
 }

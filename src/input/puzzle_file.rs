@@ -3,13 +3,13 @@
 use super::drawing::{draw_board, draw_shape};
 use super::source::is_blank;
 use super::{Codec, schema};
-use crate::puzzle::{Board, Piece, Problem, Puzzle, Spot};
+use crate::puzzle::{Board, Cell, Grid, Piece, Problem, Puzzle, Spot};
 
 pub(super) const TOML: Codec = Codec {
     signature: None,
     holds_many: false,
     memory: |length| 60 * length,
-    read: |source, _, quota| Ok(vec![schema::read_toml(source, quota)?]),
+    read: |source, asked, quota| schema::read_toml(source, asked.overrides, quota),
     write_case: |case| Ok(puzzle(case).map(toml)),
     head: |_| String::new(),
 };
@@ -19,7 +19,7 @@ pub(super) const JSON: Codec = Codec {
     holds_many: true,
     // One document at a time is a tree, and its size has a limit.
     memory: |length| 4 * length + (54 * length).min(90 << 20),
-    read: |source, _, quota| schema::read_json(source, quota),
+    read: |source, asked, quota| schema::read_json(source, asked.overrides, quota),
     write_case: |case| Ok(puzzle(case).map(json)),
     head: |_| String::new(),
 };
@@ -31,62 +31,116 @@ fn puzzle(case: &Problem) -> Option<&Puzzle> {
     }
 }
 
+/// How a language writes what the two do not share.
+struct Syntax {
+    /// Between a key and its value.
+    sign: &'static str,
+    comma: &'static str,
+    /// The rows of a flat board, or of a layer.
+    layer: fn(&[String]) -> String,
+}
+
+impl Syntax {
+    fn list(&self, values: impl Iterator<Item = String>) -> String {
+        format!("[{}]", values.collect::<Vec<_>>().join(self.comma))
+    }
+
+    fn table<'a>(&self, fields: impl IntoIterator<Item = (&'a str, String)>) -> String {
+        let entry = |(key, value)| format!("{}{}{value}", string(key), self.sign);
+        format!("{{{}}}", fields.into_iter().map(entry).collect::<Vec<_>>().join(self.comma))
+    }
+
+    fn cell(&self, board: &Board, cell: Cell) -> String {
+        self.list(board.coordinates(cell).iter().map(i32::to_string))
+    }
+
+    fn cells(&self, board: &Board, cells: &[Cell]) -> String {
+        self.list(cells.iter().map(|&cell| self.cell(board, cell)))
+    }
+}
+
 fn toml(puzzle: &Puzzle) -> String {
     let lines = |fields: &[Field]| -> String {
         fields.iter().map(|(key, value)| format!("{key} = {value}\n")).collect()
     };
-    let block = |rows: &[String]| format!("\"\"\"\n{}\n\"\"\"", rows.join("\n"));
-    let mut text = lines(&puzzle_fields(puzzle, block));
+    // On other grids the lines of a text would be a picture, which these rows are not.
+    let layer: fn(&[String]) -> String = match puzzle.grid() {
+        Grid::Square => |rows| format!("\"\"\"\n{}\n\"\"\"", rows.join("\n")),
+        _ => |rows| format!("[\n  \"{}\",\n]", rows.join("\",\n  \"")),
+    };
+    let syntax = Syntax { sign: " = ", comma: ", ", layer };
+    let mut text = lines(&puzzle_fields(puzzle, &syntax));
     for piece in puzzle.pieces() {
-        text += &format!("\n[[pieces]]\n{}", lines(&piece_fields(piece)));
+        text += &format!("\n[[pieces]]\n{}", lines(&piece_fields(piece, puzzle.board(), &syntax)));
     }
     text
 }
 
 fn json(puzzle: &Puzzle) -> String {
-    let object = |fields: &[Field]| {
-        let fields: Vec<_> =
-            fields.iter().map(|(key, value)| format!("\"{key}\":{value}")).collect();
-        format!("{{{}}}", fields.join(","))
-    };
-    let pieces: Vec<_> = puzzle.pieces().iter().map(|piece| object(&piece_fields(piece))).collect();
-    let mut fields = puzzle_fields(puzzle, |rows| string(&rows.join("/")));
-    fields.push(("pieces", format!("[{}]", pieces.join(","))));
-    object(&fields) + "\n"
+    let syntax = Syntax { sign: ":", comma: ",", layer: |rows| string(&rows.join("/")) };
+    let pieces = puzzle.pieces().iter().map(|it| piece_fields(it, puzzle.board(), &syntax));
+    let mut fields = puzzle_fields(puzzle, &syntax);
+    fields.push(("pieces", syntax.list(pieces.map(|fields| syntax.table(fields)))));
+    syntax.table(fields) + "\n"
 }
 
 /// A key, and its value as the file has it.
 type Field = (&'static str, String);
 
-fn puzzle_fields(puzzle: &Puzzle, layer: fn(&[String]) -> String) -> Vec<Field> {
-    vec![
-        ("version", schema::VERSION.to_string()),
-        ("goal", string(puzzle.goal().name())),
-        ("moves", string(puzzle.moves().name())),
-        board_field(puzzle.board(), layer),
-    ]
+fn puzzle_fields(puzzle: &Puzzle, syntax: &Syntax) -> Vec<Field> {
+    let (board, pieces) = (puzzle.board(), puzzle.pieces());
+    // A puzzle that version 1 can state stays in it, so that older programs read it too.
+    let is_first = puzzle.has_plain_rules()
+        && puzzle.names().len() == 0
+        && pieces.iter().all(|piece| piece.colour.is_none());
+    let placed = puzzle.placed().iter().map(|placed| {
+        let piece = string(&pieces[placed.piece].name);
+        syntax.table([("piece", piece), ("cells", syntax.cells(board, &placed.cells))])
+    });
+    let names = puzzle.names().map(|(name, cell)| (name, syntax.cell(board, cell)));
+    let leave = puzzle.left_open().map(|(name, _)| string(name));
+    let (board_key, drawing) = board_field(board, puzzle.grid(), syntax);
+    present([
+        ("version", Some(if is_first { "1" } else { "2" }.into())),
+        ("title", puzzle.title().map(string)),
+        ("goal", Some(string(puzzle.goal().name()))),
+        ("moves", Some(string(puzzle.moves().name()))),
+        ("grid", (puzzle.grid() != Grid::Square).then(|| string(puzzle.grid().name()))),
+        ("wrap", puzzle.wrap().map(|wrap| string(wrap.name()))),
+        ("apart", puzzle.apart().map(|apart| string(apart.name()))),
+        (board_key, Some(drawing)),
+        ("placed", (placed.len() > 0).then(|| syntax.list(placed))),
+        ("names", (names.len() > 0).then(|| syntax.table(names))),
+        ("leave", (leave.len() > 0).then(|| syntax.list(leave))),
+    ])
 }
 
-fn board_field(board: &Board, layer: fn(&[String]) -> String) -> Field {
-    if board.cells().all(|cell| board.spot(cell) == Spot::Free) {
-        let sides = board.extent().map(|side| side.to_string());
+fn present(fields: impl IntoIterator<Item = (&'static str, Option<String>)>) -> Vec<Field> {
+    fields.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+}
+
+fn board_field(board: &Board, grid: Grid, syntax: &Syntax) -> Field {
+    let ([layers, rows, columns], kinds) = (board.extent(), grid.lattice().centres.len());
+    if columns % kinds == 0 && board.cells().all(|cell| board.spot(cell) == Spot::Free) {
+        let sides = [layers, rows, columns / kinds].map(|side| side.to_string());
         return ("board", string(&sides[usize::from(!board.is_solid())..].join("x")));
     }
-    let layers = draw_board(board).iter().map(|rows| layer(rows)).collect::<Vec<_>>().join(", ");
+    let layers: Vec<_> = draw_board(board).iter().map(|rows| (syntax.layer)(rows)).collect();
+    let layers = layers.join(", ");
     if board.is_solid() { ("layers", format!("[{layers}]")) } else { ("board", layers) }
 }
 
-fn piece_fields(piece: &Piece) -> Vec<Field> {
+fn piece_fields(piece: &Piece, board: &Board, syntax: &Syntax) -> Vec<Field> {
     let layers: Vec<String> = draw_shape(&piece.shape).iter().map(|rows| rows.join("/")).collect();
-    let mut fields = vec![
-        ("name", string(&piece.name)),
-        ("shape", string(&layers.join("|"))),
-        ("copies", serde_json::json!(piece.copies).to_string()),
-    ];
-    if piece.value != 1 {
-        fields.push(("value", piece.value.to_string()));
-    }
-    fields
+    present([
+        ("name", Some(string(&piece.name))),
+        ("shape", Some(string(&layers.join("|")))),
+        ("copies", Some(serde_json::json!(piece.copies).to_string())),
+        ("value", (piece.value != 1).then(|| piece.value.to_string())),
+        ("moves", piece.moves.map(|moves| string(moves.name()))),
+        ("colour", piece.colour.as_deref().map(string)),
+        ("within", piece.within.as_ref().map(|cells| syntax.cells(board, cells))),
+    ])
 }
 
 /// A string that is valid in both languages. Odd spaces are escaped, or reading would tidy them.

@@ -3,7 +3,7 @@
 //! The limits are per file, since a few bytes such as `4000x4000` can ask for much memory.
 
 use super::source::{Source, quote};
-use crate::puzzle::{Board, Piece};
+use crate::puzzle::{Board, Piece, Puzzle};
 use crate::support::{Error, Result, Watch};
 
 pub(crate) const MAX_CASES: usize = 100_000;
@@ -63,8 +63,22 @@ impl Quota {
     pub(super) fn add_piece(&mut self, piece: &Piece) -> Result<()> {
         self.watch.check_at(self.pieces)?;
         self.pieces += 1;
-        self.piece_cells += piece.shape.cells().len();
         within("pieces in a file", self.pieces, MAX_PIECES)?;
+        self.add_cells(piece.shape.cells().len() + piece.within.as_ref().map_or(0, Vec::len))
+    }
+
+    /// For a further case that is made from `puzzle`.
+    pub(super) fn add_copy(&mut self, puzzle: &Puzzle) -> Result<()> {
+        self.add_case()?;
+        self.add_board(puzzle.board().extent())?;
+        puzzle.pieces().iter().try_for_each(|piece| self.add_piece(piece))?;
+        let placed = puzzle.placed().iter().map(|placement| placement.cells.len());
+        self.add_cells(puzzle.names().len() + placed.sum::<usize>())
+    }
+
+    /// For cells that are named, lettered or in a region, which count as those of pieces.
+    pub(super) fn add_cells(&mut self, cells: usize) -> Result<()> {
+        self.piece_cells += cells;
         within("piece cells in a file", self.piece_cells, MAX_PIECE_CELLS)
     }
 

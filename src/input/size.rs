@@ -1,7 +1,7 @@
 //! Sizes such as `6x10`, and those of a family, such as `4xN` or `2Nx(N+1)`.
 
 use super::source::{is_blank, is_number, quote, trim};
-use crate::puzzle::Board;
+use crate::puzzle::{Board, Grid};
 use crate::support::{Error, Result};
 
 const TIMES: [char; 4] = ['x', 'X', '×', '*'];
@@ -38,9 +38,7 @@ pub(super) fn member(spec: &str, n: Option<u64>) -> Result<([usize; 3], bool)> {
     let shown = quote(spec);
     let (Some(n), Some(sides)) = (n, sides(spec).filter(|_| is_family(spec))) else {
         return match n {
-            Some(_) => Err(Error::Invalid(format!(
-                "`size` needs a board with an N, such as 4xN, NxN or 2Nx(N+1), not {shown}"
-            ))),
+            Some(_) => Err(lacks_n()),
             None if is_family(spec) => {
                 Err(Error::Invalid(format!("{shown} needs values for N, such as `size = 1..20`")))
             }
@@ -52,6 +50,15 @@ pub(super) fn member(spec: &str, n: Option<u64>) -> Result<([usize; 3], bool)> {
         return Err(Error::Invalid(format!("{shown} has a side of {length} for N = {n}")));
     }
     size(&lengths.map(|length| length.to_string()).collect::<Vec<_>>().join("x"))
+}
+
+pub(super) fn lacks_n() -> Error {
+    Error::Invalid("`size = ...` needs a board with an N, such as 4xN, NxN or 2Nx(N+1)".into())
+}
+
+/// The cells of a parallelogram with these sides.
+pub(super) fn on(grid: Grid, [layers, rows, width]: [usize; 3]) -> [usize; 3] {
+    [layers, rows, width.saturating_mul(grid.lattice().centres.len())]
 }
 
 /// The factor of N in each side, and what is added.

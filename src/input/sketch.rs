@@ -1,11 +1,12 @@
 //! Drawings as people type them in puzzle files and flags. Their rows are walked again for each
 //! question and never stored, and nothing is allocated for a gap before the size is checked.
 
-use super::drawing::{BOARD, fill_board, stray};
+use super::drawing::{BOARD, LEFT_OPEN, fill_board, stray};
 use super::layout::{Layout, Row};
 use super::quota::{MAX_PIECE_CELLS, within};
+use super::slant::{self, is_arrow};
 use super::source::{is_blank, quote, trim};
-use crate::puzzle::{Board, Cell, Shape, Spot};
+use crate::puzzle::{Board, Cell, Grid, Shape, Spot};
 use crate::support::{Error, Result};
 
 /// What stands for no cell in a shape.
@@ -32,6 +33,9 @@ pub(super) struct Flaw<'a> {
 pub(super) struct Sketch<'a> {
     parts: &'a [Part<'a>],
     layout: Layout,
+    grid: Grid,
+    /// Whether it shows every cell of its extent.
+    pub(super) is_whole: bool,
     pub(super) extent: [usize; 3],
     /// Which reading was taken, where there are two.
     pub(super) remark: Option<&'static str>,
@@ -68,15 +72,19 @@ pub(super) fn is_gap(character: char) -> bool {
 impl<'a> Sketch<'a> {
     /// The short rows of a shape are padded. Those of a board are taken for slips, unless it is
     /// drawn with spaces for gaps.
-    pub(super) fn new(parts: &'a [Part<'a>], is_shape: bool) -> Result<Self, Flaw<'a>> {
+    pub(super) fn new(parts: &'a [Part<'a>], is_shape: bool, grid: Grid) -> Result<Self, Flaw<'a>> {
         let rows = layers(parts).flat_map(|layer| layer.2);
         let solid = is_shape && !rows.clone().any(|row| row.text.contains(is_gap));
-        let (layout, remark) = Layout::of(rows.clone(), solid);
+        let is_lined = |part: &Part| matches!(part, Part::Text { text, .. } if trim(text).contains('\n') && !text.contains('/'));
+        let slanted = slant::layout(rows.clone(), grid, parts.iter().any(is_lined))
+            .map_err(|(at, cause)| Flaw { part: 0, at: Some(at), cause: cause.into() })?;
+        let (layout, remark) =
+            slanted.map_or_else(|| Layout::of(rows.clone(), solid), |layout| (layout, None));
         let pads = match layout {
             Layout::Placed { margin, .. } if !is_shape => {
                 rows.clone().any(|row| row.text.chars().nth(margin).is_some_and(is_blank))
             }
-            Layout::Placed { .. } => true,
+            Layout::Placed { .. } | Layout::Slanted { .. } => true,
             // Next to spaces that were ignored, padding could land on the wrong side.
             Layout::Packed => {
                 let unspaced = |row: Row| match row.own_line {
@@ -87,6 +95,7 @@ impl<'a> Sketch<'a> {
             }
         };
         let (mut depth, mut height, mut width, mut mark) = (0, None, None, None);
+        let (mut drawn, mut has_arrow) = (0, false);
         for (part, text, rows) in layers(parts) {
             let flaw = |at, cause| Err(Flaw { part, at, cause });
             if text.is_some_and(looks_stacked) {
@@ -97,16 +106,19 @@ impl<'a> Sketch<'a> {
             let mut count = 0;
             for row in rows {
                 let (shown, mut found) = (trim(row.text), 0);
-                for (column, offset, c) in layout.cells(row) {
+                for (column, offset, c) in layout.cells(row, count) {
                     let at = Some(&row.text[offset..]);
-                    if !is_shape && !BOARD.iter().any(|entry| entry.0 == c) {
+                    if is_arrow(grid, c) {
+                        has_arrow = true;
+                    } else if !is_shape && !is_letter(c) && !BOARD.iter().any(|entry| entry.0 == c)
+                    {
                         return flaw(at, stray(c, shown, BOARD));
                     } else if is_shape && !is_gap(c) && !(is_mark(c) && *mark.get_or_insert(c) == c)
                     {
                         let advice = "draw a shape with one mark, such as `#`, and `.` for gaps";
                         return flaw(at, format!("stray {c:?} in row {}; {advice}", quote(shown)));
                     }
-                    found = column + 1;
+                    (found, drawn) = (column + 1, drawn + 1);
                 }
                 let expected = width.unwrap_or(found);
                 if found != expected && !pads {
@@ -129,44 +141,75 @@ impl<'a> Sketch<'a> {
                 );
             }
         }
-        Ok(Self { parts, layout, extent: [depth, height.unwrap_or(0), width.unwrap_or(0)], remark })
+        let extent = [depth, height.unwrap_or(0), width.unwrap_or(0)];
+        let is_whole =
+            extent.iter().try_fold(1, |cells: usize, &side| cells.checked_mul(side)) == Some(drawn);
+        // A whole parallelogram begins with a triangle that points down.
+        if grid == Grid::Triangle && slanted.is_some() && !has_arrow && !is_whole {
+            let at = rows.clone().next().map(|row| trim(row.text));
+            return Err(Flaw { part: 0, at, cause: slant::NO_ARROW.into() });
+        }
+        Ok(Self { parts, layout, grid, is_whole, extent, remark })
     }
 
-    /// To be called once the extent is known to be within the limit.
-    fn cells(&self) -> impl Iterator<Item = (Cell, char)> {
+    /// Each cell, its character, and the text from there on. To be called once the extent is known
+    /// to be within the limit.
+    pub(super) fn cells(&self) -> impl Iterator<Item = (Cell, char, &'a str)> + use<'a> {
         let layout = self.layout;
         layers(self.parts).zip(0..).flat_map(move |((_, _, rows), layer)| {
-            rows.zip(0..).flat_map(move |(row, index)| {
-                layout.cells(row).map(move |(at, _, c)| (Cell::new(layer, index, at as i32), c))
+            rows.enumerate().flat_map(move |(index, row)| {
+                layout.cells(row, index).map(move |(at, offset, c)| {
+                    (Cell::new(layer, index as i32, at as i32), c, &row.text[offset..])
+                })
             })
         })
     }
 
+    /// A board, on which the cells of placed pieces are free.
     pub(super) fn board(&self, solid: bool) -> Result<Board> {
         let mut board = fill_board(self.extent, solid, std::iter::repeat(Spot::Blocked))?;
-        for (cell, character) in self.cells() {
+        for (cell, character, _) in self.cells().filter(|mark| mark.1 != LEFT_OPEN) {
             let entry = BOARD.iter().find(|entry| entry.0 == character);
-            board.set(cell, entry.map_or(Spot::Blocked, |entry| entry.1))?;
+            board.set(cell, entry.map_or(Spot::Free, |entry| entry.1))?;
         }
         Ok(board)
+    }
+
+    /// The letters on a board, in reading order.
+    pub(super) fn letters(&self) -> impl Iterator<Item = (Cell, char)> {
+        let letters = self.cells().filter(|&(_, c, _)| is_letter(c) && !is_arrow(self.grid, c));
+        letters.map(|(cell, letter, _)| (cell, letter))
+    }
+
+    /// The cells of a shape, where they are drawn.
+    pub(super) fn marked(&self) -> impl Iterator<Item = Cell> {
+        self.cells().filter(|&(_, c, _)| !is_gap(c)).map(|(cell, ..)| cell)
     }
 
     pub(super) fn shape(&self) -> Result<Shape> {
         if !self.extent.contains(&0) {
             Board::count_cells("shape", self.extent)?;
         }
-        shape_of(self.cells().filter(|&(_, c)| !is_gap(c)).map(|(cell, _)| cell))
+        shape_of(self.grid, self.marked())
     }
 }
 
+/// Whether `character` belongs to an answer on a board, not to the board itself.
+fn is_letter(character: char) -> bool {
+    character.is_alphanumeric() || character == LEFT_OPEN
+}
+
 /// The shape of drawn cells, of which no more than the limit are gathered.
-pub(super) fn shape_of(cells: impl Iterator<Item = Cell>) -> Result<Shape> {
+pub(super) fn shape_of(grid: Grid, cells: impl Iterator<Item = Cell>) -> Result<Shape> {
     let cells: Vec<Cell> = cells.take(MAX_PIECE_CELLS + 1).collect();
     if cells.is_empty() {
         return Err(Error::Invalid("the shape has no cell; draw its cells as `#`".into()));
     }
     within("cells in a piece", cells.len(), MAX_PIECE_CELLS)?;
-    Shape::new(cells)
+    if grid != Grid::Square && cells.iter().any(|cell| cell.layer > 0) {
+        return Err(Error::Invalid(format!("the {grid} grid is flat, but the shape has layers")));
+    }
+    Shape::on(grid, cells)
 }
 
 /// Whether blank lines split the rows into equal groups, as someone might draw layers.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use toml::de::{DeTable, DeValue};
 
 use super::quota::within;
-use super::source::{Source, quote};
+use super::source::{Source, offset_in, quote};
 use crate::support::{Error, Result};
 
 /// The TOML parser takes some 50 times the size of a text, and a kilobyte for each table.
@@ -29,7 +29,16 @@ pub(super) enum Value<'a> {
     Other,
 }
 
-impl Node<'_> {
+impl<'a> Node<'a> {
+    /// Where the file has `part`, if that is a slice of this text. Escapes hide the exact place.
+    pub(super) fn place(&self, part: &str) -> Option<&'a str> {
+        let Value::Text(text) = &self.value else { return None };
+        let bytes = text.as_bytes().as_ptr_range();
+        (bytes.start..=bytes.end).contains(&part.as_ptr()).then(|| {
+            &self.raw[self.raw.find(&**text).map_or(0, |start| start + offset_in(text, part))..]
+        })
+    }
+
     pub(super) fn one_or_many(&self) -> &[Self] {
         match &self.value {
             Value::List(nodes) => nodes,

@@ -1,0 +1,160 @@
+//! The sets of pieces: a few are listed, and the others grown a cell at a time.
+//!
+//! Files name these pieces, so neither their names nor the way they lie may ever change.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use super::shapes::{self, Names, SHAPES};
+use super::source::choose;
+use crate::puzzle::{Cell, Copies, Grid, Piece, Shape};
+use crate::support::Result;
+
+/// Which shapes count as one.
+#[derive(Clone, Copy, PartialEq)]
+enum Alike {
+    Turned,
+    TurnedOrFlipped,
+    TurnedInSpace,
+}
+
+#[derive(Clone, Copy)]
+enum Members {
+    /// Each is a shape, named by its letter, or `name=shape`.
+    Listed(&'static str),
+    /// All connected shapes of so many cells.
+    Grown(usize, Alike),
+}
+
+const fn free(cells: usize) -> Members {
+    Members::Grown(cells, Alike::TurnedOrFlipped)
+}
+
+const SETS: [(&str, Grid, Members); 13] = [
+    ("tetrominoes", Grid::Square, Members::Listed("I4 O4 T4 L4 S4")),
+    ("one-sided-tetrominoes", Grid::Square, Members::Listed("I4 O4 T4 L4 J4 S4 Z4")),
+    ("pentominoes", Grid::Square, Members::Listed("F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5")),
+    ("one-sided-pentominoes", Grid::Square, Members::Grown(5, Alike::Turned)),
+    ("hexominoes", Grid::Square, free(6)),
+    ("heptominoes", Grid::Square, free(7)),
+    (
+        "soma",
+        Grid::Square,
+        Members::Listed("V3 L4 T4 Z4 A=##/#.|.#/.. B=##/#.|../#. P=##/#.|#./.."),
+    ),
+    ("tetracubes", Grid::Square, Members::Grown(4, Alike::TurnedInSpace)),
+    ("pentacubes", Grid::Square, Members::Grown(5, Alike::TurnedInSpace)),
+    ("tetrahexes", Grid::Hex, free(4)),
+    ("pentahexes", Grid::Hex, free(5)),
+    ("hexiamonds", Grid::Triangle, free(6)),
+    ("heptiamonds", Grid::Triangle, free(7)),
+];
+
+/// Exactly one copy of each piece of a set: `tetrominoes`, `pentominoes`, the `one-sided-` forms
+/// of both, `hexominoes`, `heptominoes`, `soma`, `tetracubes` or `pentacubes`; for [`Grid::Hex`],
+/// `tetrahexes` or `pentahexes`; for [`Grid::Triangle`], `hexiamonds` or `heptiamonds`.
+///
+/// Pieces have their usual letters, in lower case for a mirror image, or else the next free ones.
+pub fn set(name: &str) -> Result<Vec<Piece>> {
+    Set::named(name)?.pieces()
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Set(usize);
+
+impl Set {
+    pub(super) fn named(name: &str) -> Result<Self> {
+        choose("set", name, &SETS.map(|set| set.0)).map(Self)
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        SETS[self.0].0
+    }
+
+    pub(super) fn grid(self) -> Grid {
+        SETS[self.0].1
+    }
+
+    /// Whether the owners of such pieces know them all by the same letters.
+    pub(super) fn has_usual_names(self) -> bool {
+        matches!(SETS[self.0].2, Members::Listed(_))
+    }
+
+    pub(super) fn pieces(self) -> Result<Vec<Piece>> {
+        static MADE: [OnceLock<Vec<Piece>>; SETS.len()] = [const { OnceLock::new() }; SETS.len()];
+        if let Some(pieces) = MADE[self.0].get() {
+            return Ok(pieces.clone());
+        }
+        let listed = |member: &str| {
+            let (name, spec) = member.split_once('=').unwrap_or((&member[..1], member));
+            Ok(Piece::new(name, shapes::shape(spec, Grid::Square)?.1))
+        };
+        let pieces: Vec<Piece> = match SETS[self.0].2 {
+            Members::Listed(members) => members.split(' ').map(listed).collect::<Result<_>>()?,
+            Members::Grown(cells, alike) => Growth { grid: self.grid(), alike }.pieces(cells)?,
+        };
+        let single = pieces.into_iter().map(|piece| piece.with_copies(Copies::exactly(1)));
+        Ok(MADE[self.0].get_or_init(|| single.collect()).clone())
+    }
+}
+
+struct Growth {
+    grid: Grid,
+    alike: Alike,
+}
+
+impl Growth {
+    /// Those with a usual letter come first, and the rest in the order of their least forms.
+    fn pieces(&self, size: usize) -> Result<Vec<Piece>> {
+        let mut forms = BTreeSet::from([vec![Cell::default()]]);
+        for _ in 1..size {
+            let larger = forms.iter().flat_map(|form| self.larger(form));
+            forms = larger.map(|cells| self.least(cells)).collect::<Result<_>>()?;
+        }
+        let (mut pieces, mut names) = (Vec::new(), Names::default());
+        for (name, drawn) in SHAPES.iter().filter(|_| self.grid == Grid::Square) {
+            let usual = shapes::shape(drawn, self.grid)?.1.cells().to_vec();
+            let mirrored = usual.iter().map(|&cell| self.grid.mirrored(cell)).collect();
+            for (name, cells) in [(name[..1].into(), usual), (name[..1].to_lowercase(), mirrored)] {
+                if forms.remove(&self.least(cells.clone())?) {
+                    names.taken.insert(String::clone(&name));
+                    pieces.push(Piece::new(name, Shape::new(cells)?));
+                }
+            }
+        }
+        for cells in forms {
+            pieces.push(Piece::new(names.next_letter(), Shape::on(self.grid, cells)?));
+        }
+        Ok(pieces)
+    }
+
+    /// `form` with one more cell, in every way.
+    fn larger(&self, form: &[Cell]) -> impl Iterator<Item = Vec<Cell>> {
+        let steps: &[i32] = if self.alike == Alike::TurnedInSpace { &[-1, 1] } else { &[] };
+        let beside = form.iter().flat_map(move |&cell| {
+            let stacked = steps.iter().map(move |step| Cell { layer: cell.layer + step, ..cell });
+            self.grid.neighbours(cell).chain(stacked)
+        });
+        beside.filter(|cell| !form.contains(cell)).map(move |cell| [form, &[cell]].concat())
+    }
+
+    /// The least of the forms that count as the same shape.
+    fn least(&self, cells: Vec<Cell>) -> Result<Vec<Cell>> {
+        let (mut forms, mut waiting) = (BTreeSet::new(), vec![cells]);
+        while let Some(cells) = waiting.pop() {
+            let form = Shape::on(self.grid, cells)?.cells().to_vec();
+            if !forms.insert(form.clone()) {
+                continue;
+            }
+            waiting.push(form.iter().map(|&cell| self.grid.spun(cell)).collect());
+            let mirrored = form.iter().map(|&cell| self.grid.mirrored(cell));
+            let tilted = form.iter().map(|cell| Cell::new(cell.row, -cell.layer, cell.column));
+            match self.alike {
+                Alike::Turned => {}
+                Alike::TurnedOrFlipped => waiting.push(mirrored.collect()),
+                Alike::TurnedInSpace => waiting.push(tilted.collect()),
+            }
+        }
+        Ok(forms.pop_first().unwrap_or_default())
+    }
+}

@@ -7,7 +7,7 @@ mod areas;
 mod likeness;
 
 use polycover::input::{self, Format};
-use polycover::{Count, Goal, Moves, Problem, Puzzle, Solution, Status, Verified};
+use polycover::{Count, Grid, Moves, Problem, Puzzle, Solution, Status, Verified};
 
 use self::areas::Areas;
 use self::likeness::Likeness;
@@ -60,7 +60,10 @@ pub struct Notes {
 impl Notes {
     /// Gives the notes on `--piece` at once. `format` is that of the file, if there is one.
     pub fn new(details: &Details, format: Option<Format>) -> Self {
-        if let Some(note) = details.piece.iter().find_map(|spec| spaces_in_drawing(spec)) {
+        // On the other grids, spaces are how a drawing is lined up.
+        let mut specs =
+            details.piece.iter().filter(|_| details.grid.is_none_or(|it| it == Grid::Square));
+        if let Some(note) = specs.find_map(|spec| spaces_in_drawing(spec)) {
             output::note(format_args!("note: {note}"));
         }
         let is_puzzle_file = matches!(format, Some(Format::Toml | Format::Json));
@@ -132,7 +135,7 @@ fn listed_twice(likeness: &mut Likeness, puzzle: &Puzzle) -> Option<String> {
 }
 
 fn left_over(puzzle: &Puzzle, outcome: Outcome) -> Option<String> {
-    if puzzle.goal() != Goal::Tile || !matches!(outcome, Outcome::Impossible(_)) {
+    if !puzzle.goal().needs_tiling() || !matches!(outcome, Outcome::Impossible(_)) {
         return None;
     }
     let Areas { most, to_cover, required, .. } = Areas::of(puzzle);

@@ -51,13 +51,21 @@ impl Reader<'_, '_> {
                 if cells.len() != count {
                     let (shown, cells) = (quote(line), cells.len());
                     let cause = format!(
-                        "row {shown} has {count} names for {cells} open cells of the board; write `{NAMELESS}` for a cell without one"
+                        "row {shown} should have a name for each open cell of its row, which makes {cells}, \
+                         not {count}; write `{NAMELESS}` for a cell without one"
                     );
                     return Err(self.source.fault(part.place(line).unwrap_or(part.raw), cause));
                 }
                 let named = given.zip(cells).filter(|entry| entry.0 != NAMELESS);
                 names.extend(named.map(|(name, cell)| (name.into(), cell)));
             }
+        }
+        // With a row missing, there is no telling which rows were meant.
+        if open.peek().is_some() {
+            let cause = format!(
+                "the board has more rows than `names`; write `{NAMELESS}` for a cell without one"
+            );
+            return Err(self.source.line_fault(node.raw, cause));
         }
         Ok(names)
     }

@@ -1,12 +1,17 @@
 //! Reading and writing problems, through the public API.
 
+mod burrtools;
 mod drawings;
 mod exact_cover;
 mod formats;
+mod grids;
 mod messy;
 mod naive;
+mod names;
+mod placed;
 mod refusals;
 mod round_trip;
+mod sets;
 mod shapes;
 mod values;
 
@@ -39,4 +44,11 @@ fn puzzle(text: &str) -> Puzzle {
 fn refused(text: &str, cause: &str) {
     let error = read(text.as_bytes(), None).expect_err(text).to_string();
     assert!(error.contains(cause), "{error}, reading:\n{text}");
+}
+
+fn snapshots() -> insta::Settings {
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path(concat!(env!("CARGO_MANIFEST_DIR"), "/snapshots"));
+    settings.set_omit_expression(true);
+    settings
 }

@@ -68,14 +68,14 @@ fn messages_name_the_place_and_the_cause() {
         "table = [[1]]\ntable = [[1]]",
         "board = '2x2'\nset = 'soma\n",
         "board = '2x2'\npeices = ['I2']",
-        "new = 1\nversion = 2\n",
+        "new = 1\nversion = 3\n",
         "board = '2x2'\n",
         "set = 'soma'\n",
         "goal: pack\nboard = '2x2'\npieces = ['I2']",
         "board = '2 by 2'\npieces = ['I2']",
         "board = '2x2'\nset = 'pentominos'",
         "board = '2x2'\nset = 'soma'",
-        "board = '2x2'\n[[pieces]]\nshape = 'I2'\nmoves = 'flip'",
+        "board = '2x2'\n[[pieces]]\nshape = 'I2'\ngoal = 'pack'",
         "board = '2x2'\npieces = [\n'I2',\n'domino',\n]",
         "board = '2x2'\n[[pieces]]\nshape = 'I2'\ncopies = '3..2'",
         "board = '2x2'\n[[pieces]]\nshape = 'I2'\ncopies = -1",
@@ -98,10 +98,7 @@ fn messages_name_the_place_and_the_cause() {
         assert!(matches!(error, Error::Input(_)), "{error}");
         writeln!(report, "{text:?}\n    {error}").unwrap();
     }
-    let mut settings = insta::Settings::clone_current();
-    settings.set_snapshot_path(concat!(env!("CARGO_MANIFEST_DIR"), "/snapshots"));
-    settings.set_omit_expression(true);
-    settings.bind(|| insta::assert_snapshot!("messages", report));
+    crate::snapshots().bind(|| insta::assert_snapshot!("messages", report));
 }
 
 #[test]

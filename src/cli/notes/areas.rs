@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use polycover::{Board, Cell, Goal, Piece, Puzzle, Spot, Verified};
+use polycover::{Board, Cell, Grid, Piece, Puzzle, Spot, Verified};
 
 /// A larger board was not drawn by hand.
 const MAX_DRAWN_CELLS: usize = 10_000;
@@ -25,7 +25,7 @@ pub struct Areas {
 impl Areas {
     pub fn of(puzzle: &Puzzle) -> Self {
         let mut areas = Self { most: Some(0), is_plain: true, ..Self::default() };
-        let (board, is_tiling) = (puzzle.board(), puzzle.goal() == Goal::Tile);
+        let (board, is_tiling) = (puzzle.board(), puzzle.goal().needs_tiling());
         for spot in board.cells().map(|cell| board.spot(cell)) {
             areas.blocked += u64::from(spot == Spot::Blocked);
             areas.open += u64::from(spot != Spot::Blocked);
@@ -56,7 +56,7 @@ fn size(piece: &Piece) -> u64 {
 pub fn leaves_out_what_has_room(puzzle: &Puzzle, packing: &Verified) -> bool {
     let (pieces, placed) = (puzzle.pieces(), packing.placements());
     let is_a_set = pieces.iter().all(|piece| piece.copies.max.is_some());
-    if puzzle.goal() == Goal::Tile || !(is_a_set || placed.is_empty()) {
+    if puzzle.goal().needs_tiling() || !(is_a_set || placed.is_empty()) {
         return false;
     }
     let (mut used, mut spare) = (vec![0; pieces.len()], Areas::of(puzzle).open);
@@ -71,14 +71,17 @@ pub fn leaves_out_what_has_room(puzzle: &Puzzle, packing: &Verified) -> bool {
 /// The areas of a board whose `#` cells look more like the board than its `.` cells do.
 pub fn seems_drawn_in_hashes(puzzle: &Puzzle, has_no_solution: bool) -> Option<Areas> {
     let board = puzzle.board();
-    if board.extent().iter().product::<usize>() > MAX_DRAWN_CELLS {
+    // Other grids pad a drawing with blocked cells, and whoever letters or names cells knows the marks.
+    let is_plain =
+        puzzle.grid() == Grid::Square && puzzle.placed().is_empty() && puzzle.names().len() == 0;
+    if !is_plain || board.extent().iter().product::<usize>() > MAX_DRAWN_CELLS {
         return None;
     }
     let areas = Areas::of(puzzle);
     let Areas { open, blocked, most, is_plain, .. } = areas;
     // A tiling that works out shows that the board was read as meant.
-    let is_in_doubt = is_plain && blocked > 0 && (has_no_solution || puzzle.goal() != Goal::Tile);
-    let is_mismatch = blocked > open || puzzle.goal() == Goal::Tile && blocked < open;
+    let is_in_doubt = is_plain && blocked > 0 && (has_no_solution || !puzzle.goal().needs_tiling());
+    let is_mismatch = blocked > open || puzzle.goal().needs_tiling() && blocked < open;
     let pieces_fill_the_hashes = most == Some(blocked) && is_mismatch;
     let seems_so = open == 0
         || is_in_doubt && (pieces_fill_the_hashes || blocked > open && dots_are_padding(board));

@@ -1,7 +1,7 @@
 //! Compares the pieces of a puzzle with each other and with their mirror images, within a fixed
 //! amount of work for the whole run.
 
-use polycover::{Cell, Goal, Moves, Piece, Puzzle, Shape};
+use polycover::{Cell, Goal, Grid, Moves, Piece, Puzzle, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The cells of the different shapes that are turned. Shapes past these earn no note.
@@ -9,8 +9,8 @@ const MAX_CELLS: usize = 20_000;
 
 #[derive(Default)]
 pub struct Likeness {
-    /// By the moves and whether the board is solid, the class of each shape that was seen.
-    seen: FxHashMap<(Moves, bool), FxHashMap<Shape, usize>>,
+    /// By the grid, the moves and whether the board is solid, the class of each shape that was seen.
+    seen: FxHashMap<(Grid, Moves, bool), FxHashMap<Shape, usize>>,
     /// The number of each canonical shape.
     classes: FxHashMap<Shape, usize>,
     cells: usize,
@@ -18,15 +18,17 @@ pub struct Likeness {
 
 impl Likeness {
     /// The same number for shapes that are one piece in `puzzle`.
-    fn class(&mut self, shape: &Shape, puzzle: &Puzzle) -> Option<usize> {
-        let (moves, is_solid) = (puzzle.moves(), puzzle.board().is_solid());
-        let seen = self.seen.entry((moves, is_solid)).or_default();
+    fn class(&mut self, shape: &Shape, moves: Moves, puzzle: &Puzzle) -> Option<usize> {
+        let (grid, is_solid) = (puzzle.grid(), puzzle.board().is_solid());
+        let seen = self.seen.entry((grid, moves, is_solid)).or_default();
         if let Some(&class) = seen.get(shape) {
             return Some(class);
         }
         self.cells = Some(self.cells + shape.cells().len()).filter(|&cells| cells <= MAX_CELLS)?;
         let next = self.classes.len();
-        let class = *self.classes.entry(shape.canonical(moves, is_solid)).or_insert(next);
+        let least =
+            if is_solid { shape.canonical(moves, true) } else { shape.canonical_on(grid, moves) };
+        let class = *self.classes.entry(least).or_insert(next);
         seen.insert(shape.clone(), class);
         Some(class)
     }
@@ -36,8 +38,12 @@ impl Likeness {
         let mut earlier = FxHashMap::default();
         usable(puzzle).find_map(|piece| {
             let value = (puzzle.goal() == Goal::Value).then_some(piece.value);
-            let class = self.class(&piece.shape, puzzle)?;
-            Some([earlier.insert((class, value), piece)?, piece])
+            let moves = puzzle.moves_of(piece);
+            let class = self.class(&piece.shape, moves, puzzle)?;
+            Some([
+                earlier.insert((class, value, moves, &piece.within, &piece.colour), piece)?,
+                piece,
+            ])
         })
     }
 
@@ -46,13 +52,14 @@ impl Likeness {
     pub fn one_sided<'a>(&mut self, puzzle: &'a Puzzle) -> Option<&'a Piece> {
         let [_, rows, columns] = puzzle.board().extent();
         let (mut mirror_images, mut found) = (FxHashSet::default(), None);
-        for piece in usable(puzzle) {
-            let class = self.class(&piece.shape, puzzle)?;
-            let cells = piece.shape.cells().iter().map(|cell| Cell::flat(cell.row, -cell.column));
-            let mirrored = self.class(&Shape::new(cells).ok()?, puzzle)?;
+        for piece in usable(puzzle).filter(|piece| piece.moves.is_none()) {
+            let class = self.class(&piece.shape, puzzle.moves(), puzzle)?;
+            let mirrored =
+                self.class(&mirror_image(&piece.shape, puzzle.grid())?, puzzle.moves(), puzzle)?;
             let [_, height, width] = extent(&piece.shape).map(|side| side as usize);
-            let fits =
-                height.max(width) <= rows.max(columns) && height.min(width) <= rows.min(columns);
+            let is_boxed = puzzle.grid() == Grid::Square && puzzle.wrap().is_none();
+            let fits = !is_boxed
+                || height.max(width) <= rows.max(columns) && height.min(width) <= rows.min(columns);
             if !fits && piece.copies.min > 0 {
                 return None;
             }
@@ -66,6 +73,14 @@ impl Likeness {
         }
         found
     }
+}
+
+/// Swapping the two axes is a reflection on every grid.
+fn mirror_image(shape: &Shape, grid: Grid) -> Option<Shape> {
+    let kinds = if grid == Grid::Triangle { 2 } else { 1 };
+    let swapped =
+        |cell: &Cell| Cell::flat(cell.column / kinds, cell.row * kinds + cell.column % kinds);
+    Shape::on(grid, shape.cells().iter().map(swapped)).ok()
 }
 
 fn usable(puzzle: &Puzzle) -> impl Iterator<Item = &Piece> {

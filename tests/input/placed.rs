@@ -1,0 +1,103 @@
+//! Pieces that are lettered on the board.
+
+use polycover::generate::small_problem;
+use polycover::input::{Format, write_as};
+use polycover::{Limits, Problem, Puzzle, Settings, render};
+
+use crate::{parse, puzzle, refused};
+
+/// Each placed piece's name and first cell.
+fn placed(text: &str) -> String {
+    let puzzle = puzzle(text);
+    let all = puzzle.placed().iter();
+    all.map(|it| format!("{}{}", puzzle.pieces()[it.piece].name, it.cells[0])).collect()
+}
+
+#[test]
+fn letters_match_by_name_or_else_by_shape() {
+    for (text, expected) in [
+        ("board = 'TTT./.TOO/..OO'\nset = 'tetrominoes'", "T[0, 0]O[1, 2]"),
+        ("board = 'aaa./.aXX/..XX'\nset = 'tetrominoes'", "T[0, 0]O[1, 2]"),
+        // Names that nobody chose bind no letter.
+        ("board = 'AAA/BB.'\npieces = ['##', '###']", "B[0, 0]A[1, 0]"),
+        ("board = 'DD.D/EE.D'\npieces = 'I2'\ncopies = 'any'", "I2[0, 0]I2[0, 3]I2[1, 0]"),
+        ("board = 'G.G'\npieces = [{ name = 'G', shape = '#.#' }]", "G[0, 0]"),
+        ("board = '22./22.'\npieces = [{ name = 2, shape = '2x2' }]", "2[0, 0]"),
+        ("board = 'A..A'\nwrap = 'columns'\npieces = 'I2'", "I2[0, 0]"),
+        ("board = 'V.|VV'\nset = 'soma'", "V[0, 0]"),
+        ("grid = 'hex'\nboard = [' . A', '. A .']\npieces = 'I2'", "I2[0, 2]"),
+        ("grid = 'triangle'\nboard = ['^vV', 'v^V']\npieces = 'I2'", "I2[0, 3]"),
+        // The initial decides between twins, and a name comes before a shape.
+        (
+            "board = 'bb'\npieces = [{name = 'ant', shape = 'I2'}, {name = 'Bee', shape = 'I2'}]",
+            "Bee[0, 0]",
+        ),
+        (
+            "board = 'xxAA'\npieces = [{name = 'A', shape = 'I2'}, {name = 'B', shape = 'I2'}]",
+            "B[0, 0]A[0, 2]",
+        ),
+    ] {
+        assert_eq!((placed(text), parse(text).warnings), (expected.into(), vec![]), "{text}");
+    }
+    let doubtful = parse("board = 'xx'\npieces = ['##', '#/#']").warnings;
+    assert_eq!(doubtful, ["line 1, column 10: took `x` for piece `A`; `B` has that shape too"]);
+}
+
+#[test]
+fn wrong_letters_are_refused_at_their_place() {
+    for (board, cause) in [
+        (
+            "....\n.TT.\n.TT.",
+            "line 4, column 2: this group of 4 `T` has the shape of piece `O`, not of `T`",
+        ),
+        (".TTT\n....", "line 3, column 2: this group of 3 `T` is not piece `T`, which has 4 cells"),
+        ("IIII\nIIII", "give copies that touch different letters"),
+        ("SS.\n.SS", "is piece `S` flipped over, which needs the moves `flip`"),
+        (
+            "OO.aa\nOO.aa",
+            "line 3, column 4: `a` here is piece `O`, whose one copy is already placed",
+        ),
+        ("..x.", "the lone `x` here has the shape of no piece"),
+        ("1111\n0000", "stray '0'"),
+        ("..*.", "stray '*'"),
+    ] {
+        refused(&format!("set = 'tetrominoes'\nboard = '''\n{board}'''"), cause);
+    }
+    refused("board = 'A/A'\nmoves = 'fixed'\npieces = 'I2'", "needs the moves `rotate`");
+    refused("board = 'AA.'\npieces = [{ shape = 'I2', within = '.##' }]", "outside its region");
+    let listed = "board = 'AA.'\npieces = 'I2'\ncopies = 2\nplaced = ";
+    refused(
+        &format!("{listed}[{{ piece = 0, cells = [[0, 1], [0, 2]] }}]"),
+        "overlap at cell [0, 1]",
+    );
+    refused(&format!("{listed}[{{ piece = 'B', cells = [[0, 2]] }}]"), "no piece is named `B`");
+}
+
+/// The file of `puzzle`, with `picture` as its board.
+fn redrawn(puzzle: &Puzzle, picture: &str) -> String {
+    let text = write_as(&[puzzle.clone().into()], Format::Json).unwrap();
+    let mut file: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let keys = file.as_object_mut().unwrap();
+    keys.retain(|key, _| !["layers", "placed", "names", "leave"].contains(&key.as_str()));
+    keys.insert("board".into(), picture.into());
+    file.to_string()
+}
+
+#[test]
+fn a_printed_answer_reads_back() {
+    let mut checked = 0;
+    for problem in (0..600).map(small_problem) {
+        let Problem::Board(stated) = &problem else { continue };
+        let solution =
+            polycover::solve(&problem, &Settings::default(), &Limits::default()).unwrap();
+        let Some(answer) = solution.packing.filter(|it| !it.placements().is_empty()) else {
+            continue;
+        };
+        let file = redrawn(stated, &render::text(&problem, &answer, false));
+        let mut expected = answer.placements().to_vec();
+        expected.sort_by(|a, b| a.cells.cmp(&b.cells));
+        assert_eq!(puzzle(&file).placed(), expected, "{file}");
+        checked += 1;
+    }
+    assert!(checked > 100, "{checked}");
+}

@@ -92,16 +92,18 @@ impl<'a> Presenter<'a> {
     pub fn solution(&mut self, case: &Case, solution: &Solution) -> Result<()> {
         let (number, problem) = (case.number, &case.problem);
         let verdict = verdict(problem, solution);
+        let is_term =
+            solution.status == Status::Optimal && solution.cross_check != CrossCheck::Disagreed;
         self.printer.print_with(|| match self.style.json {
             true => record::line(&record::Solved::new(case, solution, self.extended)),
-            false => format!("{verdict}\n"),
+            false => row(case, &verdict, is_term),
         })?;
         if let Some(packing) = &solution.packing {
             if self.style.show {
                 check_room_to_draw(problem)?;
                 self.printer.print_with(|| drawing(problem, packing) + "\n")?;
             }
-            self.answer(&format!("Case {number}: {verdict}"), problem, packing)?;
+            self.answer(&format!("{}: {verdict}", title(case)), problem, packing)?;
         }
         if let Some(reason) = solution.reason.as_ref().filter(|_| !self.style.json) {
             output::note(format_args!("case {number}: {reason}"));
@@ -144,11 +146,33 @@ pub fn cells_of(board: &Board) -> usize {
     board.extent().iter().product()
 }
 
+/// What a caption calls the case.
+pub fn title(case: &Case) -> String {
+    match (&case.label, case.size) {
+        (Some(label), Some(size)) if *label == size.to_string() => format!("N = {size}"),
+        (Some(label), _) => render::visible(label),
+        (None, _) => format!("Case {}", case.number),
+    }
+}
+
+/// A line of plain output, under its label if it is one of a family. The rows of a range of sizes
+/// make a b-file, so there one that is no proved number is a comment.
+pub fn row(case: &Case, text: &str, is_term: bool) -> String {
+    let comment = if case.size.is_some() && !is_term { "# " } else { "" };
+    match case.label.as_ref().filter(|_| case.in_family) {
+        Some(label) => format!("{comment}{} {text}\n", render::visible(label)),
+        None => format!("{text}\n"),
+    }
+}
+
 /// The plain line: the value as the judges expect it, or what stands in its place.
 pub fn verdict(problem: &Problem, solution: &Solution) -> String {
-    let is_tiling = problem.board().is_some() && problem.goal() == Goal::Tile;
-    match (solution.status, solution.value(), solution.upper_bound) {
+    let is_tiling = problem.board().is_some() && problem.goal().needs_tiling();
+    match (solution.status, solution.value(), solution.bound()) {
         (Status::Optimal, Some(value), _) => value.to_string(),
+        (Status::Feasible, Some(value), Some(bound)) if problem.goal() == Goal::Fewest => {
+            format!("{value} (at least {bound})")
+        }
         (Status::Feasible, Some(value), Some(bound)) => format!("{value}..{bound}"),
         (Status::Infeasible, ..) => if is_tiling { "no tiling" } else { "no solution" }.into(),
         _ => "unknown".into(),

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use polycover::{CrossCheck, Goal, Problem, Proof, Solution, Stats, Status, Verified};
+use polycover::{
+    Board, CrossCheck, Goal, Problem, Proof, Solution, Stats, Status, Verified, render,
+};
 use serde::{Serialize, Serializer};
 
 use super::source::Case;
@@ -14,13 +16,32 @@ pub fn line(record: &impl Serialize) -> String {
     serde_json::to_string(record).unwrap_or_default() + "\n"
 }
 
+/// The fields that a labelled case adds to a record.
+#[derive(Serialize)]
+pub struct Label<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<u64>,
+}
+
+impl<'a> Label<'a> {
+    pub fn of(case: &'a Case) -> Self {
+        Self { label: case.label.as_deref(), size: case.size }
+    }
+}
+
 #[derive(Serialize)]
 pub struct Solved<'a> {
     schema: u32,
     case: usize,
+    #[serde(flatten)]
+    label: Label<'a>,
     status: Status,
     value: Option<u64>,
     upper_bound: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lower_bound: Option<u64>,
     pieces: Pieces<'a>,
     engine: &'a str,
     proof: Proof,
@@ -39,9 +60,11 @@ impl<'a> Solved<'a> {
         Self {
             schema: SCHEMA,
             case: case.number,
+            label: Label::of(case),
             status: solution.status,
             value: solution.value(),
             upper_bound: solution.upper_bound,
+            lower_bound: solution.lower_bound,
             pieces: Pieces::new(problem, solution.packing.as_ref()),
             engine: solution.engine,
             proof: solution.proof,
@@ -67,6 +90,31 @@ struct Piece<'a> {
     /// An option of a matrix has these in place of cells.
     #[serde(skip_serializing_if = "Option::is_none")]
     items: Option<Vec<String>>,
+    #[serde(flatten)]
+    pose: Option<Pose>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    placed: bool,
+}
+
+#[derive(Serialize)]
+struct Pose {
+    orientation: usize,
+    mirrored: bool,
+    /// With as many rows as a cell has coordinates.
+    matrix: Vec<Vec<i32>>,
+    origin: Vec<i32>,
+}
+
+impl Pose {
+    fn new(board: &Board, pose: polycover::Pose) -> Self {
+        let skipped = usize::from(!board.is_solid());
+        Self {
+            orientation: pose.orientation,
+            mirrored: pose.is_mirrored,
+            matrix: pose.matrix[skipped..].iter().map(|row| row[skipped..].to_vec()).collect(),
+            origin: board.coordinates(pose.origin),
+        }
+    }
 }
 
 impl<'a> Pieces<'a> {
@@ -78,6 +126,14 @@ impl<'a> Pieces<'a> {
 impl Serialize for Pieces<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let (problem, named) = (self.problem, self.answer.into_iter().flat_map(Verified::named));
+        let table = match problem {
+            Problem::Holes(holes) if self.answer.is_some() => render::table_pieces(holes),
+            _ => None,
+        };
+        let puzzle = match problem {
+            Problem::Board(puzzle) => Some(puzzle),
+            _ => table.as_ref(),
+        };
         out.collect_seq(named.map(|(name, placement)| {
             let cells = placement.cells.iter();
             let cells =
@@ -86,7 +142,11 @@ impl Serialize for Pieces<'_> {
                 Problem::Matrix(matrix) => Some(matrix.option_words(placement.piece)),
                 _ => None,
             };
-            Piece { name, cells, items }
+            let pose = puzzle.and_then(|it| Some(Pose::new(it.board(), it.pose(placement)?)));
+            let placed = puzzle.is_some_and(|it| {
+                it.placed().binary_search_by(|own| own.cells.cmp(&placement.cells)).is_ok()
+            });
+            Piece { name, cells, items, pose, placed }
         }))
     }
 }

@@ -17,7 +17,17 @@ pub use table::{Align, Table};
 pub use terminal::{text, weights_text};
 
 use crate::checker::Verified;
-use crate::puzzle::{Board, Cell, Matrix};
+use crate::checker::geometry::groups;
+use crate::puzzle::{Board, Cell, HoleFilling, Matrix, Piece, Puzzle, Shape};
+
+/// The board of a hole filling with the pieces of its table, so that [`Puzzle::pose`] can say how
+/// each was turned. `None` if the table is empty.
+pub fn table_pieces(holes: &HoleFilling) -> Option<Puzzle> {
+    let pieces = (1..).zip(groups(holes.table())).map(|(number, cells): (usize, _)| {
+        Some(Piece::new(number.to_string(), Shape::new(cells).ok()?))
+    });
+    Puzzle::new(holes.board().clone(), pieces.collect::<Option<_>>()?).ok()
+}
 
 /// A line for each chosen option: its number, counted from 1, and its words.
 fn option_lines(matrix: &Matrix, answer: &Verified) -> Vec<String> {

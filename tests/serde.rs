@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use polycover::generate::small_problem;
+use polycover::generate::{ruled_puzzle, small_problem};
 use polycover::{
     BigUint, Board, Cell, Copies, Distinct, Error, ErrorKind, Goal, Limits, Matrix, Piece,
     Placement, Problem, Puzzle, Settings, Spot, input, verify_answer,
@@ -33,7 +33,7 @@ fn stored_problems_open_and_are_written_as_they_were() {
 
 #[test]
 fn problems_come_back_equal_and_puzzles_are_input_files() {
-    for problem in (0..300).map(small_problem) {
+    for problem in (0..300).flat_map(|seed| [small_problem(seed), ruled_puzzle(seed).into()]) {
         let (json, toml) = (to_string(&problem).unwrap(), toml::to_string(&problem).unwrap());
         assert_eq!(from_str::<Problem>(&json).unwrap(), problem);
         assert_eq!(toml::from_str::<Problem>(&toml).unwrap(), problem);
@@ -41,6 +41,7 @@ fn problems_come_back_equal_and_puzzles_are_input_files() {
             assert_eq!(from_str::<Puzzle>(&json).as_ref().ok(), Some(puzzle));
             assert!(from_str::<Matrix>(&json).is_err());
             assert_eq!(from_value::<Board>(json!(puzzle.board())).unwrap(), *puzzle.board());
+            assert_eq!(from_value::<Vec<Piece>>(json!(puzzle.pieces())).unwrap(), puzzle.pieces());
             assert_eq!([read(&json), read(&toml)], [problem.clone(), problem]);
         }
     }
@@ -52,7 +53,7 @@ fn problems_come_back_equal_and_puzzles_are_input_files() {
 #[test]
 fn no_invalid_value_can_be_read() {
     for (from, to, cause) in [
-        (r#""version":1"#, r#""version":2,"new":0"#, "this is version 2"),
+        (r#""version":1"#, r#""version":3,"new":0"#, "this is version 3"),
         (r#""version":1,"#, "", "missing field `version`"),
         (r#""goal":"value","#, "", "`goal` is missing"),
         ("!..", "!.", "differ in width"),

@@ -72,6 +72,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let mut presenter = Presenter::new(&args.style)?;
     let decoded = reply.decode(&limits, args.time_limit.or(Some(MOMENT)))?;
+    presenter.extended = Some(decoded.extended);
     let case = Case::new(decoded.case, decoded.problem);
     match &decoded.claim {
         Some(_) if decoded.solution.packing.is_none() && !args.style.json => {

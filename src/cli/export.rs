@@ -25,8 +25,8 @@ pub struct Args {
     to: Target,
     /// Ask whether this value can be reached: a number, `optimum` or `optimum+1`. Without it, wcnf,
     /// opb, lp and json optimise, dlx asks for the optimum, and dimacs and icnf ask for one more,
-    /// which proves it
-    #[arg(long, value_name = "K", value_parser = floor)]
+    /// which proves it. With `--goal fewest`, K is the most pieces that a tiling may have
+    #[arg(long, alias = "at-most", value_name = "K", value_parser = floor)]
     at_least: Option<Floor>,
     /// The file to write, or the folder for several cases [default: standard output]
     #[arg(short, long, value_name = "OUT")]

@@ -97,7 +97,7 @@ impl<'a> Reply<'a> {
         let (packing, mut extended) = (packing.transpose()?, found.is_extended);
         if let Some(packing) =
             packing.as_ref().filter(|_| !extended && header.problem.goal() != Goal::Tile)
-            && let Some(why) = Output::misstates(said.objective, packing.value())
+            && let Some(why) = Output::misstates(said.objective, worth(&header, packing))
         {
             return Err(Error::Rejected(format!("the solution is false or cut off: {why}")));
         }
@@ -107,10 +107,12 @@ impl<'a> Reply<'a> {
         let for_bound = time.map_or_else(|| limits.clone(), |time| limits.clone().time(time));
         let own =
             solve_within(&header.problem, &Settings::default().unchecked(), &for_bound.start())?;
-        let value = packing.as_ref().map(Verified::value);
+        let value = packing.as_ref().map(|packing| worth(&header, packing));
         // Without a count, added constraints show only in that they exclude a better packing.
         if let (Some(found), Some(better)) = (uncounted, &own.packing)
-            && word(&header, said.claim, value, false).0.is_some_and(|top| own.value() > top)
+            && word(&header, said.claim, value, false)
+                .0
+                .is_some_and(|top| Some(worth(&header, better)) > top)
         {
             extended = excludes(formula, &header, &found, better, &limits.without_time().start())?;
         }
@@ -139,7 +141,12 @@ fn blame(place: &str) -> impl Fn(Error) -> Error {
     }
 }
 
-/// The highest value of the puzzle that the solver leaves open, where `Some(None)` is no solution
+/// Files and solvers speak of worths, which for the fewest pieces are not values.
+fn worth(header: &Stored, packing: &Verified) -> u64 {
+    header.problem.worth_of(packing.placements())
+}
+
+/// The highest worth in the puzzle that the solver leaves open, where `Some(None)` is no solution
 /// at all, and its claim as a sentence. `value` is that of its model.
 fn word(
     header: &Stored,
@@ -160,6 +167,10 @@ fn word(
         (Claim::Unsatisfiable, _) if floor == 0 => {
             (Some(None), Some("there is no solution".into()))
         }
+        (Claim::Unsatisfiable, _) if header.problem.goal() == Goal::Fewest => {
+            let fewest = header.problem.value_for(floor - 1);
+            (Some(Some(floor - 1)), Some(format!("no tiling has fewer than {fewest} pieces")))
+        }
         (Claim::Unsatisfiable, _) => {
             (Some(Some(floor - 1)), Some(format!("no packing reaches {floor}")))
         }
@@ -179,16 +190,18 @@ fn conclude(
     own: &Solution,
     extended: bool,
 ) -> Result<Decoded> {
-    let (problem, value) = (&header.problem, packing.as_ref().map(Verified::value));
+    let problem = &header.problem;
+    let [value, own_value] = [&packing, &own.packing].map(|it| Some(worth(&header, it.as_ref()?)));
     let (ceiling, claim) = word(&header, said, value, extended);
-    if let Some(ceiling) = ceiling.filter(|&ceiling| own.value() > ceiling) {
-        let (claim, found) = (claim.unwrap_or_default(), own.value().max(ceiling).unwrap_or(0));
+    if ceiling.is_some_and(|ceiling| own_value > ceiling) {
+        let (claim, found) = (claim.unwrap_or_default(), own.value().unwrap_or(0));
         return Err(Error::Rejected(format!(
             "the solver says that {claim}, but there is one worth {found}"
         )));
     }
+    let own_bound = own.bound().and_then(|bound| problem.worth_for(bound));
     let own_bound =
-        own.upper_bound.or((own.status != crate::puzzle::Status::Infeasible).then_some(u64::MAX));
+        own_bound.or((own.status != crate::puzzle::Status::Infeasible).then_some(u64::MAX));
     let (bound, proof) = match ceiling {
         Some(ceiling) if packing.is_none() || ceiling < own_bound => (ceiling, Proof::Solver),
         _ if packing.is_none() => (Some(crate::reference::ceiling(problem)), Proof::Area),
@@ -221,8 +234,9 @@ fn packing(
     }
     let packing =
         verify_answer(&header.problem, chosen).map_err(|fault| refuse(fault.to_string()))?;
-    if let Some(floor) = header.at_least.filter(|&floor| packing.value() < floor) {
-        return Err(refuse(format!("it reaches {}, not {floor}", packing.value())));
+    if let Some(floor) = header.at_least.filter(|&floor| worth(header, &packing) < floor) {
+        let wanted = header.problem.value_for(floor);
+        return Err(refuse(format!("it reaches {}, not {wanted}", packing.value())));
     }
     found.row_fault(values, watch)?.map_or(Ok(packing), |why| Err(refuse(why)))
 }

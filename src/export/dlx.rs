@@ -5,11 +5,13 @@
 //! an option of its own that leaves it empty.
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 
 use super::format::{Asks, Body, Content, Format, Source};
 use super::header::Header;
+use crate::cover::Cover;
 use crate::input;
-use crate::puzzle::{Matrix, Problem};
+use crate::puzzle::{Goal, Matrix, Problem};
 use crate::reduce::{Reduction, names};
 use crate::support::{Error, Result, Watch};
 
@@ -50,21 +52,29 @@ impl Body for Dlx {
     }
 }
 
-fn matrix(problem: &Problem, whole: &Reduction, at_least: u64, watch: &Watch) -> Result<Matrix> {
-    let cover = &whole.cover;
-    let value = cover.values.first().copied().unwrap_or(1);
-    if at_least > 0 && cover.values.iter().any(|&other| other != value) {
-        return Err(Error::Unsupported(
-            "DLX cannot add up pieces of different worth; dimacs, wcnf, opb and lp can".into(),
-        ));
-    }
-    let options = cover.option_count() as u32;
-    let needed = if value == 0 {
-        at_least.saturating_mul(u64::MAX)
-    } else {
-        at_least.div_ceil(value.into())
+/// How many pieces a solution worth `at_least` has, unless any number will do.
+fn pieces(problem: &Problem, cover: &Cover, at_least: u64) -> Result<Option<RangeInclusive<u32>>> {
+    let (value, options) =
+        (cover.values.first().copied().unwrap_or(1), cover.option_count() as u32);
+    let needed = match (problem.goal(), problem.worth_for(at_least)) {
+        _ if at_least == 0 => return Ok(None),
+        (Goal::Fewest, Some(most)) => return Ok(Some(0..=most.min(options.into()) as u32)),
+        (Goal::Fewest, None) => u64::MAX,
+        _ if cover.values.iter().any(|&other| other != value) => {
+            return Err(Error::Unsupported(
+                "DLX cannot add up pieces of different worth; dimacs, wcnf, opb and lp can".into(),
+            ));
+        }
+        _ if value == 0 => u64::MAX,
+        _ => at_least.div_ceil(value.into()),
     };
     let needed = needed.min(u64::from(options) + 1) as u32;
+    Ok(Some(needed..=options.max(needed)))
+}
+
+fn matrix(problem: &Problem, whole: &Reduction, at_least: u64, watch: &Watch) -> Result<Matrix> {
+    let (cover, options) = (&whole.cover, whole.cover.option_count());
+    let pieces = pieces(problem, cover, at_least)?;
 
     // Knuth's programs take names of up to 8 characters, which these keep to on all but huge boards.
     let names = names::of_items(problem, whole, |name| {
@@ -74,7 +84,7 @@ fn matrix(problem: &Problem, whole: &Reduction, at_least: u64, watch: &Watch) ->
     });
     let is_demanding =
         |item: u32| cover.items[item as usize].min > 0 || cover.items[item as usize].max > 1;
-    let needs_fillers = needed == 0
+    let needs_fillers = pieces.is_none()
         && (options == 0 && cover.demands_nothing()
             || cover.options.iter().any(|items| !items.iter().copied().any(is_demanding)));
     let is_filled =
@@ -88,8 +98,8 @@ fn matrix(problem: &Problem, whole: &Reduction, at_least: u64, watch: &Watch) ->
         let range = cover.items[item as usize];
         matrix.add_primary(name, if is_filled(item) { 1..=1 } else { range.min..=range.max })?;
     }
-    if needed > 0 {
-        matrix.add_primary("pieces", needed..=options.max(needed))?;
+    if let Some(range) = pieces.clone() {
+        matrix.add_primary("pieces", range)?;
     } else if !items().any(|(item, _)| is_primary(item)) {
         // The format needs a primary item even where the only solution is the empty one.
         matrix.add_primary("nothing", 1..=1)?;
@@ -103,7 +113,7 @@ fn matrix(problem: &Problem, whole: &Reduction, at_least: u64, watch: &Watch) ->
         watch.check_at(option)?;
         let names = items.iter().rev().map(|&item| names[item as usize].as_str()).rev();
         matrix
-            .add_option(names.chain((needed > 0).then_some("pieces")).map(|name| (name, None)))?;
+            .add_option(names.chain(pieces.as_ref().map(|_| "pieces")).map(|name| (name, None)))?;
     }
     for (item, name) in items().filter(|&(item, _)| is_filled(item)) {
         watch.check_at(item as usize)?;

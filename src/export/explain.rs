@@ -123,6 +123,12 @@ impl<'a> Words<'a> {
         let Source { problem, part, .. } = self.source;
         let kind = match problem {
             Problem::Matrix(_) => "item",
+            Problem::Board(_)
+                if (self.source.whole.board_sites().len()..self.source.whole.cover.cells)
+                    .contains(&(part.items[item] as usize)) =>
+            {
+                "meeting of cells"
+            }
             _ if item < part.cover.cells => "cell",
             _ => "piece",
         };

@@ -126,7 +126,7 @@ pub(super) struct Source<'a> {
     pub(super) whole: &'a Reduction,
     /// `whole` after the presolve. Its options are the first variables.
     pub(super) part: &'a Part,
-    /// The value to reach, or 0.
+    /// The worth to reach, or 0.
     pub(super) at_least: u64,
     pub(super) watch: &'a Watch,
 }

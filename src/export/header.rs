@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use super::{Request, Target, flags};
 use crate::input;
-use crate::puzzle::{Placement, Problem};
+use crate::puzzle::{Goal, Placement, Problem};
 use crate::reduce::Reduction;
 use crate::support::Result;
 
@@ -22,6 +22,7 @@ pub(super) struct Header {
     target: Target,
     pub(super) case: usize,
     pub(super) question: String,
+    /// As a worth, like all values in the file.
     pub(super) at_least: Option<u64>,
     /// The share of the cubes that the file holds, and the number of shares.
     pub(super) share: Option<(usize, usize)>,
@@ -98,7 +99,15 @@ impl Header {
         writeln!(out, "{mark} format {}", self.target)?;
         writeln!(out, "{mark} case {}", self.case)?;
         writeln!(out, "{mark} question {}", self.question)?;
+        if let Some(sum) = self.value_and_pieces() {
+            writeln!(out, "{mark} pieces a tiling has {sum} minus its value in this file")?;
+        }
         self.at_least.map_or(Ok(()), |value| writeln!(out, "{mark} at-least {value}"))
+    }
+
+    /// For the fewest pieces: what their number and the value that the file maximises add up to.
+    pub(super) fn value_and_pieces(&self) -> Option<u64> {
+        (self.problem.goal() == Goal::Fewest).then(|| self.problem.value_for(0))
     }
 
     /// The few short lines that also say how it was made. The number of `constraints` shows later

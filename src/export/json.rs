@@ -73,6 +73,9 @@ impl Body for Json {
         write_field("goal", header.problem.goal().name(), out)?;
         write_field("question", &header.question, out)?;
         write_field("at_least", header.at_least, out)?;
+        header
+            .value_and_pieces()
+            .map_or(Ok(()), |sum| write_field("value_and_pieces", sum, out))?;
         write_field("settings", &header.settings, out)?;
         write_field("problem", &header.problem_text, out)?;
         let items = names.iter().zip(&cover.items);

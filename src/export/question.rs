@@ -26,15 +26,16 @@ impl Request {
     }
 }
 
-/// The value to ask for, and the question in words.
+/// The worth to ask for, and the question in words.
 pub(super) fn question(
     problem: &Problem,
     request: &Request,
     watch: &Watch,
 ) -> Result<(Option<u64>, String)> {
-    let worth = |value: u64| match problem.goal() {
+    let reached = |value: u64| match problem.goal() {
         Goal::Cells => format!("at least {value} cells can be covered"),
         Goal::Value => format!("a value of at least {value} can be reached"),
+        Goal::Fewest => format!("a tiling has at most {value} pieces"),
         _ => format!("at least {value} pieces fit"),
     };
     let refuse = |why: &str| Err(Error::Invalid(why.into()));
@@ -47,7 +48,8 @@ pub(super) fn question(
             return refuse("`at_least` needs a goal to maximise, such as `goal = pack`");
         }
         (Some(value), None) => {
-            return Ok((Some(value), format!("satisfiable exactly when {}", worth(value))));
+            let worth = problem.worth_for(value).unwrap_or(0);
+            return Ok((Some(worth), format!("satisfiable exactly when {}", reached(value))));
         }
         (None, _) => {}
     }
@@ -61,13 +63,14 @@ pub(super) fn question(
     let Some(best) = solution.value() else {
         return Ok((None, "unsatisfiable, which proves that there is no solution".into()));
     };
-    let value = best.saturating_add(margin);
+    let worth = problem.worth_for(best).unwrap_or(0).saturating_add(margin);
     let words = match margin {
         0 => format!("the optimum is {best}, and the solutions are the packings that reach it"),
-        _ => format!(
-            "the optimum is {best}: this asks whether {}, and is unsatisfiable",
-            worth(value)
-        ),
+        _ => {
+            let better =
+                problem.worth_for(worth).map_or("a tiling has fewer pieces".into(), reached);
+            format!("the optimum is {best}: this asks whether {better}, and is unsatisfiable")
+        }
     };
-    Ok((Some(value), words))
+    Ok((Some(worth), words))
 }

@@ -1,7 +1,7 @@
 //! `polycover check --random`: makes cases until answers disagree, then shrinks that case.
 
 use polycover::check::{self, Contender, Entry, Question, Verdict};
-use polycover::generate::judge_problem;
+use polycover::generate::{judge_problem, ruled_puzzle};
 use polycover::input::{self, Format};
 use polycover::{Cancel, Limits, Problem, Result, Settings};
 
@@ -71,6 +71,7 @@ impl Trial<'_> {
     fn case(&self, number: usize) -> Result<Case> {
         let problem = match self.judge {
             Some(format) => judge_problem(self.args.seed_of(number), format)?,
+            None if number % 5 >= 3 => ruled_puzzle(self.args.seed_of(number)).into(),
             None => self.any_problem(self.args.seed_of(number)),
         };
         Ok(Case::new(number, problem))

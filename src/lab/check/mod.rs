@@ -166,7 +166,7 @@ pub fn verdict(problem: &Problem, question: Question, entries: &[Entry]) -> Verd
 }
 
 /// `None` if the answer is wrong whatever the truth is. For an optimum, 0 stands for "no
-/// solution" and the values follow; all tilings rank the same.
+/// solution" and the ranks of the values follow.
 fn range(
     problem: &Problem,
     question: Question,
@@ -174,14 +174,14 @@ fn range(
 ) -> Option<(BigUint, Option<BigUint>)> {
     let is_tiling = problem.goal() == Goal::Tile;
     let rank = |value: Option<u64>| match value {
-        Some(value) => BigUint::from(if is_tiling { 0 } else { value }) + 1_u8,
+        Some(value) => BigUint::from(rank(problem.goal(), value)) + 1_u8,
         None => BigUint::ZERO,
     };
     let exactly = |truth: BigUint| Some((truth.clone(), Some(truth)));
     match (answer, question) {
         (Answer::Solved(solution), _) => {
-            let is_open = solution.status == Status::Unknown && solution.upper_bound.is_none();
-            Some((rank(solution.value()), (!is_open).then(|| rank(solution.upper_bound))))
+            let is_open = solution.status == Status::Unknown && solution.bound().is_none();
+            Some((rank(solution.value()), (!is_open).then(|| rank(solution.bound()))))
         }
         (Answer::Counted(count), _) => {
             Some((count.solutions.clone(), count.is_complete.then(|| count.solutions.clone())))
@@ -194,6 +194,15 @@ fn range(
             exactly(rank(Some(value)))
         }
         (Answer::Wrong(_) | Answer::Unable(_), _) => None,
+    }
+}
+
+/// Better values rank higher, and all tilings the same.
+fn rank(goal: Goal, value: u64) -> u64 {
+    match goal {
+        Goal::Tile => 0,
+        Goal::Fewest => !value,
+        _ => value,
     }
 }
 

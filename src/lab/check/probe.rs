@@ -37,7 +37,7 @@ pub struct Probe {
 }
 
 impl Probe {
-    /// Asks for the optimum if `satisfiable`, and else for one more. A tiling, or a problem with no
+    /// Asks for the optimum if `satisfiable`, and else for one better. A tiling, or a problem with no
     /// solution, has the status that it has.
     pub fn new(
         problem: Problem,
@@ -53,6 +53,9 @@ impl Probe {
         };
         let (engine, optimum) = solve_by(Engine::Frontier).or_else(|_| solve_by(Engine::Dlx))?;
         let (at_least, is_satisfiable) = match optimum {
+            Some(best) if problem.goal() == Goal::Fewest => {
+                (best.saturating_sub((!satisfiable).into()), satisfiable || best == 0)
+            }
             Some(best) if problem.goal() != Goal::Tile => {
                 (best + u64::from(!satisfiable), satisfiable)
             }

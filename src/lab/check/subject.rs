@@ -2,7 +2,7 @@
 
 use super::{Probe, proof};
 use crate::engine::{Engine, Settings, Shortcut, Via};
-use crate::puzzle::Goal;
+
 use crate::run::solve_within;
 use crate::sat::backend::Outside;
 use crate::support::{Error, Limits, Result, Watch, child, named_enum};
@@ -127,8 +127,7 @@ impl Subject {
             }
             solution => solution?,
         };
-        let is_tiling = probe.problem.goal() == Goal::Tile;
-        let rank = |value: Option<u64>| value.map(|value| if is_tiling { 0 } else { value });
+        let rank = |value: Option<u64>| value.map(|value| super::rank(probe.problem.goal(), value));
         let shown = |value: Option<u64>| value.map_or("no solution".into(), |v| v.to_string());
         if rank(solution.value()) > rank(probe.optimum) {
             Err(probe.doubt("a packing"))

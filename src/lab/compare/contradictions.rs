@@ -34,7 +34,9 @@ fn among(runs: &[&Run]) -> Option<String> {
             found.instance, found.configuration, denied.configuration
         )));
     }
-    let best = runs.iter().max_by_key(|run| run.outcome.value)?;
+    let is_fewest = runs.first()?.outcome.goal.as_deref() == Some("fewest");
+    let rank = |value: u64| if is_fewest { !value } else { value };
+    let best = runs.iter().max_by_key(|run| run.outcome.value.map(rank))?;
     let value = best.outcome.value?;
     let is_tiling = best.outcome.goal.as_deref() == Some("tile");
     let infeasible = with(Status::Infeasible);
@@ -43,10 +45,16 @@ fn among(runs: &[&Run]) -> Option<String> {
         // Tilings may differ in their number of pieces.
         None if is_tiling => return None,
         None => {
-            let bounds = runs.iter().filter_map(|run| Some((run, run.outcome.upper_bound?)));
+            let bound = |run: &Run| run.outcome.upper_bound.or(run.outcome.lower_bound);
+            let bounds = runs.iter().filter_map(|run| Some((run, bound(run)?)));
             let (run, bound) =
-                bounds.min_by_key(|&(_, bound)| bound).filter(|&(_, bound)| bound < value)?;
-            (run, format!("at most {bound} is possible"))
+                bounds.min_by_key(|it| rank(it.1)).filter(|it| rank(it.1) < rank(value))?;
+            let claim = if is_fewest {
+                format!("at least {bound} are needed")
+            } else {
+                format!("at most {bound} is possible")
+            };
+            (run, claim)
         }
     };
     let answer = if is_tiling { "a tiling".into() } else { format!("an answer of value {value}") };

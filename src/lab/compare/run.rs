@@ -126,6 +126,9 @@ pub(super) struct Outcome {
     pub(super) goal: Option<String>,
     pub(super) value: Option<u64>,
     pub(super) upper_bound: Option<u64>,
+    /// Only for the fewest pieces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) lower_bound: Option<u64>,
     pub(super) engine: Option<String>,
     pub(super) proof: Option<String>,
     #[serde(default)]
@@ -176,6 +179,7 @@ impl Outcome {
             goal: Some(problem.goal().to_string()),
             value: solution.value(),
             upper_bound: solution.upper_bound,
+            lower_bound: solution.lower_bound,
             engine: Some(solution.engine.into()),
             proof: Some(solution.proof.to_string()),
             stats: Stats {
@@ -205,6 +209,17 @@ impl Outcome {
 
     pub(super) fn bare(status: Status) -> Self {
         let (goal, value, upper_bound, engine, proof, stats, failure, stderr) = Default::default();
-        Self { status, goal, value, upper_bound, engine, proof, stats, failure, stderr }
+        Self {
+            status,
+            goal,
+            value,
+            upper_bound,
+            lower_bound: None,
+            engine,
+            proof,
+            stats,
+            failure,
+            stderr,
+        }
     }
 }

@@ -4,11 +4,13 @@
 mod boards;
 mod holes;
 mod judge;
+mod ruled;
 mod shapes;
 mod shrink;
 mod small;
 
 pub use judge::judge_problem;
+pub use ruled::ruled_puzzle;
 pub use shrink::shrink;
 pub use small::small_problem;
 

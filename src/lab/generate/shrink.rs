@@ -3,10 +3,10 @@
 //! Every cut makes the problem strictly smaller or plainer, so the search ends.
 
 use super::judge::breaks_limits;
-use super::shapes::shifted;
-use crate::checker::geometry::{forms, groups};
+
+use crate::checker::geometry::{forms_of, groups, laid};
 use crate::puzzle::{
-    Board, Cell, Copies, Goal, HoleFilling, Matrix, Piece, Problem, Puzzle, Shape, Spot,
+    Board, Cell, Copies, Grid, HoleFilling, Matrix, Piece, Placement, Problem, Puzzle, Shape, Spot,
 };
 
 /// Past this, trying every placement as a cut would cost more than it saves.
@@ -52,40 +52,82 @@ fn cuts(problem: &Problem) -> Vec<Cut<'_>> {
     }
 }
 
+/// `puzzle` with these parts, and without its labels.
+fn restated(puzzle: &Puzzle, board: Board, pieces: Vec<Piece>) -> Option<Problem> {
+    let placed = puzzle.placed().iter().filter_map(|Placement { piece, cells }| {
+        let index = pieces.iter().position(|own| own.name == puzzle.pieces()[*piece].name)?;
+        Some(Placement::new(index, cells.clone()))
+    });
+    let placed = placed.collect();
+    let plain =
+        Puzzle::new(board, pieces).ok()?.with_moves(puzzle.moves()).with_goal(puzzle.goal());
+    let shaped = plain.with_grid(puzzle.grid()).ok()?.with_wrap(puzzle.wrap()).ok()?;
+    shaped.with_apart(puzzle.apart()).with_placed(placed).ok().map(Problem::from)
+}
+
+/// Each drops one rule.
+fn rule_cuts(puzzle: &Puzzle) -> Vec<Cut<'_>> {
+    let mut plainer = vec![
+        puzzle.clone().with_wrap(None),
+        Ok(puzzle.clone().with_apart(None)),
+        puzzle.clone().with_grid(Grid::Square),
+    ];
+    for index in 0..puzzle.placed().len() {
+        let mut placed = puzzle.placed().to_vec();
+        placed.remove(index);
+        plainer.push(puzzle.clone().with_placed(placed));
+    }
+    let cut = |plainer: Puzzle| {
+        // A shape of triangles may start a column late.
+        let moved = |it: &Piece| {
+            let shape = Shape::on(plainer.grid(), it.shape.cells().iter().copied()).ok()?;
+            Some(Piece { shape, ..it.clone() })
+        };
+        let pieces = plainer.pieces().iter().map(moved).collect::<Option<_>>();
+        let smaller = pieces.and_then(|pieces| restated(&plainer, plainer.board().clone(), pieces));
+        Box::new(move || smaller.clone()) as Cut
+    };
+    plainer.into_iter().flatten().filter(|plainer| plainer != puzzle).map(cut).collect()
+}
+
 fn puzzle_cuts(puzzle: &Puzzle) -> Vec<Cut<'_>> {
     let (board, pieces) = (puzzle.board(), puzzle.pieces());
-    let rebuild = |board: Board, pieces: Vec<Piece>| {
-        let smaller = Puzzle::new(board, pieces).ok()?;
-        Some(smaller.with_moves(puzzle.moves()).with_goal(puzzle.goal()).into())
-    };
-    let on_board = move |board: Option<Board>| rebuild(board?, pieces.to_vec());
+    let on_board = move |board: Option<Board>| restated(puzzle, board?, pieces.to_vec());
     let with_piece = move |index: usize, piece: Option<Piece>| {
         let mut pieces = pieces.to_vec();
         pieces.splice(index..=index, piece);
-        rebuild(board.clone(), pieces)
+        restated(puzzle, board.clone(), pieces)
     };
-    let mut cuts: Vec<Cut> = Vec::new();
+    let mut cuts = rule_cuts(puzzle);
     for (axis, at) in slices(board) {
         cuts.push(Box::new(move || on_board(without_slice(board, axis, at))));
+        // Triangles keep their directions only if two columns go together.
+        if puzzle.grid() == Grid::Triangle && axis == 2 && at > 0 {
+            let narrower = move || without_slice(&without_slice(board, 2, at)?, 2, at - 1);
+            cuts.push(Box::new(move || on_board(narrower())));
+        }
     }
     for (index, piece) in pieces.iter().enumerate() {
         let plainer = [piece.clone().with_copies(Copies::ANY), piece.clone().with_value(1)];
-        for replacement in [None].into_iter().chain(plainer.map(Some)) {
+        let freer =
+            [Piece { moves: None, ..piece.clone() }, Piece { within: None, ..piece.clone() }];
+        let freer = freer.into_iter().filter(|freer| freer != piece);
+        for replacement in [None].into_iter().chain(plainer.into_iter().chain(freer).map(Some)) {
             cuts.push(Box::new(move || with_piece(index, replacement.clone())));
         }
         for dropped in piece.shape.cells() {
             cuts.push(Box::new(move || {
                 let rest = piece.shape.cells().iter().filter(|&cell| cell != dropped).copied();
-                with_piece(index, Some(Piece { shape: Shape::new(rest).ok()?, ..piece.clone() }))
+                let shape = Shape::on(puzzle.grid(), rest).ok()?;
+                with_piece(index, Some(Piece { shape, ..piece.clone() }))
             }));
         }
     }
     // One blocked cell spoils every tiling, but the cells of a whole piece may not.
-    if puzzle.goal() == Goal::Tile && board.open_cells().count() <= MOST_CELLS_FOR_PLACEMENTS {
-        let turned = |piece: &Piece| forms(piece.shape.cells(), puzzle.moves(), board.is_solid());
-        for form in pieces.iter().flat_map(turned) {
-            for anchor in board.open_cells() {
-                let cells: Vec<Cell> = form.iter().map(|&cell| shifted(anchor, cell)).collect();
+    if puzzle.goal().needs_tiling() && board.open_cells().count() <= MOST_CELLS_FOR_PLACEMENTS {
+        for form in pieces.iter().flat_map(|piece| forms_of(puzzle, piece)) {
+            for cells in board.open_cells().filter_map(|anchor| laid(puzzle, &form, anchor)) {
+                let cells: Vec<Cell> = cells.collect();
                 if cells.iter().all(|&cell| board.is_open(cell)) {
                     cuts.push(Box::new(move || on_board(marked(board, &cells, Spot::Blocked))));
                 }

@@ -99,7 +99,12 @@ fn empty_board(pieces: &[Piece], solid: bool, goal: Goal, random: &mut Random) -
 }
 
 /// Sets a few open cells to `spot`, and under half of the values of `symmetry`, their images too.
-fn mark(board: &mut Board, spot: Spot, symmetry: usize, random: &mut Random) -> Result<()> {
+pub(super) fn mark(
+    board: &mut Board,
+    spot: Spot,
+    symmetry: usize,
+    random: &mut Random,
+) -> Result<()> {
     let cells: Vec<Cell> = board.cells().collect();
     let [_, bottom, right] = board.extent().map(|side| side as i32 - 1);
     for _ in 0..between(random, 1, cells.len().div_ceil(7)) {
@@ -120,7 +125,7 @@ fn mark(board: &mut Board, spot: Spot, symmetry: usize, random: &mut Random) -> 
 }
 
 /// A range that holds `count`.
-fn copies(count: u32, random: &mut Random) -> Copies {
+pub(super) fn copies(count: u32, random: &mut Random) -> Copies {
     let min = count.saturating_sub(1);
     random.pick(&[
         Copies::exactly(count),

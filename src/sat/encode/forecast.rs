@@ -26,6 +26,10 @@ pub(crate) fn forecast(
     else {
         return Ok(());
     };
+    // So may other rules, and other grids have other forms.
+    if !puzzle.has_plain_rules() {
+        return Ok(());
+    }
     let mut forms = Vec::new();
     for piece in puzzle.pieces().iter().filter(|piece| piece.copies.max != Some(0)) {
         let Some(own) = orientations(puzzle, piece, watch)? else { return Ok(()) };

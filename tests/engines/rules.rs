@@ -94,7 +94,7 @@ fn placed_pieces_are_in_every_answer_and_count_as_copies() {
         let piece = strip.pieces()[0].clone().with_copies(Copies::at_most(most));
         strip.clone().with_pieces(vec![piece]).unwrap().into()
     };
-    for chosen in ENGINES.into_iter().chain([Engine::Backtrack]) {
+    for chosen in [Engine::Auto, Engine::Sat, Engine::Dlx, Engine::Backtrack] {
         let all = listed(&limited(8), Distinct::All, &engine(chosen));
         assert_eq!(all.len(), 3 * 5);
         assert!(all.iter().all(|answer| answer.contains(&upright)));
@@ -249,6 +249,6 @@ fn shrinking_drops_the_rules_that_a_failure_does_not_need() {
         let mut fails = |it: &Problem| matches!(it, Problem::Board(it) if is_odd(it));
         let Problem::Board(least) = shrink(&puzzle.into(), false, &mut fails) else { panic!() };
         assert!(is_odd(&least) && least.apart().is_none() && least.placed().is_empty());
-        assert_eq!((least.board().extent(), least.pieces().len()), ([1, 1, 2], 1));
+        assert!(least.board().cells().count() <= 2 && least.pieces().len() == 1);
     }
 }

@@ -28,6 +28,7 @@ mod engine;
 pub mod export;
 pub mod input;
 mod lab;
+mod prover;
 mod puzzle;
 mod reduce;
 mod reference;

@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// A room uses only earlier ones.
 const ROOMS: &str = "support puzzle checker reference input render cover bound reduce sat engine \
-                     run export certificate lab cli";
+                     prover run export certificate lab cli";
 /// These use only the first two rooms, even in their tests.
 const WALLED: [&str; 2] = ["checker", "reference"];
 /// The first shows settings as flags, and the others run the program or an outside solver.

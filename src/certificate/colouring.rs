@@ -26,6 +26,10 @@ pub(super) fn describe(
     watch: &Watch,
 ) -> Option<Colouring> {
     let Problem::Board(puzzle) = problem else { return None };
+    // What a placement is worth there takes more than a caption to explain.
+    if puzzle.goal() == Goal::Fewest {
+        return None;
+    }
     let weighting = |proof| match proof {
         &RegionProof { argument: Argument::Weights(ref weighting), .. } => {
             Some((atlas.region(proof.region)?, weighting))

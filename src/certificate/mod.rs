@@ -1,4 +1,4 @@
-//! Certificates: a packing, and a proof of its bound that can be checked without any search.
+//! Certificates: a packing, and a proof of its bound that plain code can check.
 //!
 //! ```
 //! use polycover::{Limits, Problem, Puzzle, Settings, certificate, input};
@@ -13,10 +13,10 @@
 
 mod colouring;
 mod prove;
+mod refute;
 mod stopping;
 mod store;
 mod veripb;
-mod weights;
 
 pub use crate::checker::certificates::audit::{Audit, verify};
 pub use colouring::Colouring;
@@ -27,7 +27,7 @@ use self::prove::Prover;
 use self::stopping::Overtime;
 use self::store::Draft;
 use crate::checker::certificates::audit;
-use crate::checker::certificates::manifest::{Manifest, RegionProof, case_folder};
+use crate::checker::certificates::manifest::{Argument, Manifest, RegionProof, case_folder};
 use crate::checker::regions::atlas::Atlas;
 use crate::engine::{Proof, Settings, Shortcut};
 use crate::puzzle::{Goal, Problem, Status};
@@ -75,7 +75,11 @@ pub fn certify(
         let atlas = overtime.run(|watch| Atlas::new(problem, &watch.share(LISTING_SHARE)))?;
         let (draft, watch, notes) = (&draft, &watch, &mut notes);
         let mut prover = Prover { atlas: &atlas, draft, settings, watch, overtime, notes };
-        let (proofs, obstacle) = prover.prove(&solution, found.as_ref())?;
+        let (proofs, obstacle) = prover.prove(
+            &solution,
+            solution.bound().and_then(|it| problem.worth_for(it)),
+            found.as_ref(),
+        )?;
         Ok((Some(atlas), proofs, obstacle))
     };
     let (atlas, proofs, obstacle) = match (!is_self_evident).then(&mut prove) {
@@ -91,8 +95,6 @@ pub fn certify(
         proofs,
         notes.clone(),
     );
-    let (certified, status) = (manifest.upper_bound, manifest.status);
-    let is_by_weights = manifest.regions.iter().all(RegionProof::is_weights);
 
     let place = case_folder(folder, case);
     let earlier = audit::read_manifest(&place).map(|old| (old.is_for(problem), old.gap()));
@@ -116,6 +118,7 @@ pub fn certify(
         }
         draft.publish(&manifest)?;
         shortfall(
+            problem.goal(),
             &solution,
             &manifest,
             obstacle.as_deref().unwrap_or(if watch.ran_short() {
@@ -125,22 +128,35 @@ pub fn certify(
             }),
         )
     };
-    if status == Status::Infeasible && solution.status == Status::Unknown
-        || certified.is_some_and(|b| Some(b) < solution.upper_bound)
+    let is_tighter =
+        |proved: u64| solution.bound().is_some_and(|own| problem.goal().prefers(own, proved));
+    if manifest.status == Status::Infeasible && solution.status == Status::Unknown
+        || manifest.bound().is_some_and(is_tighter)
     {
-        solution.upper_bound = certified;
-        solution.status = status;
-        solution.proof = if is_by_weights { Proof::Cliques } else { Proof::Unsat };
+        (solution.upper_bound, solution.lower_bound) = (manifest.upper_bound, manifest.lower_bound);
+        let proofs = manifest.regions.iter().map(proof_of);
+        solution.proof = proofs.max_by_key(|proof| proof.trust()).unwrap_or(Proof::Cliques);
+        solution.status = manifest.status;
     }
     Ok(Certified { solution, shortfall, colouring, notes })
 }
 
-fn shortfall(solution: &Solution, manifest: &Manifest, why: &str) -> Option<String> {
+fn proof_of(region: &RegionProof) -> Proof {
+    match region.argument {
+        Argument::Weights(_) => Proof::Cliques,
+        Argument::Refutation { .. } => Proof::Unsat,
+        Argument::Sweep { .. } => Proof::Frontier,
+        Argument::Windows { .. } => Proof::Windows,
+        Argument::Search { .. } => Proof::Search,
+    }
+}
+
+fn shortfall(goal: Goal, solution: &Solution, manifest: &Manifest, why: &str) -> Option<String> {
     if solution.status == Status::Infeasible && manifest.status != Status::Infeasible {
         return Some(format!("that there is no solution is not certified: {why}"));
     }
-    match (solution.upper_bound?, manifest.upper_bound) {
-        (claimed, Some(proved)) if proved > claimed => {
+    match (solution.bound()?, manifest.bound()) {
+        (claimed, Some(proved)) if goal.prefers(proved, claimed) => {
             Some(format!("the bound {claimed} is not certified, only {proved}: {why}"))
         }
         (claimed, None) if manifest.status != Status::Infeasible => {

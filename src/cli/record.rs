@@ -46,6 +46,7 @@ pub struct Solved<'a> {
     engine: &'a str,
     proof: Proof,
     cross_check: CrossCheck,
+    bound_confirmed: bool,
     goal: Goal,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
@@ -69,6 +70,7 @@ impl<'a> Solved<'a> {
             engine: solution.engine,
             proof: solution.proof,
             cross_check: solution.cross_check,
+            bound_confirmed: solution.bound_confirmed,
             goal: problem.goal(),
             reason: solution.reason.as_deref(),
             extended,

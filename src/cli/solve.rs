@@ -51,7 +51,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             &limits,
             |case, limits| polycover::solve(&case.problem, &settings, limits),
             |case, solution| {
-                takes_its_word |= solution.proof == Proof::Solver;
+                takes_its_word |= solution.proof == Proof::Solver && !solution.bound_confirmed;
                 presenter.solution(case, &solution)?;
                 notes.after(case, Outcome::of_solution(&solution));
                 Ok(())

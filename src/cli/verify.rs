@@ -44,6 +44,8 @@ struct Record<'a> {
     status: Option<Status>,
     value: Option<u64>,
     upper_bound: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lower_bound: Option<u64>,
     checked: &'a [String],
     trusted: &'a [&'a str],
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -76,6 +78,7 @@ pub fn run(args: &Args) -> Result<Exit> {
                         (true, checked, &audit.trusted);
                     (record.status, record.value, record.upper_bound) =
                         (Some(*status), *value, *upper_bound);
+                    record.lower_bound = audit.lower_bound;
                     let checked =
                         if checked.is_empty() { "nothing".into() } else { checked.join("; ") };
                     format!("{}. Checked: {checked}", claim(audit, case.problem.goal()))
@@ -111,11 +114,17 @@ pub fn run(args: &Args) -> Result<Exit> {
 }
 
 fn claim(audit: &Audit, goal: Goal) -> String {
-    match (audit.status, audit.value, audit.upper_bound) {
+    match (audit.status, audit.value, audit.upper_bound.or(audit.lower_bound)) {
         (Status::Infeasible, ..) => "there is no solution".into(),
         (Status::Optimal, ..) if goal == Goal::Tile => "there is a solution".into(),
         (Status::Optimal, Some(value), _) => format!("{value} is optimal"),
-        (_, Some(value), Some(bound)) => format!("the optimum is in {value}..{bound}"),
+        (_, Some(value), Some(bound)) => {
+            format!("the optimum is in {}..{}", value.min(bound), value.max(bound))
+        }
+        (_, Some(value), None) if goal == Goal::Fewest => format!("the optimum is at most {value}"),
+        (_, None, Some(bound)) if goal == Goal::Fewest => {
+            format!("no tiling has fewer than {bound} pieces")
+        }
         (_, Some(value), None) => format!("the optimum is at least {value}"),
         (_, None, Some(bound)) => format!("nothing is worth more than {bound}"),
         _ => "nothing is claimed".into(),

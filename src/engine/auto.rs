@@ -1,5 +1,6 @@
 //! The default engine: varisat or the tilers first, and then whichever methods suit the cover, side by side.
 
+use super::both_ends::BothEnds;
 use super::census::{Census, Counted, Visit};
 use super::exact::dlx::{self, Dlx};
 use super::exact::frontier::Sweeper;
@@ -27,9 +28,6 @@ const GLANCE: Effort =
 /// others take that long to set up.
 const HEAD_START: Work = Work(300_000);
 const HEAD_START_PER_USE: usize = 100;
-/// A sweep over the whole cover is hopeless past these sizes.
-const MAX_SWEEP_WORDS: usize = 16;
-const MAX_SWEEP_OPTIONS: usize = 60_000;
 /// Where strips and sweeps apply, varisat adds nothing past this size.
 const MAX_SAT_OPTIONS: usize = 3_000;
 
@@ -80,12 +78,11 @@ fn optimise(task: Task) -> Result<()> {
     }
     watch.check()?;
     let Ok(claim) = watch.claim(cover.bytes(), "the engines") else { return Ok(()) };
-    let mut strips = Strips::new(task);
+    let mut strips = Strips::new(task).map(|strips| BothEnds::new(task, strips));
     let is_plain_packing =
         strips.is_some() && cover.cells == cover.items.len() && cover.demands_nothing();
-    let is_small = cover.option_count() <= MAX_SWEEP_OPTIONS;
-    let is_narrow = is_small
-        && Sweep::new(cover, &ledger.weights()).is_ok_and(|s| s.words() <= MAX_SWEEP_WORDS);
+    let is_small = cover.option_count() <= Sweep::MAX_OPTIONS;
+    let is_narrow = Sweep::is_narrow(cover, &ledger.weights());
     let mut bricks = Bricks::new(task);
     let lenient = Lenient::new(task);
     let mut filler = lenient.as_ref().and_then(|lenient| Filler::new(task, lenient));

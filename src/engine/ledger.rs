@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Stats;
+use super::evidence::Evidence;
 use super::heuristic::greedy::greedy;
 use crate::bound::Weights;
 use crate::cover::{Cover, Part};
@@ -10,7 +11,7 @@ use crate::engine::{Settings, Shortcut};
 use crate::support::{Cancel, Progress, Result, Watch, named_enum};
 
 named_enum! {
-    /// The argument behind a bound, from the simplest to the one that takes most trust.
+    /// The argument behind a bound.
     Proof, "proof" {
         /// No more fits into the open cells, or there are no more pieces.
         Area = "area",
@@ -28,6 +29,15 @@ named_enum! {
         Search = "search",
         /// An outside solver said so, and nothing has checked it.
         Solver = "solver",
+        /// Sweeps over bands of the board found how much each must waste.
+        Windows = "windows",
+    }
+}
+
+impl Proof {
+    /// Higher for an argument that takes more trust.
+    pub(crate) fn trust(self) -> usize {
+        if self == Self::Windows { Self::Frontier as usize } else { self as usize }
     }
 }
 
@@ -44,6 +54,8 @@ pub(crate) struct Standing {
     /// No solution is worth more. Negative when there is none.
     pub(crate) bound: i64,
     pub(crate) proof: Proof,
+    /// For the bound, where the weights or the name of its proof do not say all.
+    pub(crate) evidence: Option<Arc<Evidence>>,
     /// The weights with the least total so far.
     pub(crate) weights: Arc<Weights>,
     pub(crate) stats: Stats,
@@ -53,7 +65,14 @@ impl Standing {
     pub(crate) fn new(cover: &Cover) -> Self {
         let weights = Arc::new(Weights::area(cover));
         let bound = round_down(weights.bound(), cover.value_step());
-        Self { best: None, bound, proof: Proof::Area, weights, stats: Stats::default() }
+        Self {
+            best: None,
+            bound,
+            proof: Proof::Area,
+            evidence: None,
+            weights,
+            stats: Stats::default(),
+        }
     }
 
     pub(crate) fn of_parts(parts: &[Part], watch: &Watch) -> Result<Vec<Self>> {
@@ -67,7 +86,7 @@ impl Standing {
     /// Records that no solution is worth more than `bound`. All values are multiples of `step`.
     pub(crate) fn tighten(&mut self, bound: i64, step: i64, proof: Proof) {
         if round_down(bound, step) < self.bound {
-            (self.bound, self.proof) = (round_down(bound, step), proof);
+            (self.bound, self.proof, self.evidence) = (round_down(bound, step), proof, None);
         }
     }
 
@@ -163,6 +182,17 @@ impl Ledger {
         let mut standing = self.lock();
         if bound < standing.bound {
             standing.tighten(bound, self.step, proof);
+            self.announce(&standing);
+        }
+    }
+
+    /// The same with evidence, which is only made for a better bound.
+    pub(crate) fn prove(&self, bound: i64, evidence: impl FnOnce() -> Evidence) {
+        let mut standing = self.lock();
+        if round_down(bound, self.step) < standing.bound {
+            let evidence = evidence();
+            standing.tighten(bound, self.step, evidence.proof());
+            standing.evidence = Some(Arc::new(evidence));
             self.announce(&standing);
         }
     }

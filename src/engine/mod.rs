@@ -1,8 +1,10 @@
 //! The engines. Each works on a cover and writes what it finds into a [`Ledger`].
 
 mod auto;
+mod both_ends;
 mod census;
 mod classes;
+mod evidence;
 mod exact;
 mod heuristic;
 mod ledger;
@@ -17,6 +19,7 @@ mod stats;
 mod tilers;
 
 pub(crate) use census::{Census, Counted, Fraction, approximate};
+pub(crate) use evidence::Evidence;
 pub use ledger::Proof;
 pub(crate) use ledger::{Found, Standing};
 pub use method::Engine;
@@ -28,9 +31,13 @@ pub use stats::Stats;
 
 use std::sync::Arc;
 
+use self::exact::frontier::Sweeper;
 use self::exact::sat::Effort;
+use self::exact::sweep::Sweep;
+use self::exact::windows::Windows;
 use self::ledger::Ledger;
 use self::relax::Relaxer;
+use self::schedule::Job;
 use crate::bound::Weights;
 use crate::cover::Cover;
 pub use crate::reduce::Shortcut;
@@ -80,9 +87,39 @@ pub(crate) fn weigh(
     let mut relaxer = Relaxer::new(Task { cover, settings, ledger: &ledger, watch });
     while ledger.weights().bound() > enough
         && relaxer.can_go_on(Effort::FULL.lp_work)
-        && relaxer.round().is_ok()
-    {}
+        && let Ok(Some(work)) = relaxer.step(1)
+    {
+        watch.spend(work);
+    }
     ledger.weights()
+}
+
+/// Brings the bound down from that of `weights` to `goal` by sweeps alone, as far as `watch` and the
+/// memory allow. A value above the goal in the result belongs to a solution that was met on the way.
+pub(crate) fn sweep_down(
+    cover: &Cover,
+    weights: Weights,
+    goal: i64,
+    watch: &Watch,
+) -> Result<Standing> {
+    let mut standing = Standing::new(cover);
+    let value = goal.div_euclid(cover.value_step()) * cover.value_step();
+    standing.best = (value >= 0).then_some(Found { options: Vec::new(), value, finder: "start" });
+    let ledger = Ledger::new(cover, standing, &watch.map_progress(|_| None));
+    ledger.weigh(weights);
+    let (settings, watch) = (&Settings::default(), &watch.or_cancel(ledger.closing()));
+    let task = Task { cover, settings, ledger: &ledger, watch };
+    let mut windows = Windows::new(task);
+    let is_narrow = Sweep::is_narrow(cover, &ledger.weights());
+    let can_sweep = Sweep::supports(cover).is_ok() && (is_narrow || windows.is_none());
+    let mut sweeper = can_sweep.then(|| Sweeper::proving(task));
+    let mut jobs: Vec<(&mut dyn Job, f64)> = Vec::new();
+    jobs.extend(sweeper.as_mut().map(|sweeper| (sweeper as &mut dyn Job, 2.0)));
+    jobs.extend(windows.as_mut().map(|windows| (windows as &mut dyn Job, 1.0)));
+    match schedule::run(jobs, watch) {
+        Ok(()) | Err(Error::Stopped) => Ok(ledger.into_standing()),
+        Err(error) => Err(error),
+    }
 }
 
 /// The formula whose models are the solutions worth `floor`, with the relaxation's weights if they

@@ -22,7 +22,7 @@ pub use model::{Item, Model};
 pub use resume::{Shard, Share};
 pub use solution::{CrossCheck, Solution};
 pub use solve::solve;
-pub(crate) use solve::{Weighed, solve_with_weights, solve_within};
+pub(crate) use solve::{solve_with_weights, solve_within};
 pub use state::State;
 
 use crate::support::{Error, Result};

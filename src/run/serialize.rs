@@ -66,6 +66,7 @@ record!(Solution, |solution| {
     engine: solution.engine,
     proof: solution.proof,
     cross_check: solution.cross_check,
+    bound_confirmed: solution.bound_confirmed,
     lacked_memory: solution.lacked_memory,
     stats: solution.stats,
     [lower_bound]: solution.lower_bound,
@@ -128,6 +129,7 @@ record!(Audit, |audit| {
     upper_bound: audit.upper_bound,
     checked: audit.checked,
     trusted: audit.trusted,
+    [lower_bound]: audit.lower_bound,
 });
 
 /// Written a piece at a time: a list of all of them would be many times the size of its text.

@@ -40,6 +40,9 @@ pub struct Solution {
     pub reason: Option<String>,
     /// What the reference made of the result.
     pub cross_check: CrossCheck,
+    /// Whether the checker, which shares no code with the engines, proved the optimum or the lack of
+    /// a solution again. It tries briefly, and only on small problems.
+    pub bound_confirmed: bool,
     /// The reference's answer, if it has one and disagrees.
     pub reference_packing: Option<Verified>,
     /// Whether it is unfinished, and was stopped or held back by the memory limit.
@@ -83,6 +86,7 @@ impl Solution {
             proof,
             reason: None,
             cross_check: CrossCheck::Skipped,
+            bound_confirmed: false,
             reference_packing: None,
             lacked_memory: false,
             stats: Stats::default(),

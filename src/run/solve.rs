@@ -1,17 +1,17 @@
 //! Solving: the best answer of the engines or the reference, verified and cross-checked.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use super::prelude::{Optima, Prelude, Purpose, prelude};
 use super::query::Query;
 use super::{CrossCheck, Solution};
-use crate::bound::Weights;
+
 use crate::checker::Verified;
-use crate::cover::Part;
+
 use crate::engine::{Engine, Method, Proof, Settings, Stats};
+use crate::prover::{Weighed, confirm};
 use crate::puzzle::{Goal, Placement, Problem};
-use crate::reduce::{Reduction, Shortcut, obstruction};
+use crate::reduce::{Shortcut, obstruction};
 use crate::reference;
 use crate::support::{Error, Limits, Result, Watch};
 
@@ -45,12 +45,6 @@ pub(crate) fn solve_within(
     solve_with_weights(problem, settings, watch).map(|(solution, _)| solution)
 }
 
-/// The weights that the engines found for each part of a packing, for a certificate to start from.
-pub(crate) struct Weighed {
-    pub(crate) whole: Reduction,
-    pub(crate) parts: Vec<(Part, Arc<Weights>)>,
-}
-
 pub(crate) fn solve_with_weights(
     problem: &Problem,
     settings: &Settings,
@@ -74,6 +68,16 @@ pub(super) fn answer(query: Query) -> Result<(Solution, Option<Weighed>)> {
     solution.lacked_memory = !solution.status.is_final() && query.watch.ran_short();
     if query.settings.cross_check && engine != Engine::Backtrack && solution.status.is_final() {
         cross_check(query, &mut solution)?;
+        // The checker knows only the problem, and a tiling needs no bound.
+        let has_bound = solution.packing.is_none() || query.problem.goal() != Goal::Tile;
+        if has_bound
+            && query.added.stated.is_empty()
+            && solution.cross_check != CrossCheck::Disagreed
+        {
+            let packing = solution.packing.as_ref();
+            solution.bound_confirmed =
+                confirm(query.problem, packing, weighed.as_ref(), query.watch)?;
+        }
     }
     Ok((solution, weighed))
 }
@@ -157,7 +161,7 @@ fn by_engines(query: Query, method: &dyn Method) -> Result<Claim> {
     claim.bound = Some(optima.bound() as u64);
     let Optima { whole, parts, standings, settled, reason } = *optima;
     for standing in &standings {
-        claim.proof = std::cmp::max_by_key(claim.proof, standing.proof, |&proof| proof as u8);
+        claim.proof = std::cmp::max_by_key(claim.proof, standing.proof, |proof| proof.trust());
     }
     claim.reason = reason.filter(|_| claim.proof == Proof::Reason);
     let found: Option<Vec<_>> = standings.iter().map(|standing| standing.best.as_ref()).collect();

@@ -1,4 +1,4 @@
-//! Checks a certificate against a problem. It takes no search and no outside program.
+//! Checks a certificate against a problem. It takes no outside program.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
@@ -13,6 +13,9 @@ use super::packing::Packing;
 use crate::checker::proofs::dimacs::compare;
 use crate::checker::proofs::formula::formula;
 use crate::checker::proofs::refutation::check_refutation;
+use crate::checker::proofs::search::search;
+use crate::checker::proofs::sweep::{sweep, windows};
+use crate::checker::proofs::weighting::value_step;
 use crate::checker::regions::atlas::Atlas;
 use crate::checker::regions::listing::Region;
 use crate::checker::{Verified, verify_answer};
@@ -30,6 +33,8 @@ pub struct Audit {
     pub value: Option<u64>,
     /// The bound that it proves.
     pub upper_bound: Option<u64>,
+    /// In its place for the fewest pieces: how many it proves to be needed.
+    pub lower_bound: Option<u64>,
     /// What was checked, as phrases.
     pub checked: Vec<String>,
     /// What the result still rests on, likewise.
@@ -43,6 +48,9 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
     if !manifest.is_for(problem) {
         let cause = "is for another problem, or does not state this one in the canonical form";
         return Err(Error::Rejected(format!("the certificate {cause}")));
+    }
+    if manifest.polycover_certificate < manifest.needed_version(problem) {
+        return Err(Error::Rejected("it holds more than a certificate of format 1 can".into()));
     }
     watch.check()?;
     let packing = match manifest.pieces.take() {
@@ -64,6 +72,7 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
     let atlas = manifest.needs_atlas(problem).then(|| Atlas::new(problem, &watch)).transpose()?;
     let atlas = atlas.as_ref();
     let (mut weighed, mut cliques, mut refuted, mut steps) = (0, 0, 0, 0);
+    let (mut swept, mut windowed, mut searched) = (0, 0, 0);
     for proof in &manifest.regions {
         let blame = |error: Error| Error::Rejected(format!("region {}: {error}", proof.region));
         let region = atlas
@@ -79,6 +88,9 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
                 (weighed, cliques) = (weighed + 1, cliques + weighting.cliques.len())
             }
             Argument::Refutation { .. } => (refuted, steps) = (refuted + 1, steps + own_steps),
+            Argument::Sweep { .. } => swept += 1,
+            Argument::Windows { .. } => windowed += 1,
+            Argument::Search { .. } => searched += 1,
         }
     }
     let regions =
@@ -98,15 +110,27 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
         ]);
     }
 
-    let (status, upper_bound) = conclusion(problem, value, atlas, &manifest.regions);
-    if (status, upper_bound) != (manifest.status, manifest.upper_bound) {
-        let (claim, bound) = (manifest.status, number(manifest.upper_bound));
+    let replays = [
+        (swept, "a sweep", "the verifier's sweep"),
+        (windowed, "sweeps over windows", "the verifier's sweep"),
+        (searched, "a search", "the verifier's search"),
+    ];
+    for (count, what, code) in replays.into_iter().filter(|&(count, ..)| count > 0) {
+        checked.push(format!("{what} in {}", regions(count)));
+        trusted.push(code);
+    }
+    trusted.dedup();
+
+    let (status, bounds @ [upper_bound, lower_bound]) =
+        conclusion(problem, value, atlas, &manifest.regions);
+    if (status, bounds) != (manifest.status, [manifest.upper_bound, manifest.lower_bound]) {
+        let (claim, bound) = (manifest.status, number(manifest.bound()));
         return Err(Error::Rejected(format!(
             "it claims `{claim}` with the bound {bound}, but its proofs give `{status}` with {}",
-            number(upper_bound)
+            number(upper_bound.or(lower_bound))
         )));
     }
-    Ok(Audit { status, value, upper_bound, checked, trusted })
+    Ok(Audit { status, value, upper_bound, lower_bound, checked, trusted })
 }
 
 fn number(value: Option<u64>) -> String {
@@ -150,7 +174,7 @@ fn read_manifest_within(folder: &Path, watch: &Watch) -> Result<Manifest<'static
     };
     let versioned: Versioned = serde_json::from_reader(stream()).map_err(blame)?;
     match versioned.polycover_certificate {
-        manifest::VERSION => serde_json::from_reader(stream()).map_err(blame),
+        1..=manifest::VERSION => serde_json::from_reader(stream()).map_err(blame),
         version => {
             Err(unreadable(&path, format_args!("version {version} needs a newer polycover")))
         }
@@ -160,7 +184,21 @@ fn read_manifest_within(folder: &Path, watch: &Watch) -> Result<Manifest<'static
 /// Returns the steps of the refutation, if there is one.
 fn check_region(region: &Region, proof: &RegionProof, folder: &Path, watch: &Watch) -> Result<u64> {
     watch.check()?;
+    let below = |target: i64, is_ruled_out: bool, what: &str| {
+        let step = i128::from(value_step(region));
+        let fault = || Error::Rejected(format!("the {what} does not rule out the worth {target}"));
+        is_ruled_out.then_some((i128::from(target) - 1).div_euclid(step) * step).ok_or_else(fault)
+    };
     let (proved, steps) = match &proof.argument {
+        Argument::Sweep { target, order, ahead, weighting } => {
+            (below(*target, sweep(region, weighting, (order, ahead), *target, watch)?, "sweep")?, 0)
+        }
+        Argument::Windows { windows: all, weighting } => {
+            (windows(region, weighting, all, watch)?, 0)
+        }
+        Argument::Search { target, weighting } => {
+            (below(*target, search(region, weighting, *target, watch)?, "search")?, 0)
+        }
         Argument::Weights(weighting) => (weighting.check(region, watch)?.bound, 0),
         Argument::Refutation { target, budgets } => {
             let [formula_path, refutation_path] =

@@ -8,11 +8,13 @@ use super::packing::Packing;
 use super::statement::statement;
 use crate::checker::Verified;
 use crate::checker::proofs::formula::Budget;
+use crate::checker::proofs::sweep::{Ahead, Window};
 use crate::checker::proofs::weighting::Weighting;
 use crate::checker::regions::atlas::Atlas;
 use crate::puzzle::{Goal, Problem, Status};
 
-pub(crate) const VERSION: u32 = 1;
+/// The newest format. A certificate that needs nothing of it is written in the first.
+pub(crate) const VERSION: u32 = 2;
 pub(crate) const FILE_NAME: &str = "manifest.json";
 
 #[derive(Serialize, Deserialize)]
@@ -24,6 +26,9 @@ pub(crate) struct Manifest<'a> {
     pub(crate) status: Status,
     pub(crate) value: Option<u64>,
     pub(crate) upper_bound: Option<u64>,
+    /// In its place, for the fewest pieces.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) lower_bound: Option<u64>,
     /// The problem's [`statement`], to the letter.
     pub(crate) problem: String,
     pub(crate) pieces: Option<Packing<'a>>,
@@ -53,6 +58,24 @@ pub(crate) enum Argument {
         target: i64,
         budgets: Vec<Budget>,
     },
+    /// A sweep over the cells in `order` meets no solution worth `target`.
+    Sweep {
+        target: i64,
+        order: Vec<u32>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        ahead: Vec<Ahead>,
+        weighting: Weighting,
+    },
+    /// What the windows waste comes off the weights' total.
+    Windows {
+        windows: Vec<Window>,
+        weighting: Weighting,
+    },
+    /// A search meets no solution worth `target`.
+    Search {
+        target: i64,
+        weighting: Weighting,
+    },
 }
 
 impl RegionProof {
@@ -75,15 +98,29 @@ impl<'a> Manifest<'a> {
         self.problem == statement(problem)
     }
 
+    /// No answer has a better value.
+    pub(crate) fn bound(&self) -> Option<u64> {
+        self.upper_bound.or(self.lower_bound)
+    }
+
+    /// The first format that can hold it.
+    pub(crate) fn needed_version(&self, problem: &Problem) -> u32 {
+        let is_old = |proof: &RegionProof| {
+            matches!(proof.argument, Argument::Weights(_) | Argument::Refutation { .. })
+        };
+        let has_new_rules = matches!(problem, Problem::Board(puzzle) if !puzzle.has_plain_rules());
+        if has_new_rules || !self.regions.iter().all(is_old) { 2 } else { 1 }
+    }
+
     /// How much of the question it leaves open. Less is better.
     pub(crate) fn gap(&self) -> (bool, u64) {
-        let open = self.upper_bound.unwrap_or(u64::MAX).saturating_sub(self.value.unwrap_or(0));
+        let open = self.bound().unwrap_or(u64::MAX).abs_diff(self.value.unwrap_or(0));
         if self.status.is_final() { (false, 0) } else { (self.value.is_none(), open) }
     }
 
     /// Whether its claim rests on the list of regions, which is costly to make for a large board.
     pub(crate) fn needs_atlas(&self, problem: &Problem) -> bool {
-        !self.regions.is_empty() || self.upper_bound.is_some() && problem.goal() != Goal::Tile
+        !self.regions.is_empty() || self.bound().is_some() && problem.goal() != Goal::Tile
     }
 
     pub(crate) fn new(
@@ -95,33 +132,35 @@ impl<'a> Manifest<'a> {
         notes: Vec<String>,
     ) -> Self {
         let value = packing.map(Verified::value);
-        let (status, upper_bound) = conclusion(problem, value, atlas, &regions);
-        Self {
+        let (status, [upper_bound, lower_bound]) = conclusion(problem, value, atlas, &regions);
+        let manifest = Self {
             polycover_certificate: VERSION,
             version: env!("CARGO_PKG_VERSION").into(),
             case,
             status,
             value,
             upper_bound,
+            lower_bound,
             problem: statement(problem),
             pieces: packing.map(|packing| Packing::Found(problem, packing)),
             regions,
             notes,
-        }
+        };
+        Self { polycover_certificate: manifest.needed_version(problem), ..manifest }
     }
 }
 
-/// The status and upper bound that follow from a packing's value and the regions' bounds. Without
+/// The status and the upper and lower bound that follow from a packing's value and the regions' bounds. Without
 /// an atlas nothing is known of the regions.
 pub(crate) fn conclusion(
     problem: &Problem,
     value: Option<u64>,
     atlas: Option<&Atlas>,
     proofs: &[RegionProof],
-) -> (Status, Option<u64>) {
+) -> (Status, [Option<u64>; 2]) {
     let is_hopeless = |proof: &RegionProof| Some(proof.bound < atlas?.region(proof.region)?.floor);
     if proofs.iter().any(|proof| is_hopeless(proof) == Some(true)) {
-        return (Status::Infeasible, None);
+        return (Status::Infeasible, [None; 2]);
     }
     let numbers = || proofs.iter().map(|proof| proof.region);
     let covers_all = atlas.is_some_and(|atlas| numbers().eq(1..=atlas.regions.len()));
@@ -129,12 +168,14 @@ pub(crate) fn conclusion(
         Goal::Tile => value,
         // No bound is negative here, and a sum that saturates is still above every value.
         _ => covers_all.then(|| {
-            proofs.iter().fold(0_u64, |sum, proof| sum.saturating_add(proof.bound.unsigned_abs()))
+            let bounds = proofs.iter().map(|proof| proof.bound.unsigned_abs());
+            problem.value_for(bounds.fold(0, u64::saturating_add))
         }),
     };
-    match value {
-        None => (Status::Unknown, bound),
-        Some(_) if value == bound => (Status::Optimal, bound),
-        Some(_) => (Status::Feasible, bound),
-    }
+    let status = match value {
+        None => Status::Unknown,
+        Some(_) if value == bound => Status::Optimal,
+        Some(_) => Status::Feasible,
+    };
+    (status, if problem.goal() == Goal::Fewest { [None, bound] } else { [bound, None] })
 }

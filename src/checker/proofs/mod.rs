@@ -1,11 +1,15 @@
-//! The two arguments for a region's bound: weights, and the refutation of a formula.
+//! The arguments for a region's bound: weights, a refutation, a sweep, windows and a search.
 
 pub(crate) mod clauses;
 mod counter;
+mod course;
 pub(super) mod dimacs;
 mod drat;
 pub(crate) mod formula;
 mod judge;
 mod propagator;
 pub(crate) mod refutation;
+mod replay;
+pub(crate) mod search;
+pub(crate) mod sweep;
 pub(crate) mod weighting;

@@ -81,8 +81,7 @@ impl Weighting {
             let (name, weight) = (describe(region, light), needed + excess[light]);
             return refuse(format!("{name} weighs {weight}, less than the {needed} that it must"));
         }
-        let step =
-            i128::from(region.placements.iter().fold(0, |step: u32, p| step.gcd(&p.value)).max(1));
+        let step = i128::from(value_step(region));
         let bound = total.div_euclid(i128::from(self.scale) * step) * step;
         Ok(Balance { total, excess, bound, step })
     }
@@ -116,6 +115,11 @@ impl Clique {
         }
         Ok(None)
     }
+}
+
+/// Every solution's worth in the region is a multiple of this positive number.
+pub(crate) fn value_step(region: &Region) -> i64 {
+    region.placements.iter().fold(0, |step: u32, listed| step.gcd(&listed.value)).max(1).into()
 }
 
 pub(crate) fn describe(region: &Region, placement: usize) -> String {

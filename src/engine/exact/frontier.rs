@@ -4,22 +4,26 @@
 //! beam looks for better packings meanwhile.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::bound::Weights;
 use crate::cover::{Cover, Cutter, Scan};
 use crate::engine::census::{Census, Counted, Visit};
 use crate::engine::exact::sweep::{Outcome, Request, Sweep};
+use crate::engine::exact::windows::windows_ahead;
 use crate::engine::relax::Relaxer;
 use crate::engine::schedule::{self, Job};
-use crate::engine::{Engine, Method, Proof, Task};
+use crate::engine::{Engine, Evidence, Method, Task};
 use crate::support::{Error, Result, Work};
 
 const FIRST_WIDTH: usize = 64;
 const GROWTH: usize = 4;
 /// At these widths every scan is tried. Past them, only the one that got furthest.
 const SCOUTING_WIDTHS: RangeInclusive<usize> = 4000..=20_000;
+
+/// Past them too, a sweep first learns what the last rows waste, from sweeps this much narrower.
+const AHEAD_NARROWER: usize = 16;
 
 pub(crate) struct Frontier;
 
@@ -68,6 +72,8 @@ pub(crate) struct Sweeper<'a> {
     stride: i64,
     steps: usize,
     is_exhausted: bool,
+    /// It looks for no packings, and takes no shortcut that the checker lacks.
+    only_proves: bool,
 }
 
 impl<'a> Sweeper<'a> {
@@ -79,7 +85,12 @@ impl<'a> Sweeper<'a> {
             stride: 1,
             steps: 0,
             is_exhausted: false,
+            only_proves: false,
         }
+    }
+
+    pub(crate) fn proving(task: Task<'a>) -> Self {
+        Self { only_proves: true, ..Self::new(task) }
     }
 
     /// Runs one sweep and enters its results. The width is cut to the memory cap.
@@ -92,14 +103,26 @@ impl<'a> Sweeper<'a> {
             let (options, items) = (0..cover.option_count() as u32, 0..cover.items.len() as u32);
             let part = cutter.cut(options.collect(), items, |_| Some(scan))?;
             let weights = weights.on_part(&part, &mut cutter, &weights.cliques_of_options());
-            Ok::<_, Error>((part, weights))
+            Ok::<_, Error>((part, Arc::new(weights)))
         });
         let turned = turned.transpose()?;
-        let (own, weights): (&Cover, &Weights) =
-            turned.as_ref().map_or((cover, &weights), |(p, w)| (&p.cover, w));
+        let (own, weights) = turned.as_ref().map_or((cover, &weights), |(p, w)| (&p.cover, w));
         let sweep = Sweep::new(own, weights)?;
         self.is_exhausted = request.only_complete && request.width >= sweep.max_width(watch);
         request.width = request.width.min(sweep.max_width(watch));
+        let (ahead, ahead_work) = match request.only_complete && self.width > *SCOUTING_WIDTHS.end()
+        {
+            true => {
+                let scan = scan.unwrap_or(Scan::narrow(cover.extent()));
+                let width = request.width / AHEAD_NARROWER;
+                windows_ahead((own, weights), scan, width, request.target, watch)?
+            }
+            false => (Vec::new(), Work(0)),
+        };
+        let anchored = if ahead.is_empty() { Vec::new() } else { own.anchored() };
+        let sure = ahead.iter().map(|rest| (anchored[rest.from as usize].start, rest.waste()));
+        let request =
+            Request { ahead: &Vec::from_iter(sure), is_plain: self.only_proves, ..request };
         let Outcome { best, bound, work, reached } = sweep.pack(request, watch)?;
         if self.is_exhausted && reached < 1.0 {
             watch.note_shortage();
@@ -110,11 +133,17 @@ impl<'a> Sweeper<'a> {
                 .map_or_else(|| best.clone(), |(part, _)| part.lift(&best).collect());
             ledger.offer(cover, options, "frontier");
         }
-        ledger.tighten(bound, Proof::Frontier);
+        let numbering =
+            || turned.as_ref().map(|(part, _)| [part.items.clone(), part.options.clone()]);
+        ledger.prove(bound, || Evidence::Sweep {
+            weights: Arc::clone(weights),
+            ahead,
+            numbering: numbering(),
+        });
         Ok(Outcome {
             best: None,
             bound,
-            work: work + Work(4 * cover.option_count() as u64),
+            work: work + ahead_work + Work(4 * cover.option_count() as u64),
             reached,
         })
     }
@@ -123,8 +152,7 @@ impl<'a> Sweeper<'a> {
         let scan = self.scans[self.steps / 2 % self.scans.len()].0;
         // Wide beams gain little, so this one grows more slowly than the complete sweeps.
         let width = (self.width / 8).min(16 * self.width.isqrt());
-        let request =
-            Request { target, width, only_complete: false, guide: None, seed: self.steps as u64 };
+        let request = Request { target, width, seed: self.steps as u64, ..Request::default() };
         Ok(self.sweep(scan, request)?.work)
     }
 
@@ -132,7 +160,7 @@ impl<'a> Sweeper<'a> {
         let target = lowest
             .max(highest.saturating_sub((self.stride - 1).saturating_mul(self.task.ledger.step())));
         let request =
-            Request { target, width: self.width, only_complete: true, guide: None, seed: 0 };
+            Request { target, width: self.width, only_complete: true, ..Request::default() };
         let is_scouting = SCOUTING_WIDTHS.contains(&self.width);
         if is_scouting && self.scans.len() == 1 {
             self.scans
@@ -173,7 +201,7 @@ impl Job for Sweeper<'_> {
         };
         self.steps += 1;
         match self.steps % 2 {
-            1 => self.look_for_packing(lowest).map(Some),
+            1 if !self.only_proves => self.look_for_packing(lowest).map(Some),
             _ => self.lower_bound(lowest, highest).map(Some),
         }
     }

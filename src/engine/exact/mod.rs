@@ -8,3 +8,4 @@ pub(super) mod optimiser;
 pub(super) mod sat;
 pub(super) mod sweep;
 pub(super) mod trivial;
+pub(super) mod windows;

@@ -213,7 +213,7 @@ impl Pass<'_> {
         guide.sort_unstable();
         let target = part.cover.value_of(&guide);
         let request =
-            Request { target, width: self.beam, only_complete: false, guide: Some(&guide), seed };
+            Request { target, width: self.beam, guide: Some(&guide), seed, ..Request::default() };
         let outcome = Sweep::new(&part.cover, &weights)?.pack(request, self.watch)?;
         work.fetch_add(outcome.work.0, Ordering::Relaxed);
         Ok(outcome.best.map(|best| part.lift(&best).collect()))

@@ -4,10 +4,10 @@
 
 use std::ops::Range;
 
-use super::Sweep;
 use super::bits::Bits;
 use super::tallies::Tallies;
 use super::trail::NONE;
+use super::{Charge, Sweep};
 
 /// All that the future of a partial packing depends on.
 pub(super) struct State<B> {
@@ -22,6 +22,7 @@ struct Risk<B> {
     hit: B,
     rest: B,
     waste: i64,
+    opens: u32,
 }
 
 pub(super) struct Choice<'a, B> {
@@ -38,7 +39,7 @@ pub(super) struct Choices<'a, B> {
     /// The option at bit 0.
     start: usize,
     /// The charges that lie within the window, each with its options there.
-    in_window: Vec<(B, i64)>,
+    in_window: Vec<(B, &'a Charge<'a>)>,
     next_charge: usize,
     pub(super) choices: Vec<Choice<'a, B>>,
     risks: Vec<Risk<B>>,
@@ -60,7 +61,7 @@ impl<'a, B: Bits> Choices<'a, B> {
     /// its frontiers block the options in `ever`, and all of them those in `always`.
     #[inline(always)]
     pub(super) fn prepare(&mut self, start: usize, (ever, always): (B, B)) {
-        let Sweep { cover, weights, charges, layer_of, reach, .. } = self.sweep;
+        let Sweep { cover, charges, layer_of, reach, .. } = self.sweep;
         let zero = B::zero(self.sweep.words());
         let passed = start - std::mem::replace(&mut self.start, start);
         self.in_window.retain_mut(|(options, _)| {
@@ -70,7 +71,7 @@ impl<'a, B: Bits> Choices<'a, B> {
         while let Some(charge) = charges.get(self.next_charge)
             && charge.options.last().is_none_or(|&last| (last as usize) < start + reach)
         {
-            self.in_window.push((self.bits(zero.clone(), charge.options), charge.waste));
+            self.in_window.push((self.bits(zero.clone(), charge.options), charge));
             self.next_charge += 1;
         }
 
@@ -86,18 +87,19 @@ impl<'a, B: Bits> Choices<'a, B> {
                 (cells, tallies) = cover.split(option);
                 blocks =
                     cells.iter().fold(blocks, |bits, &cell| self.bits(bits, &cover.users()[cell]));
-                excess = weights.excess()[option as usize];
+                excess = self.sweep.excess[option as usize];
             }
             let first_risk = self.risks.len();
             let closable = blocks.combined(&ever, |a, b| a | b);
             let newly = blocks.combined(&always, |a, b| a & !b);
-            for (options, waste) in &self.in_window {
+            for (options, charge) in &self.in_window {
                 let is_used = bit.is_some_and(|bit| options.has(bit));
                 if options.is_within(&closable) && options.meets(&newly) && !is_used {
                     self.risks.push(Risk {
                         hit: options.combined(&blocks, |a, b| a & b),
                         rest: options.combined(&blocks, |a, b| a & !b),
-                        waste: *waste,
+                        waste: charge.waste,
+                        opens: charge.opens,
                     });
                 }
             }
@@ -115,16 +117,30 @@ impl<'a, B: Bits> Choices<'a, B> {
         counters: &Tallies,
         budget: i64,
     ) -> Option<(State<B>, usize)> {
+        self.step(parent, choice, 0, budget, || counters.add(parent.tallies, choice.tallies))
+    }
+
+    /// The same without the charges that open before the option `born`, and with any `tallies`.
+    #[inline(always)]
+    pub(super) fn step(
+        &self,
+        parent: &State<B>,
+        choice: &Choice<B>,
+        born: u32,
+        budget: i64,
+        tallies: impl FnOnce() -> Option<u64>,
+    ) -> Option<(State<B>, usize)> {
         let mut waste = parent.waste + choice.excess;
         let is_blocked =
             choice.option != NONE && parent.blocked.has(choice.option as usize - self.start);
         if is_blocked || waste > budget {
             return None;
         }
-        let tallies = counters.add(parent.tallies, choice.tallies)?;
+        let tallies = tallies()?;
         for risk in &self.risks[choice.risks.clone()] {
-            let is_due =
-                risk.rest.is_within(&parent.blocked) & !risk.hit.is_within(&parent.blocked);
+            let is_due = risk.rest.is_within(&parent.blocked)
+                & !risk.hit.is_within(&parent.blocked)
+                & (risk.opens >= born);
             waste = waste.saturating_add(risk.waste & -i64::from(is_due));
         }
         if waste > budget {

@@ -12,6 +12,7 @@ mod bits;
 mod choices;
 mod count;
 mod layer;
+mod relaxed;
 mod run;
 mod table;
 mod tallies;
@@ -22,6 +23,7 @@ use num_bigint::BigUint;
 use self::bits::Bits;
 use self::choices::State;
 use self::count::count;
+pub(crate) use self::relaxed::{Floor, Prices, first_rivals, opening};
 use self::run::run;
 use self::tallies::Tallies;
 use crate::bound::Weights;
@@ -44,8 +46,9 @@ macro_rules! sized {
         }
     };
 }
+use sized;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Request<'a> {
     /// Only solutions worth this much are looked for.
     pub(crate) target: i64,
@@ -57,6 +60,10 @@ pub(crate) struct Request<'a> {
     pub(crate) guide: Option<&'a [u32]>,
     /// Breaks ties.
     pub(crate) seed: u64,
+    /// Options in ascending order, each with the waste that is sure to follow from there on.
+    pub(crate) ahead: &'a [(u32, i64)],
+    /// Keep every order of pieces that fit the same places, as the checker does.
+    pub(crate) is_plain: bool,
 }
 
 pub(crate) struct Outcome<T> {
@@ -74,11 +81,14 @@ pub(crate) struct Outcome<T> {
 struct Charge<'a> {
     options: &'a [u32],
     waste: i64,
+    /// No choice before this option can settle it. Only a relaxed sweep works that out.
+    opens: u32,
 }
 
 pub(crate) struct Sweep<'a> {
     cover: &'a Cover,
     weights: &'a Weights,
+    excess: &'a [i64],
     tallies: Tallies,
     /// By last option.
     charges: Vec<Charge<'a>>,
@@ -91,6 +101,9 @@ pub(crate) struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
+    pub(crate) const MAX_OPTIONS: usize = 60_000;
+    const MAX_WORDS: usize = 16;
+
     /// Refuses a cover that no sweep can express.
     pub(crate) fn supports(cover: &Cover) -> Result<()> {
         Self::tallies(cover).map(drop)
@@ -108,26 +121,41 @@ impl<'a> Sweep<'a> {
     }
 
     pub(crate) fn new(cover: &'a Cover, weights: &'a Weights) -> Result<Self> {
-        let tallies = Self::tallies(cover)?;
+        let forbidden = weights.total().max(0) + 1;
+        let cells = cover.users().iter().zip(&cover.items).zip(weights.items()).take(cover.cells);
+        let cells =
+            cells.map(|((options, item), &y)| (options, if item.min > 0 { forbidden } else { y }));
+        let sweep =
+            Self::charging(cover, weights, weights.excess(), cells.chain(weights.cliques()));
+        Ok(Self { tallies: Self::tallies(cover)?, ..sweep })
+    }
+
+    /// A sweep that tracks no tallies.
+    fn charging(
+        cover: &'a Cover,
+        weights: &'a Weights,
+        excess: &'a [i64],
+        charges: impl Iterator<Item = (&'a [u32], i64)>,
+    ) -> Self {
         let mut layer_of = vec![0; cover.option_count()];
         for layer in cover.anchored() {
             layer_of[layer.start as usize..layer.end as usize].fill(layer.start);
         }
-        let cells = cover.users().iter().zip(&cover.items).zip(weights.items()).take(cover.cells);
         let span = |options: &[u32]| Some(options.last()? + 1 - layer_of[options[0] as usize]);
-        let reach = cells.clone().filter_map(|((options, _), _)| span(options)).max().unwrap_or(1);
-
-        let forbidden = weights.total().max(0) + 1;
-        let cells =
-            cells.map(|((options, item), &y)| (options, if item.min > 0 { forbidden } else { y }));
-        let mut charges: Vec<Charge> = (cells.chain(weights.cliques()))
-            .filter(|&(_, waste)| waste > 0)
-            .map(|(options, waste)| Charge { options, waste })
+        let reach = cover.users().iter().take(cover.cells).filter_map(span).max().unwrap_or(1);
+        let mut charges: Vec<Charge> = (charges.filter(|&(_, waste)| waste > 0))
+            .map(|(options, waste)| Charge { options, waste, opens: 0 })
             .collect();
         charges.sort_by_key(|charge| charge.options.last());
-        let reach = reach as usize;
+        let (reach, tallies) = (reach as usize, Tallies::default());
         let check_stride = reach.div_ceil(64).next_power_of_two().pow(2).min(4096);
-        Ok(Self { cover, weights, tallies, charges, layer_of, reach, check_stride })
+        Self { cover, weights, excess, tallies, charges, layer_of, reach, check_stride }
+    }
+
+    /// Whether a sweep over the whole cover has any hope.
+    pub(crate) fn is_narrow(cover: &Cover, weights: &Weights) -> bool {
+        cover.option_count() <= Self::MAX_OPTIONS
+            && Sweep::new(cover, weights).is_ok_and(|sweep| sweep.words() <= Self::MAX_WORDS)
     }
 
     pub(crate) fn words(&self) -> usize {
@@ -142,7 +170,7 @@ impl<'a> Sweep<'a> {
     /// The best solution that the sweep finds. [`Error::TooLarge`] if it outgrows its memory.
     pub(crate) fn pack(&self, request: Request, watch: &Watch) -> Result<Outcome<Vec<u32>>> {
         // A guide need not use interchangeable pieces in their order.
-        let tallies = if request.guide.is_some() {
+        let tallies = if request.guide.is_some() || request.is_plain {
             self.tallies.clone()
         } else {
             self.tallies.in_order(self.cover)

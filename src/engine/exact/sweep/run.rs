@@ -38,7 +38,7 @@ pub(super) fn run<B: Bits>(
     let (mut slots, mut spare) = (Vec::new(), Vec::new());
     let mut guide = request.guide.unwrap_or(&[]).iter().copied().peekable();
     let mut outcome = Outcome { best: None, bound: i64::MAX, work: Work(0), reached: 0.0 };
-    let mut least_dropped = i64::MAX;
+    let (mut least_dropped, mut ahead) = (i64::MAX, request.ahead);
     let boxed_words = if size_of::<B>() < 8 * sweep.words() { sweep.words() + 2 } else { 0 };
     let frontier_bytes = size_of::<Frontier<B>>() + 8 * boxed_words;
     let (mut allowance, mut unasked_bytes) = (Allowance::default(), 0);
@@ -47,7 +47,10 @@ pub(super) fn run<B: Bits>(
         let Some(mut layer) = layers.pop_front().filter(|layer| !layer.is_empty()) else {
             continue;
         };
+        ahead = &ahead[ahead.partition_point(|&(from, _)| from as usize <= start)..];
+        let budget = budget.saturating_sub(ahead.first().map_or(0, |&(_, waste)| waste));
         merge(&mut layer, &mut slots, request.seed);
+
         if layer.len() > request.width {
             if request.only_complete {
                 return Ok(Outcome { reached: start as f64 / end as f64, ..outcome });

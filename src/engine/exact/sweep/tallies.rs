@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::cover::{Cover, Item};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Tallies {
     first_item: usize,
     /// Each tally's range, lowest bit and mask.

@@ -20,6 +20,10 @@ impl Step {
         Self { option, ..self }
     }
 
+    pub(super) fn option(self) -> u32 {
+        self.option
+    }
+
     /// Chance decides, so that repeated sweeps drift between packings of equal value.
     #[inline]
     pub(super) fn join(&mut self, other: Self, seed: u64) {

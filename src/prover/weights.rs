@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use num_integer::Integer;
 
+use super::Weighed;
 use crate::bound::Weights;
 use crate::checker::proofs::formula::Budget;
 use crate::checker::proofs::weighting::{Clique, Weighting};
@@ -13,7 +14,7 @@ use crate::cover::{Cover, Item, Lists};
 use crate::engine;
 use crate::engine::{Settings, Shortcut};
 use crate::puzzle::Cell;
-use crate::run::Weighed;
+
 use crate::support::{Result, Watch};
 
 /// All divide the finest scale that the relaxation works in.
@@ -30,7 +31,7 @@ struct Scaled(i64, i64);
 
 /// What the engines found for one region.
 #[derive(Default)]
-pub(super) struct Hint {
+pub(crate) struct Hint {
     items: Vec<Scaled>,
     cliques: Lists,
     clique_weights: Vec<Scaled>,
@@ -38,7 +39,7 @@ pub(super) struct Hint {
 
 impl Hint {
     /// In the cover's own scale. Rounding up makes no placement light.
-    fn weights(&self, cover: &Cover) -> Option<Weights> {
+    pub(super) fn weights(&self, cover: &Cover) -> Option<Weights> {
         let scale = Weights::scale_for(cover);
         let convert = |&Scaled(weight, own): &Scaled| {
             let product = i128::from(weight) * i128::from(scale);
@@ -50,7 +51,7 @@ impl Hint {
     }
 }
 
-pub(super) fn hints(
+pub(crate) fn hints(
     atlas: &Atlas,
     Weighed { whole, parts }: &Weighed,
     watch: &Watch,
@@ -117,14 +118,15 @@ fn matrix_item(
 }
 
 /// The plainest weighting that proves at most `enough`, or else the strongest that was found.
-/// `effort` ends the search for better weights, and `watch` the whole.
-pub(super) fn search(
+/// Beside it, the strongest before any rounding. `effort` ends the search for better weights, and
+/// `watch` the whole.
+pub(crate) fn search(
     region: &Region,
     enough: i64,
     hint: Option<&Hint>,
     effort: &Watch,
     watch: &Watch,
-) -> Result<Weighting> {
+) -> Result<(Weighting, Arc<Weights>)> {
     let is_readable = region.placements.len() <= READABLE_PLACEMENTS;
     let cover = &as_cover(region, true, watch)?;
     let step = cover.value_step();
@@ -162,12 +164,12 @@ pub(super) fn search(
         [rough.clone(), rough.lowered(lenient.as_ref().unwrap_or(cover))]
     });
     let simplest = rounded.into_iter().find(|weights| bound(weights) <= enough);
-    Ok(as_weighting(simplest.as_ref().unwrap_or(&best)))
+    Ok((as_weighting(simplest.as_ref().unwrap_or(&best)), best))
 }
 
 /// Counters for a refutation of `target`: the area, which is exact, and `weighting`, which is
 /// rounded but far tighter.
-pub(super) fn budgets(
+pub(crate) fn budgets(
     region: &Region,
     weighting: &Weighting,
     target: i64,
@@ -194,7 +196,7 @@ pub(super) fn budgets(
     Ok(vec![area, Budget { unit, weighting: weighting.clone() }])
 }
 
-fn as_cover(region: &Region, with_minimums: bool, watch: &Watch) -> Result<Cover> {
+pub(super) fn as_cover(region: &Region, with_minimums: bool, watch: &Watch) -> Result<Cover> {
     let items = |cells: bool| {
         let kind = region.items.iter().filter(|item| item.is_cell() == cells);
         kind.map(|item| Item { min: if with_minimums { item.min } else { 0 }, max: item.max })
@@ -210,7 +212,7 @@ fn as_cover(region: &Region, with_minimums: bool, watch: &Watch) -> Result<Cover
     Ok(cover)
 }
 
-fn as_weighting(weights: &Weights) -> Weighting {
+pub(super) fn as_weighting(weights: &Weights) -> Weighting {
     let clique = |(members, weight): (&[u32], i64)| Clique { weight, placements: members.to_vec() };
     Weighting {
         scale: weights.scale(),

@@ -1,0 +1,93 @@
+//! The arguments that the checker replays: a sweep, windows, or a search.
+
+use super::weights::{as_cover, as_weighting};
+use crate::bound::Weights;
+use crate::checker::certificates::manifest::Argument;
+use crate::checker::proofs::search::search;
+use crate::checker::proofs::sweep::{Ahead, Window};
+use crate::checker::proofs::weighting::{Weighting, value_step};
+use crate::checker::regions::listing::Region;
+use crate::engine::{self, Evidence};
+use crate::support::{Result, Watch};
+
+/// How far an attempt to bring a region's bound down got.
+pub(crate) enum Attempt {
+    /// No solution is worth more than this, which may still be above the goal.
+    Proved(i64, Argument),
+    /// There is a solution above the goal.
+    Beaten,
+    Failed,
+}
+
+/// The least worth above `bound`.
+pub(super) fn above(region: &Region, bound: i64) -> i64 {
+    let step = value_step(region);
+    if bound < 0 { 0 } else { (bound / step + 1) * step }
+}
+
+/// A stop is no error here, since it may leave a weaker bound.
+pub(crate) fn by_sweeps(
+    region: &Region,
+    weights: &Weights,
+    goal: i64,
+    watch: &Watch,
+) -> Result<Attempt> {
+    // The cover has no colours, so a solution of it proves nothing.
+    if region.placements.iter().any(|listed| !listed.colours.is_empty()) {
+        return Ok(Attempt::Failed);
+    }
+    let cover = as_cover(region, true, watch)?;
+    let standing = engine::sweep_down(&cover, weights.clone(), goal, watch)?;
+    if standing.value() > goal {
+        return Ok(Attempt::Beaten);
+    }
+    let argument = match standing.evidence.as_deref() {
+        None => return Ok(Attempt::Failed),
+        Some(Evidence::Windows { weights, windows }) => {
+            Argument::Windows { windows: windows.clone(), weighting: as_weighting(weights) }
+        }
+        Some(Evidence::Sweep { weights, ahead, numbering }) => {
+            let (mut weighting, mut ahead) = (as_weighting(weights), ahead.clone());
+            let mut order = Vec::from_iter(0..cover.cells as u32);
+            if let Some([items, options]) = numbering {
+                order = items[..cover.cells].to_vec();
+                renumber(&mut weighting, &mut ahead, items, options);
+            }
+            Argument::Sweep { target: above(region, standing.bound), order, ahead, weighting }
+        }
+    };
+    Ok(Attempt::Proved(standing.bound, argument))
+}
+
+/// From the numbers of a reordered cover to the region's own.
+fn renumber(weighting: &mut Weighting, ahead: &mut [Ahead], items: &[u32], options: &[u32]) {
+    let rename = |list: &mut Vec<u32>, names: &[u32]| {
+        list.iter_mut().for_each(|member| *member = names[*member as usize]);
+    };
+    for (&item, weight) in items.iter().zip(weighting.weights.clone()) {
+        weighting.weights[item as usize] = weight;
+    }
+    for clique in &mut weighting.cliques {
+        rename(&mut clique.placements, options);
+        clique.placements.sort_unstable();
+    }
+    for Window { cells, order, .. } in ahead.iter_mut().flat_map(|rest| &mut rest.windows) {
+        rename(order, items);
+        rename(cells, items);
+        cells.sort_unstable();
+    }
+}
+
+/// The checker's own search, which needs no hints.
+pub(crate) fn by_search(
+    region: &Region,
+    weights: &Weights,
+    goal: i64,
+    watch: &Watch,
+) -> Result<Attempt> {
+    let (target, weighting) = (above(region, goal), as_weighting(weights));
+    Ok(match search(region, &weighting, target, watch)? {
+        true => Attempt::Proved(goal, Argument::Search { target, weighting }),
+        false => Attempt::Beaten,
+    })
+}

@@ -1,11 +1,14 @@
 //! Shows results as plain lines, drawings, JSON or SVG, the same way for every command.
 
+use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use polycover::render::{self, Picture};
-use polycover::{Board, CrossCheck, Error, Goal, Problem, Result, Solution, Status, Verified};
+use polycover::{
+    Board, Cell, CrossCheck, Error, Goal, Grid, Problem, Result, Solution, Status, Verified,
+};
 
 use super::pages::Pages;
 use super::source::Case;
@@ -69,6 +72,7 @@ pub struct Presenter<'a> {
     /// Whether the formula behind the answer was extended, where the answer came from one.
     pub extended: Option<bool>,
     pages: Option<Pages>,
+    colours_seen: HashSet<String>,
     exit: Exit,
 }
 
@@ -76,7 +80,14 @@ impl<'a> Presenter<'a> {
     pub fn new(style: &'a Style) -> Result<Self> {
         let pages = style.svg.as_ref().map(|path| Pages::open(path, style.per_page)).transpose()?;
         let printer = Printer::new(style.svg.as_ref().is_some_and(|path| path != Path::new("-")));
-        Ok(Self { style, printer, extended: None, pages, exit: Exit::Answered })
+        Ok(Self {
+            style,
+            printer,
+            extended: None,
+            pages,
+            colours_seen: HashSet::new(),
+            exit: Exit::Answered,
+        })
     }
 
     /// Goes on after a closed pipe, for the sake of files that someone else writes.
@@ -123,12 +134,48 @@ impl<'a> Presenter<'a> {
 
     /// Adds an answer to the SVG file, if there is one.
     pub fn answer(&mut self, caption: &str, problem: &Problem, answer: &Verified) -> Result<()> {
-        let cells = problem.board().map_or(answer.placements().len(), cells_of);
+        self.warn_of_colours(problem);
+        let table = if let Problem::Holes(holes) = problem { cells_of(holes.table()) } else { 0 };
+        let cells = problem.board().map_or(answer.placements().len(), cells_of) + table;
         self.picture(cells, || Picture::answer(caption, problem, answer))
     }
 
+    fn warn_of_colours(&mut self, problem: &Problem) {
+        let Problem::Board(puzzle) = problem else { return };
+        for piece in puzzle.pieces() {
+            if let Some(colour) = &piece.colour
+                && self.colours_seen.insert(colour.clone())
+                && !render::is_colour(colour)
+            {
+                let [name, colour] = [&piece.name, colour].map(|text| render::visible(text));
+                output::note(format_args!(
+                    "warning: piece `{name}` gets another colour, since `{colour}` is none such as \
+                     `teal` or `#c33`"
+                ));
+            }
+        }
+    }
+
+    /// Shows the weights behind a bound.
+    pub fn weights(
+        &mut self,
+        problem: &Problem,
+        caption: &str,
+        weights: &[(Cell, i64)],
+    ) -> Result<()> {
+        let Some(board) = problem.board() else { return Ok(()) };
+        let grid = if let Problem::Board(puzzle) = problem { puzzle.grid() } else { Grid::Square };
+        self.picture(cells_of(board), || Picture::weights_on(caption, grid, board, weights))?;
+        if !self.style.show {
+            return Ok(());
+        }
+        self.printer.print_with(|| {
+            format!("{caption}\n{}\n", render::weights_text_on(grid, board, weights))
+        })
+    }
+
     /// Adds a picture of so many cells to the SVG file, if there is one and it has room.
-    pub fn picture(&mut self, cells: usize, draw: impl FnOnce() -> Picture) -> Result<()> {
+    fn picture(&mut self, cells: usize, draw: impl FnOnce() -> Picture) -> Result<()> {
         self.pages.as_mut().map_or(Ok(()), |pages| pages.add(cells, draw))
     }
 
@@ -142,7 +189,7 @@ impl<'a> Presenter<'a> {
     }
 }
 
-pub fn cells_of(board: &Board) -> usize {
+fn cells_of(board: &Board) -> usize {
     board.extent().iter().product()
 }
 
@@ -184,7 +231,7 @@ pub fn check_room_to_draw(problem: &Problem) -> Result<()> {
 }
 
 pub fn drawing(problem: &Problem, answer: &Verified) -> String {
-    render::text(problem, answer, output::has_colour())
+    render::full_text(problem, answer, output::has_colour())
 }
 
 /// One side of a disagreement.

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use polycover::certificate::{self, Certified};
-use polycover::render::{self, Picture};
+
 use polycover::{Goal, Proof, Result};
 
 use super::method::{Method, on_interrupt};
 use super::notes::{self, Notes, Outcome};
-use super::present::{Presenter, Style, cells_of};
+use super::present::{Presenter, Style};
 use super::source::{Case, Source};
 use super::{Exit, cases, output};
 
@@ -80,17 +80,8 @@ pub fn run(args: &Args) -> Result<Exit> {
 
 fn present_certified(presenter: &mut Presenter, case: &Case, certified: &Certified) -> Result<()> {
     presenter.solution(case, &certified.solution)?;
-    if let Some((colouring, board)) = certified.colouring.as_ref().zip(case.problem.board()) {
-        presenter.picture(cells_of(board), || {
-            Picture::weights(&colouring.caption, board, &colouring.weights)
-        })?;
-        if presenter.style.show {
-            presenter.printer.print(&format!(
-                "{}\n{}\n",
-                colouring.caption,
-                render::weights_text(board, &colouring.weights)
-            ))?;
-        }
+    if let Some(colouring) = &certified.colouring {
+        presenter.weights(&case.problem, &colouring.caption, &colouring.weights)?;
     }
     for note in &certified.notes {
         output::note(format_args!("note: case {}: {note}", case.number));

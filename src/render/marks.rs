@@ -1,123 +1,156 @@
 //! A letter and a colour for each piece of an answer.
 //!
-//! Pieces that touch, at a corner or between layers too, never share either. Disconnected pieces
-//! can all touch one another, so neither supply has an end.
+//! A letter stands for one kind, and pieces that touch, at a corner, between layers or across a seam
+//! too, never share one. A kind's first letter and its colour are the same in every answer.
 
+use std::collections::BTreeMap;
+
+use super::colour::{Colour, PALETTE};
+use super::letters::{Letters, spell};
+use super::scene::Scene;
 use crate::checker::Verified;
-use crate::puzzle::{Board, Cell, Problem};
+use crate::checker::geometry::groups;
+use crate::puzzle::{Cell, HoleFilling, Placement, Puzzle};
 
-const LETTERS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-
-/// Light enough for black text: a number in the 256-colour terminal palette, and a softer RGB.
-const PALETTE: [(u8, u32); 12] = [
-    (75, 0x7db4e6),
-    (215, 0xf7b267),
-    (114, 0x8ccb8c),
-    (210, 0xee8a85),
-    (141, 0xb79ce0),
-    (227, 0xf6e27a),
-    (80, 0x6fd0c8),
-    (218, 0xf5b5d8),
-    (137, 0xc49c7c),
-    (149, 0xc5dd6e),
-    (153, 0xc4def5),
-    (170, 0xd584c4),
-];
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Colour(usize);
-
-impl Colour {
-    pub(super) fn rgb(self) -> u32 {
-        match PALETTE.get(self.0) {
-            Some(&(_, rgb)) => rgb,
-            None => {
-                // An odd factor permutes the 21 bits, which become the low bits of light channels.
-                let bits = (self.0 as u32).wrapping_mul(0x13_c6ef);
-                0x80_8080 | (bits << 2 & 0x7f_0000) | (bits << 1 & 0x7f00) | (bits & 0x7f)
-            }
-        }
-    }
-
-    /// The terminal's parameters for black text on this colour.
-    pub(super) fn ansi(self) -> String {
-        let [_, red, green, blue] = self.rgb().to_be_bytes();
-        match PALETTE.get(self.0) {
-            Some((number, _)) => format!("38;5;16;48;5;{number}"),
-            None => format!("38;5;16;48;2;{red};{green};{blue}"),
-        }
-    }
+/// The marks of one piece.
+#[derive(Clone)]
+pub(super) struct Mark {
+    pub(super) letter: String,
+    pub(super) colour: Colour,
+    /// The colour for drawings without outlines, which differs between copies that touch.
+    pub(super) shade: Colour,
 }
 
-/// Pieces are numbered as in [`Verified::placements`].
-pub(super) struct Marks<'a> {
-    board: &'a Board,
-    owners: Vec<Option<u32>>,
+/// A kind that is in use, for a legend.
+pub(super) struct Kind<'a> {
+    pub(super) name: &'a str,
     pub(super) letters: Vec<String>,
-    pub(super) colours: Vec<Colour>,
+    /// `None` if its copies take turns through all colours.
+    pub(super) colour: Option<Colour>,
+}
+
+pub(super) struct Marks<'a> {
+    pub(super) scene: &'a Scene<'a>,
+    pub(super) placements: &'a [Placement],
+    owners: Vec<Option<u32>>,
+    /// For each placement.
+    pub(super) marks: Vec<Mark>,
+    pub(super) kinds: BTreeMap<usize, Kind<'a>>,
+    /// Whether it takes letters to see which cells are one piece.
+    pub(super) is_scattered: bool,
 }
 
 impl<'a> Marks<'a> {
-    pub(super) fn new(board: &'a Board, answer: &Verified) -> Self {
-        let mut owners = vec![None; board.cell_count()];
-        for (piece, placement) in (0..).zip(answer.placements()) {
-            for index in placement.cells.iter().filter_map(|&cell| board.index(cell)) {
+    fn blank(scene: &'a Scene, placements: &'a [Placement]) -> Self {
+        let mut owners = vec![None; scene.board.cell_count()];
+        for (piece, placement) in (0..).zip(placements) {
+            for index in placement.cells.iter().filter_map(|&cell| scene.board.index(cell)) {
                 owners[index] = Some(piece);
             }
         }
-        let mut marks = Self { board, owners, letters: Vec::new(), colours: Vec::new() };
-        let (mut letters, mut colours) = (Vec::new(), Vec::new());
-        for (piece, placement) in answer.placements().iter().enumerate() {
-            let around = placement.cells.iter().flat_map(|&cell| touching(cell));
-            let earlier: Vec<usize> =
-                around.filter_map(|cell| marks.owner(cell)).filter(|&near| near < piece).collect();
-            extend_apart(&mut letters, &earlier, LETTERS.len());
-            extend_apart(&mut colours, &earlier, PALETTE.len());
+        let (marks, kinds) = (Vec::new(), BTreeMap::new());
+        Self { scene, placements, owners, marks, kinds, is_scattered: false }
+    }
+
+    /// For pieces that come once each, and are known by their number.
+    pub(super) fn numbered(scene: &'a Scene, placements: &'a [Placement]) -> Self {
+        let marks = placements.iter().map(|&Placement { piece, .. }| {
+            let colour = Colour::numbered(piece);
+            Mark { letter: spell(piece), colour, shade: colour }
+        });
+        Self { marks: marks.collect(), ..Self::blank(scene, placements) }
+    }
+
+    pub(super) fn new(scene: &'a Scene, puzzle: &'a Puzzle, answer: &'a Verified) -> Self {
+        let (pieces, placements) = (puzzle.pieces(), answer.placements());
+        let mut this = Self::blank(scene, placements);
+        let mut letters = Letters::new(scene.grid);
+        let is_lone = pieces.len() == 1;
+        let firsts = if is_lone { vec![letters.any()] } else { letters.for_kinds(pieces) };
+        for (name, &Placement { piece, .. }) in answer.named() {
+            this.kinds.entry(piece).or_insert_with(|| {
+                let chosen = pieces.get(piece).and_then(Colour::chosen);
+                let colour = chosen.or((!is_lone).then(|| Colour::numbered(piece)));
+                let first = firsts.get(piece).cloned().unwrap_or_else(|| letters.any());
+                Kind { name, letters: vec![first], colour }
+            });
         }
-        marks.letters = letters.into_iter().map(spell).collect();
-        marks.colours = colours.into_iter().map(Colour).collect();
-        marks
+        let mut used = this.kinds.keys().filter_map(|&kind| pieces.get(kind));
+        this.is_scattered =
+            scene.board.is_solid() || used.any(|it| scene.parts(it.shape.cells()).len() > 1);
+        // Copies share their kind's letter where that is plain, and else take turns through these.
+        let (spare, further) = (letters.spare(), placements.len() - this.kinds.len());
+        let supply = match is_lone || this.is_scattered {
+            true if further <= spare => spare + 1,
+            true => spare / this.kinds.len() + 1,
+            false => 1,
+        };
+        let numbers = this.numbers_apart(supply);
+        let is_motley = this.kinds.values().any(|kind| kind.colour.is_none());
+        let tints = this.numbers_apart(if is_motley { PALETTE.len() } else { 1 });
+        for (placement, &number) in placements.iter().zip(&numbers) {
+            // The other case of a kind's letter is that kind's, before any other may have it.
+            let kind = this.kinds.get_mut(&placement.piece);
+            if let Some(kind) = kind.filter(|it| !is_lone && number > 0 && it.letters.len() == 1) {
+                kind.letters.extend(letters.other_case(&kind.letters[0]));
+            }
+        }
+        for ((placement, number), tint) in placements.iter().zip(numbers).zip(tints) {
+            let Some(kind) = this.kinds.get_mut(&placement.piece) else { continue };
+            while kind.letters.len() <= number {
+                kind.letters.push(if is_lone { letters.any() } else { letters.like(kind.name) });
+            }
+            let (colour, shade) = match kind.colour {
+                Some(colour) => (colour, colour.shade(tint)),
+                None => (Colour::numbered(tint), Colour::numbered(tint)),
+            };
+            this.marks.push(Mark { letter: kind.letters[number].clone(), colour, shade });
+        }
+        this
+    }
+
+    /// A number for each piece that no touching copy has. The copies of a kind take turns through
+    /// `0..supply`, and go past that only when they must.
+    fn numbers_apart(&self, supply: usize) -> Vec<usize> {
+        let (mut numbers, mut turns) = (Vec::<usize>::new(), BTreeMap::new());
+        for Placement { piece: kind, cells } in self.placements {
+            let around = cells.iter().flat_map(|&cell| self.scene.around(cell));
+            let copies = around.filter_map(|cell| self.owner(cell));
+            let copies = copies.filter(|&near| self.placements[near].piece == *kind);
+            let mut taken: Vec<usize> = copies.filter_map(|it| numbers.get(it).copied()).collect();
+            taken.sort_unstable();
+            let turn = *turns.entry(kind).and_modify(|turn| *turn += 1).or_insert(0) % supply;
+            let mut choices = (turn..supply).chain(0..turn).chain(supply..);
+            numbers.extend(choices.find(|number| taken.binary_search(number).is_err()));
+        }
+        numbers
     }
 
     /// The piece that covers `cell`.
     pub(super) fn owner(&self, cell: Cell) -> Option<usize> {
-        self.owners[self.board.index(cell)?].map(|piece| piece as usize)
+        self.owners[self.scene.board.index(cell)?].map(|piece| piece as usize)
+    }
+
+    /// The piece that reaches over a seam into `cell`, which lies off the board.
+    pub(super) fn crosser(&self, cell: Cell) -> Option<usize> {
+        let piece = self.owner(self.scene.wrapped(cell)).filter(|_| !self.scene.holds(cell))?;
+        self.scene
+            .grid
+            .neighbours(cell)
+            .any(|near| self.owner(near) == Some(piece))
+            .then_some(piece)
     }
 }
 
-/// Whether a drawing has to say which kind each piece is.
-pub(super) fn has_several_kinds(problem: &Problem) -> bool {
-    matches!(problem, Problem::Board(puzzle) if puzzle.pieces().len() > 1)
-}
-
-/// Whether every piece has a letter of its own.
-pub(super) fn letters_are_unique(answer: &Verified) -> bool {
-    answer.placements().len() <= LETTERS.len()
-}
-
-fn touching(Cell { layer, row, column }: Cell) -> impl Iterator<Item = Cell> {
-    let around =
-        (0..9).map(move |step| Cell::new(layer, row + step / 3 - 1, column + step % 3 - 1));
-    around.chain([layer - 1, layer + 1].map(|layer| Cell::new(layer, row, column)))
-}
-
-/// Gives the next piece a number that none of its `neighbours` has. It takes turns through
-/// `0..supply`, and goes past that only when it must.
-fn extend_apart(numbers: &mut Vec<usize>, neighbours: &[usize], supply: usize) {
-    let mut taken = vec![false; supply + neighbours.len()];
-    for &neighbour in neighbours {
-        if let Some(taken) = taken.get_mut(numbers[neighbour]) {
-            *taken = true;
+/// The pieces of a hole filling's table, where they lie on it, and whether the answer uses each.
+pub(super) fn table(holes: &HoleFilling, answer: &Verified) -> (Vec<Placement>, Vec<bool>) {
+    let pieces = groups(holes.table()).into_iter().enumerate();
+    let pieces: Vec<_> = pieces.map(|(piece, cells)| Placement::new(piece, cells)).collect();
+    let mut is_used = vec![false; pieces.len()];
+    for placement in answer.placements() {
+        if let Some(is_used) = is_used.get_mut(placement.piece) {
+            *is_used = true;
         }
     }
-    let turn = numbers.len() % supply;
-    let mut choices = (turn..supply).chain(0..turn).chain(supply..);
-    numbers.extend(choices.find(|&number| !taken[number]));
-}
-
-/// `A` to `z`, then `AA` and so on.
-fn spell(number: usize) -> String {
-    let mut word = (number / LETTERS.len()).checked_sub(1).map_or_else(String::new, spell);
-    word.push(LETTERS[number % LETTERS.len()].into());
-    word
+    (pieces, is_used)
 }

@@ -2,19 +2,27 @@
 //!
 //! Everything here returns a string. Names that users chose stay plain text in every format.
 
+mod canvas;
+mod colour;
 pub(crate) mod escape;
+mod exploded;
+mod legend;
+mod letters;
 mod marks;
 mod outline;
 mod picture;
+mod scene;
 pub(crate) mod sheet;
 mod table;
 mod terminal;
+mod typeset;
 
+pub use colour::is_colour;
 pub use escape::visible;
 pub use picture::Picture;
 pub use sheet::svg;
 pub use table::{Align, Table};
-pub use terminal::{text, weights_text};
+pub use terminal::{full_text, text, weights_text, weights_text_on};
 
 use crate::checker::Verified;
 use crate::checker::geometry::groups;

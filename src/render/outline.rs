@@ -1,72 +1,106 @@
-//! The boundary of a set of cells in one layer, as SVG path data with a cell as the unit.
+//! The boundary of a set of cells in one layer, as SVG path data in the units of [`Grid::outline`].
 //!
 //! Outer boundaries run clockwise and those of holes the other way, so the path fills correctly.
 
 use rustc_hash::FxHashSet;
 
-use crate::puzzle::Cell;
+use crate::puzzle::{Cell, Grid};
 
-#[derive(Default)]
-pub(super) struct Outline {
-    pub(super) path: String,
-    /// The first cell of each connected part.
-    pub(super) parts: Vec<Cell>,
+pub(super) type Point = [f64; 2];
+
+/// The side of a cell that starts at its corner of this number.
+type Side = (Cell, usize);
+
+/// Traces `cells`, which come in reading order and are those for which `inside` holds.
+pub(super) fn outline(
+    grid: Grid,
+    cells: impl Iterator<Item = Cell>,
+    inside: impl Fn(Cell) -> bool,
+) -> String {
+    // Every boundary of squares runs along the top of one, so tops are enough to find them all.
+    let starts = if grid == Grid::Square { 1 } else { usize::MAX };
+    let (mut path, mut traced) = (String::new(), FxHashSet::default());
+    for cell in cells {
+        for (number, beyond) in grid.neighbours(cell).enumerate().take(starts) {
+            if inside(beyond) || traced.contains(&(cell, number)) {
+                continue;
+            }
+            let (mut side, mut corners) = ((cell, number), Vec::new());
+            while corners.is_empty() || side != (cell, number) {
+                if side.1 < starts {
+                    traced.insert(side);
+                }
+                corners.extend(grid.outline(side.0).nth(side.1));
+                side = following(grid, side, &inside);
+            }
+            path += &polygon(&corners);
+        }
+    }
+    path
 }
 
-impl Outline {
-    /// Traces `cells`, which come in reading order and are those for which `inside` holds.
-    pub(super) fn new(cells: impl Iterator<Item = Cell>, inside: impl Fn(Cell) -> bool) -> Self {
-        let mut outline = Self::default();
-        // Every boundary runs along the top of some cell, so tops are enough to find them all.
-        let mut traced_tops = FxHashSet::default();
-        for cell in cells {
-            if inside(cell) && !inside(step(cell, NORTH)) && !traced_tops.contains(&cell) {
-                outline.trace(cell, &inside, &mut traced_tops);
+/// Turns about the end of a side, through the cells inside, until it meets the boundary again.
+fn following(grid: Grid, (mut cell, mut number): Side, inside: impl Fn(Cell) -> bool) -> Side {
+    let sides = grid.lattice().sides[0].len();
+    loop {
+        number = (number + 1) % sides;
+        match grid.neighbours(cell).nth(number) {
+            Some(next) if inside(next) => {
+                number = grid.neighbours(next).take_while(|&back| back != cell).count();
+                cell = next;
             }
+            _ => return (cell, number),
         }
-        outline
     }
+}
 
-    /// Walks from the top left of `start` with the inside on the right, until it is back.
-    fn trace(&mut self, start: Cell, inside: impl Fn(Cell) -> bool, tops: &mut FxHashSet<Cell>) {
-        self.path += &format!("M{} {}", start.column, start.row);
-        let (mut cell, mut heading, mut length, mut right_turns) = (start, EAST, 0, 0);
-        loop {
-            if heading == EAST {
-                tops.insert(cell);
-            }
-            length += 1;
-            let [down, across] = heading;
-            let (left, right) = ([-across, down], [across, -down]);
-            let ahead = step(cell, heading);
-            let turn;
-            (cell, heading, turn) = if !inside(ahead) {
-                (cell, right, 1)
-            } else if inside(step(ahead, left)) {
-                (step(ahead, left), left, -1)
-            } else {
-                (ahead, heading, 0)
+/// A closed path through `corners`, less those that lie on a straight run.
+pub(super) fn polygon(corners: &[Point]) -> String {
+    let mut at = corners[0].map(rounded);
+    let mut path = format!("M{} {}", at[0], at[1]);
+    for (index, &[x, y]) in corners.iter().enumerate().skip(1) {
+        let (before, after) = (corners[index - 1], corners[(index + 1) % corners.len()]);
+        let bend = (x - before[0]) * (after[1] - y) - (y - before[1]) * (after[0] - x);
+        if bend.abs() > 1e-6 {
+            let next = [x, y].map(rounded);
+            path += &match [0, 1].map(|axis| rounded(next[axis] - at[axis])) {
+                [across, 0.0] => format!("h{across}"),
+                [0.0, down] => format!("v{down}"),
+                [across, down] => format!("l{across} {down}"),
             };
-            right_turns += turn;
-            if (cell, heading) == (start, EAST) {
-                break;
-            }
-            if turn != 0 {
-                let axis = if down == 0 { 'h' } else { 'v' };
-                self.path += &format!("{axis}{}", length * (down + across));
-                length = 0;
-            }
-        }
-        self.path.push('z');
-        if right_turns > 0 {
-            self.parts.push(start);
+            at = next;
         }
     }
+    path + "z"
 }
 
-const NORTH: [i32; 2] = [-1, 0];
-const EAST: [i32; 2] = [0, 1];
+pub(super) fn centre(grid: Grid, cell: Cell) -> Point {
+    mean(grid.outline(cell))
+}
 
-fn step(cell: Cell, [down, across]: [i32; 2]) -> Cell {
-    Cell::new(cell.layer, cell.row + down, cell.column + across)
+pub(super) fn mean(points: impl Iterator<Item = Point>) -> Point {
+    let [x, y, count] = points.fold([0.0; 3], |[x, y, n], at| [x + at[0], y + at[1], n + 1.0]);
+    [x / count, y / count]
+}
+
+pub(super) fn distance(a: Point, b: Point) -> f64 {
+    (a[0] - b[0]).hypot(a[1] - b[1])
+}
+
+/// The top left and the bottom right of the box around some points.
+pub(super) fn bounds(points: impl Iterator<Item = Point>) -> [Point; 2] {
+    points.fold([[f64::MAX; 2], [f64::MIN; 2]], |[low, high], [x, y]| {
+        [[low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]]
+    })
+}
+
+pub(super) fn circle([x, y]: Point, radius: f64) -> String {
+    let [left, y, radius, across] = [x - radius, y, radius, 2.0 * radius].map(rounded);
+    let arc = format!("a{radius} {radius} 0 0 0 ");
+    format!("M{left} {y}{arc}{across} 0{arc}-{across} 0z")
+}
+
+/// To three decimals, and never `-0`.
+pub(super) fn rounded(number: f64) -> f64 {
+    (number * 1000.0).round() / 1000.0 + 0.0
 }

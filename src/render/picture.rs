@@ -1,45 +1,48 @@
-//! One answer or one set of weights as a piece of SVG that knows its size.
-//!
-//! Within a layer the unit is a cell. Labels, grid lines and tooltips are left out where cells are
-//! too small for them, which keeps big boards compact.
+//! One answer or one set of weights as a piece of SVG that knows its size and its legend.
 
 use std::collections::BTreeMap;
 
-use super::marks::{Marks, has_several_kinds, letters_are_unique};
-use super::outline::Outline;
-use super::sheet::{Block, arrange};
-use super::{Weights, escape, option_lines};
+use super::canvas::{CELL_PIXELS, Canvas, PATH_BYTES, path, region};
+use super::colour::Colour;
+use super::legend::{self, Entry, Sign};
+use super::letters::listed;
+use super::marks::{self, Marks};
+use super::outline::{centre, distance, mean, outline};
+use super::scene::Scene;
+use super::sheet::{Block, HATCHED, arrange};
+use super::{Weights, escape, exploded, option_lines};
 use crate::checker::Verified;
-use crate::puzzle::{Board, Cell, Problem};
+use crate::puzzle::{Board, Cell, Grid, HoleFilling, Problem, Puzzle};
 
-const CELL_PIXELS: f64 = 28.0;
-/// Cells shrink, down to a pixel, so that a board's longer side stays within this.
-const BOARD_PIXELS: f64 = 1400.0;
-/// The smallest cell that gets details.
-const DETAIL_PIXELS: f64 = 12.0;
-/// Text is set at this many units to a cell, as browsers round up very small fonts.
-const TEXT_UNITS: usize = 40;
-/// Paths are split at about this length: libxml2 gives up on big files made of long attributes.
-const PATH_BYTES: usize = 4000;
+/// Cells with names in them are larger.
+const NAMED_PIXELS: f64 = 42.0;
 
 /// A captioned drawing, for [`svg`](super::svg) to put on a sheet.
 #[derive(Clone, Debug)]
-pub struct Picture(pub(super) Block);
+pub struct Picture {
+    pub(super) block: Block,
+    pub(super) legend: Vec<Entry>,
+}
 
 impl Picture {
     /// The pieces of an answer, or the chosen options of a matrix. The caption may be empty.
     pub fn answer(caption: &str, problem: &Problem, answer: &Verified) -> Self {
-        let block = match problem {
-            Problem::Board(puzzle) => pieces(puzzle.board(), answer, has_several_kinds(problem)),
-            Problem::Holes(holes) => pieces(holes.board(), answer, false),
-            Problem::Matrix(matrix) => Block::lines(&option_lines(matrix, answer)),
+        let (block, legend) = match problem {
+            Problem::Board(puzzle) => packing(puzzle, answer),
+            Problem::Holes(holes) => filling(holes, answer),
+            Problem::Matrix(matrix) => (Block::lines(&option_lines(matrix, answer)), Vec::new()),
         };
-        Self(block.captioned(caption, 14))
+        Self { block: block.captioned(caption, 14), legend }
     }
 
     /// Integer cell weights: blue if positive, orange if negative, and darker the larger they
     /// are. A cell that is not listed weighs 0.
     pub fn weights(caption: &str, board: &Board, weights: &[(Cell, i64)]) -> Self {
+        Self::weights_on(caption, Grid::Square, board, weights)
+    }
+
+    /// [`Self::weights`] for a board on any grid.
+    pub fn weights_on(caption: &str, grid: Grid, board: &Board, weights: &[(Cell, i64)]) -> Self {
         const SHADES: f64 = 16.0;
         let weights = Weights::new(board, weights);
         let [low, high] = weights.least_and_greatest().map(|weight| (weight as f64).abs());
@@ -47,171 +50,127 @@ impl Picture {
             let weight = weights.of(cell) as f64;
             ((weight.abs() / low.max(high).max(1.0) * SHADES).ceil() * weight.signum()) as i32
         };
-        let width = weights.width();
-        let roomy = CELL_PIXELS.max(6.0 * width as f64 + 6.0);
-        let mut canvas = Canvas::new(board, roomy);
+        let (scene, width) = (Scene::bare(grid, board), weights.width());
+        let mut canvas = Canvas::new(&scene, CELL_PIXELS.max(6.0 * width as f64 + 6.0));
         let mut regions: BTreeMap<_, Vec<Cell>> = BTreeMap::new();
         for cell in board.open_cells() {
             regions.entry((cell.layer, shade(cell))).or_default().push(cell);
-            canvas.label(cell, 1, &weights.of(cell).to_string(), width);
+            canvas.label(cell, &weights.of(cell).to_string(), width, Colour::WHITE.ink());
         }
         for ((layer, level), cells) in regions.into_iter().filter(|&((_, level), _)| level != 0) {
             let fill = if level > 0 { "#5b9bd5" } else { "#f0933f" };
             let opacity = f64::from(level.abs()) / SHADES;
             canvas.layers[layer as usize].shades +=
-                &region(&cells, &format!("fill=\"{fill}\" fill-opacity=\"{opacity}\""));
+                &region(grid, &cells, &format!("fill=\"{fill}\" fill-opacity=\"{opacity}\""));
         }
-        Self(canvas.finish().captioned(caption, 14))
+        Self { block: canvas.finish().captioned(caption, 14), legend: Vec::new() }
     }
 }
 
-fn pieces(board: &Board, answer: &Verified, show_names: bool) -> Block {
-    let marks = Marks::new(board, answer);
-    let mut canvas = Canvas::new(board, CELL_PIXELS);
+fn packing(puzzle: &Puzzle, answer: &Verified) -> (Block, Vec<Entry>) {
+    let scene = Scene::of(puzzle);
+    let mut marks = Marks::new(&scene, puzzle, answer);
+    let is_lettered = marks.is_scattered || scene.wraps() || puzzle.pieces().len() > 1;
+    if !marks.is_scattered && !scene.wraps() {
+        // Outlines tell copies apart, so all can have their kind's letter.
+        marks.kinds.values_mut().for_each(|kind| kind.letters.truncate(1));
+        for (mark, placement) in marks.marks.iter_mut().zip(marks.placements) {
+            mark.letter.clone_from(&marks.kinds[&placement.piece].letters[0]);
+        }
+    }
+    let mut block = layers(&marks, is_lettered, |kind| marks.kinds[&kind].name.into());
+    if let Some(views) = exploded::views(&marks) {
+        block.append(&views, 14);
+    }
+    let kinds = marks.kinds.iter().filter(|_| is_lettered);
+    let mut entries: Vec<Entry> = kinds
+        .map(|(&number, kind)| {
+            let text = match kind.letters.len() {
+                1 => kind.name.into(),
+                _ => format!("{} = {}", listed(&kind.letters), kind.name),
+            };
+            let colour = kind.colour.unwrap_or(marks.marks[0].colour);
+            Entry { sign: Sign::Piece(number, kind.letters[0].clone(), colour), text }
+        })
+        .collect();
+    entries.extend(legend::of_board(&scene, !puzzle.placed().is_empty()));
+    (block, entries)
+}
+
+fn filling(holes: &HoleFilling, answer: &Verified) -> (Block, Vec<Entry>) {
+    let name = |piece: usize| (piece + 1).to_string();
+    let board = Scene::bare(Grid::Square, holes.board());
+    let board = layers(&Marks::numbered(&board, answer.placements()), true, name);
+    let (pieces, is_used) = marks::table(holes, answer);
+    // What lies between the table's pieces is no wall.
+    let [_, rows, columns] = holes.table().extent();
+    let top = Board::rectangle(rows, columns).unwrap_or_else(|_| holes.table().clone());
+    let top = Scene::bare(Grid::Square, &top);
+    let mut marks = Marks::numbered(&top, &pieces);
+    for (mark, _) in marks.marks.iter_mut().zip(&is_used).filter(|(_, is_used)| !**is_used) {
+        (mark.colour, mark.shade) = (legend::unused(), legend::unused());
+    }
+    let blocks = [board.captioned("board", 11), layers(&marks, true, name).captioned("table", 11)];
+    let entry = Entry { sign: Sign::Unused, text: "not used".into() };
+    (
+        arrange(&blocks.each_ref(), 14),
+        is_used.contains(&false).then_some(entry).into_iter().collect(),
+    )
+}
+
+/// The pieces on each layer of their board. `name` gives a kind's tooltip.
+fn layers(marks: &Marks, is_lettered: bool, name: impl Fn(usize) -> String) -> Block {
+    let (scene, grid) = (marks.scene, marks.scene.grid);
+    let mut canvas =
+        Canvas::new(scene, if scene.names.is_empty() { CELL_PIXELS } else { NAMED_PIXELS });
     let mut merged: BTreeMap<_, String> = BTreeMap::new();
-    for (piece, (name, placement)) in answer.named().enumerate() {
-        let inside = |cell| marks.owner(cell) == Some(piece);
-        let fill = marks.colours[piece].rgb();
-        let mut parts = Vec::new();
+    for (piece, (placement, mark)) in marks.placements.iter().zip(&marks.marks).enumerate() {
         let slices = placement.cells.chunk_by(|a, b| a.layer == b.layer);
-        for slice in slices.filter(|slice| board.is_open(slice[0])) {
-            let layer = slice[0].layer as usize;
-            let Outline { path, parts: firsts } = Outline::new(slice.iter().copied(), inside);
-            parts.extend(firsts);
+        for slice in slices.filter(|slice| slice.iter().all(|&cell| scene.board.is_open(cell))) {
+            // A piece that crosses a seam goes on for one pale cell beyond it.
+            let beyond = slice.iter().filter(|_| scene.wraps()).flat_map(|&it| grid.neighbours(it));
+            let mut beyond: Vec<_> =
+                beyond.filter(|&it| marks.crosser(it) == Some(piece)).collect();
+            beyond.sort_unstable();
+            beyond.dedup();
+            let mut cells = [slice, &beyond].concat();
+            cells.sort_unstable();
+            let shape = outline(grid, cells.iter().copied(), |it| cells.binary_search(&it).is_ok());
+            let at = slice[0].layer as usize;
+            let layer = &mut canvas.layers[at];
+            layer.overlay += &region(grid, &beyond, "fill=\"#fff\" fill-opacity=\".55\"");
+            if scene.is_placed(placement) {
+                layer.overlay += &path(&shape, HATCHED);
+            }
             if canvas.detailed {
-                let name = escape::xml(name);
-                canvas.layers[layer].pieces += &format!(
-                    "<path d=\"{path}\" fill=\"#{fill:06x}\"><title>{name}</title></path>\n"
+                let (fill, name) = (mark.colour, escape::xml(&name(placement.piece)));
+                layer.pieces += &format!(
+                    "<path d=\"{shape}\" {}><title>{name}</title></path>\n",
+                    fill.paint(0.0)
                 );
+                for part in if is_lettered { scene.parts(slice) } else { Vec::new() } {
+                    canvas.label(middle(grid, &part), &mark.letter, mark.letter.len(), fill.ink());
+                }
             } else {
-                let paths = merged.entry((layer, fill)).or_default();
-                *paths += &path;
-                if paths.len() > PATH_BYTES {
-                    canvas.layers[layer].pieces += &filled(&std::mem::take(paths), fill);
+                let shapes = merged.entry((at, mark.shade)).or_default();
+                *shapes += &shape;
+                if shapes.len() > PATH_BYTES {
+                    layer.pieces += &path(&std::mem::take(shapes), &mark.shade.paint(0.0));
                 }
             }
         }
-        // A letter shows which parts belong together.
-        let needs_letter = (parts.len() > 1 || board.is_solid()) && letters_are_unique(answer);
-        if show_names || needs_letter {
-            let label = if show_names { name } else { &marks.letters[piece] };
-            for first in parts {
-                let row = (first.column..).map(|column| Cell { column, ..first });
-                let span = row.take_while(|&cell| inside(cell)).count();
-                let label = shortened(label, 5 * span);
-                canvas.label(first, span, &label, escape::width(&label));
-            }
-        }
     }
-    for ((layer, fill), path) in merged {
-        canvas.layers[layer].pieces += &filled(&path, fill);
+    for ((layer, fill), shapes) in merged {
+        canvas.layers[layer].pieces += &path(&shapes, &fill.paint(0.0));
     }
+    let ground = |cell| marks.owner(cell).map_or(Colour::WHITE, |it| marks.marks[it].colour);
+    canvas.mark_cells(|cell| ground(cell).ink());
     canvas.finish()
 }
 
-fn filled(path: &str, rgb: u32) -> String {
-    if path.is_empty() {
-        String::new()
-    } else {
-        format!("<path d=\"{path}\" fill=\"#{rgb:06x}\"/>\n")
-    }
-}
-
-/// Paints `cells`, which are in reading order, without an outline.
-fn region(cells: &[Cell], paint: &str) -> String {
-    // A lone cell takes up to 16 bytes. Crisp edges hide the seams between the paths.
-    let paths = cells.chunks(PATH_BYTES / 16).map(|cells| {
-        let inside = |cell| cells.binary_search(&cell).is_ok();
-        let path = Outline::new(cells.iter().copied(), inside).path;
-        format!("<path d=\"{path}\" {paint} shape-rendering=\"crispEdges\"/>\n")
-    });
-    paths.collect()
-}
-
-/// Keeps the last character, which often tells similar names apart.
-fn shortened(name: &str, room: usize) -> String {
-    if name.chars().nth(room).is_none() {
-        return name.into();
-    }
-    name.chars().take(room - 2).chain(['…']).chain(name.chars().next_back()).collect()
-}
-
-/// The elements of one layer, from the bottom up.
-#[derive(Clone, Default)]
-struct Layer {
-    shades: String,
-    pieces: String,
-    labels: String,
-}
-
-struct Canvas<'a> {
-    board: &'a Board,
-    cell_pixels: f64,
-    detailed: bool,
-    layers: Vec<Layer>,
-}
-
-impl<'a> Canvas<'a> {
-    fn new(board: &'a Board, roomy_pixels: f64) -> Self {
-        let [layers, rows, columns] = board.extent();
-        let side = rows.max(columns) as f64 * (layers as f64).sqrt();
-        let fitting = (BOARD_PIXELS / side).clamp(1.0, CELL_PIXELS);
-        let detailed = fitting >= DETAIL_PIXELS;
-        let cell_pixels = if detailed { fitting * roomy_pixels / CELL_PIXELS } else { fitting };
-        let layers = vec![Layer::default(); layers];
-        Self { board, cell_pixels: cell_pixels.floor(), detailed, layers }
-    }
-
-    /// Centres `text` on the `span` cells from `first`, in a font that fits `width` characters.
-    fn label(&mut self, first: Cell, span: usize, text: &str, width: usize) {
-        if self.detailed {
-            let size = (TEXT_UNITS * span * 7 / 5 / width.max(1)).clamp(1, TEXT_UNITS / 2);
-            let x = first.column as usize * TEXT_UNITS + span * TEXT_UNITS / 2;
-            let y = first.row as usize * TEXT_UNITS + TEXT_UNITS / 2 + size * 3 / 8;
-            let text = escape::xml(text);
-            self.layers[first.layer as usize].labels +=
-                &format!("<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\">{text}</text>\n");
-        }
-    }
-
-    fn finish(self) -> Block {
-        let mut blocks: Vec<Block> = (0..self.layers.len()).map(|at| self.layer(at)).collect();
-        if !self.board.is_solid() {
-            return blocks.remove(0);
-        }
-        let captioned = |(at, block): (usize, Block)| block.captioned(&format!("layer {at}"), 11);
-        let blocks: Vec<Block> = blocks.into_iter().enumerate().map(captioned).collect();
-        arrange(&blocks.iter().collect::<Vec<_>>(), 14)
-    }
-
-    fn layer(&self, layer: usize) -> Block {
-        let [_, rows, columns] = self.board.extent();
-        let Layer { shades, pieces, labels } = &self.layers[layer];
-        let scale = self.cell_pixels;
-        let mut body = format!("<g transform=\"scale({scale})\">\n{shades}");
-        if self.detailed {
-            let across = (1..rows).map(|row| format!("M0 {row}h{columns}"));
-            let down = (1..columns).map(|column| format!("M{column} 0v{rows}"));
-            let lines: String = across.chain(down).collect();
-            body += &format!("<path d=\"{lines}\" stroke=\"#bbb\" stroke-width=\".025\"/>\n");
-        }
-        let cells = (0..rows * columns)
-            .map(|at| Cell::new(layer as i32, (at / columns) as i32, (at % columns) as i32));
-        let walls: Vec<Cell> = cells.filter(|&cell| !self.board.is_open(cell)).collect();
-        body += &region(&walls, "fill=\"#444\"");
-        let stroke = if self.detailed { ".06" } else { ".12" };
-        body += &format!(
-            "<g stroke=\"#222\" stroke-width=\"{stroke}\" stroke-linejoin=\"round\">\n{pieces}\
-             <rect width=\"{columns}\" height=\"{rows}\" fill=\"none\"/>\n</g>\n"
-        );
-        if !labels.is_empty() {
-            let shrink = 1.0 / TEXT_UNITS as f64;
-            body += &format!(
-                "<g transform=\"scale({shrink})\" text-anchor=\"middle\" pointer-events=\"none\">\n\
-                 {labels}</g>\n"
-            );
-        }
-        body += "</g>\n";
-        Block { width: columns * scale as usize, height: rows * scale as usize, body }
-    }
+/// The first of the cells that lie nearest to the centre of them all.
+fn middle(grid: Grid, cells: &[Cell]) -> Cell {
+    let all = mean(cells.iter().map(|&cell| centre(grid, cell)));
+    let rank = |&cell: &Cell| ((distance(centre(grid, cell), all) * 100.0).round() as u64, cell);
+    cells.iter().copied().min_by_key(rank).unwrap_or_default()
 }

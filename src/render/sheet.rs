@@ -1,15 +1,35 @@
 //! Sized blocks of SVG, their arrangement in a grid, and the document around them.
 
-use super::{Picture, escape};
+use std::borrow::Cow;
+
+use super::{Picture, escape, legend};
 
 const MARGIN: usize = 12;
 /// Blocks stay in one row as long as it is no wider than this.
 const ROW_PIXELS: usize = 900;
 
-/// One SVG document with the pictures in a grid, in reading order, on white.
+/// The paint of a piece that was already placed, in units of a cell. It shows on any colour.
+pub(super) const HATCHED: &str = "fill=\"url(#placed)\"";
+const HATCHING: &str = "<pattern id=\"placed\" width=\".24\" height=\"1\" \
+    patternUnits=\"userSpaceOnUse\" patternTransform=\"rotate(45)\">\n\
+    <rect width=\".05\" height=\"1\" opacity=\".3\"/>\n\
+    <rect x=\".05\" width=\".05\" height=\"1\" fill=\"#fff\" opacity=\".5\"/>\n</pattern>\n";
+
+/// One SVG document with the pictures in a grid, in reading order, on white. They share a legend if
+/// that is unambiguous, and otherwise each has its own.
 pub fn svg(pictures: &[Picture]) -> String {
-    let blocks: Vec<&Block> = pictures.iter().map(|picture| &picture.0).collect();
-    arrange(&blocks, 24).document()
+    let shared = legend::shared(pictures.iter().flat_map(|picture| &picture.legend));
+    let blocks = pictures.iter().map(|picture| match shared {
+        Some(_) => Cow::Borrowed(&picture.block),
+        None => Cow::Owned(picture.block.clone().explained(&picture.legend)),
+    });
+    let blocks: Vec<Cow<Block>> = blocks.collect();
+    let blocks: Vec<&Block> = blocks.iter().map(AsRef::as_ref).collect();
+    let mut sheet = arrange(&blocks, 24).explained(&shared.unwrap_or_default());
+    if pictures.iter().flat_map(|it| &it.legend).any(|entry| entry.sign == legend::Sign::Placed) {
+        sheet.body.insert_str(0, HATCHING);
+    }
+    sheet.document()
 }
 
 /// SVG elements that lie between the origin and a size in pixels.
@@ -44,7 +64,19 @@ impl Block {
         whole
     }
 
-    fn place(&mut self, inner: &Self, x: usize, y: usize) {
+    fn explained(mut self, entries: &[legend::Entry]) -> Self {
+        if !entries.is_empty() {
+            self.append(&legend::draw(entries, self.width), 12);
+        }
+        self
+    }
+
+    /// Puts `lower` under what the block holds.
+    pub(super) fn append(&mut self, lower: &Self, gap: usize) {
+        self.place(lower, 0, self.height + gap);
+    }
+
+    pub(super) fn place(&mut self, inner: &Self, x: usize, y: usize) {
         self.width = self.width.max(x + inner.width);
         self.height = self.height.max(y + inner.height);
         self.body += &format!("<g transform=\"translate({x} {y})\">\n{}</g>\n", inner.body);

@@ -1,20 +1,20 @@
-//! Boards as grids of characters. Colour adds nothing that the letters do not say.
+//! Boards as grids of characters, laid out as a puzzle's file has them. Colour adds nothing that
+//! the characters do not say, and every line of a legend holds ` = `.
 
-use std::collections::{BTreeMap, HashSet};
-
-use super::marks::{Colour, Marks, has_several_kinds, letters_are_unique};
+use super::colour::Colour;
+use super::letters::listed;
+use super::marks::{self, Marks};
+use super::scene::Scene;
+use super::typeset::{Word, grid};
 use super::{Weights, escape, option_lines};
 use crate::checker::Verified;
-use crate::puzzle::{Board, Cell, Problem};
-
-/// Layers stand side by side as far as they fit in this many columns.
-const LINE_WIDTH: usize = 80;
-const LAYER_GAP: usize = 3;
+use crate::puzzle::{Board, Cell, Grid, HoleFilling, Problem, Puzzle, Spot};
 
 /// Draws an answer for a terminal, with ANSI background colours if `colour` is set.
 ///
-/// Blocked cells are `#` and empty ones `.`. Pieces that touch get different letters. A matrix
-/// lists its chosen options. Every line ends with a newline.
+/// Blocked cells are `#`, empty ones `.` and those left open `*`. Pieces that touch get different
+/// letters, which a legend explains if there are several kinds. A matrix lists its chosen options.
+/// Every line ends with a newline. [`full_text`] says more.
 ///
 /// ```
 /// use polycover::{Board, Cell, Piece, Placement, Problem, Puzzle, Shape, render, verify_answer};
@@ -24,110 +24,187 @@ const LAYER_GAP: usize = 3;
 /// let problem = Problem::from(Puzzle::new(Board::rectangle(1, 3)?, vec![domino])?);
 /// let answer = verify_answer(&problem, vec![Placement::new(0, cells)])?;
 /// assert_eq!(render::text(&problem, &answer, false), "A A .\n");
+/// assert_eq!(render::full_text(&problem, &answer, false), "A A .\nA = domino\n");
 /// # Ok::<(), polycover::Error>(())
 /// ```
 pub fn text(problem: &Problem, answer: &Verified, colour: bool) -> String {
-    let board = match problem {
-        Problem::Board(puzzle) => puzzle.board(),
-        Problem::Holes(holes) => holes.board(),
-        Problem::Matrix(matrix) => {
-            return option_lines(matrix, answer).into_iter().map(|line| line + "\n").collect();
-        }
-    };
-    let mut marks = Marks::new(board, answer);
-    let mut key = String::new();
-    if has_several_kinds(problem) {
-        if names_serve_as_letters(answer) {
-            marks.letters = answer.named().map(|(name, _)| name.into()).collect();
-        } else if letters_are_unique(answer) {
-            key = legend(answer, &marks.letters);
-        }
-    }
-    let width = marks.letters.iter().map(String::len).max().unwrap_or(1);
-    let drawing = grid(board, width, |cell| match marks.owner(cell) {
-        Some(piece) => (marks.letters[piece].clone(), colour.then_some(marks.colours[piece])),
-        None => (".".into(), None),
-    });
-    drawing + &key
+    Pen { answer, colour, is_full: false }.draw(problem)
+}
+
+/// [`text`] with all that it takes to build the answer: a legend even for one kind, the table of a
+/// hole filling, and the board as it was posed if that has placed pieces, required or named cells.
+pub fn full_text(problem: &Problem, answer: &Verified, colour: bool) -> String {
+    Pen { answer, colour, is_full: true }.draw(problem)
 }
 
 /// Draws integer cell weights as an aligned grid. A cell that is not listed weighs 0.
 pub fn weights_text(board: &Board, weights: &[(Cell, i64)]) -> String {
-    let weights = Weights::new(board, weights);
-    grid(board, weights.width(), |cell| (weights.of(cell).to_string(), None))
+    weights_text_on(Grid::Square, board, weights)
 }
 
-fn names_serve_as_letters(answer: &Verified) -> bool {
-    let mut seen = HashSet::new();
-    answer.named().all(|(name, _)| {
-        matches!(name.as_bytes(), [letter] if letter.is_ascii_alphanumeric()) && seen.insert(name)
+/// [`weights_text`] for a board on any grid.
+pub fn weights_text_on(on: Grid, board: &Board, weights: &[(Cell, i64)]) -> String {
+    let weights = Weights::new(board, weights);
+    // Digits without a space between them would read as one number.
+    let width = weights.width().max(if on == Grid::Triangle { 2 } else { 1 });
+    grid(&Scene::bare(on, board), width, |cell| match board.is_open(cell) {
+        true => Word::plain(weights.of(cell).to_string()),
+        false => Word::plain("#"),
     })
 }
 
-/// A line for each kind in use: its letters, then its name.
-fn legend(answer: &Verified, letters: &[String]) -> String {
-    let mut kinds: BTreeMap<_, Vec<&str>> = BTreeMap::new();
-    for ((name, placement), letter) in answer.named().zip(letters) {
-        kinds.entry((placement.piece, name)).or_default().push(letter);
-    }
-    let lines = kinds.iter().map(|((_, name), letters)| {
-        format!("{} = {}\n", letters.join(", "), escape::visible(name))
-    });
-    lines.collect()
+struct Pen<'a> {
+    answer: &'a Verified,
+    colour: bool,
+    is_full: bool,
 }
 
-/// Lays out the board, with `look` giving up to `width` characters for each open cell.
-fn grid(board: &Board, width: usize, look: impl Fn(Cell) -> (String, Option<Colour>)) -> String {
-    let [layers, rows, columns] = board.extent();
-    let caption = |layer: usize| format!("layer {layer}");
-    let row_width = columns * (width + 1);
-    let pitch = row_width.max(caption(layers - 1).len() + 1) + LAYER_GAP;
-    let abreast = ((LINE_WIDTH + LAYER_GAP) / pitch).max(1);
-    let mut out = String::new();
-    for first in (0..layers).step_by(abreast) {
-        let band = first..layers.min(first + abreast);
-        if first > 0 {
-            out.push('\n');
-        }
-        if board.is_solid() {
-            for caption in band.clone().map(caption) {
-                out += &caption;
-                pad(&mut out, pitch - caption.len());
+impl Pen<'_> {
+    fn draw(&self, problem: &Problem) -> String {
+        match problem {
+            Problem::Board(puzzle) => self.puzzle(puzzle),
+            Problem::Holes(holes) => self.holes(holes),
+            Problem::Matrix(matrix) => {
+                option_lines(matrix, self.answer).into_iter().map(|line| line + "\n").collect()
             }
-            end_line(&mut out);
         }
-        for row in 0..rows {
-            for layer in band.clone() {
-                let mut current = None;
-                for column in 0..columns {
-                    let cell = Cell::new(layer as i32, row as i32, column as i32);
-                    let (word, colour) =
-                        if board.is_open(cell) { look(cell) } else { ("#".into(), None) };
-                    change_colour(&mut out, &mut current, colour);
-                    pad(&mut out, width - word.len());
-                    out += &word;
-                    out.push(' ');
-                }
-                change_colour(&mut out, &mut current, None);
-                pad(&mut out, pitch - row_width);
+    }
+
+    fn puzzle(&self, puzzle: &Puzzle) -> String {
+        let scene = Scene::of(puzzle);
+        let marks = Marks::new(&scene, puzzle, self.answer);
+        let mut out = self.pieces(&marks);
+        for kind in marks.kinds.values().filter(|_| self.is_full || puzzle.pieces().len() > 1) {
+            if kind.letters != [kind.name] {
+                explain(&mut out, &listed(&kind.letters), kind.name);
             }
-            end_line(&mut out);
         }
+        if !scene.left_open.is_empty() {
+            let names: Vec<&str> = scene.left_open.values().copied().collect();
+            explain(&mut out, "*", &format!("left open: {}", names.join(", ")));
+        }
+        if let Some(seam) = scene.seam() {
+            explain(&mut out, "~", &format!("{seam}; a piece crosses at {}", arrows(&scene)));
+        }
+        if self.is_full {
+            if scene.grid == Grid::Triangle {
+                explain(&mut out, "v^", "how the triangles of each row point, from its start");
+            }
+            if let Some(title) = puzzle.title() {
+                explain(&mut out, "title", title);
+            }
+            out += &self.posed(&marks);
+        }
+        out
     }
-    out
-}
 
-fn change_colour(out: &mut String, current: &mut Option<Colour>, wanted: Option<Colour>) {
-    if std::mem::replace(current, wanted) != wanted {
-        *out += &format!("\x1b[{}m", wanted.map_or_else(|| "0".into(), Colour::ansi));
+    fn holes(&self, holes: &HoleFilling) -> String {
+        let board = Scene::bare(Grid::Square, holes.board());
+        let mut out = self.pieces(&Marks::numbered(&board, self.answer.placements()));
+        if self.is_full {
+            let (pieces, is_used) = marks::table(holes, self.answer);
+            let table = Scene::bare(Grid::Square, holes.table());
+            let marks = Marks::numbered(&table, &pieces);
+            out += "table:\n";
+            out += &grid(&table, width(&marks), |cell| match marks.owner(cell) {
+                Some(piece) if is_used[piece] => self.letter(&marks, piece),
+                Some(piece) => Word::plain(&marks.marks[piece].letter),
+                None => Word::plain("."),
+            });
+            let unused = marks.marks.iter().zip(is_used).filter(|(_, is_used)| !is_used);
+            let unused: Vec<String> = unused.map(|(mark, _)| mark.letter.clone()).collect();
+            if !unused.is_empty() {
+                explain(&mut out, &listed(&unused), "not used");
+            }
+        }
+        out
+    }
+
+    fn pieces(&self, marks: &Marks) -> String {
+        grid(marks.scene, width(marks), |cell| match (marks.owner(cell), marks.crosser(cell)) {
+            (Some(piece), _) => self.letter(marks, piece),
+            (_, Some(piece)) => {
+                let arrow = match cell.column {
+                    ..0 => "<",
+                    column if column as usize == marks.scene.board.extent()[2] => ">",
+                    _ => "|",
+                };
+                Word { text: arrow.into(), colour: self.paint(marks, piece) }
+            }
+            _ => Word::plain(empty(marks.scene, cell)),
+        })
+    }
+
+    /// The board before the answer, if it says more than the answer's drawing.
+    fn posed(&self, marks: &Marks) -> String {
+        let scene = marks.scene;
+        let is_placed: Vec<bool> = marks.placements.iter().map(|it| scene.is_placed(it)).collect();
+        let has_placed = is_placed.contains(&true);
+        let mut named: Vec<&str> = scene.named().map(|(_, name)| name).collect();
+        // Where every cell has a name, as on a calendar, a mark on each would tell nothing.
+        if !named.is_empty() && scene.board.open_cells().nth(named.len()).is_none() {
+            named.clear();
+        }
+        let has_required = scene.required().next().is_some();
+        if !has_placed && named.is_empty() && !has_required {
+            return String::new();
+        }
+        let mut out = String::from("as posed:\n");
+        out += &grid(scene, width(marks), |cell| {
+            match (marks.owner(cell).filter(|&piece| is_placed[piece]), scene.board.spot(cell)) {
+                (Some(piece), _) => self.letter(marks, piece),
+                (_, Spot::Required) => Word::plain("!"),
+                (_, Spot::Blocked) => Word::plain(empty(scene, cell)),
+                _ if !named.is_empty() && scene.names.contains_key(&cell) => Word::plain("+"),
+                (_, Spot::Optional) => Word::plain("?"),
+                _ => Word::plain(empty(scene, cell)),
+            }
+        });
+        if has_placed {
+            explain(&mut out, "letters", "pieces already placed");
+        }
+        if has_required {
+            explain(&mut out, "!", "must be covered");
+        }
+        if !named.is_empty() {
+            let places = scene.named().map(|(cell, name)| format!("{name} {cell}"));
+            explain(&mut out, "+", &format!("named: {}", places.collect::<Vec<_>>().join(", ")));
+        }
+        out
+    }
+
+    fn letter(&self, marks: &Marks, piece: usize) -> Word {
+        Word { text: marks.marks[piece].letter.clone(), colour: self.paint(marks, piece) }
+    }
+
+    fn paint(&self, marks: &Marks, piece: usize) -> Option<Colour> {
+        self.colour.then_some(marks.marks[piece].shade)
     }
 }
 
-fn pad(out: &mut String, spaces: usize) {
-    out.extend(std::iter::repeat_n(' ', spaces));
+fn width(marks: &Marks) -> usize {
+    marks.marks.iter().map(|mark| mark.letter.len()).max().unwrap_or(1)
 }
 
-fn end_line(out: &mut String) {
-    out.truncate(out.trim_end_matches(' ').len());
-    out.push('\n');
+/// What stands for a cell without a piece, on the board or beside a joined side.
+fn empty(scene: &Scene, cell: Cell) -> &'static str {
+    match scene.grid {
+        _ if !scene.holds(cell) => "~",
+        _ if scene.is_wall(cell) => "#",
+        _ if !scene.board.is_open(cell) => "*",
+        Grid::Triangle => ["v", "^"][cell.column as usize % 2],
+        _ => ".",
+    }
+}
+
+fn arrows(scene: &Scene) -> &'static str {
+    match scene.joins() {
+        [true, true] => "<, > or |",
+        [true, false] => "|",
+        [false, _] => "< and >",
+    }
+}
+
+fn explain(out: &mut String, signs: &str, meaning: &str) {
+    *out += &format!("{signs} = {}\n", escape::visible(meaning));
 }

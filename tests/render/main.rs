@@ -1,5 +1,7 @@
 //! Drawings and tables, read back by independent means and pinned as snapshots.
 
+mod posed;
+
 use std::collections::BTreeMap;
 
 use polycover::render::{self, Align, Picture, Table};

@@ -1,0 +1,210 @@
+//! The layers of a board in SVG, with what its puzzle marks on them.
+//!
+//! Within a layer the unit is a cell. Labels, grid lines and tooltips are left out where cells are
+//! too small for them, which keeps big boards compact.
+
+use super::colour::Colour;
+use super::escape;
+use super::outline::{Point, bounds, centre, circle, outline, polygon, rounded};
+use super::scene::Scene;
+use super::sheet::{Block, arrange};
+use crate::puzzle::{Cell, Grid};
+
+pub(super) const CELL_PIXELS: f64 = 28.0;
+/// Cells shrink, down to a pixel, so that a board's longer side stays within this.
+const BOARD_PIXELS: f64 = 1400.0;
+/// The smallest cell that gets details.
+const DETAIL_PIXELS: f64 = 12.0;
+/// Text is set at this many units to a cell, as browsers round up very small fonts.
+const TEXT_UNITS: f64 = 40.0;
+/// Paths are split at about this length: libxml2 gives up on big files made of long attributes.
+pub(super) const PATH_BYTES: usize = 4000;
+
+pub(super) const REQUIRED: &str = "fill=\"#111\" stroke=\"#fff\" stroke-width=\".03\"";
+pub(super) const LEFT_OPEN: &str = "fill=\"#fff\" stroke=\"#c22\" stroke-width=\".06\"";
+pub(super) const SEAM: &str = "stroke=\"#0b57d0\" stroke-width=\".09\" stroke-dasharray=\".15 .1\"";
+
+/// The elements of one layer, from the bottom up.
+#[derive(Clone, Default)]
+pub(super) struct Layer {
+    pub(super) shades: String,
+    pub(super) pieces: String,
+    pub(super) overlay: String,
+    labels: String,
+}
+
+pub(super) struct Canvas<'a> {
+    scene: &'a Scene<'a>,
+    cell_pixels: f64,
+    /// The width of the largest circle in a cell.
+    room: f64,
+    pub(super) detailed: bool,
+    pub(super) layers: Vec<Layer>,
+}
+
+impl<'a> Canvas<'a> {
+    /// `roomy_pixels` is the width that the labels of a cell would like.
+    pub(super) fn new(scene: &'a Scene, roomy_pixels: f64) -> Self {
+        let [layers, rows, columns] = scene.board.extent();
+        let (side, room) = match scene.grid {
+            Grid::Square => (rows.max(columns), 1.0),
+            Grid::Hex => (rows.max(columns + rows / 2), 1.0),
+            Grid::Triangle => (rows.max((columns + rows) / 2), 0.625),
+        };
+        let fitting = BOARD_PIXELS * room / side as f64 / (layers as f64).sqrt();
+        let fitting = fitting.clamp(1.0, CELL_PIXELS);
+        let detailed = fitting >= DETAIL_PIXELS;
+        let pixels = if detailed { fitting * roomy_pixels / CELL_PIXELS } else { fitting };
+        let layers = vec![Layer::default(); layers];
+        Self { scene, cell_pixels: (pixels / room).floor(), room, detailed, layers }
+    }
+
+    /// Centres `text` on a cell, in a font that fits `width` characters.
+    pub(super) fn label(&mut self, cell: Cell, text: &str, width: usize, ink: Colour) {
+        let (size, drop) = match self.scene.names.contains_key(&cell) {
+            true => (0.38, -0.1),
+            false => (0.5, 0.0),
+        };
+        self.write(cell, text, (1.4 / width as f64).min(size), drop, &format!("fill=\"{ink}\""));
+    }
+
+    fn write(&mut self, cell: Cell, text: &str, size: f64, drop: f64, paint: &str) {
+        if self.detailed {
+            let [x, y] = centre(self.scene.grid, cell);
+            let y = y + (drop + size * 0.36) * self.room;
+            let [x, y, size] = [x, y, size * self.room].map(|it| (it * TEXT_UNITS).round());
+            self.layers[cell.layer as usize].labels += &format!(
+                "<text x=\"{x}\" y=\"{y}\" font-size=\"{}\" {paint}>{}</text>\n",
+                size.max(1.0),
+                escape::xml(text)
+            );
+        }
+    }
+
+    /// Marks required and named cells, and those left open. `ink` can be read on a cell.
+    pub(super) fn mark_cells(&mut self, ink: impl Fn(Cell) -> Colour) {
+        let (scene, room) = (self.scene, self.room);
+        let required: Vec<Cell> = scene.required().collect();
+        let runs = required.chunk_by(|a, b| a.layer == b.layer);
+        for cells in runs.flat_map(|cells| cells.chunks(PATH_BYTES / 80)) {
+            let dots = cells.iter().map(|&cell| centre(scene.grid, cell));
+            let dots = dots.map(|[x, y]| match self.detailed {
+                true => circle([x + 0.28 * room, y - 0.25 * room], 0.11 * room),
+                false => circle([x, y], 0.3 * room),
+            });
+            let dots = path(&dots.collect::<String>(), REQUIRED);
+            self.layers[cells[0].layer as usize].overlay += &dots;
+        }
+        for (cell, name) in scene.named() {
+            let (name, size) = fitted(name, 0.23);
+            let paint = format!("fill=\"{}\" font-style=\"italic\" opacity=\".7\"", ink(cell));
+            self.write(cell, &name, size, 0.26, &paint);
+        }
+        for (&cell, name) in &scene.left_open {
+            let ring = circle(centre(scene.grid, cell), 0.42 * room);
+            self.layers[cell.layer as usize].overlay += &path(&ring, LEFT_OPEN);
+            let (name, size) = fitted(name, 0.33);
+            self.write(cell, &name, size, 0.0, "font-weight=\"bold\"");
+        }
+    }
+
+    pub(super) fn finish(self) -> Block {
+        let mut blocks: Vec<Block> = (0..self.layers.len()).map(|at| self.layer(at)).collect();
+        if !self.scene.board.is_solid() {
+            return blocks.remove(0);
+        }
+        let captioned = |(at, block): (usize, Block)| block.captioned(&format!("layer {at}"), 11);
+        let blocks: Vec<Block> = blocks.into_iter().enumerate().map(captioned).collect();
+        arrange(&blocks.iter().collect::<Vec<_>>(), 14)
+    }
+
+    fn layer(&self, layer: usize) -> Block {
+        let (scene, grid) = (self.scene, self.scene.grid);
+        let [_, rows, columns] = scene.board.extent();
+        let Layer { shades, pieces, overlay, labels } = &self.layers[layer];
+        let cells = (0..rows * columns)
+            .map(|at| Cell::new(layer as i32, (at / columns) as i32, (at % columns) as i32))
+            .filter(|&cell| scene.shows(cell));
+        let (rim, beyond): (Vec<Cell>, Vec<_>) = (cells.clone())
+            .flat_map(|cell| grid.neighbours(cell).enumerate().map(move |side| (cell, side)))
+            .filter(|&(_, (_, near))| !scene.shows(near))
+            .unzip();
+        let seams = rim.iter().zip(beyond).filter(|(_, (_, it))| scene.shows(scene.wrapped(*it)));
+        let seams: Vec<_> = seams.collect();
+        let drawn = rim.iter().copied().chain(seams.iter().map(|&(_, (_, near))| near));
+        let [low, high] = bounds(drawn.flat_map(|cell| grid.outline(cell)));
+
+        let (scale, [left, top]) = (self.cell_pixels, low.map(|at| rounded(-at)));
+        let mut body =
+            format!("<g transform=\"scale({scale}) translate({left} {top})\">\n{shades}");
+        let walls: Vec<Cell> = cells.clone().filter(|&cell| scene.is_wall(cell)).collect();
+        body += &region(grid, &walls, "fill=\"#444\"");
+        let stroke = rounded(self.room * if self.detailed { 0.06 } else { 0.12 });
+        let frame = outline(grid, rim.iter().copied(), |cell| scene.shows(cell));
+        body += &format!(
+            "<g stroke=\"#222\" stroke-width=\"{stroke}\" stroke-linejoin=\"round\">\n{pieces}{}</g>\n\
+             <g pointer-events=\"none\">\n",
+            path(&frame, "fill=\"none\"")
+        );
+        if self.detailed {
+            let lines: Vec<String> = if grid == Grid::Square {
+                let across = (1..rows).map(|row| format!("M0 {row}h{columns}"));
+                across.chain((1..columns).map(|column| format!("M{column} 0v{rows}"))).collect()
+            } else {
+                cells.map(|cell| polygon(&grid.outline(cell).collect::<Vec<_>>())).collect()
+            };
+            let paint =
+                "fill=\"none\" stroke=\"#000\" stroke-opacity=\".16\" stroke-width=\".022\"";
+            body.extend(lines.chunks(PATH_BYTES / 80).map(|lines| path(&lines.concat(), paint)));
+        }
+        body += overlay;
+        for seams in seams.chunks(PATH_BYTES / 40) {
+            let sides: String =
+                seams.iter().map(|&(&at, (side, _))| line(grid, at, side)).collect();
+            body += &(path(&sides, "stroke=\"#fff\" stroke-width=\".09\"") + &path(&sides, SEAM));
+        }
+        if !labels.is_empty() {
+            let shrink = 1.0 / TEXT_UNITS;
+            body += &format!(
+                "<g transform=\"scale({shrink})\" text-anchor=\"middle\">\n{labels}</g>\n"
+            );
+        }
+        body += "</g>\n</g>\n";
+        let [width, height] = [0, 1].map(|axis| ((high[axis] - low[axis]) * scale).ceil() as usize);
+        Block { width, height, body }
+    }
+}
+
+fn line(grid: Grid, cell: Cell, side: usize) -> String {
+    let corners: Vec<Point> = grid.outline(cell).map(|corner| corner.map(rounded)).collect();
+    let ([x, y], [to_x, to_y]) = (corners[side], corners[(side + 1) % corners.len()]);
+    format!("M{x} {y}L{to_x} {to_y}")
+}
+
+/// A name that fits a cell, with a font size of at most `size`. It keeps its last character, which
+/// often tells similar names apart.
+fn fitted(name: &str, size: f64) -> (String, f64) {
+    const ROOM: usize = 9;
+    let name: String = match name.chars().nth(ROOM) {
+        None => name.into(),
+        Some(_) => name.chars().take(ROOM - 2).chain(['…']).chain(name.chars().last()).collect(),
+    };
+    let size = size.min(1.3 / escape::width(&name) as f64);
+    (name, size)
+}
+
+pub(super) fn path(data: &str, paint: &str) -> String {
+    if data.is_empty() { String::new() } else { format!("<path d=\"{data}\" {paint}/>\n") }
+}
+
+/// Paints `cells`, which are in reading order, without an outline.
+pub(super) fn region(grid: Grid, cells: &[Cell], paint: &str) -> String {
+    // A lone square takes up to 16 bytes. Crisp edges hide the seams between the paths.
+    let paint = format!("{paint} shape-rendering=\"crispEdges\"");
+    let cell_bytes = if grid == Grid::Square { 16 } else { 80 };
+    let paths = cells.chunks(PATH_BYTES / cell_bytes).map(|cells| {
+        let inside = |cell| cells.binary_search(&cell).is_ok();
+        path(&outline(grid, cells.iter().copied(), inside), &paint)
+    });
+    paths.collect()
+}

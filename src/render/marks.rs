@@ -112,6 +112,9 @@ impl<'a> Marks<'a> {
     /// A number for each piece that no touching copy has. The copies of a kind take turns through
     /// `0..supply`, and go past that only when they must.
     fn numbers_apart(&self, supply: usize) -> Vec<usize> {
+        if self.placements.len() == self.kinds.len() {
+            return vec![0; self.placements.len()];
+        }
         let (mut numbers, mut turns) = (Vec::<usize>::new(), BTreeMap::new());
         for Placement { piece: kind, cells } in self.placements {
             let around = cells.iter().flat_map(|&cell| self.scene.around(cell));

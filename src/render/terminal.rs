@@ -24,15 +24,14 @@ use crate::puzzle::{Board, Cell, Grid, HoleFilling, Problem, Puzzle, Spot};
 /// let problem = Problem::from(Puzzle::new(Board::rectangle(1, 3)?, vec![domino])?);
 /// let answer = verify_answer(&problem, vec![Placement::new(0, cells)])?;
 /// assert_eq!(render::text(&problem, &answer, false), "A A .\n");
-/// assert_eq!(render::full_text(&problem, &answer, false), "A A .\nA = domino\n");
 /// # Ok::<(), polycover::Error>(())
 /// ```
 pub fn text(problem: &Problem, answer: &Verified, colour: bool) -> String {
     Pen { answer, colour, is_full: false }.draw(problem)
 }
 
-/// [`text`] with all that it takes to build the answer: a legend even for one kind, the table of a
-/// hole filling, and the board as it was posed if that has placed pieces, required or named cells.
+/// [`text`] with all that it takes to build the answer: the title, the table of a hole filling, and
+/// the board as it was posed if that has placed pieces, required or named cells.
 pub fn full_text(problem: &Problem, answer: &Verified, colour: bool) -> String {
     Pen { answer, colour, is_full: true }.draw(problem)
 }
@@ -74,7 +73,8 @@ impl Pen<'_> {
         let scene = Scene::of(puzzle);
         let marks = Marks::new(&scene, puzzle, self.answer);
         let mut out = self.pieces(&marks);
-        for kind in marks.kinds.values().filter(|_| self.is_full || puzzle.pieces().len() > 1) {
+        // The letters of a lone kind stand for no name, and scripts read such drawings whole.
+        for kind in marks.kinds.values().filter(|_| puzzle.pieces().len() > 1) {
             if kind.letters != [kind.name] {
                 explain(&mut out, &listed(&kind.letters), kind.name);
             }

@@ -19,7 +19,7 @@ fn a_lone_title_labels_all_but_the_plain_line() {
     assert_eq!(desk.ok("solve p.toml --svg p.svg"), "1\n");
     assert!(desk.read("p.svg").contains(r">A &lt;b&gt;\n: 1<"));
     assert_eq!(records(&desk.ok("solve p.toml --json"))[0]["label"], "A <b>\n");
-    assert_eq!(desk.ok("solve p.toml --show"), "1\nA A\nA = I2\ntitle = A <b>\\n\n\n");
+    assert_eq!(desk.ok("solve p.toml --show"), "1\nA A\ntitle = A <b>\\n\n\n");
 }
 
 #[test]

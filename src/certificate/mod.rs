@@ -109,12 +109,8 @@ pub fn certify(
                     found => Ok(found),
                 })
                 .unwrap_or_default();
-            match overtime.run(|w| veripb::write(problem, &manifest, atlas, &solution, &draft, w)) {
-                Err(Error::Stopped | Error::TooLarge(_)) => {
-                    stopping::discard(&draft, [veripb::FORMULA, veripb::PROOF])?
-                }
-                written => written?,
-            }
+            let packing = solution.packing.as_ref();
+            notes.extend(veripb::attach(problem, &manifest, atlas, packing, &draft, overtime)?);
         }
         draft.publish(&manifest)?;
         shortfall(

@@ -7,10 +7,12 @@ use super::prove::Prover;
 use super::stopping;
 use crate::checker::certificates::manifest::{Argument, region_files};
 use crate::checker::proofs::clauses::Clauses;
+use crate::checker::proofs::dimacs;
 use crate::checker::proofs::formula::formula;
+use crate::checker::proofs::legend::comments;
 use crate::checker::proofs::refutation::check_refutation;
-use crate::checker::proofs::weighting::{Weighting, describe};
-use crate::checker::regions::listing::Region;
+use crate::checker::proofs::weighting::Weighting;
+
 use crate::prover::replays::Attempt;
 use crate::prover::weights;
 use crate::sat::backend::{Outside, Varisat};
@@ -30,7 +32,9 @@ impl Prover<'_> {
         let budgets = weights::budgets(region, weighting, target, self.watch)?;
         let cnf = formula(region, target, &budgets, self.watch)?;
         let [formula_name, refutation_name] = region_files(number);
-        let write = |out: &mut dyn io::Write| write_formula(region, number, target, &cnf, out);
+        let write = |out: &mut dyn io::Write| {
+            dimacs::write(&cnf, comments(region, number, target, &cnf), out)
+        };
         let refuted = match self.write_refutation(&cnf, number, &refutation_name, effort) {
             Ok(true) => (self.overtime)
                 .run(|watch| stopping::write(self.draft, &formula_name, watch, write))
@@ -103,24 +107,4 @@ fn for_solvers(clauses: &Clauses, watch: &Watch) -> Result<Cnf> {
         cnf.add(clause.iter().map(|lit| Lit::new(lit.variable(), lit.is_positive())));
     }
     Ok(cnf)
-}
-
-fn write_formula(
-    region: &Region,
-    number: usize,
-    target: i64,
-    cnf: &Clauses,
-    out: &mut dyn io::Write,
-) -> io::Result<()> {
-    writeln!(out, "c polycover certificate: nothing in region {number} is worth {target}")?;
-    for index in 0..region.placements.len() {
-        writeln!(out, "c variable {} is {}", index + 1, describe(region, index))?;
-    }
-    writeln!(out, "p cnf {} {}", cnf.variable_count(), cnf.clause_count())?;
-    cnf.clauses().try_for_each(|clause| {
-        for lit in clause {
-            write!(out, "{}{} ", if lit.is_positive() { "" } else { "-" }, lit.variable() + 1)?;
-        }
-        writeln!(out, "0")
-    })
 }

@@ -163,6 +163,11 @@ impl Export {
         Some((self.body.linear()?, self.header.placements().collect()))
     }
 
+    /// Puts `text` in the header in place of the problem as it would be written.
+    pub(crate) fn restate(&mut self, text: &str) {
+        self.header.problem_text = text.into();
+    }
+
     /// Writes the file. Give it a buffered writer.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         self.body.write(&self.header, out)

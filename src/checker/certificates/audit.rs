@@ -9,16 +9,17 @@ use serde::Deserialize;
 use super::manifest::{
     self, Argument, Manifest, RegionProof, case_folder, conclusion, region_files,
 };
-use super::packing::Packing;
+use super::model::check_model;
+use crate::checker::Verified;
 use crate::checker::proofs::dimacs::compare;
 use crate::checker::proofs::formula::formula;
+use crate::checker::proofs::legend::comments;
 use crate::checker::proofs::refutation::check_refutation;
 use crate::checker::proofs::search::search;
 use crate::checker::proofs::sweep::{sweep, windows};
 use crate::checker::proofs::weighting::value_step;
 use crate::checker::regions::atlas::Atlas;
 use crate::checker::regions::listing::Region;
-use crate::checker::{Verified, verify_answer};
 use crate::puzzle::{Problem, Status};
 use crate::support::text::decode_text;
 use crate::support::{Error, Limits, Result, Watch, Watched};
@@ -53,10 +54,7 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
         return Err(Error::Rejected("it holds more than a certificate of format 1 can".into()));
     }
     watch.check()?;
-    let packing = match manifest.pieces.take() {
-        Some(Packing::Claimed(placements)) => Some(verify_answer(problem, placements)?),
-        _ => None,
-    };
+    let packing = manifest.pieces.take().map(|pieces| pieces.verify(problem)).transpose()?;
     let value = packing.as_ref().map(Verified::value);
     if value != manifest.value {
         let [found, claimed] = [value, manifest.value].map(number);
@@ -130,6 +128,7 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
             number(upper_bound.or(lower_bound))
         )));
     }
+    checked.extend(check_model(problem, &manifest.problem, atlas, &folder, &watch)?);
     Ok(Audit { status, value, upper_bound, lower_bound, checked, trusted })
 }
 
@@ -137,12 +136,12 @@ fn number(value: Option<u64>) -> String {
     value.map_or("none".into(), |value| value.to_string())
 }
 
-fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
+pub(super) fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::Rejected(format!("{}: {cause}", path.display()))
 }
 
 /// A pipe or a device under that name might never end.
-fn open(path: &Path) -> io::Result<File> {
+pub(super) fn open(path: &Path) -> io::Result<File> {
     if fs::metadata(path)?.is_file() {
         File::open(path)
     } else {
@@ -208,7 +207,8 @@ fn check_region(region: &Region, proof: &RegionProof, folder: &Path, watch: &Wat
                 file.map(|file| BufReader::new(Watched::new(file, watch)))
             };
             let cnf = formula(region, *target, budgets, watch)?;
-            compare(&cnf, open(&formula_path)?).map_err(|fault| {
+            let comments = comments(region, proof.region, *target, &cnf);
+            compare(&cnf, comments, open(&formula_path)?).map_err(|fault| {
                 unreadable(&formula_path, format_args!("it is not this region's formula: {fault}"))
             })?;
             (i128::from(*target) - 1, check_refutation(&cnf, open(&refutation_path)?, watch)?)

@@ -78,12 +78,6 @@ pub(crate) enum Argument {
     },
 }
 
-impl RegionProof {
-    pub(crate) fn is_weights(&self) -> bool {
-        matches!(self.argument, Argument::Weights(_))
-    }
-}
-
 pub(crate) fn case_folder(folder: &Path, case: usize) -> PathBuf {
     folder.join(format!("case-{case}"))
 }

@@ -2,5 +2,6 @@
 
 pub(crate) mod audit;
 pub(crate) mod manifest;
+pub(crate) mod model;
 mod packing;
 mod statement;

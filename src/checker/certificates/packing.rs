@@ -1,14 +1,43 @@
 //! The `pieces` of a manifest, written from the answer and read into placements with no copy between.
 
-use serde::de::IgnoredAny;
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::checker::Verified;
+use crate::checker::{Verified, verify_answer};
 use crate::puzzle::{Cell, Placement, Problem};
+use crate::support::{Error, Result};
 
 pub(crate) enum Packing<'a> {
     Found(&'a Problem, &'a Verified),
-    Claimed(Vec<Placement>),
+    /// With each name that it gives a piece.
+    Claimed(Vec<Placement>, BTreeSet<(usize, String)>),
+}
+
+impl Packing<'_> {
+    /// Checks that it is a solution, and that its pieces bear their own names.
+    pub(super) fn verify(self, problem: &Problem) -> Result<Verified> {
+        let (placements, names) = match self {
+            Self::Found(_, packing) => return Ok(packing.clone()),
+            Self::Claimed(placements, names) => (placements, names),
+        };
+        let packing = verify_answer(problem, placements)?;
+        match names.into_iter().find(|(piece, name)| *name != name_of(problem, *piece)) {
+            Some((piece, name)) => Err(Error::Rejected(format!(
+                "it calls piece {piece} {name:?}, but its name is {:?}",
+                name_of(problem, piece)
+            ))),
+            None => Ok(packing),
+        }
+    }
+}
+
+/// The name of a piece that the problem has. Options and a table's pieces go by their number.
+pub(super) fn name_of(problem: &Problem, piece: usize) -> String {
+    match problem {
+        Problem::Board(puzzle) => puzzle.pieces()[piece].name.clone(),
+        _ => (piece + 1).to_string(),
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,25 +60,30 @@ impl Serialize for Packing<'_> {
 }
 
 #[derive(Deserialize)]
-#[serde(try_from = "Piece<IgnoredAny, Vec<Vec<i32>>>")]
-struct Claimed(Placement);
+#[serde(try_from = "Piece<String, Vec<Vec<i32>>>")]
+struct Claimed(Placement, String);
 
-impl TryFrom<Piece<IgnoredAny, Vec<Vec<i32>>>> for Claimed {
+impl TryFrom<Piece<String, Vec<Vec<i32>>>> for Claimed {
     type Error = &'static str;
 
-    fn try_from(written: Piece<IgnoredAny, Vec<Vec<i32>>>) -> Result<Self, Self::Error> {
+    fn try_from(written: Piece<String, Vec<Vec<i32>>>) -> Result<Self, Self::Error> {
         let mut cells = Vec::with_capacity(written.cells.len());
         for axes in &written.cells {
             cells
                 .push(Cell::from_coordinates(axes).ok_or("a cell needs two or three coordinates")?);
         }
-        Ok(Self(Placement::new(written.piece, cells)))
+        Ok(Self(Placement::new(written.piece, cells), written.name))
     }
 }
 
 impl<'de> Deserialize<'de> for Packing<'_> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let pieces = Vec::<Claimed>::deserialize(input)?;
-        Ok(Self::Claimed(pieces.into_iter().map(|claimed| claimed.0).collect()))
+        let mut names = BTreeSet::new();
+        let placements = pieces.into_iter().map(|Claimed(placement, name)| {
+            names.insert((placement.piece, name));
+            placement
+        });
+        Ok(Self::Claimed(placements.collect(), names))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Not;
 
+use super::legend::Helper;
+
 /// Ordered by variable, with the positive literal first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Lit(u32);
@@ -51,11 +53,12 @@ pub(crate) struct Clauses {
     literals: Vec<Lit>,
     /// Where each clause starts, and then where the next one will.
     starts: Vec<usize>,
+    pub(crate) helpers: Vec<Helper>,
 }
 
 impl Clauses {
     pub(crate) fn with_variables(variables: usize) -> Self {
-        Self { variables, literals: Vec::new(), starts: vec![0] }
+        Self { variables, literals: Vec::new(), starts: vec![0], helpers: Vec::new() }
     }
 
     pub(super) fn fresh(&mut self) -> Lit {
@@ -81,6 +84,10 @@ impl Clauses {
 
     pub(crate) fn clause_count(&self) -> usize {
         self.starts.len() - 1
+    }
+
+    pub(crate) fn clause(&self, index: usize) -> &[Lit] {
+        &self.literals[self.starts[index]..self.starts[index + 1]]
     }
 
     pub(crate) fn clauses(&self) -> impl Iterator<Item = &[Lit]> {

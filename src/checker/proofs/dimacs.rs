@@ -1,11 +1,31 @@
-//! A region's formula as a file. Outside checkers read that file, so it has to hold exactly the
-//! clauses that are checked here.
+//! A region's formula as a file. Outside checkers and their users read that file, so it has to hold
+//! exactly the clauses that are checked here, and no comment that is not known to be true.
 
-use std::io::BufRead;
+use std::io::{self, BufRead, Write};
 
 use super::clauses::{Clauses, Lit};
 
-pub(crate) fn compare(cnf: &Clauses, file: impl BufRead) -> Result<(), String> {
+pub(crate) fn write(
+    cnf: &Clauses,
+    mut comments: impl Iterator<Item = String>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    comments.try_for_each(|comment| writeln!(out, "c {comment}"))?;
+    writeln!(out, "p cnf {} {}", cnf.variable_count(), cnf.clause_count())?;
+    cnf.clauses().try_for_each(|clause| {
+        for lit in clause {
+            write!(out, "{}{} ", if lit.is_positive() { "" } else { "-" }, lit.variable() + 1)?;
+        }
+        writeln!(out, "0")
+    })
+}
+
+/// The file may leave out any of the `comments`.
+pub(crate) fn compare(
+    cnf: &Clauses,
+    mut comments: impl Iterator<Item = String>,
+    file: impl BufRead,
+) -> Result<(), String> {
     let mut expected = cnf.clauses();
     let head = format!("p cnf {} {}", cnf.variable_count(), cnf.clause_count());
     let mut has_head = false;
@@ -13,7 +33,13 @@ pub(crate) fn compare(cnf: &Clauses, file: impl BufRead) -> Result<(), String> {
         let line = line.map_err(|error| error.to_string())?;
         let mut words = line.split_ascii_whitespace().peekable();
         match words.peek() {
-            None | Some(&"c") => continue,
+            None => continue,
+            Some(&"c") => {
+                let said = Vec::from_iter(words.skip(1)).join(" ");
+                if !said.is_empty() && !comments.any(|comment| comment == said) {
+                    return Err(format!("line {number} holds a comment that is not the formula's"));
+                }
+            }
             Some(&"p") => has_head = words.eq(head.split(' ')),
             Some(_) => {
                 let mut clause = Vec::new();

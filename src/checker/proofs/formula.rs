@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::clauses::{Clauses, Lit};
 use super::counter::{Group, limit};
+use super::legend::{Among, Counted, Counter, Helper};
 use super::weighting::Weighting;
 use crate::checker::regions::listing::Region;
 use crate::support::{Error, Result, Watch};
@@ -42,23 +43,28 @@ pub(crate) fn formula(
         }
     }
     let mut builder = Builder { cnf: Clauses::with_variables(region.placements.len()), watch };
-    for (item, lits) in region.items.iter().zip(&users) {
-        builder.at_most(lits, item.max.into())?;
+    for (index, (item, lits)) in region.items.iter().zip(&users).enumerate() {
+        builder.at_most(Counted::Uses(index), lits, item.max.into())?;
         match item.min {
             0 => {}
             1 if !lits.is_empty() => builder.cnf.add(lits.iter().copied()),
             min => {
                 let unused: Vec<Lit> = lits.iter().map(|&lit| !lit).collect();
-                builder.at_most(&unused, lits.len() as i128 - i128::from(min))?;
+                builder.at_most(
+                    Counted::Misses(index),
+                    &unused,
+                    lits.len() as i128 - i128::from(min),
+                )?;
             }
         }
     }
-    for colours in palettes.values() {
-        let used: Vec<Lit> = colours.values().map(|lits| !builder.none_of(lits)).collect();
-        builder.at_most(&used, 1)?;
+    for (&item, colours) in &palettes {
+        let used: Vec<Lit> =
+            colours.values().map(|lits| !builder.none_of(Among::Colour(item), lits)).collect();
+        builder.at_most(Counted::Colours(item), &used, 1)?;
     }
     let mut holes = vec![None; region.items.len()];
-    for budget in budgets {
+    for budget in budgets.iter().enumerate() {
         builder.spend(region, &users, &mut holes, budget, target)?;
     }
     Ok(builder.cnf)
@@ -77,16 +83,21 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn none_of(&mut self, lits: &[Lit]) -> Lit {
+    fn none_of(&mut self, among: Among, lits: &[Lit]) -> Lit {
         let none = self.cnf.fresh();
+        self.cnf.helpers.push(Helper::Unused { among, placements: lits.to_vec() });
         self.cnf.add(lits.iter().copied().chain([none]));
         lits.iter().for_each(|&lit| self.cnf.add([!none, !lit]));
         none
     }
 
-    fn at_most(&mut self, lits: &[Lit], most: i128) -> Result<()> {
+    fn at_most(&mut self, counted: Counted, lits: &[Lit], most: i128) -> Result<()> {
         if most != 1 || lits.len() > LONGEST_PAIRWISE {
-            return self.sum_at_most(lits.iter().map(|&lit| vec![(lit, 1)]).collect(), most);
+            return self.sum_at_most(
+                counted,
+                lits.iter().map(|&lit| vec![(lit, 1)]).collect(),
+                most,
+            );
         }
         self.watch.check()?;
         self.reserve(lits.len().pow(2) as u64 / 2)?;
@@ -96,7 +107,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn sum_at_most(&mut self, groups: Vec<Group>, most: i128) -> Result<()> {
+    fn sum_at_most(&mut self, counted: Counted, groups: Vec<Group>, most: i128) -> Result<()> {
         self.watch.check()?;
         if most >= 0 {
             let most = u64::try_from(most).unwrap_or(u64::MAX);
@@ -106,7 +117,13 @@ impl Builder<'_> {
             let band = most.min(all.saturating_sub(most)).saturating_add(1).min(sums(&groups));
             self.reserve(terms.saturating_mul(band))?;
         }
-        limit(&mut self.cnf, &groups, most, self.watch)
+        let first = self.cnf.clause_count();
+        let rooms = limit(&mut self.cnf, &groups, most, self.watch)?;
+        if !rooms.is_empty() {
+            let clauses = first..self.cnf.clause_count();
+            self.cnf.helpers.push(Helper::Counter(Counter { counted, groups, rooms, clauses }));
+        }
+        Ok(())
     }
 
     fn reserve(&self, more: u64) -> Result<()> {
@@ -126,7 +143,7 @@ impl Builder<'_> {
         region: &Region,
         users: &[Vec<Lit>],
         holes: &mut [Option<Lit>],
-        Budget { unit, weighting }: &Budget,
+        (budget, Budget { unit, weighting }): (usize, &Budget),
         target: i64,
     ) -> Result<()> {
         let balance = weighting.check(region, self.watch)?;
@@ -149,20 +166,23 @@ impl Builder<'_> {
         for (index, (item, &weight)) in region.items.iter().zip(&weighting.weights).enumerate() {
             self.watch.check_at(index)?;
             if item.is_cell() && item.min == 0 && units(weight.into()) > 0 {
-                let hole = *holes[index].get_or_insert_with(|| self.none_of(&users[index]));
+                let hole = *holes[index]
+                    .get_or_insert_with(|| self.none_of(Among::Item(index), &users[index]));
                 at_cell[index][0].push((hole, units(weight.into())));
             }
         }
-        for clique in weighting.cliques.iter().filter(|clique| units(clique.weight.into()) > 0) {
+        let cliques = weighting.cliques.iter().enumerate();
+        for (index, clique) in cliques.filter(|(_, clique)| units(clique.weight.into()) > 0) {
             self.watch.check()?;
             let Some(&last) = clique.placements.last() else { continue };
             let lits: Vec<Lit> = clique.placements.iter().copied().map(Lit::positive).collect();
-            let term = (self.none_of(&lits), units(clique.weight.into()));
+            let among = Among::Clique { budget, clique: index };
+            let term = (self.none_of(among, &lits), units(clique.weight.into()));
             at_cell[region.placements[last as usize].items[0] as usize].push(vec![term]);
         }
         let mut groups: Vec<Group> = at_cell.into_iter().flatten().collect();
         groups.iter_mut().for_each(|group| group.retain(|&(_, weight)| weight > 0));
         groups.retain(|group| !group.is_empty());
-        self.sum_at_most(groups, most)
+        self.sum_at_most(Counted::Waste(budget), groups, most)
     }
 }

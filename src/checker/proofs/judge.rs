@@ -10,6 +10,14 @@ use crate::support::Result;
 /// A clause's position in the order of arrival.
 pub(super) type Id = u32;
 
+/// Why a clause was taken.
+#[derive(Clone, Copy)]
+pub(crate) enum Rule {
+    Propagation,
+    /// With its pivot.
+    Rat(Lit),
+}
+
 #[derive(Default)]
 pub(super) struct Judge {
     /// `None` once deleted.
@@ -50,19 +58,21 @@ impl Judge {
         &mut self,
         clause: &[Lit],
         mut explain: impl FnMut(&[Lit], &mut Vec<Id>) -> Result<()>,
-    ) -> Result<bool> {
+    ) -> Result<Option<Rule>> {
         let mut reasons = Vec::new();
         let mut is_implied = |judge: &mut Self, clause: &[Lit]| {
             explain(clause, &mut reasons).map(|()| judge.follows(clause, &reasons))
         };
-        let mut holds = is_implied(self, clause)?;
+        let mut rule = is_implied(self, clause)?.then_some(Rule::Propagation);
         for &pivot in clause {
-            holds = holds || self.is_rat(clause, pivot, &mut is_implied)?;
+            if rule.is_none() && self.is_rat(clause, pivot, &mut is_implied)? {
+                rule = Some(Rule::Rat(pivot));
+            }
         }
-        if holds {
+        if rule.is_some() {
             self.give(clause);
         }
-        Ok(holds)
+        Ok(rule)
     }
 
     /// Whether a model that breaks `clause` is mended by making `pivot` true. It is if each

@@ -3,10 +3,11 @@
 pub(crate) mod clauses;
 mod counter;
 mod course;
-pub(super) mod dimacs;
+pub(crate) mod dimacs;
 mod drat;
 pub(crate) mod formula;
 mod judge;
+pub(crate) mod legend;
 mod propagator;
 pub(crate) mod refutation;
 mod replay;

@@ -8,12 +8,33 @@ use std::io::BufRead;
 
 use super::clauses::{Clauses, Lit};
 use super::drat::{Reader, Step};
+pub(crate) use super::judge::Rule;
 use super::judge::{Id, Judge};
 use super::propagator::Propagator;
 use crate::support::{Error, Result, Watch};
 
+/// What the check does with a proof. Clauses are told by their order of arrival.
+pub(crate) enum Event<'a> {
+    /// A clause of the formula arrives.
+    Given,
+    Derived(&'a [Lit], Rule),
+    /// It has fixed a literal, which stays fixed if it is deleted.
+    Reason(Id),
+    Deleted(Id),
+}
+
 /// Returns the number of steps that it took to reach a contradiction.
 pub(crate) fn check_refutation(cnf: &Clauses, proof: impl BufRead, watch: &Watch) -> Result<u64> {
+    follow_refutation(cnf, proof, watch, &mut |_| Ok(()))
+}
+
+/// The same check, which tells `listener` of each event.
+pub(crate) fn follow_refutation(
+    cnf: &Clauses,
+    proof: impl BufRead,
+    watch: &Watch,
+    listener: &mut Listener,
+) -> Result<u64> {
     let mut reader = Reader::new(proof, cnf.variable_count())
         .map_err(|error| Error::io("the refutation", error))?;
     drop(
@@ -28,7 +49,8 @@ pub(crate) fn check_refutation(cnf: &Clauses, proof: impl BufRead, watch: &Watch
         watch.check_at(step)?;
         if !replay.propagator.is_satisfied(clause) {
             replay.judge.give(clause);
-            if replay.propagate(clause)? {
+            listener(Event::Given)?;
+            if replay.propagate(clause, listener)? {
                 return Ok(0);
             }
         }
@@ -55,7 +77,10 @@ pub(crate) fn check_refutation(cnf: &Clauses, proof: impl BufRead, watch: &Watch
         sorted.dedup();
         let Replay { propagator, judge } = &mut replay;
         if is_deletion {
-            propagator.delete(&sorted).into_iter().for_each(|id| judge.delete(id));
+            if let Some(id) = propagator.delete(&sorted) {
+                judge.delete(id);
+                listener(Event::Deleted(id))?;
+            }
         } else if !propagator.is_satisfied(&sorted)
             && sorted.windows(2).all(|pair| pair[0] != !pair[1])
         {
@@ -66,16 +91,19 @@ pub(crate) fn check_refutation(cnf: &Clauses, proof: impl BufRead, watch: &Watch
             let explain = |implied: &[Lit], reasons: &mut Vec<Id>| {
                 look().map(|()| propagator.explain(implied, reasons))
             };
-            if !judge.admit(&clause, explain)? {
+            let Some(rule) = judge.admit(&clause, explain)? else {
                 return Err(blame("it does not follow by unit propagation or the RAT rule"));
-            }
-            if replay.propagate(&sorted)? {
+            };
+            listener(Event::Derived(&clause, rule))?;
+            if replay.propagate(&sorted, listener)? {
                 return Ok(steps);
             }
         }
     }
     Err(Error::Rejected("the refutation ends before it reaches a contradiction".into()))
 }
+
+type Listener<'a> = dyn FnMut(Event) -> Result<()> + 'a;
 
 #[derive(Default)]
 struct Replay {
@@ -90,8 +118,12 @@ impl Replay {
     }
 
     /// Follows up the sorted clause that the judge took last. Is there a contradiction now?
-    fn propagate(&mut self, clause: &[Lit]) -> Result<bool> {
+    fn propagate(&mut self, clause: &[Lit], listener: &mut Listener) -> Result<bool> {
         let (fixed, conflict) = self.propagator.add(clause)?;
+        fixed
+            .iter()
+            .filter_map(|&(_, reason)| reason)
+            .try_for_each(|id| listener(Event::Reason(id)))?;
         let is_confirmed = (fixed.iter())
             .all(|&(lit, reason)| reason.is_some_and(|id| self.judge.fix(lit, id)))
             && conflict.is_none_or(|id| self.judge.follows(&[], &[id]));

@@ -45,6 +45,17 @@ pub(crate) fn search(
     target: i64,
     watch: &Watch,
 ) -> Result<bool> {
+    follow_search(region, weighting, target, watch, |_| Ok(()))
+}
+
+/// The same search, which shows its path to `dead_end` wherever it turns back.
+pub(crate) fn follow_search(
+    region: &Region,
+    weighting: &Weighting,
+    target: i64,
+    watch: &Watch,
+    mut dead_end: impl FnMut(&[(u32, usize)]) -> Result<()>,
+) -> Result<bool> {
     let terms = Terms::new(region, weighting, watch)?;
     let mut search = Search::new(&terms, target);
     // The placements taken, each with how many were closed before.
@@ -63,6 +74,7 @@ pub(crate) fn search(
                 search.take(placement);
             }
             Verdict::Hopeless => {
+                dead_end(&path)?;
                 let Some((placement, mark)) = path.pop() else { return Ok(true) };
                 unpaid += 8 * (search.closed.len() - mark);
                 search.take_back(placement, mark);

@@ -1,0 +1,102 @@
+//! Where a region's placements and rules are in the OPB model.
+
+use rustc_hash::FxHashMap;
+
+use super::derivation::{Derivation, Id, Term};
+use crate::checker::proofs::clauses::Lit;
+use crate::checker::proofs::weighting::Clique;
+use crate::checker::regions::listing::Region;
+use crate::sat::formats::linear::{Linear, Relation};
+use crate::support::{Error, Result};
+
+/// The export and the checker work apart, so this would be a fault in one of them.
+pub(super) fn mismatch() -> Error {
+    Error::Rejected("the export and the verifier list different placements".into())
+}
+
+pub(super) struct Rows {
+    /// The number of each constraint, by its variables, whether it is an upper limit, and the limit.
+    numbers: FxHashMap<(Vec<u32>, bool, i64), Id>,
+    pub(super) count: usize,
+}
+
+impl Rows {
+    pub(super) fn new(linear: &Linear) -> Self {
+        let (mut numbers, mut count) = (FxHashMap::default(), 0);
+        for row in &linear.rows {
+            // VeriPB reads an equation as two constraints.
+            let sides: &[bool] = match row.relation {
+                Relation::AtLeast => &[false],
+                Relation::Exactly => &[false, true],
+                Relation::AtMost => &[true],
+            };
+            for &is_upper in sides {
+                count += 1;
+                if row.terms.iter().all(|&(factor, _)| factor == 1) {
+                    let variables = row.terms.iter().map(|&(_, variable)| variable).collect();
+                    numbers.insert((variables, is_upper, row.bound), count);
+                }
+            }
+        }
+        Self { numbers, count }
+    }
+}
+
+pub(super) struct Model<'a> {
+    pub(super) region: &'a Region,
+    /// For each item, the placements that use it.
+    pub(super) users: Vec<Vec<u32>>,
+    variables: &'a [u32],
+    rows: &'a Rows,
+}
+
+impl<'a> Model<'a> {
+    /// `variables` has the model's variable for each placement.
+    pub(super) fn new(region: &'a Region, variables: &'a [u32], rows: &'a Rows) -> Self {
+        let mut users = vec![Vec::new(); region.items.len()];
+        for (listed, placement) in region.placements.iter().zip(0..) {
+            listed.items.iter().for_each(|&item| users[item as usize].push(placement));
+        }
+        Self { region, users, variables, rows }
+    }
+
+    pub(super) fn lit(&self, placement: u32) -> Lit {
+        Lit::new(self.variables[placement as usize] as usize, true)
+    }
+
+    pub(super) fn lits(&self, placements: &[u32]) -> Vec<Lit> {
+        placements.iter().map(|&placement| self.lit(placement)).collect()
+    }
+
+    /// What the region is worth.
+    pub(super) fn worth(&self) -> Vec<Term> {
+        let valued = self.region.placements.iter().zip(0..).filter(|(listed, _)| listed.value > 0);
+        valued.map(|(listed, at)| (listed.value.into(), self.lit(at))).collect()
+    }
+
+    /// Whether an item has fewer users than it needs.
+    pub(super) fn is_starved(&self) -> bool {
+        let mut items = self.region.items.iter().zip(&self.users);
+        items.any(|(item, users)| users.len() < item.min as usize)
+    }
+
+    /// The constraint on an item's greatest or least number of uses. `None` where it goes without
+    /// saying.
+    pub(super) fn row(&self, item: usize, is_upper: bool) -> Result<Option<Id>> {
+        let (limits, users) = (self.region.items[item], &self.users[item]);
+        if users.is_empty() || !is_upper && limits.min == 0 {
+            return Ok(None);
+        }
+        let mut variables = Vec::from_iter(users.iter().map(|&at| self.variables[at as usize]));
+        variables.sort_unstable();
+        let limit = if is_upper { limits.max } else { limits.min };
+        let number = self.rows.numbers.get(&(variables, is_upper, limit.into()));
+        number.copied().ok_or_else(mismatch).map(Some)
+    }
+
+    /// Derives that at most one of the clique's placements is made.
+    pub(super) fn clique(&self, clique: &Clique, proof: &mut Derivation) -> Result<Id> {
+        proof.watch.check()?;
+        Ok(proof.clique(&self.lits(&clique.placements), |_| Vec::new()))
+    }
+}

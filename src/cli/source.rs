@@ -172,6 +172,7 @@ impl Details {
         let mut all = Overrides::default();
         (all.grid, all.wrap, all.apart, all.moves) = (self.grid, self.wrap, self.apart, self.moves);
         (all.size, all.omit, all.leave) = (size, self.omit.clone(), self.leave.clone());
+        all.problem = self.case;
         all
     }
 
@@ -196,6 +197,9 @@ impl Details {
                 read.warnings
                     .iter()
                     .for_each(|it| output::note(format_args!("warning: {name}: {it}")));
+            }
+            if read.format == Format::Burrtools {
+                family.skip_unwanted();
             }
             read.cases.into_iter().try_for_each(|problem| family.add(size, || Ok(problem)))?;
         }

@@ -18,7 +18,7 @@ pub(super) const CODEC: Codec = Codec {
     signature: None,
     holds_many: true,
     memory: |length| 4 * length + (40 * length).min(300 << 20),
-    read: |source, _, quota| read(source, quota),
+    read: |source, asked, quota| read(source, asked.overrides.problem, quota),
     write_case: |_| Ok(None),
     head: |_| String::new(),
 };
@@ -36,7 +36,7 @@ pub(super) fn is_likely(text: &str) -> bool {
         && rest.is_some_and(|rest| rest.starts_with(|c| c == '>' || is_blank(c)))
 }
 
-fn read(source: Source, quota: &mut Quota) -> Result<Vec<Problem>> {
+fn read(source: Source, only: Option<usize>, quota: &mut Quota) -> Result<Vec<Problem>> {
     let root = xml::parse(source, LEVELS)?;
     let file = File { source, shapes: root.listed("shapes", "voxel").collect() };
     if root.name != "puzzle" {
@@ -53,7 +53,14 @@ fn read(source: Source, quota: &mut Quota) -> Result<Vec<Problem>> {
         }
     }
     let mut cases = Vec::new();
-    for (problem, number) in root.listed("problems", "problem").zip(1..) {
+    let problems = root.listed("problems", "problem").collect::<Vec<_>>();
+    let count = problems.len();
+    if let Some(only) = only.filter(|only| !(1..=count).contains(only)) {
+        return Err(Error::Invalid(format!("there is no case {only}; the input has {count}")));
+    }
+    for (problem, number) in
+        problems.into_iter().zip(1..).filter(|it| only.is_none_or(|only| only == it.1))
+    {
         let puzzle = quota.add_case().and_then(|()| file.puzzle(problem, quota));
         cases.push(Problem::from(puzzle.map_err(|error| match error {
             Error::Invalid(cause) => file.fault(problem, format!("problem {number}: {cause}")),

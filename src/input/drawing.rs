@@ -14,6 +14,12 @@ pub(super) const SHAPE: Legend = &[('#', Spot::Free), ('.', Spot::Blocked)];
 /// How a printed answer shows a cell that was left open.
 pub(super) const LEFT_OPEN: char = '*';
 
+/// What a character of a puzzle's board stands for. Arrows and the cells of placed pieces are free.
+pub(super) fn spot(character: char) -> Spot {
+    let other = if character == LEFT_OPEN { Spot::Blocked } else { Spot::Free };
+    BOARD.iter().find(|entry| entry.0 == character).map_or(other, |entry| entry.1)
+}
+
 /// The cause of an error about a character that is not in the legend.
 pub(super) fn stray(character: char, row: &str, legend: Legend) -> String {
     format!("stray {character:?} in row {}; {}", quote(row), advice(legend))

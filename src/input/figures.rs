@@ -1,8 +1,7 @@
-//! Boards and shapes in the values of a puzzle file: drawings, rows of 0 and 1, and coordinates.
+//! Shapes and regions in the values of a puzzle file: drawings, rows of 0 and 1, and coordinates.
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::printed;
 use super::quota::Quota;
 use super::sketch::{Flaw, Part, Sketch};
 use super::source::{Source, quote, trim};
@@ -18,26 +17,7 @@ pub(super) struct Figures<'a, 'b> {
     pub(super) grid: Grid,
 }
 
-/// A board with what its drawing shows besides.
-pub(super) struct Drawn {
-    pub(super) board: Board,
-    /// Those of placed pieces, in reading order.
-    pub(super) letters: Vec<(Cell, char)>,
-    /// Whether every cell of the board's extent is there.
-    pub(super) is_whole: bool,
-}
-
 impl Figures<'_, '_> {
-    /// A drawing is a text or a list of rows. If it is `layered`, `node` is a list of such.
-    pub(super) fn board(&mut self, node: &Node, layered: bool) -> Result<Drawn> {
-        let (layers, parts, is_solid) = board_parts(self.source, node, layered)?;
-        let sketch = self.sketch(node, layers, &parts, false)?;
-        self.quota.add_board(sketch.extent)?;
-        self.quota.add_cells(sketch.letters().count())?;
-        let board = sketch.board(is_solid || sketch.extent[0] > 1)?;
-        Ok(Drawn { board, letters: sketch.letters().collect(), is_whole: sketch.is_whole })
-    }
-
     /// Cells of `board`: their coordinates, or the board drawn again with them marked.
     pub(super) fn region(&mut self, node: &Node, board: &Board) -> Result<Vec<Cell>> {
         let is_text = |node: &Node| matches!(node.value, Value::Text(_));
@@ -58,7 +38,8 @@ impl Figures<'_, '_> {
         Ok(sketch.marked().collect())
     }
 
-    /// Drawn as a board is, and a row may also be a list of cells. `solid` is about the board.
+    /// A drawing is a text or a list of rows, which may be lists of cells. If it is `layered`, `node`
+    /// is a list of such. `solid` is about the board.
     pub(super) fn shape(&mut self, node: &Node, layered: bool, solid: bool) -> Result<Shape> {
         let layered = layered || first(node).and_then(first).and_then(first).is_some();
         let layers = if layered { node.one_or_many() } else { std::slice::from_ref(node) };
@@ -145,23 +126,6 @@ impl Figures<'_, '_> {
     }
 }
 
-/// The error at `cell` in the drawing of a board that has been read.
-pub(super) fn fault_at(
-    source: Source,
-    grid: Grid,
-    (node, layered): (&Node, bool),
-    cell: Cell,
-    cause: String,
-) -> Error {
-    let Ok((layers, parts, _)) = board_parts(source, node, layered) else {
-        return source.line_fault(node.raw, cause);
-    };
-    let sketch = Sketch::new(&parts, false, grid).ok();
-    let at =
-        sketch.and_then(|sketch| sketch.cells().find(|mark| mark.0 == cell)).map(|mark| mark.2);
-    flawed(source, layers, Flaw { part: 0, at, cause })
-}
-
 /// One cell, with as many coordinates as any earlier one had.
 pub(super) fn cell(source: Source, node: &Node, axes: &mut Option<usize>) -> Result<Cell> {
     let number = |node: &Node| match node.value {
@@ -175,22 +139,7 @@ pub(super) fn cell(source: Source, node: &Node, axes: &mut Option<usize>) -> Res
     })
 }
 
-/// The values that hold a board's drawing, its parts, and whether it is said to be solid.
-fn board_parts<'n, 'a>(
-    source: Source,
-    node: &'n Node<'a>,
-    layered: bool,
-) -> Result<(&'n [Node<'a>], Vec<Part<'n>>, bool)> {
-    let layers = if layered { node.one_or_many() } else { std::slice::from_ref(node) };
-    if let Value::Text(text) = &node.value
-        && let Some((parts, is_solid)) = printed::parts(text)
-    {
-        return Ok((layers, parts, layered || is_solid));
-    }
-    Ok((layers, parts(source, layers)?, layered))
-}
-
-fn parts<'n>(source: Source, layers: &'n [Node]) -> Result<Vec<Part<'n>>> {
+pub(super) fn parts<'n>(source: Source, layers: &'n [Node]) -> Result<Vec<Part<'n>>> {
     layers.iter().map(|layer| part(source, layer)).collect()
 }
 
@@ -204,7 +153,7 @@ fn part<'n>(source: Source, layer: &'n Node) -> Result<Part<'n>> {
     Ok(Part::Text { text, hangs: opening.is_some_and(|(line, _)| !trim(line).is_empty()) })
 }
 
-fn flawed(source: Source, layers: &[Node], flaw: Flaw) -> Error {
+pub(super) fn flawed(source: Source, layers: &[Node], flaw: Flaw) -> Error {
     let mut texts = layers.iter().flat_map(Node::one_or_many);
     let place = flaw.at.and_then(|at| texts.find_map(|node| node.place(at)));
     source.fault(place.unwrap_or(layers.get(flaw.part).unwrap_or(&layers[0]).raw), flaw.cause)

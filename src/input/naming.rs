@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::figures;
-use super::quota::{MAX_CASES, within};
+use super::lookup::Lookup;
+use super::quota::{MAX_CASES, MAX_PIECE_CELLS, within};
 use super::reader::Reader;
-use super::source::{choose, is_blank, quote, trim, words};
+use super::source::{quote, trim, words};
 use super::tree::{Node, Value};
 use crate::puzzle::{Board, Cell, Problem, Puzzle};
 use crate::support::{Error, Result};
@@ -14,12 +15,15 @@ use crate::support::{Error, Result};
 const NAMELESS: &str = ".";
 const BLOCKED: &str = "#";
 
-/// A cell is its index in `names`.
-#[derive(Default)]
+/// Each combination is held against each exception.
+const MAX_EXCEPTION_TESTS: usize = 100_000_000;
+
+/// A cell is its index in `known`.
 pub(super) struct Naming {
-    /// In reading order.
-    names: Vec<String>,
-    groups: Vec<(String, Vec<usize>)>,
+    /// The names of the cells in reading order, and then those of the groups.
+    known: Lookup,
+    cells: usize,
+    groups: Vec<Vec<usize>>,
     /// The combinations that do not exist.
     exceptions: Vec<Vec<usize>>,
 }
@@ -108,18 +112,19 @@ impl Reader<'_, '_> {
         };
         for (key, value) in entries {
             let name = key.text(self.source, "the name of a group")?;
-            let members = self.at(value, naming.cells(&self.texts(value)?))?;
+            let members = self.at(value, naming.members(&self.texts(value)?))?;
             self.quota.add_cells(members.len())?;
-            if naming.known().any(|known| known == name) {
+            if naming.known.exactly(name).is_some() {
                 return Err(self
                     .source
                     .fault(key.raw, format!("the name {} is taken", quote(name))));
             }
-            naming.groups.push((name.into(), members));
+            naming.known.push(name);
+            naming.groups.push(members);
         }
         for node in except.map(Node::one_or_many).unwrap_or_default() {
             let words = self.texts(node)?;
-            let cells = naming.split(&words).map(|word| naming.cell(word)).collect();
+            let cells = naming.known.split(&words).map(|word| naming.cell(word)).collect();
             let cells: Vec<usize> = self.at(node, cells)?;
             if cells.is_empty() {
                 return Err(node.expected(self.source, r#"a combination such as "Feb 30""#));
@@ -132,30 +137,35 @@ impl Reader<'_, '_> {
 
 impl Naming {
     pub(super) fn of(puzzle: &Puzzle) -> Self {
-        Self { names: puzzle.names().map(|(name, _)| name.into()).collect(), ..Self::default() }
+        let known = Lookup::new(puzzle.names().map(|(name, _)| name));
+        Self { cells: known.names.len(), known, groups: Vec::new(), exceptions: Vec::new() }
     }
 
     /// The names that each case leaves open. A group stands for each of its members in turn.
     pub(super) fn combinations(&self, asked: &[String]) -> Result<Vec<Vec<&str>>> {
         let mut combinations = vec![Vec::new()];
-        for word in self.split(asked) {
-            let at = self.find(word, "cell or group", self.known().collect())?;
-            let own = [at];
-            let members =
-                at.checked_sub(self.names.len()).map_or(&own[..], |at| &self.groups[at].1);
-            within("cases in a file", combinations.len().saturating_mul(members.len()), MAX_CASES)?;
+        for (word, length) in self.known.split(asked).zip(1..) {
+            let own = [self.find("cell or group", word)?];
+            let members = own[0].checked_sub(self.cells).map_or(&own[..], |at| &self.groups[at]);
+            let count = combinations.len().saturating_mul(members.len());
+            within("cases in a file", count, MAX_CASES)?;
+            within("cells left open in a file", count.saturating_mul(length), MAX_PIECE_CELLS)?;
             let longer = combinations.iter().flat_map(|cells: &Vec<usize>| {
                 let fresh = members.iter().filter(|cell| !cells.contains(cell));
                 fresh.map(|&cell| [cells, &[cell][..]].concat())
             });
             // Two members of one group are the same case in either order.
             let mut seen = HashSet::new();
-            combinations =
-                longer.filter(|cells| seen.insert(BTreeSet::from_iter(cells.clone()))).collect();
+            let is_new =
+                |cells: &Vec<usize>| count == 1 || seen.insert(BTreeSet::from_iter(cells.clone()));
+            combinations = longer.filter(is_new).collect();
             if combinations.is_empty() {
                 return Err(Error::Invalid(format!("{} is already left open", quote(word))));
             }
         }
+        let excepted: usize = self.exceptions.iter().map(Vec::len).sum();
+        let tests = excepted.saturating_mul(combinations.iter().map(Vec::len).sum());
+        within("pairs of a name in `except` and one left open", tests, MAX_EXCEPTION_TESTS)?;
         let has = |cells: &[usize], part: &Vec<usize>| part.iter().all(|cell| cells.contains(cell));
         combinations.retain(|cells| !self.exceptions.iter().any(|part| has(cells, part)));
         if combinations.is_empty() {
@@ -164,16 +174,16 @@ impl Naming {
                 "{asked} does not exist; the puzzle lists it under `except`"
             )));
         }
-        let spelt = |cells: Vec<usize>| cells.iter().map(|&cell| &*self.names[cell]).collect();
+        let spelt =
+            |cells: Vec<usize>| cells.iter().map(|&cell| &*self.known.names[cell]).collect();
         Ok(combinations.into_iter().map(spelt).collect())
     }
 
-    /// The members of a group: names, and ranges of them in reading order.
-    fn cells(&self, texts: &[String]) -> Result<Vec<usize>> {
-        let mut cells = Vec::new();
-        for word in self.split(texts) {
-            let ends =
-                word.split_once("..").filter(|_| !self.names.iter().any(|name| name == word));
+    /// The cells of a group, from names and from ranges of them in reading order.
+    fn members(&self, texts: &[String]) -> Result<Vec<usize>> {
+        let (mut cells, mut seen) = (Vec::new(), HashSet::new());
+        for word in self.known.split(texts) {
+            let ends = word.split_once("..").filter(|_| self.known.get(word).is_none());
             let (first, last) = ends.unwrap_or((word, word));
             let range = self.cell(first)?..=self.cell(last)?;
             if range.is_empty() {
@@ -181,11 +191,13 @@ impl Naming {
                     "{} runs against the reading order",
                     quote(word)
                 )));
+            } else if let Some(twice) = range.clone().find(|&cell| !seen.insert(cell)) {
+                return Err(Error::Invalid(format!(
+                    "this group has {} twice",
+                    quote(&self.known.names[twice])
+                )));
             }
             cells.extend(range);
-            if cells.len() > self.names.len() {
-                return Err(Error::Invalid("this group has a cell twice".into()));
-            }
         }
         if cells.is_empty() {
             Err(Error::Invalid("a group needs a cell".into()))
@@ -194,30 +206,20 @@ impl Naming {
         }
     }
 
-    /// The names of the cells, and then of the groups.
-    fn known(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().chain(self.groups.iter().map(|group| &group.0)).map(String::as_str)
-    }
-
-    /// Commas and spaces set names apart, unless they are part of one.
-    fn split<'a>(&self, texts: &'a [String]) -> impl Iterator<Item = &'a str> {
-        texts.iter().flat_map(|text| {
-            let is_whole = self.known().any(|name| name == text);
-            text.split(move |c| !is_whole && (c == ',' || is_blank(c))).filter(|it| !it.is_empty())
-        })
-    }
-
     fn cell(&self, word: &str) -> Result<usize> {
-        self.find(word, "cell", self.known().take(self.names.len()).collect())
+        match self.find("cell", word)? {
+            cell if cell < self.cells => Ok(cell),
+            _ => Err(Error::Invalid(format!("{} is a group; name a cell here", quote(word)))),
+        }
     }
 
-    fn find(&self, word: &str, noun: &str, known: Vec<&str>) -> Result<usize> {
-        if known.is_empty() {
+    fn find(&self, noun: &str, word: &str) -> Result<usize> {
+        if self.cells == 0 {
             let word = quote(word);
             return Err(Error::Invalid(format!(
                 "no cell is called {word}, as the puzzle has no `names`"
             )));
         }
-        known.iter().position(|&name| name == word).map_or_else(|| choose(noun, word, &known), Ok)
+        self.known.find(noun, word)
     }
 }

@@ -1,9 +1,11 @@
 //! What a caller says about a puzzle besides its file.
 
+use std::collections::BTreeSet;
+
 use super::drawing::fill_board;
+use super::lookup::Lookup;
 use super::naming::Naming;
 use super::sets::Set;
-use super::source::{choose, is_blank};
 use super::{Format, shapes, size};
 use crate::puzzle::{Apart, Board, Grid, Moves, Piece, Problem, Puzzle, Wrap};
 use crate::support::{Error, Result};
@@ -39,6 +41,9 @@ pub struct Overrides {
     pub omit: Vec<String>,
     /// The names of cells to leave open. A group's name makes a case for each of its members.
     pub leave: Vec<String>,
+    /// The only problem to take from a BurrTools file, counted from 1. The others then need not be
+    /// such as polycover can state.
+    pub problem: Option<usize>,
 }
 
 impl Overrides {
@@ -99,7 +104,12 @@ impl Overrides {
                 refuse("is drawn on squares; other grids need a toml or json file")
             }
             Problem::Board(puzzle) => self.apply(puzzle).map(Problem::from),
-            other if *self == (Self { moves: self.moves, ..Self::default() }) => Ok(other),
+            other
+                if *self
+                    == (Self { moves: self.moves, problem: self.problem, ..Self::default() }) =>
+            {
+                Ok(other)
+            }
             _ => refuse(
                 "fixes its own rules; a grid, a wrap, pieces apart or omitted and named cells are for boards",
             ),
@@ -120,21 +130,18 @@ pub(super) fn grid_of(set: Set, chosen: Option<Grid>) -> Result<Grid> {
 
 /// `pieces` without those called `omitted`. A piece of a set also answers to its shape's name.
 pub(super) fn less(pieces: Vec<Piece>, omitted: &[String]) -> Result<Vec<Piece>> {
-    let names: Vec<&str> = pieces.iter().map(|piece| &*piece.name).collect();
+    if omitted.is_empty() {
+        return Ok(pieces);
+    }
+    let known = Lookup::new(pieces.iter().map(|piece| &*piece.name));
     let mut kept = vec![true; pieces.len()];
-    for text in omitted {
-        let is_whole = names.contains(&&**text);
-        for word in
-            text.split(|c| !is_whole && (c == ',' || is_blank(c))).filter(|it| !it.is_empty())
-        {
-            let by_shape = || {
-                let shape = shapes::named(word, Grid::Square).ok()?.1;
-                pieces.iter().position(|piece| piece.shape == shape)
-            };
-            let exact = names.iter().position(|&name| name == word);
-            let found = exact.map_or_else(|| choose("piece to omit", word, &names), Ok);
-            kept[found.or_else(|error| by_shape().ok_or(error))?] = false;
-        }
+    for word in known.split(omitted).collect::<BTreeSet<_>>() {
+        let by_shape = || {
+            let shape = shapes::named(word, Grid::Square).ok()?.1;
+            pieces.iter().position(|piece| piece.shape == shape)
+        };
+        let found = known.get(word).or_else(by_shape);
+        kept[found.map_or_else(|| known.find("piece to omit", word), Ok)?] = false;
     }
     match kept.contains(&true) {
         true => Ok(pieces

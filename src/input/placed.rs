@@ -6,23 +6,23 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::drawing::{BOARD, LEFT_OPEN, advice};
+use super::picture::Picture;
 use super::quota::Quota;
 use super::source::quote;
 use crate::puzzle::{Cell, Moves, Piece, Placement, Puzzle};
-use crate::support::{Error, Result};
+use crate::support::Result;
 
 pub(super) struct Matcher<'a> {
     pub(super) puzzle: &'a Puzzle,
     /// The piece that a letter has to be, where there is one.
-    pub(super) bound: HashMap<char, usize>,
+    pub(super) bound: HashMap<String, usize>,
     pub(super) quota: &'a mut Quota,
-    /// Makes the error at the letter on a cell.
-    pub(super) fault: &'a dyn Fn(Cell, String) -> Error,
+    pub(super) picture: &'a Picture<'a, 'a>,
 }
 
 /// Cells of one letter that are one piece.
-struct Group {
-    letter: char,
+struct Group<'a> {
+    letter: &'a str,
     /// In reading order.
     cells: Vec<Cell>,
     /// The pieces that have its shape.
@@ -30,11 +30,14 @@ struct Group {
 }
 
 impl Matcher<'_> {
-    pub(super) fn placements(mut self, marks: &[(Cell, char)]) -> Result<Vec<Placement>> {
-        let mut letters = BTreeMap::<char, Vec<Cell>>::new();
-        marks.iter().for_each(|&(cell, letter)| letters.entry(letter).or_default().push(cell));
-        if let Some(cells) = letters.remove(&LEFT_OPEN).filter(|_| letters.is_empty()) {
-            return Err((self.fault)(cells[0], format!("stray {LEFT_OPEN:?}; {}", advice(BOARD))));
+    pub(super) fn placements(mut self, marks: &[(Cell, String)]) -> Result<Vec<Placement>> {
+        let mut letters = BTreeMap::<&str, Vec<Cell>>::new();
+        marks.iter().for_each(|(cell, letter)| letters.entry(letter).or_default().push(*cell));
+        if let Some(cells) = letters.remove(&*LEFT_OPEN.to_string()).filter(|_| letters.is_empty())
+        {
+            return Err(self
+                .picture
+                .fault(cells[0], format!("stray {LEFT_OPEN:?}; {}", advice(BOARD))));
         }
         let mut groups = Vec::new();
         for (letter, cells) in letters {
@@ -47,7 +50,7 @@ impl Matcher<'_> {
     }
 
     /// The connected groups of a letter, or all its cells if only together they are a piece.
-    fn groups(&self, letter: char, all: Vec<Cell>) -> Result<Vec<Group>> {
+    fn groups<'a>(&self, letter: &'a str, all: Vec<Cell>) -> Result<Vec<Group<'a>>> {
         let (mut left, mut groups) = (BTreeSet::from_iter(all.iter().copied()), Vec::new());
         while let Some(first) = left.pop_first() {
             self.quota.check_at(64 * groups.len() + 63)?;
@@ -63,7 +66,7 @@ impl Matcher<'_> {
             if group.fitting.is_empty() {
                 let whole = self.group(letter, all);
                 return match whole.fitting.is_empty() {
-                    true => Err((self.fault)(first, self.misfit(group))),
+                    true => Err(self.picture.fault(first, self.misfit(group))),
                     false => Ok(vec![whole]),
                 };
             }
@@ -72,16 +75,16 @@ impl Matcher<'_> {
         Ok(groups)
     }
 
-    fn group(&self, letter: char, cells: Vec<Cell>) -> Group {
+    fn group<'a>(&self, letter: &'a str, cells: Vec<Cell>) -> Group<'a> {
         let fitting = self.candidates(letter).filter(|&at| fits(self.puzzle, at, &cells)).collect();
         Group { letter, cells, fitting }
     }
 
-    fn candidates(&self, letter: char) -> std::ops::Range<usize> {
-        match self.bound.get(&letter) {
+    fn candidates(&self, letter: &str) -> std::ops::Range<usize> {
+        match self.bound.get(letter) {
             Some(&piece) => piece..piece + 1,
             // A board of 0 and 1 is a slip, whatever shapes its digits make.
-            None if letter.is_numeric() => 0..0,
+            None if letter.starts_with(char::is_numeric) => 0..0,
             None => 0..self.puzzle.pieces().len(),
         }
     }
@@ -89,8 +92,8 @@ impl Matcher<'_> {
     /// The fitting piece that the letter points to: by its name, or else by its initial.
     fn hinted(&self, Group { letter, fitting, .. }: &Group) -> Option<usize> {
         let name = |piece: usize| self.puzzle.pieces()[piece].name.as_str();
-        let named = fitting.iter().find(|&&piece| name(piece).parse() == Ok(*letter));
-        let initial = |c: char| c.to_lowercase().eq(letter.to_lowercase());
+        let named = fitting.iter().find(|&&piece| name(piece) == *letter);
+        let initial = |c: char| c.to_lowercase().eq(letter.to_lowercase().chars());
         named.or_else(|| fitting.iter().find(|&&piece| name(piece).starts_with(initial))).copied()
     }
 
@@ -107,18 +110,22 @@ impl Matcher<'_> {
             let piece = hinted.unwrap_or(fitting[0]);
             let is = format!("`{letter}` here is piece {}", quote(&pieces[piece].name));
             return Err(match (strays(piece), used[piece]) {
-                (Some(cell), _) => (self.fault)(cell, format!("{is}, outside its region")),
-                (_, 0) => (self.fault)(cells[0], format!("{is}, of which no copy is allowed")),
-                (_, 1) => (self.fault)(cells[0], format!("{is}, whose one copy is already placed")),
-                (_, all) => {
-                    (self.fault)(cells[0], format!("{is}, whose {all} copies are already placed"))
+                (Some(cell), _) => self.picture.fault(cell, format!("{is}, outside its region")),
+                (_, 0) => {
+                    self.picture.fault(cells[0], format!("{is}, of which no copy is allowed"))
                 }
+                (_, 1) => {
+                    self.picture.fault(cells[0], format!("{is}, whose one copy is already placed"))
+                }
+                (_, all) => self
+                    .picture
+                    .fault(cells[0], format!("{is}, whose {all} copies are already placed")),
             });
         };
         if let Some(other) = free.next().filter(|_| hint.is_none()) {
             let [taken, other] = [piece, other].map(|piece| quote(&pieces[piece].name));
             let doubt = || format!("took `{letter}` for piece {taken}; {other} has that shape too");
-            self.quota.warn(|| (self.fault)(cells[0], doubt()).to_string());
+            self.quota.warn(|| self.picture.fault(cells[0], doubt()).to_string());
         }
         used[piece] += 1;
         Ok(Placement::new(piece, cells))
@@ -145,7 +152,7 @@ impl Matcher<'_> {
         }
         let other = (0..pieces.len()).find(|&piece| fits(self.puzzle, piece, &cells));
         let size = |piece: usize| pieces[piece].shape.cells().len();
-        match (self.bound.get(&letter), other) {
+        match (self.bound.get(letter), other) {
             (Some(&own), Some(other)) => {
                 format!("{group} has the shape of piece {}, not of {}", name(other), name(own))
             }
@@ -157,7 +164,9 @@ impl Matcher<'_> {
                 let hint = if cells.len() % size(own) == 0 { touching } else { "" };
                 format!("{group} is not piece {}, which has {} cells{hint}", name(own), size(own))
             }
-            (None, _) if letter.is_numeric() => format!("stray {letter:?}; {}", advice(BOARD)),
+            (None, _) if letter.starts_with(char::is_numeric) => {
+                format!("stray '{letter}'; {}", advice(BOARD))
+            }
             (None, _) => format!(
                 "{group} has the shape of no piece; touching pieces need different letters, and other {}",
                 advice(BOARD)

@@ -1,20 +1,52 @@
-//! Boards as polycover prints them, with a legend below and perhaps layers side by side.
+//! Boards as polycover prints them: with a heading, a legend, margins where they wrap, layers side
+//! by side, or labels of several letters.
 
 use super::sketch::Part;
-use super::source::{is_number, trim, words};
+use super::source::{is_number, offset_in, trim, words};
 
 const CAPTION: &str = "layer";
+/// What follows this line draws the board a second time.
+const POSED: &str = "as posed:";
+const MARGIN: [char; 4] = ['~', '<', '>', '|'];
+const MAX_LABEL: usize = 3;
 
-/// The layers of a printed board, and whether they have captions. Other drawings give `None`.
-pub(super) fn parts(text: &str) -> Option<(Vec<Part<'_>>, bool)> {
-    if !text.lines().any(|line| is_legend(line) || is_caption(line)) {
+/// A printed board with spaces in place of all but its cells and captions, so that every byte keeps
+/// its offset. Other drawings give `None`.
+pub(super) fn cleaned(text: &str) -> Option<String> {
+    let is_heading = |line: &str| trim(line) == POSED || trim(line).starts_with("Case ");
+    let is_extra = |line: &str| is_legend(line) || is_heading(line);
+    // Elsewhere a bar parts layers.
+    let has_margin = text.lines().any(|line| {
+        let sides = trim(line).starts_with(&MARGIN[..2]) && trim(line).ends_with(['~', '>']);
+        let ends =
+            line.contains('~') && words(line).all(|word| word.trim_matches(MARGIN).is_empty());
+        sides || ends || trim(line).starts_with("~ = ")
+    });
+    if !has_margin && !text.lines().any(|line| is_extra(line) || is_caption(line)) {
         return None;
     }
+    let (mut cleaned, mut has_cells, mut is_over) = (String::new(), false, false);
+    for line in text.split('\n') {
+        is_over |= has_cells && trim(line) == POSED;
+        if is_over || is_legend(line) || (!has_cells && is_heading(line)) {
+            cleaned += &" ".repeat(line.len());
+        } else {
+            has_cells |= !trim(line).is_empty();
+            cleaned += &line.replace(|c| has_margin && MARGIN.contains(&c), " ");
+        }
+        cleaned.push('\n');
+    }
+    cleaned.pop();
+    Some(cleaned)
+}
+
+/// The layers of a cleaned board, and whether they have captions.
+pub(super) fn parts(text: &str) -> (Vec<Part<'_>>, bool) {
     let mut layers = vec![Vec::new()];
     // The character at which each layer of the current band begins.
     let mut starts = vec![0];
     let mut is_solid = false;
-    for line in text.lines().filter(|line| !is_legend(line) && !trim(line).is_empty()) {
+    for line in text.lines().filter(|line| !trim(line).is_empty()) {
         if is_caption(line) {
             starts =
                 line.match_indices(CAPTION).map(|(at, _)| line[..at].chars().count()).collect();
@@ -37,19 +69,50 @@ pub(super) fn parts(text: &str) -> Option<(Vec<Part<'_>>, bool)> {
             }
         }
     }
-    Some((layers.into_iter().map(Part::Rows).collect(), is_solid))
+    (layers.into_iter().map(Part::Rows).collect(), is_solid)
 }
 
-/// Each letter that the legend explains, with the name that it gives.
-pub(super) fn legend(text: &str) -> impl Iterator<Item = (char, &str)> {
-    text.lines().filter_map(|line| line.split_once(" = ")).flat_map(|(letters, name)| {
-        let letters = letters.split([',', ' ']).filter_map(|word| word.parse().ok());
-        letters.map(move |letter| (letter, trim(name)))
+/// The cells of a flat board of squares, if its columns are as wide as labels of several letters.
+pub(super) fn wide_rows(text: &str) -> Option<Vec<Vec<&str>>> {
+    let is_label = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let is_cell =
+        |word: &str| is_label(word) || word == ".." || word.len() == 1 && ".#?!*".contains(word);
+    let width = words(text).filter(|word| is_label(word)).map(str::len).max()?;
+    if !(2..=MAX_LABEL).contains(&width)
+        || !words(text).all(is_cell)
+        || words(text).all(|word| word.len() == width)
+    {
+        return None;
+    }
+    let lines = text.lines().filter(|line| !trim(line).is_empty());
+    let columns = words(lines.clone().next()?).count();
+    let end = |line: &str| words(line).next().map(|word| offset_in(line, word) + word.len());
+    let first_end = lines.clone().filter_map(end).max()?;
+    // Words that keep to their columns are no packed drawing with spaces for gaps.
+    let is_aligned = |line: &str| {
+        let fits = |(column, word): (usize, &str)| {
+            let (start, end) = (offset_in(line, word), first_end + column * (width + 1));
+            start + width >= end && start + word.len() <= end
+        };
+        words(line).count() == columns && words(line).enumerate().all(fits)
+    };
+    (columns > 2 && lines.clone().all(is_aligned))
+        .then(|| lines.map(|line| words(line).collect()).collect())
+}
+
+/// Each label that the legend explains, with the name that it gives. `A-D` is four labels.
+pub(super) fn legend(text: &str) -> impl Iterator<Item = (String, &str)> {
+    let labels = |word: &str| match *word.as_bytes() {
+        [first, b'-', last] => (first..=last).map(|letter| char::from(letter).into()).collect(),
+        _ => vec![word.to_string()],
+    };
+    text.lines().filter_map(|line| line.split_once(" = ")).flat_map(move |(listed, name)| {
+        listed.split(',').map(trim).flat_map(labels).map(move |label| (label, trim(name)))
     })
 }
 
 fn is_legend(line: &str) -> bool {
-    line.split_once(" = ").is_some_and(|(_, name)| name.contains(char::is_alphanumeric))
+    line.split_once(" = ").is_some_and(|(labels, _)| !labels.contains(['.', '#', '?']))
 }
 
 fn is_caption(line: &str) -> bool {

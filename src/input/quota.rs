@@ -10,6 +10,7 @@ pub(crate) const MAX_CASES: usize = 100_000;
 pub(crate) const MAX_BOARD_CELLS: usize = 2 * Board::MAX_CELLS;
 pub(super) const MAX_PIECE_CELLS: usize = 2_000_000;
 pub(super) const MAX_NESTING: usize = 16;
+pub(super) const MAX_NAMES: usize = 10_000;
 const MAX_PIECES: usize = 500_000;
 const MAX_WARNINGS: usize = 10;
 

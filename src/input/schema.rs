@@ -3,17 +3,18 @@
 use std::collections::{HashMap, HashSet};
 
 use super::drawing::fill_board;
-use super::figures::{self, Drawn};
 use super::json::Parser;
+use super::lookup::Lookup;
 use super::overrides::{self, Overrides};
+use super::picture::{Drawn, Picture};
 use super::placed::Matcher;
-use super::quota::Quota;
+use super::quota::{self, MAX_NAMES, Quota};
 use super::reader::Reader;
 use super::sets::Set;
-use super::source::{Source, is_blank, quote, trim};
+use super::source::{Source, is_blank, trim};
 use super::tree::{self, Node, Value};
 use super::{printed, size};
-use crate::puzzle::{Apart, Cell, Copies, Goal, Grid, Moves, Placement, Problem, Puzzle, Wrap};
+use crate::puzzle::{Apart, Copies, Goal, Grid, Moves, Placement, Problem, Puzzle, Wrap};
 use crate::support::Result;
 
 const PUZZLE_KEYS: [&str; 18] = [
@@ -91,15 +92,16 @@ impl<'a> Reader<'a, '_> {
         self.at(node, counted)?;
         let given = self.overrides;
         let set = self.choose_grid(grid, set)?;
-        let drawing = (self.one_of(node, "board", board, layers)?, layers.is_some());
-        let Drawn { board, letters, is_whole } = self.board(drawing)?;
+        let drawing = self.one_of(node, "board", board, layers)?;
+        let picture = Picture::new(self.source, self.grid, drawing, layers.is_some());
+        let Drawn { board, labels, is_whole } = self.board(&picture)?;
         let moves = given.moves.or(self.choice(moves, "moves", Moves::NAMES, Moves::ALL)?);
         let goal = self.choice(goal, "goal", Goal::NAMES, Goal::ALL)?.unwrap_or(Goal::Tile);
         let wrap = given.wrap.or(self.choice(wrap, "wrap", Wrap::NAMES, Wrap::ALL)?);
         let apart = given.apart.or(self.choice(apart, "apart", Apart::NAMES, Apart::ALL)?);
         if wrap.is_some() && self.grid != Grid::Square && !is_whole {
             let cause = "a board that wraps is a whole parallelogram: draw each row half a cell further right than the last, with `#` for blocked cells";
-            return Err(self.source.line_fault(drawing.0.raw, cause));
+            return Err(self.source.line_fault(drawing.raw, cause));
         }
         let copies = match copies {
             Some(copies) => self.copies(copies)?,
@@ -120,16 +122,20 @@ impl<'a> Reader<'a, '_> {
         if let Some(title) = title {
             puzzle = puzzle.with_title(title);
         }
-        if placed.is_some() || !letters.is_empty() {
-            let mut all = self.lettered(&puzzle, drawing, &letters, &made_up)?;
+        if placed.is_some() || !labels.is_empty() {
+            let known = Lookup::new(puzzle.pieces().iter().map(|piece| &*piece.name));
+            let bound = bound_labels(&known, &made_up, &picture);
+            let matcher = Matcher { puzzle: &puzzle, bound, quota: self.quota, picture: &picture };
+            let mut all = matcher.placements(&labels)?;
             for entry in placed.map(Node::one_or_many).unwrap_or_default() {
-                all.push(self.placement(entry, &puzzle)?);
+                all.push(self.placement(entry, &known)?);
             }
-            puzzle = self.at(placed.unwrap_or(drawing.0), puzzle.with_placed(all))?;
+            puzzle = self.at(placed.unwrap_or(drawing), puzzle.with_placed(all))?;
         }
         if let Some(node) = names {
             let names = self.names(node, puzzle.board())?;
-            puzzle = self.at(node, puzzle.with_names(names))?;
+            let counted = quota::within("named cells", names.len(), MAX_NAMES);
+            puzzle = self.at(node, counted.and_then(|()| puzzle.with_names(names)))?;
         }
         self.leaving_open(puzzle, [groups, except, leave])
     }
@@ -163,62 +169,34 @@ impl<'a> Reader<'a, '_> {
         Ok(Some((node, set)))
     }
 
-    fn board(&mut self, (node, layered): (&Node, bool)) -> Result<Drawn> {
+    fn board(&mut self, picture: &Picture) -> Result<Drawn> {
         // A digit may also open a drawing, as the name of a placed piece.
         let is_size = |text: &str| {
             size::is_family(text)
                 || text.starts_with(char::is_numeric) && !text.contains(['/', '\n', '.', '#'])
                 || size::size(text).is_ok()
         };
-        let built = match &node.value {
-            Value::Text(text) if !layered && is_size(trim(text)) => {
+        let built = match picture.text() {
+            Some(text) if is_size(trim(text)) => {
                 size::member(text, self.overrides.size).and_then(|(extent, solid)| {
                     let extent = size::on(self.grid, extent);
                     self.quota.add_board(extent)?;
                     let board = fill_board(extent, solid, [])?;
-                    Ok(Drawn { board, letters: Vec::new(), is_whole: true })
+                    Ok(Drawn { board, labels: Vec::new(), is_whole: true })
                 })
             }
             _ if self.overrides.size.is_some() => Err(size::lacks_n()),
-            _ => self.figures().board(node, layered),
+            _ => picture.read(self.quota),
         };
-        self.at(node, built)
-    }
-
-    /// The pieces that `letters` show. Names that were `made_up` for the user bind no letter.
-    fn lettered(
-        &mut self,
-        puzzle: &Puzzle,
-        drawing: (&Node, bool),
-        letters: &[(Cell, char)],
-        made_up: &HashSet<String>,
-    ) -> Result<Vec<Placement>> {
-        let names: HashMap<&str, usize> =
-            puzzle.pieces().iter().map(|piece| &*piece.name).zip(0..).collect();
-        let chosen = names.iter().filter(|(name, _)| !made_up.contains(**name));
-        let mut bound: HashMap<char, usize> =
-            chosen.filter_map(|(name, &at)| Some((name.parse().ok()?, at))).collect();
-        if let Value::Text(text) = &drawing.0.value {
-            bound.extend(
-                printed::legend(text)
-                    .filter_map(|(letter, name)| Some((letter, *names.get(name)?))),
-            );
-        }
-        let (source, grid) = (self.source, self.grid);
-        let fault = |cell, cause| figures::fault_at(source, grid, drawing, cell, cause);
-        Matcher { puzzle, bound, quota: self.quota, fault: &fault }.placements(letters)
+        self.at(picture.node, built)
     }
 
     /// An entry of `placed`: a piece by its name or its index, and its cells.
-    fn placement(&mut self, node: &Node<'a>, puzzle: &Puzzle) -> Result<Placement> {
+    fn placement(&mut self, node: &Node<'a>, pieces: &Lookup) -> Result<Placement> {
         let [piece, cells] = self.fields(node, "a placed piece", ["piece", "cells"])?;
         let piece = self.one_of(node, "piece", piece, None)?;
         let index = match &piece.value {
-            Value::Text(name) => {
-                let unknown =
-                    || self.source.fault(piece.raw, format!("no piece is named {}", quote(name)));
-                puzzle.pieces().iter().position(|own| own.name == *name).ok_or_else(unknown)?
-            }
+            Value::Text(name) => self.at(piece, pieces.find("piece", name))?,
             _ => self.number(piece, "the name of a piece")? as usize,
         };
         let cells = self.one_of(node, "cells", cells, None)?;
@@ -226,4 +204,16 @@ impl<'a> Reader<'a, '_> {
         self.quota.add_cells(cells.len())?;
         Ok(Placement::new(index, cells))
     }
+}
+
+/// The labels that can be only one piece: by a name that was not `made_up` for the user, or by
+/// the legend of a printed `board`.
+fn bound_labels(
+    pieces: &Lookup,
+    made_up: &HashSet<String>,
+    board: &Picture,
+) -> HashMap<String, usize> {
+    let named = pieces.names.iter().cloned().zip(0..).filter(|(name, _)| !made_up.contains(name));
+    let legend = printed::legend(board.text().unwrap_or_default());
+    named.chain(legend.filter_map(|(label, name)| Some((label, pieces.exactly(name)?)))).collect()
 }

@@ -1,7 +1,7 @@
 //! Drawings as people type them in puzzle files and flags. Their rows are walked again for each
 //! question and never stored, and nothing is allocated for a gap before the size is checked.
 
-use super::drawing::{BOARD, LEFT_OPEN, fill_board, stray};
+use super::drawing::{BOARD, LEFT_OPEN, fill_board, spot, stray};
 use super::layout::{Layout, Row};
 use super::quota::{MAX_PIECE_CELLS, within};
 use super::slant::{self, is_arrow};
@@ -112,7 +112,9 @@ impl<'a> Sketch<'a> {
                         has_arrow = true;
                     } else if !is_shape && !is_letter(c) && !BOARD.iter().any(|entry| entry.0 == c)
                     {
-                        return flaw(at, stray(c, shown, BOARD));
+                        let hint =
+                            slant::points_down(c).map_or("", |_| "; triangles need their `grid`");
+                        return flaw(at, stray(c, shown, BOARD) + hint);
                     } else if is_shape && !is_gap(c) && !(is_mark(c) && *mark.get_or_insert(c) == c)
                     {
                         let advice = "draw a shape with one mark, such as `#`, and `.` for gaps";
@@ -165,13 +167,9 @@ impl<'a> Sketch<'a> {
         })
     }
 
-    /// A board, on which the cells of placed pieces are free.
     pub(super) fn board(&self, solid: bool) -> Result<Board> {
         let mut board = fill_board(self.extent, solid, std::iter::repeat(Spot::Blocked))?;
-        for (cell, character, _) in self.cells().filter(|mark| mark.1 != LEFT_OPEN) {
-            let entry = BOARD.iter().find(|entry| entry.0 == character);
-            board.set(cell, entry.map_or(Spot::Free, |entry| entry.1))?;
-        }
+        self.cells().try_for_each(|(cell, character, _)| board.set(cell, spot(character)))?;
         Ok(board)
     }
 
@@ -195,7 +193,7 @@ impl<'a> Sketch<'a> {
 }
 
 /// Whether `character` belongs to an answer on a board, not to the board itself.
-fn is_letter(character: char) -> bool {
+pub(super) fn is_letter(character: char) -> bool {
     character.is_alphanumeric() || character == LEFT_OPEN
 }
 

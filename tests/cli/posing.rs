@@ -77,7 +77,11 @@ fn a_burrtools_file_is_read_as_it_is_saved() {
     packer.write_all(xml.as_bytes()).unwrap();
     packer.finish().unwrap();
     assert_eq!(desk.ok("count cube.xmpuzzle"), "9\n");
-    assert_eq!(desk.feed("count", xml).ends_with(0).out, "9\n");
+    let unfinished = xml.replace("<problems>", "<problems><problem/>");
+    desk.feed("count", &unfinished).ends_with(2).says("problem 1: it has no result shape");
+    desk.feed("count --case 3", &unfinished).ends_with(2).says("the input has 2");
+    let second = records(&desk.feed("count --case 2 --json", &unfinished).ends_with(0).out);
+    assert_eq!((&second[0]["case"], &second[0]["count"]), (&2.into(), &"9".into()));
 }
 
 #[test]
@@ -87,6 +91,6 @@ fn stored_puzzles_still_open() {
     let value = |file: &str| records(&desk.ok(&format!("solve --json {file}")))[0]["value"].clone();
     // The placed domino and the hook, which leave two cells that do not touch.
     assert_eq!(value("rules.toml"), 4);
-    // The eight triangles form a tree, of which every other one can be taken.
-    assert_eq!(value("written.json"), 4);
+    // The eight triangles form a tree, whose larger shade has five, the placed one among them.
+    assert_eq!(value("written.json"), 5);
 }

@@ -139,7 +139,7 @@ fn the_manual_shows_valid_files() {
     let blocks = include_str!("../../docs/formats.md").split("```").skip(1).step_by(2);
     let formats: Vec<_> =
         blocks.map(|block| parse(block.split_once('\n').unwrap().1).format.name()).collect();
-    assert_eq!(formats, ["toml", "json", "boardcover2", "fill", "dlx"]);
+    assert_eq!(formats, ["toml", "json", "toml", "toml", "boardcover2", "fill", "dlx"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use polycover::generate::small_problem;
 use polycover::input::{Format, write_as};
-use polycover::{Limits, Problem, Puzzle, Settings, render};
+use polycover::{Limits, Placement, Problem, Puzzle, Settings, render};
 
 use crate::{parse, puzzle, refused};
 
@@ -70,7 +70,7 @@ fn wrong_letters_are_refused_at_their_place() {
         &format!("{listed}[{{ piece = 0, cells = [[0, 1], [0, 2]] }}]"),
         "overlap at cell [0, 1]",
     );
-    refused(&format!("{listed}[{{ piece = 'B', cells = [[0, 2]] }}]"), "no piece is named `B`");
+    refused(&format!("{listed}[{{ piece = 'B', cells = [[0, 2]] }}]"), "unknown piece `B`");
 }
 
 /// The file of `puzzle`, with `picture` as its board.
@@ -83,21 +83,50 @@ fn redrawn(puzzle: &Puzzle, picture: &str) -> String {
     file.to_string()
 }
 
+/// The picture of a best answer, and its pieces if it has any.
+fn answer(puzzle: &Puzzle) -> Option<(String, Vec<Placement>)> {
+    let problem = Problem::from(puzzle.clone());
+    let answer =
+        polycover::solve(&problem, &Settings::default(), &Limits::default()).unwrap().packing?;
+    let mut placed = answer.placements().to_vec();
+    placed.sort_by(|a, b| a.cells.cmp(&b.cells));
+    (!placed.is_empty()).then(|| (render::full_text(&problem, &answer, false), placed))
+}
+
 #[test]
 fn a_printed_answer_reads_back() {
     let mut checked = 0;
     for problem in (0..600).map(small_problem) {
         let Problem::Board(stated) = &problem else { continue };
-        let solution =
-            polycover::solve(&problem, &Settings::default(), &Limits::default()).unwrap();
-        let Some(answer) = solution.packing.filter(|it| !it.placements().is_empty()) else {
-            continue;
-        };
-        let file = redrawn(stated, &render::text(&problem, &answer, false));
-        let mut expected = answer.placements().to_vec();
-        expected.sort_by(|a, b| a.cells.cmp(&b.cells));
-        assert_eq!(puzzle(&file).placed(), expected, "{file}");
+        let Some((picture, placed)) = answer(stated) else { continue };
+        let file = redrawn(stated, &picture);
+        assert_eq!(puzzle(&file).placed(), placed, "{file}");
         checked += 1;
     }
     assert!(checked > 100, "{checked}");
+}
+
+#[test]
+fn so_do_wrapped_boards_and_labels_of_two_letters() {
+    let many = (0..60).map(|at| format!("{{ name = 'p{at}', shape = 'I1' }}")).collect::<Vec<_>>();
+    let dominoes = "pieces = 'I2'\ncopies = 'any'";
+    for file in [
+        format!("board = '6x10'\npieces = [{}]", many.join(",")),
+        format!("board = '#...#/.....'\nwrap = 'both'\n{dominoes}"),
+        format!("board = '.#./!#.'\nwrap = 'columns'\ngrid = 'hex'\n{dominoes}"),
+        format!("board = '2x3'\nwrap = 'both'\ngrid = 'triangle'\n{dominoes}"),
+        format!("board = '2x3x2'\nwrap = 'rows'\n{dominoes}"),
+        format!("board = '1x3'\nnames = 'a b c'\nleave = 'c'\n{dominoes}"),
+    ] {
+        let stated = puzzle(&file);
+        let (picture, placed) = answer(&stated).expect(&file);
+        let again = puzzle(&redrawn(&stated, &format!("Case 1: {}\n{picture}", placed.len())));
+        assert_eq!(
+            (again.placed(), again.board().extent()),
+            (&placed[..], stated.board().extent())
+        );
+    }
+    let rubbed = "board = '''\n A  A .\nAB AB  .\nAB = I2'''\npieces = 'I2'\ncopies = 3";
+    assert_eq!(placed(rubbed), "I2[0, 0]I2[1, 0]");
+    refused(&rubbed.replace("AB AB", " . AB"), "line 3, column 4: the lone `AB` here");
 }

@@ -23,6 +23,11 @@ impl Family {
         Self { only, count: 0, bytes: 0, chosen: Vec::new() }
     }
 
+    /// For a reader that gives only the wanted case.
+    pub fn skip_unwanted(&mut self) {
+        self.count = self.only.map_or(0, |only| only.saturating_sub(1));
+    }
+
     /// Counts a case, and builds it if it is wanted.
     pub fn add(
         &mut self,

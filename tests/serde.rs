@@ -31,6 +31,20 @@ fn stored_problems_open_and_are_written_as_they_were() {
     }
 }
 
+/// In the band, two lozenges and a triangle fill what the placed lozenge leaves. Four hexagons fit
+/// the corners of the parallelogram.
+#[test]
+fn stored_puzzles_of_version_2_keep_their_meaning() {
+    let lines = Vec::from_iter(include_str!("stored/serde-2/problems.jsonl").lines());
+    assert_eq!(lines.len(), 2);
+    for line in lines {
+        let problem = from_str::<Problem>(line).unwrap();
+        assert_eq!((to_string(&problem).unwrap(), &read(line)), (line.into(), &problem));
+        let solved = polycover::solve(&problem, &Settings::default(), &Limits::default());
+        assert_eq!(solved.unwrap().value(), Some(4));
+    }
+}
+
 #[test]
 fn problems_come_back_equal_and_puzzles_are_input_files() {
     for problem in (0..300).flat_map(|seed| [small_problem(seed), ruled_puzzle(seed).into()]) {

@@ -9,11 +9,13 @@ mod conflicts;
 mod lists;
 mod part;
 mod stripes;
+mod surface;
 
 pub(crate) use conflicts::conflicts;
 pub(crate) use lists::Lists;
 pub(crate) use part::{BYTES_PER_PART, Cutter, Part, Scan};
 pub(crate) use stripes::Stripes;
+pub(crate) use surface::Surface;
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -54,8 +56,10 @@ pub(crate) struct Cover {
     /// In each, some option is chosen where its flag is set, or left out where it is not. Only
     /// formulas express them.
     pub(crate) clauses: Vec<Vec<(u32, bool)>>,
-    /// Where each cell lies, as a hint for scans and strips. Empty if there is no such hint.
+    /// Where each cell lies, as a hint for scans and strips. Empty if there is no such hint. Where
+    /// pieces may not touch, several cells have one site.
     pub(crate) sites: Vec<[i32; 3]>,
+    pub(crate) surface: Surface,
     /// Permutations of the options that map solutions to solutions of the same value.
     pub(crate) symmetries: Vec<Vec<u32>>,
     users: OnceLock<Lists>,

@@ -83,7 +83,7 @@ impl<'a> Cutter<'a> {
         items.sort_unstable();
 
         let cells = items.partition_point(|&item| (item as usize) < parent.cells);
-        let mut cover = Cover { cells, ..Cover::default() };
+        let mut cover = Cover { cells, surface: parent.surface, ..Cover::default() };
         if !parent.sites.is_empty() {
             let site = |item: &u32| parent.sites[*item as usize];
             cover.sites = items[..cells].iter().map(site).collect();

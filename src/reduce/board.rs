@@ -6,7 +6,7 @@
 use super::Reduction;
 use super::contacts::Contacts;
 use super::orient::{Turn, minus, orientations, plus};
-use crate::cover::{Cover, Item};
+use crate::cover::{Cover, Item, Surface};
 use crate::puzzle::{Cell, Goal, Puzzle};
 use crate::support::{Error, Result, Watch};
 
@@ -57,6 +57,7 @@ pub(super) fn reduce(puzzle: &Puzzle, watch: &Watch) -> Result<Reduction> {
     cells.resize(sites.len(), Item::cell(false));
     let mut cover = Cover::new(cells, tallies);
     cover.sites = sites;
+    cover.surface = Surface { grid: puzzle.grid(), periods: puzzle.periods() };
 
     let placed = puzzle.placed().iter().flat_map(|placement| &placement.cells);
     let mut taken: Vec<u32> = placed.filter_map(|&cell| item_at[board.index(cell)?]).collect();

@@ -20,6 +20,7 @@ impl Reduction {
         let (cells, tallies) = old.items.split_at(old.cells);
         let mut cover = Cover::new(cells.to_vec(), tallies.to_vec());
         (cover.sites, cover.tints) = (old.sites.clone(), old.tints.clone());
+        cover.surface = old.surface;
         let mut uses = Vec::new();
         for constraint in constraints {
             match *constraint {

@@ -42,7 +42,7 @@ impl Gapped {
         }
         tallies.push(Item { min: 0, max: gaps as u32 });
         let mut cover = Cover::new(vec![Item::cell(true); cells.len()], tallies);
-        cover.sites = parent.sites.clone();
+        (cover.sites, cover.surface) = (parent.sites.clone(), parent.surface);
         let mut origins = Vec::new();
         for (cell, options) in parent.anchored().into_iter().enumerate() {
             for option in options {

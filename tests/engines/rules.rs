@@ -74,9 +74,7 @@ fn t_tetrominoes_that_do_not_touch() {
 fn the_fewest_smaller_squares() {
     for (side, fewest) in [(7, 9), (13, 11)] {
         let problem = smaller_squares(side);
-        for chosen in
-            [Engine::Auto, Engine::Backtrack].into_iter().take(if side < 10 { 2 } else { 1 })
-        {
+        for chosen in [Engine::Auto, Engine::Backtrack] {
             let solution = solve(&problem, &engine(chosen));
             assert_eq!((solution.status, solution.value()), (Status::Optimal, Some(fewest)));
             assert_eq!((solution.lower_bound, solution.upper_bound), (Some(fewest), None));
@@ -208,6 +206,7 @@ fn every_puzzle_gets_a_certificate_of_the_reference_s_answer() {
         assert_eq!(certified.shortfall, None, "{}", shown(&problem));
         let audit = certificate::verify(&problem, 1, folder.path(), &limits).unwrap();
         let proved = (audit.status, audit.value.filter(|_| problem.goal() != Goal::Tile));
+        assert_eq!(audit.upper_bound.or(audit.lower_bound), audit.value);
         assert_eq!(proved, outcome(&problem, &engine(Engine::Backtrack)), "{}", shown(&problem));
     }
 }
@@ -251,4 +250,22 @@ fn shrinking_drops_the_rules_that_a_failure_does_not_need() {
         assert!(is_odd(&least) && least.apart().is_none() && least.placed().is_empty());
         assert!(least.board().cells().count() <= 2 && least.pieces().len() == 1);
     }
+}
+
+#[test]
+fn each_rule_changes_the_fingerprint() {
+    let plain = with("4x4", "domino");
+    let piece = || plain.pieces()[0].clone();
+    let puzzles = [
+        Ok(plain.clone()),
+        Ok(plain.clone().with_apart(Apart::Edges)),
+        plain.clone().with_grid(Grid::Hex),
+        plain.clone().with_wrap(polycover::Wrap::Rows),
+        plain.clone().with_placed(vec![at(0, &[(0, 0), (0, 1)])]),
+        plain.clone().with_pieces(vec![piece().with_moves(Moves::Fixed)]),
+        plain.clone().with_pieces(vec![piece().held_within([])]),
+    ];
+    let of = |puzzle: Puzzle| polycover::compare::fingerprint(&puzzle.into());
+    assert_eq!(BTreeSet::from(puzzles.map(|puzzle| of(puzzle.unwrap()))).len(), 7);
+    assert_eq!(of(plain.clone().with_title("Dominoes")), of(plain));
 }

@@ -60,6 +60,7 @@ pub struct Args {
     unique: bool,
     /// Make this many cases, vary the settings too, and shrink and save what goes wrong
     #[arg(long, value_name = "N", conflicts_with_all = ["file", "board", "case", "moves", "goal"])]
+    #[arg(conflicts_with_all = ["sizes", "omit", "leave", "grid", "wrap", "apart"])]
     random: Option<usize>,
     /// The same seed gives the same cases
     #[arg(long, value_name = "S", default_value_t = 1, requires = "random")]

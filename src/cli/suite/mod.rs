@@ -74,6 +74,7 @@ struct Drawing {
     #[arg(long, value_name = "FAMILY", value_parser = choice!(Family), ignore_case = true)]
     #[arg(num_args = 0..=1, default_missing_value = "obstacles")]
     #[arg(conflicts_with_all = ["file", "format", "case", "set"])]
+    #[arg(conflicts_with_all = ["sizes", "omit", "leave", "grid", "wrap", "apart"])]
     generate: Option<Family>,
     /// The cells of a random block [default: 3 to 6]
     #[arg(long, value_name = "N", requires = "generate", conflicts_with_all = ["piece", "file"])]

@@ -2,11 +2,12 @@
 //!
 //! Results files store it, so it must be the same on every machine and in every version.
 
-use crate::puzzle::{Board, Problem, Spot};
+use crate::puzzle::{Board, Cell, Problem, Puzzle, Spot};
 use crate::sat::Cnf;
 
 /// 32 hexadecimal digits for [`Instance::new`](super::Instance::new). They survive renaming or
-/// reformatting a file, and change with the board, the pieces, the moves, the values or the goal.
+/// reformatting a file, and change with the board, the pieces, the moves, the values, the goal or any
+/// other rule.
 pub fn fingerprint(problem: &Problem) -> String {
     let mut hash = Fnv::START;
     match problem {
@@ -14,10 +15,12 @@ pub fn fingerprint(problem: &Problem) -> String {
             hash.word(&format!("board {} {}", puzzle.moves(), puzzle.goal()));
             hash.board(puzzle.board());
             for piece in puzzle.pieces() {
-                let cells = piece.shape.cells();
                 let max = piece.copies.max.unwrap_or(u32::MAX);
-                hash.numbers([piece.copies.min, max, piece.value, cells.len() as u32]);
-                hash.numbers(cells.iter().flat_map(|cell| cell.axes()).map(i32::cast_unsigned));
+                hash.numbers([piece.copies.min, max, piece.value]);
+                hash.cells(piece.shape.cells());
+            }
+            if !puzzle.has_plain_rules() {
+                hash.rules(puzzle);
             }
         }
         Problem::Holes(holes) => {
@@ -84,6 +87,26 @@ impl Fnv {
 
     fn numbers(&mut self, numbers: impl IntoIterator<Item = u32>) {
         self.bytes(numbers.into_iter().flat_map(u32::to_le_bytes));
+    }
+
+    fn cells(&mut self, cells: &[Cell]) {
+        self.numbers([cells.len() as u32]);
+        self.numbers(cells.iter().flat_map(|cell| cell.axes()).map(i32::cast_unsigned));
+    }
+
+    fn rules(&mut self, puzzle: &Puzzle) {
+        self.word(puzzle.grid().name());
+        self.word(puzzle.wrap().map_or("", |wrap| wrap.name()));
+        self.word(puzzle.apart().map_or("", |apart| apart.name()));
+        for piece in puzzle.pieces() {
+            self.word(puzzle.moves_of(piece).name());
+            self.bytes([u8::from(piece.within.is_some())]);
+            self.cells(piece.within.as_deref().unwrap_or_default());
+        }
+        for placed in puzzle.placed() {
+            self.numbers([placed.piece as u32]);
+            self.cells(&placed.cells);
+        }
     }
 
     fn board(&mut self, board: &Board) {

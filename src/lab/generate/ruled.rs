@@ -4,16 +4,40 @@ use super::small::{copies, mark};
 use super::{between, shapes};
 use crate::input::letter_name;
 use crate::puzzle::{
-    Apart, Board, Cell, Goal, Grid, Moves, Piece, Placement, Puzzle, Shape, Spot, Wrap,
+    Apart, Board, Cell, Goal, Grid, Moves, Piece, Placement, Problem, Puzzle, Shape, Spot, Wrap,
 };
+use crate::reference::{self, Next, Steps};
 use crate::run::Model;
 use crate::support::{Limits, Random, Result};
+
+/// What the reference may take to count a puzzle's solutions, and how many there may be.
+const MAX_STEPS: u64 = 10_000;
+const MAX_SOLUTIONS: u64 = 500;
 
 /// A puzzle about as small as a [`small_problem`](super::small_problem), which may have hexagons or
 /// triangles, a wrap, placed pieces, pieces that may not touch or have their own moves or region,
 /// cells left open, and the goal of the fewest pieces.
 pub fn ruled_puzzle(seed: u64) -> Puzzle {
-    draw(&mut Random::new(seed)).expect("every choice made here is valid")
+    let random = &mut Random::new(seed);
+    loop {
+        let puzzle = draw(random).expect("every choice made here is valid");
+        if is_quick(&puzzle.clone().into()) {
+            return puzzle;
+        }
+    }
+}
+
+/// Sizes alone say little: a wrap or a grid can multiply the solutions by thousands.
+fn is_quick(problem: &Problem) -> bool {
+    let watch = &Limits::default().start();
+    let steps = || Steps::new(Some(MAX_STEPS), watch);
+    let best = reference::best(problem, steps()).0.filter(|_| problem.goal() != Goal::Tile);
+    let (floor, mut solutions) = (best.map_or(0, |best| problem.worth_of(&best)), 0);
+    let ended = reference::each(problem, floor, steps(), &mut |_, _| {
+        solutions += 1;
+        Next::AtLeast(floor)
+    });
+    ended.is_ok() && solutions <= MAX_SOLUTIONS
 }
 
 fn draw(random: &mut Random) -> Result<Puzzle> {

@@ -5,7 +5,7 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use crate::cover::{Cover, Lists};
 use crate::support::{Random, Result, Watch};
@@ -46,7 +46,7 @@ impl Plan {
     /// The last tally of `cover` counts gaps.
     pub(super) fn new(cover: &Cover, watch: &Watch) -> Result<Self> {
         let _claim = watch.claim(3 * cover.bytes(), "the front")?;
-        let (order, neighbours) = (peeled(&cover.sites), neighbours(&cover.sites));
+        let (order, neighbours) = (peeled(&cover.sites), cover.neighbours());
         let mut ranks = vec![0; cover.cells];
         order.iter().zip(0..).for_each(|(&cell, rank)| ranks[cell as usize] = rank);
         let kinds = cover.items.len() - cover.cells + 1;
@@ -165,18 +165,4 @@ fn peeled(sites: &[[i32; 3]]) -> Vec<u32> {
     let mut order: Vec<u32> = (0..sites.len() as u32).collect();
     peel(&mut order, sites);
     order
-}
-
-fn neighbours(sites: &[[i32; 3]]) -> Lists {
-    let cell_at: FxHashMap<[i32; 3], u32> = sites.iter().copied().zip(0..).collect();
-    let mut neighbours = Lists::default();
-    for &site in sites {
-        let beside = |(axis, step): (usize, i32)| {
-            let mut site = site;
-            site[axis] += step;
-            cell_at.get(&site).copied()
-        };
-        neighbours.push((0..3).flat_map(|axis| [(axis, -1), (axis, 1)]).filter_map(beside));
-    }
-    neighbours
 }

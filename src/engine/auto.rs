@@ -18,9 +18,9 @@ use crate::cover::Cover;
 use crate::engine::Shortcut;
 use crate::support::{Error, Result, Work};
 
-/// What varisat gets before the others join: about a fifth of a second.
+/// What varisat gets before the others join. A small board that needs more is quicker to sweep.
 const FIRST_EFFORT: Effort =
-    Effort { lp_work: Work::steps(20_000_000), clauses: 200_000, solver_work: Work(500_000) };
+    Effort { lp_work: Work::steps(20_000_000), clauses: 200_000, solver_work: Work(60_000) };
 /// What it gets before the tilers, where they suit: enough for a small puzzle.
 const GLANCE: Effort =
     Effort { lp_work: Work::steps(1_000_000), clauses: 20_000, solver_work: Work(30_000) };

@@ -196,7 +196,7 @@ pub(crate) fn budgets(
     Ok(vec![area, Budget { unit, weighting: weighting.clone() }])
 }
 
-pub(super) fn as_cover(region: &Region, with_minimums: bool, watch: &Watch) -> Result<Cover> {
+pub(crate) fn as_cover(region: &Region, with_minimums: bool, watch: &Watch) -> Result<Cover> {
     let items = |cells: bool| {
         let kind = region.items.iter().filter(|item| item.is_cell() == cells);
         kind.map(|item| Item { min: if with_minimums { item.min } else { 0 }, max: item.max })
@@ -212,7 +212,7 @@ pub(super) fn as_cover(region: &Region, with_minimums: bool, watch: &Watch) -> R
     Ok(cover)
 }
 
-pub(super) fn as_weighting(weights: &Weights) -> Weighting {
+pub(crate) fn as_weighting(weights: &Weights) -> Weighting {
     let clique = |(members, weight): (&[u32], i64)| Clique { weight, placements: members.to_vec() };
     Weighting {
         scale: weights.scale(),

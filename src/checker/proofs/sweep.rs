@@ -127,3 +127,6 @@ impl Window {
         Ok(replay.least_waste().is_none())
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -150,3 +150,6 @@ impl Job for Windows<'_> {
         Ok((self.swept.len() < bands || self.plan_next_pass()).then_some(work))
     }
 }
+
+#[cfg(test)]
+mod tests;

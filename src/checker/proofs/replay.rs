@@ -96,7 +96,7 @@ impl<'a> Replay<'a> {
 
     /// The least waste of a state that has reached the end with enough of every piece.
     pub(super) fn least_waste(&self) -> Option<i64> {
-        let settled = |(state, &waste): (&Box<[u64]>, &i64)| {
+        let settled = |state: &[u64], waste: i64| {
             self.tallies.iter().zip(&state[1..]).try_fold(waste, |waste, (&item, &used)| {
                 let Item { min, max, .. } = self.terms.region.items[item];
                 let weight = self.terms.weighting.weights[item];
@@ -105,7 +105,7 @@ impl<'a> Replay<'a> {
                     .then(|| waste.saturating_add(capped(i128::from(weight) * unused)))
             })
         };
-        self.waiting.last()?.iter().filter_map(settled).min()
+        self.waiting.last()?.iter().filter_map(|(state, &waste)| settled(state, waste)).min()
     }
 
     /// Pads a state so that every choice fits, and blocks the positions before `start`.

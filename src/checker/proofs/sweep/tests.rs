@@ -26,7 +26,9 @@ fn random_region(random: &mut Random) -> Region {
 }
 
 fn random_weighting(region: &Region, random: &mut Random) -> Weighting {
-    let mut weights: Vec<i64> = (0..=CELLS).map(|_| random.below(4) as i64 - 1).collect();
+    let mut weight =
+        |item: &Item| random.below(4) as i64 - i64::from(item.min > 0 || !item.is_cell());
+    let mut weights: Vec<i64> = region.items.iter().map(&mut weight).collect();
     let overlap = |a: u32, b: u32| {
         let [a, b] = [a, b].map(|at| &region.placements[at as usize].items);
         a.iter().any(|item| b.contains(item) && region.items[*item as usize].max == 1)

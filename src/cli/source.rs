@@ -55,7 +55,8 @@ pub struct Details {
     /// Leave these named cells open, as in Mar,14; a group's name makes a case for each member
     #[arg(long, value_name = "NAMES")]
     pub leave: Vec<String>,
-    /// The shape of the cells; on hex and triangle, 4x7 is a parallelogram [default: that of the set, or square]
+    /// The shape of the cells; on hex and triangle, 4x7 is a parallelogram [default: the set's,
+    /// or square]
     #[arg(long, value_parser = choice!(Grid), ignore_case = true)]
     pub grid: Option<Grid>,
     /// Join the last row or column to the first: a cylinder, or with both a torus
@@ -67,8 +68,8 @@ pub struct Details {
     /// How pieces may be turned [default: rotate]
     #[arg(long, value_parser = choice!(Moves), ignore_case = true)]
     pub moves: Option<Moves>,
-    /// The most pieces, a tiling, the most cells, the most value, or a tiling with the fewest pieces
-    /// [default: pack, but tile for count, list and --set]
+    /// The most pieces, a tiling, the most cells, the most value, or a tiling with the fewest
+    /// pieces [default: pack, but tile for count, list and --set]
     #[arg(long, value_parser = choice!(Goal), ignore_case = true)]
     pub goal: Option<Goal>,
 }

@@ -31,15 +31,15 @@ impl Figures<'_, '_> {
         let parts = parts(self.source, layers)?;
         let sketch = self.sketch(node, layers, &parts, true)?;
         if sketch.extent != board.extent() {
-            let cause = "draw a region as large as the board, with `#` for its cells and `.` for the others";
+            let cause = "draw a region as large as the board, with `#` on it and `.` elsewhere";
             return Err(self.source.line_fault(node.raw, cause));
         }
         self.quota.add_cells(sketch.marked().count())?;
         Ok(sketch.marked().collect())
     }
 
-    /// A drawing is a text or a list of rows, which may be lists of cells. If it is `layered`, `node`
-    /// is a list of such. `solid` is about the board.
+    /// A drawing is a text or a list of rows, which may be lists of cells. If it is `layered`,
+    /// `node` is a list of such. `solid` is about the board.
     pub(super) fn shape(&mut self, node: &Node, layered: bool, solid: bool) -> Result<Shape> {
         let layered = layered || first(node).and_then(first).and_then(first).is_some();
         let layers = if layered { node.one_or_many() } else { std::slice::from_ref(node) };

@@ -45,7 +45,7 @@ pub(super) enum Layout {
     Packed,
     /// After `margin` characters, a cell stands at every `pitch`th.
     Placed { margin: usize, pitch: usize },
-    /// Column 0 of the top row stands at `origin`, and that of each other row `slant` further right.
+    /// Column 0 of the top row stands at `origin`, and in each row below `slant` further right.
     Slanted { origin: isize, slant: isize, pitch: isize },
 }
 
@@ -104,7 +104,7 @@ impl Layout {
         }
     }
 
-    /// Each cell of `row`, below `above` others: its column, its offset in bytes, and its character.
+    /// Each cell of `row`, below `above` others: its column, its byte offset and its character.
     pub(super) fn cells(
         self,
         row: Row,

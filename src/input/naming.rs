@@ -55,8 +55,8 @@ impl Reader<'_, '_> {
                 if cells.len() != count {
                     let (shown, cells) = (quote(line), cells.len());
                     let cause = format!(
-                        "row {shown} should have a name for each open cell of its row, which makes {cells}, \
-                         not {count}; write `{NAMELESS}` for a cell without one"
+                        "row {shown} should have a name for each open cell of its row, which \
+                         makes {cells}, not {count}; write `{NAMELESS}` for a cell without one"
                     );
                     return Err(self.source.fault(part.place(line).unwrap_or(part.raw), cause));
                 }

@@ -111,7 +111,8 @@ impl Overrides {
                 Ok(other)
             }
             _ => refuse(
-                "fixes its own rules; a grid, a wrap, pieces apart or omitted and named cells are for boards",
+                "fixes its own rules; a grid, a wrap, pieces apart or omitted and named \
+                 cells are for boards",
             ),
         }
     }

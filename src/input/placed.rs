@@ -168,7 +168,8 @@ impl Matcher<'_> {
                 format!("stray '{letter}'; {}", advice(BOARD))
             }
             (None, _) => format!(
-                "{group} has the shape of no piece; touching pieces need different letters, and other {}",
+                "{group} has the shape of no piece; touching pieces need different letters, \
+                 and other {}",
                 advice(BOARD)
             ),
         }

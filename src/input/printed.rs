@@ -1,5 +1,5 @@
-//! Boards as polycover prints them: with a heading, a legend, margins where they wrap, layers side
-//! by side, or labels of several letters.
+//! Boards as polycover prints them: with a legend, margins where they wrap, layers side by side,
+//! or labels of several letters.
 
 use super::sketch::Part;
 use super::source::{is_number, offset_in, trim, words};
@@ -13,8 +13,7 @@ const MAX_LABEL: usize = 3;
 /// A printed board with spaces in place of all but its cells and captions, so that every byte keeps
 /// its offset. Other drawings give `None`.
 pub(super) fn cleaned(text: &str) -> Option<String> {
-    let is_heading = |line: &str| trim(line) == POSED || trim(line).starts_with("Case ");
-    let is_extra = |line: &str| is_legend(line) || is_heading(line);
+    let is_extra = |line: &str| is_legend(line) || trim(line) == POSED;
     // Elsewhere a bar parts layers.
     let has_margin = text.lines().any(|line| {
         let sides = trim(line).starts_with(&MARGIN[..2]) && trim(line).ends_with(['~', '>']);
@@ -28,7 +27,7 @@ pub(super) fn cleaned(text: &str) -> Option<String> {
     let (mut cleaned, mut has_cells, mut is_over) = (String::new(), false, false);
     for line in text.split('\n') {
         is_over |= has_cells && trim(line) == POSED;
-        if is_over || is_legend(line) || (!has_cells && is_heading(line)) {
+        if is_over || is_extra(line) {
             cleaned += &" ".repeat(line.len());
         } else {
             has_cells |= !trim(line).is_empty();

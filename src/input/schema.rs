@@ -100,7 +100,8 @@ impl<'a> Reader<'a, '_> {
         let wrap = given.wrap.or(self.choice(wrap, "wrap", Wrap::NAMES, Wrap::ALL)?);
         let apart = given.apart.or(self.choice(apart, "apart", Apart::NAMES, Apart::ALL)?);
         if wrap.is_some() && self.grid != Grid::Square && !is_whole {
-            let cause = "a board that wraps is a whole parallelogram: draw each row half a cell further right than the last, with `#` for blocked cells";
+            let cause = "a board that wraps is a whole parallelogram: draw each row half a \
+                         cell further right than the last, with `#` for blocked cells";
             return Err(self.source.line_fault(drawing.raw, cause));
         }
         let copies = match copies {

@@ -75,7 +75,10 @@ impl<'a> Sketch<'a> {
     pub(super) fn new(parts: &'a [Part<'a>], is_shape: bool, grid: Grid) -> Result<Self, Flaw<'a>> {
         let rows = layers(parts).flat_map(|layer| layer.2);
         let solid = is_shape && !rows.clone().any(|row| row.text.contains(is_gap));
-        let is_lined = |part: &Part| matches!(part, Part::Text { text, .. } if trim(text).contains('\n') && !text.contains('/'));
+        let is_lined = |part: &Part| match part {
+            Part::Text { text, .. } => trim(text).contains('\n') && !text.contains('/'),
+            Part::Rows(_) => false,
+        };
         let slanted = slant::layout(rows.clone(), grid, parts.iter().any(is_lined))
             .map_err(|(at, cause)| Flaw { part: 0, at: Some(at), cause: cause.into() })?;
         let (layout, remark) =

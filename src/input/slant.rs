@@ -81,6 +81,6 @@ const OFF_HEX: &str = "this cell is off the lattice of hexagons; put a space bet
                        stand each one between the two above it";
 const OFF_SPACED: &str = "this cell is off the lattice of triangles; stand each one straight below \
                           another";
-const OFF_TRIANGLE: &str = "this triangle is off the lattice: `^` and `v` take turns along each row \
-                            and down each column";
+const OFF_TRIANGLE: &str = "this triangle is off the lattice: `^` and `v` take turns along each \
+                            row and down each column";
 pub(super) const NO_ARROW: &str = "draw a triangle as `^` or `v`, to show which way they point";

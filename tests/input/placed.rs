@@ -120,7 +120,7 @@ fn so_do_wrapped_boards_and_labels_of_two_letters() {
     ] {
         let stated = puzzle(&file);
         let (picture, placed) = answer(&stated).expect(&file);
-        let again = puzzle(&redrawn(&stated, &format!("Case 1: {}\n{picture}", placed.len())));
+        let again = puzzle(&redrawn(&stated, &picture));
         assert_eq!(
             (again.placed(), again.board().extent()),
             (&placed[..], stated.board().extent())

@@ -71,7 +71,7 @@ pub fn leaves_out_what_has_room(puzzle: &Puzzle, packing: &Verified) -> bool {
 /// The areas of a board whose `#` cells look more like the board than its `.` cells do.
 pub fn seems_drawn_in_hashes(puzzle: &Puzzle, has_no_solution: bool) -> Option<Areas> {
     let board = puzzle.board();
-    // Other grids pad a drawing with blocked cells, and whoever letters or names cells knows the marks.
+    // Other grids are padded with blocked cells. Whoever letters or names cells knows the marks.
     let is_plain =
         puzzle.grid() == Grid::Square && puzzle.placed().is_empty() && puzzle.names().len() == 0;
     if !is_plain || board.extent().iter().product::<usize>() > MAX_DRAWN_CELLS {

@@ -9,7 +9,7 @@ const MAX_CELLS: usize = 20_000;
 
 #[derive(Default)]
 pub struct Likeness {
-    /// By the grid, the moves and whether the board is solid, the class of each shape that was seen.
+    /// By the grid, the moves and whether the board is solid, the class of each shape seen.
     seen: FxHashMap<(Grid, Moves, bool), FxHashMap<Shape, usize>>,
     /// The number of each canonical shape.
     classes: FxHashMap<Shape, usize>,

@@ -44,7 +44,8 @@ impl Family {
             self.bytes += bytes(&problem);
             if self.bytes > MAX_BYTES {
                 return Err(Error::TooLarge(format!(
-                    "--for: the boards up to N = {n} are past the limit of {} MiB; give the range in parts",
+                    "--for: the boards up to N = {n} are past the limit of {} MiB; give the \
+                     range in parts",
                     MAX_BYTES >> 20
                 )));
             } else if self.bytes / STEP > before / STEP {

@@ -136,7 +136,12 @@ impl Weights {
             if *weight == 0 && !may_be_negative {
                 continue;
             }
-            let slack = members.iter().map(|&option| self.excess[option as usize]).min();
+            // The orbit of a symmetry may use a tally several times.
+            let share = |run: &[u32]| match run {
+                [option] => self.excess[*option as usize],
+                _ => self.excess[run[0] as usize] / run.len() as i64,
+            };
+            let slack = members.chunk_by(u32::eq).map(share).min();
             let step = match slack {
                 Some(slack) if may_be_negative => slack.min(*weight - floor).max(0),
                 Some(slack) => slack.min(*weight),

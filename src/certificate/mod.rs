@@ -11,6 +11,7 @@
 //! # Ok::<(), polycover::Error>(())
 //! ```
 
+mod answer;
 mod colouring;
 mod prove;
 mod refute;
@@ -19,6 +20,7 @@ mod store;
 mod veripb;
 
 pub use crate::checker::certificates::audit::{Audit, verify};
+pub use answer::certify_answer;
 pub use colouring::Colouring;
 
 use std::path::Path;

@@ -4,14 +4,15 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use polycover::{
-    Count, CrossCheck, Distinct, Engine, Estimate, Forecast, Goal, Limits, Result, Shard, Share,
-    State,
+    Count, CrossCheck, Distinct, Estimate, Forecast, Limits, Result, Shard, Share, State,
 };
 use serde::Serialize;
 
 use super::method::{Method, on_interrupt};
 use super::notes::{Notes, Outcome};
+use super::present::row;
 use super::source::{Case, Source};
+use super::wanted::{self, Asked, Wanted};
 use super::{Exit, cases, output, record};
 
 /// Count the tilings, or the optimal packings
@@ -20,20 +21,19 @@ use super::{Exit, cases, output, record};
     after_help = "Example:\n  polycover count --board 6x10 --set pentominoes --moves flip --unique"
 )]
 pub struct Args {
-    /// Count solutions that are turned or mirrored copies of each other as one
-    #[arg(long)]
-    unique: bool,
+    #[command(flatten)]
+    wanted: Wanted,
     /// Stop once this many solutions are known; 2 asks whether a solution is unique
     #[arg(long, value_name = "N", conflicts_with_all = ["estimate", "state", "shard"])]
     limit: Option<NonZeroU64>,
     /// Predict the count and its time by sampling
-    #[arg(long, conflicts_with_all = ["state", "shard"])]
+    #[arg(long, conflicts_with_all = ["state", "shard", "symmetric"])]
     estimate: bool,
     /// Keep finished work in this folder, and go on from what it holds
     #[arg(long, value_name = "DIR")]
     state: Option<PathBuf>,
     /// Do only share I of N into the state folder; a run without this prints the total
-    #[arg(long, value_name = "I/N", requires = "state")]
+    #[arg(long, value_name = "I/N", requires = "state", conflicts_with = "symmetric")]
     shard: Option<Shard>,
     /// Do not let the reference confirm a small count
     #[arg(long)]
@@ -51,14 +51,18 @@ pub struct Args {
 struct Record<'a> {
     schema: u32,
     case: usize,
+    #[serde(flatten)]
+    label: record::Label<'a>,
     /// Digits in a string, since JSON readers round large numbers.
     count: String,
     complete: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     reached_limit: Option<bool>,
     unique: bool,
+    #[serde(flatten)]
+    asked: Asked,
     value: Option<u64>,
-    engine: Engine,
+    engine: &'a str,
     cross_check: CrossCheck,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
@@ -67,9 +71,13 @@ struct Record<'a> {
 
 /// A result without a `count`, which nothing but a count may have.
 #[derive(Serialize)]
-struct Other<T> {
+struct Other<'a, T> {
     case: usize,
+    #[serde(flatten)]
+    label: record::Label<'a>,
     unique: bool,
+    #[serde(flatten)]
+    asked: Asked,
     #[serde(flatten)]
     rest: T,
 }
@@ -100,10 +108,11 @@ pub fn verdict(count: &Count) -> String {
 pub fn run(args: &Args) -> Result<Exit> {
     let mut settings = args.method.settings()?;
     settings.cross_check = !args.no_cross_check;
-    let (format, cases) = args.source.read(Goal::Tile)?;
+    let selection = args.wanted.selection();
+    let (format, cases) = wanted::read(&args.source, selection)?;
     let mut notes = Notes::new(&args.source.details, format);
-    let (distinct, problems) = (distinct(args.unique), cases.iter().map(|case| &case.problem));
-    let state = args.state.as_ref().map(|it| State::open(it, problems, distinct)).transpose()?;
+    let problems = cases.iter().map(|case| &case.problem);
+    let state = args.state.as_ref().map(|it| State::open(it, problems, selection)).transpose()?;
     if let Some(damaged @ 1..) = state.as_ref().map(State::damaged_records) {
         output::note(format_args!(
             "warning: damaged lines in the state folder are ignored: {damaged}"
@@ -116,24 +125,24 @@ pub fn run(args: &Args) -> Result<Exit> {
         }
         (Some(state), ..) => state.count(problem, &settings, limits).map(Answer::Count),
         (.., Some(limit)) => {
-            polycover::count_up_to(problem, distinct, limit.get(), &settings, limits)
+            polycover::count_up_to(problem, selection, limit.get(), &settings, limits)
                 .map(Answer::Count)
         }
         _ if args.estimate => {
-            Ok(match polycover::estimate(problem, distinct, &settings, limits)? {
+            Ok(match polycover::estimate(problem, selection, &settings, limits)? {
                 Estimate::Counted(count) => Answer::Count(count),
                 Estimate::Sampled(forecast) => Answer::Forecast(forecast),
             })
         }
-        _ => polycover::count(problem, distinct, &settings, limits).map(Answer::Count),
+        _ => selection.count(problem, &settings, limits).map(Answer::Count),
     };
     let mut exit = Exit::Answered;
     let limits = args.method.resources.limits(&on_interrupt());
     cases::in_order(&cases, &limits, work, |case, answer| {
         exit = exit.max(match &answer {
-            Answer::Count(count) => show_count(args, case.number, count)?,
-            Answer::Forecast(forecast) => show_forecast(args, case.number, forecast)?,
-            Answer::Share(shard, share) => show_share(args, case.number, *shard, share)?,
+            Answer::Count(count) => show_count(args, case, count)?,
+            Answer::Forecast(forecast) => show_forecast(args, case, forecast)?,
+            Answer::Share(shard, share) => show_share(args, case, *shard, share)?,
         });
         if let Answer::Count(count) = &answer {
             notes.after(case, Outcome::of_count(count));
@@ -146,23 +155,27 @@ pub fn run(args: &Args) -> Result<Exit> {
     Ok(exit)
 }
 
-fn show_count(args: &Args, case: usize, count: &Count) -> Result<Exit> {
+fn show_count(args: &Args, of: &Case, count: &Count) -> Result<Exit> {
+    let case = of.number;
     if args.json {
         output::print(&record::line(&Record {
             schema: record::SCHEMA,
             case,
+            label: record::Label::of(of),
             count: count.to_string(),
             complete: count.is_complete,
             reached_limit: args.limit.map(|_| count.reached_limit),
-            unique: args.unique,
+            unique: args.wanted.is_unique(),
+            asked: args.wanted.asked(),
             value: count.value,
-            engine: count.engine,
+            engine: count.method,
             cross_check: count.cross_check,
             reason: count.reason.as_deref(),
             seconds: record::seconds(count.time),
         }))?;
     } else {
-        output::print(&(verdict(count) + "\n"))?;
+        let is_term = count.is_complete && count.cross_check != CrossCheck::Disagreed;
+        output::print(&row(of, &verdict(count), is_term))?;
         if let Some(reason) = &count.reason {
             output::note(format_args!("case {case}: {reason}"));
         }
@@ -175,16 +188,19 @@ fn show_count(args: &Args, case: usize, count: &Count) -> Result<Exit> {
     Ok(if count.is_complete || count.reached_limit { Exit::Answered } else { Exit::Stopped })
 }
 
-fn print_other(args: &Args, case: usize, rest: impl Serialize) -> Result<()> {
-    output::print(&record::line(&Other { case, unique: args.unique, rest }))
+fn print_other(args: &Args, case: &Case, rest: impl Serialize) -> Result<()> {
+    let (label, unique, asked) =
+        (record::Label::of(case), args.wanted.is_unique(), args.wanted.asked());
+    output::print(&record::line(&Other { case: case.number, label, unique, asked, rest }))
 }
 
-fn show_share(args: &Args, case: usize, shard: Shard, share: &Share) -> Result<Exit> {
+fn show_share(args: &Args, of: &Case, shard: Shard, share: &Share) -> Result<Exit> {
+    let case = of.number;
     if args.json {
         let (shard, seconds) = (shard.to_string(), record::seconds(share.time));
         print_other(
             args,
-            case,
+            of,
             ShardRecord {
                 schema: record::SCHEMA,
                 shard,
@@ -203,7 +219,7 @@ fn show_share(args: &Args, case: usize, shard: Shard, share: &Share) -> Result<E
     Ok(if share.is_complete { Exit::Answered } else { Exit::Stopped })
 }
 
-fn show_forecast(args: &Args, case: usize, forecast: &Forecast) -> Result<Exit> {
+fn show_forecast(args: &Args, case: &Case, forecast: &Forecast) -> Result<Exit> {
     let Forecast { solutions, solutions_error, seconds, seconds_error, samples, .. } = *forecast;
     let spread = |error: f64, value: f64| format!("+-{:.0}%", (100.0 * error / value).ceil());
     let count = match solutions {
@@ -218,7 +234,8 @@ fn show_forecast(args: &Args, case: usize, forecast: &Forecast) -> Result<Exit> 
     if args.json {
         print_other(args, case, forecast)?;
     } else {
-        output::print(&format!("estimate: {count}; a search takes {time} ({samples} samples)\n"))?;
+        let line = format!("estimate: {count}; a search takes {time} ({samples} samples)");
+        output::print(&row(case, &line, false))?;
     }
     Ok(Exit::Answered)
 }

@@ -3,15 +3,15 @@
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
-use polycover::{Goal, Result, Verified};
+use polycover::{Result, Verified};
 use serde::Serialize;
 
-use super::count::distinct;
 use super::method::{Method, on_interrupt};
 use super::notes::{Notes, Outcome};
-use super::present::{Presenter, Style, check_room_to_draw, drawing};
+use super::present::{Presenter, Style, check_room_to_draw, drawing, title};
 use super::progress::Job;
 use super::source::{Case, Source};
+use super::wanted::{self, Asked, Wanted};
 use super::{Exit, output, record};
 
 /// Draw the tilings, or the optimal packings, as they are found
@@ -20,10 +20,9 @@ use super::{Exit, output, record};
     after_help = "Example:\n  polycover list --board 3x20 --set pentominoes --moves flip --unique"
 )]
 pub struct Args {
-    /// Show one of each set of solutions that are turned or mirrored copies of each other
-    #[arg(long)]
-    unique: bool,
-    /// End each case after this many solutions
+    #[command(flatten)]
+    wanted: Wanted,
+    /// End each case after this many solutions; with --at-least, they differ widely
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroU64>,
     #[command(flatten)]
@@ -38,6 +37,10 @@ pub struct Args {
 struct Record<'a> {
     schema: u32,
     case: usize,
+    #[serde(flatten)]
+    label: record::Label<'a>,
+    #[serde(flatten)]
+    asked: Asked,
     solution: u64,
     value: u64,
     pieces: record::Pieces<'a>,
@@ -45,7 +48,8 @@ struct Record<'a> {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let settings = args.method.settings()?;
-    let (format, cases) = args.source.read(Goal::Tile)?;
+    let selection = args.wanted.selection();
+    let (format, cases) = wanted::read(&args.source, selection)?;
     let limits = args.method.resources.limits(&on_interrupt());
     let mut presenter = Presenter::new(&args.style)?;
     let mut notes = Notes::new(&args.source.details, format);
@@ -58,14 +62,16 @@ pub fn run(args: &Args) -> Result<Exit> {
         let visit = |answer: Verified| {
             number += 1;
             job.update(|| format!("case {}: {number} solutions", case.number));
-            printed = show(&mut presenter, case, cases.len() > 1, number, &answer);
+            printed = show(args, &mut presenter, case, cases.len() > 1, number, &answer);
             goes_on = printed.is_ok()
                 && presenter.has_audience()
                 && args.limit.is_none_or(|limit| number < limit.get());
             if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let listing =
-            polycover::list(&case.problem, distinct(args.unique), &settings, &limits, visit);
+        let listing = match selection.at_least.and(args.limit) {
+            Some(_) => selection.list_varied(&case.problem, &settings, &limits, visit),
+            None => selection.list(&case.problem, &settings, &limits, visit),
+        };
         printed?;
         let listing = listing.map_err(|error| case.blame(error))?;
         let note = |news: &str| output::note(format_args!("case {}: {news}", case.number));
@@ -73,12 +79,8 @@ pub fn run(args: &Args) -> Result<Exit> {
             presenter.end_with(Exit::Stopped);
             note(&format!("stopped after {} solutions; there may be more", listing.shown));
         } else if listing.shown == 0 {
-            note(
-                &listing
-                    .reason
-                    .as_ref()
-                    .map_or("no solution".into(), |why| format!("no solution: {why}")),
-            );
+            let why = listing.reason.as_ref().map_or(String::new(), |why| format!(": {why}"));
+            note(&(wanted::no_solution(selection) + &why));
         }
         let is_complete = goes_on && !listing.was_stopped;
         notes.after(
@@ -90,14 +92,15 @@ pub fn run(args: &Args) -> Result<Exit> {
 }
 
 fn show(
+    args: &Args,
     presenter: &mut Presenter,
     case: &Case,
     is_one_of_many: bool,
     number: u64,
     answer: &Verified,
 ) -> Result<()> {
-    let caption = match is_one_of_many {
-        true => format!("Case {}, solution {number}", case.number),
+    let caption = match is_one_of_many || case.label.is_some() {
+        true => format!("{}, solution {number}", title(case)),
         false => format!("Solution {number}"),
     };
     presenter.answer(&caption, &case.problem, answer)?;
@@ -108,6 +111,8 @@ fn show(
         true => record::line(&Record {
             schema: record::SCHEMA,
             case: case.number,
+            label: record::Label::of(case),
+            asked: args.wanted.asked(),
             solution: number,
             value: answer.value(),
             pieces: record::Pieces::new(&case.problem, Some(answer)),

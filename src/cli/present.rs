@@ -114,7 +114,9 @@ impl<'a> Presenter<'a> {
                 check_room_to_draw(problem)?;
                 self.printer.print_with(|| drawing(problem, packing) + "\n")?;
             }
-            self.answer(&format!("{}: {verdict}", title(case)), problem, packing)?;
+            let among =
+                solution.symmetry.map_or(String::new(), |kind| format!(", with {kind} symmetry"));
+            self.answer(&format!("{}: {verdict}{among}", title(case)), problem, packing)?;
         }
         if let Some(reason) = solution.reason.as_ref().filter(|_| !self.style.json) {
             output::note(format_args!("case {number}: {reason}"));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use polycover::{
-    Board, CrossCheck, Goal, Problem, Proof, Solution, Stats, Status, Verified, render,
+    Board, CrossCheck, Goal, Problem, Proof, Solution, Stats, Status, Symmetry, Verified, render,
 };
 use serde::{Serialize, Serializer};
 
@@ -42,6 +42,8 @@ pub struct Solved<'a> {
     upper_bound: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lower_bound: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symmetric: Option<Symmetry>,
     pieces: Pieces<'a>,
     engine: &'a str,
     proof: Proof,
@@ -66,6 +68,7 @@ impl<'a> Solved<'a> {
             value: solution.value(),
             upper_bound: solution.upper_bound,
             lower_bound: solution.lower_bound,
+            symmetric: solution.symmetry,
             pieces: Pieces::new(problem, solution.packing.as_ref()),
             engine: solution.engine,
             proof: solution.proof,

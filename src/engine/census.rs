@@ -1,4 +1,6 @@
-//! What a count or a list is asked: the solutions of a cover that reach a value which none exceeds.
+//! What a count or a list is asked: the solutions of a cover that reach a value.
+//!
+//! None may exceed it, unless the method is [one for a floor](Settings::reaching_method).
 
 use std::fmt;
 use std::ops::AddAssign;

@@ -15,6 +15,7 @@ mod rules;
 mod serialize;
 mod shape;
 mod status;
+mod symmetry;
 mod worth;
 
 pub use board::{Board, Spot};
@@ -29,6 +30,7 @@ pub use pose::Pose;
 pub(crate) use serialize::Cells;
 pub use shape::{Cell, Shape};
 pub use status::Status;
+pub use symmetry::Symmetry;
 
 use crate::support::{Result, named_enum};
 

@@ -5,10 +5,12 @@ mod components;
 mod constrain;
 mod contacts;
 mod dominance;
+mod fold;
 mod gaps;
 mod holes;
 mod likeness;
 mod matrix;
+mod motions;
 pub(crate) mod names;
 mod obstruction;
 mod orbits;
@@ -16,14 +18,16 @@ mod orient;
 mod shortcuts;
 mod symmetry;
 
+pub(crate) use fold::Folded;
 pub(crate) use gaps::Gapped;
+pub(crate) use motions::Motion;
 pub(crate) use obstruction::{imperfection, obstruction};
 pub(crate) use orbits::{cycles, orbits};
 pub use shortcuts::Shortcut;
 pub(crate) use shortcuts::Shortcuts;
 
 use crate::cover::{BYTES_PER_PART, Cover, Cutter, Part, Scan};
-use crate::puzzle::{Cell, Placement, Problem};
+use crate::puzzle::{Cell, Moves, Placement, Problem};
 use crate::support::{Result, Watch};
 
 /// Symmetries only pay on problems far smaller than this.
@@ -88,7 +92,7 @@ impl Reduction {
         if let Problem::Board(puzzle) = problem
             && self.cover.option_count() * puzzle.shifts() <= MAX_OPTIONS_FOR_SYMMETRIES
         {
-            self.cover.symmetries = self.symmetry_group(puzzle, watch)?.split_off(1);
+            self.cover.symmetries = self.symmetry_group(Moves::Flip, puzzle, watch)?.split_off(1);
         }
         Ok(())
     }

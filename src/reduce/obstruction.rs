@@ -201,6 +201,34 @@ fn may_add_up(
     low: Shades,
     high: Shades,
 ) -> bool {
+    let kinds: Vec<_> = kinds.collect();
+    let laid = head_start(&kinds, low);
+    let less = |sum: Shades| [sum[0] - laid[0], sum[1] - laid[1]];
+    laid != [0, 0] && search_sums(&kinds, less(low), less(high)) || search_sums(&kinds, low, high)
+}
+
+/// What unlimited pieces cover when they keep the shades of `goal` in proportion, and leave room for
+/// a few more. The sums of a whole board are many, and mostly that small rest adds up.
+fn head_start(kinds: &[(Copies, BTreeSet<Shades>)], goal: Shades) -> Shades {
+    let room = |(copies, shades): &(Copies, BTreeSet<Shades>)| {
+        shades.first().map_or(0, |[dark, light]| (dark + light) * (copies.min as usize + 8))
+    };
+    let unlimited = kinds.iter().filter(|(copies, _)| copies.max.is_none());
+    let spare: BTreeSet<&Shades> = unlimited.flat_map(|(_, shades)| shades).collect();
+    let (room, mut rest) = (kinds.iter().map(room).sum::<usize>(), goal);
+    let skew =
+        |rest: &Shades| (rest[0] as u64 * goal[1] as u64).abs_diff(rest[1] as u64 * goal[0] as u64);
+    for _ in 0..SUM_STEPS / spare.len().max(1) {
+        let after = |it: &&Shades| Some([rest[0].checked_sub(it[0])?, rest[1].checked_sub(it[1])?]);
+        match spare.iter().filter_map(after).min_by_key(skew) {
+            Some(next) if next[0] + next[1] >= room => rest = next,
+            _ => break,
+        }
+    }
+    [goal[0] - rest[0], goal[1] - rest[1]]
+}
+
+fn search_sums(kinds: &[(Copies, BTreeSet<Shades>)], low: Shades, high: Shades) -> bool {
     let mut reached: FxHashSet<Shades> = FxHashSet::from_iter([[0, 0]]);
     let mut steps = 0;
     for (copies, shades) in kinds {

@@ -1,6 +1,6 @@
 //! Turns and reflections, as matrices that act on the centres of cells.
 
-use crate::puzzle::{Cell, Grid, Moves, Pair};
+use crate::puzzle::{Cell, Grid, Moves, Pair, Symmetry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Turn {
@@ -53,6 +53,18 @@ impl Turn {
             .flat_map(|start| std::iter::successors(Some(start), spun).take(lattice.spins))
             .map(|[a, b]| Self { grid, matrix: [[1, 0, 0], [0, a[0], a[1]], [0, b[0], b[1]]] })
             .collect()
+    }
+
+    /// The determinant and the trace tell.
+    pub(super) fn kind(self) -> Option<Symmetry> {
+        let [a, b, c] = self.matrix;
+        let term = |i: usize, j: usize, k: usize| a[i] * (b[j] * c[k] - b[k] * c[j]);
+        match (term(0, 1, 2) + term(1, 2, 0) + term(2, 0, 1), a[0] + b[1] + c[2]) {
+            (1, -1) => Some(Symmetry::HalfTurn),
+            (1, 1) => Some(Symmetry::QuarterTurn),
+            (-1, 1) => Some(Symmetry::Mirror),
+            _ => None,
+        }
     }
 
     pub(super) fn apply(self, cell: Cell) -> Cell {

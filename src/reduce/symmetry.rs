@@ -28,9 +28,15 @@ type Kinds = FxHashMap<Kind, Vec<u32>>;
 
 impl Reduction {
     /// A group of permutations of the options, with the identity first.
-    pub(crate) fn symmetry_group(&self, puzzle: &Puzzle, watch: &Watch) -> Result<Vec<Vec<u32>>> {
+    /// It has the turns that `moves` allows.
+    pub(crate) fn symmetry_group(
+        &self,
+        moves: Moves,
+        puzzle: &Puzzle,
+        watch: &Watch,
+    ) -> Result<Vec<Vec<u32>>> {
         let options = 0..self.cover.option_count() as u32;
-        let turns = Turn::all(puzzle.grid(), Moves::Flip, puzzle.board().is_solid());
+        let turns = Turn::all(puzzle.grid(), moves, puzzle.board().is_solid());
         let _claim = watch.claim((8 * turns.len() + 72) * options.len(), "the symmetries")?;
         let (mut group, mut kinds) = (vec![options.clone().collect()], None);
         let mut index = FxHashMap::default();

@@ -6,6 +6,7 @@ mod backtrack;
 mod forms;
 mod matcher;
 mod matrix;
+pub(crate) mod symmetric;
 
 use crate::puzzle::{Goal, Placement, Problem};
 use crate::support::{Error, Result, Watch};

@@ -6,10 +6,12 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::count::{Count, Distinct, answer, check_countable, each};
+use super::count::{Count, answer, check_countable, has_one_value};
+use super::list::each;
 use super::query::Query;
+use super::{Distinct, Selection};
 use crate::engine::Settings;
-use crate::puzzle::{Goal, Problem};
+use crate::puzzle::Problem;
 use crate::support::{Error, Limits, Result};
 
 const FIRST_TURN: Duration = Duration::from_millis(40);
@@ -33,14 +35,14 @@ const COUNTING_SHARE: u32 = 3;
 /// ```
 pub fn count_up_to(
     problem: &Problem,
-    distinct: Distinct,
+    selection: impl Into<Selection>,
     limit: u64,
     settings: &Settings,
     limits: &Limits,
 ) -> Result<Count> {
     let (started, watch) = (Instant::now(), &limits.start());
-    let query = Query::new(problem, settings, watch);
-    check_countable(query, distinct)?;
+    let query = selection.into().query(problem, settings, watch)?;
+    check_countable(query)?;
     let (mut best, mut turn, mut lists) = (Count::unknown(settings), FIRST_TURN, true);
     let is_over =
         |best: &Count| best.is_complete || best.solutions >= limit.into() || watch.stopped();
@@ -52,7 +54,7 @@ pub fn count_up_to(
     while !is_over(&best) {
         let within = |time: Duration| limits.within(time, watch).start();
         if lists {
-            match list(Query { watch: &within(turn), ..query }, distinct, limit) {
+            match list(Query { watch: &within(turn), ..query }, limit) {
                 Ok((count, has_ended)) => {
                     keep(&mut best, count);
                     lists = !has_ended;
@@ -63,7 +65,7 @@ pub fn count_up_to(
         }
         if !is_over(&best) {
             let watch = &within(turn.saturating_mul(COUNTING_SHARE));
-            let count = answer(Query { watch, ..query }, distinct)?;
+            let count = answer(Query { watch, ..query })?;
             let lacked_memory = count.lacked_memory && watch.time_left() != Some(Duration::ZERO);
             keep(&mut best, count);
             if lacked_memory {
@@ -81,7 +83,8 @@ pub fn count_up_to(
 }
 
 /// What listing shows towards `limit`, and whether it came to its end.
-fn list(query: Query, distinct: Distinct, limit: u64) -> Result<(Count, bool)> {
+fn list(query: Query, limit: u64) -> Result<(Count, bool)> {
+    let distinct = query.selection.distinct;
     // The first solutions need not lead their classes, but no class is larger than the group.
     let largest_class = match query.problem {
         Problem::Board(puzzle) if distinct != Distinct::All => {
@@ -89,9 +92,10 @@ fn list(query: Query, distinct: Distinct, limit: u64) -> Result<(Count, bool)> {
         }
         _ => 1,
     };
-    let (mut count, mut seen) = (Count::unknown(query.settings), 0_u64);
-    let listing = each(query, Distinct::All, |answer| {
-        count.value = Some(answer.value()).filter(|_| query.problem.goal() != Goal::Tile);
+    let (mut count, mut seen) = (Count::by_listing(query.settings), 0_u64);
+    let selection = Selection { distinct: Distinct::All, ..query.selection };
+    let listing = each(Query { selection, ..query }, |answer| {
+        count.value = Some(answer.value()).filter(|_| has_one_value(query));
         seen += 1;
         let is_enough = seen.div_ceil(largest_class) >= limit;
         if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::count::{Count, Distinct, check_countable, conclude};
+use super::Selection;
+use super::count::{Count, check_countable, conclude, has_one_value};
 use super::query::Query;
 use super::terms::Terms;
 use crate::engine::{Census, Mean, Method, Sampled, Settings, approximate, sample};
-use crate::puzzle::{Goal, Problem};
+use crate::puzzle::Problem;
 use crate::support::{Error, Limits, Result};
 
 /// What the first cover that is too long gets for its count, and then for its samples.
@@ -48,17 +49,20 @@ pub struct Forecast {
 /// The optimum of a packing is proved first, however long that takes.
 pub fn estimate(
     problem: &Problem,
-    distinct: Distinct,
+    selection: impl Into<Selection>,
     settings: &Settings,
     limits: &Limits,
 ) -> Result<Estimate> {
     let (started, watch) = (Instant::now(), &limits.start());
-    let query = Query::new(problem, settings, watch);
-    check_countable(query, distinct)?;
+    let query = selection.into().query(problem, settings, watch)?;
+    check_countable(query)?;
+    if query.selection.symmetry.is_some() {
+        return Err(Error::Unsupported("symmetric solutions are counted, not estimated".into()));
+    }
     if settings.method().is_none() {
         return Err(Error::Unsupported("the reference cannot estimate; auto and dlx can".into()));
     }
-    let terms = match Terms::new(query, distinct) {
+    let terms = match Terms::new(query) {
         Ok(Ok(terms)) => terms,
         Ok(Err(reason)) => {
             let none = Count { reason, ..Count::unknown(settings) };
@@ -118,7 +122,7 @@ pub fn estimate(
         seconds: searching.value / threads + (started.elapsed() - sampling).as_secs_f64(),
         seconds_error: searching.error / threads,
         samples,
-        value: Some(terms.value()).filter(|_| problem.goal() != Goal::Tile),
+        value: Some(terms.value()).filter(|_| has_one_value(query)),
         time: started.elapsed(),
     }))
 }

@@ -2,7 +2,7 @@
 //!
 //! It goes by work and on one thread, so it is the same on every run.
 
-use crate::engine::{self, Census, Engine, Method, Proof, Standing};
+use crate::engine::{self, Census, Engine, Method, Standing};
 use crate::support::{Error, Result, Work};
 
 /// A list that starts within this much work keeps its order.
@@ -28,8 +28,7 @@ pub(super) fn first(
     let mut watch = census.watch.map_progress(|_| None);
     watch.threads = 1;
     // The weights of the census may come from a race between threads.
-    let mut standing = Standing::new(cover);
-    standing.tighten(target, cover.value_step(), Proof::Search);
+    let standing = Standing::new(cover);
     let (weights, brief) = (&standing.weights, &watch.with_budget(PATIENCE));
     let mut has_started = false;
     let probed = method.each(Census { weights, watch: brief, ..census }, &mut |chosen| {
@@ -41,7 +40,7 @@ pub(super) fn first(
         Ok(()) | Err(Error::Stopped) => return Ok(First::Plain),
         Err(error) => return Err(error),
     }
-    let standing = engine::optimise(method, cover, settings, standing, &watch)?;
+    let standing = engine::reach(method, cover, settings, standing, target, &watch)?;
     Ok(match standing.best {
         Some(found) if found.value >= target => First::Found(found.options),
         _ if standing.bound < target => First::NoSolution,

@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
 use super::query::{Additions, Query};
-use super::{Count, Distinct, Listing, Solution, count, solve};
+use super::{Count, Listing, Solution, count, list, solve};
 use crate::checker::Verified;
 use crate::engine::{self, Settings};
 use crate::puzzle::{Cell, Constraint, Placement, Problem};
@@ -178,7 +178,7 @@ impl Model {
 
     /// [`count`](crate::count) under the added constraints.
     pub fn count(&self, settings: &Settings, limits: &Limits) -> Result<Count> {
-        count::answer(self.query(settings, &limits.start())?, Distinct::All)
+        count::answer(self.query(settings, &limits.start())?)
     }
 
     /// [`list`](crate::list) under the added constraints.
@@ -188,7 +188,7 @@ impl Model {
         limits: &Limits,
         visit: impl FnMut(Verified) -> ControlFlow<()>,
     ) -> Result<Listing> {
-        count::each(self.query(settings, &limits.start())?, Distinct::All, visit)
+        list::each(self.query(settings, &limits.start())?, visit)
     }
 
     /// A formula whose models are the answers worth `at_least`. No shortcut that loses an answer is
@@ -237,7 +237,7 @@ impl Model {
     }
 
     fn query<'a>(&'a self, settings: &'a Settings, watch: &'a Watch) -> Result<Query<'a>> {
-        let query = Query { problem: &self.problem, added: &self.added, settings, watch };
+        let query = Query { added: &self.added, ..Query::new(&self.problem, settings, watch) };
         self.added.start.iter().try_for_each(|(_, start)| query.verify(start.clone()).map(drop))?;
         Ok(query)
     }

@@ -4,10 +4,10 @@
 use std::time::Duration;
 
 use super::query::Query;
-use crate::cover::Part;
+use crate::cover::{Cover, Part};
 use crate::engine::{self, Engine, Found, Method, Proof, Settings, Standing};
-use crate::puzzle::{Goal, Problem, Puzzle};
-use crate::reduce::{Parts, Reduction, Shortcut, Shortcuts, imperfection, obstruction};
+use crate::puzzle::{Goal, Placement, Problem, Puzzle, Symmetry};
+use crate::reduce::{Folded, Parts, Reduction, Shortcut, Shortcuts, imperfection, obstruction};
 use crate::support::{Progress, Result, Watch, Work};
 
 /// Kept back from a time limit for verifying and printing a large answer.
@@ -37,9 +37,12 @@ pub(super) enum Prelude {
 
 pub(super) struct Optima {
     pub(super) whole: Reduction,
+    /// What the parts are cut from in its place, if solutions are to be symmetric.
+    folded: Option<Folded>,
     /// Smallest first.
     pub(super) parts: Vec<Part>,
-    /// How far each part got. For a count or a list of tilings, no search has been made.
+    /// How far each part got. For a count or a list of tilings, no search has been made. Under a
+    /// floor there is one part, whose bound is the floor unless nothing reaches that.
     pub(super) standings: Vec<Standing>,
     /// The options outside all parts, which every best solution holds.
     pub(super) settled: Vec<u32>,
@@ -55,8 +58,29 @@ impl Optima {
 
     /// No solution is worth more.
     pub(super) fn bound(&self) -> i64 {
-        self.whole.cover.value_of(&self.settled)
+        self.cover().value_of(&self.settled)
             + self.standings.iter().map(|standing| standing.bound).sum::<i64>()
+    }
+
+    fn cover(&self) -> &Cover {
+        self.folded.as_ref().map_or(&self.whole.cover, |folded| &folded.reduction.cover)
+    }
+
+    /// The sorted options of the whole that are the settled ones, and those chosen in each part.
+    pub(super) fn lift<'a>(&self, chosen: impl IntoIterator<Item = &'a [u32]>) -> Vec<u32> {
+        let mut options = self.settled.clone();
+        self.parts.iter().zip(chosen).for_each(|(part, own)| options.extend(part.lift(own)));
+        if let Some(Folded { members, .. }) = &self.folded {
+            options = options.iter().flat_map(|&orbit| &members[orbit]).copied().collect();
+        }
+        options.sort_unstable();
+        options
+    }
+
+    /// The best solution, once each part has one.
+    pub(super) fn best(&self) -> Option<Vec<Placement>> {
+        let found = self.standings.iter().map(|it| Some(&it.best.as_ref()?.options[..]));
+        Some(self.whole.placements(self.lift(found.collect::<Option<Vec<_>>>()?)))
     }
 }
 
@@ -77,11 +101,15 @@ impl Purpose {
             Shortcuts::from(query.settings),
             query.added.numbered.is_empty() && query.added.start.is_none(),
         );
+        let is_floored = query.floor().is_some_and(|floor| floor > 0 || self == Self::Solve);
+        // Any other scan than the fold's own would cross the seam of a turn.
+        let has_seam = query.selection.symmetry.is_some_and(|it| it != Symmetry::Mirror);
         let allowed = [
             (Shortcut::Dominance, is_plain && self == Self::Solve),
             (Shortcut::Symmetry, is_plain && self == Self::Solve),
             (Shortcut::Classes, is_plain && self == Self::Count),
-            (Shortcut::Components, self != Self::List),
+            (Shortcut::Components, self != Self::List && !is_floored),
+            (Shortcut::NarrowScan, !has_seam),
         ];
         for (step, is_allowed) in allowed {
             steps = steps.with(step, is_allowed && steps.uses(step));
@@ -108,13 +136,20 @@ pub(super) fn prelude(query: Query, method: &dyn Method, purpose: Purpose) -> Re
     if seeks_reasons && let Some(reason) = obstruction(problem, &whole, watch) {
         return Ok(Prelude::Impossible(reason));
     }
-    if steps.uses(Shortcut::Symmetry)
+    let floor = query.floor();
+    if floor == Some(0) {
+        whole.cover.values.fill(0);
+    }
+    let board = problem.board().filter(|_| !query.fold.is_empty());
+    let folded = board.map(|board| whole.folded(board, query.fold, watch)).transpose()?;
+    let wants_symmetries = steps.uses(Shortcut::Symmetry)
         || steps.uses(Shortcut::Classes)
-        || purpose.tries_symmetric_tilings(query)
-    {
+        || purpose.tries_symmetric_tilings(query);
+    if wants_symmetries && folded.is_none() {
         whole.note_symmetries(problem, watch)?;
     }
-    let Parts { open: parts, settled } = whole.parts(steps, watch)?;
+    let source = folded.as_ref().map_or(&whole, |folded| &folded.reduction);
+    let Parts { open: parts, settled } = source.parts(steps, watch)?;
     parts.iter().try_for_each(|part| method.admit(&part.cover))?;
     let _answer = (purpose != Purpose::Count)
         .then(|| watch.claim(answer_bytes(&whole), "the answer"))
@@ -127,7 +162,7 @@ pub(super) fn prelude(query: Query, method: &dyn Method, purpose: Purpose) -> Re
             .zip(&mut standings)
             .for_each(|(part, standing)| standing.best = Some(share_of(start, part)));
     }
-    let is_packing = problem.goal() != Goal::Tile;
+    let is_packing = problem.goal() != Goal::Tile && floor != Some(0);
     if let [only] = &mut standings[..]
         && seeks_reasons
         && is_packing
@@ -137,16 +172,25 @@ pub(super) fn prelude(query: Query, method: &dyn Method, purpose: Purpose) -> Re
         only.tighten(bound - 1, parts[0].cover.value_step(), Proof::Reason);
         reason = Some(why);
     }
-    if is_packing || purpose == Purpose::Solve {
+    if let Some(floor) = floor.filter(|_| is_packing) {
+        let (cover, standing) = (&parts[0].cover, &mut standings[0]);
+        if purpose == Purpose::Solve {
+            *standing = engine::reach(method, cover, settings, standing.clone(), floor, watch)?;
+        } else if standing.bound >= floor {
+            standing.weights = engine::weigh(cover, settings, None, floor - 1, watch);
+            standing.tighten(standing.weights.bound(), cover.value_step(), Proof::Lp);
+        }
+        standing.bound = if standing.bound < floor { -1 } else { floor };
+    } else if is_packing || purpose == Purpose::Solve {
         let watch = &watch.leaving(WRAP_UP_PER_OPTION * whole.cover.option_count() as u32);
         let watch = &match problem {
             Problem::Board(puzzle) if puzzle.goal() == Goal::Fewest => in_pieces(puzzle, watch),
             _ => watch.clone(),
         };
-        let sure = whole.cover.value_of(&settled) as u64;
+        let sure = source.cover.value_of(&settled) as u64;
         standings = solve_parts(method, &parts, standings, sure, settings, watch)?;
     }
-    Ok(Prelude::Open(Box::new(Optima { whole, parts, standings, settled, reason })))
+    Ok(Prelude::Open(Box::new(Optima { whole, folded, parts, standings, settled, reason })))
 }
 
 /// Reports numbers of pieces in place of worths, once there is a tiling to speak of.

@@ -1,8 +1,11 @@
 //! What one call is asked: a problem, whatever the user added to it, and how to go about it.
 
+use super::Selection;
 use crate::checker::{Verified, Verifier};
-use crate::engine::{Engine, Settings};
-use crate::puzzle::{Constraint, Goal, Placement, Problem};
+use crate::engine::{Engine, Method, Settings};
+use crate::puzzle::{Constraint, Goal, Placement, Problem, Spot};
+use crate::reduce::Motion;
+use crate::reference::symmetric::Maps;
 use crate::reference::{self, Next, Steps};
 use crate::support::{Error, Result, Watch};
 
@@ -22,6 +25,9 @@ pub(super) static NOTHING_ADDED: Additions =
 pub(super) struct Query<'a> {
     pub(super) problem: &'a Problem,
     pub(super) added: &'a Additions,
+    pub(super) selection: Selection,
+    /// The motions that the engines' solutions are to be kept by, on the way to a symmetric answer.
+    pub(super) fold: &'a [Motion],
     pub(super) settings: &'a Settings,
     pub(super) watch: &'a Watch,
 }
@@ -39,11 +45,89 @@ impl Additions {
 
 impl<'a> Query<'a> {
     pub(super) fn new(problem: &'a Problem, settings: &'a Settings, watch: &'a Watch) -> Self {
-        Self { problem, added: &NOTHING_ADDED, settings, watch }
+        Self {
+            problem,
+            added: &NOTHING_ADDED,
+            selection: Selection::default(),
+            fold: &[],
+            settings,
+            watch,
+        }
+    }
+
+    pub(super) fn check_selection(self) -> Result<()> {
+        let Selection { symmetry, at_least, .. } = self.selection;
+        let has_optional_cells = || {
+            self.problem
+                .board()
+                .is_some_and(|it| it.cells().any(|at| it.spot(at) == Spot::Optional))
+        };
+        let obstacle = match self.problem.goal() {
+            _ if symmetry.is_some() && !matches!(self.problem, Problem::Board(_)) => {
+                "symmetric solutions need a board puzzle; hole filling and DLX files name no symmetries"
+            }
+            Goal::Tile if at_least.is_some() && self.problem.board().is_none() => {
+                "`at_least` needs options with values"
+            }
+            Goal::Tile if at_least.is_some() => {
+                "a tiling has no value to reach; `at_least` needs another goal, such as `goal = pack`"
+            }
+            // The engines leave out what covers such cells alone, which only a best tiling can spare.
+            Goal::Fewest if (symmetry.is_some() || at_least.is_some()) && has_optional_cells() => {
+                "with `goal = fewest`, a board with optional cells takes no symmetry and no `at_least`"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Unsupported(obstacle.into()))
+    }
+
+    /// The least worth that is asked for, if not the optimum.
+    pub(super) fn floor(self) -> Option<i64> {
+        // No cover is worth nearly this much, and sums with it cannot wrap.
+        let worth = |value| self.problem.worth_for(value).unwrap_or(0).min(1 << 62) as i64;
+        self.selection.at_least.map(worth)
+    }
+
+    /// `None` for the reference.
+    pub(super) fn method(self) -> Option<&'static dyn Method> {
+        match self.selection.at_least {
+            Some(_) => self.settings.reaching_method(),
+            None => self.settings.method(),
+        }
+    }
+
+    /// Whether the reference's solutions have to be sifted, which costs many steps for each.
+    pub(super) fn is_sifted(self) -> bool {
+        !self.added.stated.is_empty() || self.selection.symmetry.is_some()
+    }
+
+    fn symmetry_test(self) -> impl Fn(&[Placement]) -> bool {
+        let maps = match (self.problem, self.selection.symmetry) {
+            (Problem::Board(puzzle), Some(symmetry)) => Some(Maps::new(puzzle, symmetry)),
+            _ => None,
+        };
+        move |answer| maps.as_ref().is_none_or(|maps| maps.keep(answer))
+    }
+
+    /// A check of answers against all that was asked.
+    pub(super) fn verifier(self) -> impl Fn(Vec<Placement>) -> Result<Verified> + 'a {
+        let (verify, is_symmetric) = (self.added.verifier(self.problem), self.symmetry_test());
+        move |placements| {
+            let answer = verify(placements)?;
+            let falls_short = |floor| self.problem.goal().prefers(floor, answer.value());
+            let fault = if !is_symmetric(answer.placements()) {
+                "lacks the symmetry"
+            } else if self.selection.at_least.is_some_and(falls_short) {
+                "falls short of the value"
+            } else {
+                return Ok(answer);
+            };
+            Err(Error::Rejected(format!("the answer {fault} that was asked for")))
+        }
     }
 
     pub(super) fn verify(self, placements: Vec<Placement>) -> Result<Verified> {
-        self.added.verifier(self.problem)(placements)
+        self.verifier()(placements)
     }
 
     /// The reference's best answer within `steps`, and whether its search ran to the end.
@@ -54,7 +138,7 @@ impl<'a> Query<'a> {
         if let Problem::Board(puzzle) = self.problem {
             puzzle.check_worths()?;
         }
-        if self.added.stated.is_empty() {
+        if !self.is_sifted() {
             drop(self.watch.claim(reference::bytes(self.problem), "the reference")?);
             return Ok(reference::best(self.problem, Steps::new(steps, self.watch)));
         }
@@ -66,7 +150,7 @@ impl<'a> Query<'a> {
         super::finished(ended).map(|finished| (best, finished))
     }
 
-    /// The reference knows no added constraint, so the verifier sifts its solutions.
+    /// The reference knows no added constraint and no symmetry, so its solutions are sifted.
     pub(super) fn each_by_reference(
         self,
         mut floor: u64,
@@ -79,7 +163,7 @@ impl<'a> Query<'a> {
             let (engine, what) = (Engine::Backtrack.name(), "constraints on hole filling");
             return Err(Error::Unhonoured { engine, what, able: "auto and sat" });
         }
-        let verify = self.added.verifier(self.problem);
+        let (verify, is_symmetric) = (self.added.verifier(self.problem), self.symmetry_test());
         reference::each(
             self.problem,
             floor,
@@ -87,6 +171,7 @@ impl<'a> Query<'a> {
             &mut |placements, value| {
                 if is_constrained
                     && matches!(verify(placements.clone()), Err(Error::Violated { .. }))
+                    || !is_symmetric(&placements)
                 {
                     return Next::AtLeast(floor);
                 }

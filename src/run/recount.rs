@@ -26,9 +26,9 @@ pub(super) fn cross_check(query: Query, solutions: &BigUint, value: Option<u64>)
     let optimum = value
         .filter(|_| query.problem.goal() != Goal::Tile)
         .and_then(|it| query.problem.worth_for(it));
-    let (floor, mut theirs, mut is_refuted) = (optimum.unwrap_or(0), 0, false);
-    // Sifting for added constraints costs many steps too.
-    let steps = if query.added.stated.is_empty() { STEPS } else { STEPS / 10 };
+    let floor = query.floor().map_or(optimum.unwrap_or(0), |floor| floor as u64);
+    let (mut theirs, mut is_refuted) = (0, false);
+    let steps = if query.is_sifted() { STEPS / 10 } else { STEPS };
     let ended = query.each_by_reference(floor, Some(steps), &mut |_, value| {
         theirs += 1;
         is_refuted = theirs > ours || optimum.is_some_and(|optimum| value > optimum);

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
-use super::count::{Count, answer_by, check_countable};
+use super::count::{Count, DETERMINANT, answer_by, check_countable};
 use super::query::Query;
 use super::state::{State, digest_of_numbers};
 use super::terms::Terms;
@@ -73,19 +73,17 @@ impl State {
     /// [`count`](crate::count), which does only what the folder lacks and keeps what it does.
     pub fn count(&self, problem: &Problem, settings: &Settings, limits: &Limits) -> Result<Count> {
         let watch = &limits.start();
-        let query = Query::new(problem, settings, watch);
+        let query = self.selection.query(problem, settings, watch)?;
         let key = format!("answer {}", self.admit(query)?);
         if let Some(count) = self.get(&key).and_then(|text| read_answer(&text, settings)) {
             return Ok(count);
         }
-        let count = answer_by(query, self.distinct, &mut |method, census| {
-            self.count_cover(method, census, None)
-        })?;
+        let count = answer_by(query, &mut |method, census| self.count_cover(method, census, None))?;
         // A reason is found again at once.
         if count.is_complete && count.cross_check != CrossCheck::Disagreed && count.reason.is_none()
         {
             let value = count.value.map_or("-".into(), |value| value.to_string());
-            let (engine, check) = (count.engine.name(), count.cross_check.name());
+            let (engine, check) = (count.method, count.cross_check.name());
             self.put(&key, &format!("{count} {value} {engine} {check}"))?;
         }
         Ok(count)
@@ -100,9 +98,12 @@ impl State {
         limits: &Limits,
     ) -> Result<Share> {
         let (started, watch) = (Instant::now(), &limits.start());
-        let query = Query::new(problem, settings, watch);
+        let query = self.selection.query(problem, settings, watch)?;
+        if self.selection.symmetry.is_some() {
+            return Err(Error::Unsupported("a count of symmetric solutions has no shards".into()));
+        }
         let share = || {
-            let Ok(terms) = Terms::new(query, self.distinct)? else { return Ok(()) };
+            let Ok(terms) = Terms::new(query)? else { return Ok(()) };
             let count = |census: Census| {
                 let counted = self.count_cover(terms.method, census, Some(shard))?;
                 if !counted.is_complete {
@@ -126,11 +127,11 @@ impl State {
 
     /// What the answer is kept under.
     fn admit(&self, query: Query) -> Result<String> {
-        check_countable(query, self.distinct)?;
+        check_countable(query)?;
         if query.settings.method().is_none() {
             return Err(Error::Unsupported("the reference keeps no state; auto and dlx do".into()));
         }
-        Ok(format!("{} {:?}", self.case(query.problem)?, self.distinct))
+        Ok(format!("{} {}", self.case(query.problem)?, self.selection.key()))
     }
 
     fn count_cover(
@@ -225,12 +226,14 @@ fn read_total(text: &str) -> Option<Counted> {
 }
 
 fn read_answer(text: &str, settings: &Settings) -> Option<Count> {
-    let [solutions, value, engine, check] = words(text)?;
+    let [solutions, value, method, check] = words(text)?;
+    let engine = if method == DETERMINANT { Engine::Auto } else { method.parse().ok()? };
     Some(Count {
         solutions: solutions.parse().ok()?,
         is_complete: true,
         value: value.parse().ok(),
-        engine: engine.parse().ok()?,
+        engine,
+        method: if method == DETERMINANT { DETERMINANT } else { engine.name() },
         cross_check: check.parse().ok()?,
         ..Count::unknown(settings)
     })

@@ -70,6 +70,7 @@ record!(Solution, |solution| {
     lacked_memory: solution.lacked_memory,
     stats: solution.stats,
     [lower_bound]: solution.lower_bound,
+    [symmetric]: solution.symmetry,
     [reason]: solution.reason,
     [reference_packing]: solution.reference_packing,
 });
@@ -95,7 +96,7 @@ record!(
         count: count.to_string(),
         complete: count.is_complete,
         value: count.value,
-        engine: count.engine,
+        engine: count.method,
         lacked_memory: count.lacked_memory,
         cross_check: count.cross_check,
         seconds: seconds(count.time),

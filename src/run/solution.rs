@@ -2,7 +2,7 @@
 
 use crate::checker::Verified;
 use crate::engine::{Proof, Stats};
-use crate::puzzle::{Goal, Problem, Status};
+use crate::puzzle::{Goal, Problem, Status, Symmetry};
 use crate::support::{Error, Result, named_enum};
 
 named_enum! {
@@ -31,6 +31,8 @@ pub struct Solution {
     /// Under [`Goal::Fewest`], no tiling has fewer pieces. `None` if there is no tiling, and under
     /// every other goal.
     pub lower_bound: Option<u64>,
+    /// If only solutions with a symmetry were sought, the status and the bounds speak of those alone.
+    pub symmetry: Option<Symmetry>,
     /// The method that found the packing of the largest region: an [`Engine`](crate::Engine)'s
     /// name, `strips`, `bricks`, `greedy`, `start` or `solver`.
     pub engine: &'static str,
@@ -84,6 +86,7 @@ impl Solution {
             lower_bound,
             engine,
             proof,
+            symmetry: None,
             reason: None,
             cross_check: CrossCheck::Skipped,
             bound_confirmed: false,

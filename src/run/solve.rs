@@ -4,8 +4,7 @@ use std::time::Instant;
 
 use super::prelude::{Optima, Prelude, Purpose, prelude};
 use super::query::Query;
-use super::{CrossCheck, Solution};
-
+use super::{CrossCheck, Solution, symmetric};
 use crate::checker::Verified;
 
 use crate::engine::{Engine, Method, Proof, Settings, Stats};
@@ -57,10 +56,8 @@ pub(super) fn answer(query: Query) -> Result<(Solution, Option<Weighed>)> {
     let (started, engine) = (Instant::now(), query.settings.chosen_engine());
     let mut claim = match query.settings.method() {
         None => by_reference(query)?,
-        Some(method) => match by_engines(query, method) {
-            Err(Error::Stopped) => Claim::open(query, engine.name()),
-            other => other?,
-        },
+        Some(method) if query.selection.symmetry.is_some() => by_each_motion(query, method)?,
+        Some(method) => by_engines(query, method)?,
     };
     let weighed = claim.weighed.take();
     let mut solution = claim.verified(query)?;
@@ -70,10 +67,7 @@ pub(super) fn answer(query: Query) -> Result<(Solution, Option<Weighed>)> {
         cross_check(query, &mut solution)?;
         // The checker knows only the problem, and a tiling needs no bound.
         let has_bound = solution.packing.is_none() || query.problem.goal() != Goal::Tile;
-        if has_bound
-            && query.added.stated.is_empty()
-            && solution.cross_check != CrossCheck::Disagreed
-        {
+        if has_bound && !query.is_sifted() && solution.cross_check != CrossCheck::Disagreed {
             let packing = solution.packing.as_ref();
             solution.bound_confirmed =
                 confirm(query.problem, packing, weighed.as_ref(), query.watch)?;
@@ -123,6 +117,7 @@ impl Claim {
         let mut solution =
             Solution::new(query.problem, packing, self.bound, self.engine, self.proof)?;
         (solution.reason, solution.stats) = (self.reason, self.stats);
+        solution.symmetry = query.selection.symmetry;
         Ok(solution)
     }
 }
@@ -139,15 +134,49 @@ fn by_reference(query: Query) -> Result<Claim> {
     Ok(Claim { bound: placements.as_ref().map(worth), placements, proof: Proof::Search, ..open })
 }
 
+/// The best of the solutions that each motion keeps, with the weakest of their bounds.
+fn by_each_motion(query: Query, method: &dyn Method) -> Result<Claim> {
+    let none = Claim::none(query.settings.chosen_engine().name(), Proof::Reason);
+    let motions = match symmetric::motions(query) {
+        Ok(Ok(motions)) => motions,
+        Ok(Err(reason)) => return Ok(Claim { reason: Some(reason), ..none }),
+        Err(Error::Stopped) => return Ok(Claim::open(query, none.engine)),
+        Err(error) => return Err(error),
+    };
+    let worth = |claim: &Claim| claim.placements.as_ref().map(|it| query.problem.worth_of(it));
+    let mut all: Option<Claim> = None;
+    for (done, fold) in motions.chunks(1).enumerate() {
+        let watch = &query.watch.share(1.0 / (motions.len() - done) as f64);
+        let own = by_engines(Query { fold, watch, ..query }, method)?;
+        if own.placements.is_some() && query.problem.goal() == Goal::Tile {
+            return Ok(own);
+        }
+        let Some(all) = &mut all else {
+            all = Some(own);
+            continue;
+        };
+        all.stats += own.stats;
+        all.bound = all.bound.max(own.bound);
+        all.proof = std::cmp::max_by_key(all.proof, own.proof, |proof| proof.trust());
+        all.reason = all.reason.take().filter(|reason| Some(reason) == own.reason.as_ref());
+        if worth(&own) > worth(all) {
+            (all.placements, all.engine) = (own.placements, own.engine);
+        }
+    }
+    Ok(all.unwrap_or(none))
+}
+
 fn by_engines(query: Query, method: &dyn Method) -> Result<Claim> {
     let Query { problem, settings, watch, .. } = query;
     let engine = match settings.chosen_engine() {
         Engine::Auto => Engine::Sat.name(),
         chosen => chosen.name(),
     };
-    let optima = match prelude(query, method, Purpose::Solve)? {
-        Prelude::Open(optima) => optima,
-        Prelude::Impossible(reason) => {
+    let optima = match prelude(query, method, Purpose::Solve) {
+        Ok(Prelude::Open(optima)) => optima,
+        Err(Error::Stopped) => return Ok(Claim::open(query, settings.chosen_engine().name())),
+        Err(error) => return Err(error),
+        Ok(Prelude::Impossible(reason)) => {
             return Ok(Claim { reason: Some(reason), ..Claim::none(engine, Proof::Reason) });
         }
     };
@@ -159,18 +188,19 @@ fn by_engines(query: Query, method: &dyn Method) -> Result<Claim> {
         return Ok(Claim { proof: hopeless.proof, reason, ..claim });
     }
     claim.bound = Some(optima.bound() as u64);
-    let Optima { whole, parts, standings, settled, reason } = *optima;
+    claim.placements = optima.best();
+    let Optima { whole, parts, standings, reason, .. } = *optima;
     for standing in &standings {
         claim.proof = std::cmp::max_by_key(claim.proof, standing.proof, |proof| proof.trust());
     }
     claim.reason = reason.filter(|_| claim.proof == Proof::Reason);
-    let found: Option<Vec<_>> = standings.iter().map(|standing| standing.best.as_ref()).collect();
-    if let Some(found) = found {
-        let options = parts.iter().zip(&found).flat_map(|(part, found)| part.lift(&found.options));
-        claim.placements = Some(whole.placements(options.chain(settled)));
-        claim.engine = found.last().map_or(engine, |largest| largest.finder);
+    if let Some(largest) = standings.last().and_then(|it| it.best.as_ref())
+        && claim.placements.is_some()
+    {
+        claim.engine = largest.finder;
     }
-    if matches!(problem, Problem::Board(_)) && problem.goal() != Goal::Tile {
+    if matches!(problem, Problem::Board(_)) && problem.goal() != Goal::Tile && query.fold.is_empty()
+    {
         let weights = standings.into_iter().map(|standing| standing.weights);
         claim.weighed = Some(Weighed { whole, parts: parts.into_iter().zip(weights).collect() });
     }
@@ -181,8 +211,8 @@ fn cross_check(query: Query, solution: &mut Solution) -> Result<()> {
     let problem = query.problem;
     let is_small = problem.board().is_some_and(|b| b.open_cells().nth(SMALL_BOARD_CELLS).is_none());
     let is_packing = problem.goal() != Goal::Tile;
-    // Each solution that is sifted for added constraints costs many steps.
-    let is_cheap = is_small && is_packing && query.added.stated.is_empty();
+    // Each solution that is sifted costs many steps.
+    let is_cheap = is_small && is_packing && !query.is_sifted();
     let steps = if is_cheap { STEPS_ON_SMALL_BOARDS } else { STEPS_ON_LARGE_BOARDS };
     // It takes a step for each piece.
     let pieces = solution.packing.as_ref().map_or(0, |found| found.placements().len());

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use md5::{Digest, Md5};
 use serde::{Deserialize, Serialize};
 
-use super::Distinct;
+use super::Selection;
 use crate::input;
 use crate::puzzle::Problem;
 use crate::render::visible;
@@ -60,7 +60,7 @@ struct Manifest {
 pub struct State {
     folder: PathBuf,
     cases: Vec<String>,
-    pub(super) distinct: Distinct,
+    pub(super) selection: Selection,
     pub(super) parts: Option<usize>,
     damaged: usize,
     facts: Mutex<BTreeMap<String, String>>,
@@ -73,12 +73,12 @@ impl State {
     pub fn open<'a>(
         folder: impl AsRef<Path>,
         problems: impl IntoIterator<Item = &'a Problem>,
-        distinct: Distinct,
+        selection: impl Into<Selection>,
     ) -> Result<Self> {
         let mut state = Self {
             folder: folder.as_ref().into(),
             cases: problems.into_iter().map(identity).collect::<Result<_>>()?,
-            distinct,
+            selection: selection.into(),
             parts: None,
             damaged: 0,
             facts: Mutex::default(),
@@ -119,7 +119,7 @@ impl State {
 
     /// Of runs that start together, one writes the manifest and all read it.
     fn claim(&self) -> Result<()> {
-        let (path, distinct) = (self.folder.join(MANIFEST), format!("{:?}", self.distinct));
+        let (path, distinct) = (self.folder.join(MANIFEST), self.selection.key());
         let cases = self.cases.clone();
         let own = Manifest { format: FORMAT.into(), version: VERSION, distinct, cases };
         if self.folder.as_os_str().is_empty() || self.folder.is_file() {
@@ -150,7 +150,7 @@ impl State {
                 }
                 Some(found) if found.cases != own.cases => "belongs to another problem".into(),
                 Some(found) if found.distinct != own.distinct => {
-                    "belongs to a count that treats symmetric solutions differently".into()
+                    "belongs to a count that treats symmetric solutions differently, or has another floor".into()
                 }
                 Some(_) => return Ok(()),
             };

@@ -6,7 +6,7 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::count::{Count, Distinct, optima, symmetries};
+use super::count::{Count, optima, symmetries};
 use super::prelude::{Optima, Purpose};
 use super::query::Query;
 use crate::bound::Weights;
@@ -27,17 +27,18 @@ pub(super) struct Terms<'a> {
 
 impl<'a> Terms<'a> {
     /// Or else there is no solution, perhaps for a simple reason. Not for the reference.
-    pub(super) fn new(
-        query: Query<'a>,
-        distinct: Distinct,
-    ) -> Result<Result<Self, Option<String>>> {
-        let method = query.settings.method().expect("the reference counts by itself");
+    pub(super) fn new(query: Query<'a>) -> Result<Result<Self, Option<String>>> {
+        let method = query.method().expect("the reference counts by itself");
         let optima = match optima(query, method, Purpose::Count)? {
             Ok(optima) => optima,
             Err(reason) => return Ok(Err(reason)),
         };
-        let symmetries = symmetries(query, distinct, &optima.whole)?;
+        let symmetries = symmetries(query, &optima.whole)?;
         Ok(Ok(Self { query, method, optima, symmetries }))
+    }
+
+    pub(super) fn worth(&self) -> i64 {
+        self.optima.bound()
     }
 
     /// The value of each solution.
@@ -64,8 +65,8 @@ impl<'a> Terms<'a> {
         let (group_size, mut all) = (BigUint::from(self.group_size()), BigUint::from(1_u8));
         for (index, census) in self.regions().enumerate() {
             let counted = counter(self.method, census)?;
+            count.credit(&counted);
             all *= counted.solutions;
-            count.engine = counted.engine;
             if index + 1 == self.regions().len() {
                 count.solutions = all.div_ceil(&group_size);
             }

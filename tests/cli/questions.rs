@@ -1,1 +1,127 @@
-//! Hints, families, symmetric solutions and good layouts.
+//! Symmetric solutions, floors, hints and the smallest board, as the program prints them.
+
+use serde_json::{Value, json};
+
+use crate::{Desk, records};
+
+fn fields<const N: usize>(out: &str, keys: [&str; N]) -> Value {
+    let record = records(out).remove(0);
+    keys.map(|key| record[key].clone()).into_iter().collect()
+}
+
+/// Two dominoes on 2x2 have no quarter turn, and three on 2x3 have three mirrors between them.
+#[test]
+fn a_symmetric_verdict_says_what_it_is_about() {
+    let desk = Desk::new();
+    let flags = "--board 2x2 --piece domino --symmetric quarter-turn";
+    let run = desk.run(&format!("solve {flags} --goal tile")).ends_with(0);
+    assert_eq!(run.says("only for solutions with quarter-turn symmetry").out, "no tiling\n");
+    let out = desk.ok(&format!("solve {flags} --json"));
+    assert_eq!(
+        fields(&out, ["value", "symmetric", "cross_check"]),
+        json!([0, "quarter-turn", "agreed"])
+    );
+    desk.run(&format!("list {flags}")).ends_with(0).says("no solution with quarter-turn symmetry");
+    assert_eq!(desk.ok("count --board 2x3 --piece domino --symmetric mirror"), "3\n");
+    let run = desk.run("count --board 2x3 --piece domino --symmetric quarter-turn").ends_with(0);
+    assert_eq!(run.says("the board itself has no quarter-turn symmetry").out, "0\n");
+    desk.run("count examples/queens.dlx --symmetric mirror").ends_with(2).says("board puzzle");
+}
+
+#[test]
+fn the_certificate_of_a_symmetric_packing_claims_no_bound() {
+    let (desk, problem) = (Desk::new(), "--board 5x5 --piece T4");
+    let symmetric = format!("solve {problem} --symmetric half-turn --certificate proof");
+    assert_eq!(desk.run(&symmetric).ends_with(0).says("and no bound").out, "4\n");
+    let manifest = desk.read("proof/case-1/manifest.json");
+    assert_eq!(fields(&manifest, ["value", "upper_bound", "status"]), json!([4, null, "feasible"]));
+    desk.ok(&format!("verify proof {problem}"));
+    desk.run(&format!("verify proof {problem} --final")).ends_with(3);
+    assert_eq!(desk.ok(&format!("solve {problem} --certificate proof")), "5\n");
+    desk.run(&symmetric).ends_with(0).says("claims more, and is kept");
+}
+
+/// The Soma cube has 240 solutions, and none is its own mirror image.
+#[test]
+fn mirror_images_stay_apart_under_rotations() {
+    let desk = Desk::new();
+    let out = desk.ok("count --unique=rotations examples/soma.toml --json");
+    assert_eq!(
+        fields(&out, ["count", "unique", "unique_under"]),
+        json!(["480", true, "rotations"])
+    );
+    assert_eq!(desk.ok("count --unique examples/soma.toml"), "240\n");
+}
+
+/// A strip of five cells holds one domino in 4 ways, and two in 3.
+#[test]
+fn a_floor_counts_lesser_packings_too() {
+    let (desk, strip) = (Desk::new(), "--board 1x5 --piece domino");
+    let out = desk.ok(&format!("count {strip} --at-least 1 --json"));
+    assert_eq!(
+        fields(&out, ["count", "at_least", "value", "cross_check"]),
+        json!(["7", 1, null, "agreed"])
+    );
+    assert_eq!(records(&desk.ok(&format!("list {strip} --at-least 1 --limit 9 --json"))).len(), 7);
+    desk.run(&format!("list {strip} --at-least 3")).ends_with(0).says("no solution that reaches 3");
+    desk.run(&format!("count {strip} --at-least 1 --goal tile")).ends_with(2).says("--goal pack");
+    assert_eq!(desk.ok(&format!("count {strip} --at-least 1 --state kept")), "7\n");
+    desk.run(&format!("count {strip} --at-least 2 --state kept"))
+        .ends_with(2)
+        .says("another floor");
+}
+
+#[test]
+fn a_hint_says_whether_every_solution_has_it() {
+    let desk = Desk::new();
+    let hint =
+        |board: &str| desk.ok(&format!("solve --board {board} --piece domino --goal tile --hint"));
+    assert!(hint("1x4").starts_with("every solution has `I2` on [0, 0] [0, 1]\n"));
+    assert!(hint("2x2").starts_with("some solution has"));
+    assert_eq!(hint("1x3"), "no solution\n");
+    let record = records(&desk.ok("solve --board 1x4 --piece domino --hint --json")).remove(0);
+    assert_eq!(
+        (&record["hint"], &record["piece"]["cells"]),
+        (&json!("forced"), &json!([[0, 0], [0, 1]]))
+    );
+    let run = desk.run("solve --board 30x30 --piece T4 --hint --time-limit 0").ends_with(3);
+    assert_eq!(run.out, "unknown\n");
+}
+
+/// Walkup: T tetrominoes tile a rectangle only if 4 divides both sides.
+#[test]
+fn the_smallest_board_comes_with_what_was_refuted() {
+    let desk = Desk::new();
+    for (flags, line) in [
+        ("--piece T4 --smallest", "4x4"),
+        ("--piece L3 --smallest", "2x3"),
+        ("--piece I3 --moves fixed --smallest square", "3x3"),
+        ("--piece L3 --board 5xN --smallest", "5x6"),
+        ("--piece T4 --board 6xN --for 1..6 --smallest", "none"),
+        ("--piece T4 --smallest square --at-least 5", "5x5"),
+        ("--set tetrominoes --moves flip --smallest", "none"),
+        ("--set tetrominoes --moves flip --goal pack --smallest square", "5x5"),
+    ] {
+        assert_eq!(desk.ok(&format!("solve {flags}")).trim(), line, "{flags}");
+    }
+    let out = desk.ok("solve --piece T4 --smallest square --json");
+    assert_eq!(
+        fields(&out, ["status", "board", "refuted", "undecided"]),
+        json!(["optimal", "4x4", 3, []])
+    );
+    let run = desk.run("solve --piece T4 --board NxN --for 39,40 --smallest --time-limit 0");
+    run.ends_with(3).says("not refuted:").says("40x40");
+    desk.run("solve --piece T4 --smallest --goal pack").ends_with(2).says("needs --at-least");
+    desk.run("solve --piece T4").ends_with(2).says("--board");
+}
+
+#[test]
+fn a_count_names_the_determinant() {
+    let (desk, count) = (Desk::new(), "count --board 8x8 --piece domino --json --state kept");
+    for _ in 0..2 {
+        assert_eq!(
+            fields(&desk.ok(count), ["count", "engine"]),
+            json!(["12988816", "determinant"])
+        );
+    }
+}

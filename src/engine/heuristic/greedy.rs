@@ -11,7 +11,11 @@ pub(crate) fn greedy(cover: &Cover, order: impl IntoIterator<Item = u32>) -> Opt
     let mut chosen = Vec::new();
     for option in order {
         let items = &cover.options[option];
-        if items.iter().all(|&item| uses[item as usize] < cover.items[item as usize].max) {
+        // The orbit of a symmetry may use a tally several times.
+        let fits = |run: &[u32]| {
+            uses[run[0] as usize] + run.len() as u32 <= cover.items[run[0] as usize].max
+        };
+        if items.chunk_by(u32::eq).all(fits) {
             items.iter().for_each(|&item| uses[item as usize] += 1);
             chosen.push(option);
         }

@@ -23,7 +23,7 @@ const WIDTH_SPREAD: usize = 22;
 
 pub(crate) struct Strips<'a> {
     task: Task<'a>,
-    /// The longest side of any option.
+    /// The longest side of any option but those across a seam.
     span: usize,
     extent: [usize; 3],
     /// It is never worse than it was, but moves on between packings of equal value.
@@ -62,8 +62,12 @@ impl<'a> Strips<'a> {
             along().max().unwrap_or(0) - along().min().unwrap_or(0) + 1
         };
         let sample = (0..cover.option_count() as u32).step_by(cover.option_count() / 5000 * 2 + 1);
-        let span =
-            sample.flat_map(|option| [0, 1, 2].map(|axis| side(option, axis))).max()? as usize;
+        let mut spans: Vec<i32> =
+            sample.filter_map(|option| (0..3).map(|axis| side(option, axis)).max()).collect();
+        spans.sort_unstable();
+        // The few options across a seam, of a wrap or a symmetry, reach over the whole board.
+        let usual = *spans.get(spans.len() * 3 / 4)?;
+        let span = spans.into_iter().take_while(|&span| span <= 2 * usual).last()? as usize;
         let (extent, random) = (cover.extent(), Random::new(1));
         Some(Self { task, span, extent, packing: None, random, passes: 0, beam: FIRST_BEAM })
     }

@@ -32,6 +32,8 @@ struct Waiting<'a> {
     sweep: &'a Sweep<'a>,
     budget: i64,
     layout: Layout,
+    /// The word of a record that holds its waste, if any is allowed.
+    waste_at: usize,
     watch: &'a Watch,
     /// A power of two of them.
     shards: Vec<Mutex<Shard>>,
@@ -43,14 +45,18 @@ struct Waiting<'a> {
 pub(super) fn count<B: Bits>(
     sweep: &Sweep,
     budget: i64,
+    only_best: bool,
     width: usize,
     watch: &Watch,
 ) -> Result<Result<BigUint, Work>> {
     let key = sweep.words() + usize::from(sweep.cover.items.len() > sweep.cover.cells);
-    let layout = Layout { key, head: key + usize::from(budget > 0) };
+    let head = key + usize::from(budget > 0);
+    // As a part of the key, the waste keeps lesser solutions apart from the best.
+    let layout = Layout { key: if only_best { key } else { head }, head };
     let (bytes, allowance) = Default::default();
     let shards = vec![Mutex::default()];
-    let mut waiting = Waiting { sweep, budget, layout, watch, shards, bytes, allowance };
+    let mut waiting =
+        Waiting { sweep, budget, layout, waste_at: key, watch, shards, bytes, allowance };
     let (root, mut outbox) = (sweep.root::<B>(), vec![Vec::new()]);
     if root.waste <= budget {
         waiting.post(&mut outbox, &root, 0, &[1]);
@@ -98,10 +104,10 @@ pub(super) fn count<B: Bits>(
         let Some(waste) = sweep.idle_weight(state.tallies).map(|idle| idle + state.waste) else {
             continue;
         };
-        if waste < least {
+        if waste < least && only_best {
             (least, solutions) = (waste, BigUint::ZERO);
         }
-        if waste == least {
+        if waste <= least {
             let halves = record[layout.head..].iter().flat_map(|&w| [w as u32, (w >> 32) as u32]);
             solutions += BigUint::new(halves.collect());
         }
@@ -158,7 +164,7 @@ fn expand<B: Bits>(
 impl Waiting<'_> {
     #[inline(always)]
     fn state<B: Bits>(&self, record: &[u64]) -> State<B> {
-        let (words, Layout { key, head }) = (self.sweep.words(), self.layout);
+        let (words, key, head) = (self.sweep.words(), self.waste_at, self.layout.head);
         let mut blocked = B::zero(words);
         for (at, word) in blocked.as_mut().iter_mut().enumerate() {
             *word = if at < words { record[at] } else { 0 };
@@ -176,9 +182,12 @@ impl Waiting<'_> {
         layer: usize,
         count: &[u64],
     ) -> usize {
-        let (words, Layout { key, head }) = (self.sweep.words(), self.layout);
+        let (words, key, head) = (self.sweep.words(), self.waste_at, self.layout.head);
         let (blocked, tallies) = (&state.blocked.as_ref()[..words], [state.tallies]);
-        let hash = hash(&tallies[..key - words], hash(blocked, 0));
+        let mut hash = hash(&tallies[..key - words], hash(blocked, 0));
+        if self.layout.key > key {
+            hash = super::bits::hash(&[state.waste as u64], hash);
+        }
         let shard = self.shard_of(hash);
         let batch = &mut outbox[shard];
         batch.push((layer as u64) << 32 | u64::from(hash as u32));

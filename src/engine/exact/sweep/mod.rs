@@ -186,7 +186,17 @@ impl<'a> Sweep<'a> {
         width: usize,
         watch: &Watch,
     ) -> Result<Result<BigUint, Work>> {
-        sized!(count, self.words())(self, self.weights.budget(target), width, watch)
+        sized!(count, self.words())(self, self.weights.budget(target), true, width, watch)
+    }
+
+    /// The same for all solutions that reach `target`, and not only the best.
+    pub(crate) fn count_reaching(
+        &self,
+        target: i64,
+        width: usize,
+        watch: &Watch,
+    ) -> Result<Result<BigUint, Work>> {
+        sized!(count, self.words())(self, self.weights.budget(target), false, width, watch)
     }
 
     /// Before any choice, all that no option reaches is waste.

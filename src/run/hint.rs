@@ -1,0 +1,128 @@
+//! A piece to place next.
+//!
+//! Only the pieces of one solution can be in all. Each in turn is forbidden: then either no solution
+//! is left, or the one that is found rules out every candidate that it lacks.
+
+use super::find;
+use super::numbers::Numbers;
+use super::query::Query;
+use crate::checker::{Verified, verify_answer};
+use crate::puzzle::{Copies, Goal, Placement, Problem, Spot};
+use crate::support::{Error, Result, named_enum};
+
+named_enum! {
+    /// What a [`Hint`] has proved.
+    Certainty, "certainty" {
+        /// Every solution has the piece.
+        Forced = "forced",
+        /// Some solution has the piece, and no piece is in all.
+        Possible = "possible",
+        /// Some solution has the piece. The run was stopped before it knew if any is in all.
+        Unsettled = "unsettled",
+        /// The placed pieces are a solution as they are.
+        Solved = "solved",
+        /// There is no solution.
+        Infeasible = "infeasible",
+        /// The run was stopped before it knew a solution.
+        Unknown = "unknown",
+    }
+}
+
+impl Certainty {
+    /// Whether the run came to its end.
+    pub fn is_final(self) -> bool {
+        !matches!(self, Self::Unsettled | Self::Unknown)
+    }
+}
+
+/// The result of [`Selection::hint`](crate::Selection::hint).
+///
+/// ```
+/// use polycover::{Certainty, Goal, Limits, Puzzle, Selection, Settings, input};
+///
+/// let strip = Puzzle::new(input::board("1x4")?, input::pieces(&["##".into()])?)?;
+/// let problem = strip.with_goal(Goal::Tile).into();
+/// let hint = Selection::default().hint(&problem, &Settings::default(), &Limits::default())?;
+/// assert_eq!((hint.certainty, hint.piece().unwrap().1.cells.len()), (Certainty::Forced, 2));
+/// # Ok::<(), polycover::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Hint {
+    /// What is proved.
+    pub certainty: Certainty,
+    /// A solution that has the piece. It gives all the others away.
+    pub solution: Option<Verified>,
+    /// Why there is no solution, where a simple reason exists.
+    pub reason: Option<String>,
+    /// The piece's position in the solution.
+    index: Option<usize>,
+}
+
+impl Hint {
+    /// The piece and its name. It is none of those that were already placed.
+    pub fn piece(&self) -> Option<(&str, &Placement)> {
+        self.solution.as_ref()?.named().nth(self.index?)
+    }
+
+    /// The placed pieces and this one, to be drawn. They come as an answer to `problem` without its
+    /// demands, since they do not meet those yet. Only a board puzzle has such a picture.
+    pub fn picture(&self, problem: &Problem) -> Result<Option<(Problem, Verified)>> {
+        let (Problem::Board(puzzle), Some((_, piece))) = (problem, self.piece()) else {
+            return Ok(None);
+        };
+        let (mut board, mut pieces) = (puzzle.board().clone(), puzzle.pieces().to_vec());
+        for cell in board.cells().filter(|&cell| puzzle.board().spot(cell) == Spot::Required) {
+            board.set(cell, Spot::Free)?;
+        }
+        pieces.iter_mut().for_each(|piece| piece.copies = Copies { min: 0, ..piece.copies });
+        let eased =
+            puzzle.clone().with_goal(Goal::Pack).with_board(board)?.with_pieces(pieces)?.into();
+        let answer =
+            verify_answer(&eased, puzzle.placed().iter().chain([piece]).cloned().collect())?;
+        Ok(Some((eased, answer)))
+    }
+}
+
+pub(super) fn answer(query: Query) -> Result<Hint> {
+    let bare = |certainty| Hint { certainty, solution: None, reason: None, index: None };
+    let solution = match find::one(query) {
+        Ok(Ok(solution)) => solution,
+        Ok(Err(reason)) => return Ok(Hint { reason, ..bare(Certainty::Infeasible) }),
+        Err(Error::Stopped) => return Ok(bare(Certainty::Unknown)),
+        Err(error) => return Err(error),
+    };
+    let is_new = |&index: &usize| {
+        let Placement { piece, cells } = &solution.placements()[index];
+        !matches!(query.problem, Problem::Board(puzzle) if puzzle.is_placed(*piece, cells))
+    };
+    let candidates: Vec<usize> = (0..solution.placements().len()).filter(is_new).collect();
+    let first = candidates.first().copied();
+    let (certainty, index) = match first.map(|_| forced(query, &solution, candidates)) {
+        None => (Certainty::Solved, None),
+        Some(Ok(Some(index))) => (Certainty::Forced, Some(index)),
+        Some(Ok(None)) => (Certainty::Possible, first),
+        Some(Err(Error::Stopped)) => (Certainty::Unsettled, first),
+        Some(Err(error)) => return Err(error),
+    };
+    Ok(Hint { solution: Some(solution), index, ..bare(certainty) })
+}
+
+/// The first of the `candidates` of `solution` that every solution has.
+fn forced(query: Query, solution: &Verified, mut candidates: Vec<usize>) -> Result<Option<usize>> {
+    let numbers = Numbers::new(query.problem, query.watch)?;
+    let own = solution.placements().iter().map(|it| numbers.of(it)).collect::<Result<Vec<_>>>()?;
+    let optimum = Some(solution.value()).filter(|_| query.problem.goal() != Goal::Tile);
+    let selection = query.selection.with_at_least(query.selection.at_least.or(optimum));
+    // The first solution was cross-checked, and the others are many.
+    let settings = &query.settings.clone().unchecked();
+    while let Some(&candidate) = candidates.first() {
+        let added = &numbers.at_most(0, vec![own[candidate]]);
+        let Ok(rival) = find::one(Query { added, selection, settings, ..query })? else {
+            return Ok(Some(candidate));
+        };
+        let theirs = numbers.of_all(rival.placements())?;
+        candidates.retain(|&index| theirs.binary_search(&own[index]).is_ok());
+    }
+    Ok(None)
+}

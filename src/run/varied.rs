@@ -1,0 +1,85 @@
+//! A list whose first solutions differ widely. A search shows near copies of its first for ages.
+//!
+//! Each next solution is sought afresh, and may have only so many of the placements that were shown:
+//! none at first, and a larger share whenever that fails. It always has fewer than any earlier
+//! solution, so it is new. Once there is no such solution, the plain list supplies the rest.
+
+use std::collections::{BTreeSet, HashSet};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::count::has_one_value;
+use super::list::{self, Leaders, Listing, Show};
+use super::numbers::Numbers;
+use super::query::Query;
+use super::{find, symmetric};
+use crate::checker::Verified;
+use crate::support::{Error, Result, Work};
+
+/// The share of placements that may be kept grows in so many steps.
+const STEPS: usize = 4;
+/// An attempt gets this many times the work of the first solution, and about half a second more.
+const PATIENCE: u64 = 4;
+const LEAST_WORK: Work = Work(2_500_000);
+
+pub(super) fn each(
+    query: Query,
+    visit: impl FnMut(Verified) -> ControlFlow<()>,
+) -> Result<Listing> {
+    list::shown_by(query, visit, |show| match query.method() {
+        Some(_) => widely(query, show),
+        None => list::in_order(query, show),
+    })
+}
+
+fn widely(query: Query, show: Show) -> Result<Option<String>> {
+    let spent = Arc::new(AtomicU64::new(0));
+    let meter = Arc::clone(&spent);
+    let watch = &query.watch.clone().with_toll(move |work| {
+        meter.fetch_add(work.0, Ordering::Relaxed);
+    });
+    let mut found = match find::one(Query { watch, ..query })? {
+        Ok(found) => found,
+        Err(reason) => return Ok(reason),
+    };
+    let mut patience = Work(spent.load(Ordering::Relaxed)).times(PATIENCE) + LEAST_WORK;
+    let optimum = Some(found.value()).filter(|_| has_one_value(query));
+    let selection = query.selection.with_at_least(query.selection.at_least.or(optimum));
+    let settings = &query.settings.clone().unchecked();
+
+    let numbers = Numbers::new(query.problem, query.watch)?;
+    let motions = symmetric::motions(query)?.unwrap_or_default();
+    let leaders = Leaders::new(query, &numbers.whole, &motions)?;
+    let is_free = |&option: &u32| !numbers.is_placed(&numbers.whole.placement(option));
+    let (mut shown, mut used) = (HashSet::new(), BTreeSet::new());
+    let (mut fewest, mut step) = (usize::MAX, 0);
+    'solutions: loop {
+        let own = numbers.of_all(found.placements())?;
+        show(found.placements().to_vec())?;
+        shown.insert(leaders.of(&own));
+        used.extend(leaders.images(&own).flatten().chain(own.iter().copied()).filter(is_free));
+        fewest = fewest.min(own.iter().copied().filter(is_free).count());
+        found = loop {
+            let Some(most) = fewest.checked_sub(1) else { break 'solutions };
+            let kept = most.min(fewest * step / STEPS);
+            let added = &numbers.at_most(kept as u32, used.iter().copied().collect());
+            let watch = &query.watch.with_budget(patience);
+            match find::one(Query { added, selection, settings, watch, ..query }) {
+                Ok(Ok(next)) => break next,
+                Ok(Err(_)) if kept == most => break 'solutions,
+                Err(Error::Stopped) if kept == most => patience = patience.times(2),
+                Ok(Err(_)) | Err(Error::Stopped) => step += 1,
+                Err(Error::Unsupported(_) | Error::TooLarge(_)) => break 'solutions,
+                Err(error) => return Err(error),
+            }
+            query.watch.check()?;
+            if patience == Work::ENDLESS {
+                break 'solutions;
+            }
+        };
+    }
+    list::in_order(query, &mut |answer| {
+        if shown.contains(&numbers.of_all(&answer)?) { Ok(()) } else { show(answer) }
+    })
+}

@@ -67,7 +67,7 @@ impl<'a> Relaxer<'a> {
         // Weights can stand still for a while before they fall, which the shares give away.
         let is_lagging =
             bound - lp.estimate() / best_value > 0.1 + bound * 1e-3 && self.rounds < 40;
-        let is_idle = gain < 0.01 + bound * 2e-5 && !is_lagging;
+        let is_idle = gain < 0.01 + bound * 1e-4 && !is_lagging;
         self.idle_rounds = if is_idle { self.idle_rounds + 1 } else { 0 };
         ledger.weigh(weights);
         if self.rounds == COLOURING_ROUND

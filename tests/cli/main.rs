@@ -19,6 +19,7 @@ mod processes;
 mod questions;
 mod records;
 mod referee;
+mod replays;
 mod stored;
 mod studies;
 mod suites;

@@ -64,10 +64,10 @@ impl<'a, B: Bits> Choices<'a, B> {
         let Sweep { cover, charges, layer_of, reach, .. } = self.sweep;
         let zero = B::zero(self.sweep.words());
         let passed = start - std::mem::replace(&mut self.start, start);
-        self.in_window.retain_mut(|(options, _)| {
+        self.in_window.retain(|(_, charge)| charge.options.last() >= Some(&(start as u32)));
+        for (options, _) in &mut self.in_window {
             options.advance(passed);
-            *options != zero
-        });
+        }
         while let Some(charge) = charges.get(self.next_charge)
             && charge.options.last().is_none_or(|&last| (last as usize) < start + reach)
         {

@@ -1,8 +1,8 @@
 //! The classic backtracker: at the first undecided cell try each form, then try leaving it empty.
 
-use super::forms::{forms, shifted, touching};
+use super::choices::{Choice, Choices};
 use super::{Next, Steps, Visitor};
-use crate::puzzle::{Cell, Goal, Placement, Puzzle};
+use crate::puzzle::{Goal, Puzzle};
 use crate::support::Result;
 
 /// The most that a solution can be worth, from what a part of it has and leaves.
@@ -33,22 +33,9 @@ impl Ceiling {
     }
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Choice {
-    piece: usize,
-    /// The kind of cell that the offsets start from.
-    kind: usize,
-    offsets: Vec<Cell>,
-}
-
+/// Cells are known by their positions in reading order.
 struct State<'a> {
     puzzle: &'a Puzzle,
-    /// The open cells in reading order.
-    cells: Vec<Cell>,
-    /// One more choice, past the end, leaves the cell empty.
-    choices: Vec<Choice>,
-    /// For each kind of cell, the ways to those that it may not touch.
-    touching: Vec<Vec<Cell>>,
     undecided: Vec<bool>,
     covered: Vec<bool>,
     undecided_count: u64,
@@ -65,149 +52,79 @@ pub(super) fn search(
     visit: Visitor,
 ) -> Result<()> {
     puzzle.check_worths()?;
-    let (mut state, ceiling) = (State::new(puzzle), Ceiling::new(puzzle));
-    // Each entry is a position in `cells` and the choice made there. Boards can be too deep
-    // for recursion.
+    let (mut state, mut choices) = (State::new(puzzle), Choices::new(puzzle));
+    let ceiling = Ceiling::new(puzzle);
+    // Each entry is a position and the choice made there. Boards can be too deep for recursion.
     let mut path: Vec<(usize, usize)> = Vec::new();
     let (mut position, mut first_choice) = (0, 0);
     loop {
         steps.spend()?;
-        while state.cells.get(position).is_some_and(|&cell| !state.is_undecided(cell)) {
+        while state.undecided.get(position) == Some(&false) {
             position += 1;
         }
         let most = ceiling.at(state.value, state.undecided_count, state.needed_count);
         let can_reach_floor = most >= Some(floor);
-        if can_reach_floor && position < state.cells.len() {
-            let mut choices = first_choice..=state.choices.len();
-            if let Some(choice) = choices.find(|&choice| state.allows(position, choice)) {
-                state.mark(position, choice, true);
+        if can_reach_floor && position < state.undecided.len() {
+            let here = choices.at(position);
+            if let Some(choice) = (first_choice..here.len()).find(|&at| state.allows(&here[at])) {
+                state.mark(&here[choice], true);
                 path.push((position, choice));
                 first_choice = 0;
                 continue;
             }
         } else if can_reach_floor && state.has_enough_copies() {
-            match visit(state.placements(&path), most.unwrap_or(0)) {
+            let made = path.iter().filter_map(|&(at, choice)| choices.placement(at, choice));
+            match visit(made.collect(), most.unwrap_or(0)) {
                 Next::AtLeast(value) => floor = value,
                 Next::Stop => return Ok(()),
             }
         }
         let Some((last, choice)) = path.pop() else { return Ok(()) };
-        state.mark(last, choice, false);
+        state.mark(&choices.at(last)[choice], false);
         (position, first_choice) = (last, choice + 1);
     }
 }
 
 impl<'a> State<'a> {
     fn new(puzzle: &'a Puzzle) -> Self {
-        let (board, lattice) = (puzzle.board(), puzzle.grid().lattice());
-        let (mut choices, mut copies) = (Vec::new(), vec![0; puzzle.pieces().len()]);
-        for (piece, own) in puzzle.pieces().iter().enumerate() {
-            let moves = puzzle.moves_of(own);
-            for form in forms(own.shape.cells(), puzzle.grid(), moves, board.is_solid()) {
-                // Round a wrap, any of its cells may be the first undecided one.
-                for start in &form[..if puzzle.wrap().is_some() { form.len() } else { 1 }] {
-                    let back = Cell::new(-start.layer, -start.row, -start.column);
-                    let mut offsets: Vec<Cell> =
-                        form.iter().map(|&it| puzzle.wrapped(shifted(it, back))).collect();
-                    offsets.sort_unstable();
-                    if offsets.windows(2).all(|pair| pair[0] != pair[1]) {
-                        choices.push(Choice { piece, kind: lattice.kind(*start), offsets });
-                    }
-                }
-            }
-        }
-        choices.sort_unstable();
-        choices.dedup();
+        let (cells, mut copies) = (|| puzzle.board().open_cells(), vec![0; puzzle.pieces().len()]);
         puzzle.placed().iter().for_each(|placed| copies[placed.piece] += 1);
-        let cells: Vec<Cell> = board.open_cells().collect();
+        let open = cells().count();
         Self {
             puzzle,
-            choices,
-            touching: (0..lattice.kinds()).map(|kind| touching(puzzle, kind)).collect(),
-            undecided: board.cells().map(|cell| board.is_open(cell)).collect(),
-            covered: vec![false; board.cell_count()],
-            undecided_count: cells.len() as u64,
-            needed_count: cells.iter().filter(|&&cell| puzzle.must_cover(cell)).count() as u64,
-            cells,
+            undecided: vec![true; open],
+            covered: vec![false; open],
+            undecided_count: open as u64,
+            needed_count: cells().filter(|&cell| puzzle.must_cover(cell)).count() as u64,
             copies,
             value: 0,
         }
     }
 
-    fn is_undecided(&self, cell: Cell) -> bool {
-        self.puzzle.board().index(cell).is_some_and(|index| self.undecided[index])
-    }
-
-    fn is_covered(&self, cell: Cell) -> bool {
-        self.puzzle.board().index(cell).is_some_and(|index| self.covered[index])
-    }
-
-    fn allows(&self, position: usize, choice: usize) -> bool {
-        let (puzzle, start) = (self.puzzle, self.cells[position]);
-        let Some(Choice { piece: index, kind, offsets }) = self.choices.get(choice) else {
-            return !puzzle.must_cover(start);
-        };
-        let (piece, lattice) = (&puzzle.pieces()[*index], puzzle.grid().lattice());
-        let cells = || laid(puzzle, start, offsets);
-        if *kind != lattice.kind(start) || !cells().all(|cell| self.is_undecided(cell)) {
-            return false;
-        }
-        let is_available = match puzzle.is_taken(start) {
-            true => {
-                puzzle.is_placed(*index, &self.placement(position, &self.choices[choice]).cells)
-            }
-            false => {
-                piece.copies.max != Some(self.copies[*index])
-                    && !cells().any(|it| puzzle.is_taken(it))
-            }
-        };
-        let touches = |cell| {
-            laid(puzzle, cell, &self.touching[lattice.kind(cell)]).any(|it| self.is_covered(it))
-        };
-        is_available
-            && cells().all(|cell| piece.may_cover(cell) && !touches(cell))
-            && puzzle.worth_of(piece, cells()).is_some()
+    fn allows(&self, choice: &Choice) -> bool {
+        let is_used_up = |at: usize| self.puzzle.pieces()[at].copies.max == Some(self.copies[at]);
+        choice.cells.iter().all(|&cell| self.undecided[cell])
+            && !choice.beside.iter().any(|&cell| self.covered[cell])
+            && (choice.is_placed || !choice.piece.is_some_and(is_used_up))
     }
 
     /// Makes a choice, or takes it back.
-    fn mark(&mut self, position: usize, choice: usize, made: bool) {
-        let (puzzle, start, sign) = (self.puzzle, self.cells[position], if made { 1 } else { -1 });
-        let (mut offsets, mut covers) = (&[Cell::flat(0, 0)][..], false);
-        if let Some(&Choice { piece, offsets: ref form, .. }) = self.choices.get(choice) {
-            let value = i64::from(puzzle.value_of(&puzzle.pieces()[piece]));
-            if !puzzle.is_taken(start) {
-                self.copies[piece] = self.copies[piece].wrapping_add_signed(sign as i32);
-            }
-            self.value = self.value.wrapping_add_signed(sign * value);
-            (offsets, covers) = (form, made);
+    fn mark(&mut self, choice: &Choice, made: bool) {
+        let change = |count: &mut u64, by: u64, is_up: bool| {
+            *count = if is_up { *count + by } else { *count - by };
+        };
+        for &cell in &choice.cells {
+            (self.undecided[cell], self.covered[cell]) = (!made, made && choice.piece.is_some());
         }
-        for cell in laid(puzzle, start, offsets) {
-            let Some(index) = puzzle.board().index(cell) else { continue };
-            (self.undecided[index], self.covered[index]) = (!made, covers);
-            self.undecided_count = self.undecided_count.wrapping_add_signed(-sign);
-            let needed = i64::from(puzzle.must_cover(cell));
-            self.needed_count = self.needed_count.wrapping_add_signed(-sign * needed);
+        change(&mut self.undecided_count, choice.cells.len() as u64, !made);
+        change(&mut self.needed_count, choice.needed, !made);
+        change(&mut self.value, choice.value, made);
+        if let Some(piece) = choice.piece.filter(|_| !choice.is_placed) {
+            self.copies[piece] = self.copies[piece].wrapping_add_signed(if made { 1 } else { -1 });
         }
     }
 
     fn has_enough_copies(&self) -> bool {
         self.puzzle.pieces().iter().zip(&self.copies).all(|(piece, &used)| used >= piece.copies.min)
     }
-
-    fn placement(&self, position: usize, choice: &Choice) -> Placement {
-        let mut cells: Vec<Cell> =
-            laid(self.puzzle, self.cells[position], &choice.offsets).collect();
-        cells.sort_unstable();
-        Placement::new(choice.piece, cells)
-    }
-
-    fn placements(&self, path: &[(usize, usize)]) -> Vec<Placement> {
-        let made =
-            |&(at, choice): &(usize, usize)| Some(self.placement(at, self.choices.get(choice)?));
-        path.iter().filter_map(made).collect()
-    }
-}
-
-fn laid(puzzle: &Puzzle, start: Cell, offsets: &[Cell]) -> impl Iterator<Item = Cell> {
-    offsets.iter().map(move |&offset| puzzle.wrapped(shifted(start, offset)))
 }

@@ -3,6 +3,7 @@
 //! They have geometry of their own and stay plain: speed belongs in the other engines.
 
 mod backtrack;
+mod choices;
 mod forms;
 mod matcher;
 mod matrix;
@@ -88,7 +89,7 @@ pub(crate) fn bytes(problem: &Problem) -> usize {
                 (board.open_cells().count(), if board.is_solid() { 48 } else { 12 });
             let starts = |size: usize| if puzzle.wrap().is_some() { size } else { 1 };
             let pieces = open / sizes.clone().min().unwrap_or(1);
-            2 * board.cell_count()
+            8 * board.cell_count()
                 + 80 * open
                 + 250 * pieces
                 + turns * sizes.map(|size| starts(size) * (64 + 12 * size)).sum::<usize>()

@@ -230,20 +230,34 @@ fn tampered_models_and_proofs_are_refused() {
 #[cfg(unix)]
 #[test]
 #[ignore = "needs cadical and veripb"]
-fn a_solver_s_proof_may_define_variables() {
+fn a_solver_s_rat_steps_are_followed_or_noted() {
     let (desk, line) =
         (Desk::new(), "--board 6x6 --piece L4 --engine sat --solver 'sh own.sh {} {proof}'");
     let starting_with = |steps: &str| {
-        let script = "cadical -q --no-binary $1 $2.own; status=$?";
+        let script = "cadical -q --no-binary $1 own.drat; status=$?";
         desk.write(
             "own.sh",
-            &format!("{script}; printf -- '{steps}' | cat - $2.own >$2; exit $status"),
+            &format!("{script}; printf -- '{steps}' | cat - own.drat >$2; exit $status"),
         );
     };
     starting_with("9000 -1 -70 0\\n-9000 1 0\\n-9000 70 0\\nd -9000 1 0\\n9001 0\\n");
     assert_eq!(certify(&desk, line), ["refutation"]);
     assert!(!desk.read(&format!("{FOLDER}/manifest.json")).contains("set aside"));
     assert_proved(&desk, Some(8));
+
+    // A clause that is blocked on the formula's last variable.
+    let formula = desk.read(&format!("{FOLDER}/region-1.cnf"));
+    let last =
+        formula.lines().find_map(|line| line.strip_prefix("p cnf ")?.split(' ').next()).unwrap();
+    let ending = format!(" -{last} 0");
+    let others = formula.lines().filter_map(|line| line.strip_suffix(&ending)?.parse::<i64>().ok());
+    starting_with(&format!(
+        "{last} {}0\\n",
+        String::from_iter(others.map(|lit| format!("{} ", -lit)))
+    ));
+    let run = desk.run(&format!("solve {line} --certificate proof")).ends_with(0);
+    run.says("the VeriPB proof is left out: the solver's proof has a RAT step");
+    assert_eq!(desk.names_in(FOLDER), ["manifest.json", "region-1.cnf", "region-1.drat"]);
 }
 
 #[test]

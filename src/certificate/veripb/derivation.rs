@@ -12,7 +12,7 @@ use crate::support::{Error, Result, Watch};
 pub(super) type Id = usize;
 pub(super) type Term = (i128, Lit);
 
-/// Refutations and sweeps end here. VeriPB takes some seconds for so much.
+/// The limit for all arguments but weights, which the number of placements keeps short.
 const MAX_BYTES: usize = 64 << 20;
 
 /// A literal that is true just when a linear condition holds.

@@ -11,7 +11,7 @@ use crate::checker::proofs::search::follow_search;
 use crate::checker::proofs::weighting::Weighting;
 use crate::support::{Error, Result};
 
-/// VeriPB takes some seconds for so many.
+/// Each takes VeriPB one step of propagation.
 const MAX_DEAD_ENDS: usize = 200_000;
 
 /// Derives that the region is worth less than `target`.

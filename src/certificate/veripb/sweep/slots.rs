@@ -1,6 +1,5 @@
 //! Which placements are still open, and what weight they can still reach.
-
-use std::collections::BTreeMap;
+//! Like the checker's sweep, it ignores colours.
 
 use super::super::derivation::{Derivation, Id};
 use super::super::model::{Model, mismatch};
@@ -12,11 +11,9 @@ pub(super) enum Kind {
     /// An item that is used at most once.
     Item(usize),
     Clique(usize),
-    /// The placements that give one colour to one item of a matrix. Any number may be made.
-    Colour,
 }
 
-/// Placements that are blocked together, or that share a weight.
+/// Placements that overlap pairwise.
 pub(super) struct Slot {
     pub(super) kind: Kind,
     pub(super) members: Vec<u32>,
@@ -31,8 +28,6 @@ pub(super) struct Slots {
     pub(super) all: Vec<Slot>,
     /// For each placement, the slots that it is in.
     pub(super) of: Vec<Vec<u32>>,
-    /// For each placement, the slots that it blocks: its items, and their other colours.
-    rivals: Vec<Vec<u32>>,
     pub(super) is_open: Vec<bool>,
     /// The weight of the slots that are not dead.
     pub(super) potential: i128,
@@ -51,14 +46,13 @@ pub(super) struct Mark {
 impl Slots {
     pub(super) fn new(model: &Model, weighting: &Weighting) -> Self {
         let Model { region, users, .. } = model;
-        let (mut all, mut rivals) = (Vec::new(), vec![Vec::new(); region.placements.len()]);
+        let mut all = Vec::new();
         let slot = |kind, members: &[u32], weight: i64, is_required: bool| {
             let weight = if is_required { weight } else { weight.max(0) }.into();
             Slot { kind, members: members.to_vec(), weight, is_required, open: members.len() }
         };
         for (index, (item, users)) in region.items.iter().zip(users).enumerate() {
             if item.max == 1 && !users.is_empty() {
-                users.iter().for_each(|&user| rivals[user as usize].push(all.len() as u32));
                 all.push(slot(Kind::Item(index), users, weighting.weights[index], item.min > 0));
             }
         }
@@ -67,27 +61,12 @@ impl Slots {
                 all.push(slot(Kind::Clique(index), &clique.placements, clique.weight, false));
             }
         }
-        let mut palettes: BTreeMap<u32, BTreeMap<u32, Vec<u32>>> = BTreeMap::new();
-        for (listed, placement) in region.placements.iter().zip(0..) {
-            for &(item, colour) in &listed.colours {
-                palettes.entry(item).or_default().entry(colour).or_default().push(placement);
-            }
-        }
-        for colours in palettes.values() {
-            let numbers = all.len() as u32..(all.len() + colours.len()) as u32;
-            for (members, own) in colours.values().zip(numbers.clone()) {
-                for &member in members {
-                    rivals[member as usize].extend(numbers.clone().filter(|&other| other != own));
-                }
-                all.push(slot(Kind::Colour, members, 0, false));
-            }
-        }
-        let mut of = vec![Vec::new(); rivals.len()];
+        let mut of = vec![Vec::new(); region.placements.len()];
         for (slot, number) in all.iter().zip(0..) {
             slot.members.iter().for_each(|&member| of[member as usize].push(number));
         }
         let (is_open, potential) = (vec![true; of.len()], all.iter().map(|slot| slot.weight).sum());
-        Self { all, of, rivals, is_open, potential, blocked: Vec::new(), dead: Vec::new() }
+        Self { all, of, is_open, potential, blocked: Vec::new(), dead: Vec::new() }
     }
 
     pub(super) fn block(&mut self, placement: u32) {
@@ -110,10 +89,10 @@ impl Slots {
         }
     }
 
-    /// Blocks the placement and all that conflict with it.
+    /// Blocks the placement and all that overlap it.
     pub(super) fn make(&mut self, placement: u32) {
-        for rival in 0..self.rivals[placement as usize].len() {
-            self.kill(self.rivals[placement as usize][rival]);
+        for slot in 0..self.of[placement as usize].len() {
+            self.kill(self.of[placement as usize][slot]);
         }
     }
 
@@ -151,7 +130,7 @@ impl Slots {
                 model.row(item, true)?.ok_or_else(mismatch).map(Some)
             }
             Kind::Clique(clique) => model.clique(&weighting.cliques[clique], proof).map(Some),
-            _ => Ok(None),
+            Kind::Item(_) => Ok(None),
         };
         self.all.iter().map(limit).collect()
     }

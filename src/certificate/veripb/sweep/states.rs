@@ -11,8 +11,8 @@ use super::slots::{Kind, Slots};
 use crate::checker::proofs::weighting::Weighting;
 use crate::support::{Error, Result, Watch};
 
-/// VeriPB takes some seconds for so many.
-const MAX_STATES: usize = 100_000;
+/// Each takes VeriPB about five steps of propagation.
+const MAX_STATES: usize = 40_000;
 
 /// A sum over the placements that has to reach a need: the worth, or an item's uses times `sign`.
 pub(super) struct Demand {

@@ -8,6 +8,7 @@ use super::exact::sat::{self, Effort, Sat};
 use super::exact::sweep::Sweep;
 use super::heuristic::bricks::Bricks;
 use super::heuristic::filler::{Filler, Lenient};
+use super::heuristic::folds::Folds;
 use super::heuristic::greedy::greedy;
 use super::heuristic::strips::Strips;
 use super::relax::Relaxer;
@@ -83,7 +84,7 @@ fn optimise(task: Task) -> Result<()> {
         strips.is_some() && cover.cells == cover.items.len() && cover.demands_nothing();
     let is_small = cover.option_count() <= Sweep::MAX_OPTIONS;
     let is_narrow = Sweep::is_narrow(cover, &ledger.weights());
-    let mut bricks = Bricks::new(task);
+    let (mut bricks, mut folds) = (Bricks::new(task), Folds::new(task));
     let lenient = Lenient::new(task);
     let mut filler = lenient.as_ref().and_then(|lenient| Filler::new(task, lenient));
     drop(claim);
@@ -101,6 +102,7 @@ fn optimise(task: Task) -> Result<()> {
     jobs.extend(bricks.as_mut().map(|bricks| (bricks as &mut dyn Job, 1.0)));
     jobs.extend(strips.as_mut().map(|strips| (strips as &mut dyn Job, 1.0)));
     jobs.extend(filler.as_mut().map(|filler| (filler as &mut dyn Job, 3.0)));
+    jobs.extend(folds.as_mut().map(|folds| (folds as &mut dyn Job, 1.0)));
     jobs.push((&mut relaxer, 1.0));
     if is_narrow || !is_plain_packing && is_small && Sweep::supports(cover).is_ok() {
         jobs.push((&mut sweeper, 2.0));

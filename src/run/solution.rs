@@ -34,7 +34,7 @@ pub struct Solution {
     /// If only solutions with a symmetry were sought, the status and the bounds speak of those alone.
     pub symmetry: Option<Symmetry>,
     /// The method that found the packing of the largest region: an [`Engine`](crate::Engine)'s
-    /// name, `strips`, `bricks`, `greedy`, `start` or `solver`.
+    /// name, `strips`, `bricks`, `symmetric`, `greedy`, `start` or `solver`.
     pub engine: &'static str,
     /// The argument behind the bound; of several regions, the one that takes most trust.
     pub proof: Proof,

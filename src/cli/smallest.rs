@@ -56,11 +56,22 @@ impl Boards {
             return Err(Error::Invalid(advice.into()));
         } else if details.board.is_some() && details.sizes.is_none() {
             return Self::of_any_n(source, selection);
-        } else if !is_family && (details.set.is_some() || !details.piece.is_empty()) {
-            let unit = if outline == Some(Outline::Box) { "1x1x1" } else { "1x1" };
-            source.details.board = Some(unit.into());
         }
-        let mut cases = wanted::read(&source, selection)?.1;
+        let is_boardless = !is_family && (details.set.is_some() || !details.piece.is_empty());
+        if is_boardless && source.file.is_some() {
+            return Err(Error::Invalid("give a file or --piece and --set, not both".into()));
+        }
+        let mut read = |board: Option<&str>| {
+            source.details.board = board.map(String::from);
+            wanted::read(&source, selection).map(|(_, cases)| cases)
+        };
+        let mut cases = match outline {
+            _ if !is_boardless => read(details.board.as_deref()),
+            Some(Outline::Box) => read(Some("1x1x1")),
+            Some(_) => read(Some("1x1")),
+            // Pieces with several layers are refused on a flat board.
+            None => read(Some("1x1")).or_else(|flat| read(Some("1x1x1")).map_err(|_| flat)),
+        }?;
         if is_family || cases.len() > 1 && outline.is_none() {
             cases.sort_by_cached_key(area);
             return Ok(Self {

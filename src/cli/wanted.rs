@@ -1,7 +1,9 @@
 //! The flags that say which solutions are counted or listed.
 
+use std::path::PathBuf;
+
 use polycover::input::Format;
-use polycover::{Distinct, Goal, Result, Selection, Symmetry};
+use polycover::{Distinct, Error, Goal, Result, Selection, Symmetry};
 use serde::Serialize;
 
 use super::choice;
@@ -63,7 +65,11 @@ impl Wanted {
 
 /// The cases of a command that asks for tilings, unless it was given a value to reach.
 pub fn read(source: &Source, selection: Selection) -> Result<(Option<Format>, Vec<Case>)> {
-    if selection.at_least.is_none() {
+    let is_misread = |file: &PathBuf| file.as_os_str() == "rotations" && !file.exists();
+    if selection.distinct == Distinct::UpToSymmetry && source.file.as_ref().is_some_and(is_misread)
+    {
+        return Err(Error::Invalid("write --unique=rotations, with the `=`".into()));
+    } else if selection.at_least.is_none() {
         return source.read(Goal::Tile);
     }
     let mut source = source.clone();

@@ -72,7 +72,7 @@ impl Reduction {
             watch.check_at(option as usize)?;
             options_at.entry(place(option)).or_default().push(option);
         }
-        let mut orbits = Lists::default();
+        let (mut orbits, mut claimed) = (Lists::default(), cover.option_count());
         for option in 0..cover.option_count() as u32 {
             watch.check_at(option as usize)?;
             let (mut places, mut ways) = (vec![place(option)], vec![Vec::new()]);
@@ -87,17 +87,15 @@ impl Reduction {
                 }
             }
             ways.into_iter().for_each(|way| orbits.push(way));
-            if ways_outgrow(&orbits, cover) {
-                drop(watch.claim(4 * orbits.size() * (cover.options[option].len() + 1), "orbits")?);
+            // Several pieces of one shape make more orbits than there were options.
+            if orbits.size() > 2 * claimed {
+                claimed = orbits.size();
+                let bytes = claimed * 2 * cover.bytes().div_ceil(cover.option_count());
+                drop(watch.claim(bytes, "the symmetric solutions")?);
             }
         }
         Ok(orbits)
     }
-}
-
-/// Only pieces of one shape make more orbits than there were options.
-fn ways_outgrow(orbits: &Lists, cover: &Cover) -> bool {
-    orbits.size() > cover.option_count()
 }
 
 /// Each of `ways` with each of `options` that fits beside it.

@@ -4,11 +4,13 @@ use num_bigint::BigUint;
 
 use super::CrossCheck;
 use super::query::Query;
-use crate::puzzle::Goal;
+use crate::puzzle::{Goal, Moves, Problem};
 use crate::reference::{self, Next};
 
 /// A millisecond or two.
 const STEPS: u64 = 20_000;
+/// A step tries every form of every piece, so past this many there are fewer steps.
+const FORMS_PER_STEP: u64 = 4;
 /// Building a solution costs many steps.
 const MAX_SOLUTIONS: u64 = 1000;
 /// The reference takes longer than that to set up a larger problem.
@@ -29,6 +31,7 @@ pub(super) fn cross_check(query: Query, solutions: &BigUint, value: Option<u64>)
     let floor = query.floor().map_or(optimum.unwrap_or(0), |floor| floor as u64);
     let (mut theirs, mut is_refuted) = (0, false);
     let steps = if query.is_sifted() { STEPS / 10 } else { STEPS };
+    let steps = steps.min(STEPS * FORMS_PER_STEP / most_forms(query.problem));
     let ended = query.each_by_reference(floor, Some(steps), &mut |_, value| {
         theirs += 1;
         is_refuted = theirs > ours || optimum.is_some_and(|optimum| value > optimum);
@@ -40,6 +43,17 @@ pub(super) fn cross_check(query: Query, solutions: &BigUint, value: Option<u64>)
         Ok(()) => CrossCheck::Agreed,
         Err(_) => CrossCheck::Skipped,
     }
+}
+
+fn most_forms(problem: &Problem) -> u64 {
+    let Problem::Board(puzzle) = problem else { return 1 };
+    let turns = if puzzle.board().is_solid() { 24 } else { puzzle.grid().lattice().spins as u64 };
+    let forms = |piece| match puzzle.moves_of(piece) {
+        Moves::Fixed => 1,
+        Moves::Rotate => turns,
+        Moves::Flip => 2 * turns,
+    };
+    puzzle.pieces().iter().map(forms).sum()
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ fn fields<const N: usize>(out: &str, keys: [&str; N]) -> Value {
     keys.map(|key| record[key].clone()).into_iter().collect()
 }
 
-/// Two dominoes on 2x2 have no quarter turn, and three on 2x3 have three mirrors between them.
+/// No tiling of 2x2 by dominoes has a quarter turn, and each of the three of 2x3 has a mirror.
 #[test]
 fn a_symmetric_verdict_says_what_it_is_about() {
     let desk = Desk::new();
@@ -51,6 +51,7 @@ fn mirror_images_stay_apart_under_rotations() {
         json!(["480", true, "rotations"])
     );
     assert_eq!(desk.ok("count --unique examples/soma.toml"), "240\n");
+    desk.run("count --unique rotations").ends_with(2).says("--unique=rotations");
 }
 
 /// A strip of five cells holds one domino in 4 ways, and two in 3.
@@ -95,6 +96,7 @@ fn the_smallest_board_comes_with_what_was_refuted() {
     for (flags, line) in [
         ("--piece T4 --smallest", "4x4"),
         ("--piece L3 --smallest", "2x3"),
+        ("--piece 2x2x3 --smallest", "2x2x3"),
         ("--piece I3 --moves fixed --smallest square", "3x3"),
         ("--piece L3 --board 5xN --smallest", "5x6"),
         ("--piece T4 --board 6xN --for 1..6 --smallest", "none"),
@@ -124,4 +126,15 @@ fn a_count_names_the_determinant() {
             json!(["12988816", "determinant"])
         );
     }
+}
+
+/// The numbers are OEIS A005178.
+#[test]
+fn the_counts_of_a_family_are_labelled() {
+    let desk = Desk::new();
+    assert_eq!(desk.ok("count --board 4xN --for 2..5 --piece domino"), "2 5\n3 11\n4 36\n5 95\n");
+    let out = desk.ok("count --board 4xN --for 3 --piece domino --json");
+    assert_eq!(fields(&out, ["label", "size", "count"]), json!(["3", 3, "11"]));
+    let stopped = desk.run("count --board 40xN --for 42 --piece L3 --time-limit 0").ends_with(3);
+    assert_eq!(stopped.out, "# 42 >=0\n");
 }

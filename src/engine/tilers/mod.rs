@@ -19,7 +19,7 @@ const MAX_ITEMS: usize = 4096;
 const MAX_USES: usize = 20_000_000;
 const TURN: Work = Work(10_000);
 /// A symmetric search that is not done by then may be lost under an early choice, and restarts.
-const FIRST_RESTART: Work = Work(1_000_000);
+const FIRST_RESTART: Work = Work(500_000);
 
 /// Whether these jobs are worth a try. A packing of unlimited pieces has better methods.
 pub(super) fn suit(cover: &Cover) -> bool {

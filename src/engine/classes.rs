@@ -22,6 +22,8 @@ const MAX_DEPTH: usize = 3;
 const MAX_ORBITS: usize = 64;
 /// The share of a search that may go into estimating it, for each item that is tried.
 const SCOUTING_SHARE: f64 = 0.006;
+/// An estimate that cost this much may well be half of the truth.
+const DOUBTFUL_SCOUTING: f64 = 5e3;
 const MAX_ITEMS_TRIED: usize = 8;
 const LEAST_WALKS: u64 = 24;
 const MOST_WALKS: u64 = 20_000;
@@ -56,13 +58,14 @@ impl<'a> Classes<'a> {
                 break;
             }
             let mut split = Self { census, classes: Vec::new(), item: Some(item), size: None };
-            let rival = least.map_or(f64::MAX, |least| least.work);
+            let rival = least.map(|least| least.work);
             let size =
                 match split.split(census.cover, item, &[]).and_then(|()| split.estimate(rival)) {
                     Err(Error::TooLarge(_) | Error::Stopped) => break,
                     other => other?,
                 };
-            if least.is_none_or(|least| size.work < 0.3 * least.work) {
+            let doubt = 1.0 + DOUBTFUL_SCOUTING / size.spent.0.max(1) as f64;
+            if least.is_none_or(|least| size.work * doubt < least.work) {
                 best = Self { size: Some(size), ..split };
             }
         }
@@ -155,26 +158,35 @@ impl<'a> Classes<'a> {
 
     /// About the work of the search on one thread.
     pub(crate) fn work(&self) -> Result<f64> {
-        self.size.map_or_else(|| self.estimate(f64::MAX), Ok).map(|size| size.work)
+        self.size.map_or_else(|| self.estimate(None), Ok).map(|size| size.work)
     }
 
-    /// The size of the search, from walks that cost a small share of it, or of `rival` if that is less.
-    fn estimate(&self, rival: f64) -> Result<Estimate> {
-        let (mut all, count) = (Estimate::default(), self.classes.len().max(1) as u64);
+    /// The size of the search, from walks that cost a small share of it, or of the `rival` that it
+    /// is to beat. A few walks would often make it seem to.
+    fn estimate(&self, rival: Option<f64>) -> Result<Estimate> {
+        let count = self.classes.len().max(1) as u64;
         // Only a choice between splits needs much accuracy.
         let most = if self.item.is_some() { 1e5 } else { 1e4 };
-        for (census, _) in self.censuses() {
-            let own = estimate(census, 1, |so_far| {
-                let affordable = so_far.work.min(rival / count as f64) * SCOUTING_SHARE;
-                let spent = so_far.spent.0 as f64;
-                (so_far.walks * count >= LEAST_WALKS || spent > 1e4)
-                    && spent > affordable.min(most / count as f64)
-                    || so_far.walks * count > MOST_WALKS
-            })?;
-            all.work += own.work;
-            all.spent += own.spent;
+        // The classes share one budget. Each by its own would stop just when it is too low.
+        let mut budget = 0.0;
+        loop {
+            let mut all = Estimate::default();
+            for (census, _) in self.censuses() {
+                let own = estimate(census, 1, |so_far| {
+                    let spent = so_far.spent.0 as f64;
+                    (so_far.walks * count >= LEAST_WALKS || spent > 1e4)
+                        && spent > budget / count as f64
+                        || so_far.walks * count > MOST_WALKS
+                })?;
+                all.work += own.work;
+                all.spent += own.spent;
+            }
+            let affordable = (rival.unwrap_or(all.work) * SCOUTING_SHARE).min(most);
+            if affordable <= 1.5 * f64::max(budget, all.spent.0 as f64) {
+                return Ok(all);
+            }
+            budget = affordable;
         }
-        Ok(all)
     }
 
     /// `prepare` says how many threads a cover gets, and what each does to show its solutions.

@@ -2,7 +2,7 @@
 
 use super::incidence::{Incidence, Keys};
 use super::sparse::Sparse;
-use super::{check, general, is_exact, plain};
+use super::{WORK_PER_CHECK, check, general, is_exact, plain};
 use crate::cover::Cover;
 use crate::engine::census::Visit;
 use crate::support::{Result, Watch, Work};
@@ -26,6 +26,15 @@ pub(super) fn dense_limit(cover: &Cover) -> usize {
     } else {
         general::USUAL_OPTIONS
     }
+}
+
+/// What a try costs in the kernel that takes over from `state`. The general one reads a set for
+/// each needy item, and about half of those are left where most tries are made.
+pub(super) fn work_per_try(state: &Sparse, is_plain: bool) -> f64 {
+    let needy = state.needy();
+    let words = if is_plain && needy <= plain::MAX_ITEMS { 0 } else { state.open().div_ceil(64) };
+    WORK_PER_DENSE_NODE
+        + (needy * words / 2) as f64 * WORK_PER_CHECK.0 as f64 / WORDS_PER_CHECK as f64
 }
 
 /// The way down to a node, and where solutions go.

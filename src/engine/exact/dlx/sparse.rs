@@ -98,6 +98,11 @@ impl<'a> Sparse<'a> {
         }
     }
 
+    /// How many items still need a use.
+    pub(super) fn needy(&self) -> usize {
+        (self.first_cell..self.uses.len()).filter(|&item| self.need(item) > 0).count()
+    }
+
     /// What is left of an item's range.
     pub(super) fn range(&self, item: u32) -> Item {
         let item = item as usize;

@@ -318,3 +318,47 @@ fn symmetries_without_a_single_piece_change_no_count() {
         );
     }
 }
+
+/// Boards like these are searched cell by cell. Not all pieces fit, and some are required.
+#[test]
+fn narrow_boards_with_distinct_pieces_count_as_the_reference_does() {
+    let mut solvable = 0;
+    for seed in 0..6 {
+        let mut random = oorandom::Rand32::new(seed);
+        let (rows, columns) = [(4, 8), (3, 10), (5, 6)][seed as usize % 3];
+        let mut board = vec![vec!["."; columns]; rows];
+        for row in [0, rows - 1].into_iter().take(rows * columns % 5) {
+            board[row][random.rand_range(0..columns as u32) as usize] = "#";
+        }
+        let board: Vec<String> = board.iter().map(|row| row.concat()).collect();
+        let piece = |name| {
+            let least = usize::from(random.rand_range(0..8) == 0);
+            format!(r#"{{"shape": "{name}5", "copies": "{least}..1"}}"#)
+        };
+        let pieces: Vec<String> = "FILNPTUVWXYZ".chars().map(piece).collect();
+        let problem = read(&format!(
+            r#"{{"board": "{}", "pieces": [{}], "moves": "flip"}}"#,
+            board.join("/"),
+            pieces.join(", ")
+        ));
+        let expected = count(&problem, Distinct::All, &engine(Engine::Backtrack));
+        solvable += usize::from(expected != "0");
+        for chosen in [Engine::Auto, Engine::Dlx] {
+            assert_eq!(count(&problem, Distinct::All, &engine(chosen)), expected, "seed {seed}");
+        }
+    }
+    assert!(solvable >= 4);
+}
+
+/// The sweep is wider than its first try, so it wins over several turns.
+#[test]
+fn a_sweep_that_is_paused_loses_nothing() {
+    let problem =
+        read(r#"{"board": "6x12", "set": "tetrominoes", "copies": "any", "moves": "flip"}"#);
+    let expected = count(&problem, Distinct::All, &engine(Engine::Frontier));
+    for threads in [1, 3] {
+        let (settings, limits) = (Settings::default(), Limits::default().threads(threads));
+        let count = polycover::count(&problem, Distinct::All, &settings, &limits).unwrap();
+        assert_eq!((&count.to_string(), count.engine), (&expected, Engine::Frontier));
+    }
+}

@@ -9,6 +9,7 @@ mod estimate;
 mod general;
 mod incidence;
 mod memo;
+mod ordered;
 mod plain;
 mod sparse;
 mod tree;
@@ -20,6 +21,7 @@ pub(crate) use tree::{Step, Tree};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use self::dense::{Dense, WORK_PER_DENSE_NODE, Walk, dense_limit};
+use self::ordered::Ordered;
 use self::sparse::{Branch, Mark, Sparse};
 use crate::bound::Weights;
 use crate::cover::Cover;
@@ -41,6 +43,8 @@ const SUBTREES_PER_THREAD: usize = 128;
 const MAX_SUBTREES: usize = 1024;
 /// About a second. A search with more for each thread goes by parts, which show its progress.
 const LONG_WORK: f64 = 5e6;
+/// A search with less is over before another could be set up.
+const SHORT_WORK: f64 = 5e3;
 
 /// Is shown each solution, and answers with the least value that is still wanted.
 pub(crate) type Visitor<'a> = &'a mut dyn FnMut(&[u32]) -> Result<i64>;
@@ -53,7 +57,8 @@ impl Method for Dlx {
     }
 
     fn count(&self, census: Census) -> Result<Counted> {
-        count(&Classes::new(census)?)
+        let classes = Classes::new(census)?;
+        count(&classes, Forecast::new(&classes)?)
     }
 
     fn each(&self, census: Census, visit: Visit) -> Result<()> {
@@ -71,9 +76,40 @@ impl Method for Dlx {
     }
 }
 
-pub(crate) fn count(classes: &Classes) -> Result<Counted> {
+/// Which search suits some classes, and about its work on one thread.
+#[derive(Clone, Copy)]
+pub(crate) struct Forecast {
+    pub(crate) work: f64,
+    is_ordered: bool,
+}
+
+impl Forecast {
+    pub(crate) fn new(classes: &Classes) -> Result<Self> {
+        let work = match classes.work() {
+            Err(Error::Stopped) => 0.0,
+            other => other?,
+        };
+        let Census { target, watch, .. } = classes.whole();
+        // That estimate runs lower than the ordered search's. And the latter has no parts, so it
+        // takes only what needs none.
+        let most = (2.0 * work).min(LONG_WORK * watch.threads as f64);
+        let add = |sum: f64, (census, _): (Census, _)| {
+            Some(sum + Ordered::new(census.cover)?.work()).filter(|&sum| sum < most)
+        };
+        let is_worth_a_look = target == 0 && work > SHORT_WORK;
+        let ordered = is_worth_a_look.then(|| classes.censuses().try_fold(0.0, add)).flatten();
+        Ok(Self { work: ordered.unwrap_or(work), is_ordered: ordered.is_some() })
+    }
+}
+
+pub(crate) fn count(classes: &Classes, forecast: Forecast) -> Result<Counted> {
     let threads = classes.whole().watch.threads;
-    if classes.work().is_ok_and(|work| work > LONG_WORK * threads as f64) {
+    if forecast.is_ordered {
+        return classes.count(Engine::Dlx, |census| {
+            let search = Ordered::new(census.cover).expect("it was forecast").search(threads);
+            (threads, move |census: Census, visit: Visit| search.each(census.watch, visit))
+        });
+    } else if forecast.work > LONG_WORK * threads as f64 {
         match count_in_parts(classes, USUAL_PARTS.max(SUBTREES_PER_THREAD * threads)) {
             Err(Error::Stopped | Error::TooLarge(_)) => {}
             other => return other,

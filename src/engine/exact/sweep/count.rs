@@ -82,6 +82,8 @@ pub(super) fn count<B: Bits>(
             outbox.resize_with(waiting.shards.len(), Vec::new);
         }
         choices.prepare(start, extremes(sweep, &layer));
+        watch.spend(cost(&waiting, &choices, &layer));
+        watch.check()?;
         let threads = watch.threads.min(layer.len()).min(2 * size / WIDE);
         let parents = Mutex::new(layer);
         let serve = |outbox: &mut [Vec<u64>]| {
@@ -113,6 +115,21 @@ pub(super) fn count<B: Bits>(
         }
     }
     Ok(Ok(solutions))
+}
+
+/// About the work of expanding a layer, from the children of a few of its frontiers.
+fn cost<B: Bits>(waiting: &Waiting, choices: &Choices<B>, layer: &[Table]) -> Work {
+    let (Waiting { sweep, budget, .. }, size) =
+        (waiting, layer.iter().map(Table::len).sum::<usize>());
+    let children = |record: &[u64]| {
+        let parent = waiting.state::<B>(record);
+        let follow = |choice| choices.follow(&parent, choice, &sweep.tallies, *budget);
+        choices.choices.iter().filter_map(follow).count()
+    };
+    let sample = layer.iter().flat_map(Table::records).take(size.div_ceil(64).min(64));
+    let (parents, children) = sample.map(children).fold((0, 0), |(n, all), own| (n + 1, all + own));
+    let per_child = 8 * (sweep.words() + 4);
+    Work::steps(size * (choices.choices.len() + (children + parents) * per_child / parents))
 }
 
 /// The options that some frontier of the layer blocks, and those that all do.

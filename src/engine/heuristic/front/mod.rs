@@ -215,10 +215,11 @@ impl Front {
                     continue;
                 }
                 let (cells, tallies) = cover.split(stamp.option);
-                let is_in_stock = |&tally: &u32| stock[tally as usize - cover.cells] > 0;
+                let is_in_stock =
+                    |run: &[u32]| usize::from(stock[run[0] as usize - cover.cells]) >= run.len();
                 if stamp.has_more
                     && !(cells.iter().all(|&cell| is_open(board, cell))
-                        && tallies.iter().all(is_in_stock))
+                        && tallies.chunk_by(u32::eq).all(is_in_stock))
                 {
                     continue;
                 }

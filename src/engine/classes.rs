@@ -22,8 +22,6 @@ const MAX_DEPTH: usize = 3;
 const MAX_ORBITS: usize = 64;
 /// The share of a search that may go into estimating it, for each item that is tried.
 const SCOUTING_SHARE: f64 = 0.006;
-/// An estimate that cost this much may well be half of the truth.
-const DOUBTFUL_SCOUTING: f64 = 5e3;
 const MAX_ITEMS_TRIED: usize = 8;
 const LEAST_WALKS: u64 = 24;
 const MOST_WALKS: u64 = 20_000;
@@ -64,8 +62,8 @@ impl<'a> Classes<'a> {
                     Err(Error::TooLarge(_) | Error::Stopped) => break,
                     other => other?,
                 };
-            let doubt = 1.0 + DOUBTFUL_SCOUTING / size.spent.0.max(1) as f64;
-            if least.is_none_or(|least| size.work * doubt < least.work) {
+            // A try costs up to three times as much under one split as under another.
+            if least.is_none_or(|least| size.work < 0.3 * least.work) {
                 best = Self { size: Some(size), ..split };
             }
         }

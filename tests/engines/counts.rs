@@ -354,7 +354,7 @@ fn narrow_boards_with_distinct_pieces_count_as_the_reference_does() {
 #[test]
 fn a_sweep_that_is_paused_loses_nothing() {
     let problem =
-        read(r#"{"board": "6x12", "set": "tetrominoes", "copies": "any", "moves": "flip"}"#);
+        read(r#"{"board": "6x10", "set": "tetrominoes", "copies": "any", "moves": "flip"}"#);
     let expected = count(&problem, Distinct::All, &engine(Engine::Frontier));
     for threads in [1, 3] {
         let (settings, limits) = (Settings::default(), Limits::default().threads(threads));

@@ -25,8 +25,8 @@ const FIRST_WIDTH: usize = 200;
 const FIRST_TURN: f64 = 2000.0;
 /// What the remembering count gets in a turn, for each unit that the sweep has had.
 const MEMO_PER_SWEEP: f64 = 0.125;
-/// Where the problem falls apart, it is likely to win by far.
-const MEMO_PER_SWEEP_ONCE_SPLIT: f64 = 16.0;
+/// Where the problem falls apart it gets twice that, and this much at once, as it may win by far.
+const MEMO_ONCE_SPLIT: f64 = 4e5;
 /// What it gets on trust, as a share of the search.
 const MEMO_SHARE: f64 = 0.01;
 /// With this many pieces that are each used once, few frontiers are ever equal.
@@ -42,8 +42,8 @@ pub(super) fn count(census: Census) -> Result<Counted> {
     let claim = watch.claim(2 * cover.bytes(), "the sweep");
     let mut sweep = claim.and_then(|_| Sweep::new(cover, weights)).ok();
     let singles = cover.items[cover.cells..].iter().filter(|&&it| it == Item { min: 1, max: 1 });
-    let (width, trust) =
-        if singles.count() >= MANY_SINGLES { (FIRST_WIDTH / 8, 0.1) } else { (FIRST_WIDTH, 2.0) };
+    let has_many_singles = singles.count() >= MANY_SINGLES;
+    let (width, trust) = if has_many_singles { (FIRST_WIDTH / 8, 0.1) } else { (FIRST_WIDTH, 2.0) };
     // A sweep this narrow costs less than the estimate would.
     match sweep.as_ref().map(|sweep| sweep.count(target, width, &early)) {
         Some(Ok(Ok(solutions))) => return Ok(won_by(Engine::Frontier, solutions)),
@@ -51,8 +51,6 @@ pub(super) fn count(census: Census) -> Result<Counted> {
         Some(Err(Error::TooLarge(_) | Error::Stopped)) => sweep = None,
         Some(Err(error)) => return Err(error),
     }
-    let classes = Classes::new(census)?;
-    let forecast = Forecast::new(&classes)?;
     std::thread::scope(|scope| {
         let mut rivals = Rivals {
             sweep: sweep.as_ref().and_then(|sweep| Sweeping::new(scope, sweep, census, &early)),
@@ -62,6 +60,16 @@ pub(super) fn count(census: Census) -> Result<Counted> {
             watch: early,
         };
         let threads = watch.threads as f64;
+        // Choosing the classes can take longer than a sweep, and saves at most by the symmetries.
+        if !cover.symmetries.is_empty() && !has_many_singles {
+            let whole = Forecast::new(&Classes::on(census, None)?)?.work;
+            let least = whole / (2 * (cover.symmetries.len() + 1)) as f64;
+            if let Some(counted) = rivals.race(least / threads, 0.0)? {
+                return Ok(counted);
+            }
+        }
+        let classes = Classes::new(census)?;
+        let forecast = Forecast::new(&classes)?;
         if let Some(counted) = rivals.race(forecast.work / threads, 0.0)? {
             return Ok(counted);
         }
@@ -150,7 +158,8 @@ impl Rivals {
         if self.remembered + budget > search * MEMO_SHARE.max(memo.progress / 2.0) {
             return None;
         } else if memo.has_split {
-            budget = (MEMO_PER_SWEEP_ONCE_SPLIT * swept).max(2.0 * self.remembered);
+            budget =
+                budget.max(2.0 * MEMO_PER_SWEEP * swept).max(MEMO_ONCE_SPLIT - self.remembered);
         }
         self.remembered += budget;
         let solutions = memo.count(&self.watch.with_budget(Work(budget as u64))).ok()?;

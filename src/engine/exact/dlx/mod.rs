@@ -89,14 +89,17 @@ impl Forecast {
             Err(Error::Stopped) => 0.0,
             other => other?,
         };
-        let Census { target, watch, .. } = classes.whole();
+        let Census { cover, target, watch, .. } = classes.whole();
         // That estimate runs lower than the ordered search's. And the latter has no parts, so it
         // takes only what needs none.
         let most = (2.0 * work).min(LONG_WORK * watch.threads as f64);
         let add = |sum: f64, (census, _): (Census, _)| {
             Some(sum + Ordered::new(census.cover)?.work()).filter(|&sum| sum < most)
         };
-        let is_worth_a_look = target == 0 && work > SHORT_WORK;
+        // Unlimited pieces make a deep tree, which its estimate would take for far too small.
+        let is_limited = |option: u32| !cover.split(option).1.is_empty();
+        let is_worth_a_look =
+            target == 0 && work > SHORT_WORK && (0..cover.option_count() as u32).all(is_limited);
         let ordered = is_worth_a_look.then(|| classes.censuses().try_fold(0.0, add)).flatten();
         Ok(Self { work: ordered.unwrap_or(work), is_ordered: ordered.is_some() })
     }

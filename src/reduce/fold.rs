@@ -145,6 +145,6 @@ fn first_cells(whole: &Cover, users: &Lists) -> (Cover, Vec<Option<u32>>) {
     let tallies = whole.items[whole.cells..].to_vec();
     numbers.extend((cells.len()..cells.len() + tallies.len()).map(|tally| Some(tally as u32)));
     let mut cover = Cover::new(cells, tallies);
-    cover.sites = sites;
+    (cover.sites, cover.surface) = (sites, whole.surface);
     (cover, numbers)
 }

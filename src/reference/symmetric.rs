@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 use crate::puzzle::{Cell, Grid, Placement, Puzzle, Symmetry};
 
 type Map = Box<dyn Fn(Cell) -> Cell>;
+/// A map of space that treats the first axis apart from the other two.
+type Step = fn([i32; 3]) -> [i32; 3];
 
 /// Where each open cell goes, for each map of one kind that takes the board to itself.
 pub(crate) struct Maps(Vec<HashMap<Cell, Cell>>);
@@ -55,7 +57,7 @@ fn flat(grid: Grid, symmetry: Symmetry) -> Vec<Map> {
 }
 
 fn solid(symmetry: Symmetry) -> Vec<Map> {
-    let moves: &[fn([i32; 3]) -> [i32; 3]] = match symmetry {
+    let moves: &[Step] = match symmetry {
         Symmetry::HalfTurn => {
             &[|[a, b, c]| [a, -b, -c], |[a, b, c]| [-a, c, b], |[a, b, c]| [-a, -c, -b]]
         }
@@ -64,7 +66,7 @@ fn solid(symmetry: Symmetry) -> Vec<Map> {
             &[|[a, b, c]| [-a, b, c], |[a, b, c]| [a, c, b], |[a, b, c]| [a, -c, -b]]
         }
     };
-    let about = |axis: usize, step: fn([i32; 3]) -> [i32; 3]| -> Map {
+    let about = |axis: usize, step: Step| -> Map {
         Box::new(move |cell: Cell| {
             let mut axes = cell.axes();
             axes.rotate_left(axis);

@@ -1,18 +1,19 @@
 //! Symmetric solutions, classes under rotations, floors, varied lists and hints, against the
 //! reference's list of all solutions.
 
+mod problems;
+
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use oorandom::Rand32;
 use polycover::check::random_problem;
 use polycover::{
-    Apart, Cancel, Cell, Certainty, Copies, Distinct, Engine, Error, Goal, Grid, Limits, Moves,
-    Piece, Placement, Problem, Puzzle, Selection, Settings, Shape, Spot, Status, Symmetry,
-    Verified, Wrap, input,
+    Cancel, Cell, Certainty, Distinct, Engine, Error, Goal, Limits, Moves, Placement, Problem,
+    Selection, Settings, Status, Symmetry, Verified,
 };
 
-use crate::{engine, has_colours, puzzle, text};
+use self::problems::{problems, regular_problem};
+use crate::{engine, has_colours, puzzle, read, text};
 
 type Answer = Vec<Placement>;
 
@@ -45,66 +46,6 @@ fn counted(selection: Selection, problem: &Problem, by: Engine) -> usize {
     let count = count.unwrap_or_else(|e| panic!("{e}, {by}\n{}", text(problem)));
     assert!(count.is_complete);
     count.to_u64().unwrap() as usize
-}
-
-/// A small board that has symmetries, on any grid and under any rule.
-fn regular_problem(seed: u64) -> Problem {
-    fn pick<T: Copy>(random: &mut Rand32, among: &[T]) -> T {
-        among[random.rand_range(0..among.len() as u32) as usize]
-    }
-    let random = &mut Rand32::new(seed);
-    let grid = pick(random, &[Grid::Square, Grid::Square, Grid::Square, Grid::Hex, Grid::Triangle]);
-    let mut board = match grid {
-        Grid::Square => {
-            let sizes = ["3x3", "3x3", "3x4", "4x4", "2x5", "1x6", "2x2", "2x2x2", "2x2x3"];
-            input::board(pick(random, &sizes))
-        }
-        Grid::Hex => grid.parallelogram(3, pick(random, &[2, 3, 4])),
-        _ => grid.parallelogram(2, pick(random, &[2, 3])),
-    }
-    .unwrap();
-    let goal = pick(random, &[Goal::Tile, Goal::Tile, Goal::Pack, Goal::Value, Goal::Fewest]);
-    let spot = pick(random, &[Spot::Free, Spot::Free, Spot::Required, Spot::Optional]);
-    board.set(Cell::flat(0, 0), if goal == Goal::Fewest { Spot::Free } else { spot }).unwrap();
-    let shapes: &[&[[i32; 2]]] = &[
-        &[[0, 0], [0, 1]],
-        &[[0, 0], [0, 1]],
-        &[[0, 0], [0, 1], [1, 0]],
-        &[[0, 0], [0, 1], [0, 2]],
-        &[[0, 0], [0, 1], [0, 2], [1, 0]],
-        &[[0, 0]],
-    ];
-    let piece = |index| {
-        let cells = pick(random, shapes);
-        let shape = Shape::on(grid, cells.iter().map(|&[row, at]| Cell::flat(row, at))).unwrap();
-        let ranges = [Copies::at_most(1), Copies::at_most(3), Copies { min: 2, max: Some(4) }];
-        let is_free = index == 0 && cells.len() > 1 && pick(random, &[true, true, false]);
-        let copies = if is_free { Copies::ANY } else { pick(random, &ranges) };
-        Piece::new(format!("p{index}"), shape)
-            .with_copies(copies)
-            .with_value(pick(random, &[0, 2, 3]))
-    };
-    let pieces = (0..1 + seed % 2).map(piece).collect();
-    let wrap = pick(random, &[None, None, None, None, Some(Wrap::Columns), Some(Wrap::Both)]);
-    let apart = pick(random, &[None, None, Some(Apart::Edges), Some(Apart::Corners)]);
-    let wrap = wrap.filter(|_| board.open_cells().count() < 12);
-    let puzzle = (Puzzle::new(board, pieces).unwrap().with_grid(grid).unwrap().with_wrap(wrap))
-        .unwrap()
-        .with_apart(apart.filter(|_| !goal.needs_tiling()))
-        .with_moves(pick(random, &[Moves::Fixed, Moves::Rotate, Moves::Rotate, Moves::Flip]))
-        .with_goal(goal);
-    let solution = crate::solve(&puzzle.clone().into(), &engine(Engine::Backtrack)).packing;
-    let first = solution.and_then(|it| it.placements().first().cloned());
-    puzzle
-        .with_placed(first.into_iter().filter(|_| seed.is_multiple_of(5)).collect())
-        .unwrap()
-        .into()
-}
-
-fn problems(count: u64) -> impl Iterator<Item = Problem> {
-    let all = (0..count).flat_map(|seed| [regular_problem(seed), random_problem(seed)]);
-    // The reference lists no fillings.
-    all.filter(|problem| !matches!(problem, Problem::Holes(_)))
 }
 
 /// Whether all ways to ask for `selection` give the solutions in `truth`.
@@ -149,6 +90,25 @@ fn symmetric_solutions_are_those_that_the_reference_sifts_out() {
         }
     }
     assert!(with_some > 60, "{with_some}");
+}
+
+/// An orbit takes several copies at once, and these boards are large enough for the heuristics.
+#[test]
+fn an_orbit_never_takes_more_copies_than_are_left() {
+    let cases = [("7x7", ["L3", "2..7", "P5", "1..11"]), ("8x8", ["I3", "2..7", "L4", "..9"])];
+    for (board, [first, of_first, second, of_second]) in cases {
+        let problem = read(&format!(
+            r#"{{"board": "{board}", "goal": "pack", "moves": "flip", "pieces": [
+                {{"shape": "{first}", "copies": "{of_first}"}},
+                {{"shape": "{second}", "copies": "{of_second}"}}]}}"#
+        ));
+        let selection = Selection::default().with_symmetry(Symmetry::HalfTurn);
+        let [auto, sweep] = [Engine::Auto, Engine::Frontier].map(|by| {
+            let solution = selection.solve(&problem, &engine(by), &one_thread()).unwrap();
+            (solution.status, solution.value())
+        });
+        assert_eq!((auto, auto.0), (sweep, Status::Optimal));
+    }
 }
 
 #[test]

@@ -37,7 +37,7 @@ named_enum! {
 impl Proof {
     /// Higher for an argument that takes more trust.
     pub(crate) fn trust(self) -> usize {
-        if self == Self::Windows { Self::Frontier as usize } else { self as usize }
+        if self == Self::Windows { 2 * Self::Frontier as usize - 1 } else { 2 * self as usize }
     }
 }
 

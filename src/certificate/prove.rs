@@ -19,8 +19,10 @@ use crate::support::{Error, Result, Watch, Work};
 /// What each method gets in the first round. It grows fourfold, and the likeliest gets more.
 const FIRST_WORK: Work = Work(250_000);
 const FAVOUR: u64 = 16;
-/// Outside tools check a refutation best, so a region up to this size gets one try at it first.
+/// Outside tools check a refutation best, so a small region gets a short try at one first. A long
+/// one takes far more time to check than a sweep.
 const MAX_PLACEMENTS_FOR_A_TRY: usize = 1_000;
+const TRY: Work = Work(60_000);
 
 pub(super) struct Prover<'a> {
     pub(super) atlas: &'a Atlas<'a>,
@@ -122,14 +124,31 @@ impl Prover<'_> {
         Ok((proofs, obstacle))
     }
 
-    /// The way that suits the chosen engine, or else the one that found the bound.
-    fn likeliest(&self, found_by: Proof) -> Way {
-        match (self.settings.chosen_engine(), found_by) {
-            _ if self.settings.has_outside_solver() => Way::Refutation,
-            (Engine::Dlx | Engine::Backtrack, _) | (Engine::Auto, Proof::Search) => Way::Search,
-            (Engine::Frontier, _) | (Engine::Auto, Proof::Frontier | Proof::Windows) => Way::Sweeps,
-            _ => Way::Refutation,
-        }
+    /// The ways with their work, first the one that suits the chosen engine or found the bound.
+    fn first_turns(&self, found_by: Proof, placements: usize) -> VecDeque<(Way, Work)> {
+        use Way::{Refutation, Search, Sweeps};
+        let (engine, more) = (self.settings.chosen_engine(), FIRST_WORK.times(FAVOUR));
+        let is_asked_for = self.settings.has_outside_solver() || engine == Engine::Sat;
+        // Sweeps end by themselves when memory runs out.
+        let (ways, works) = match (engine, found_by) {
+            _ if is_asked_for => {
+                ([Refutation, Sweeps, Search], [Work::ENDLESS, FIRST_WORK, FIRST_WORK])
+            }
+            (Engine::Dlx | Engine::Backtrack, _) | (Engine::Auto, Proof::Search) => {
+                ([Search, Sweeps, Refutation], [more, FIRST_WORK, FIRST_WORK])
+            }
+            (Engine::Frontier, _) | (_, Proof::Frontier | Proof::Windows) => {
+                ([Sweeps, Refutation, Search], [Work::ENDLESS, FIRST_WORK, FIRST_WORK])
+            }
+            _ => ([Sweeps, Refutation, Search], [more, more, FIRST_WORK]),
+        };
+        let has_try =
+            engine == Engine::Auto && !is_asked_for && placements <= MAX_PLACEMENTS_FOR_A_TRY;
+        has_try
+            .then_some((Refutation, TRY))
+            .into_iter()
+            .chain(ways.into_iter().zip(works))
+            .collect()
     }
 
     /// Replaces a proof by weights with one of `goal`, or with the best that there is time for.
@@ -142,28 +161,8 @@ impl Prover<'_> {
     ) -> Result<End> {
         let Argument::Weights(plain) = &proof.argument else { return Ok(End::Reached) };
         let plain: Weighting = plain.clone();
-        let (region, likeliest) = (&self.atlas.regions[proof.region - 1], self.likeliest(found_by));
-        let is_auto = self.settings.chosen_engine() == Engine::Auto;
-        let mut turns = VecDeque::new();
-        if is_auto
-            && likeliest != Way::Refutation
-            && region.placements.len() <= MAX_PLACEMENTS_FOR_A_TRY
-        {
-            turns.push_back((Way::Refutation, FIRST_WORK));
-        }
-        // Sweeps end by themselves when memory runs out, and a solver that was asked for gets its turn.
-        let is_asked_for =
-            self.settings.has_outside_solver() || self.settings.chosen_engine() == Engine::Sat;
-        let is_endless = likeliest == Way::Sweeps || is_asked_for;
-        turns.push_back((
-            likeliest,
-            if is_endless { Work::ENDLESS } else { FIRST_WORK.times(FAVOUR) },
-        ));
-        for way in [Way::Sweeps, Way::Refutation, Way::Search] {
-            if turns.iter().all(|&(queued, _)| queued != way) {
-                turns.push_back((way, FIRST_WORK));
-            }
-        }
+        let region = &self.atlas.regions[proof.region - 1];
+        let mut turns = self.first_turns(found_by, region.placements.len());
         let mut obstacle = String::new();
         while let Some((way, work)) = turns.pop_front().filter(|_| !self.watch.stopped()) {
             let effort = &self.watch.with_budget(work);
@@ -183,7 +182,7 @@ impl Prover<'_> {
             }
             if proof.bound <= goal {
                 return Ok(End::Reached);
-            } else if effort.stopped() {
+            } else if effort.stopped() && work > TRY {
                 turns.push_back((way, work.times(4)));
             }
         }

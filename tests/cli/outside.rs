@@ -187,7 +187,9 @@ fn rate_accepts_the_refutations() {
         "--board 6x6 --piece L4 --goal tile",
     ];
     let mut checked = 0;
-    for (problem, solver) in problems.iter().flat_map(|p| [(p, ""), (p, "--solver cadical")]) {
+    for (problem, solver) in
+        problems.iter().flat_map(|p| [(p, "--engine sat"), (p, "--solver cadical")])
+    {
         desk.ok(&format!("solve {problem} {solver} --certificate proof"));
         desk.ok(&format!("verify {problem} proof"));
         for name in desk.names_in("proof/case-1") {

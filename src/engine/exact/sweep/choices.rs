@@ -117,18 +117,18 @@ impl<'a, B: Bits> Choices<'a, B> {
         counters: &Tallies,
         budget: i64,
     ) -> Option<(State<B>, usize)> {
-        self.step(parent, choice, 0, budget, || counters.add(parent.tallies, choice.tallies))
+        self.step(parent, choice, Some(counters), 0, budget)
     }
 
-    /// The same without the charges that open before the option `born`, and with any `tallies`.
+    /// The same without the charges that open before the option `born`, and perhaps without tallies.
     #[inline(always)]
     pub(super) fn step(
         &self,
         parent: &State<B>,
         choice: &Choice<B>,
+        counters: Option<&Tallies>,
         born: u32,
         budget: i64,
-        tallies: impl FnOnce() -> Option<u64>,
     ) -> Option<(State<B>, usize)> {
         let mut waste = parent.waste + choice.excess;
         let is_blocked =
@@ -136,7 +136,12 @@ impl<'a, B: Bits> Choices<'a, B> {
         if is_blocked || waste > budget {
             return None;
         }
-        let tallies = tallies()?;
+        let tallies = match counters {
+            Some(counters) if !choice.tallies.is_empty() => {
+                counters.add(parent.tallies, choice.tallies)?
+            }
+            _ => parent.tallies,
+        };
         for risk in &self.risks[choice.risks.clone()] {
             let is_due = risk.rest.is_within(&parent.blocked)
                 & !risk.hit.is_within(&parent.blocked)

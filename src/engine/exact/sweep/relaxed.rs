@@ -145,7 +145,7 @@ fn floor<B: Bits>(
                 let (birth, born) = (parent.state.tallies, parent.state.tallies as u32);
                 for choice in &choices.choices {
                     let Some((mut state, next)) =
-                        choices.step(&parent.state, choice, born, ceiling - 1, || Some(birth))
+                        choices.step(&parent.state, choice, None, born, ceiling - 1)
                     else {
                         continue;
                     };

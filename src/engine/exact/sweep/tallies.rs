@@ -58,7 +58,7 @@ impl Tallies {
     }
 
     /// The word after one more use of each of `items`, unless that is one too many.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&self, mut word: u64, items: &[u32]) -> Option<u64> {
         for &item in items {
             let (range, shift, mask) = self.fields[item as usize - self.first_item];

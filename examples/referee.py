@@ -19,6 +19,11 @@ WORDS = (  # No `a`: VeriPB would take that step on trust, with a mere warning.
     "pseudo Boolean proof version f x pol d rup ia red pbc subproof qed del id range "
     "output NONE conclusion BOUNDS UNSAT INF end"
 )
+UNKNOWN = "the puzzle has rules that I do not know; use `polycover verify`"
+NOT_CANONICAL = (
+    "your puzzle is not in canonical form (see `problem` in manifest.json), "
+    "or has rules that I do not know; use `polycover verify`"
+)
 
 
 def require(holds: object, fault: str) -> None:
@@ -26,9 +31,17 @@ def require(holds: object, fault: str) -> None:
         sys.exit(f"REFUSED: {fault}")
 
 
-def read_puzzle(text: str, case: int) -> dict[str, Any]:
+def read(path: Path, hint: str = "") -> str:
+    require(path.is_file(), f"there is no file {path}{hint}")
+    return path.read_text("utf-8")
+
+
+def read_puzzle(text: str, case: int, unknown: str) -> dict[str, Any]:
     if not re.fullmatch(r"[\d\s.#]+", text):
-        return tomllib.loads(text)
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            sys.exit(f"REFUSED: {unknown}")
     count, *words = text.split()
     for _ in range(case if int(count) > 1 else 1):
         height, width, rows, columns = map(int, words[:4])
@@ -40,21 +53,22 @@ def read_puzzle(text: str, case: int) -> dict[str, Any]:
     return rules | {"board": "\n".join(board), "pieces": pieces}
 
 
-def model_of(puzzle: dict[str, Any]) -> tuple[dict[Any, int] | None, list[Row]]:
+def model_of(puzzle: dict[str, Any], unknown: str) -> tuple[dict[Any, int] | None, list[Row]]:
     """A variable for each placement; rows for each cell in reading order, then for each piece."""
     known = puzzle.keys() == {"version", "goal", "moves", "board", "pieces"}
-    require(known and puzzle["version"] == 1, "the puzzle has rules that I do not know")
+    require(known and puzzle["version"] == 1, unknown)
     goal, drawing = puzzle["goal"], puzzle["board"]
+    require(goal in ("tile", "pack", "cells", "value") and isinstance(drawing, str), unknown)
     if size := re.fullmatch(r"(\d+)x(\d+)", drawing):
         drawing = ("." * int(size[2]) + "\n") * int(size[1])
-    require(re.fullmatch(r"[.#?!\n]+", drawing), "the board is not flat, or not drawn in .#?!")
+    require(re.fullmatch(r"[.#?!\n]+", drawing), unknown)
     lines = enumerate(drawing.split())
     board = {(r, c): mark for r, line in lines for c, mark in enumerate(line) if mark != "#"}
     costs: dict[Any, int] = {}
     limits = []
     for index, piece in enumerate(puzzle["pieces"]):
-        known = piece.keys() - {"value"} == {"name", "shape", "copies"}
-        require(known and re.fullmatch(r"[.#/]+", piece["shape"]), "a piece that I do not know")
+        known = isinstance(piece, dict) and piece.keys() - {"value"} == {"name", "shape", "copies"}
+        require(known and re.fullmatch(r"[.#/]+", piece["shape"]), unknown)
         lines = enumerate(piece["shape"].split("/"))
         forms = [[(r, c) for r, line in lines for c, mark in enumerate(line) if mark == "#"]]
         turns, flips = {"fixed": (0, 0), "rotate": (3, 0), "flip": (3, 1)}[puzzle["moves"]]
@@ -118,13 +132,14 @@ def essence(costs: dict[Any, int] | None, rows: list[Row]) -> object:
 
 
 def main(folder: Path, given: Path | None = None) -> None:
-    claim = json.loads((folder / "manifest.json").read_text("utf-8"))
-    text = given.read_text("utf-8") if given else claim["problem"]
-    costs, rows = model_of(read_puzzle(text, claim["case"]))
-    found = read_model((folder / "problem.opb").read_text("utf-8"))
+    claim = json.loads(read(folder / "manifest.json", "; name one case's folder, as in DIR/case-1"))
+    text, unknown = (read(given), NOT_CANONICAL) if given else (claim["problem"], UNKNOWN)
+    costs, rows = model_of(read_puzzle(text, claim["case"], unknown), unknown)
+    absent = "; a tiling needs no proof, and some proofs are left out; use `polycover verify`"
+    found = read_model(read(folder / "problem.opb", absent))
     require(essence(*found) == essence(costs, rows), "problem.opb is not this puzzle")
 
-    proof = re.sub(r"%.*", "", (folder / "bound.pbp").read_text("utf-8"))
+    proof = re.sub(r"%.*", "", read(folder / "bound.pbp", absent))
     require(
         set(re.findall(r"[A-Za-z]+", proof)) <= set(WORDS.split()),
         "bound.pbp has a rule that I do not know",

@@ -12,7 +12,7 @@ use super::method::{Method, on_interrupt};
 use super::notes::{Notes, Outcome};
 use super::present::row;
 use super::source::{Case, Source};
-use super::wanted::{self, Asked, Wanted};
+use super::wanted::{Asked, Wanted};
 use super::{Exit, cases, output, record};
 
 /// Count the tilings, or the optimal packings
@@ -109,7 +109,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut settings = args.method.settings()?;
     settings.cross_check = !args.no_cross_check;
     let selection = args.wanted.selection();
-    let (format, cases) = wanted::read(&args.source, selection)?;
+    let (format, cases) = args.wanted.read(&args.source)?;
     let mut notes = Notes::new(&args.source.details, format);
     let problems = cases.iter().map(|case| &case.problem);
     let state = args.state.as_ref().map(|it| State::open(it, problems, selection)).transpose()?;

@@ -7,6 +7,7 @@ use polycover::compare::Shard;
 use polycover::export::{Export, Request, Target};
 use polycover::{Error, Goal, Result, Shortcut};
 
+use super::bound::{self, Bound};
 use super::method::{Encoding, Resources, on_interrupt};
 use super::output::{self, OutputFile};
 use super::progress::Job;
@@ -25,9 +26,13 @@ pub struct Args {
     to: Target,
     /// Ask whether this value can be reached: a number, `optimum` or `optimum+1`. Without it, wcnf,
     /// opb, lp and json optimise, dlx asks for the optimum, and dimacs and icnf ask for one more,
-    /// which proves it. With `--goal fewest`, K is the most pieces that a tiling may have
-    #[arg(long, alias = "at-most", value_name = "K", value_parser = floor)]
+    /// which proves it
+    #[arg(long, value_name = "K", value_parser = |text: &str| floor(text, "optimum+1"))]
     at_least: Option<Floor>,
+    /// With --goal fewest: ask for a tiling with at most K pieces: a number, `optimum` or `optimum-1`
+    #[arg(long, value_name = "K", value_parser = |text: &str| floor(text, "optimum-1"))]
+    #[arg(conflicts_with = "at_least")]
+    at_most: Option<Floor>,
     /// The file to write, or the folder for several cases [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -58,12 +63,13 @@ enum Floor {
     AboveOptimum(u64),
 }
 
-fn floor(text: &str) -> Result<Floor, String> {
+/// `beyond` is the word for one better than the optimum.
+fn floor(text: &str, beyond: &str) -> Result<Floor, String> {
     match text.to_ascii_lowercase().as_str() {
         "optimum" => Ok(Floor::AboveOptimum(0)),
-        "optimum+1" => Ok(Floor::AboveOptimum(1)),
+        word if word == beyond => Ok(Floor::AboveOptimum(1)),
         number => (number.parse().map(Floor::Value))
-            .map_err(|why| format!("{why}; give a whole number, `optimum` or `optimum+1`")),
+            .map_err(|why| format!("{why}; give a whole number, `optimum` or `{beyond}`")),
     }
 }
 
@@ -71,12 +77,14 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut request = Request::new(args.to);
     request.settings = args.encoding.settings(request.settings)?;
     (request.cubes, request.ind, request.explain) = (args.cubes, args.ind, args.explain);
-    match args.at_least {
+    let bound = Bound::of(args.at_least, args.at_most);
+    match bound.map(Bound::value) {
         Some(Floor::Value(value)) => request.at_least = Some(value),
         Some(Floor::AboveOptimum(margin)) => request.above_optimum = Some(margin),
         None => {}
     }
     let cases = args.source.cases(Goal::Pack)?;
+    bound.map_or(Ok(()), |bound| bound.check_all(&cases))?;
     let cancel = on_interrupt();
     let limits = args.resources.limits(&cancel);
 
@@ -109,7 +117,10 @@ pub fn run(args: &Args) -> Result<Exit> {
         request.case = case.number;
         let mut export = Export::new(&case.problem, &request, &limits).map_err(|error| {
             if matches!(error, Error::Stopped) && request.needs_optimum(&case.problem) {
-                output::note("the optimum is not known yet; --at-least K needs no solving");
+                let flag = bound::flag(case.problem.goal());
+                output::note(format_args!(
+                    "the optimum is not known yet; {flag} K needs no solving"
+                ));
             }
             case.blame(error)
         })?;

@@ -1,7 +1,9 @@
 //! What `solve --hint` prints. The solution behind a hint stays hidden.
 
 use polycover::render::visible;
-use polycover::{Certainty, Goal, Hint, Placement, Problem, Result, Selection, Symmetry};
+use polycover::{
+    Certainty, Goal, Hint, Placement, Problem, Result, Selection, Symmetry, Verified, verify_answer,
+};
 use serde::Serialize;
 
 use super::notes::Outcome;
@@ -51,12 +53,14 @@ pub fn show(
         }),
         false => row(case, &verdict, true),
     })?;
-    if let Some((eased, picture)) = hint.picture(&case.problem)? {
+    if let Some((eased, picture)) = picture(&case.problem, hint)? {
         if !is_json {
             check_room_to_draw(&eased)?;
             presenter.printer.print_with(|| drawing(&eased, &picture) + "\n")?;
         }
         presenter.answer(&format!("{}: hint", title(case)), &eased, &picture)?;
+    } else if presenter.style.show && hint.piece().is_some() {
+        output::note(format_args!("note: case {}: an option has no picture", case.number));
     }
     if let Some(reason) = hint.reason.as_ref().filter(|_| !is_json) {
         output::note(format_args!("case {}: {reason}", case.number));
@@ -65,6 +69,16 @@ pub fn show(
         presenter.end_with(Exit::Stopped);
     }
     Ok(())
+}
+
+/// One filled hole is an answer as it stands, so hole filling needs no easing.
+fn picture(problem: &Problem, hint: &Hint) -> Result<Option<(Problem, Verified)>> {
+    match (problem, hint.piece()) {
+        (Problem::Holes(_), Some((_, piece))) => {
+            Ok(Some((problem.clone(), verify_answer(problem, vec![piece.clone()])?)))
+        }
+        _ => hint.picture(problem),
+    }
 }
 
 /// The piece as the record of a whole solution has it.
@@ -85,7 +99,7 @@ fn verdict(problem: &Problem, selection: Selection, hint: &Hint) -> String {
         Certainty::Possible => format!("some {noun} has {piece}; no piece is in all"),
         Certainty::Unsettled => format!("some {noun} has {piece}; stopped before more was known"),
         Certainty::Solved => format!("the board as it stands is a {noun}"),
-        Certainty::Infeasible => wanted::no_solution(selection),
+        Certainty::Infeasible => wanted::no_solution(selection, problem.goal()),
         _ => "unknown".into(),
     }
 }

@@ -49,7 +49,7 @@ struct Record<'a> {
 pub fn run(args: &Args) -> Result<Exit> {
     let settings = args.method.settings()?;
     let selection = args.wanted.selection();
-    let (format, cases) = wanted::read(&args.source, selection)?;
+    let (format, cases) = args.wanted.read(&args.source)?;
     let limits = args.method.resources.limits(&on_interrupt());
     let mut presenter = Presenter::new(&args.style)?;
     let mut notes = Notes::new(&args.source.details, format);
@@ -80,7 +80,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             note(&format!("stopped after {} solutions; there may be more", listing.shown));
         } else if listing.shown == 0 {
             let why = listing.reason.as_ref().map_or(String::new(), |why| format!(": {why}"));
-            note(&(wanted::no_solution(selection) + &why));
+            note(&(wanted::no_solution(selection, case.problem.goal()) + &why));
         }
         let is_complete = goes_on && !listing.was_stopped;
         notes.after(

@@ -1,6 +1,7 @@
 //! The commands, a file each, and the one place that turns their errors into exit statuses.
 
 mod advice;
+mod bound;
 mod cases;
 mod check;
 mod claims;
@@ -85,7 +86,9 @@ enum Exit {
 }
 
 pub fn run() -> ExitCode {
-    let flags = Cli::command().try_get_matches().unwrap_or_else(|refusal| inert(refusal).exit());
+    let flags = Cli::command()
+        .try_get_matches()
+        .unwrap_or_else(|refusal| advice::with_tip(inert(refusal)).exit());
     ExitCode::from(match dispatch(&flags).unwrap_or_else(report) {
         Exit::Answered => 0,
         Exit::Failed => 1,

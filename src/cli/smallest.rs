@@ -1,11 +1,14 @@
 //! `solve --smallest`: tries boards from the smallest up, and keeps account of those left undecided.
 
+use std::time::Instant;
+
 use polycover::{
     Board, Copies, Error, Goal, Grid, Moves, Problem, Puzzle, Result, Selection, Settings, Status,
     Symmetry, Verified,
 };
 use serde::Serialize;
 
+use super::bound::Bound;
 use super::method::{Resources, on_interrupt};
 use super::present::{Presenter, Style, check_room_to_draw, drawing};
 use super::progress::Job;
@@ -40,9 +43,11 @@ struct Record<'a> {
     refuted: usize,
     undecided: &'a [&'a str],
     #[serde(skip_serializing_if = "Option::is_none")]
-    symmetric: Option<Symmetry>,
+    none_up_to_area: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    at_least: Option<u64>,
+    symmetric: Option<Symmetry>,
+    #[serde(flatten)]
+    bound: Option<Bound>,
     value: Option<u64>,
     pieces: Option<record::Pieces<'a>>,
 }
@@ -72,7 +77,11 @@ impl Boards {
             // Pieces with several layers are refused on a flat board.
             None => read(Some("1x1")).or_else(|flat| read(Some("1x1x1")).map_err(|_| flat)),
         }?;
-        if is_family || cases.len() > 1 && outline.is_none() {
+        let leaves_open =
+            |case: &Case| matches!(&case.problem, Problem::Board(it) if it.left_open().len() > 0);
+        if cases.iter().any(leaves_open) {
+            return Err(tied_to_its_board("named cells"));
+        } else if is_family || cases.len() > 1 && outline.is_none() {
             cases.sort_by_cached_key(area);
             return Ok(Self {
                 cases: Box::new(cases.into_iter().map(Ok)),
@@ -101,6 +110,13 @@ impl Boards {
     }
 
     fn of_outline(puzzle: Puzzle, outline: Option<Outline>, selection: Selection) -> Result<Self> {
+        if !puzzle.placed().is_empty() {
+            return Err(tied_to_its_board("placed pieces"));
+        } else if puzzle.names().len() > 0 {
+            return Err(tied_to_its_board("named cells"));
+        } else if puzzle.pieces().iter().any(|piece| piece.within.is_some()) {
+            return Err(tied_to_its_board("the regions of `within`"));
+        }
         let is_solid = puzzle.board().is_solid();
         let outline = outline.unwrap_or(if is_solid { Outline::Box } else { Outline::Rectangle });
         let most =
@@ -110,9 +126,7 @@ impl Boards {
             .filter(|&most| puzzle.goal().needs_tiling() && most <= MAX_AREA);
         // Unless a wrap or a piece tells the directions apart, a board stands for its turns.
         let turns = puzzle.wrap().is_none()
-            && (puzzle.pieces().iter())
-                .all(|it| it.within.is_none() && puzzle.moves_of(it) != Moves::Fixed)
-            && puzzle.placed().is_empty()
+            && (puzzle.pieces().iter()).all(|it| puzzle.moves_of(it) != Moves::Fixed)
             && puzzle.grid() == Grid::Square;
         let cases = (1..=most.unwrap_or(MAX_AREA))
             .flat_map(move |area| sides(outline, area))
@@ -130,13 +144,30 @@ impl Boards {
         Ok(Self { cases: Box::new(cases), selection, are_all: most.is_some() })
     }
 
-    pub fn search(self, settings: &Settings, resources: &Resources, style: &Style) -> Result<Exit> {
+    pub fn search(
+        self,
+        bound: Option<Bound>,
+        settings: &Settings,
+        resources: &Resources,
+        style: &Style,
+    ) -> Result<Exit> {
         let cancel = on_interrupt();
         let (limits, presenter) = (resources.limits(&cancel), Presenter::new(style)?);
         let job = Job::start(0, String::new);
         let mut account = Account { are_all: self.are_all, ..Account::default() };
+        let started = Instant::now();
         for case in self.cases {
             let (case, selection) = posed(case?, self.selection)?;
+            bound.map_or(Ok(()), |bound| bound.check(&case))?;
+            let left = resources.time_limit.map(|all| all.saturating_sub(started.elapsed()));
+            if cancel.is_cancelled() || left.is_some_and(|left| left.is_zero()) {
+                // Another board of this area may have been refuted, but not this one.
+                (account.are_all, account.reach) = (false, area(&case).saturating_sub(1));
+                output::note(format_args!("stopped before board {}", name(&case)));
+                break;
+            }
+            let limits = left.map_or(limits.clone(), |left| limits.clone().time(left));
+            account.reach = area(&case);
             account.last = name(&case);
             job.update(|| format!("board {}", account.last));
             match selection.find(&case.problem, settings, &limits) {
@@ -149,17 +180,17 @@ impl Boards {
                 Err(Error::Stopped) => account.undecided.push((area(&case), name(&case))),
                 Err(error) => return Err(within(format_args!("board {}", account.last), error)),
             }
-            if cancel.is_cancelled() {
-                account.are_all = false;
-                break;
-            }
         }
         drop(job);
         if settings.has_outside_solver() {
             output::note("note: that a board is refuted is the solver's word");
         }
-        account.show(presenter, self.selection)
+        account.show(presenter, self.selection.symmetry, bound)
     }
+}
+
+fn tied_to_its_board(what: &str) -> Error {
+    Error::Invalid(format!("{what} belong to one board, so they do not go with --smallest"))
 }
 
 /// Every board has some packing, so without a value to reach it must hold all the pieces.
@@ -217,21 +248,30 @@ struct Account {
     undecided: Vec<(usize, String)>,
     /// The last board that was tried.
     last: String,
+    /// Every board up to this area was tried.
+    reach: usize,
     are_all: bool,
 }
 
 impl Account {
-    fn show(self, mut presenter: Presenter, selection: Selection) -> Result<Exit> {
+    fn show(
+        self,
+        mut presenter: Presenter,
+        symmetric: Option<Symmetry>,
+        bound: Option<Bound>,
+    ) -> Result<Exit> {
         let Self { found, refuted, last, .. } = &self;
         let undecided: Vec<&str> = self.undecided.iter().map(|(_, name)| name.as_str()).collect();
         let open = undecided.join(", ");
+        let below = self.undecided.iter().map(|(area, _)| area.saturating_sub(1));
+        let reach = below.fold(self.reach, usize::min);
         let (status, line) = match (found, undecided.is_empty()) {
             (Some(_), true) => (Status::Optimal, last.clone()),
             (Some(_), false) => (Status::Feasible, format!("{last} (not refuted: {open})")),
             (None, true) if self.are_all => (Status::Infeasible, "none".into()),
-            (None, true) => (Status::Unknown, format!("none up to {last}")),
+            (None, true) => (Status::Unknown, format!("none up to area {reach}")),
             (None, false) => {
-                (Status::Unknown, format!("none found up to {last} (not refuted: {open})"))
+                (Status::Unknown, format!("none up to area {reach} (not refuted: {open})"))
             }
         };
         let style = presenter.style;
@@ -243,8 +283,9 @@ impl Account {
                 label: found.as_ref().map(|(case, _)| record::Label::of(case)),
                 refuted: *refuted,
                 undecided: &undecided,
-                symmetric: selection.symmetry,
-                at_least: selection.at_least,
+                none_up_to_area: (status == Status::Unknown).then_some(reach),
+                symmetric,
+                bound,
                 value: found.as_ref().map(|(_, answer)| answer.value()),
                 pieces: found
                     .as_ref()

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::builder::Resettable;
 use clap::{Arg, ArgGroup};
 use polycover::certificate::{self, Certified};
-use polycover::{Goal, Proof, Result, Selection, Solution, Status, Symmetry};
+use polycover::{Error, Goal, Proof, Result, Selection, Solution, Status, Symmetry};
 
+use super::bound::Bound;
 use super::method::{Method, on_interrupt};
 use super::notes::{self, Notes, Outcome};
 use super::present::{Presenter, Style};
@@ -32,8 +33,11 @@ pub struct Args {
     #[arg(conflicts_with = "certificate")]
     smallest: Option<Option<smallest::Outline>>,
     /// With --smallest: a board works if it holds a packing worth K
-    #[arg(long, value_name = "K", requires = "smallest")]
+    #[arg(long, value_name = "K")]
     at_least: Option<u64>,
+    /// With --smallest and --goal fewest: a board works if at most K pieces tile it
+    #[arg(long, value_name = "K", conflicts_with = "at_least")]
+    at_most: Option<u64>,
     /// Write a proof for each case to this folder; `polycover verify` checks it
     #[arg(long, value_name = "DIR")]
     certificate: Option<PathBuf>,
@@ -59,10 +63,18 @@ fn with_any_board(arg: Arg) -> Arg {
 pub fn run(args: &Args) -> Result<Exit> {
     let mut settings = args.method.settings()?;
     settings.cross_check = !args.no_cross_check;
-    let selection = Selection::default().with_symmetry(args.symmetric).with_at_least(args.at_least);
+    let bound = Bound::of(args.at_least, args.at_most);
+    let selection =
+        Selection::default().with_symmetry(args.symmetric).with_at_least(bound.map(Bound::value));
     if let Some(outline) = args.smallest {
         let boards = smallest::Boards::new(&args.source, outline, selection)?;
-        return boards.search(&settings, &args.method.resources, &args.style);
+        return boards.search(bound, &settings, &args.method.resources, &args.style);
+    } else if let Some(bound) = bound {
+        let (flag, value) = (bound.flag(), bound.value());
+        return Err(Error::Invalid(format!(
+            "`solve` seeks the optimum, and takes {flag} only with --smallest; for one solution \
+             that is good enough, use `list {flag} {value} --limit 1`"
+        )));
     }
     let (format, cases) = args.source.read(Goal::Pack)?;
     let cancel = on_interrupt();

@@ -109,6 +109,9 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     if exit == Exit::Failed {
         output::note("error: not every case has a valid certificate");
+        if folder.join("manifest.json").is_file() {
+            output::note("note: that is the folder of one case; name the folder above it");
+        }
     }
     Ok(exit)
 }

@@ -1,15 +1,17 @@
 //! The flags that say which solutions are counted or listed.
 
-use std::path::PathBuf;
+use std::ffi::OsStr;
 
+use clap::ValueEnum;
 use polycover::input::Format;
 use polycover::{Distinct, Error, Goal, Result, Selection, Symmetry};
 use serde::Serialize;
 
+use super::bound::Bound;
 use super::choice;
 use super::source::{Case, Source};
 
-#[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Classes {
     Symmetries,
@@ -26,10 +28,12 @@ pub struct Wanted {
     /// Only solutions whose outlines have this symmetry
     #[arg(long, value_name = "KIND", value_parser = choice!(Symmetry), ignore_case = true)]
     symmetric: Option<Symmetry>,
-    /// All packings worth at least K, without proving the optimum; under --goal fewest, all tilings
-    /// with at most K pieces
+    /// All packings worth at least K, without proving the optimum
     #[arg(long, value_name = "K")]
     at_least: Option<u64>,
+    /// With --goal fewest: all tilings with at most K pieces
+    #[arg(long, value_name = "K", conflicts_with = "at_least")]
+    at_most: Option<u64>,
 }
 
 /// The fields that these flags add to a record, beside `unique`.
@@ -39,8 +43,8 @@ pub struct Asked {
     unique_under: Option<Classes>,
     #[serde(skip_serializing_if = "Option::is_none")]
     symmetric: Option<Symmetry>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    at_least: Option<u64>,
+    #[serde(flatten)]
+    bound: Option<Bound>,
 }
 
 impl Wanted {
@@ -50,7 +54,23 @@ impl Wanted {
             Some(Classes::Symmetries) => Distinct::UpToSymmetry,
             Some(Classes::Rotations) => Distinct::UpToRotation,
         };
-        Selection::from(distinct).with_symmetry(self.symmetric).with_at_least(self.at_least)
+        let value = self.bound().map(Bound::value);
+        Selection::from(distinct).with_symmetry(self.symmetric).with_at_least(value)
+    }
+
+    fn bound(&self) -> Option<Bound> {
+        Bound::of(self.at_least, self.at_most)
+    }
+
+    /// As [`read`], once the flags are known to suit the cases.
+    pub fn read(&self, source: &Source) -> Result<(Option<Format>, Vec<Case>)> {
+        let stray = source.file.as_ref().filter(|file| self.is_unique() && !file.is_file());
+        if let Some(advice) = stray.and_then(|word| lacks_equals(word.as_os_str())) {
+            return Err(Error::Invalid(advice));
+        }
+        let (format, cases) = read(source, self.selection())?;
+        self.bound().map_or(Ok(()), |bound| bound.check_all(&cases))?;
+        Ok((format, cases))
     }
 
     pub fn is_unique(&self) -> bool {
@@ -59,17 +79,19 @@ impl Wanted {
 
     pub fn asked(&self) -> Asked {
         let unique_under = self.unique.filter(|&classes| classes == Classes::Rotations);
-        Asked { unique_under, symmetric: self.symmetric, at_least: self.at_least }
+        Asked { unique_under, symmetric: self.symmetric, bound: self.bound() }
     }
+}
+
+/// What to write, if `word` is a value of `--unique` that was set off by a space.
+pub fn lacks_equals(word: &OsStr) -> Option<String> {
+    let word = word.to_str().filter(|word| Classes::from_str(word, true).is_ok())?;
+    Some(format!("write --unique={word}, with the `=`"))
 }
 
 /// The cases of a command that asks for tilings, unless it was given a value to reach.
 pub fn read(source: &Source, selection: Selection) -> Result<(Option<Format>, Vec<Case>)> {
-    let is_misread = |file: &PathBuf| file.as_os_str() == "rotations" && !file.exists();
-    if selection.distinct == Distinct::UpToSymmetry && source.file.as_ref().is_some_and(is_misread)
-    {
-        return Err(Error::Invalid("write --unique=rotations, with the `=`".into()));
-    } else if selection.at_least.is_none() {
+    if selection.at_least.is_none() {
         return source.read(Goal::Tile);
     }
     let mut source = source.clone();
@@ -78,8 +100,11 @@ pub fn read(source: &Source, selection: Selection) -> Result<(Option<Format>, Ve
 }
 
 /// That there is none, in words that claim it only of what was asked for.
-pub fn no_solution(selection: Selection) -> String {
+pub fn no_solution(selection: Selection, goal: Goal) -> String {
     let symmetry = selection.symmetry.map(|kind| format!(" with {kind} symmetry"));
-    let floor = selection.at_least.map(|value| format!(" that reaches {value}"));
+    let floor = selection.at_least.map(|value| match goal {
+        Goal::Fewest => format!(" in at most {value} pieces"),
+        _ => format!(" that reaches {value}"),
+    });
     format!("no solution{}{}", symmetry.unwrap_or_default(), floor.unwrap_or_default())
 }

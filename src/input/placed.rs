@@ -9,7 +9,7 @@ use super::drawing::{BOARD, LEFT_OPEN, advice};
 use super::picture::Picture;
 use super::quota::Quota;
 use super::source::quote;
-use crate::puzzle::{Cell, Moves, Piece, Placement, Puzzle};
+use crate::puzzle::{Cell, Grid, Moves, Piece, Placement, Puzzle};
 use crate::support::Result;
 
 pub(super) struct Matcher<'a> {
@@ -39,6 +39,11 @@ impl Matcher<'_> {
                 .picture
                 .fault(cells[0], format!("stray {LEFT_OPEN:?}; {}", advice(BOARD))));
         }
+        if let Some(cells) = letters.get("V").filter(|cells| self.could_be_arrows(cells)) {
+            let cause = "`V` could be a triangle that points down, or a placed piece; write `v` \
+                         for the triangle, or another letter for the piece";
+            return Err(self.picture.fault(cells[0], cause.into()));
+        }
         let mut groups = Vec::new();
         for (letter, cells) in letters {
             groups.extend(self.groups(letter, cells)?);
@@ -47,6 +52,14 @@ impl Matcher<'_> {
         groups.sort_by_key(|it| (self.hinted(it).is_none(), it.fitting.len(), it.cells[0]));
         let mut used = vec![0; self.puzzle.pieces().len()];
         groups.into_iter().map(|group| self.place(group, &mut used)).collect()
+    }
+
+    /// Whether `v` may be meant on the `cells` of `V`. No two that point down share a side.
+    fn could_be_arrows(&self, cells: &[Cell]) -> bool {
+        self.puzzle.grid() == Grid::Triangle
+            && cells.iter().all(|cell| cell.column % 2 == 0)
+            && !self.bound.contains_key("V")
+            && self.puzzle.pieces().iter().all(|piece| piece.name != "V")
     }
 
     /// The connected groups of a letter, or all its cells if only together they are a piece.

@@ -132,6 +132,9 @@ impl<'a> Reader<'a, '_> {
                 all.push(self.placement(entry, &known)?);
             }
             puzzle = self.at(placed.unwrap_or(drawing), puzzle.with_placed(all))?;
+            if let Some(cause) = puzzle.touching_fault() {
+                return Err(self.source.line_fault(placed.unwrap_or(drawing).raw, cause));
+            }
         }
         if let Some(node) = names {
             let names = self.names(node, puzzle.board())?;

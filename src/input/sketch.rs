@@ -154,6 +154,9 @@ impl<'a> Sketch<'a> {
             let at = rows.clone().next().map(|row| trim(row.text));
             return Err(Flaw { part: 0, at, cause: slant::NO_ARROW.into() });
         }
+        let is_flat_board = !is_shape && depth == 1 && grid == Grid::Square;
+        let looks_hexagonal = is_flat_board && extent[1] > 1 && slant::looks_hexagonal(rows);
+        let remark = looks_hexagonal.then_some(slant::NO_GRID).or(remark);
         Ok(Self { parts, layout, grid, is_whole, extent, remark })
     }
 

@@ -77,6 +77,15 @@ pub(super) fn layout<'a>(
     Ok(Some(Layout::Slanted { origin, slant, pitch }))
 }
 
+/// Whether the rows are spaced out, with each cell between two of the row above.
+pub(super) fn looks_hexagonal<'a>(rows: impl Iterator<Item = Row<'a>> + Clone) -> bool {
+    rows.clone().all(|row| row.own_line && !row.hangs)
+        && rows.clone().any(Row::has_gap)
+        && layout(rows, Grid::Hex, false).is_ok()
+}
+
+pub(super) const NO_GRID: &str =
+    "read this drawing as squares; if its cells are hexagons, add `grid = \"hex\"`";
 const OFF_HEX: &str = "this cell is off the lattice of hexagons; put a space between cells, and \
                        stand each one between the two above it";
 const OFF_SPACED: &str = "this cell is off the lattice of triangles; stand each one straight below \

@@ -16,6 +16,7 @@ mod serialize;
 mod shape;
 mod status;
 mod symmetry;
+mod touching;
 mod worth;
 
 pub use board::{Board, Spot};

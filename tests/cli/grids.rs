@@ -63,9 +63,10 @@ fn random_cases_have_no_fixed_grid() {
 #[ignore = "needs cadical, clasp and rc2.py"]
 fn outside_solvers_find_the_same_values() {
     let desk = Desk::new();
-    for (problem, value) in [(QUILT, "8\n"), ("--board 6x6 --piece T4 --apart corners", "4\n")] {
+    let apart = "--board 6x6 --piece T4 --apart corners";
+    for (problem, value, flag) in [(QUILT, "8\n", "--at-most"), (apart, "4\n", "--at-least")] {
         for (file, format, solver) in [
-            ("f.cnf", "dimacs --at-least optimum", "cadical"),
+            ("f.cnf", &*format!("dimacs {flag} optimum"), "cadical"),
             ("f.opb", "opb", "clasp"),
             ("f.wcnf", "wcnf", "rc2.py -vv"),
         ] {
@@ -74,4 +75,27 @@ fn outside_solvers_find_the_same_values() {
             assert_eq!(desk.feed(&format!("decode {file} --time-limit 60"), &said).out, value);
         }
     }
+}
+
+/// A strip of three cells is 1+2, 2+1 or 1+1+1.
+#[test]
+fn no_flag_means_the_opposite_of_its_name() {
+    let (desk, strip) = (Desk::new(), "--board 1x3 --piece I1 --piece I2");
+    for command in ["export", "count", "list", "solve --for 1 --smallest"] {
+        let strip =
+            if command.contains("--for") { strip.replace("1x3", "Nx3") } else { strip.into() };
+        let run = |flags: &str| desk.run(&format!("{command} {strip} {flags}"));
+        run("--at-most 2").ends_with(2).says("write --at-least");
+        run("--goal fewest --at-least 2").ends_with(2).says("write --at-most");
+        run("--goal fewest --at-most 2").ends_with(0);
+    }
+    let run = |line: &str| desk.run(&format!("{line} {strip} --goal fewest"));
+    let record = records(&run("count --at-most 2 --json").out).remove(0);
+    assert!(record["count"] == "2" && record["at_most"] == 2, "{record}");
+    run("list --at-most 1").ends_with(0).says("no solution in at most 1");
+    let header = |line| {
+        run(line).ends_with(0).out.lines().find(|it| it.contains(" at-least ")).unwrap().to_string()
+    };
+    assert_eq!(header("export --at-most optimum-1"), header("export --at-most 1"));
+    run("export --at-most optimum+1").ends_with(2).says("`optimum-1`");
 }

@@ -85,6 +85,9 @@ fn a_hint_says_whether_every_solution_has_it() {
         (&record["hint"], &record["piece"]["cells"]),
         (&json!("forced"), &json!([[0, 0], [0, 1]]))
     );
+    let filled = desk.ok("solve examples/holes.json --case 1 --hint --show");
+    assert!(filled.lines().count() > 6, "{filled}");
+    desk.run("solve examples/queens.dlx --hint --show").ends_with(0).says("has no picture");
     let run = desk.run("solve --board 30x30 --piece T4 --hint --time-limit 0").ends_with(3);
     assert_eq!(run.out, "unknown\n");
 }
@@ -96,6 +99,7 @@ fn the_smallest_board_comes_with_what_was_refuted() {
     for (flags, line) in [
         ("--piece T4 --smallest", "4x4"),
         ("--piece L3 --smallest", "2x3"),
+        ("--piece 2x2x2 --smallest", "2x2x2"),
         ("--piece 2x2x3 --smallest", "2x2x3"),
         ("--piece I3 --moves fixed --smallest square", "3x3"),
         ("--piece L3 --board 5xN --smallest", "5x6"),
@@ -112,7 +116,9 @@ fn the_smallest_board_comes_with_what_was_refuted() {
         json!(["optimal", "4x4", 3, []])
     );
     let run = desk.run("solve --piece T4 --board NxN --for 39,40 --smallest --time-limit 0");
-    run.ends_with(3).says("not refuted:").says("40x40");
+    assert_eq!(run.ends_with(3).says("stopped before board 39x39").out, "none up to area 1520\n");
+    let run = desk.run("solve --piece S4 --smallest --time-limit 0.2 --json").ends_with(3);
+    assert!(fields(&run.out, ["none_up_to_area"])[0].as_u64().unwrap() < 2500);
     desk.run("solve --piece T4 --smallest --goal pack").ends_with(2).says("needs --at-least");
     desk.run("solve --piece T4").ends_with(2).says("--board");
 }
@@ -137,4 +143,23 @@ fn the_counts_of_a_family_are_labelled() {
     assert_eq!(fields(&out, ["label", "size", "count"]), json!(["3", 3, "11"]));
     let stopped = desk.run("count --board 40xN --for 42 --piece L3 --time-limit 0").ends_with(3);
     assert_eq!(stopped.out, "# 42 >=0\n");
+}
+
+#[test]
+fn a_question_that_is_put_wrongly_gets_the_right_words() {
+    let desk = Desk::new();
+    for (line, advice) in [
+        ("solve examples/card.toml --smallest", "placed pieces belong to one board"),
+        ("solve examples/calendar.toml --smallest", "named cells belong to one board"),
+        ("solve examples/calendar.toml --leave month,25 --smallest", "named cells belong"),
+        ("solve --smallest examples/soma.toml", "put a file first"),
+        ("solve --board 6x6 --piece T4 --at-least 5", "list --at-least 5 --limit 1"),
+        ("count --board 2x2 --piece I2 --unique rotations", "--unique=rotations"),
+        ("count examples/soma.toml --unique rotations", "--unique=rotations"),
+        ("list --unique symmetries examples/soma.toml", "--unique=symmetries"),
+    ] {
+        desk.run(line).ends_with(2).says(advice);
+    }
+    desk.ok("solve --board 2x2 --piece I2 --certificate proof");
+    desk.run("verify --board 2x2 --piece I2 proof/case-1").ends_with(1).says("the folder above");
 }

@@ -291,3 +291,25 @@ fn verify_refuses_untrue_names_and_comments() {
         with_edit(&desk, file, edit, verify).ends_with(1).says(cause);
     }
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn the_script_says_what_it_cannot_check() {
+    let desk = Desk::new();
+    for (problem, cause) in [
+        ("--wrap rows", "rules that I do not know; use `polycover verify`"),
+        ("--goal tile", "problem.opb; a tiling needs no proof"),
+    ] {
+        desk.ok(&format!("solve --board 4x4 --piece T4 {problem} --certificate proof"));
+        referee(&desk, "").ends_with(1).says(cause);
+    }
+    desk.tool("python3 examples/referee.py proof").ends_with(1).says("as in DIR/case-1");
+    referee(&desk, "absent.toml").ends_with(1).says("there is no file absent.toml");
+    desk.write(
+        "own.toml",
+        "version = 1\ngoal = 'tile'\nmoves = 'flip'\nboard = '4x4'\npieces = ['T4']",
+    );
+    for own in ["own.toml", "examples/values.toml", "examples/holes.json"] {
+        referee(&desk, own).ends_with(1).says("not in canonical form");
+    }
+}

@@ -3,7 +3,7 @@
 use polycover::input::Overrides;
 use polycover::{Cell, Puzzle};
 
-use crate::{puzzle, refused};
+use crate::{parse, puzzle, refused};
 
 fn file(grid: &str, board: &str, shape: &str) -> String {
     format!("grid = '{grid}'\nboard = '''\n{board}'''\n[[pieces]]\nshape = '''\n{shape}'''")
@@ -108,4 +108,50 @@ fn sides_may_depend_on_n() {
         assert!(overrides.board(spec).is_err(), "{spec}");
     }
     refused("board = '4xN'\npieces = 'I2'", "line 1: `4xN` needs values for N");
+}
+
+#[test]
+fn a_capital_v_is_no_guess() {
+    let text = |board: &str| file("triangle", board, "^").replace("shape", "copies = 'any'\nshape");
+    refused(&text(" ^\n^V^"), "line 4, column 2: `V` could be a triangle that points down");
+    assert_eq!(puzzle(&text(" ^\nVv^")).placed().len(), 1);
+    assert_eq!(puzzle(&(text(" ^\n^V^") + "\nname = 'V'")).placed().len(), 1);
+}
+
+#[test]
+fn hexagons_without_their_grid_get_a_warning() {
+    let warns = |grid, board| {
+        parse(&file(grid, board, "#")).warnings.iter().any(|it| it.contains("grid = \"hex\""))
+    };
+    assert!(warns("square", " . .\n. . .\n . .") && warns("square", ". .\n . ."));
+    assert!(!warns("hex", " . .\n. . ."));
+    for squares in [". .\n. .", ". . .", " .\n...", "  .\n. . ."] {
+        assert!(!warns("square", squares), "{squares}");
+    }
+}
+
+#[test]
+fn placed_pieces_that_may_not_touch_are_named() {
+    let rest = "pieces = [{ name = 'A', shape = '#' }, { name = 'B', shape = '#' }]";
+    for (head, touches) in [
+        ("board = 'AB'", [true, true]),
+        ("board = 'A|B'", [true, true]),
+        ("board = 'A./.B'", [false, true]),
+        ("board = 'A./..|../.B'", [false, true]),
+        ("board = 'A.B'", [false, false]),
+        ("board = 'A.B'\nwrap = 'columns'", [true, true]),
+        ("board = 'A../..B'\nwrap = 'columns'", [false, true]),
+        ("board = '.A/B.'\ngrid = 'hex'", [true, true]),
+        ("board = 'A./.B'\ngrid = 'hex'", [false, false]),
+        ("board = 'A.B.'\ngrid = 'triangle'", [false, true]),
+        ("board = 'A..B'\ngrid = 'triangle'", [false, false]),
+    ] {
+        for (apart, touches) in ["edges", "corners"].into_iter().zip(touches) {
+            let text = format!("{head}\napart = '{apart}'\n{rest}");
+            match touches {
+                true => refused(&text, "], and `B`, placed at"),
+                false => assert_eq!(puzzle(&text).placed().len(), 2),
+            }
+        }
+    }
 }

@@ -74,7 +74,9 @@ impl Origin {
     }
 
     pub fn command(&self, instance: &Instance, settings: &Settings, file: &str) -> String {
-        let floor = instance.at_least.map(|value| format!(" --at-least {value}"));
+        let floor = instance
+            .at_least
+            .map(|value| format!(" {} {value}", crate::cli::bound::flag(self.goal)));
         format!("{}{} {settings} -o {file}", self.command, floor.unwrap_or_default())
     }
 }

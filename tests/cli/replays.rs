@@ -31,6 +31,7 @@ fn stored_certificates_still_verify() {
         ("windows", "116 is optimal. Checked: a packing of 116 pieces; sweeps over windows"),
         ("ahead", "21 is optimal"),
         ("fewest", "6 is optimal"),
+        ("rules", "2 is optimal"),
     ] {
         verify(name, |_| {}).ends_with(0).says(claim);
     }

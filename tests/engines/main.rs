@@ -3,6 +3,7 @@
 mod counts;
 mod dominoes;
 mod grids;
+mod kernels;
 mod model;
 mod plans;
 mod plugins;

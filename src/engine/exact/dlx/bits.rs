@@ -49,6 +49,16 @@ pub(super) fn meet(a: &[u64], b: &[u64]) -> bool {
     any != 0
 }
 
+/// A bit for each word that is not empty.
+#[inline(always)]
+pub(super) fn occupied<const W: usize>(set: &Set<W>) -> u64 {
+    let mut words = 0;
+    for (word, &bits) in set.iter().enumerate() {
+        words |= u64::from(bits != 0) << word;
+    }
+    words
+}
+
 /// The members in ascending order.
 #[inline(always)]
 pub(super) fn members(set: &[u64]) -> impl Iterator<Item = usize> + '_ {

@@ -43,7 +43,7 @@ pub(super) struct Walk<'a> {
     pub(super) visit: Visit<'a>,
     nodes: &'a mut usize,
     words: &'a mut usize,
-
+    pub(super) gauge: &'a mut plain::Gauge,
     watch: &'a Watch,
 }
 
@@ -84,6 +84,7 @@ pub(super) struct Dense<'a> {
     keys: Option<Keys<'a>>,
     nodes: usize,
     words: usize,
+    gauge: plain::Gauge,
     /// The options that were set up, less what the nodes below them made up for.
     overhead: usize,
 }
@@ -102,6 +103,7 @@ impl<'a> Dense<'a> {
             keys: None,
             nodes: 0,
             words: 0,
+            gauge: plain::Gauge::default(),
             overhead: 0,
         }
     }
@@ -113,7 +115,8 @@ impl<'a> Dense<'a> {
         let masks = self.is_plain.then(|| self.masks(&options)).flatten();
         let (size, nodes_before) = (options.len(), self.nodes);
         let (chosen, nodes, watch) = (state.chosen().to_vec(), &mut self.nodes, self.watch);
-        let walk = &mut Walk { chosen, visit, nodes, words: &mut self.words, watch };
+        let (words, gauge) = (&mut self.words, &mut self.gauge);
+        let walk = &mut Walk { chosen, visit, nodes, words, gauge, watch };
         if let Some((masks, required)) = masks {
             return plain::search(walk, &options, &masks, required);
         }

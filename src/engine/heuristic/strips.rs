@@ -5,12 +5,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::bound::Weights;
+use crate::bound::{Relaxation, Weights};
 use crate::cover::{Cover, Cutter, Lists, Scan};
-use crate::engine::Task;
 use crate::engine::exact::sweep::{Request, Sweep};
 use crate::engine::heuristic::greedy::greedy;
 use crate::engine::schedule::Job;
+use crate::engine::{Shortcut, Task};
 use crate::support::{Random, Result, Watch, Work, parallel};
 
 /// Longer strips are cut, so that there are enough for all threads and each ends soon.
@@ -19,7 +19,9 @@ const MAX_LENGTH: usize = 250;
 const FIRST_BEAM: f64 = 12.0;
 const MAX_BEAM: f64 = 2000.0;
 /// Strips of varying width cut the board in ever new places.
-const WIDTH_SPREAD: usize = 22;
+const WIDTH_SPREAD: usize = 16;
+/// The board's weights mislead near a strip's ragged borders, so the relaxation adapts them.
+const LP_SWEEPS: usize = 20;
 
 pub(crate) struct Strips<'a> {
     task: Task<'a>,
@@ -46,6 +48,7 @@ struct Pass<'a> {
     cliques_of: Lists,
     scan: Scan,
     beam: usize,
+    uses_lp: bool,
     watch: &'a Watch,
 }
 
@@ -74,7 +77,7 @@ impl<'a> Strips<'a> {
 
     /// Repacks the whole board once, and returns the work that it took.
     fn pass(&mut self, threads: usize) -> Result<Work> {
-        let Task { cover, ledger, watch, .. } = self.task;
+        let Task { cover, settings, ledger, watch } = self.task;
         drop(watch.claim(2 * cover.bytes(), "the strips")?);
         let own_value = self.packing.as_ref().map_or(-1, |packing| cover.value_of(packing));
         let better = ledger.best().filter(|best| best.value > own_value).map(|best| best.options);
@@ -92,6 +95,7 @@ impl<'a> Strips<'a> {
             cliques_of: weights.cliques_of_options(),
             scan,
             beam: self.beam as usize,
+            uses_lp: settings.uses(Shortcut::Lp),
             watch,
         };
         let (seed, work) = (self.random.bits(), AtomicU64::new(0));
@@ -125,7 +129,7 @@ impl<'a> Strips<'a> {
         }
 
         self.passes += 1;
-        self.beam = (self.beam * 1.02 + 0.5).min(MAX_BEAM);
+        self.beam = (self.beam * 1.02 + 3.0).min(MAX_BEAM);
         ledger.offer(cover, packing.clone(), "strips");
         self.packing = Some(packing);
         watch.check().map(|()| Work(work.into_inner() + 8 * cover.option_count() as u64))
@@ -209,7 +213,13 @@ impl Pass<'_> {
             let outside = uses[whole as usize - self.cover.cells];
             (item.min, item.max) = (item.min.saturating_sub(outside), item.max - outside);
         }
-        let weights = self.weights.on_part(&part, cutter, &self.cliques_of);
+        let mut weights = self.weights.on_part(&part, cutter, &self.cliques_of);
+        if self.uses_lp {
+            let mut lp = Relaxation::new(&part.cover, &weights);
+            lp.sweep(LP_SWEEPS, self.watch)?;
+            work.fetch_add(Work::steps(LP_SWEEPS * lp.sweep_cost()).0, Ordering::Relaxed);
+            weights = lp.weights();
+        }
         let renamed = |new: &dyn Fn(u32) -> Option<u32>| {
             strip.chosen.iter().filter_map(|&o| new(o)).collect()
         };

@@ -145,7 +145,8 @@ fn step(members: &[u32], item: Item, weight: &mut f32, drives: &mut [f32]) {
     for &option in members {
         let drive = drives[option as usize];
         load += if drive > 0.0 { drive } else { 0.0 };
-        active += u32::from(drive > 0.0);
+        // Options are numbered in 32 bits, and a check here would slow the whole method.
+        active = active.wrapping_add(u32::from(drive > 0.0));
     }
     let slope = STRIDE * (active as f32 + DAMPING);
     let above = *weight + (load - item.max as f32) / slope;

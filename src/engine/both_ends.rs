@@ -8,9 +8,11 @@ use super::heuristic::strips::Strips;
 use super::schedule::Job;
 use crate::support::{Error, Result, Work};
 
-/// What the windows earn for the work of a pass of strips that found a better packing, or did not.
-const SHARE_WHILE_GAINING: f64 = 0.2;
+/// What the windows earn for the work of a pass of strips, while those find better packings or not.
+const SHARE_WHILE_GAINING: f64 = 0.15;
 const SHARE_WHILE_STALLED: f64 = 1.0;
+/// Even on a board with much to gain, this many passes in a row often gain nothing.
+const PATIENCE: usize = 6;
 
 pub(super) struct BothEnds<'a> {
     task: Task<'a>,
@@ -18,11 +20,12 @@ pub(super) struct BothEnds<'a> {
     windows: Option<Windows<'a>>,
     /// The work that the windows have earned and not yet done.
     credit: f64,
+    passes_since_gain: usize,
 }
 
 impl<'a> BothEnds<'a> {
     pub(super) fn new(task: Task<'a>, strips: Strips<'a>) -> Self {
-        Self { task, strips, windows: Windows::new(task), credit: 0.0 }
+        Self { task, strips, windows: Windows::new(task), credit: 0.0, passes_since_gain: 0 }
     }
 }
 
@@ -41,7 +44,10 @@ impl Job for BothEnds<'_> {
         let lowest_open = || self.task.ledger.open().map(|(lowest, _)| lowest);
         let before = lowest_open();
         let work = self.strips.step(threads)?;
-        let share = if lowest_open() == before { SHARE_WHILE_STALLED } else { SHARE_WHILE_GAINING };
+        self.passes_since_gain =
+            if lowest_open() == before { self.passes_since_gain + 1 } else { 0 };
+        let is_stalled = self.passes_since_gain > PATIENCE;
+        let share = if is_stalled { SHARE_WHILE_STALLED } else { SHARE_WHILE_GAINING };
         self.credit += share * work.map_or(0, |work| work.0) as f64;
         Ok(work)
     }

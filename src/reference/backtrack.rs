@@ -109,6 +109,7 @@ impl<'a> State<'a> {
     }
 
     /// Makes a choice, or takes it back.
+    #[inline(always)]
     fn mark(&mut self, choice: &Choice, made: bool) {
         let change = |count: &mut u64, by: u64, is_up: bool| {
             *count = if is_up { *count + by } else { *count - by };

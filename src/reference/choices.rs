@@ -81,7 +81,7 @@ impl<'a> Choices<'a> {
     pub(super) fn at(&mut self, position: usize) -> &[Choice] {
         let slot = position & (self.remembered.len() - 1);
         if !matches!(self.remembered[slot], Some((own, _)) if own == position) {
-            self.remembered[slot] = Some((position, self.work_out(position)));
+            self.remember(position, slot);
         }
         self.remembered[slot].as_ref().map_or(&[], |(_, choices)| choices)
     }
@@ -91,10 +91,12 @@ impl<'a> Choices<'a> {
         Some(Placement::new(piece?, cells.into_iter().map(|at| self.cells[at]).collect()))
     }
 
-    fn work_out(&self, position: usize) -> Vec<Choice> {
+    #[cold]
+    fn remember(&mut self, position: usize, slot: usize) {
         let may_stay_empty = !self.puzzle.must_cover(self.cells[position]);
         let empty = may_stay_empty.then(|| Choice { cells: vec![position], ..Choice::default() });
-        self.forms.iter().filter_map(|form| self.fit(form, position)).chain(empty).collect()
+        let fitting = self.forms.iter().filter_map(|form| self.fit(form, position));
+        self.remembered[slot] = Some((position, fitting.chain(empty).collect()));
     }
 
     fn fit(&self, form: &Form, position: usize) -> Option<Choice> {

@@ -32,8 +32,12 @@ impl<'a> Steps<'a> {
         Self { steps_left: steps.unwrap_or(u64::MAX), watch }
     }
 
+    #[inline]
     fn spend(&mut self) -> Result<()> {
-        self.steps_left = self.steps_left.checked_sub(1).ok_or(Error::Stopped)?;
+        if self.steps_left == 0 {
+            return Err(Error::Stopped);
+        }
+        self.steps_left -= 1;
         self.watch.check_at(self.steps_left as usize)
     }
 }

@@ -34,6 +34,7 @@ use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use polycover::compare::Study;
 use polycover::render::visible;
 use polycover::{Error, Result};
 
@@ -83,6 +84,8 @@ enum Exit {
     Stopped,
     Failed,
     BadInput,
+    /// Only in a run of `compare`, which does not blame the configuration for it.
+    SetUpFailed,
 }
 
 pub fn run() -> ExitCode {
@@ -94,6 +97,7 @@ pub fn run() -> ExitCode {
         Exit::Failed => 1,
         Exit::BadInput => 2,
         Exit::Stopped => 3,
+        Exit::SetUpFailed => Study::SET_UP_FAILED,
     })
 }
 
@@ -134,7 +138,8 @@ fn report(error: Error) -> Exit {
         Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => {
             return Exit::Answered;
         }
-        Error::Rejected(_) => Exit::Failed,
+        Error::Io { .. } if std::env::var_os(Study::RUN_VARIABLE).is_some() => Exit::SetUpFailed,
+        Error::Rejected(_) | Error::Refuted(_) => Exit::Failed,
         Error::Stopped => Exit::Stopped,
         _ => Exit::BadInput,
     };
@@ -152,7 +157,7 @@ fn report(error: Error) -> Exit {
 fn within(place: impl std::fmt::Display, error: Error) -> Error {
     let message = format!("{place}: {error}");
     match error {
-        Error::Rejected(_) => Error::Rejected(message),
+        Error::Rejected(_) | Error::Refuted(_) => Error::Rejected(message),
         Error::Stopped | Error::Io { .. } => error,
         _ => Error::Invalid(message),
     }

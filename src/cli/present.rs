@@ -238,7 +238,10 @@ pub fn drawing(problem: &Problem, answer: &Verified) -> String {
 
 /// One side of a disagreement.
 pub fn exhibit(name: &str, problem: &Problem, answer: Option<&Verified>) -> String {
+    const MOST_CELLS_DRAWN: usize = 400;
+    let size = |answer: &Verified| problem.board().map_or(answer.placements().len(), cells_of);
     match answer {
+        Some(answer) if size(answer) > MOST_CELLS_DRAWN => format!("{name}: {}\n", answer.value()),
         Some(answer) => {
             format!("{name}: {}\n{}", answer.value(), render::text(problem, answer, false))
         }

@@ -155,6 +155,11 @@ impl Reader {
         !self.has_comments && !self.has_other_text && self.claim.is_none() && self.model.is_absent()
     }
 
+    /// Whether it has said that there is a model, and given none.
+    pub(crate) fn owes_a_model(&self) -> bool {
+        matches!(self.claim, Some(Claim::Satisfiable | Claim::Optimal)) && self.model.is_absent()
+    }
+
     /// The last two models of a solver that was stopped, without the line that it was writing.
     pub(crate) fn last_models(self) -> Vec<Vec<Option<bool>>> {
         self.model.last_two()

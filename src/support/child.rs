@@ -30,6 +30,8 @@ const LINGER: Duration = Duration::from_secs(2);
 
 /// A comparison puts a file's path in this variable, to get the output of its runs' solvers.
 pub(crate) const LOG_VARIABLE: &str = "POLYCOVER_RUN_LOG";
+/// By the CPU clock, a comparison puts a run's seconds here, for solvers that must be told them.
+pub(crate) const CPU_VARIABLE: &str = "POLYCOVER_RUN_CPU";
 /// A log stops growing here.
 const MAX_LOG_BYTES: u64 = 256 << 20;
 
@@ -140,7 +142,7 @@ pub(crate) fn oversee(
     mut listen: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<Ended> {
     let name = command.get_program().display().to_string();
-    let failed = |cause| Error::Outside(format!("cannot run `{name}`: {cause}"));
+    let failed = |cause| Error::io(format!("cannot run `{name}`"), cause);
     let stdin = input.map_or(Ok(Stdio::null()), as_file);
     command.stdin(stdin.map_err(|error| Error::io(std::env::temp_dir(), error))?);
     command.stdout(Stdio::piped()).stderr(Stdio::piped());

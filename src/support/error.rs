@@ -25,12 +25,15 @@ pub enum Error {
     /// An engine or a format cannot express the problem. The message says which can.
     #[error("{0}")]
     Unsupported(String),
-    /// An outside program is missing, crashed, or printed something unreadable.
+    /// An outside program crashed, or printed something unreadable.
     #[error("{0}")]
     Outside(String),
     /// An answer, a model or a certificate failed its check.
     #[error("{0}")]
     Rejected(String),
+    /// A known answer refutes an optimiser's word that there is none better.
+    #[error("{0}")]
+    Refuted(String),
     /// An answer obeys its problem, but not a constraint that was added to the model.
     #[error("the answer breaks added constraint {constraint}, counted from 0")]
     #[non_exhaustive]
@@ -52,7 +55,7 @@ pub enum Error {
     /// The time limit or a cancellation came before there was anything to return.
     #[error("stopped early")]
     Stopped,
-    /// A file or a stream failed.
+    /// A file or a stream failed, or a program could not be started.
     #[error("{place}: {source}")]
     Io {
         /// The path or the stream.
@@ -75,7 +78,7 @@ named_enum! {
         Unsupported = "unsupported",
         /// [`Error::Outside`].
         Outside = "outside",
-        /// [`Error::Rejected`].
+        /// [`Error::Rejected`] and [`Error::Refuted`].
         Rejected = "rejected",
         /// [`Error::Violated`].
         Violated = "violated",
@@ -102,7 +105,7 @@ impl Error {
             Self::TooLarge(_) => ErrorKind::TooLarge,
             Self::Unsupported(_) => ErrorKind::Unsupported,
             Self::Outside(_) => ErrorKind::Outside,
-            Self::Rejected(_) => ErrorKind::Rejected,
+            Self::Rejected(_) | Self::Refuted(_) => ErrorKind::Rejected,
             Self::Violated { .. } => ErrorKind::Violated,
             Self::Unhonoured { .. } => ErrorKind::Unhonoured,
             Self::Stopped => ErrorKind::Stopped,

@@ -76,7 +76,7 @@ impl Method for Optimiser {
         let known = quick.map(|chosen| cover.value_of(&chosen));
         if let Some(better) = known.max(ledger.best().map(|it| it.value)).filter(|&it| it > value) {
             let claim = if value < 0 { "there is no solution" } else { "its model is the best" };
-            return Err(Error::Rejected(format!(
+            return Err(Error::Refuted(format!(
                 "`{name}` says that {claim}, but there is one worth {better}"
             )));
         }

@@ -125,7 +125,7 @@ impl Contender {
             }
         };
         let answer = answer.or_else(|error| match error {
-            Error::Rejected(fault) => Ok(Answer::Wrong(fault)),
+            Error::Rejected(fault) | Error::Refuted(fault) => Ok(Answer::Wrong(fault)),
             Error::Unsupported(why) | Error::TooLarge(why) => Ok(Answer::Unable(why)),
             other => Err(other),
         })?;
@@ -141,7 +141,7 @@ impl Contender {
     ) -> Result<Entry> {
         let started = Instant::now();
         match self.answer(problem, question, limits) {
-            Err(Error::Outside(seen)) if subject::is_crash(&seen) => {
+            Err(Error::Outside(seen)) => {
                 let (label, time) = (self.label.clone(), Some(started.elapsed()));
                 Ok(Entry { label, answer: Answer::Wrong(seen), time })
             }

@@ -78,7 +78,7 @@ impl Subject {
                 Ok(Outcome::Wrong(Fault::Hang, super::program::OVERRUN.into()))
             }
             Err(Error::Stopped) => Ok(Outcome::Unknown),
-            Err(Error::Outside(seen)) if is_crash(&seen) => Ok(Outcome::Wrong(Fault::Crash, seen)),
+            Err(Error::Outside(seen)) => Ok(Outcome::Wrong(Fault::Crash, seen)),
             other => other,
         }
     }
@@ -120,11 +120,8 @@ impl Subject {
 
     fn optimise(&self, probe: &Probe, watch: &Watch) -> Result<Outcome> {
         let solution = match solve_within(&probe.problem, &self.settings(probe), watch) {
-            Err(Error::Rejected(seen)) => {
-                let is_refuted = seen.contains("but there is");
-                let fault = if is_refuted { Fault::WrongStatus } else { Fault::FalseModel };
-                return Ok(Outcome::Wrong(fault, seen));
-            }
+            Err(Error::Refuted(seen)) => return Ok(Outcome::Wrong(Fault::WrongStatus, seen)),
+            Err(Error::Rejected(seen)) => return Ok(Outcome::Wrong(Fault::FalseModel, seen)),
             solution => solution?,
         };
         let rank = |value: Option<u64>| value.map(|value| super::rank(probe.problem.goal(), value));
@@ -141,9 +138,4 @@ impl Subject {
             Ok(Outcome::Wrong(Fault::WrongStatus, seen))
         }
     }
-}
-
-/// Whether the message of an [`Error::Outside`] is about a program that did start.
-pub(super) fn is_crash(message: &str) -> bool {
-    !message.starts_with("cannot run `")
 }

@@ -121,7 +121,7 @@ fn attempt(contender: &Contender, problem: &Problem, limits: &Limits) -> Outcome
     match catch_unwind(AssertUnwindSafe(|| solve(problem, &settings, limits))) {
         Ok(Ok(solution)) => Outcome::solved(problem, &solution),
         Ok(Err(Error::Stopped)) => Outcome::bare(Status::Unknown),
-        Ok(Err(fault @ (Error::Rejected(_) | Error::Violated { .. }))) => {
+        Ok(Err(fault @ (Error::Rejected(_) | Error::Refuted(_) | Error::Violated { .. }))) => {
             Outcome::failed(Status::Rejected, fault.to_string())
         }
         Ok(Err(refusal)) => Outcome::failed(Status::Refused, refusal.to_string()),

@@ -65,6 +65,10 @@ struct Setting {
 impl Study {
     /// How every log of [`Self::run_with_logs`] begins.
     pub const LOG_OPENING: &str = log::OPENING;
+    /// This variable is set in the environment of each run.
+    pub const RUN_VARIABLE: &str = "POLYCOVER_RUN";
+    /// The exit status by which a run says that a file failed or a program could not be started.
+    pub const SET_UP_FAILED: u8 = 74;
 
     /// A study with the polycover binary at `program`: 10 s a run, once each, one at a time.
     pub fn new(

@@ -34,9 +34,10 @@ impl Outside {
     /// Refuses a program that is not there, which would go unnoticed while all regions are trivial.
     pub(crate) fn find(command: &[String]) -> Result<()> {
         let Some(program) = command.first() else { return Ok(()) };
+        let absent = || io::Error::new(io::ErrorKind::NotFound, "no such executable file");
         which::which(program)
             .map(drop)
-            .map_err(|_| Error::Outside(format!("cannot run `{program}`: no such executable file")))
+            .map_err(|_| Error::io(format!("cannot run `{program}`"), absent()))
     }
 
     /// Solves the formula, and has the solver write its DRAT proof to `proof` if one is given.

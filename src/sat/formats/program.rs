@@ -55,7 +55,11 @@ pub(crate) fn run(
     write().map_err(|error| watch.check().err().unwrap_or(Error::io(&formula, error)))?;
 
     let watch = watch.leaving(LAST_WORDS);
-    let words = tools::complete(command, watch.time_left().map(|left| left.mul_f64(OWN_SHARE)));
+    let cpu = std::env::var(child::CPU_VARIABLE).ok();
+    let cpu = cpu.and_then(|seconds| Duration::try_from_secs_f64(seconds.parse().ok()?).ok());
+    let cpu = cpu.map(|cpu| cpu.saturating_sub(cpu_time::ProcessTime::now().as_duration()));
+    let time = watch.time_left().into_iter().chain(cpu).min();
+    let words = tools::complete(command, time.map(|left| left.mul_f64(OWN_SHARE)), cpu.is_some());
     let has_zero_gap = words.iter().any(|word| word == "{options}");
     let places =
         [("{}", &*formula), ("{result}", &result), ("{options}", &options), ("{proof}", &proof)];

@@ -41,8 +41,8 @@ pub(super) fn highs_options(log: &Path) -> String {
 }
 
 /// The whole command, with places for the paths. An ILP solver that is ended by a signal writes
-/// nothing, so it is told its `time`.
-pub(super) fn complete(command: &[String], time: Option<Duration>) -> Vec<String> {
+/// nothing, so it is told its `time`, which may be `by_cpu`.
+pub(super) fn complete(command: &[String], time: Option<Duration>, by_cpu: bool) -> Vec<String> {
     let lacks = |part: &str| !command.iter().skip(1).any(|word| word.contains(part));
     let (mut first, mut last) = (Vec::new(), Vec::new());
     let seconds = time.map(|time| format!("{:.2}", time.as_secs_f64().min(1e6)));
@@ -59,7 +59,7 @@ pub(super) fn complete(command: &[String], time: Option<Duration>) -> Vec<String
         Tool::Cbc => {
             first.extend(lacks("{}").then_some("{}"));
             if is_open {
-                first.extend(["ratioGap", "0", "timeMode", "elapsed"]);
+                first.extend(["ratioGap", "0", "timeMode", if by_cpu { "cpu" } else { "elapsed" }]);
                 first.extend(flag("seconds", seconds));
                 last.extend(lacks("solve").then_some("solve"));
                 last.extend(["solution", "{result}"]);

@@ -5,6 +5,8 @@ mod error;
 mod limits;
 pub(crate) mod memory;
 mod named;
+#[cfg(feature = "native")]
+pub mod packed;
 pub(crate) mod parallel;
 mod random;
 pub(crate) mod text;

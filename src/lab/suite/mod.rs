@@ -6,6 +6,8 @@ mod gbd;
 mod ladder;
 mod measure;
 
+#[cfg(feature = "native")]
+pub use crate::support::packed;
 pub use ladder::{Drawn, Ladder};
 pub use measure::{Band, Hardness};
 

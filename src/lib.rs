@@ -38,7 +38,9 @@ pub mod sat;
 mod support;
 
 pub use checker::{Verified, verify_answer};
-pub use engine::{AtMostOne, Counter, Engine, Over, Proof, Search, Settings, Shortcut, Stats, Via};
+pub use engine::{
+    AtMostOne, Counter, Engine, Method, Over, Proof, Search, Settings, Shortcut, Stats, Via,
+};
 pub use lab::{check, compare, generate, suite};
 pub use num_bigint::BigUint;
 pub use puzzle::*;

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::PossibleValuesParser;
 use polycover::sat::SolverLibrary;
 use polycover::{
     AtMostOne, Cancel, Counter, Engine, Error, Limits, Over, Result, Search, Settings, Shortcut,
@@ -40,10 +41,14 @@ pub struct Encoding {
     #[arg(long, value_name = "STEPS", value_parser = choice!(Shortcut), ignore_case = true)]
     #[arg(value_delimiter = ',')]
     with: Vec<Shortcut>,
-    /// Shortcuts to switch off; the same names
-    #[arg(long, value_name = "STEPS", value_parser = choice!(Shortcut), ignore_case = true)]
-    #[arg(value_delimiter = ',', hide_possible_values = true)]
-    without: Vec<Shortcut>,
+    /// Shortcuts and methods to switch off
+    #[arg(long, value_name = "STEPS", value_parser = switches(), ignore_case = true)]
+    #[arg(value_delimiter = ',')]
+    without: Vec<String>,
+}
+
+fn switches() -> PossibleValuesParser {
+    PossibleValuesParser::new([Shortcut::NAMES, polycover::Method::NAMES].concat())
 }
 
 impl Encoding {
@@ -51,11 +56,19 @@ impl Encoding {
     /// could go unused.
     pub fn settings(&self, usual: Settings) -> Result<Settings> {
         let mut settings = if self.plain { Settings::plain() } else { usual };
-        if let Some(step) = self.with.iter().find(|step| self.without.contains(step)) {
-            return Err(Error::Invalid(format!("`{step}` is in both --with and --without")));
+        for &step in &self.with {
+            settings = settings.with(step, true);
         }
-        for &step in self.with.iter().chain(&self.without) {
-            settings = settings.with(step, self.with.contains(&step));
+        for name in &self.without {
+            settings = match name.parse::<Shortcut>() {
+                Ok(step) if self.with.contains(&step) => {
+                    return Err(Error::Invalid(format!(
+                        "`{step}` is in both --with and --without"
+                    )));
+                }
+                Ok(step) => settings.with(step, false),
+                Err(_) => settings.with_method(name.parse()?, false),
+            };
         }
         settings.at_most_one = self.amo.unwrap_or(settings.at_most_one);
         settings.counter = self.counter.unwrap_or(settings.counter);
@@ -138,6 +151,9 @@ pub struct Resources {
     /// The number of threads [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
+    /// Show each turn of a method on standard error: its work and time, and what it gained
+    #[arg(long)]
+    verbose: bool,
 }
 
 impl Resources {
@@ -146,6 +162,9 @@ impl Resources {
         let mut limits = super::memory::limits().cancel(cancel.clone());
         if let Some(time) = self.time_limit {
             limits = limits.time(time);
+        }
+        if self.verbose {
+            limits = super::trace::start(limits);
         }
         let threads = self.threads.map_or_else(|| limits.thread_count(), usize::from);
         limits.threads(threads.min(MAX_THREADS))

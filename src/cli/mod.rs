@@ -27,6 +27,7 @@ mod smallest;
 mod solve;
 mod source;
 mod suite;
+mod trace;
 mod verify;
 mod wanted;
 

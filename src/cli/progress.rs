@@ -49,6 +49,9 @@ impl Job {
 
     /// A job for case `number`, and limits that keep it informed.
     pub fn for_case(number: usize, limits: &Limits) -> (Self, Limits) {
+        if let Some(limits) = super::trace::for_case(number, limits) {
+            return (Self(None), limits);
+        }
         let job = Self::start(number, || format!("case {number}"));
         // The percentage and the solutions come apart, and are shown together.
         let counted = Mutex::new((String::new(), 0));

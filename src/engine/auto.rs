@@ -1,46 +1,56 @@
-//! The default engine: varisat or the tilers first, and then whichever methods suit the cover, side by side.
+//! The default engine: which methods suit a cover, with what share of the work, and from when.
 
-use super::both_ends::BothEnds;
+use std::sync::OnceLock;
+
 use super::census::{Census, Counted, Visit};
 use super::exact::dlx::{self, Dlx};
 use super::exact::frontier::Sweeper;
-use super::exact::sat::{self, Effort, Sat};
+use super::exact::sat::{Asker, Sat};
 use super::exact::sweep::Sweep;
+use super::exact::windows::Windows;
 use super::heuristic::bricks::Bricks;
 use super::heuristic::filler::{Filler, Lenient};
 use super::heuristic::folds::Folds;
 use super::heuristic::greedy::greedy;
 use super::heuristic::strips::Strips;
 use super::relax::Relaxer;
-use super::schedule::{self, Job};
-use super::tilers::{self, Tilers};
-use super::{Method, Task};
+use super::schedule::{Entry, Job, Turn};
+use super::tilers::{self, Aim, Symmetric, Tiler};
+use super::{Driver, Method, Shortcut, Task};
 use crate::cover::Cover;
-use crate::engine::Shortcut;
 use crate::support::{Error, Result, Work};
 
-/// What varisat gets before the others join. A small board that needs more is quicker to sweep.
-const FIRST_EFFORT: Effort =
-    Effort { lp_work: Work::steps(20_000_000), clauses: 200_000, solver_work: Work(60_000) };
-/// What it gets before the tilers, where they suit: enough for a small puzzle.
-const GLANCE: Effort =
-    Effort { lp_work: Work::steps(1_000_000), clauses: 20_000, solver_work: Work(30_000) };
-/// What the tilers then get alone, and how many steps more for each use of an item, since the
-/// others take that long to set up.
-const HEAD_START: Work = Work(300_000);
-const HEAD_START_PER_USE: usize = 100;
+/// What the relaxation gets alone. It settles most small packings.
+const RELAXATION_FIRST: Work = Work::steps(20_000_000);
+/// The same where the tilers suit, which are likelier to win.
+const RELAXATION_GLANCE: Work = Work::steps(1_000_000);
+/// What varisat then gets. A small board that needs more is quicker to sweep.
+const SAT_FIRST: Work = Work(30_000);
+/// What the tilers then get, and how many steps more for each use of an item, since the others take
+/// that long to set up.
+const TILERS_FIRST: Work = Work(300_000);
+const TILERS_FIRST_PER_USE: usize = 100;
 /// Where strips and sweeps apply, varisat adds nothing past this size.
 const MAX_SAT_OPTIONS: usize = 3_000;
 
 pub(super) struct Auto;
 
-impl Method for Auto {
+impl Driver for Auto {
     fn admit(&self, _: &Cover) -> Result<()> {
         Ok(())
     }
 
     fn optimise(&self, task: Task) -> Result<()> {
-        if task.cover.clauses.is_empty() { optimise(task) } else { Sat.optimise(task) }
+        let Task { cover, settings, ledger, .. } = task;
+        if !cover.clauses.is_empty() {
+            return Sat.optimise(task);
+        } else if settings.uses(Shortcut::Greedy)
+            && let Some(packing) = greedy(cover, 0..cover.option_count() as u32)
+        {
+            ledger.offer(cover, packing, "greedy");
+        }
+        task.watch.check()?;
+        task.run(entries(task, &OnceLock::new()))
     }
 
     fn count(&self, census: Census) -> Result<Counted> {
@@ -56,94 +66,70 @@ impl Method for Auto {
     }
 }
 
-fn optimise(task: Task) -> Result<()> {
-    let Task { cover, ledger, watch, .. } = task;
-    let mut relaxer = Relaxer::new(task);
-    let (mut tilers, has_tilers) = (Tilers::new(task), tilers::suit(cover));
-    if has_tilers {
-        if is_done(sat::optimise(task, Some(&mut relaxer), GLANCE))? {
-            return Ok(());
-        }
-        let work = HEAD_START + Work::steps(HEAD_START_PER_USE * cover.options.size());
-        schedule::run_for(work, tilers.jobs(), watch)?;
-        watch.check()?;
-    }
-    let skips_varisat = has_tilers && tilers::is_valueless(cover);
-    if !skips_varisat && is_done(sat::optimise(task, Some(&mut relaxer), FIRST_EFFORT))? {
-        return Ok(());
-    }
-    if task.settings.uses(Shortcut::Greedy)
-        && let Some(packing) = greedy(cover, 0..cover.option_count() as u32)
-    {
-        ledger.offer(cover, packing, "greedy");
-    }
-    watch.check()?;
-    let Ok(claim) = watch.claim(cover.bytes(), "the engines") else { return Ok(()) };
-    let mut strips = Strips::new(task).map(|strips| BothEnds::new(task, strips));
+/// Of those that join together, the first goes first.
+fn entries<'a>(task: Task<'a>, lenient: &'a OnceLock<Option<Lenient>>) -> Vec<Entry<'a>> {
+    let cover = task.cover;
+    let (has_tilers, is_small) = (tilers::suit(cover), cover.option_count() <= Sweep::MAX_OPTIONS);
     let is_plain_packing =
-        strips.is_some() && cover.cells == cover.items.len() && cover.demands_nothing();
-    let is_small = cover.option_count() <= Sweep::MAX_OPTIONS;
-    let is_narrow = Sweep::is_narrow(cover, &ledger.weights());
-    let (mut bricks, mut folds) = (Bricks::new(task), Folds::new(task));
-    let lenient = Lenient::new(task);
-    let mut filler = lenient.as_ref().and_then(|lenient| Filler::new(task, lenient));
-    drop(claim);
-    let mut sweeper = Sweeper::new(task);
-    let mut varisat = Restarts::new(task, |task, size| {
-        let clauses = Effort::FULL.clauses.min(size.0);
-        sat::optimise(task, None, Effort { lp_work: Work(0), clauses, solver_work: size })
-    });
-    let mut search = Restarts::new(task, |task, size| {
-        let watch = &task.watch.with_budget(size);
-        dlx::improve(Task { watch, ..task })
-    });
+        !cover.sites.is_empty() && cover.cells == cover.items.len() && cover.demands_nothing();
 
-    let mut jobs = tilers.jobs();
-    jobs.extend(bricks.as_mut().map(|bricks| (bricks as &mut dyn Job, 1.0)));
-    jobs.extend(strips.as_mut().map(|strips| (strips as &mut dyn Job, 1.0)));
-    jobs.extend(filler.as_mut().map(|filler| (filler as &mut dyn Job, 3.0)));
-    jobs.extend(folds.as_mut().map(|folds| (folds as &mut dyn Job, 1.0)));
-    jobs.push((&mut relaxer, 1.0));
-    if is_narrow || !is_plain_packing && is_small && Sweep::supports(cover).is_ok() {
-        jobs.push((&mut sweeper, 2.0));
-    }
-    if !is_plain_packing {
-        let share = if cover.demands_nothing() && !is_small { 0.05 } else { 1.0 };
-        jobs.extend([(&mut search as &mut dyn Job, share), (&mut varisat, share)]);
-    } else if cover.option_count() <= MAX_SAT_OPTIONS {
-        jobs.push((&mut varisat, 0.1));
-    }
-    schedule::run(jobs, watch)
-}
+    let opening = if has_tilers { RELAXATION_GLANCE } else { RELAXATION_FIRST };
+    let has_opening = Relaxer::first_round(cover) < opening;
+    let second = if has_opening { opening } else { Work(0) };
+    let third = if has_opening { second + SAT_FIRST } else { second };
+    let head_start = TILERS_FIRST + Work::steps(TILERS_FIRST_PER_USE * cover.options.size());
+    let last = if has_tilers { third + head_start } else { third };
+    let [first, second] = [Work(0), second].map(|early| if has_opening { early } else { last });
 
-/// Whether a run with a limited effort came to its end.
-fn is_done(ended: Result<()>) -> Result<bool> {
-    match ended {
-        Err(Error::Stopped | Error::TooLarge(_)) => Ok(false),
-        other => other.map(|()| true),
-    }
+    let tiler = |method, share, aim| {
+        Entry::new(method, share, move || Tiler::new(task, aim).filter(|_| has_tilers)).after(third)
+    };
+    let sweeper = move || {
+        let suits = Sweep::is_narrow(cover, &task.ledger.weights())
+            || !is_plain_packing && is_small && Sweep::supports(cover).is_ok();
+        suits.then(|| Sweeper::new(task))
+    };
+    let filler = move || Filler::new(task, lenient.get_or_init(|| Lenient::new(task)).as_ref()?);
+    let complete = if cover.demands_nothing() && !is_small { 0.05 } else { 1.0 };
+    let has_sat = !is_plain_packing || cover.option_count() <= MAX_SAT_OPTIONS;
+    let sat = if is_plain_packing { 0.1 } else { complete };
+    vec![
+        Entry::new(Method::Symmetric, 8.0, move || Symmetric::new(task).filter(|_| has_tilers))
+            .after(third),
+        tiler(Method::Front, 6.0, Aim::Bound),
+        tiler(Method::Learner, 2.0, Aim::Proof),
+        tiler(Method::Front, 1.0, Aim::Better),
+        Entry::new(Method::Bricks, 1.0, move || Bricks::new(task)).after(last),
+        Entry::new(Method::Strips, 0.5, move || Strips::new(task)).after(last),
+        Entry::new(Method::Filler, 3.0, filler).after(last),
+        Entry::new(Method::Folds, 1.0, move || Folds::new(task)).after(last),
+        Entry::new(Method::Relaxation, 1.0, move || Some(Relaxer::rounding(task))).after(first),
+        Entry::new(Method::Windows, 0.5, move || Windows::new(task)).after(last),
+        Entry::new(Method::Frontier, 2.0, sweeper).after(last),
+        Entry::new(Method::Dlx, complete, move || (!is_plain_packing).then(|| Restarts::new(task)))
+            .after(last),
+        Entry::new(Method::Sat, sat, move || has_sat.then(|| Asker::new(task))).after(second),
+    ]
 }
 
 /// A method that cannot be paused. It starts again from the ledger, with twice the work each time.
 struct Restarts<'a> {
     task: Task<'a>,
-    attempt: fn(Task, Work) -> Result<()>,
     size: Work,
 }
 
 impl<'a> Restarts<'a> {
-    fn new(task: Task<'a>, attempt: fn(Task, Work) -> Result<()>) -> Self {
-        Self { task, attempt, size: Work(250_000) }
+    fn new(task: Task<'a>) -> Self {
+        Self { task, size: Work(250_000) }
     }
 }
 
 impl Job for Restarts<'_> {
-    fn step(&mut self, _: usize) -> Result<Option<Work>> {
+    fn step(&mut self, _: &Turn) -> Result<Option<Work>> {
         self.size = self.size.times(2);
-        let ended = (self.attempt)(self.task, self.size);
-        // More work would not bring more memory.
-        let is_hopeless = matches!(ended, Err(Error::TooLarge(_))) && self.task.watch.ran_short();
-        let is_done = is_done(ended)? || is_hopeless;
-        Ok((!is_done && self.size < Work::ENDLESS).then_some(self.size))
+        match dlx::improve(Task { watch: &self.task.watch.with_budget(self.size), ..self.task }) {
+            Err(Error::Stopped) => Ok(Some(self.size)),
+            other => other.map(|()| None),
+        }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Stats;
 use super::evidence::Evidence;
 use super::heuristic::greedy::greedy;
+use super::{Method, Stats};
 use crate::bound::Weights;
 use crate::cover::{Cover, Part};
 use crate::engine::{Settings, Shortcut};
@@ -152,6 +152,19 @@ impl Ledger {
         let standing = self.lock();
         let next = standing.best.as_ref().map_or(0, |found| found.value + self.step);
         (next <= standing.bound).then_some((next, standing.bound))
+    }
+
+    /// The best value and the bound.
+    pub(super) fn range(&self) -> (i64, i64) {
+        let standing = self.lock();
+        (standing.value(), standing.bound)
+    }
+
+    /// Whether `method` has improved either end of an earlier [`Self::range`].
+    pub(super) fn gains(&self, method: Method, (value, bound): (i64, i64)) -> (bool, bool) {
+        let Standing { best, bound: latest, proof, .. } = &*self.lock();
+        let found = best.as_ref().is_some_and(|it| it.value > value && it.finder == method.name());
+        (found, *latest < bound && method.gives(*proof))
     }
 
     /// All values are multiples of this.

@@ -1,74 +1,46 @@
-//! The engines by name, and what each must be able to do. A new one is a file and an entry here.
+//! The table of methods. It feeds the switches, the help, the trace and the random tests.
 
-use super::auto::Auto;
-use super::census::{Census, Counted, Visit};
-use super::exact::{dlx::Dlx, frontier::Frontier, optimiser::Optimiser, sat::Sat};
-use super::{Settings, Task, Via};
-use crate::cover::Cover;
-use crate::sat::formats::tools::Tool;
-use crate::support::{Error, Result, named_enum};
+use super::Proof;
+use crate::support::named_enum;
 
 named_enum! {
-    /// The method of search.
-    Engine, "engine" {
-        /// varisat first; the others join when it does not finish soon.
-        Auto = "auto",
-        /// varisat, or the outside solver in [`Settings::solver`].
+    /// A way to solve or count, which takes turns with the others that suit a problem.
+    /// [`Settings::with_method`](crate::Settings::with_method) switches one off.
+    Method, "method" {
+        /// varisat on the formula.
         Sat = "sat",
+        /// Depth-first search that branches on the item with the fewest options.
+        Dlx = "dlx",
         /// A sweep over the board that merges equal frontiers.
         Frontier = "frontier",
-        /// Depth-first exact-cover search.
-        Dlx = "dlx",
-        /// The plain reference, which shares no geometry with the others.
-        Backtrack = "backtrack",
+        /// A rough linear relaxation with cliques, for any size, and its rounding.
+        Relaxation = "relaxation",
+        /// A search for one solution that learns where to branch.
+        Learner = "learner",
+        /// That search among the tilings that a symmetry keeps.
+        Symmetric = "symmetric",
+        /// A beam that fills the board from one side with limited pieces.
+        Front = "front",
+        /// Repacking a large board strip by strip.
+        Strips = "strips",
+        /// Strips that cover ever more of the required cells.
+        Filler = "filler",
+        /// Tiling a small box and repeating it.
+        Bricks = "bricks",
+        /// Packing the half or quarter of a board that a turn repeats.
+        Folds = "folds",
+        /// Bounds from sweeps over bands of a wide board.
+        Windows = "windows",
     }
 }
 
-impl Settings {
-    /// `None` for the reference, which works on problems and not on covers.
-    pub(crate) fn method(&self) -> Option<&'static dyn Method> {
-        match self.chosen_engine() {
-            _ if self.optimiser().is_some() => Some(&Optimiser),
-            Engine::Auto => Some(&Auto),
-            Engine::Sat => Some(&Sat),
-            Engine::Frontier => Some(&Frontier),
-            Engine::Dlx => Some(&Dlx),
-            Engine::Backtrack => None,
+impl Method {
+    pub(super) fn gives(self, proof: Proof) -> bool {
+        match proof {
+            Proof::Lp | Proof::Cliques => self == Self::Relaxation,
+            Proof::Unsat => self == Self::Sat,
+            Proof::Search => matches!(self, Self::Dlx | Self::Learner),
+            proof => proof.name() == self.name(),
         }
     }
-
-    /// The format for a solver that optimises by itself. A program that is known to be no SAT
-    /// solver gets its own format without being told.
-    pub(crate) fn optimiser(&self) -> Option<Via> {
-        match (self.via, self.solver.as_deref().map_or(Tool::Other, Tool::of)) {
-            (Via::Dimacs, Tool::Rc2) => Some(Via::Wcnf),
-            (Via::Dimacs, tool) => tool.is_ilp().then_some(Via::Lp),
-            (via, _) => Some(via),
-        }
-    }
-}
-
-impl Engine {
-    pub(super) fn refuse_clauses(self, cover: &Cover) -> Result<()> {
-        let refusal = Error::Unhonoured {
-            engine: self.name(),
-            what: "added clauses",
-            able: "auto, sat and backtrack",
-        };
-        if cover.clauses.is_empty() { Ok(()) } else { Err(refusal) }
-    }
-}
-
-pub(crate) trait Method: Sync {
-    /// Refuses a cover that it cannot express, and says which engines can.
-    fn admit(&self, cover: &Cover) -> Result<()>;
-
-    /// Enters packings and bounds in the ledger until it closes, or the watch stops.
-    fn optimise(&self, task: Task) -> Result<()>;
-
-    /// The number of solutions that reach the target.
-    fn count(&self, census: Census) -> Result<Counted>;
-
-    /// Shows those solutions, in the same order on every run.
-    fn each(&self, census: Census, visit: Visit) -> Result<()>;
 }

@@ -1,9 +1,9 @@
 //! The engines. Each works on a cover and writes what it finds into a [`Ledger`].
 
 mod auto;
-mod both_ends;
 mod census;
 mod classes;
+mod driver;
 mod evidence;
 mod exact;
 mod heuristic;
@@ -20,11 +20,12 @@ mod stats;
 mod tilers;
 
 pub(crate) use census::{Census, Counted, Fraction, approximate};
+pub(crate) use driver::Driver;
+pub use driver::Engine;
 pub(crate) use evidence::Evidence;
 pub use ledger::Proof;
 pub(crate) use ledger::{Found, Standing};
-pub use method::Engine;
-pub(crate) use method::Method;
+pub use method::Method;
 pub(crate) use plan::{Plan, Recipe};
 pub(crate) use reaching::reach;
 pub(crate) use sampling::{Mean, Sampled, sample};
@@ -34,12 +35,11 @@ pub use stats::Stats;
 use std::sync::Arc;
 
 use self::exact::frontier::Sweeper;
-use self::exact::sat::Effort;
 use self::exact::sweep::Sweep;
 use self::exact::windows::Windows;
 use self::ledger::Ledger;
 use self::relax::Relaxer;
-use self::schedule::Job;
+use self::schedule::Entry;
 use crate::bound::Weights;
 use crate::cover::Cover;
 pub use crate::reduce::Shortcut;
@@ -59,9 +59,17 @@ pub(crate) struct Task<'a> {
     watch: &'a Watch,
 }
 
+impl Task<'_> {
+    /// Gives turns to those of `entries` that are not switched off.
+    fn run(self, mut entries: Vec<Entry>) -> Result<()> {
+        entries.retain(|entry| self.settings.uses_method(entry.method()));
+        schedule::run(entries, Some(self.ledger), self.watch)
+    }
+}
+
 /// Works on `cover` from `standing` until the gap closes, `watch` stops, or memory runs out.
 pub(crate) fn optimise(
-    method: &dyn Method,
+    method: &dyn Driver,
     cover: &Cover,
     settings: &Settings,
     standing: Standing,
@@ -88,8 +96,8 @@ pub(crate) fn weigh(
     start.into_iter().for_each(|weights| ledger.weigh(weights));
     let mut relaxer = Relaxer::new(Task { cover, settings, ledger: &ledger, watch });
     while ledger.weights().bound() > enough
-        && relaxer.can_go_on(Effort::FULL.lp_work)
-        && let Ok(Some(work)) = relaxer.step(1)
+        && relaxer.can_go_on(Relaxer::FULL_WORK)
+        && let Ok(work) = relaxer.round()
     {
         watch.spend(work);
     }
@@ -111,14 +119,11 @@ pub(crate) fn sweep_down(
     ledger.weigh(weights);
     let (settings, watch) = (&Settings::default(), &watch.or_cancel(ledger.closing()));
     let task = Task { cover, settings, ledger: &ledger, watch };
-    let mut windows = Windows::new(task);
+    let windows = Windows::new(task);
     let is_narrow = Sweep::is_narrow(cover, &ledger.weights());
     let can_sweep = Sweep::supports(cover).is_ok() && (is_narrow || windows.is_none());
-    let mut sweeper = can_sweep.then(|| Sweeper::proving(task));
-    let mut jobs: Vec<(&mut dyn Job, f64)> = Vec::new();
-    jobs.extend(sweeper.as_mut().map(|sweeper| (sweeper as &mut dyn Job, 2.0)));
-    jobs.extend(windows.as_mut().map(|windows| (windows as &mut dyn Job, 1.0)));
-    match schedule::run(jobs, watch) {
+    let sweeper = Entry::new(Method::Frontier, 2.0, || can_sweep.then(|| Sweeper::proving(task)));
+    match task.run(vec![sweeper, Entry::new(Method::Windows, 1.0, || windows)]) {
         Ok(()) | Err(Error::Stopped) => Ok(ledger.into_standing()),
         Err(error) => Err(error),
     }

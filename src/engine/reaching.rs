@@ -5,7 +5,7 @@ use super::census::{Census, Counted, Visit};
 use super::exact::dlx::Dlx;
 use super::exact::frontier::Frontier;
 use super::exact::sweep::Sweep;
-use super::{Engine, Ledger, Method, Proof, Settings, Standing, Task};
+use super::{Driver, Engine, Ledger, Proof, Settings, Standing, Task};
 use crate::cover::Cover;
 use crate::support::{Cancel, Error, Limits, Progress, Result, Watch, Work};
 
@@ -15,7 +15,7 @@ const GROWTH: usize = 4;
 /// Works until a solution is worth `floor`, or none can be. The bound that comes back says only
 /// whether one can.
 pub(crate) fn reach(
-    method: &dyn Method,
+    method: &dyn Driver,
     cover: &Cover,
     settings: &Settings,
     mut standing: Standing,
@@ -48,7 +48,7 @@ struct Reaching(Engine);
 
 impl Settings {
     /// [`Self::method`], for a census whose target may be exceeded.
-    pub(crate) fn reaching_method(&self) -> Option<&'static dyn Method> {
+    pub(crate) fn reaching_method(&self) -> Option<&'static dyn Driver> {
         match self.chosen_engine() {
             Engine::Auto => Some(&Reaching(Engine::Auto)),
             Engine::Frontier => Some(&Reaching(Engine::Frontier)),
@@ -58,12 +58,12 @@ impl Settings {
 }
 
 impl Reaching {
-    fn usual(&self) -> &'static dyn Method {
+    fn usual(&self) -> &'static dyn Driver {
         if self.0 == Engine::Auto { &Auto } else { &Frontier }
     }
 }
 
-impl Method for Reaching {
+impl Driver for Reaching {
     fn admit(&self, cover: &Cover) -> Result<()> {
         self.usual().admit(cover)
     }

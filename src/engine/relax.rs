@@ -1,8 +1,10 @@
 //! Drives the relaxation in rounds, and enters its weights in the ledger.
 
-use super::Task;
-use super::schedule::Job;
+use super::heuristic::greedy;
+use super::schedule::{Job, Turn};
+use super::{Method, Task};
 use crate::bound::{Relaxation, best_colouring};
+use crate::cover::Cover;
 use crate::engine::Shortcut;
 use crate::support::{Result, Work};
 
@@ -10,6 +12,9 @@ use crate::support::{Result, Work};
 const PATIENCE: usize = 5;
 /// Colourings are tried after this round, by which most small covers are closed.
 const COLOURING_ROUND: usize = 3;
+const FIRST_SWEEPS: usize = 30;
+/// Past this many options, the strips pack better than rounding does, and sooner.
+const MAX_ROUNDED_OPTIONS: usize = 20_000;
 
 pub(crate) struct Relaxer<'a> {
     task: Task<'a>,
@@ -20,12 +25,30 @@ pub(crate) struct Relaxer<'a> {
     /// Of its own weights, which a colouring in the ledger may beat for a while.
     least_total: i64,
     work: Work,
+    offers_packings: bool,
 }
 
 impl<'a> Relaxer<'a> {
+    /// What it gets where nothing takes turns with it: a few seconds on a large board.
+    pub(super) const FULL_WORK: Work = Work::steps(2_000_000_000);
+
+    pub(super) fn first_round(cover: &Cover) -> Work {
+        Work::steps(cover.options.size() * FIRST_SWEEPS)
+    }
+
+    /// One that also enters the packings that its shares round to.
+    pub(super) fn rounding(task: Task<'a>) -> Self {
+        let is_small = task.cover.option_count() <= MAX_ROUNDED_OPTIONS;
+        Self {
+            offers_packings: is_small && task.settings.uses(Shortcut::Greedy),
+            ..Self::new(task)
+        }
+    }
+
     pub(super) fn new(task: Task<'a>) -> Self {
         let least_total = task.ledger.weights().total();
-        Self { task, lp: None, rounds: 0, idle_rounds: 0, least_total, work: Work(0) }
+        let (work, offers_packings) = (Work(0), false);
+        Self { task, lp: None, rounds: 0, idle_rounds: 0, least_total, work, offers_packings }
     }
 
     /// Whether another round is worthwhile, and keeps its work in all near `work`.
@@ -42,15 +65,20 @@ impl<'a> Relaxer<'a> {
 
     /// Later rounds find few cliques and need more accuracy.
     fn sweeps(&self) -> usize {
-        30 + 3 * self.rounds
+        FIRST_SWEEPS + 3 * self.rounds
     }
 
-    /// Returns how much of each option the relaxation uses now.
-    pub(super) fn round(&mut self) -> Result<&[f32]> {
+    /// The greedy packing that takes the options with the greatest shares first.
+    pub(super) fn rounded(&self) -> Option<Vec<u32>> {
+        greedy::round(self.task.cover, self.lp.as_ref()?.shares())
+    }
+
+    /// Returns its work.
+    pub(super) fn round(&mut self) -> Result<Work> {
         let Task { cover, settings, ledger, watch } = self.task;
         watch.check()?;
         let _claim = watch.claim(self.bytes(), "the relaxation")?;
-        let sweeps = self.sweeps();
+        let (sweeps, earlier) = (self.sweeps(), self.work);
         let lp = self.lp.get_or_insert_with(|| Relaxation::new(cover, &ledger.weights()));
         if self.rounds > 0 && settings.uses(Shortcut::Cliques) {
             self.work += Work::steps(lp.separate(watch)?);
@@ -76,17 +104,19 @@ impl<'a> Relaxer<'a> {
         {
             ledger.weigh(colouring);
         }
-        Ok(lp.shares())
+        Ok(Work(self.work.0 - earlier.0 + 1))
     }
 }
 
 impl Job for Relaxer<'_> {
-    fn step(&mut self, _: usize) -> Result<Option<Work>> {
-        let before = self.work;
+    fn step(&mut self, _: &Turn) -> Result<Option<Work>> {
         if !self.can_go_on(Work::ENDLESS) {
             return Ok(None);
         }
-        self.round()?;
-        Ok(Some(Work(self.work.0 - before.0 + 1)))
+        let work = self.round()?;
+        if let Some(packing) = self.offers_packings.then(|| self.rounded()).flatten() {
+            self.task.ledger.offer(self.task.cover, packing, Method::Relaxation.name());
+        }
+        Ok(Some(work))
     }
 }

@@ -1,92 +1,262 @@
-//! Lets several methods take turns, by the work that each has done and not by the clock.
+//! The one scheduler: methods take turns by the work that each has done, and not by the clock.
 //!
 //! So with one thread a run repeats exactly. With more, each takes the job that is furthest behind.
+//! Turns grow with the run, so that switching costs little and a trace stays short.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::cell::Cell;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
-use crate::support::{Error, Result, Watch, Work, parallel};
+use super::{Ledger, Method};
+use crate::support::{Error, Progress, Result, Watch, Work, parallel};
 
 /// Small covers are done within this much work, and get the same answer with any number of threads.
 const SOLO_WORK: Work = Work(100_000);
+const SHORTEST_TURN: Work = Work(10_000);
+/// A turn is about this fraction of the run so far.
+const TURNS_PER_RUN: u64 = 64;
 
-pub(super) trait Job: Send {
-    /// Does a piece of work on up to `threads` threads, and returns its size; `None` if there is
-    /// nothing left to do.
-    fn step(&mut self, threads: usize) -> Result<Option<Work>>;
+/// A method at work on one cover. It keeps its place between steps.
+pub(crate) trait Job: Send {
+    /// Goes on for about the turn's work, and returns what it did; `None` once nothing is left to
+    /// do. After less it is called again, and more is taken from its later turns.
+    fn step(&mut self, turn: &Turn) -> Result<Option<Work>>;
 
-    /// Whether it has nothing to do until another job gets further.
-    fn is_idle(&self) -> bool {
+    /// What its progress so far says that its share should be multiplied by. At 0 it waits until
+    /// another job has had a turn.
+    fn promise(&self) -> f64 {
+        1.0
+    }
+
+    /// Whether it spreads over the free threads by itself. Only one such job runs at a time.
+    fn is_wide(&self) -> bool {
         false
     }
 }
 
-struct Slot<'a> {
-    job: &'a mut dyn Job,
+type Start<'a> = Box<dyn FnOnce() -> Option<Box<dyn Job + 'a>> + Send + 'a>;
+
+/// A method's place in a run. Its job is made in its first turn, which an easy cover never needs.
+pub(crate) struct Entry<'a> {
+    method: Method,
     share: f64,
+    /// It waits until the others have done this much work, or have nothing left to do.
+    joins: Work,
+    start: Option<Start<'a>>,
+    job: Option<Box<dyn Job + 'a>>,
     /// Its work so far, divided by its share.
     progress: f64,
     is_waiting: bool,
 }
 
-/// Runs `jobs`, each with its share of the work, until `watch` stops or all are finished.
-/// A job that the memory limit leaves no room for is finished.
-pub(super) fn run(jobs: Vec<(&mut dyn Job, f64)>, watch: &Watch) -> Result<()> {
-    run_for(Work::ENDLESS, jobs, watch)
+impl<'a> Entry<'a> {
+    /// `start` gives `None` if the method does not suit the cover.
+    pub(crate) fn new<J: Job + 'a>(
+        method: Method,
+        share: f64,
+        start: impl FnOnce() -> Option<J> + Send + 'a,
+    ) -> Self {
+        let start: Start = Box::new(|| Some(Box::new(start()?)));
+        let (job, progress, is_waiting) = (None, 0.0, false);
+        Self { method, share, joins: Work(0), start: Some(start), job, progress, is_waiting }
+    }
+
+    pub(crate) fn after(self, joins: Work) -> Self {
+        Self { joins, ..self }
+    }
+
+    pub(crate) fn method(&self) -> Method {
+        self.method
+    }
+
+    fn is_wide(&self) -> bool {
+        self.job.as_ref().is_some_and(|job| job.is_wide())
+    }
 }
 
-/// The same, but it leaves after about `most`, and then keeps to one thread.
-pub(super) fn run_for(most: Work, jobs: Vec<(&mut dyn Job, f64)>, watch: &Watch) -> Result<()> {
-    let waiting = Mutex::new(Vec::from_iter(jobs.into_iter().map(|(job, share)| Slot {
-        job,
-        share,
-        progress: 0.0,
-        is_waiting: false,
-    })));
-    let queue = || waiting.lock().unwrap_or_else(PoisonError::into_inner);
-    // A thread that finds no job leaves its place to whichever job can use more than one.
-    let spare_threads = AtomicUsize::new(0);
-    let work_until = |enough: Work| {
-        let mut work = Work(0);
-        while work < enough {
-            watch.check()?;
-            let mut slots = queue();
-            let behind = (0..slots.len())
-                .filter(|&index| !slots[index].is_waiting)
-                .min_by(|&a, &b| slots[a].progress.total_cmp(&slots[b].progress));
-            let Some(mut slot) = behind.map(|index| slots.remove(index)) else { break };
-            drop(slots);
-            let before = slot.progress;
-            let stepped = match slot.job.step(1 + spare_threads.load(Ordering::Relaxed)) {
-                Err(Error::TooLarge(_)) => None,
-                other => other?,
-            };
-            if let Some(done) = stepped {
-                work += done;
-                watch.spend(done);
-                slot.progress += done.0 as f64 / slot.share;
-                slot.is_waiting = slot.job.is_idle();
-                let mut slots = queue();
-                if !slot.is_waiting {
-                    // Time spent waiting earns no turns.
-                    let waiters = slots.iter_mut().filter(|other| other.is_waiting);
-                    for other in waiters {
-                        (other.is_waiting, other.progress) = (false, other.progress.max(before));
-                    }
-                }
-                slots.push(slot);
+/// What a job is given for a step.
+pub(crate) struct Turn<'a> {
+    pub(crate) work: Work,
+    pub(crate) threads: usize,
+    host: &'a dyn Fn(Work) -> Result<()>,
+}
+
+impl Turn<'_> {
+    /// For a job whose place is on the stack, as varisat's is: pays for `work`, and runs the others
+    /// from here whenever they are due. A run can have one such job. After an error it must return.
+    pub(crate) fn pay(&self, work: Work) -> Result<()> {
+        (self.host)(work)
+    }
+}
+
+#[derive(Default)]
+struct Queue<'a> {
+    /// Those that are not having a turn.
+    entries: Vec<Entry<'a>>,
+    /// The work of all so far, and the waiting for latecomers that was skipped.
+    clock: Work,
+    /// The progress of the job that was last taken. Time spent waiting earns no turns.
+    now: f64,
+    /// Turns begin only while the clock is below this.
+    end: Work,
+    is_wide_running: bool,
+    /// A thread that finds no job leaves its place to a wide one.
+    spare_threads: usize,
+    failure: Option<Error>,
+}
+
+struct Schedule<'a, 'b> {
+    queue: Mutex<Queue<'a>>,
+    ledger: Option<&'b Ledger>,
+    watch: &'b Watch,
+}
+
+/// A turn so far.
+#[derive(Clone, Copy)]
+struct Account {
+    work: Work,
+    started: Instant,
+    /// The ledger's value and bound at its start.
+    standing: Option<(i64, i64)>,
+}
+
+/// Runs `entries` until `watch` stops or all are finished. A job that the memory limit leaves no
+/// room for is finished. The trace tells what each turn has gained in `ledger`.
+pub(crate) fn run(entries: Vec<Entry>, ledger: Option<&Ledger>, watch: &Watch) -> Result<()> {
+    let all_joined = entries.iter().map(|entry| entry.joins).fold(SOLO_WORK, Work::max);
+    let end = if watch.threads > 1 { all_joined } else { Work::ENDLESS };
+    let queue = Mutex::new(Queue { entries, end, ..Queue::default() });
+    let schedule = Schedule { queue, ledger, watch };
+    schedule.serve(f64::INFINITY);
+    if end < Work::ENDLESS && !watch.stopped() {
+        schedule.queue().end = Work::ENDLESS;
+        parallel::on_threads(watch.threads, |_| {
+            schedule.serve(f64::INFINITY);
+            schedule.queue().spare_threads += 1;
+        });
+    }
+    let failure = schedule.queue().failure.take();
+    failure.map_or_else(|| watch.check(), Err)
+}
+
+impl<'a> Queue<'a> {
+    fn is_over(&self) -> bool {
+        self.failure.is_some() || self.clock >= self.end
+    }
+
+    /// The job that is furthest behind, if it has less progress than `rival`.
+    fn take(&mut self, rival: f64) -> Option<Entry<'a>> {
+        let is_ready = |it: &Entry| !(it.is_waiting || self.is_wide_running && it.is_wide());
+        if rival.is_infinite() {
+            let joins = self.entries.iter().filter(|it| is_ready(it)).map(|it| it.joins);
+            self.clock = self.clock.max(joins.min()?);
+        }
+        let ready = self.entries.iter().enumerate();
+        let ready = ready.filter(|(_, entry)| is_ready(entry) && entry.joins <= self.clock);
+        let progress = |it: &Entry| if it.job.is_some() { it.progress } else { self.now };
+        let (index, least) =
+            ready.map(|(at, it)| (at, progress(it))).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        if least >= rival || self.is_over() {
+            return None;
+        }
+        let entry = Entry { progress: least, ..self.entries.remove(index) };
+        self.now = least;
+        self.is_wide_running |= entry.is_wide();
+        Some(entry)
+    }
+
+    fn turn(&self) -> Work {
+        SHORTEST_TURN.max(Work(self.clock.0 / TURNS_PER_RUN))
+    }
+}
+
+impl<'a> Schedule<'a, '_> {
+    fn queue(&self) -> MutexGuard<'_, Queue<'a>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Gives turns to whichever jobs have less progress than `rival`.
+    fn serve(&self, rival: f64) {
+        while !self.watch.stopped() {
+            let Some(mut entry) = self.queue().take(rival) else { return };
+            if let Some(start) = entry.start.take() {
+                entry.job = start();
+                self.queue().entries.splice(..0, entry.job.is_some().then_some(entry));
+                continue;
+            }
+            let (is_wide, goes_on) = (entry.is_wide(), self.give_turn(&mut entry));
+            let mut queue = self.queue();
+            queue.is_wide_running &= !is_wide;
+            match goes_on {
+                Ok(true) | Err(Error::Stopped) => queue.entries.push(entry),
+                Ok(false) | Err(Error::TooLarge(_)) => {}
+                Err(error) => queue.failure = Some(error),
             }
         }
-        Ok(())
-    };
-    if most < Work::ENDLESS {
-        return work_until(most);
     }
-    work_until(SOLO_WORK)?;
-    let ends = parallel::on_threads(watch.threads, |_| {
-        let ended = work_until(Work::ENDLESS);
-        spare_threads.fetch_add(1, Ordering::Relaxed);
-        ended
-    });
-    ends.into_iter().collect()
+
+    /// Whether the job has more to do.
+    fn give_turn(&self, entry: &mut Entry) -> Result<bool> {
+        let Entry { method, share, job: Some(job), .. } = entry else { return Ok(false) };
+        let (size, progress) = (Cell::new(self.queue().turn()), Cell::new(entry.progress));
+        let (account, promise) = (Cell::new(self.open_account()), Cell::new(job.promise()));
+        let add = |work: Work| {
+            account.set(Account { work: account.get().work + work, ..account.get() });
+            account.get().work >= size.get()
+        };
+        let settle = |is_last: bool| {
+            let Account { work, .. } = account.get();
+            self.report(*method, account.get(), is_last);
+            self.watch.spend(work);
+            let mut queue = self.queue();
+            queue.clock += work;
+            size.set(queue.turn());
+            if promise.get() > 0.0 {
+                for other in queue.entries.iter_mut().filter(|other| other.is_waiting) {
+                    (other.is_waiting, other.progress) =
+                        (false, other.progress.max(progress.get()));
+                }
+                progress.set(progress.get() + work.0 as f64 / (*share * promise.get()));
+            }
+        };
+        let host = |work: Work| {
+            if add(work) {
+                settle(false);
+                self.serve(progress.get());
+                account.set(self.open_account());
+            }
+            self.check()
+        };
+        let goes_on = loop {
+            let threads = 1 + self.queue().spare_threads;
+            let work = Work(size.get().0.saturating_sub(account.get().work.0));
+            let stepped = job.step(&Turn { work, threads, host: &host });
+            promise.set(job.promise());
+            match stepped {
+                Ok(Some(work)) if !add(work) && promise.get() > 0.0 && self.check().is_ok() => {}
+                other => break other.map(|work| work.is_some()),
+            }
+        };
+        settle(matches!(goes_on, Ok(false) | Err(Error::TooLarge(_))));
+        (entry.progress, entry.is_waiting) = (progress.get(), promise.get() == 0.0);
+        goes_on
+    }
+
+    fn check(&self) -> Result<()> {
+        if self.queue().is_over() { Err(Error::Stopped) } else { self.watch.check() }
+    }
+
+    fn open_account(&self) -> Account {
+        let standing = self.ledger.map(Ledger::range);
+        Account { work: Work(0), started: Instant::now(), standing }
+    }
+
+    fn report(&self, method: Method, account: Account, is_last: bool) {
+        let gains = self.ledger.zip(account.standing).map(|(it, before)| it.gains(method, before));
+        let (found, bounded) = gains.unwrap_or_default();
+        if account.work > Work(0) || found || bounded || is_last {
+            let (method, work, time) = (method.name(), account.work.0, account.started.elapsed());
+            self.watch.report(Progress::Turn { method, work, time, found, bounded, is_last });
+        }
+    }
 }

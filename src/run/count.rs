@@ -11,7 +11,7 @@ use super::query::Query;
 use super::recount::cross_check;
 use super::terms::{Counter, Terms};
 use super::{CrossCheck, Distinct, Selection, finished, list, symmetric};
-use crate::engine::{Counted, Engine, Method, Settings, Standing};
+use crate::engine::{Counted, Driver, Engine, Settings, Standing};
 use crate::puzzle::{Goal, Moves, Problem};
 use crate::reduce::Reduction;
 use crate::support::{Error, Limits, Result};
@@ -215,7 +215,7 @@ pub(super) fn symmetries(query: Query, whole: &Reduction) -> Result<Vec<Vec<u32>
 /// simple reason.
 pub(super) fn optima(
     query: Query,
-    method: &dyn Method,
+    method: &dyn Driver,
     purpose: Purpose,
 ) -> Result<Result<Box<Optima>, Option<String>>> {
     match prelude(query, method, purpose)? {

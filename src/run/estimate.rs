@@ -6,7 +6,7 @@ use super::Selection;
 use super::count::{Count, check_countable, conclude, has_one_value};
 use super::query::Query;
 use super::terms::Terms;
-use crate::engine::{Census, Mean, Method, Sampled, Settings, approximate, sample};
+use crate::engine::{Census, Driver, Mean, Sampled, Settings, approximate, sample};
 use crate::puzzle::Problem;
 use crate::support::{Error, Limits, Result};
 
@@ -108,7 +108,7 @@ pub fn estimate(
     }
     if sampled == 0 {
         let mut exact = exact.into_iter();
-        let replay = &mut |_: &dyn Method, _: Census| exact.next().ok_or(Error::Stopped);
+        let replay = &mut |_: &dyn Driver, _: Census| exact.next().ok_or(Error::Stopped);
         let mut count = Count::unknown(settings);
         let ended = terms.count_into(&mut count, replay);
         return conclude(query, count, ended, started).map(Estimate::Counted);

@@ -4,7 +4,7 @@ use super::prelude::{Prelude, Purpose, prelude};
 use super::query::Query;
 use super::{Distinct, Selection, list, solve, symmetric};
 use crate::checker::Verified;
-use crate::engine::Method;
+use crate::engine::Driver;
 use crate::puzzle::Status;
 use crate::support::{Error, Result};
 
@@ -49,7 +49,7 @@ fn best(query: Query) -> Result<Finding> {
     }
 }
 
-fn by_engines(query: Query, method: &dyn Method) -> Result<Finding> {
+fn by_engines(query: Query, method: &dyn Driver) -> Result<Finding> {
     let motions = match symmetric::motions(query)? {
         Ok(motions) => motions,
         Err(reason) => return Ok(Err(Some(reason))),

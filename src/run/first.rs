@@ -2,7 +2,7 @@
 //!
 //! It goes by work and on one thread, so it is the same on every run.
 
-use crate::engine::{self, Census, Engine, Method, Standing};
+use crate::engine::{self, Census, Driver, Engine, Standing};
 use crate::support::{Error, Result, Work};
 
 /// A list that starts within this much work keeps its order.
@@ -17,7 +17,7 @@ pub(super) enum First {
 
 /// `is_shown` tells which of the enumeration's solutions the list shows.
 pub(super) fn first(
-    method: &dyn Method,
+    method: &dyn Driver,
     census: Census,
     is_shown: impl Fn(&[u32]) -> bool,
 ) -> Result<First> {

@@ -8,7 +8,7 @@ use super::prelude::{Optima, Purpose};
 use super::query::Query;
 use super::{Distinct, Selection, finished, symmetric};
 use crate::checker::Verified;
-use crate::engine::{Census, Method, Settings, Standing};
+use crate::engine::{Census, Driver, Settings, Standing};
 use crate::puzzle::{Placement, Problem};
 use crate::reduce::{Motion, Reduction};
 use crate::reference::Next;
@@ -117,7 +117,7 @@ impl<'a> Leaders<'a> {
     }
 }
 
-fn each_by_engines(query: Query, method: &dyn Method, show: Show) -> Result<Option<String>> {
+fn each_by_engines(query: Query, method: &dyn Driver, show: Show) -> Result<Option<String>> {
     let Query { settings, watch, .. } = query;
     let motions = match symmetric::motions(query)? {
         Ok(motions) => motions,

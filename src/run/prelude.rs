@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::query::Query;
 use crate::cover::{Cover, Part};
-use crate::engine::{self, Engine, Found, Method, Proof, Settings, Standing};
+use crate::engine::{self, Driver, Engine, Found, Proof, Settings, Standing};
 use crate::puzzle::{Goal, Placement, Problem, Puzzle, Symmetry};
 use crate::reduce::{Folded, Parts, Reduction, Shortcut, Shortcuts, imperfection, obstruction};
 use crate::support::{Progress, Result, Watch, Work};
@@ -140,7 +140,7 @@ impl Purpose {
     }
 }
 
-pub(super) fn prelude(query: Query, method: &dyn Method, purpose: Purpose) -> Result<Prelude> {
+pub(super) fn prelude(query: Query, method: &dyn Driver, purpose: Purpose) -> Result<Prelude> {
     let Query { problem, added, .. } = query;
     let steps = purpose.shortcuts(query);
     let settings = &query.settings.clone().with(Shortcut::Symmetry, steps.uses(Shortcut::Symmetry));
@@ -251,7 +251,7 @@ fn answer_bytes(whole: &Reduction) -> usize {
 /// Each part gets time by its size, and what one leaves goes to the next. A second pass gives
 /// what the last leaves to those still open. `sure` is the value that lies outside all parts.
 fn solve_parts(
-    method: &dyn Method,
+    method: &dyn Driver,
     parts: &[Part],
     mut standings: Vec<Standing>,
     sure: u64,

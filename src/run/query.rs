@@ -2,7 +2,7 @@
 
 use super::Selection;
 use crate::checker::{Verified, Verifier};
-use crate::engine::{Engine, Method, Settings};
+use crate::engine::{Driver, Engine, Settings};
 use crate::puzzle::{Constraint, Goal, Placement, Problem, Spot};
 use crate::reduce::Motion;
 use crate::reference::symmetric::Maps;
@@ -89,7 +89,7 @@ impl<'a> Query<'a> {
     }
 
     /// `None` for the reference.
-    pub(super) fn method(self) -> Option<&'static dyn Method> {
+    pub(super) fn method(self) -> Option<&'static dyn Driver> {
         match self.selection.at_least {
             Some(_) => self.settings.reaching_method(),
             None => self.settings.method(),

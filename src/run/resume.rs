@@ -9,7 +9,7 @@ use super::query::Query;
 use super::state::{State, digest_of_numbers};
 use super::terms::Terms;
 use super::{CrossCheck, finished};
-use crate::engine::{Census, Counted, Engine, Fraction, Method, Plan, Recipe, Settings};
+use crate::engine::{Census, Counted, Driver, Engine, Fraction, Plan, Recipe, Settings};
 use crate::puzzle::Problem;
 use crate::support::{Error, Limits, Result, Work};
 
@@ -136,7 +136,7 @@ impl State {
 
     fn count_cover(
         &self,
-        method: &dyn Method,
+        method: &dyn Driver,
         census: Census,
         shard: Option<Shard>,
     ) -> Result<Counted> {

@@ -7,7 +7,7 @@ use super::query::Query;
 use super::{CrossCheck, Solution, symmetric};
 use crate::checker::Verified;
 
-use crate::engine::{Engine, Method, Proof, Settings, Stats};
+use crate::engine::{Driver, Engine, Proof, Settings, Stats};
 use crate::prover::{Weighed, confirm};
 use crate::puzzle::{Goal, Placement, Problem};
 use crate::reduce::{Shortcut, obstruction};
@@ -135,7 +135,7 @@ fn by_reference(query: Query) -> Result<Claim> {
 }
 
 /// The best of the solutions that each motion keeps, with the weakest of their bounds.
-fn by_each_motion(query: Query, method: &dyn Method) -> Result<Claim> {
+fn by_each_motion(query: Query, method: &dyn Driver) -> Result<Claim> {
     let none = Claim::none(query.settings.chosen_engine().name(), Proof::Reason);
     let motions = match symmetric::motions(query) {
         Ok(Ok(motions)) => motions,
@@ -166,7 +166,7 @@ fn by_each_motion(query: Query, method: &dyn Method) -> Result<Claim> {
     Ok(all.unwrap_or(none))
 }
 
-fn by_engines(query: Query, method: &dyn Method) -> Result<Claim> {
+fn by_engines(query: Query, method: &dyn Driver) -> Result<Claim> {
     let Query { problem, settings, watch, .. } = query;
     let engine = match settings.chosen_engine() {
         Engine::Auto => Engine::Sat.name(),

@@ -11,16 +11,16 @@ use super::prelude::{Optima, Purpose};
 use super::query::Query;
 use crate::bound::Weights;
 use crate::cover::{Cutter, Scan};
-use crate::engine::{Census, Counted, Method};
+use crate::engine::{Census, Counted, Driver};
 use crate::reduce::orbits;
 use crate::support::{Error, Result};
 
 /// Counts one cover, given the method that the settings name.
-pub(super) type Counter<'a> = &'a mut dyn FnMut(&dyn Method, Census) -> Result<Counted>;
+pub(super) type Counter<'a> = &'a mut dyn FnMut(&dyn Driver, Census) -> Result<Counted>;
 
 pub(super) struct Terms<'a> {
     query: Query<'a>,
-    pub(super) method: &'a dyn Method,
+    pub(super) method: &'a dyn Driver,
     optima: Box<Optima>,
     symmetries: Vec<Vec<u32>>,
 }

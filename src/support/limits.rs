@@ -49,6 +49,21 @@ pub enum Progress {
         /// All parts, or all of this shard.
         all: u64,
     },
+    /// A method has had a turn.
+    Turn {
+        /// Its [name](crate::Method).
+        method: &'static str,
+        /// In units of about 0.2 microseconds, which repeat from run to run.
+        work: u64,
+        /// By the clock.
+        time: Duration,
+        /// Whether it found a better solution.
+        found: bool,
+        /// Whether it proved a better bound.
+        bounded: bool,
+        /// Whether it has nothing more to do.
+        is_last: bool,
+    },
 }
 
 pub(super) type Listener = Arc<dyn Fn(Progress) + Send + Sync>;

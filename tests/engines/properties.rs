@@ -136,14 +136,14 @@ fn one_thread_repeats_exactly() {
 }
 
 #[test]
-fn small_boards_end_in_varisat_and_are_cross_checked() {
+fn small_boards_end_in_the_opening_and_are_cross_checked() {
     let mut recipe = Recipe::default();
     (recipe.rows, recipe.columns) = (6, 7);
     for problem in generate(&recipe, 11, 30).unwrap() {
         let (auto, sat) =
             (solve(&problem, &Settings::default()), solve(&problem, &engine(Engine::Sat)));
-        assert_eq!((auto.engine, auto.cross_check), ("sat", CrossCheck::Agreed));
-        assert_eq!(auto.packing, sat.packing);
+        assert!(["greedy", "relaxation", "sat"].contains(&auto.engine), "{}", auto.engine);
+        assert_eq!((auto.value(), auto.cross_check), (sat.value(), CrossCheck::Agreed));
     }
 }
 

@@ -13,8 +13,8 @@ use crate::engine::census::{Census, Counted, Visit};
 use crate::engine::exact::sweep::{Outcome, Request, Sweep};
 use crate::engine::exact::windows::windows_ahead;
 use crate::engine::relax::Relaxer;
-use crate::engine::schedule::{self, Job};
-use crate::engine::{Engine, Evidence, Method, Task};
+use crate::engine::schedule::{Entry, Job, Turn};
+use crate::engine::{Driver, Engine, Evidence, Method, Task};
 use crate::support::{Error, Result, Work};
 
 const FIRST_WIDTH: usize = 64;
@@ -27,16 +27,14 @@ const AHEAD_NARROWER: usize = 16;
 
 pub(crate) struct Frontier;
 
-impl Method for Frontier {
+impl Driver for Frontier {
     fn admit(&self, cover: &Cover) -> Result<()> {
         Engine::Frontier.refuse_clauses(cover).and_then(|()| Sweep::supports(cover))
     }
 
     fn optimise(&self, task: Task) -> Result<()> {
-        schedule::run(
-            vec![(&mut Sweeper::new(task), 1.0), (&mut Relaxer::new(task), 1.0)],
-            task.watch,
-        )
+        let sweeper = Entry::new(Method::Frontier, 1.0, || Some(Sweeper::new(task)));
+        task.run(vec![sweeper, Entry::new(Method::Relaxation, 1.0, || Some(Relaxer::new(task)))])
     }
 
     fn count(&self, census: Census) -> Result<Counted> {
@@ -195,7 +193,7 @@ impl<'a> Sweeper<'a> {
 }
 
 impl Job for Sweeper<'_> {
-    fn step(&mut self, _: usize) -> Result<Option<Work>> {
+    fn step(&mut self, _: &Turn) -> Result<Option<Work>> {
         let Some((lowest, highest)) = self.task.ledger.open().filter(|_| !self.is_exhausted) else {
             return Ok(None);
         };

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::cover::Cover;
 use crate::engine::census::{Census, Counted, Visit};
 use crate::engine::heuristic::greedy::greedy;
-use crate::engine::{self, Method, Proof, Shortcut, Stats, Task, Via};
+use crate::engine::{self, Driver, Proof, Shortcut, Stats, Task, Via};
 use crate::sat::backend::{EffortReader, complete_model};
 use crate::sat::formats::linear::Linear;
 use crate::sat::formats::program::{self, Posed, Said};
@@ -24,7 +24,7 @@ const FINDER: &str = "solver";
 
 pub(crate) struct Optimiser;
 
-impl Method for Optimiser {
+impl Driver for Optimiser {
     fn admit(&self, _: &Cover) -> Result<()> {
         Ok(())
     }

@@ -2,6 +2,8 @@
 //!
 //! Every packing that it enters in the ledger is read from a model, or is marked as greedy.
 
+use std::cell::Cell;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::trivial;
@@ -9,41 +11,33 @@ use crate::bound::Weights;
 use crate::cover::Cover;
 use crate::engine::census::{Census, Counted, Visit};
 use crate::engine::classes::Classes;
-use crate::engine::heuristic::greedy::{self, greedy};
+use crate::engine::heuristic::greedy::greedy;
 use crate::engine::relax::Relaxer;
-use crate::engine::{Engine, Method, Proof, Search, Shortcut, Task};
+use crate::engine::schedule::{Job, Turn};
+use crate::engine::{Driver, Engine, Proof, Search, Shortcut, Task};
 use crate::sat::backend::Backend;
 use crate::sat::encode::Encoder;
 use crate::sat::{Lit, MAX_CLAUSES};
 use crate::support::{Error, Result, Work};
 
-/// The relaxation's work before the first formula: a few seconds on a large board.
-const LP_WORK: Work = Work::steps(2_000_000_000);
 /// Past this many open values the automatic search bisects.
 const NARROW_GAP: i64 = 3;
-
-/// How much a run may do before it gives way to other engines.
-#[derive(Clone, Copy)]
-pub(crate) struct Effort {
-    pub(crate) lp_work: Work,
-    pub(crate) clauses: u64,
-    pub(crate) solver_work: Work,
-}
-
-impl Effort {
-    pub(crate) const FULL: Self =
-        Self { lp_work: LP_WORK, clauses: MAX_CLAUSES, solver_work: Work::ENDLESS };
-}
+/// The clauses that a formula among other methods may have at first. Larger ones are paid for ahead.
+const FIRST_CLAUSES: u64 = 100_000;
 
 pub(crate) struct Sat;
 
-impl Method for Sat {
+impl Driver for Sat {
     fn admit(&self, _: &Cover) -> Result<()> {
         Ok(())
     }
 
     fn optimise(&self, task: Task) -> Result<()> {
-        optimise(task, Some(&mut Relaxer::new(task)), Effort::FULL)
+        let session = Session::new(task, None)?;
+        if task.settings.has_outside_solver() {
+            trivial::settle(task);
+        }
+        close_gap(session, prepare(task)?)
     }
 
     fn count(&self, census: Census) -> Result<Counted> {
@@ -116,14 +110,62 @@ fn differs_from(cover: &Cover, chosen: &[u32]) -> Vec<Lit> {
     chosen.iter().map(|&option| !Lit::positive(option)).chain(additions).collect()
 }
 
-/// Without `relaxer` it goes on from the ledger as it stands.
-pub(crate) fn optimise(task: Task, relaxer: Option<&mut Relaxer>, effort: Effort) -> Result<()> {
-    let Task { cover, settings, ledger, .. } = task;
-    let mut session = Session::new(task, effort)?;
-    if settings.has_outside_solver() {
-        trivial::settle(task);
+/// varisat as one method among others.
+pub(crate) struct Asker<'a> {
+    task: Task<'a>,
+    clauses: u64,
+    /// Of all formulas so far.
+    work: Work,
+}
+
+impl<'a> Asker<'a> {
+    pub(crate) fn new(task: Task<'a>) -> Self {
+        Self { task, clauses: FIRST_CLAUSES, work: Work(0) }
     }
-    let mut hint = relaxer.map(|relaxer| prepare(task, relaxer, effort)).transpose()?.flatten();
+}
+
+impl Job for Asker<'_> {
+    /// varisat cannot be paused, so the others take their turns from within it. It starts afresh when
+    /// they have settled its question, and for better weights whenever its work has doubled.
+    fn step(&mut self, turn: &Turn) -> Result<Option<Work>> {
+        let Task { ledger, watch, .. } = self.task;
+        let (weights, work, target) = (ledger.weights(), Cell::new(Work(0)), Cell::new(0));
+        let pay = |more: Work| {
+            work.set(work.get() + more);
+            turn.pay(more)?;
+            let is_open =
+                ledger.open().is_some_and(|(low, high)| (low..=high).contains(&target.get()));
+            let is_stale = work.get() > self.work && !Arc::ptr_eq(&weights, &ledger.weights());
+            if is_open && !is_stale { Ok(()) } else { Err(Error::Stopped) }
+        };
+        // The scheduler charges the budget for what is paid.
+        let task = Task { watch: &watch.with_budget(Work::ENDLESS), ..self.task };
+        let guest = Guest { clauses: self.clauses, target: &target, pay: &pay };
+        let ended = Session::new(task, Some(guest)).and_then(|session| close_gap(session, None));
+        self.work += work.get();
+        match ended {
+            Err(Error::Stopped) => Ok(Some(Work(0))),
+            Err(Error::TooLarge(_)) if self.clauses < MAX_CLAUSES && !watch.ran_short() => {
+                self.clauses = MAX_CLAUSES.min(2 * self.clauses);
+                Ok(Some(Work(self.clauses / 2)))
+            }
+            other => other.map(|()| None),
+        }
+    }
+}
+
+/// The terms of a session that shares its thread with other methods.
+#[derive(Clone, Copy)]
+struct Guest<'a> {
+    clauses: u64,
+    /// The value that is being asked for.
+    target: &'a Cell<i64>,
+    pay: &'a dyn Fn(Work) -> Result<()>,
+}
+
+/// Asks until the ledger closes. The solver is first made to confirm `hint`.
+fn close_gap(mut session: Session, mut hint: Option<Vec<u32>>) -> Result<()> {
+    let Session { task: task @ Task { cover, settings, ledger, .. }, guest, .. } = session;
     // The hint only serves a solver that remembers it for a later question.
     let is_idle = |chosen: &mut Vec<u32>| {
         let closes = ledger.open().is_some_and(|(_, highest)| cover.value_of(chosen) >= highest);
@@ -144,7 +186,7 @@ pub(crate) fn optimise(task: Task, relaxer: Option<&mut Relaxer>, effort: Effort
     let mut is_first = true;
     while let Some((lowest, highest)) = ledger.open() {
         if !is_first && !session.is_incremental() {
-            session = Session::new(task, effort)?;
+            session = Session::new(task, guest)?;
         }
         if is_first || !session.is_incremental() {
             session.encoder.break_symmetries();
@@ -170,17 +212,18 @@ pub(crate) fn optimise(task: Task, relaxer: Option<&mut Relaxer>, effort: Effort
 }
 
 /// Runs the relaxation, and returns the best greedy packing if it beats the ledger's.
-fn prepare(task: Task, relaxer: &mut Relaxer, effort: Effort) -> Result<Option<Vec<u32>>> {
+fn prepare(task: Task) -> Result<Option<Vec<u32>>> {
     let Task { cover, settings, ledger, .. } = task;
+    let mut relaxer = Relaxer::new(task);
     let is_greedy = settings.uses(Shortcut::Greedy);
     let value = |chosen: &Option<Vec<u32>>| chosen.as_ref().map_or(-1, |c| cover.value_of(c));
     let mut hint = is_greedy.then(|| greedy(cover, 0..cover.option_count() as u32)).flatten();
     while ledger.open().is_some_and(|(_, highest)| value(&hint) < highest)
-        && relaxer.can_go_on(effort.lp_work)
+        && relaxer.can_go_on(Relaxer::FULL_WORK)
     {
-        let shares = relaxer.round()?;
+        relaxer.round()?;
         if is_greedy {
-            hint = std::cmp::max_by_key(greedy::round(cover, shares), hint, value);
+            hint = std::cmp::max_by_key(relaxer.rounded(), hint, value);
         }
     }
     Ok(hint.filter(|chosen| ledger.open().is_some_and(|(low, _)| cover.value_of(chosen) >= low)))
@@ -190,17 +233,23 @@ fn prepare(task: Task, relaxer: &mut Relaxer, effort: Effort) -> Result<Option<V
 struct Session<'a> {
     task: Task<'a>,
     encoder: Encoder<'a>,
-    backend: Backend,
+    backend: Backend<'a>,
+    guest: Option<Guest<'a>>,
+    paid_clauses: usize,
 }
 
 impl<'a> Session<'a> {
-    fn new(task: Task<'a>, effort: Effort) -> Result<Self> {
+    fn new(task: Task<'a>, guest: Option<Guest<'a>>) -> Result<Self> {
         let started = Instant::now();
-        let encoder = Encoder::within(effort.clauses, task.cover, task.settings, task.watch);
+        let clauses = guest.map_or(MAX_CLAUSES, |guest| guest.clauses);
+        let encoder = Encoder::within(clauses, task.cover, task.settings, task.watch);
         task.ledger.record(|stats| stats.encode_time += started.elapsed());
         let encoder = encoder?;
-        let backend = task.settings.open_backend(&task.watch.with_budget(effort.solver_work))?;
-        Ok(Self { task, encoder, backend })
+        let backend = match guest {
+            Some(guest) => Backend::paying(guest.pay, task.watch).shuffled(task.settings.shuffle),
+            None => task.settings.open_backend(task.watch)?,
+        };
+        Ok(Self { task, encoder, backend, guest, paid_clauses: 0 })
     }
 
     fn is_incremental(&self) -> bool {
@@ -215,6 +264,13 @@ impl<'a> Session<'a> {
         let mut assumptions = assumptions?;
         if !self.is_incremental() {
             assumptions.drain(..).for_each(|unit| self.encoder.cnf.add([unit]));
+        }
+        if let Some(guest) = self.guest {
+            guest.target.set(target);
+            let clauses = self.encoder.cnf.clause_count();
+            (guest.pay)(Work(
+                (clauses - std::mem::replace(&mut self.paid_clauses, clauses)) as u64,
+            ))?;
         }
         let found = self.ask(&assumptions)?;
         // A plug-in's counter may be wrong, and the search would then ask the same for ever.

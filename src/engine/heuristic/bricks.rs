@@ -7,7 +7,7 @@ use crate::cover::Cutter;
 use crate::engine::Task;
 use crate::engine::exact::dlx;
 use crate::engine::heuristic::greedy::greedy;
-use crate::engine::schedule::Job;
+use crate::engine::schedule::{Job, Turn};
 use crate::support::{Error, Result, Work};
 
 const MAX_BRICK_CELLS: usize = 240;
@@ -103,7 +103,7 @@ impl<'a> Bricks<'a> {
 }
 
 impl Job for Bricks<'_> {
-    fn step(&mut self, _: usize) -> Result<Option<Work>> {
+    fn step(&mut self, _: &Turn) -> Result<Option<Work>> {
         let Task { cover, ledger, .. } = self.task;
         let Some(brick) = self.untried.pop() else { return Ok(None) };
         let (tiling, work) = self.tile(brick)?;

@@ -8,7 +8,7 @@ use crate::engine::Task;
 use crate::engine::heuristic::greedy::greedy;
 use crate::engine::heuristic::strips::Strips;
 use crate::engine::ledger::{Ledger, Standing};
-use crate::engine::schedule::Job;
+use crate::engine::schedule::{Job, Turn};
 use crate::support::{Result, Work};
 
 /// The same options without any minimum. Each is worth the required cells that it covers.
@@ -51,14 +51,14 @@ impl<'a> Filler<'a> {
 }
 
 impl Job for Filler<'_> {
-    fn step(&mut self, threads: usize) -> Result<Option<Work>> {
+    fn step(&mut self, turn: &Turn) -> Result<Option<Work>> {
         let Task { cover, ledger, .. } = self.task;
-        let work = self.strips.step(threads)?;
+        let work = self.strips.step(turn)?;
         // They all fit, so this only asks whether they meet the minimums.
         if let Some(best) = self.lenient.ledger.best()
             && let Some(solution) = greedy(cover, best.options)
         {
-            ledger.offer(cover, solution, best.finder);
+            ledger.offer(cover, solution, "filler");
         }
         Ok(work.filter(|_| ledger.best().is_none() && self.lenient.ledger.open().is_some()))
     }

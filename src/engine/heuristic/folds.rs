@@ -3,7 +3,7 @@
 use super::greedy::greedy;
 use crate::cover::Fold;
 use crate::engine::auto::Auto;
-use crate::engine::schedule::Job;
+use crate::engine::schedule::{Job, Turn};
 use crate::engine::{Standing, Task, optimise};
 use crate::support::{Result, Work};
 
@@ -25,7 +25,7 @@ impl<'a> Folds<'a> {
 }
 
 impl Job for Folds<'_> {
-    fn step(&mut self, _: usize) -> Result<Option<Work>> {
+    fn step(&mut self, _: &Turn) -> Result<Option<Work>> {
         let Task { cover, settings, ledger, watch } = self.task;
         let Some((lowest, _)) = ledger.open() else { return Ok(None) };
         self.open.retain(|(_, standing, _)| standing.bound >= lowest && !standing.is_closed());
@@ -40,7 +40,7 @@ impl Job for Folds<'_> {
             // Where presolve dropped an option, one that is as good fits in its place.
             let members = best.options.iter().flat_map(|&option| &fold.members[option]).copied();
             let packing = greedy(cover, members.chain(0..cover.option_count() as u32));
-            packing.into_iter().for_each(|packing| ledger.offer(cover, packing, "symmetric"));
+            packing.into_iter().for_each(|packing| ledger.offer(cover, packing, "folds"));
         }
         // A turn that ended early lacked memory, if it did not close the fold.
         if !watch.stopped() {

@@ -9,7 +9,7 @@ use crate::bound::{Relaxation, Weights};
 use crate::cover::{Cover, Cutter, Lists, Scan};
 use crate::engine::exact::sweep::{Request, Sweep};
 use crate::engine::heuristic::greedy::greedy;
-use crate::engine::schedule::Job;
+use crate::engine::schedule::{Job, Turn};
 use crate::engine::{Shortcut, Task};
 use crate::support::{Random, Result, Watch, Work, parallel};
 
@@ -22,6 +22,10 @@ const MAX_BEAM: f64 = 2000.0;
 const WIDTH_SPREAD: usize = 16;
 /// The board's weights mislead near a strip's ragged borders, so the relaxation adapts them.
 const LP_SWEEPS: usize = 20;
+/// While the packing still improves it gets most of the work, as users want that before a bound.
+const PROMISE_WHILE_GAINING: f64 = 6.0;
+/// Even on a board with much to gain, this many passes in a row often gain nothing.
+const PATIENCE: usize = 6;
 
 pub(crate) struct Strips<'a> {
     task: Task<'a>,
@@ -32,6 +36,8 @@ pub(crate) struct Strips<'a> {
     packing: Option<Vec<u32>>,
     random: Random,
     passes: usize,
+    /// The pass that last found a better packing.
+    last_gain: usize,
     beam: f64,
 }
 
@@ -72,7 +78,8 @@ impl<'a> Strips<'a> {
         let usual = *spans.get(spans.len() * 3 / 4)?;
         let span = spans.into_iter().take_while(|&span| span <= 2 * usual).last()? as usize;
         let (extent, random) = (cover.extent(), Random::new(1));
-        Some(Self { task, span, extent, packing: None, random, passes: 0, beam: FIRST_BEAM })
+        let (passes, last_gain, beam) = (0, 0, FIRST_BEAM);
+        Some(Self { task, span, extent, packing: None, random, passes, last_gain, beam })
     }
 
     /// Repacks the whole board once, and returns the work that it took.
@@ -84,7 +91,10 @@ impl<'a> Strips<'a> {
         let start = better
             .or(self.packing.take())
             .or_else(|| greedy(cover, 0..cover.option_count() as u32));
-        let Some(start) = start else { return Ok(Work(cover.option_count() as u64)) };
+        let Some(start) = start else {
+            self.passes += 1;
+            return Ok(Work(cover.option_count() as u64));
+        };
 
         let (scan, sides) = self.layout();
         let (mut packing, strips) = self.divide(&start, scan, sides);
@@ -130,6 +140,9 @@ impl<'a> Strips<'a> {
 
         self.passes += 1;
         self.beam = (self.beam * 1.02 + 3.0).min(MAX_BEAM);
+        if cover.value_of(&packing) > cover.value_of(&start) {
+            self.last_gain = self.passes;
+        }
         ledger.offer(cover, packing.clone(), "strips");
         self.packing = Some(packing);
         watch.check().map(|()| Work(work.into_inner() + 8 * cover.option_count() as u64))
@@ -191,8 +204,16 @@ impl<'a> Strips<'a> {
 }
 
 impl Job for Strips<'_> {
-    fn step(&mut self, threads: usize) -> Result<Option<Work>> {
-        self.pass(threads).map(Some)
+    fn step(&mut self, turn: &Turn) -> Result<Option<Work>> {
+        self.pass(turn.threads).map(Some)
+    }
+
+    fn promise(&self) -> f64 {
+        if self.passes - self.last_gain > PATIENCE { 1.0 } else { PROMISE_WHILE_GAINING }
+    }
+
+    fn is_wide(&self) -> bool {
+        true
     }
 }
 

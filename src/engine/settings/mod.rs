@@ -6,7 +6,7 @@ mod flags;
 mod plugins;
 
 use self::plugins::Plugins;
-use super::Engine;
+use super::{Engine, Method};
 use crate::reduce::{Shortcut, Shortcuts};
 use crate::sat::encode::Over;
 use crate::sat::{AtMostOne, Counter};
@@ -76,6 +76,8 @@ pub struct Settings {
     /// Whether the reference gets a small budget to confirm each optimum.
     pub cross_check: bool,
     shortcuts: Shortcuts,
+    /// A bit for each that is switched off.
+    idle_methods: u64,
     plugins: Plugins,
 }
 
@@ -93,6 +95,7 @@ impl Default for Settings {
             incremental: true,
             cross_check: true,
             shortcuts: Shortcuts::ALL.with(Shortcut::Symmetry, false),
+            idle_methods: 0,
             plugins: Plugins::default(),
         }
     }
@@ -126,6 +129,19 @@ impl Settings {
     /// Whether `shortcut` is on.
     pub fn uses(&self, shortcut: Shortcut) -> bool {
         self.shortcuts.uses(shortcut)
+    }
+
+    /// The same settings with one method on or off. All are on by default. Without any complete
+    /// method, a run ends with what the others know.
+    pub fn with_method(self, method: Method, on: bool) -> Self {
+        let bit = 1 << method as u32;
+        let idle_methods = if on { self.idle_methods & !bit } else { self.idle_methods | bit };
+        Self { idle_methods, ..self }
+    }
+
+    /// Whether `method` is on.
+    pub fn uses_method(&self, method: Method) -> bool {
+        self.idle_methods >> method as u32 & 1 == 0
     }
 
     pub(crate) fn unchecked(self) -> Self {

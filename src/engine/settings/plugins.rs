@@ -113,7 +113,7 @@ impl Settings {
     }
 
     /// A solver without clauses.
-    pub(crate) fn open_backend(&self, watch: &Watch) -> Result<Backend> {
+    pub(crate) fn open_backend(&self, watch: &Watch) -> Result<Backend<'static>> {
         let backend = match (&self.plugins.solver, &self.solver) {
             (Some(own), _) => Backend::stranger(&own.name, (own.code.0)(watch)?, watch),
             (None, Some(command)) => {

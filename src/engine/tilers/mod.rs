@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::exact::learner::{Learner, Outcome};
 use super::heuristic::front::Front;
 use super::heuristic::greedy::greedy;
-use super::schedule::Job;
+use super::schedule::{Job, Turn};
 use super::{Proof, Task};
 use crate::cover::Cover;
 use crate::reduce::{Gapped, cycles, orbits};
@@ -17,6 +17,7 @@ use crate::support::{Result, Work};
 /// Each node costs time and memory by the number of items.
 const MAX_ITEMS: usize = 4096;
 const MAX_USES: usize = 20_000_000;
+/// What each symmetric search gets before the next.
 const TURN: Work = Work(10_000);
 /// A symmetric search that is not done by then may be lost under an early choice, and restarts.
 const FIRST_RESTART: Work = Work(500_000);
@@ -31,33 +32,12 @@ pub(super) fn suit(cover: &Cover) -> bool {
         && (!cover.sites.is_empty() || is_valueless(cover))
 }
 
-pub(super) fn is_valueless(cover: &Cover) -> bool {
+fn is_valueless(cover: &Cover) -> bool {
     cover.values.iter().all(|&value| value == 0)
 }
 
-/// Those of the jobs that apply to a cover.
-pub(super) struct Tilers<'a>(Vec<(Box<dyn Job + 'a>, f64)>);
-
-impl<'a> Tilers<'a> {
-    pub(super) fn new(task: Task<'a>) -> Self {
-        let mut jobs: Vec<(Box<dyn Job + 'a>, f64)> = Vec::new();
-        if suit(task.cover) {
-            jobs.extend(Symmetric::new(task).map(|job| (Box::new(job) as _, 8.0)));
-            for (aim, share) in [(Aim::Bound, 6.0), (Aim::Proof, 2.0), (Aim::Better, 1.0)] {
-                jobs.extend(Tiler::new(task, aim).map(|job| (Box::new(job) as _, share)));
-            }
-        }
-        Self(jobs)
-    }
-
-    /// Each with its share of the work.
-    pub(super) fn jobs(&mut self) -> Vec<(&mut dyn Job, f64)> {
-        self.0.iter_mut().map(|(job, share)| (&mut **job as &mut dyn Job, *share)).collect()
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Aim {
+pub(super) enum Aim {
     /// The learner, for the bound.
     Proof,
     /// The front, for the bound.
@@ -74,7 +54,7 @@ enum Search {
 }
 
 /// Asks for one value at a time, with the spare cells as an item.
-struct Tiler<'a> {
+pub(super) struct Tiler<'a> {
     task: Task<'a>,
     aim: Aim,
     target: Option<i64>,
@@ -83,7 +63,7 @@ struct Tiler<'a> {
 }
 
 impl<'a> Tiler<'a> {
-    fn new(task: Task<'a>, aim: Aim) -> Option<Self> {
+    pub(super) fn new(task: Task<'a>, aim: Aim) -> Option<Self> {
         let Task { cover, .. } = task;
         let has_front = !cover.sites.is_empty() && cover.cells < cover.items.len();
         let applies = match aim {
@@ -121,11 +101,11 @@ impl<'a> Tiler<'a> {
 }
 
 impl Job for Tiler<'_> {
-    fn is_idle(&self) -> bool {
-        matches!(self.search, Search::Idle) && self.target == self.wanted()
+    fn promise(&self) -> f64 {
+        f64::from(!matches!(self.search, Search::Idle) || self.target != self.wanted())
     }
 
-    fn step(&mut self, _: usize) -> Result<Option<Work>> {
+    fn step(&mut self, turn: &Turn) -> Result<Option<Work>> {
         let Task { cover, ledger, watch, .. } = self.task;
         let Some(target) = self.wanted() else { return Ok(None) };
         if self.target != Some(target) {
@@ -133,8 +113,8 @@ impl Job for Tiler<'_> {
         }
         let asked = self.gapped.as_ref().map_or(cover, |gapped| &gapped.cover);
         let ((outcome, work), finder) = match &mut self.search {
-            Search::Learner(learner) => (learner.run(TURN, watch)?, "learner"),
-            Search::Front(front) => (front.run(asked, TURN, watch)?, "front"),
+            Search::Learner(learner) => (learner.run(turn.work, watch)?, "learner"),
+            Search::Front(front) => (front.run(asked, turn.work, watch)?, "front"),
             Search::Idle => return Ok(Some(Work(0))),
         };
         match outcome {
@@ -158,7 +138,7 @@ impl Job for Tiler<'_> {
 }
 
 /// Looks for a tiling that a symmetry leaves in place, which is a far smaller problem.
-struct Symmetric<'a> {
+pub(super) struct Symmetric<'a> {
     task: Task<'a>,
     untried: &'a [Vec<u32>],
     /// The sizes of the covers so far. Symmetries that are alike give equal sizes.
@@ -171,7 +151,7 @@ struct Symmetric<'a> {
 }
 
 impl<'a> Symmetric<'a> {
-    fn new(task: Task<'a>) -> Option<Self> {
+    pub(super) fn new(task: Task<'a>) -> Option<Self> {
         let untried = &task.cover.symmetries[..];
         (!untried.is_empty() && is_valueless(task.cover)).then(|| Self {
             task,
@@ -185,7 +165,7 @@ impl<'a> Symmetric<'a> {
 }
 
 impl Job for Symmetric<'_> {
-    fn step(&mut self, _: usize) -> Result<Option<Work>> {
+    fn step(&mut self, _: &Turn) -> Result<Option<Work>> {
         let Task { cover, ledger, watch, .. } = self.task;
         if let Some(images) = self.untried.split_off_first() {
             let _claim = watch.claim(3 * cover.bytes(), "the symmetric tilings")?;

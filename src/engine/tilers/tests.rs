@@ -3,7 +3,8 @@
 
 use super::*;
 use crate::cover::{Item, Tint};
-use crate::engine::{Ledger, Settings, Standing, schedule};
+use crate::engine::{Ledger, Settings, Standing};
+use crate::engine::{Method, schedule::Entry};
 use crate::support::{Limits, Random};
 
 /// A row of cells with a few tallies. The options come in mirrored pairs.
@@ -80,14 +81,14 @@ fn each_job_alone_agrees_with_a_trial_of_every_set() {
         for aim in [Some(Aim::Proof), Some(Aim::Bound), Some(Aim::Better), None] {
             let ledger = Ledger::new(cover, Standing::new(cover), watch);
             let task = Task { cover, settings, ledger: &ledger, watch };
-            let alone = |job: &mut dyn Job| schedule::run(vec![(job, 1.0)], watch).unwrap();
-            let ran = match aim {
-                Some(aim) => Tiler::new(task, aim).map(|mut job| alone(&mut job)),
-                None => Symmetric::new(task).map(|mut job| alone(&mut job)),
-            };
-            if ran.is_none() {
-                continue;
-            }
+            let entry =
+                match aim {
+                    Some(aim) => Tiler::new(task, aim)
+                        .map(|job| Entry::new(Method::Front, 1.0, || Some(job))),
+                    None => Symmetric::new(task)
+                        .map(|job| Entry::new(Method::Symmetric, 1.0, || Some(job))),
+                };
+            let Some(()) = entry.map(|entry| task.run(vec![entry]).unwrap()) else { continue };
             let standing = ledger.into_standing();
             assert!(standing.bound >= optimum, "seed {seed}");
             if aim == Some(Aim::Proof) && is_valueless(cover) {

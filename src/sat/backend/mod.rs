@@ -79,8 +79,8 @@ where
 }
 
 /// A solver that keeps up with a growing formula.
-pub(crate) struct Backend {
-    solver: Box<dyn Solver>,
+pub(crate) struct Backend<'a> {
+    solver: Box<dyn Solver + 'a>,
     /// The name of any solver but varisat.
     stranger: Option<String>,
     watch: Watch,
@@ -90,12 +90,17 @@ pub(crate) struct Backend {
     last_call: Option<SolverStats>,
 }
 
-impl Backend {
+impl<'a> Backend<'a> {
     pub(crate) fn varisat(watch: &Watch) -> Self {
         Self { stranger: None, ..Self::stranger("", Box::new(Varisat::new(watch)), watch) }
     }
 
-    pub(crate) fn stranger(name: &str, solver: Box<dyn Solver>, watch: &Watch) -> Self {
+    /// varisat, which tells `pay` of its work as it goes, and stops when that fails.
+    pub(crate) fn paying(pay: &'a dyn Fn(Work) -> Result<()>, watch: &Watch) -> Self {
+        Self { stranger: None, ..Self::stranger("", Box::new(Varisat::paying(pay, watch)), watch) }
+    }
+
+    pub(crate) fn stranger(name: &str, solver: Box<dyn Solver + 'a>, watch: &Watch) -> Self {
         let (stranger, watch) = (Some(name.into()), watch.clone());
         Self { solver, stranger, watch, loaded: 0, shuffle: None, last_call: None }
     }

@@ -39,6 +39,10 @@ impl<'a> Varisat<'a> {
         Self::writing(io::sink(), ProofFormat::Varisat, watch)
     }
 
+    pub(super) fn paying(pay: &'a dyn Fn(Work) -> Result<()>, watch: &Watch) -> Self {
+        Self::writing(Meter(pay), ProofFormat::Varisat, watch)
+    }
+
     fn writing(out: impl Write + 'a, format: ProofFormat, watch: &Watch) -> Self {
         let mut solver = varisat::Solver::new();
         let conflicts = Rc::default();
@@ -102,6 +106,18 @@ impl Solver for Varisat<'_> {
     }
 }
 
+struct Meter<'a>(&'a dyn Fn(Work) -> Result<()>);
+
+impl Write for Meter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0(Work(bytes.len() as u64)).map(|()| bytes.len()).map_err(io::Error::other)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 struct Brake<W> {
     out: W,
     watch: Watch,
@@ -120,7 +136,7 @@ impl<W: Write> Write for Brake<W> {
             return Err(io::Error::other(stop));
         }
         self.watch.spend(Work(bytes.len() as u64));
-        self.out.write(bytes)
+        self.out.write(bytes).inspect_err(|_| self.counter = None)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -29,7 +29,7 @@ use crate::engine::census::{Census, Counted, Visit};
 use crate::engine::classes::Classes;
 use crate::engine::plan::{USUAL_PARTS, count_in_parts};
 use crate::engine::relax::Relaxer;
-use crate::engine::{Engine, Method, Proof, Shortcut, Task};
+use crate::engine::{Driver, Engine, Proof, Shortcut, Task};
 use crate::support::{Error, Result, Watch, Work};
 
 /// The relaxation's work before the search starts.
@@ -51,7 +51,7 @@ pub(crate) type Visitor<'a> = &'a mut dyn FnMut(&[u32]) -> Result<i64>;
 
 pub(crate) struct Dlx;
 
-impl Method for Dlx {
+impl Driver for Dlx {
     fn admit(&self, cover: &Cover) -> Result<()> {
         Engine::Dlx.refuse_clauses(cover)
     }

@@ -13,7 +13,7 @@ use self::cut::{Effort, Lines, Swept, clique_lines};
 use crate::bound::Weights;
 use crate::cover::{Cover, Scan};
 use crate::engine::evidence::Evidence;
-use crate::engine::schedule::Job;
+use crate::engine::schedule::{Job, Turn};
 use crate::engine::{Shortcut, Task};
 use crate::support::{Result, Work, parallel};
 
@@ -106,8 +106,12 @@ impl<'a> Windows<'a> {
 }
 
 impl Job for Windows<'_> {
-    fn step(&mut self, threads: usize) -> Result<Option<Work>> {
-        let Task { cover, ledger, watch, .. } = self.task;
+    fn is_wide(&self) -> bool {
+        true
+    }
+
+    fn step(&mut self, turn: &Turn) -> Result<Option<Work>> {
+        let (Task { cover, ledger, watch, .. }, threads) = (self.task, turn.threads);
         let Some((lowest, _)) = ledger.open() else { return Ok(None) };
         let latest = ledger.weights();
         let is_stale = |(own, _): &mut (Arc<Weights>, _)| !Arc::ptr_eq(own, &latest);

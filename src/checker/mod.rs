@@ -32,8 +32,8 @@ impl Verified {
         &self.placements
     }
 
-    /// Each placement with the name of its piece. Options and the pieces of a table are named
-    /// by their number, counted from 1.
+    /// Each placement with the name of its piece. Options without one, and the pieces of a table,
+    /// go by their number, counted from 1.
     pub fn named(&self) -> impl Iterator<Item = (&str, &Placement)> {
         self.placements.iter().map(|placement| {
             let at = self.name_ends.partition_point(|&(piece, _)| piece < placement.piece);
@@ -92,7 +92,8 @@ impl<'a> Verifier<'a> {
         for (piece, end) in &mut name_ends {
             match self {
                 Self::Board(rules) => names += &rules.puzzle.pieces()[*piece].name,
-                _ => names += &(*piece + 1).to_string(),
+                Self::Matrix(matrix) => names += &matrix.option_label(*piece),
+                Self::Holes(_) => names += &(*piece + 1).to_string(),
             }
             *end = names.len();
         }

@@ -95,6 +95,9 @@ struct Piece<'a> {
     /// An option of a matrix has these in place of cells.
     #[serde(skip_serializing_if = "Option::is_none")]
     items: Option<Vec<String>>,
+    /// An option's place in its file, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    number: Option<usize>,
     #[serde(flatten)]
     pose: Option<Pose>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -143,15 +146,14 @@ impl Serialize for Pieces<'_> {
             let cells = placement.cells.iter();
             let cells =
                 cells.filter_map(|&cell| Some(problem.board()?.coordinates(cell))).collect();
-            let items = match problem {
-                Problem::Matrix(matrix) => Some(matrix.option_words(placement.piece)),
-                _ => None,
-            };
+            let matrix = if let Problem::Matrix(matrix) = problem { Some(matrix) } else { None };
+            let items = matrix.map(|matrix| matrix.option_words(placement.piece));
+            let number = matrix.map(|matrix| matrix.option_number(placement.piece));
             let pose = puzzle.and_then(|it| Some(Pose::new(it.board(), it.pose(placement)?)));
             let placed = puzzle.is_some_and(|it| {
                 it.placed().binary_search_by(|own| own.cells.cmp(&placement.cells)).is_ok()
             });
-            Piece { name, cells, items, pose, placed }
+            Piece { name, cells, items, number, pose, placed }
         }))
     }
 }

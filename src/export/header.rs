@@ -74,7 +74,8 @@ impl Header {
     pub(super) fn describe(&self, placement: &Placement) -> (String, Vec<Vec<i32>>) {
         let name = match &self.problem {
             Problem::Board(puzzle) => puzzle.pieces()[placement.piece].name.clone(),
-            _ => (placement.piece + 1).to_string(),
+            Problem::Matrix(matrix) => matrix.option_label(placement.piece),
+            Problem::Holes(_) => (placement.piece + 1).to_string(),
         };
         let coordinates = |&cell| Some(self.problem.board()?.coordinates(cell));
         (name, placement.cells.iter().filter_map(coordinates).collect())

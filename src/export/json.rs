@@ -98,7 +98,7 @@ fn colour<'a>(problem: &'a Problem, option: usize, tint: &Tint) -> Option<(&'a s
     let Problem::Matrix(matrix) = problem else { return None };
     let colour = matrix.colours.get(tint.colour as usize).cloned();
     let item = &matrix.items[tint.palette as usize].name;
-    Some((item, colour.unwrap_or_else(|| names::of_option(option))))
+    Some((item, colour.unwrap_or_else(|| names::of_option(matrix, option))))
 }
 
 fn write_field(key: &str, value: impl Serialize, out: &mut dyn Write) -> io::Result<()> {

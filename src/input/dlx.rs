@@ -105,6 +105,7 @@ fn read(source: Source, guessed: bool, quota: &mut Quota) -> Result<Matrix> {
     let order = source.text.lines().nth(1).filter(|_| ours).and_then(|l| l.strip_prefix(ORDER));
     let mut matrix =
         declare(item_line, order).map_err(|error| source.place(item_line, explain(error)))?;
+    let mut number = 0;
     for line in lines {
         if is_remark(line) && matrix.item_index(first_word(line)).is_none() {
             continue;
@@ -121,6 +122,8 @@ fn read(source: Source, guessed: bool, quota: &mut Quota) -> Result<Matrix> {
         let (uses, value) = split_value(line);
         let value = value.map(|digits| parse_value(source, digits)).transpose()?;
         let added = add_option(&mut matrix, uses).map_err(|e| source.place(line, explain(e)))?;
+        number += 1;
+        added.inspect(|&option| matrix.labels.number_last(option, number));
         if let Some(value) = value {
             // Dropping it could lower the optimum.
             let cause = "an option with a value needs a primary item; `0:1|name` declares one \

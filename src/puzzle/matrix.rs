@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::Piece;
-use super::options::Options;
+use super::options::{Labels, Options};
 use crate::support::{Error, Result};
 
 /// Choose options so that each primary item is used within its range, and each secondary item
@@ -27,6 +27,7 @@ pub struct Matrix {
     pub(crate) colours: Vec<String>,
     /// One for each option, or none.
     values: Vec<u32>,
+    pub(crate) labels: Labels,
     item_by_name: HashMap<String, u32>,
     colour_by_name: HashMap<String, u32>,
 }
@@ -101,10 +102,49 @@ impl Matrix {
         if !items.iter().any(|&item| self.is_primary(item)) {
             return Err(Error::Invalid("an option needs a primary item".into()));
         }
-        entries.shrink_to_fit();
         self.options.push(&entries);
         self.values.extend(self.has_values().then_some(0));
         Ok(self.options.len() - 1)
+    }
+
+    /// [`Self::add_option`] for an option that answers call by `name`. Names may repeat, and an
+    /// empty one is none.
+    ///
+    /// ```
+    /// let mut matrix = polycover::Matrix::new();
+    /// matrix.add_primary("monday", 1..=1)?;
+    /// let option = matrix.add_named_option("Ada", [("monday", None)])?;
+    /// assert_eq!((matrix.option_name(option), matrix.option_number(option)), (Some("Ada"), 1));
+    /// # Ok::<(), polycover::Error>(())
+    /// ```
+    pub fn add_named_option<'a>(
+        &mut self,
+        name: &str,
+        uses: impl IntoIterator<Item = (&'a str, Option<&'a str>)>,
+    ) -> Result<usize> {
+        let option = self.add_option(uses)?;
+        self.labels.name_last(option, name);
+        Ok(option)
+    }
+
+    /// The name that an option was given, if any.
+    pub fn option_name(&self, option: usize) -> Option<&str> {
+        self.labels.name(option)
+    }
+
+    /// An option's place in its file, from 1. Rows and options that were dropped keep theirs.
+    pub fn option_number(&self, option: usize) -> usize {
+        self.labels.number(option)
+    }
+
+    /// What answers call an option: its name, or else its number.
+    pub(crate) fn option_label(&self, option: usize) -> String {
+        self.option_name(option).map_or_else(|| self.option_number(option).to_string(), Into::into)
+    }
+
+    /// The same question, with its options numbered in turn and without their names.
+    pub(crate) fn unlabelled(&self) -> Self {
+        Self { labels: Labels::default(), ..self.clone() }
     }
 
     /// Gives an option a value. The matrix then asks for the solution of greatest value, in which

@@ -49,13 +49,13 @@ fn of_matrix(matrix: &Matrix, whole: &Reduction) -> Vec<String> {
         if is_cell { &mut names } else { &mut tallies }.push(item.name.clone());
     }
     for cell in names.len()..whole.cover.cells {
-        names.push(of_option(whole.placement(whole.cover.users()[cell][0]).piece));
+        names.push(of_option(matrix, whole.placement(whole.cover.users()[cell][0]).piece));
     }
     names.extend(tallies);
     names
 }
 
 /// For what belongs to one option of a matrix. The space keeps it apart from the matrix's names.
-pub(crate) fn of_option(index: usize) -> String {
-    format!("option {}", index + 1)
+pub(crate) fn of_option(matrix: &Matrix, index: usize) -> String {
+    format!("option {}", matrix.option_number(index))
 }

@@ -28,6 +28,9 @@ use crate::checker::Verified;
 use crate::checker::geometry::groups;
 use crate::puzzle::{Board, Cell, HoleFilling, Matrix, Piece, Puzzle, Shape};
 
+/// One long name must not push all lines aside.
+const MAX_INDENT: usize = 24;
+
 /// The board of a hole filling with the pieces of its table, so that [`Puzzle::pose`] can say how
 /// each was turned. `None` if the table is empty.
 pub fn table_pieces(holes: &HoleFilling) -> Option<Puzzle> {
@@ -37,12 +40,12 @@ pub fn table_pieces(holes: &HoleFilling) -> Option<Puzzle> {
     Puzzle::new(holes.board().clone(), pieces.collect::<Option<_>>()?).ok()
 }
 
-/// A line for each chosen option: its number, counted from 1, and its words.
+/// A line for each chosen option: its name or number, and its words.
 fn option_lines(matrix: &Matrix, answer: &Verified) -> Vec<String> {
-    let digits = answer.named().map(|(number, _)| number.len()).max().unwrap_or(0);
-    let lines = answer.named().map(|(number, option)| {
-        let words = matrix.option_words(option.piece).join(" ");
-        format!("{number:>digits$}: {}", escape::visible(&words))
+    let widest = answer.named().map(|(name, _)| escape::width(name)).max().unwrap_or(0);
+    let lines = answer.named().map(|(name, option)| {
+        let indent = " ".repeat(widest.min(MAX_INDENT).saturating_sub(escape::width(name)));
+        visible(&format!("{indent}{name}: {}", matrix.option_words(option.piece).join(" ")))
     });
     lines.collect()
 }

@@ -236,7 +236,10 @@ fn new_file<'a>(prefix: &'a str, suffix: &'a str) -> tempfile::Builder<'a, 'a> {
 }
 
 fn identity(problem: &Problem) -> Result<String> {
-    let (_, text) = input::write(std::slice::from_ref(problem))?;
+    let (_, text) = match problem {
+        Problem::Matrix(matrix) => input::write(&[matrix.unlabelled().into()])?,
+        _ => input::write(std::slice::from_ref(problem))?,
+    };
     Ok(digest(&format!("{}\n{text}", problem.goal().name())))
 }
 

@@ -8,7 +8,7 @@ pub(crate) fn check(matrix: &Matrix, placements: &[Placement]) -> Result<u64, St
     let mut colours = vec![None; matrix.items.len()];
     let mut previous = None;
     for placement in placements {
-        let number = placement.piece.saturating_add(1);
+        let number = matrix.option_number(placement.piece);
         let option = matrix.options.get(placement.piece).filter(|_| placement.cells.is_empty());
         let option = option.ok_or_else(|| format!("there is no option {number}"))?;
         if previous.replace(number) == Some(number) {

@@ -22,7 +22,7 @@ impl Packing<'_> {
             Self::Claimed(placements, names) => (placements, names),
         };
         let packing = verify_answer(problem, placements)?;
-        match names.into_iter().find(|(piece, name)| *name != name_of(problem, *piece)) {
+        match names.into_iter().find(|(piece, name)| !is_called(problem, *piece, name)) {
             Some((piece, name)) => Err(Error::Rejected(format!(
                 "it calls piece {piece} {name:?}, but its name is {:?}",
                 name_of(problem, piece)
@@ -32,12 +32,19 @@ impl Packing<'_> {
     }
 }
 
-/// The name of a piece that the problem has. Options and a table's pieces go by their number.
-pub(super) fn name_of(problem: &Problem, piece: usize) -> String {
+/// The name of a piece that the problem has. A table's pieces go by their number.
+fn name_of(problem: &Problem, piece: usize) -> String {
     match problem {
         Problem::Board(puzzle) => puzzle.pieces()[piece].name.clone(),
-        _ => (piece + 1).to_string(),
+        Problem::Matrix(matrix) => matrix.option_label(piece),
+        Problem::Holes(_) => (piece + 1).to_string(),
     }
+}
+
+/// The names of options are no part of the statement, so an option may also go by its place there.
+pub(super) fn is_called(problem: &Problem, piece: usize, name: &str) -> bool {
+    name == name_of(problem, piece)
+        || matches!(problem, Problem::Matrix(_)) && name == (piece + 1).to_string()
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! The model's comments: the problem, the question, the counts, and the placement of each variable.
 
-use crate::checker::certificates::packing::name_of;
+use crate::checker::certificates::packing::is_called;
 use crate::checker::geometry::groups;
 use crate::checker::regions::atlas::Atlas;
 use crate::checker::regions::listing::Subject;
@@ -87,7 +87,7 @@ impl<'a> Comments<'a> {
             && listed.piece as usize == piece
             && (own == placement.cells && self.holes.is_empty()
                 || self.holes.binary_search(&placement.cells).is_ok())
-            && name == name_of(self.problem, piece);
+            && is_called(self.problem, piece, &name);
         let was_named = self.variables[number][index as usize].replace(self.named).is_some();
         self.named += 1;
         (is_true && !was_named).then_some(())

@@ -15,6 +15,12 @@ fn read(text: &str) -> Problem {
     input::read(text.as_bytes(), None).expect(text).cases.remove(0)
 }
 
+/// A stored line as it is written today: a puzzle has the current version.
+fn renewed(line: &str) -> String {
+    let rest = line.split_once(',').filter(|_| line.contains("pieces"));
+    rest.map_or(line.into(), |(_, rest)| format!(r#"{{"version":3,{rest}"#))
+}
+
 #[test]
 fn stored_problems_open_and_are_written_as_they_were() {
     let twins = [
@@ -27,19 +33,19 @@ fn stored_problems_open_and_are_written_as_they_were() {
     assert_eq!(STORED.lines().count(), twins.len());
     for (line, twin) in STORED.lines().zip(twins.map(read)) {
         assert_eq!(from_str::<Problem>(line).unwrap(), twin);
-        assert_eq!(to_string(&twin).unwrap(), line);
+        assert_eq!(to_string(&twin).unwrap(), renewed(line));
     }
 }
 
 /// In the band, two lozenges and a triangle fill what the placed lozenge leaves. Four hexagons fit
 /// the corners of the parallelogram.
 #[test]
-fn stored_puzzles_of_version_2_keep_their_meaning() {
+fn stored_puzzles_of_later_versions_keep_their_meaning() {
     let lines = Vec::from_iter(include_str!("stored/serde-2/problems.jsonl").lines());
     assert_eq!(lines.len(), 2);
-    for line in lines {
+    for line in lines.into_iter().chain(include_str!("stored/serde-3/puzzles.jsonl").lines()) {
         let problem = from_str::<Problem>(line).unwrap();
-        assert_eq!((to_string(&problem).unwrap(), &read(line)), (line.into(), &problem));
+        assert_eq!((to_string(&problem).unwrap(), &read(line)), (renewed(line), &problem));
         let solved = polycover::solve(&problem, &Settings::default(), &Limits::default());
         assert_eq!(solved.unwrap().value(), Some(4));
     }
@@ -67,7 +73,7 @@ fn problems_come_back_equal_and_puzzles_are_input_files() {
 #[test]
 fn no_invalid_value_can_be_read() {
     for (from, to, cause) in [
-        (r#""version":1"#, r#""version":3,"new":0"#, "this is version 3"),
+        (r#""version":1"#, r#""version":4,"new":0"#, "this is version 4"),
         (r#""version":1,"#, "", "missing field `version`"),
         (r#""goal":"value","#, "", "`goal` is missing"),
         ("!..", "!.", "differ in width"),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::puzzle::{Apart, Board, Cell, Grid, Lattice, Moves, Pair, Piece, Puzzle};
+use crate::puzzle::{Apart, Board, Cell, Grid, Lattice, Moves, Pair, Piece, Puzzle, Wrap};
 
 /// `cells` in reading order, moved so that the first lies in the unit at the origin.
 ///
@@ -28,7 +28,17 @@ pub(crate) fn forms_of(puzzle: &Puzzle, piece: &Piece) -> BTreeSet<Vec<Cell>> {
     forms_on(puzzle.grid(), piece.shape.cells(), puzzle.moves_of(piece), puzzle.board().is_solid())
 }
 
-fn forms_on(grid: Grid, cells: &[Cell], moves: Moves, solid: bool) -> BTreeSet<Vec<Cell>> {
+/// Whether a flat piece differs from its mirror image.
+pub(crate) fn is_one_sided(grid: Grid, cells: &[Cell]) -> bool {
+    forms_on(grid, cells, Moves::Rotate, false) != forms_on(grid, cells, Moves::Flip, false)
+}
+
+pub(crate) fn forms_on(
+    grid: Grid,
+    cells: &[Cell],
+    moves: Moves,
+    solid: bool,
+) -> BTreeSet<Vec<Cell>> {
     let lattice = grid.lattice();
     let spin = |&c: &Cell| mapped(lattice, lattice.spin, c);
     let mirror = |&c: &Cell| mapped(lattice, lattice.mirror, c);
@@ -76,6 +86,12 @@ fn mapped(lattice: &Lattice, [first, second]: [Pair; 2], cell: Cell) -> Cell {
     Cell::new(cell.layer, row, lattice.kinds() * unit + kind as i32)
 }
 
+/// Whether the board's last layer, row and column lie beside its first.
+pub(crate) fn joined(puzzle: &Puzzle) -> [bool; 3] {
+    let is = |wrap| puzzle.wrap() == Some(wrap) || puzzle.wrap() == Some(Wrap::Both);
+    [false, is(Wrap::Rows), is(Wrap::Columns)]
+}
+
 /// The cells of `form` round the wraps, with the first on `start`. `None` if that is of another kind.
 pub(crate) fn laid<'a>(
     puzzle: &'a Puzzle,
@@ -83,10 +99,14 @@ pub(crate) fn laid<'a>(
     start: Cell,
 ) -> Option<impl DoubleEndedIterator<Item = Cell> + 'a> {
     let unit = start.column - form[0].column;
-    let moved =
-        move |c: &Cell| Cell::new(start.layer + c.layer, start.row + c.row, unit + c.column);
-    (puzzle.grid().lattice().kind(start) as i32 == form[0].column)
-        .then(|| form.iter().map(move |cell| puzzle.wrapped(moved(cell))))
+    let (joined, sides) = (joined(puzzle), puzzle.board().extent());
+    let round = move |axis: usize, at: i32| {
+        if joined[axis] { at.rem_euclid(sides[axis] as i32) } else { at }
+    };
+    let moved = move |c: &Cell| {
+        Cell::new(start.layer + c.layer, round(1, start.row + c.row), round(2, unit + c.column))
+    };
+    (puzzle.grid().lattice().kind(start) as i32 == form[0].column).then(|| form.iter().map(moved))
 }
 
 /// The places on the rim of a cell of the board that no second piece may reach, at twice their
@@ -112,9 +132,10 @@ pub(crate) fn contacts(puzzle: &Puzzle, cell: Cell) -> Vec<[i32; 3]> {
                 .extend(beside.map(|it| point(lattice, it)).map(|[c, b, a]| [z + c, y + b, x + a]));
         }
     }
-    let [_, rows, columns] = puzzle.periods();
+    let ([_, rows, columns], joined) =
+        (puzzle.board().extent().map(|it| it as i32), joined(puzzle));
     for (axis, units) in
-        [(1, rows), (2, columns / lattice.kinds())].into_iter().filter(|it| it.1 > 0)
+        [(1, rows), (2, columns / lattice.kinds())].into_iter().filter(|it| joined[it.0])
     {
         places.iter_mut().for_each(|it| it[axis] = it[axis].rem_euclid(2 * lattice.scale * units));
     }

@@ -3,36 +3,55 @@
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
-/// The library writes a setting as `` `name = value` `` or `` `name` ``, by its field.
-const FLAGS: [(&str, &str); 16] = [
-    ("no symmetry and no `at_least", "no symmetry and no --at-most"),
-    ("`size = ...", "--for"),
-    ("`size = ", "--for "),
-    ("`engine = ", "--engine "),
-    ("`at_most_one = ", "--amo "),
-    ("`counter = ", "--counter "),
-    ("`over = ", "--over "),
-    ("`goal = ", "--goal "),
-    ("`with = ", "--with "),
-    ("`at_least = ", "--at-least "),
-    ("`at_least", "--at-least"),
-    ("`via = ", "--via "),
-    ("`shuffle = ", "--shuffle "),
-    ("`explain = true", "--explain"),
-    ("`ind = true", "--ind"),
-    ("`distinct = UpToSymmetry", "--unique"),
+/// Each setting that the library's messages name, and its flag.
+const SETTINGS: [(&str, &str); 19] = [
+    ("size", "for"),
+    ("engine", "engine"),
+    ("at_most_one", "amo"),
+    ("counter", "counter"),
+    ("over", "over"),
+    ("goal", "goal"),
+    ("with", "with"),
+    ("at_least", "at-least"),
+    ("at_most", "at-most"),
+    ("via", "via"),
+    ("shuffle", "shuffle"),
+    ("explain", "explain"),
+    ("ind", "ind"),
+    ("distinct", "unique"),
+    ("board", "board"),
+    ("pieces", "piece"),
+    ("set", "set"),
+    ("moves", "moves"),
+    ("copies", "copies"),
 ];
+/// The keys of a puzzle file that a flag of the same name replaces.
+const KEYS: [&str; 6] = ["goal", "moves", "copies", "grid", "wrap", "apart"];
 
+/// A setting stands in backticks as `name = value`, with `...` for any value, or as a `long_name`
+/// alone. It becomes its flag. One with its value in quotes is a line for a file, which stays.
 pub fn in_flags(message: &str) -> String {
-    let mut message = message.to_string();
-    for (setting, flag) in FLAGS {
-        while let Some((before, rest)) = message.split_once(setting)
-            && let Some((value, after)) = rest.split_once('`')
-        {
-            message = format!("{before}{flag}{value}{after}");
-        }
+    let (mut told, mut rest) = (String::new(), message);
+    while let Some((before, quoted)) = rest.split_once('`') {
+        let flag = quoted.split_once('`').and_then(|(it, after)| Some((in_flag(it)?, after)));
+        let (text, after) = flag.unwrap_or(("`".into(), quoted));
+        told.extend([before, &text]);
+        rest = after;
     }
-    message
+    told + rest
+}
+
+fn in_flag(setting: &str) -> Option<String> {
+    let (name, value) =
+        setting.split_once(" = ").or(setting.contains('_').then_some((setting, "...")))?;
+    if let Some(word) = value.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+        return KEYS.contains(&name).then(|| format!("`{setting}` (--{name} {word})"));
+    }
+    let flag = SETTINGS.iter().find(|entry| entry.0 == name)?.1;
+    Some(match value {
+        "..." | "true" | "UpToSymmetry" => format!("--{flag}"),
+        _ => format!("--{flag} {value}"),
+    })
 }
 
 /// A flag whose value is optional takes the file for its value, or leaves its value for a file.

@@ -1,17 +1,13 @@
 //! Where the problems come from: a file, standard input, or `--board` with pieces.
 
-mod family;
-mod sizes;
-
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use polycover::input::{self, Format, Overrides};
-use polycover::{Apart, Error, Goal, Grid, Moves, Problem, Puzzle, Result, Wrap};
+pub use polycover::input::Case;
+use polycover::input::{self, Format, Overrides, Sizes};
+use polycover::{Apart, Copies, Error, Goal, Grid, Moves, Result, Wrap};
 
-use self::family::Family;
-use self::sizes::Sizes;
 use super::claims::{Claim, shown};
 use super::{choice, memory, output, packed, paths, within};
 
@@ -49,6 +45,9 @@ pub struct Details {
     /// heptominoes, soma, tetracubes, pentacubes, tetrahexes, pentahexes, hexiamonds or heptiamonds
     #[arg(long, value_name = "NAME", requires = "board")]
     pub set: Option<String>,
+    /// How many of each piece: 3, a range such as 1..3 or ..2, or any
+    #[arg(long, value_name = "N")]
+    pub copies: Option<Copies>,
     /// Do without these pieces, as in X,I
     #[arg(long, value_name = "NAMES")]
     pub omit: Vec<String>,
@@ -65,52 +64,13 @@ pub struct Details {
     /// Pieces may not share edges, or not even corners
     #[arg(long, value_parser = choice!(Apart), ignore_case = true)]
     pub apart: Option<Apart>,
-    /// How pieces may be turned [default: rotate]
+    /// How pieces may be turned [default: rotate, but flip for a set of free shapes]
     #[arg(long, value_parser = choice!(Moves), ignore_case = true)]
     pub moves: Option<Moves>,
     /// The most pieces, a tiling, the most cells, the most value, or a tiling with the fewest
     /// pieces [default: pack, but tile for count, list and --set]
     #[arg(long, value_parser = choice!(Goal), ignore_case = true)]
     pub goal: Option<Goal>,
-}
-
-#[derive(Clone)]
-pub struct Case {
-    /// Counted from 1.
-    pub number: usize,
-    pub problem: Problem,
-    /// The N, the names left open, or the title.
-    pub label: Option<String>,
-    /// The N of a board such as `4xN`.
-    pub size: Option<u64>,
-    /// Whether it is a row of a family, which only its label tells from the others.
-    pub in_family: bool,
-}
-
-impl Case {
-    pub fn new(number: usize, problem: Problem) -> Self {
-        Self { number, problem, label: None, size: None, in_family: false }
-    }
-
-    /// `has_siblings` says that the input has other cases.
-    fn labelled(number: usize, problem: Problem, size: Option<u64>, has_siblings: bool) -> Self {
-        let Problem::Board(puzzle) = &problem else { return Self::new(number, problem) };
-        let open = puzzle.left_open().map(|(name, _)| name.to_string());
-        let words: Vec<String> = size.map(|n| n.to_string()).into_iter().chain(open).collect();
-        let in_family = size.is_some() || has_siblings && !words.is_empty();
-        // A row of a b-file begins with its N.
-        let title = puzzle.title().filter(|title| size.is_none() && !title.trim().is_empty());
-        let label = match (title, words.join(" ")) {
-            (title, words) if words.is_empty() => title.map(String::from),
-            (Some(title), words) => Some(format!("{title}: {words}")),
-            (None, words) => Some(words),
-        };
-        Self { number, problem, label, size, in_family }
-    }
-
-    pub fn blame(&self, error: Error) -> Error {
-        within(format_args!("case {}", self.number), error)
-    }
 }
 
 impl Source {
@@ -121,127 +81,58 @@ impl Source {
 
     /// The same, with the format of the file if there is one.
     pub fn read(&self, usual_goal: Goal) -> Result<(Option<Format>, Vec<Case>)> {
-        let details = &self.details;
-        let sizes = details.sizes.iter().flat_map(|all| all.values.iter().copied().map(Some));
-        let sizes: Vec<_> = sizes.chain(details.sizes.is_none().then_some(None)).collect();
-        let mut family = Family::new(details.case);
-        let format = match (&details.board, &self.file) {
-            (Some(_), Some(_)) => {
-                return Err(Error::Invalid("give a file or --board, not both".into()));
-            }
-            (Some(board), None) => {
-                for size in sizes {
-                    family.add(size, || Ok(details.puzzle(board, size, usual_goal)?.into()))?;
+        let mut keys = self.details.keys();
+        keys.usual_goal = Some(usual_goal);
+        let stated = match (&keys.board, &self.file) {
+            (Some(_), Some(_)) => Err(Error::Invalid("give a file or --board, not both".into())),
+            (Some(_), None) => keys.cases(None, &memory::for_reading()),
+            (None, file) => {
+                let (name, bytes) = read_bytes(file.as_deref(), input::MAX_BYTES)?;
+                let stated = keys.cases(Some(&bytes), &memory::for_reading());
+                for warning in stated.iter().flat_map(|stated| &stated.warnings) {
+                    output::note(format_args!("warning: {name}: {warning}"));
                 }
-                None
+                stated.map_err(|error| within(&name, error))
             }
-            (None, file) => details.read_file(file.as_deref(), &sizes, &mut family)?,
-        };
-        let goal = details.goal.or((format == Some(Format::Boardcover2)).then_some(usual_goal));
-        let adjusted =
-            |case: Case| Ok(Case { problem: details.adjusted(case.problem, goal)?, ..case });
-        let cases = family.cases()?.into_iter().map(adjusted).collect::<Result<Vec<_>>>()?;
-        paths::survey_certificates(&cases)?;
-        Ok((format, cases))
+        }?;
+        paths::survey_certificates(&stated.cases)?;
+        Ok((stated.format, stated.cases))
     }
 }
 
 impl Details {
     /// The flags that say the same again, without the case.
     pub fn words(&self) -> Vec<String> {
-        let named = [
-            ("format", self.format.map(Format::name)),
-            ("board", self.board.as_deref()),
-            ("for", self.sizes.as_ref().map(|sizes| &*sizes.text)),
-            ("set", self.set.as_deref()),
-            ("grid", self.grid.map(Grid::name)),
-            ("wrap", self.wrap.map(Wrap::name)),
-            ("apart", self.apart.map(Apart::name)),
-            ("moves", self.moves.map(Moves::name)),
-            ("goal", self.goal.map(Goal::name)),
-        ];
-        let given =
-            named.into_iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)));
-        let lists = [("piece", &self.piece), ("omit", &self.omit), ("leave", &self.leave)];
-        let listed = lists
-            .into_iter()
-            .flat_map(|(flag, all)| all.iter().map(move |value| format!("--{flag}={value}")));
-        given.chain(listed).collect()
-    }
-
-    fn overrides(&self, size: Option<u64>) -> Overrides {
-        let mut all = Overrides::default();
-        (all.grid, all.wrap, all.apart, all.moves) = (self.grid, self.wrap, self.apart, self.moves);
-        (all.size, all.omit, all.leave) = (size, self.omit.clone(), self.leave.clone());
-        all.problem = self.case;
-        all
-    }
-
-    /// Reads the file once for each N.
-    fn read_file(
-        &self,
-        file: Option<&Path>,
-        sizes: &[Option<u64>],
-        family: &mut Family,
-    ) -> Result<Option<Format>> {
-        let (name, bytes) = read_bytes(file, input::MAX_BYTES)?;
-        let mut format = None;
-        for &size in sizes {
-            let read = input::read_with(
-                &bytes,
-                self.format,
-                &self.overrides(size),
-                &memory::for_reading(),
-            )
-            .map_err(|error| within(&name, error))?;
-            if format.replace(read.format).is_none() {
-                read.warnings
-                    .iter()
-                    .for_each(|it| output::note(format_args!("warning: {name}: {it}")));
-            }
-            if read.format == Format::Burrtools {
-                family.skip_unwanted();
-            }
-            read.cases.into_iter().try_for_each(|problem| family.add(size, || Ok(problem)))?;
+        fn spelt<T: ToString>(flag: &str, values: impl IntoIterator<Item = T>) -> Vec<String> {
+            values.into_iter().map(|value| format!("--{flag}={}", value.to_string())).collect()
         }
-        Ok(format)
+        [
+            spelt("format", self.format),
+            spelt("board", &self.board),
+            spelt("for", &self.sizes),
+            spelt("set", &self.set),
+            spelt("grid", self.grid),
+            spelt("wrap", self.wrap),
+            spelt("apart", self.apart),
+            spelt("moves", self.moves),
+            spelt("goal", self.goal),
+            spelt("copies", self.copies),
+            spelt("piece", &self.piece),
+            spelt("omit", &self.omit),
+            spelt("leave", &self.leave),
+        ]
+        .concat()
     }
 
-    fn puzzle(&self, board: &str, size: Option<u64>, usual_goal: Goal) -> Result<Puzzle> {
-        let mut overrides = self.overrides(size);
-        // The set comes first, as it implies the grid.
-        let set = self.set.as_ref().map(|name| overrides.set(name)).transpose();
-        let board = overrides.board(board).map_err(|error| within("--board", error))?;
-        let mut pieces = match set.map_err(|error| within("--set", error))? {
-            Some(pieces) => pieces,
-            None if self.piece.is_empty() => {
-                return Err(Error::Invalid("--board needs --piece or --set".into()));
-            }
-            None => Vec::new(),
-        };
-        // Under any other goal the question is how many of the set fit.
-        if self.goal.is_some_and(|goal| goal != Goal::Tile) {
-            pieces.iter_mut().for_each(|piece| piece.copies.min = 0);
-        }
-        pieces.extend(overrides.pieces(&self.piece).map_err(|error| within("--piece", error))?);
-        let goal = if self.set.is_some() { Goal::Tile } else { usual_goal };
-        overrides.apply(Puzzle::new(board, pieces)?.with_goal(goal))
-    }
-
-    fn adjusted(&self, problem: Problem, goal: Option<Goal>) -> Result<Problem> {
-        match problem {
-            Problem::Board(puzzle) => {
-                let goal = goal.unwrap_or(puzzle.goal());
-                Ok(puzzle.with_goal(goal).into())
-            }
-            other if self.moves.is_none() && goal.is_none_or(|goal| goal == other.goal()) => {
-                Ok(other)
-            }
-            _ => Err(Error::Invalid(
-                "--moves and --goal are for boards; hole filling and DLX files fix their own"
-                    .into(),
-            )),
-        }
+    /// Each flag is the key of its name.
+    pub fn keys(&self) -> Overrides {
+        let (mut keys, all) = (Overrides::default(), self.clone());
+        (keys.format, keys.case, keys.board, keys.sizes) =
+            (all.format, all.case, all.board, all.sizes);
+        (keys.pieces, keys.set, keys.copies) = (all.piece, all.set, all.copies);
+        (keys.omit, keys.leave, keys.goal) = (all.omit, all.leave, all.goal);
+        (keys.grid, keys.wrap, keys.apart, keys.moves) = (all.grid, all.wrap, all.apart, all.moves);
+        keys
     }
 }
 

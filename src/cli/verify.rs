@@ -87,7 +87,8 @@ pub fn run(args: &Args) -> Result<Exit> {
                     let is_stopped = matches!(fault, Error::Stopped | Error::TooLarge(_));
                     exit = exit.max(if is_stopped { Exit::Stopped } else { Exit::Failed });
                     record.fault = Some(fault.to_string());
-                    format!("NOT VERIFIED: {}", polycover::render::visible(&fault.to_string()))
+                    let fault = super::advice::in_flags(&fault.to_string());
+                    format!("NOT VERIFIED: {}", polycover::render::visible(&fault))
                 }
             };
             output::print(&if args.json {

@@ -18,7 +18,7 @@ pub(super) const CODEC: Codec = Codec {
     signature: None,
     holds_many: true,
     memory: |length| 4 * length + (40 * length).min(300 << 20),
-    read: |source, asked, quota| read(source, asked.overrides.problem, quota),
+    read: |source, asked, quota| read(source, asked.overrides.case, quota),
     write_case: |_| Ok(None),
     head: |_| String::new(),
 };

@@ -11,6 +11,10 @@ pub(super) const BOARD: Legend = Spot::SYMBOLS;
 pub(super) const JUDGE_BOARD: Legend = BOARD.split_at(2).0;
 pub(super) const SHAPE: Legend = &[('#', Spot::Free), ('.', Spot::Blocked)];
 
+/// Either digit is usual for a free cell, so such a board is refused.
+pub(super) const DIGITS: &str = "this looks like a board of 0 and 1, where either could be the \
+                                 cells; draw `.` for a cell and `#` for a blocked one";
+
 /// How a printed answer shows a cell that was left open.
 pub(super) const LEFT_OPEN: char = '*';
 
@@ -56,9 +60,7 @@ pub(super) fn draw_board(board: &Board) -> Vec<Vec<String>> {
 /// The rows of each layer of a shape.
 pub(super) fn draw_shape(shape: &Shape) -> Vec<Vec<String>> {
     let cells = shape.cells();
-    let side = |axis: usize| cells.iter().map(|cell| cell.axes()[axis] as usize + 1).max();
-    let extent = [0, 1, 2].map(|axis| side(axis).unwrap_or(0));
-    draw(extent, |cell| if cells.binary_search(&cell).is_ok() { '#' } else { '.' })
+    draw(shape.extent(), |cell| if cells.binary_search(&cell).is_ok() { '#' } else { '.' })
 }
 
 fn draw(extent: [usize; 3], character: impl Fn(Cell) -> char) -> Vec<Vec<String>> {

@@ -2,19 +2,54 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::drawing::{DIGITS, fill_board};
 use super::quota::Quota;
-use super::sketch::{Flaw, Part, Sketch};
-use super::source::{Source, quote, trim};
+use super::sketch::{Flaw, Part, Reading, Sketch};
+use super::source::{Source, trim};
 use super::tree::{Node, Value};
-use crate::puzzle::{Board, Cell, Grid, Shape};
+use crate::puzzle::{Board, Cell, Shape, Spot};
 use crate::support::{Error, Result};
 
-const USE_CELLS: &str = "give coordinates under the key `cells`, in place of `shape`";
+/// What a list of lists of numbers stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Notation {
+    Cells,
+    /// Rows of 0 and 1.
+    Rows,
+    /// As cells, they would not begin at 0.
+    LikelyRows,
+    Either,
+}
+
+impl Notation {
+    /// `None` for any other value. `solid` says that cells may have three coordinates.
+    pub(super) fn of(node: &Node, solid: bool) -> Option<Self> {
+        let Value::List(rows) = &node.value else { return None };
+        let rows: Vec<Vec<i32>> = rows.iter().map(numbers).collect::<Option<_>>()?;
+        let (axes, has) = (rows.first()?.len(), |row: &[i32]| rows.iter().any(|own| own == row));
+        let are_points = matches!(axes, 2 | 3)
+            && rows.iter().all(|row| row.len() == axes)
+            && rows.iter().collect::<HashSet<_>>().len() == rows.len();
+        // Nobody pads a shape of two columns with a row of zeros, unless to make it square.
+        let has_origin = has(&[0, 0]) && !(rows.len() == 2 && has(&[1, 1]));
+        Some(if rows.iter().flatten().any(|number| !matches!(number, 0 | 1)) {
+            if matches!(axes, 2 | 3) { Self::Cells } else { Self::Rows }
+        } else if !are_points || axes == 3 && !solid {
+            Self::Rows
+        } else if has_origin || rows.len() == 8 {
+            Self::Cells
+        } else if (0..axes).all(|axis| rows.iter().any(|row| row[axis] == 0)) {
+            Self::Either
+        } else {
+            Self::LikelyRows
+        })
+    }
+}
 
 pub(super) struct Figures<'a, 'b> {
     pub(super) source: Source<'a>,
     pub(super) quota: &'b mut Quota,
-    pub(super) grid: Grid,
+    pub(super) reading: Reading,
 }
 
 impl Figures<'_, '_> {
@@ -29,7 +64,7 @@ impl Figures<'_, '_> {
             first(node).and_then(first).is_some() || (board.is_solid() && board.extent()[0] > 1);
         let layers = if layered { node.one_or_many() } else { std::slice::from_ref(node) };
         let parts = parts(self.source, layers)?;
-        let sketch = self.sketch(node, layers, &parts, true)?;
+        let sketch = self.sketch(layers, &parts)?;
         if sketch.extent != board.extent() {
             let cause = "draw a region as large as the board, with `#` on it and `.` elsewhere";
             return Err(self.source.line_fault(node.raw, cause));
@@ -39,21 +74,18 @@ impl Figures<'_, '_> {
     }
 
     /// A drawing is a text or a list of rows, which may be lists of cells. If it is `layered`,
-    /// `node` is a list of such. `solid` is about the board.
-    pub(super) fn shape(&mut self, node: &Node, layered: bool, solid: bool) -> Result<Shape> {
+    /// `node` is a list of such.
+    pub(super) fn shape(&self, node: &Node, layered: bool) -> Result<Shape> {
         let layered = layered || first(node).and_then(first).and_then(first).is_some();
         let layers = if layered { node.one_or_many() } else { std::slice::from_ref(node) };
         if layers.first().and_then(first).and_then(first).is_none() {
             let parts = parts(self.source, layers)?;
-            return self.sketch(node, layers, &parts, true)?.shape();
+            return self.sketch(layers, &parts)?.shape();
         }
         let spell = |layer: &Node| layer.one_or_many().iter().map(|row| self.spell(row)).collect();
         let spelt: Vec<Vec<String>> = layers.iter().map(spell).collect::<Result<_>>()?;
-        if !layered {
-            self.doubt_coordinates(node, &spelt[0], solid)?;
-        }
         let parts = spelt.iter().map(|rows| Part::Rows(rows.iter().map(String::as_str).collect()));
-        self.sketch(node, layers, &parts.collect::<Vec<_>>(), true)?.shape()
+        self.sketch(layers, &parts.collect::<Vec<_>>())?.shape()
     }
 
     /// A list of `[row, column]` or of `[layer, row, column]`.
@@ -62,7 +94,9 @@ impl Figures<'_, '_> {
         for entry in node.one_or_many() {
             let cell = cell(self.source, entry, &mut axes)?;
             if !cells.insert(cell) {
-                let cause = format!("cell {cell} is given twice; rows of 0 and 1 go under `shape`");
+                let cause = format!(
+                    "cell {cell} is given twice; a drawing in numbers has only 0 and 1, and goes under `shape`"
+                );
                 return Err(self.source.fault(entry.raw, cause));
             }
         }
@@ -80,60 +114,78 @@ impl Figures<'_, '_> {
             Value::Text(text) if text.chars().count() < 2 => {
                 Ok(trim(text).chars().next().unwrap_or('.'))
             }
-            _ => {
-                let cause = format!("expected 0 or 1, found {}; {USE_CELLS}", quote(cell.raw));
-                Err(self.source.fault(cell.raw, cause))
-            }
+            _ => Err(cell.expected(self.source, "0 or 1")),
         };
         cells.iter().map(character).collect()
     }
 
-    /// Distinct pairs or triples of 0 and 1 that touch every axis could be coordinates too.
-    fn doubt_coordinates(&mut self, node: &Node, rows: &[String], solid: bool) -> Result<()> {
-        let axes = rows[0].len();
-        let is_point = |row: &String| row.len() == axes && row.chars().all(|c| "01".contains(c));
-        let could_be = matches!(axes, 2 | 3)
-            && rows.iter().all(is_point)
-            && rows.iter().collect::<HashSet<_>>().len() == rows.len()
-            && (0..axes).all(|axis| rows.iter().any(|row| row.as_bytes()[axis] == b'0'));
-        let (source, fits_board) = (self.source, axes == 2 || solid);
-        let has_origin = rows.iter().any(|row| !row.contains('1'));
-        if could_be && fits_board && has_origin {
-            let cause = format!("{USE_CELLS}; if these are rows of 0 and 1, drop the row of zeros");
-            return Err(source.fault(node.raw, cause));
-        } else if could_be && (fits_board || has_origin) {
-            let line = || source.line(node.raw);
-            self.quota
-                .warn(|| format!("line {}: read a shape as rows of 0 and 1; {USE_CELLS}", line()));
+    /// Whether a shape is given by coordinates. `usual` is how the puzzle's other shapes are.
+    pub(super) fn lists_cells(
+        &self,
+        node: &Node,
+        solid: bool,
+        usual: Option<Notation>,
+    ) -> Result<bool> {
+        match (Notation::of(node, solid), usual) {
+            (Some(Notation::Either), None) => Err(self.source.fault(
+                node.raw,
+                "this shape could be cells or rows of 0 and 1; give cells under the key `cells`, \
+                 or rows as text such as \"01/11\"",
+            )),
+            (Some(Notation::Either | Notation::LikelyRows), _) => {
+                Ok(usual == Some(Notation::Cells))
+            }
+            (own, _) => Ok(own == Some(Notation::Cells)),
         }
-        Ok(())
     }
 
-    fn sketch<'p>(
-        &mut self,
-        node: &Node,
-        layers: &[Node],
-        parts: &'p [Part<'p>],
-        is_shape: bool,
-    ) -> Result<Sketch<'p>> {
-        let source = self.source;
-        let sketch =
-            Sketch::new(parts, is_shape, self.grid).map_err(|flaw| flawed(source, layers, flaw))?;
-        if let Some(remark) = sketch.remark {
-            self.quota.warn(|| format!("line {}: {remark}", source.line(node.raw)));
+    /// A board of just the listed cells. Unless it `is_sure` that they are cells, a list with only
+    /// 0 and 1 in it has to be a whole square or cube.
+    pub(super) fn board(&mut self, node: &Node, is_sure: bool) -> Result<Board> {
+        let entries = node.one_or_many();
+        let axes = entries.first().map_or(0, |entry| entry.one_or_many().len());
+        let is_bit = |node: &Node| matches!(node.value, Value::Integer(0 | 1));
+        let is_cells = Notation::of(node, true) == Some(Notation::Cells)
+            && (entries.len() == 1 << axes
+                || !entries.iter().flat_map(Node::one_or_many).all(is_bit));
+        if !is_sure && !is_cells {
+            let cause = format!("{DIGITS}, or give a list of cells under the key `cells`");
+            return Err(self.source.fault(node.raw, cause));
         }
-        Ok(sketch)
+        let cells = self.coordinates(node)?;
+        if let Some(cell) = cells.iter().find(|cell| cell.axes().iter().any(|&at| at < 0)) {
+            let cause = format!("cell {cell} is outside the board, whose cells count from 0");
+            return Err(self.source.line_fault(node.raw, cause));
+        }
+        let side = |axis: usize| cells.iter().map(|cell| cell.axes()[axis] as usize + 1).max();
+        let extent = [0, 1, 2].map(|axis| side(axis).unwrap_or(0));
+        self.quota.add_board(extent)?;
+        let mut board = fill_board(extent, axes == 3, std::iter::repeat(Spot::Blocked))?;
+        cells.into_iter().try_for_each(|cell| board.set(cell, Spot::Free))?;
+        Ok(board)
+    }
+
+    fn sketch<'p>(&self, layers: &[Node], parts: &'p [Part<'p>]) -> Result<Sketch<'p>> {
+        Sketch::new(parts, true, self.reading).map_err(|flaw| flawed(self.source, layers, flaw))
     }
 }
 
-/// One cell, with as many coordinates as any earlier one had.
-pub(super) fn cell(source: Source, node: &Node, axes: &mut Option<usize>) -> Result<Cell> {
+/// Whether a list, however deep, begins with a number.
+pub(super) fn is_numeric(node: &Node) -> bool {
+    first(node).is_some_and(|head| matches!(head.value, Value::Integer(_)) || is_numeric(head))
+}
+
+fn numbers(node: &Node) -> Option<Vec<i32>> {
     let number = |node: &Node| match node.value {
         Value::Integer(number) => i32::try_from(number).ok(),
         _ => None,
     };
-    let numbers: Option<Vec<i32>> = node.one_or_many().iter().map(number).collect();
-    let numbers = numbers.filter(|all| *axes.get_or_insert(all.len()) == all.len());
+    node.one_or_many().iter().map(number).collect()
+}
+
+/// One cell, with as many coordinates as any earlier one had.
+pub(super) fn cell(source: Source, node: &Node, axes: &mut Option<usize>) -> Result<Cell> {
+    let numbers = numbers(node).filter(|all| *axes.get_or_insert(all.len()) == all.len());
     numbers.and_then(|all| Cell::from_coordinates(&all)).ok_or_else(|| {
         node.expected(source, "cells that are all [row, column] or all [layer, row, column]")
     })

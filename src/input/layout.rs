@@ -49,11 +49,11 @@ pub(super) enum Layout {
     Slanted { origin: isize, slant: isize, pitch: isize },
 }
 
-const IGNORED: &str = "ignored the spaces in this drawing; draw any gap with a character";
-const KEPT: &str = "the spaces in this drawing keep their place, as gaps";
+const SPACES: &str = "the spaces in this drawing may or may not be gaps; remove them, and draw any \
+                      gap as `.` in a shape or `#` on a board";
 
 impl Layout {
-    /// The layout, with a remark if the other one would make sense too.
+    /// The layout, with a doubt if another one is as likely.
     ///
     /// `solid` says that the drawing is a shape in which no character stands for a gap.
     pub(super) fn of<'a>(
@@ -67,7 +67,7 @@ impl Layout {
         let even = !any(&|row| row.marks().count() != width);
         let shifted = any(&|row| row.indent().chars().ne(indent.chars()));
         let gapped = any(&Row::has_gap);
-        let ignored = |doubt: bool| (Self::Packed, doubt.then_some(IGNORED));
+        let ignored = |doubt: bool| (Self::Packed, doubt.then_some(SPACES));
         if any(&|row| !row.own_line) {
             return ignored(solid && (shifted || gapped));
         }
@@ -75,7 +75,7 @@ impl Layout {
         if even && !shifted {
             let aligned = !any(&|row| row.positions().ne(first.positions()));
             if aligned || !(holed || solid && any(&|row| trim(row.text).contains("  "))) {
-                return ignored(holed || (solid && gapped));
+                return ignored(holed || (solid && gapped && rows.clone().nth(1).is_none()));
             }
         }
         let mut below = rows.clone().skip(1).map(Row::indent);
@@ -88,18 +88,19 @@ impl Layout {
             shared.filter(|&(own, other)| (own == '\t') != (other == '\t')).count() > 0
                 || text.any(|c| c == '\t')
         });
-        if tabbed || (even && first.hangs && hanging) {
-            return ignored(true);
+        if even && first.hangs && hanging {
+            return ignored(holed);
+        } else if tabbed {
+            return ignored(solid || holed || !even);
         }
         let spaced = gapped && !any(&|row| row.positions().any(|at| (at - margin) % 2 == 1));
-        let remark = match spaced {
-            true => {
-                Some("read this drawing as having a space between cells, and wider gaps as gaps")
-            }
-            false => (even && (shifted || gapped)).then_some(KEPT),
-        };
+        // Rows of one width may be indented by a slip, unless they make a staircase.
+        let mut pairs = rows.clone().zip(rows.clone().skip(1));
+        let may_have_slipped = (even && shifted && !solid)
+            && (any(&|row| row.text.contains('#')) || pairs.any(|(a, b)| a.indent() == b.indent()));
+        let doubt = may_have_slipped.then_some(SPACES);
         match shifted || gapped {
-            true => (Self::Placed { margin, pitch: 1 + usize::from(spaced) }, remark),
+            true => (Self::Placed { margin, pitch: 1 + usize::from(spaced) }, doubt),
             false => (Self::Packed, None),
         }
     }

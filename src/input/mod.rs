@@ -4,7 +4,9 @@
 //! refuse the rest with its line. Time and memory grow in proportion to the text.
 
 mod burrtools;
+mod cases;
 mod codec;
+mod defaults;
 mod detect;
 mod dlx;
 mod dlx_head;
@@ -12,12 +14,14 @@ mod drawing;
 mod figures;
 mod fill;
 mod foreign;
+mod inverted;
 mod json;
 mod judge;
 mod layout;
 mod lookup;
 mod matrix;
 mod naming;
+mod notes;
 mod overrides;
 mod picture;
 mod pieces;
@@ -30,6 +34,7 @@ mod schema;
 mod sets;
 mod shapes;
 mod size;
+mod sizes;
 mod sketch;
 mod slant;
 mod source;
@@ -38,9 +43,12 @@ mod write;
 mod xml;
 
 pub use crate::support::text::decode_text;
+pub use cases::{Case, Stated};
+pub use notes::{Note, Notes, Outcome};
 pub use overrides::Overrides;
 pub use sets::set;
 pub use shapes::{board, pieces};
+pub use sizes::Sizes;
 pub use write::{write, write_as};
 
 pub(crate) use judge::boardcover_puzzle;
@@ -87,7 +95,8 @@ pub struct Input {
     pub warnings: Vec<String>,
 }
 
-/// Reads a file's bytes. Without a `format`, the content decides.
+/// Reads a file's bytes. Without a `format`, the content decides. [`Overrides::cases`] also takes
+/// other keys than the file's, and limits.
 ///
 /// The error is [`Error::Input`] or
 /// [`Error::TooLarge`].
@@ -100,26 +109,14 @@ pub struct Input {
 /// # Ok::<(), polycover::Error>(())
 /// ```
 pub fn read(bytes: &[u8], format: Option<Format>) -> Result<Input> {
-    read_within(bytes, format, &Limits::default())
+    let overrides = Overrides { format, ..Overrides::default() };
+    read_file(bytes, &overrides, Quota::new(Limits::default().start()))
 }
 
-/// [`read`] under a limit on memory or time. The error may also be
-/// [`Error::Stopped`].
-pub fn read_within(bytes: &[u8], format: Option<Format>, limits: &Limits) -> Result<Input> {
-    read_with(bytes, format, &Overrides::default(), limits)
-}
-
-/// [`read_within`] with settings in place of the file's own. Where they do not suit it, the error
-/// may also be [`Error::Invalid`].
-pub fn read_with(
-    bytes: &[u8],
-    format: Option<Format>,
-    overrides: &Overrides,
-    limits: &Limits,
-) -> Result<Input> {
+fn read_file(bytes: &[u8], overrides: &Overrides, mut quota: Quota) -> Result<Input> {
+    let format = overrides.format;
     quota::within("bytes in a file", bytes.len(), MAX_BYTES)?;
     foreign::refuse_binary(bytes)?;
-    let mut quota = Quota::new(limits.start());
     quota.check_memory(2 * bytes.len())?;
     let (text, guessed) = crate::support::text::decode(bytes)?;
     if guessed {

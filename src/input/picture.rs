@@ -2,7 +2,7 @@
 
 use super::drawing::{fill_board, spot};
 use super::quota::Quota;
-use super::sketch::{Flaw, Part, Sketch, is_letter};
+use super::sketch::{Flaw, Part, Reading, Sketch, is_letter};
 use super::source::{Source, offset_in};
 use super::tree::{Node, Value};
 use super::{figures, printed};
@@ -11,7 +11,7 @@ use crate::support::{Error, Result};
 
 pub(super) struct Picture<'n, 'a> {
     source: Source<'a>,
-    grid: Grid,
+    reading: Reading,
     pub(super) node: &'n Node<'a>,
     /// Whether `node` is a list of layers.
     layered: bool,
@@ -29,8 +29,13 @@ pub(super) struct Drawn {
 }
 
 impl<'n, 'a> Picture<'n, 'a> {
-    pub(super) fn new(source: Source<'a>, grid: Grid, node: &'n Node<'a>, layered: bool) -> Self {
-        let mut picture = Self { source, grid, node, layered, cleaned: None };
+    pub(super) fn new(
+        source: Source<'a>,
+        reading: Reading,
+        node: &'n Node<'a>,
+        layered: bool,
+    ) -> Self {
+        let mut picture = Self { source, reading, node, layered, cleaned: None };
         picture.cleaned = picture.text().and_then(printed::cleaned);
         picture
     }
@@ -57,10 +62,7 @@ impl<'n, 'a> Picture<'n, 'a> {
             return Ok(Drawn { board, labels, is_whole: true });
         }
         let (parts, is_solid) = self.parts()?;
-        let sketch = Sketch::new(&parts, false, self.grid).map_err(|flaw| self.flawed(flaw))?;
-        if let Some(remark) = sketch.remark {
-            quota.warn(|| format!("line {}: {remark}", self.source.line(self.node.raw)));
-        }
+        let sketch = Sketch::new(&parts, false, self.reading).map_err(|flaw| self.flawed(flaw))?;
         quota.add_board(sketch.extent)?;
         quota.add_cells(sketch.letters().count())?;
         let board = sketch.board(is_solid || sketch.extent[0] > 1)?;
@@ -73,7 +75,7 @@ impl<'n, 'a> Picture<'n, 'a> {
         let parts = self.parts().unwrap_or_default().0;
         let at = match self.wide_rows() {
             Some(rows) => Some(rows[cell.row as usize][cell.column as usize]),
-            None => Sketch::new(&parts, false, self.grid)
+            None => Sketch::new(&parts, false, self.reading)
                 .ok()
                 .and_then(|sketch| Some(sketch.cells().find(|mark| mark.0 == cell)?.2)),
         };
@@ -81,7 +83,8 @@ impl<'n, 'a> Picture<'n, 'a> {
     }
 
     fn wide_rows(&self) -> Option<Vec<Vec<&str>>> {
-        let text = self.cleaned.as_deref().or(self.text()).filter(|_| self.grid == Grid::Square);
+        let text =
+            self.cleaned.as_deref().or(self.text()).filter(|_| self.reading.grid == Grid::Square);
         text.and_then(printed::wide_rows)
     }
 

@@ -5,10 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::drawing::{BOARD, LEFT_OPEN, advice};
+use super::drawing::{BOARD, DIGITS, LEFT_OPEN, advice};
 use super::picture::Picture;
 use super::quota::Quota;
 use super::source::quote;
+use crate::checker::geometry::forms_on;
 use crate::puzzle::{Cell, Grid, Moves, Piece, Placement, Puzzle};
 use crate::support::Result;
 
@@ -16,9 +17,17 @@ pub(super) struct Matcher<'a> {
     pub(super) puzzle: &'a Puzzle,
     /// The piece that a letter has to be, where there is one.
     pub(super) bound: HashMap<String, usize>,
-    pub(super) quota: &'a mut Quota,
+    pub(super) quota: &'a Quota,
     pub(super) picture: &'a Picture<'a, 'a>,
+    /// Whether a letter that could be several pieces is the first of them.
+    pub(super) guesses: bool,
 }
+
+/// The pieces by [`Matcher::kind`].
+type Kinds = HashMap<(usize, Option<Vec<Cell>>), Vec<usize>>;
+
+/// Larger shapes are few, and are sorted by their size alone.
+const MAX_SORTED_CELLS: usize = 1000;
 
 /// Cells of one letter that are one piece.
 struct Group<'a> {
@@ -30,7 +39,7 @@ struct Group<'a> {
 }
 
 impl Matcher<'_> {
-    pub(super) fn placements(mut self, marks: &[(Cell, String)]) -> Result<Vec<Placement>> {
+    pub(super) fn placements(self, marks: &[(Cell, String)]) -> Result<Vec<Placement>> {
         let mut letters = BTreeMap::<&str, Vec<Cell>>::new();
         marks.iter().for_each(|(cell, letter)| letters.entry(letter).or_default().push(*cell));
         if let Some(cells) = letters.remove(&*LEFT_OPEN.to_string()).filter(|_| letters.is_empty())
@@ -44,12 +53,18 @@ impl Matcher<'_> {
                          for the triangle, or another letter for the piece";
             return Err(self.picture.fault(cells[0], cause.into()));
         }
-        let mut groups = Vec::new();
+        let (mut groups, mut kinds) = (Vec::new(), Kinds::new());
+        if letters.keys().any(|&letter| !self.bound.contains_key(letter)) {
+            for (index, piece) in self.puzzle.pieces().iter().enumerate() {
+                self.quota.check()?;
+                kinds.entry(self.kind(piece.shape.cells())).or_default().push(index);
+            }
+        }
         for (letter, cells) in letters {
-            groups.extend(self.groups(letter, cells)?);
+            groups.extend(self.groups(letter, cells, &kinds)?);
         }
         // A group with a choice must not take the copy that another one needs.
-        groups.sort_by_key(|it| (self.hinted(it).is_none(), it.fitting.len(), it.cells[0]));
+        groups.sort_by_cached_key(|it| (self.hinted(it).is_empty(), it.fitting.len(), it.cells[0]));
         let mut used = vec![0; self.puzzle.pieces().len()];
         groups.into_iter().map(|group| self.place(group, &mut used)).collect()
     }
@@ -63,10 +78,10 @@ impl Matcher<'_> {
     }
 
     /// The connected groups of a letter, or all its cells if only together they are a piece.
-    fn groups<'a>(&self, letter: &'a str, all: Vec<Cell>) -> Result<Vec<Group<'a>>> {
+    fn groups<'a>(&self, letter: &'a str, all: Vec<Cell>, kinds: &Kinds) -> Result<Vec<Group<'a>>> {
         let (mut left, mut groups) = (BTreeSet::from_iter(all.iter().copied()), Vec::new());
         while let Some(first) = left.pop_first() {
-            self.quota.check_at(64 * groups.len() + 63)?;
+            self.quota.check()?;
             let (mut cells, mut next) = (vec![first], 0);
             while let Some(&cell) = cells.get(next) {
                 let stacked = [-1, 1].map(|step| Cell { layer: cell.layer + step, ..cell });
@@ -75,9 +90,9 @@ impl Matcher<'_> {
                 next += 1;
             }
             cells.sort_unstable();
-            let group = self.group(letter, cells);
+            let group = self.group(letter, cells, kinds);
             if group.fitting.is_empty() {
-                let whole = self.group(letter, all);
+                let whole = self.group(letter, all, kinds);
                 return match whole.fitting.is_empty() {
                     true => Err(self.picture.fault(first, self.misfit(group))),
                     false => Ok(vec![whole]),
@@ -88,8 +103,20 @@ impl Matcher<'_> {
         Ok(groups)
     }
 
-    fn group<'a>(&self, letter: &'a str, cells: Vec<Cell>) -> Group<'a> {
-        let fitting = self.candidates(letter).filter(|&at| fits(self.puzzle, at, &cells)).collect();
+    /// What all placements of a shape have in common. A wrap may cut them apart.
+    fn kind(&self, cells: &[Cell]) -> (usize, Option<Vec<Cell>>) {
+        let (grid, is_solid) = (self.puzzle.grid(), self.puzzle.board().is_solid());
+        let is_sorted = self.puzzle.wrap().is_none() && cells.len() <= MAX_SORTED_CELLS;
+        let forms = is_sorted.then(|| forms_on(grid, cells, Moves::Flip, is_solid));
+        (cells.len(), forms.and_then(|mut forms| forms.pop_first()))
+    }
+
+    fn group<'a>(&self, letter: &'a str, cells: Vec<Cell>, kinds: &Kinds) -> Group<'a> {
+        let mut fitting = match self.candidates(letter) {
+            few if few.len() < 2 => few.collect(),
+            _ => kinds.get(&self.kind(&cells)).cloned().unwrap_or_default(),
+        };
+        fitting.retain(|&at| fits(self.puzzle, at, &cells));
         Group { letter, cells, fitting }
     }
 
@@ -102,25 +129,28 @@ impl Matcher<'_> {
         }
     }
 
-    /// The fitting piece that the letter points to: by its name, or else by its initial.
-    fn hinted(&self, Group { letter, fitting, .. }: &Group) -> Option<usize> {
+    /// The fitting pieces that the letter points to: by their name, or else by their initial.
+    fn hinted(&self, Group { letter, fitting, .. }: &Group) -> Vec<usize> {
         let name = |piece: usize| self.puzzle.pieces()[piece].name.as_str();
-        let named = fitting.iter().find(|&&piece| name(piece) == *letter);
         let initial = |c: char| c.to_lowercase().eq(letter.to_lowercase().chars());
-        named.or_else(|| fitting.iter().find(|&&piece| name(piece).starts_with(initial))).copied()
+        match fitting.iter().find(|&&piece| name(piece) == *letter) {
+            Some(&piece) => vec![piece],
+            None => fitting.iter().copied().filter(|&it| name(it).starts_with(initial)).collect(),
+        }
     }
 
-    fn place(&mut self, group: Group, used: &mut [u32]) -> Result<Placement> {
-        let (pieces, hinted) = (self.puzzle.pieces(), self.hinted(&group));
+    fn place(&self, group: Group, used: &mut [u32]) -> Result<Placement> {
+        let (pieces, mut hinted) = (self.puzzle.pieces(), self.hinted(&group));
+        hinted.truncate(if self.guesses { 1 } else { usize::MAX });
         let Group { letter, cells, fitting } = group;
         let strays = |piece: usize| cells.iter().copied().find(|&c| !pieces[piece].may_cover(c));
         let is_free = |&piece: &usize| {
             pieces[piece].copies.max.is_none_or(|max| used[piece] < max) && strays(piece).is_none()
         };
-        let mut free = fitting.iter().copied().filter(is_free);
-        let hint = hinted.filter(is_free);
-        let Some(piece) = hint.or_else(|| free.next()) else {
-            let piece = hinted.unwrap_or(fitting[0]);
+        let choice = if hinted.iter().any(is_free) { &hinted } else { &fitting };
+        let mut free = choice.iter().copied().filter(is_free);
+        let Some(piece) = free.next() else {
+            let piece = *hinted.first().unwrap_or(&fitting[0]);
             let is = format!("`{letter}` here is piece {}", quote(&pieces[piece].name));
             return Err(match (strays(piece), used[piece]) {
                 (Some(cell), _) => self.picture.fault(cell, format!("{is}, outside its region")),
@@ -135,10 +165,13 @@ impl Matcher<'_> {
                     .fault(cells[0], format!("{is}, whose {all} copies are already placed")),
             });
         };
-        if let Some(other) = free.next().filter(|_| hint.is_none()) {
-            let [taken, other] = [piece, other].map(|piece| quote(&pieces[piece].name));
-            let doubt = || format!("took `{letter}` for piece {taken}; {other} has that shape too");
-            self.quota.warn(|| self.picture.fault(cells[0], doubt()).to_string());
+        if let Some(other) = free.next().filter(|_| !self.guesses) {
+            let [one, other] = [piece, other].map(|piece| pieces[piece].name.escape_debug());
+            let cause = format!(
+                "`{letter}` here could be piece `{one}` or `{other}`; letter it by its name, or \
+                 add a line such as `{letter} = {one}` below the drawing"
+            );
+            return Err(self.picture.fault(cells[0], cause));
         }
         used[piece] += 1;
         Ok(Placement::new(piece, cells))
@@ -177,6 +210,7 @@ impl Matcher<'_> {
                 let hint = if cells.len() % size(own) == 0 { touching } else { "" };
                 format!("{group} is not piece {}, which has {} cells{hint}", name(own), size(own))
             }
+            (None, _) if matches!(letter, "0" | "1") => DIGITS.into(),
             (None, _) if letter.starts_with(char::is_numeric) => {
                 format!("stray '{letter}'; {}", advice(BOARD))
             }

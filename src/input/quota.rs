@@ -35,6 +35,10 @@ impl Quota {
         self.watch.claim(bytes, "reading it").map(drop)
     }
 
+    pub(super) fn check(&self) -> Result<()> {
+        self.watch.check()
+    }
+
     /// Looks at the limits now and then in a long file.
     pub(super) fn check_at(&self, line: usize) -> Result<()> {
         self.watch.check_at(line)

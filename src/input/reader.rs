@@ -1,9 +1,11 @@
 //! The plain values of a puzzle file: tables with known keys, words and numbers.
 
+use super::defaults::Origin;
 use super::figures::Figures;
 use super::overrides::Overrides;
 use super::quota::Quota;
 use super::schema::is_key;
+use super::sketch::Reading;
 use super::source::{Source, choose, quote, trim};
 use super::tree::{Node, Value};
 use crate::puzzle::Grid;
@@ -13,13 +15,22 @@ pub(super) struct Reader<'a, 'b> {
     pub(super) source: Source<'a>,
     pub(super) quota: &'b mut Quota,
     pub(super) overrides: &'b Overrides,
-    /// That of the puzzle in hand.
+    /// These three are of the puzzle in hand.
+    pub(super) origin: Origin,
     pub(super) grid: Grid,
+    pub(super) is_grid_stated: bool,
 }
 
 impl<'a, 'b> Reader<'a, 'b> {
     pub(super) fn new(source: Source<'a>, quota: &'b mut Quota, overrides: &'b Overrides) -> Self {
-        Self { source, quota, overrides, grid: Grid::Square }
+        Self {
+            source,
+            quota,
+            overrides,
+            origin: Origin::File,
+            grid: Grid::Square,
+            is_grid_stated: false,
+        }
     }
 
     pub(super) fn one_of<'n, 't>(
@@ -38,7 +49,13 @@ impl<'a, 'b> Reader<'a, 'b> {
     }
 
     pub(super) fn figures(&mut self) -> Figures<'a, '_> {
-        Figures { source: self.source, quota: self.quota, grid: self.grid }
+        let reading = self.reading();
+        Figures { source: self.source, quota: self.quota, reading }
+    }
+
+    pub(super) fn reading(&self) -> Reading {
+        let guesses = self.origin == Origin::OldFile;
+        Reading { grid: self.grid, is_grid_stated: self.is_grid_stated, guesses }
     }
 
     /// The value of each of `keys`. Any other key is an error.

@@ -1,25 +1,28 @@
 //! What the keys of a puzzle file mean. TOML and JSON share them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::drawing::fill_board;
+use super::defaults::{Origin, Said};
+use super::drawing::{DIGITS, fill_board};
 use super::json::Parser;
-use super::lookup::Lookup;
-use super::overrides::{self, Overrides};
+use super::overrides::Overrides;
 use super::picture::{Drawn, Picture};
+use super::pieces::Roster;
 use super::placed::Matcher;
 use super::quota::{self, MAX_NAMES, Quota};
 use super::reader::Reader;
 use super::sets::Set;
 use super::source::{Source, is_blank, trim};
 use super::tree::{self, Node, Value};
-use super::{printed, size};
-use crate::puzzle::{Apart, Copies, Goal, Grid, Moves, Placement, Problem, Puzzle, Wrap};
-use crate::support::Result;
+use super::{figures, inverted, printed, size};
+use crate::puzzle::{
+    Apart, FILE_VERSION, Goal, Grid, Moves, Placement, Problem, Puzzle, Spot, Wrap,
+};
+use crate::support::{Error, Result};
 
-const PUZZLE_KEYS: [&str; 18] = [
+const PUZZLE_KEYS: [&str; 19] = [
     "version", "title", "board", "layers", "set", "pieces", "copies", "moves", "goal", "grid",
-    "wrap", "apart", "omit", "placed", "names", "groups", "except", "leave",
+    "wrap", "apart", "omit", "placed", "names", "groups", "except", "leave", "cells",
 ];
 /// How many of them version 1 had.
 const FIRST_KEYS: usize = 9;
@@ -39,7 +42,9 @@ pub(super) fn read_toml(
         // Version 1 took a line such as `Grid puzzle` for a title.
         let is_old =
             |word: &str| PUZZLE_KEYS[..FIRST_KEYS].iter().any(|key| key.eq_ignore_ascii_case(word));
-        let opens_slip = |word| is_old(word) || (is_key(word) && line.contains(':'));
+        let opens_slip = |word| {
+            is_old(word) || PUZZLE_KEYS.contains(&word) || (is_key(word) && line.contains(':'))
+        };
         line.trim_start_matches('=').contains('=')
             || line.starts_with('[')
             || (words.next().is_some_and(opens_slip) && words.count() < 2)
@@ -69,6 +74,29 @@ pub(super) fn read_json(
     if cases.is_empty() { Err(source.cut_off("the first puzzle")) } else { Ok(cases) }
 }
 
+/// Reads a caller's board and pieces as the file that has them on a line each.
+pub(super) fn read_keys(keys: &Overrides, quota: &mut Quota) -> Result<Vec<Problem>> {
+    const LINES: [&str; 3] = ["board", "set", "pieces"];
+    let values = [
+        keys.board.as_ref().map(|board| serde_json::json!(board)),
+        keys.set.as_ref().map(|set| serde_json::json!(set)),
+        Some(serde_json::json!(keys.pieces)),
+    ];
+    let line =
+        |(key, value): (_, Option<_>)| value.map_or("\n".into(), |it| format!("\n{key}:{it},"));
+    let text = format!("{{{}}}", String::from_iter(LINES.into_iter().zip(values).map(line)));
+    let mut reader = Reader::new(Source::new(&text).unnumbered(), quota, keys);
+    reader.origin = Origin::Caller(keys.usual_goal.unwrap_or(Goal::Pack));
+    let puzzle = Parser::new(reader.source).next_document()?;
+    puzzle.map_or(Ok(Vec::new()), |puzzle| reader.cases(&puzzle)).map_err(|error| match error {
+        Error::Input(fault) => Error::Invalid(match fault.line.and_then(|it| it.checked_sub(1)) {
+            Some(line) => format!("`{} = ...`: {}", LINES[line], fault.cause),
+            None => fault.cause,
+        }),
+        other => other,
+    })
+}
+
 fn below_titles<'a>(
     source: Source<'a>,
     quota: &mut Quota,
@@ -83,53 +111,68 @@ fn below_titles<'a>(
 impl<'a> Reader<'a, '_> {
     /// A puzzle is one case, or one for each combination of cells that it leaves open.
     fn cases(&mut self, node: &Node<'a>) -> Result<Vec<Problem>> {
-        self.check_version(node)?;
+        let has_version = self.choose_version(node)?;
         let [_, title, board, layers, set, listed, copies, moves, goal, rest @ ..] =
             self.fields(node, "a puzzle", PUZZLE_KEYS)?;
-        let [grid, wrap, apart, omit, placed, names, groups, except, leave] = rest;
+        let [grid, wrap, apart, omit, placed, names, groups, except, leave, cells] = rest;
         let title = title.map(|title| title.text(self.source, "a title in quotes")).transpose()?;
         let counted = self.quota.add_case();
         self.at(node, counted)?;
         let given = self.overrides;
         let set = self.choose_grid(grid, set)?;
-        let drawing = self.one_of(node, "board", board, layers)?;
-        let picture = Picture::new(self.source, self.grid, drawing, layers.is_some());
-        let Drawn { board, labels, is_whole } = self.board(&picture)?;
-        let moves = given.moves.or(self.choice(moves, "moves", Moves::NAMES, Moves::ALL)?);
-        let goal = self.choice(goal, "goal", Goal::NAMES, Goal::ALL)?.unwrap_or(Goal::Tile);
+        if let (Some(cells), Some(_)) = (cells, board.or(layers)) {
+            let cause = "give the board's `cells` or a drawing, not both";
+            return Err(self.source.line_fault(cells.raw, cause));
+        }
+        let drawing = self.one_of(node, "board", board.or(cells), layers)?;
+        let picture = Picture::new(self.source, self.reading(), drawing, layers.is_some());
         let wrap = given.wrap.or(self.choice(wrap, "wrap", Wrap::NAMES, Wrap::ALL)?);
+        let Drawn { board, labels, is_whole } =
+            match cells.is_some() || figures::is_numeric(drawing) {
+                true => self.listed_board(drawing, cells.is_some(), wrap)?,
+                false => self.board(&picture)?,
+            };
         let apart = given.apart.or(self.choice(apart, "apart", Apart::NAMES, Apart::ALL)?);
         if wrap.is_some() && self.grid != Grid::Square && !is_whole {
             let cause = "a board that wraps is a whole parallelogram: draw each row half a \
                          cell further right than the last, with `#` for blocked cells";
             return Err(self.source.line_fault(drawing.raw, cause));
         }
-        let copies = match copies {
-            Some(copies) => self.copies(copies)?,
-            None if goal == Goal::Tile => Copies::exactly(1),
-            None => Copies::at_most(1),
-        };
-        let (mut pieces, made_up) = self.pieces(set, listed, copies, &board)?;
-        if pieces.is_empty() {
+        let listed = listed.map(Node::one_or_many).unwrap_or_default();
+        if listed.is_empty() && set.is_none() {
             return Err(self.source.line_fault(node.raw, "the puzzle needs `pieces` or a `set`"));
         }
-        if let Some(omit) = omit {
-            pieces = self.at(omit, overrides::less(pieces, &self.texts(omit)?))?;
+        let said = Said {
+            origin: self.origin,
+            goal: given.goal.or(self.choice(goal, "goal", Goal::NAMES, Goal::ALL)?),
+            moves: given.moves.or(self.choice(moves, "moves", Moves::NAMES, Moves::ALL)?),
+            copies: given.copies.or(copies.map(|node| self.copies(node)).transpose()?),
+            set: set.map(|(_, set)| set),
+            listed: listed.len(),
+            is_solid: board.is_solid(),
+        };
+        let settled = said.settle();
+        let (pieces, roster) = self.pieces(set, listed, omit, &settled, &board)?;
+        let puzzle =
+            Puzzle::new(board, pieces).and_then(|it| it.with_grid(self.grid)?.with_wrap(wrap));
+        let puzzle = self.at(node, puzzle)?.with_moves(settled.moves);
+        let mut puzzle = puzzle.with_goal(settled.goal).with_apart(apart);
+        // Whoever states a version, or letters or names cells, knows the marks.
+        let is_novice = !has_version && labels.is_empty() && placed.or(names).is_none();
+        if is_novice && drawing.raw.contains('#') && inverted::is_likely(&puzzle) {
+            return Err(self.source.line_fault(drawing.raw, inverted::ADVICE));
         }
-        let puzzle = Puzzle::new(board, overrides::less(pieces, &given.omit)?)
-            .and_then(|puzzle| puzzle.with_grid(self.grid)?.with_wrap(wrap));
-        let puzzle = self.at(node, puzzle)?.with_moves(moves.unwrap_or(Moves::Rotate));
-        let mut puzzle = puzzle.with_goal(goal).with_apart(apart);
         if let Some(title) = title {
             puzzle = puzzle.with_title(title);
         }
         if placed.is_some() || !labels.is_empty() {
-            let known = Lookup::new(puzzle.pieces().iter().map(|piece| &*piece.name));
-            let bound = bound_labels(&known, &made_up, &picture);
-            let matcher = Matcher { puzzle: &puzzle, bound, quota: self.quota, picture: &picture };
+            let (bound, guesses) =
+                (bound_labels(&roster, &picture), self.origin == Origin::OldFile);
+            let matcher =
+                Matcher { puzzle: &puzzle, bound, quota: self.quota, picture: &picture, guesses };
             let mut all = matcher.placements(&labels)?;
             for entry in placed.map(Node::one_or_many).unwrap_or_default() {
-                all.push(self.placement(entry, &known)?);
+                all.push(self.placement(entry, &roster)?);
             }
             puzzle = self.at(placed.unwrap_or(drawing), puzzle.with_placed(all))?;
             if let Some(cause) = puzzle.touching_fault() {
@@ -144,19 +187,28 @@ impl<'a> Reader<'a, '_> {
         self.leaving_open(puzzle, [groups, except, leave])
     }
 
-    /// Comes first, since a newer version explains any key that is unknown here.
-    fn check_version(&self, puzzle: &Node) -> Result<()> {
-        let Value::Table(entries) = &puzzle.value else { return Ok(()) };
-        for (key, value) in entries {
-            if matches!(&key.value, Value::Text(key) if trim(key).eq_ignore_ascii_case("version")) {
-                let version = self.number(value, "a version number")?;
-                if !matches!(version, 1 | 2) {
-                    let cause = format!("this is version {version}; polycover reads 1 and 2");
-                    return Err(self.source.fault(value.raw, cause));
-                }
+    /// Whether the puzzle states one. It comes first, since a newer version explains any key that
+    /// is unknown here.
+    fn choose_version(&mut self, puzzle: &Node) -> Result<bool> {
+        let (Value::Table(entries), Origin::File | Origin::OldFile) = (&puzzle.value, self.origin)
+        else {
+            return Ok(false);
+        };
+        let is_version = |key: &Node| matches!(&key.value, Value::Text(key) if trim(key).eq_ignore_ascii_case("version"));
+        self.origin = Origin::File;
+        let Some((_, value)) = entries.iter().find(|entry| is_version(&entry.0)) else {
+            return Ok(false);
+        };
+        match self.number(value, "a version number")? {
+            1 | 2 => self.origin = Origin::OldFile,
+            FILE_VERSION => {}
+            version => {
+                let cause =
+                    format!("this is version {version}; polycover reads 1 to {FILE_VERSION}");
+                return Err(self.source.fault(value.raw, cause));
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Settles the grid, which a set implies, and gives that set.
@@ -166,26 +218,38 @@ impl<'a> Reader<'a, '_> {
         set: Option<&'n Node<'a>>,
     ) -> Result<Option<(&'n Node<'a>, Set)>> {
         let grid = self.overrides.grid.or(self.choice(grid, "grid", Grid::NAMES, Grid::ALL)?);
-        self.grid = grid.unwrap_or(Grid::Square);
+        (self.grid, self.is_grid_stated) = (grid.unwrap_or(Grid::Square), grid.is_some());
         let Some(node) = set else { return Ok(None) };
         let set = self.at(node, Set::named(node.text(self.source, "the name of a set")?))?;
-        self.grid = self.at(node, overrides::grid_of(set, grid))?;
+        self.grid = set.grid();
+        if let Some(other) = grid.filter(|&chosen| chosen != self.grid) {
+            let cause =
+                format!("the set {} is for the {} grid, not for {other}", set.name(), self.grid);
+            return Err(self.source.line_fault(node.raw, cause));
+        }
         Ok(Some((node, set)))
     }
 
     fn board(&mut self, picture: &Picture) -> Result<Drawn> {
         // A digit may also open a drawing, as the name of a placed piece.
+        let is_by_caller = matches!(self.origin, Origin::Caller(_));
         let is_size = |text: &str| {
             size::is_family(text)
-                || text.starts_with(char::is_numeric) && !text.contains(['/', '\n', '.', '#'])
+                || (is_by_caller || text.starts_with(char::is_numeric))
+                    && !text.contains(['/', '\n', '.', '#'])
                 || size::size(text).is_ok()
         };
-        let built = match picture.text() {
-            Some(text) if is_size(trim(text)) => {
-                size::member(text, self.overrides.size).and_then(|(extent, solid)| {
-                    let extent = size::on(self.grid, extent);
+        let is_digits = |text: &str| text.len() > 2 && text.chars().all(|c| "01, ".contains(c));
+        let built = match picture.text().map(trim) {
+            Some(text) if is_digits(text) => Err(Error::Invalid(DIGITS.into())),
+            Some(text) if is_size(text) => {
+                size::member(text, self.overrides.size).and_then(|(sides, solid)| {
+                    // Sequences begin with the board that has no cell.
+                    let is_empty = self.overrides.size.is_some() && sides.contains(&0);
+                    let extent = size::on(self.grid, if is_empty { [1; 3] } else { sides });
                     self.quota.add_board(extent)?;
-                    let board = fill_board(extent, solid, [])?;
+                    let spots = std::iter::repeat(Spot::Blocked).take_while(|_| is_empty);
+                    let board = fill_board(extent, solid, spots)?;
                     Ok(Drawn { board, labels: Vec::new(), is_whole: true })
                 })
             }
@@ -195,29 +259,41 @@ impl<'a> Reader<'a, '_> {
         self.at(picture.node, built)
     }
 
+    fn listed_board(&mut self, node: &Node, is_sure: bool, wrap: Option<Wrap>) -> Result<Drawn> {
+        if self.overrides.size.is_some() {
+            return self.at(node, Err(size::lacks_n()));
+        }
+        let board = self.figures().board(node, is_sure);
+        let board = self.at(node, board)?;
+        let begins_at_0 = |axis: usize| board.open_cells().any(|cell| cell.axes()[axis] == 0);
+        if wrap.is_some() && !(begins_at_0(1) && begins_at_0(2)) {
+            let cause = "the cells of a board that wraps begin at row 0 and column 0";
+            return Err(self.source.line_fault(node.raw, cause));
+        }
+        Ok(Drawn { board, labels: Vec::new(), is_whole: true })
+    }
+
     /// An entry of `placed`: a piece by its name or its index, and its cells.
-    fn placement(&mut self, node: &Node<'a>, pieces: &Lookup) -> Result<Placement> {
+    fn placement(&mut self, node: &Node<'a>, roster: &Roster) -> Result<Placement> {
         let [piece, cells] = self.fields(node, "a placed piece", ["piece", "cells"])?;
         let piece = self.one_of(node, "piece", piece, None)?;
         let index = match &piece.value {
-            Value::Text(name) => self.at(piece, pieces.find("piece", name))?,
+            Value::Text(name) => self.at(piece, roster.known.find("piece", name))?,
             _ => self.number(piece, "the name of a piece")? as usize,
         };
         let cells = self.one_of(node, "cells", cells, None)?;
         let cells = self.figures().coordinates(cells)?;
         self.quota.add_cells(cells.len())?;
-        Ok(Placement::new(index, cells))
+        Ok(Placement::new(roster.indices.get(index).copied().unwrap_or(index), cells))
     }
 }
 
 /// The labels that can be only one piece: by a name that was not `made_up` for the user, or by
 /// the legend of a printed `board`.
-fn bound_labels(
-    pieces: &Lookup,
-    made_up: &HashSet<String>,
-    board: &Picture,
-) -> HashMap<String, usize> {
-    let named = pieces.names.iter().cloned().zip(0..).filter(|(name, _)| !made_up.contains(name));
+fn bound_labels(roster: &Roster, board: &Picture) -> HashMap<String, usize> {
+    let Roster { known, indices, made_up } = roster;
+    let named = known.names.iter().cloned().zip(0..).filter(|(name, _)| !made_up.contains(name));
     let legend = printed::legend(board.text().unwrap_or_default());
-    named.chain(legend.filter_map(|(label, name)| Some((label, pieces.exactly(name)?)))).collect()
+    let explained = legend.filter_map(|(label, name)| Some((label, known.exactly(name)?)));
+    named.chain(explained).map(|(label, at)| (label, indices[at])).collect()
 }

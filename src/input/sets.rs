@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 
 use super::shapes::{self, Names, SHAPES};
 use super::source::choose;
-use crate::puzzle::{Cell, Copies, Grid, Piece, Shape};
+use crate::checker::geometry::forms_on;
+use crate::puzzle::{Cell, Copies, Grid, Moves, Piece, Shape};
 use crate::support::Result;
 
 /// Which shapes count as one.
@@ -21,7 +22,7 @@ enum Alike {
 #[derive(Clone, Copy)]
 enum Members {
     /// Each is a shape, named by its letter, or `name=shape`.
-    Listed(&'static str),
+    Listed(&'static str, Alike),
     /// All connected shapes of so many cells.
     Grown(usize, Alike),
 }
@@ -31,16 +32,23 @@ const fn free(cells: usize) -> Members {
 }
 
 const SETS: [(&str, Grid, Members); 13] = [
-    ("tetrominoes", Grid::Square, Members::Listed("I4 O4 T4 L4 S4")),
-    ("one-sided-tetrominoes", Grid::Square, Members::Listed("I4 O4 T4 L4 J4 S4 Z4")),
-    ("pentominoes", Grid::Square, Members::Listed("F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5")),
+    ("tetrominoes", Grid::Square, Members::Listed("I4 O4 T4 L4 S4", Alike::TurnedOrFlipped)),
+    ("one-sided-tetrominoes", Grid::Square, Members::Listed("I4 O4 T4 L4 J4 S4 Z4", Alike::Turned)),
+    (
+        "pentominoes",
+        Grid::Square,
+        Members::Listed("F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5", Alike::TurnedOrFlipped),
+    ),
     ("one-sided-pentominoes", Grid::Square, Members::Grown(5, Alike::Turned)),
     ("hexominoes", Grid::Square, free(6)),
     ("heptominoes", Grid::Square, free(7)),
     (
         "soma",
         Grid::Square,
-        Members::Listed("V3 L4 T4 Z4 A=##/#.|.#/.. B=##/#.|../#. P=##/#.|#./.."),
+        Members::Listed(
+            "V3 L4 T4 Z4 A=##/#.|.#/.. B=##/#.|../#. P=##/#.|#./..",
+            Alike::TurnedInSpace,
+        ),
     ),
     ("tetracubes", Grid::Square, Members::Grown(4, Alike::TurnedInSpace)),
     ("pentacubes", Grid::Square, Members::Grown(5, Alike::TurnedInSpace)),
@@ -75,9 +83,15 @@ impl Set {
         SETS[self.0].1
     }
 
+    /// Whether each piece stands for its mirror image too, so that the side drawn is chance.
+    pub(super) fn is_free(self) -> bool {
+        let (Members::Listed(_, alike) | Members::Grown(_, alike)) = SETS[self.0].2;
+        alike == Alike::TurnedOrFlipped
+    }
+
     /// Whether the owners of such pieces know them all by the same letters.
     pub(super) fn has_usual_names(self) -> bool {
-        matches!(SETS[self.0].2, Members::Listed(_))
+        matches!(SETS[self.0].2, Members::Listed(..))
     }
 
     pub(super) fn pieces(self) -> Result<Vec<Piece>> {
@@ -90,7 +104,7 @@ impl Set {
             Ok(Piece::new(name, shapes::shape(spec, Grid::Square)?.1))
         };
         let pieces: Vec<Piece> = match SETS[self.0].2 {
-            Members::Listed(members) => members.split(' ').map(listed).collect::<Result<_>>()?,
+            Members::Listed(members, _) => members.split(' ').map(listed).collect::<Result<_>>()?,
             Members::Grown(cells, alike) => Growth { grid: self.grid(), alike }.pieces(cells)?,
         };
         let single = pieces.into_iter().map(|piece| piece.with_copies(Copies::exactly(1)));
@@ -140,21 +154,9 @@ impl Growth {
 
     /// The least of the forms that count as the same shape.
     fn least(&self, cells: Vec<Cell>) -> Result<Vec<Cell>> {
-        let (mut forms, mut waiting) = (BTreeSet::new(), vec![cells]);
-        while let Some(cells) = waiting.pop() {
-            let form = Shape::on(self.grid, cells)?.cells().to_vec();
-            if !forms.insert(form.clone()) {
-                continue;
-            }
-            waiting.push(form.iter().map(|&cell| self.grid.spun(cell)).collect());
-            let mirrored = form.iter().map(|&cell| self.grid.mirrored(cell));
-            let tilted = form.iter().map(|cell| Cell::new(cell.row, -cell.layer, cell.column));
-            match self.alike {
-                Alike::Turned => {}
-                Alike::TurnedOrFlipped => waiting.push(mirrored.collect()),
-                Alike::TurnedInSpace => waiting.push(tilted.collect()),
-            }
-        }
-        Ok(forms.pop_first().unwrap_or_default())
+        let moves = if self.alike == Alike::TurnedOrFlipped { Moves::Flip } else { Moves::Rotate };
+        let forms = forms_on(self.grid, &cells, moves, self.alike == Alike::TurnedInSpace);
+        let forms = forms.into_iter().map(|form| Ok(Shape::on(self.grid, form)?.cells().to_vec()));
+        Ok(forms.collect::<Result<BTreeSet<_>>>()?.pop_first().unwrap_or_default())
     }
 }

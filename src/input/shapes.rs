@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::drawing::fill_board;
 use super::size::{self, size};
-use super::sketch::{Part, Sketch, is_gap, is_mark, shape_of};
+use super::sketch::{Part, Reading, Sketch, is_gap, is_mark, shape_of};
 use super::slant::points_down;
 use super::source::{choose, is_blank, quote, trim};
 use crate::puzzle::{Board, Grid, Piece, Shape};
@@ -54,15 +54,11 @@ pub fn board(spec: &str) -> Result<Board> {
 /// # Ok::<(), polycover::Error>(())
 /// ```
 pub fn pieces(specs: &[String]) -> Result<Vec<Piece>> {
-    pieces_on(specs, Grid::Square)
-}
-
-pub(super) fn pieces_on(specs: &[String], grid: Grid) -> Result<Vec<Piece>> {
     let mut names = Names::default();
     let mut earlier = HashMap::new();
     let mut pieces = Vec::new();
     for spec in specs {
-        let (name, shape) = shape(spec, grid)?;
+        let (name, shape) = shape(spec, Grid::Square)?;
         if let Some(twin) = earlier.insert(shape.clone(), spec) {
             return Err(Error::Invalid(format!(
                 "pieces {} and {} are the same; give it once, as any number of copies is allowed",
@@ -91,10 +87,9 @@ pub(super) fn shape(spec: &str, grid: Grid) -> Result<(Option<&'static str>, Sha
     if is_drawn(spec) {
         let invalid = |cause| Error::Invalid(format!("piece {}: {cause}", quote(spec)));
         let parts = [Part::Text { text: spec, hangs: false }];
-        return Ok((
-            None,
-            Sketch::new(&parts, true, grid).map_err(|flaw| invalid(flaw.cause))?.shape()?,
-        ));
+        let reading = Reading { grid, is_grid_stated: true, guesses: false };
+        let sketch = Sketch::new(&parts, true, reading).map_err(|flaw| invalid(flaw.cause))?;
+        return Ok((None, sketch.shape()?));
     }
     match size(spec) {
         Ok((extent, _)) => {

@@ -33,7 +33,7 @@ pub(super) fn is_family(spec: &str) -> bool {
     sides(spec).is_some() && spec.contains(['N', 'n'])
 }
 
-/// The size of a board, or of the member `n` of a family.
+/// The size of a board, or of the member `n` of a family. Only a side with an N may be 0.
 pub(super) fn member(spec: &str, n: Option<u64>) -> Result<([usize; 3], bool)> {
     let shown = quote(spec);
     let (Some(n), Some(sides)) = (n, sides(spec).filter(|_| is_family(spec))) else {
@@ -46,7 +46,8 @@ pub(super) fn member(spec: &str, n: Option<u64>) -> Result<([usize; 3], bool)> {
         };
     };
     let lengths = sides.iter().map(|&[factor, rest]| factor * i128::from(n) + rest);
-    if let Some(length) = lengths.clone().find(|&length| length < 1) {
+    let mut least = sides.iter().map(|&[factor, _]| i128::from(factor == 0));
+    if let Some(length) = lengths.clone().find(|&length| Some(length) < least.next()) {
         return Err(Error::Invalid(format!("{shown} has a side of {length} for N = {n}")));
     }
     size(&lengths.map(|length| length.to_string()).collect::<Vec<_>>().join("x"))

@@ -37,8 +37,15 @@ pub(super) struct Sketch<'a> {
     /// Whether it shows every cell of its extent.
     pub(super) is_whole: bool,
     pub(super) extent: [usize; 3],
-    /// Which reading was taken, where there are two.
-    pub(super) remark: Option<&'static str>,
+}
+
+/// What a drawing's meaning depends on besides its text.
+#[derive(Clone, Copy)]
+pub(super) struct Reading {
+    pub(super) grid: Grid,
+    pub(super) is_grid_stated: bool,
+    /// Whether of two likely readings one is taken, as in the first versions of puzzle files.
+    pub(super) guesses: bool,
 }
 
 /// A layer: the index of its part, its text if it is one text, and its rows.
@@ -72,7 +79,12 @@ pub(super) fn is_gap(character: char) -> bool {
 impl<'a> Sketch<'a> {
     /// The short rows of a shape are padded. Those of a board are taken for slips, unless it is
     /// drawn with spaces for gaps.
-    pub(super) fn new(parts: &'a [Part<'a>], is_shape: bool, grid: Grid) -> Result<Self, Flaw<'a>> {
+    pub(super) fn new(
+        parts: &'a [Part<'a>],
+        is_shape: bool,
+        reading: Reading,
+    ) -> Result<Self, Flaw<'a>> {
+        let grid = reading.grid;
         let rows = layers(parts).flat_map(|layer| layer.2);
         let solid = is_shape && !rows.clone().any(|row| row.text.contains(is_gap));
         let is_lined = |part: &Part| match part {
@@ -81,7 +93,7 @@ impl<'a> Sketch<'a> {
         };
         let slanted = slant::layout(rows.clone(), grid, parts.iter().any(is_lined))
             .map_err(|(at, cause)| Flaw { part: 0, at: Some(at), cause: cause.into() })?;
-        let (layout, remark) =
+        let (layout, doubt) =
             slanted.map_or_else(|| Layout::of(rows.clone(), solid), |layout| (layout, None));
         let pads = match layout {
             Layout::Placed { margin, .. } if !is_shape => {
@@ -94,7 +106,7 @@ impl<'a> Sketch<'a> {
                     true => !trim(row.text).contains(is_blank),
                     false => !row.text.contains(is_blank),
                 };
-                is_shape && remark.is_none() && rows.clone().all(unspaced)
+                is_shape && doubt.is_none() && rows.clone().all(unspaced)
             }
         };
         let (mut depth, mut height, mut width, mut mark) = (0, None, None, None);
@@ -154,10 +166,17 @@ impl<'a> Sketch<'a> {
             let at = rows.clone().next().map(|row| trim(row.text));
             return Err(Flaw { part: 0, at, cause: slant::NO_ARROW.into() });
         }
-        let is_flat_board = !is_shape && depth == 1 && grid == Grid::Square;
-        let looks_hexagonal = is_flat_board && extent[1] > 1 && slant::looks_hexagonal(rows);
-        let remark = looks_hexagonal.then_some(slant::NO_GRID).or(remark);
-        Ok(Self { parts, layout, grid, is_whole, extent, remark })
+        let is_hexagonal = !reading.is_grid_stated
+            && (depth, grid) == (1, Grid::Square)
+            && extent[1] > 1
+            && slant::looks_hexagonal(rows.clone());
+        match is_hexagonal.then_some(slant::NO_GRID).or(doubt).filter(|_| !reading.guesses) {
+            Some(cause) => {
+                let at = rows.clone().next().map(|row| trim(row.text));
+                Err(Flaw { part: 0, at, cause: cause.into() })
+            }
+            None => Ok(Self { parts, layout, grid, is_whole, extent }),
+        }
     }
 
     /// Each cell, its character, and the text from there on. To be called once the extent is known

@@ -31,8 +31,9 @@ pub(super) fn layout<'a>(
     is_lined: bool,
 ) -> Result<Option<Layout>, Slip<'a>> {
     let Some(top) = rows.clone().next().filter(|_| grid != Grid::Square) else { return Ok(None) };
+    let indent = top.indent();
     let shows_place = |row: Row| {
-        row.has_gap() || row.indent() != top.indent() || row.text.contains(|c| is_arrow(grid, c))
+        row.has_gap() || row.indent() != indent || row.text.contains(|c| is_arrow(grid, c))
     };
     if !is_lined && !rows.clone().any(shows_place) {
         return Ok(None);
@@ -43,8 +44,9 @@ pub(super) fn layout<'a>(
         ));
     }
     let tabs = |row: Row| row.indent().matches('\t').count();
+    let top_tabs = tabs(top);
     if let Some(row) =
-        rows.clone().find(|&row| tabs(row) != tabs(top) || trim(row.text).contains('\t'))
+        rows.clone().find(|&row| tabs(row) != top_tabs || trim(row.text).contains('\t'))
     {
         return Err((row.text, "a tab has no known width; line up the cells with spaces"));
     }
@@ -84,8 +86,7 @@ pub(super) fn looks_hexagonal<'a>(rows: impl Iterator<Item = Row<'a>> + Clone) -
         && layout(rows, Grid::Hex, false).is_ok()
 }
 
-pub(super) const NO_GRID: &str =
-    "read this drawing as squares; if its cells are hexagons, add `grid = \"hex\"`";
+pub(super) const NO_GRID: &str = "this is drawn like hexagons; say `grid = \"hex\"`, or `grid = \"square\"` if its spaces are gaps";
 const OFF_HEX: &str = "this cell is off the lattice of hexagons; put a space between cells, and \
                        stand each one between the two above it";
 const OFF_SPACED: &str = "this cell is off the lattice of triangles; stand each one straight below \

@@ -16,6 +16,11 @@ impl<'a> Source<'a> {
         Self { text, first_line: 1 }
     }
 
+    /// For a text that no user has seen, whose lines are then counted from 0.
+    pub(super) fn unnumbered(self) -> Self {
+        Self { first_line: 0, ..self }
+    }
+
     /// Another text with the same line numbers.
     pub(super) fn with_text(self, text: &str) -> Source<'_> {
         Source { text, first_line: self.first_line }
@@ -63,7 +68,9 @@ impl<'a> Source<'a> {
     pub(super) fn place(self, part: &str, error: Error) -> Error {
         match error {
             Error::Invalid(cause) => self.line_fault(part, printable(&cause, 400)),
-            Error::TooLarge(cause) => Error::TooLarge(format!("line {}: {cause}", self.line(part))),
+            Error::TooLarge(cause) if self.first_line > 0 => {
+                Error::TooLarge(format!("line {}: {cause}", self.line(part)))
+            }
             placed => placed,
         }
     }

@@ -3,6 +3,7 @@
 //! Only data lives here. Rotations and placements are worked out separately by the reduction,
 //! the references and the verifier, so that one mistake cannot fool all three.
 
+mod areas;
 mod board;
 mod constraint;
 mod grid;
@@ -11,6 +12,7 @@ mod matrix;
 mod options;
 mod piece;
 mod pose;
+mod restate;
 mod rules;
 mod serialize;
 mod shape;
@@ -19,6 +21,7 @@ mod symmetry;
 mod touching;
 mod worth;
 
+pub(crate) use areas::Areas;
 pub use board::{Board, Spot};
 pub(crate) use constraint::Constraint;
 pub use grid::{Apart, Grid, Wrap};
@@ -34,6 +37,9 @@ pub use status::Status;
 pub use symmetry::Symmetry;
 
 use crate::support::{Result, named_enum};
+
+/// The version of puzzle files that is written.
+pub(crate) const FILE_VERSION: u32 = 3;
 
 /// Any problem that polycover solves.
 ///
@@ -174,6 +180,8 @@ pub struct Puzzle {
     placed: Vec<Placement>,
     /// The cells of those, sorted.
     taken: Vec<Cell>,
+    /// And their pieces, likewise.
+    spent: Vec<usize>,
     names: Vec<(String, Cell)>,
     left_open: Vec<(String, Cell)>,
 }
@@ -192,6 +200,7 @@ impl Puzzle {
             title: None,
             placed: Vec::new(),
             taken: Vec::new(),
+            spent: Vec::new(),
             names: Vec::new(),
             left_open: Vec::new(),
         }

@@ -1,5 +1,8 @@
 //! A kind of piece: its shape, how many copies may be used, and what each is worth.
 
+use std::fmt;
+use std::str::FromStr;
+
 use super::{Board, Cell, Moves, Shape};
 use crate::support::{Error, Result};
 
@@ -16,6 +19,8 @@ impl Copies {
     /// Any number, none included.
     pub const ANY: Self = Self { min: 0, max: None };
 
+    pub(crate) const EXAMPLES: &str = r#"copies such as 2, "1..3", "2.." or "any""#;
+
     /// Exactly `count`.
     pub const fn exactly(count: u32) -> Self {
         Self { min: count, max: Some(count) }
@@ -24,6 +29,39 @@ impl Copies {
     /// From none to `count`.
     pub const fn at_most(count: u32) -> Self {
         Self { min: 0, max: Some(count) }
+    }
+}
+
+impl fmt::Display for Copies {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::ANY => out.write_str("any"),
+            Self { min, max: None } => write!(out, "{min}.."),
+            Self { min, max: Some(max) } if min == max => write!(out, "{min}"),
+            Self { min, max: Some(max) } => write!(out, "{min}..{max}"),
+        }
+    }
+}
+
+/// Takes `3`, `any`, or a range with both ends included: `1..3`, `2..` or `..3`.
+impl FromStr for Copies {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim();
+        let end = |digits: &str| match digits.trim() {
+            "" => Some(None),
+            digits => digits.parse().ok().map(Some),
+        };
+        let copies = match ["..=", "..", "-"].iter().find_map(|dots| text.split_once(dots)) {
+            _ if text.eq_ignore_ascii_case("any") => Some(Self::ANY),
+            _ if text.starts_with('-') => None,
+            Some((min, max)) => {
+                end(min).zip(end(max)).map(|(min, max)| Self { min: min.unwrap_or(0), max })
+            }
+            None => text.parse().ok().map(Self::exactly),
+        };
+        copies.ok_or_else(|| Error::Invalid(format!("expected {}, found {text:?}", Self::EXAMPLES)))
     }
 }
 

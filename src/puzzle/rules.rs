@@ -1,7 +1,7 @@
 //! What a puzzle may state beyond its board, pieces, moves and goal. Each step that could clash with
 //! an earlier one checks them all again.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Apart, Board, Cell, Goal, Grid, Moves, Piece, Placement, Puzzle, Spot, Wrap};
 use crate::support::{Error, Result};
@@ -59,7 +59,9 @@ impl Puzzle {
         placed.sort_unstable_by(|a, b| a.cells.cmp(&b.cells));
         let mut taken: Vec<Cell> = placed.iter().flat_map(|it| it.cells.clone()).collect();
         taken.sort_unstable();
-        Self { placed, taken, ..self }.checked()
+        let mut spent: Vec<usize> = placed.iter().map(|it| it.piece).collect();
+        spent.sort_unstable();
+        Self { placed, taken, spent, ..self }.checked()
     }
 
     /// The same puzzle with names for some of its cells, beside those that it has.
@@ -72,10 +74,12 @@ impl Puzzle {
     /// The same puzzle, in which no piece may cover the cells of these names. Its
     /// [board](Self::board) has them blocked.
     pub fn leaving_open(mut self, names: &[impl AsRef<str>]) -> Result<Self> {
+        let known: Vec<&str> = self.names.iter().map(|(own, _)| own.as_str()).collect();
+        let places: HashMap<&str, usize> = known.iter().copied().zip(0..).collect();
+        let mut open: HashSet<_> = self.left_open.iter().cloned().collect();
         for name in names.iter().map(AsRef::as_ref) {
-            let known: Vec<&str> = self.names.iter().map(|(own, _)| own.as_str()).collect();
-            let at = match known.iter().position(|&own| own == name) {
-                Some(at) => at,
+            let at = match places.get(name) {
+                Some(&at) => at,
                 None if known.is_empty() => {
                     return Err(Error::Invalid(format!(
                         "the puzzle names no cells, so not `{name}`"
@@ -83,10 +87,9 @@ impl Puzzle {
                 }
                 None => crate::support::position("cell", name, &known)?,
             };
-            let named = self.names[at].clone();
-            self.board.set(named.1, Spot::Blocked)?;
-            if !self.left_open.contains(&named) {
-                self.left_open.push(named);
+            self.board.set(self.names[at].1, Spot::Blocked)?;
+            if open.insert(self.names[at].clone()) {
+                self.left_open.push(self.names[at].clone());
             }
         }
         self.checked()
@@ -166,8 +169,11 @@ impl Puzzle {
 
     /// Whether any more copies of a piece may join those that are placed.
     pub(crate) fn has_spare_copies(&self, piece: usize) -> bool {
-        let placed = || self.placed.iter().filter(|placement| placement.piece == piece).count();
-        self.pieces[piece].copies.max.is_none_or(|max| placed() < max as usize)
+        let below = |end| self.spent.partition_point(|&it| it < end);
+        self.pieces[piece]
+            .copies
+            .max
+            .is_none_or(|max| below(piece + 1) - below(piece) < max as usize)
     }
 
     /// Whether a placement, with its cells in reading order, is one of those that are placed.

@@ -93,4 +93,10 @@ impl Shape {
     pub fn cells(&self) -> &[Cell] {
         &self.cells
     }
+
+    /// The layers, rows and columns from the origin to its far corner.
+    pub(crate) fn extent(&self) -> [usize; 3] {
+        let ends = |axis: usize| self.cells.iter().map(move |cell| cell.axes()[axis] as usize + 1);
+        [0, 1, 2].map(|axis| ends(axis).fold(0, usize::max))
+    }
 }

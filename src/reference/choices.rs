@@ -2,7 +2,7 @@
 //! their positions among the open ones, in reading order.
 
 use super::forms::{forms, shifted, touching};
-use crate::puzzle::{Cell, Placement, Puzzle};
+use crate::puzzle::{Cell, Placement, Puzzle, Wrap};
 
 /// The choices that are remembered have about so many cells in all, whatever the board's size.
 const REMEMBERED_CELLS: usize = 1 << 15;
@@ -132,5 +132,15 @@ impl<'a> Choices<'a> {
 }
 
 fn laid(puzzle: &Puzzle, start: Cell, offsets: &[Cell]) -> impl Iterator<Item = Cell> {
-    offsets.iter().map(move |&offset| puzzle.wrapped(shifted(start, offset)))
+    let [_, rows, columns] = puzzle.board().extent().map(|side| side as i32);
+    offsets.iter().map(move |&offset| {
+        let mut cell = shifted(start, offset);
+        if let Some(Wrap::Rows | Wrap::Both) = puzzle.wrap() {
+            cell.row = cell.row.rem_euclid(rows);
+        }
+        if let Some(Wrap::Columns | Wrap::Both) = puzzle.wrap() {
+            cell.column = cell.column.rem_euclid(columns);
+        }
+        cell
+    })
 }

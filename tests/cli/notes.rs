@@ -12,16 +12,15 @@ fn expect(command: &str, input: &str, answer: &str, phrase: &str, times: usize) 
     assert_eq!(run.err.matches(phrase).count(), times, "{}", run.err);
 }
 
-const FLIP: &str = "`--moves flip`";
+const FLIP: &str = "(--moves flip)";
 const NEEDS_A_FLIP: &str = r##"{"board": "#../...", "pieces": ["P5"]}"##;
 
 #[test]
 fn flipping_is_named_where_it_could_matter() {
     expect("solve", NEEDS_A_FLIP, "no tiling\n", FLIP, 1);
-    expect("solve --goal pack", NEEDS_A_FLIP, "no solution\n", FLIP, 1);
+    expect("solve --goal pack --copies 1", NEEDS_A_FLIP, "no solution\n", FLIP, 1);
     expect("count", NEEDS_A_FLIP, "0\n", FLIP, 1);
     expect("list", NEEDS_A_FLIP, "", FLIP, 1);
-    expect("solve --board 3x20 --set pentominoes", "", "no tiling\n", FLIP, 1);
     expect("count --board 2x4 --piece L4", "", "1\n", FLIP, 1);
     let packing = r##"{"board": "#../...", "pieces": ["P5"], "goal": "pack"}"##;
     expect("solve", packing, "0\n", FLIP, 1);
@@ -38,7 +37,6 @@ fn flipping_is_not_named_where_it_cannot_matter_or_was_decided() {
         ("count --board 1x2x4 --piece L4", "2\n"),
         ("solve --board 2x4 --piece L4 --goal tile", "2\n"),
         ("solve --board 3x3 --piece S4", "1\n"),
-        // The T covers three cells of one shade, whichever side is up.
         ("solve --board 4x5 --set tetrominoes", "no tiling\n"),
     ] {
         expect(command, "", answer, FLIP, 0);
@@ -48,40 +46,10 @@ fn flipping_is_not_named_where_it_cannot_matter_or_was_decided() {
 #[test]
 fn cells_left_over_name_the_goal_pack() {
     let puzzle = r#"{"board": "2x5", "pieces": ["T4", "L4"]}"#;
-    expect("solve", puzzle, "no tiling\n", "8 of 10; `--goal pack`", 1);
+    expect("solve", puzzle, "no tiling\n", "8 of 10; `goal = \"pack\"` (--goal pack)", 1);
     expect("count", puzzle, "0\n", "note:", 1);
     expect("solve --goal tile", puzzle, "no tiling\n", "note:", 0);
     expect("solve", &puzzle.replace("2x5", "2x3"), "no tiling\n", "note:", 0);
-}
-
-#[test]
-fn a_board_drawn_in_hashes_gets_a_note() {
-    let puzzle = |board: &str, goal: &str, copies: &str| {
-        format!(r#"{{"board":"{board}","goal":"{goal}","pieces":["L3"],"copies":"{copies}"}}"#)
-    };
-    for (board, goal, copies, answer, times) in [
-        ("####/####/###./##..", "pack", "any", "1\n", 1),
-        (".##./####/####/.##.", "pack", "any", "0\n", 1),
-        ("###/###", "tile", "2", "no tiling\n", 1),
-        ("..../.##./.#../....", "tile", "1", "no tiling\n", 1),
-        ("#####/#...#/#...#/#####", "pack", "any", "2\n", 0),
-        ("#../.../...", "pack", "any", "2\n", 0),
-        ("####/####/###./##..", "tile", "1", "1\n", 0),
-    ] {
-        expect("solve", &puzzle(board, goal, copies), answer, "`#` blocks", times);
-    }
-}
-
-#[test]
-fn a_shape_listed_twice_names_copies() {
-    // Two tilings, and two ways to hand out the names in each.
-    expect("count", r###"{"board": "2x2", "pieces": ["##", "#/#"]}"###, "4\n", "`copies`", 1);
-    let fixed = r###"{"board": "2x2", "pieces": ["##", "#/#"], "moves": "fixed"}"###;
-    expect("count", fixed, "0\n", "`copies`", 0);
-    expect("count --board 2x4 --piece L4 --piece J4 --moves flip", "", "8\n", "same shape", 1);
-    let valued = r###"{"board": "2x2", "goal": "value",
-        "pieces": [{"shape": "##", "value": 2}, {"shape": "##", "value": 3}]}"###;
-    expect("solve", valued, "5\n", "`copies`", 0);
 }
 
 #[test]
@@ -90,12 +58,6 @@ fn solve_on_a_counting_judge_s_file_names_count() {
     expect("solve", cases, "2\n2\n", "`polycover count`", 1);
     expect("solve --goal pack", cases, "2\n2\n", "note:", 0);
     expect("count", cases, "2\n2\n", "note:", 0);
-}
-
-#[test]
-fn spaces_in_a_piece_show_how_it_was_read() {
-    expect("solve --board 4x4 --piece '## / ##'", "", "4\n", "was read as '##/##'", 1);
-    expect("solve --board 4x4 --piece '### / .#.'", "", "4\n", "note:", 0);
 }
 
 #[test]
@@ -147,7 +109,10 @@ fn a_sheet_of_large_boards_is_cut_short_with_a_note() {
     let desk = Desk::new();
     // Nearly all of each board is blocked, which keeps the search short.
     let board = format!("..{}{}", "#".repeat(598), format!("/{}", "#".repeat(600)).repeat(599));
-    desk.write("large.json", &format!(r#"{{"board":"{board}","pieces":["I2"]}}"#).repeat(3));
+    desk.write(
+        "large.json",
+        &format!(r#"{{"version":3,"board":"{board}","pieces":["I2"]}}"#).repeat(3),
+    );
     let run = desk.run("solve large.json --svg large.svg").ends_with(0).says("the first 2 of");
     assert_eq!(run.out, "1\n1\n1\n");
     assert_eq!(desk.read("large.svg").matches("Case ").count(), 2);

@@ -17,6 +17,10 @@ fn a_range_makes_a_case_for_each_size() {
     let desk = Desk::new();
     let dominoes = |flags: &str| counts(&desk, &format!("--piece domino {flags}"));
     assert_eq!(dominoes("--board 4xN --for 1..4"), ["1 1", "2 5", "3 11", "4 36"]);
+    assert_eq!(dominoes("--board 3x2N --for 0..1"), ["0 1", "1 3"]);
+    assert_eq!(dominoes("--board 2x2x(N-1) --for 1..2 --wrap both --unique")[0], "1 1");
+    assert_eq!(dominoes("--board 2xN --for 0..2 --copies 1"), ["0 0", "1 1", "2 0"]);
+    assert_eq!(desk.ok("solve --piece L3 --board 2xN --for 0..5 --smallest"), "2x3\n");
     assert_eq!(dominoes("--board 2Nx3 --for 1..3:2"), ["1 3", "3 41"]);
     assert_eq!(dominoes("--board 2x2xN --for 'N=3,1-2'"), ["3 32", "1 2", "2 9"]);
     assert_eq!(dominoes("--board NxN --for 1..90000 --case 4"), ["4 36"]);
@@ -25,7 +29,7 @@ fn a_range_makes_a_case_for_each_size() {
     for (flags, cause) in [
         ("--board 4xN", "such as --for 1..20"),
         ("--board 4x4 --for 1..2", "--for needs a board with an N"),
-        ("--board 4xN --for 0..2", "a side of 0 for N = 0"),
+        ("--board 4xN-1 --for 0..2", "a side of -1 for N = 0"),
         ("--board 4xN --for 3..2", "empty range"),
         ("--board 4xN --for 1..9:0", "a step is 1 or more"),
         ("--board 4xN --for 1..", "expected sizes"),
@@ -93,4 +97,45 @@ fn stored_puzzles_still_open() {
     assert_eq!(value("rules.toml"), 4);
     // The eight triangles form a tree, whose larger shade has five, the placed one among them.
     assert_eq!(value("written.json"), 5);
+    // The two dominoes are copies, and lie along either side of the square.
+    assert_eq!(Desk::with_stored("puzzle-3").ok("count listed.toml"), "2\n");
+}
+
+/// The twelve pentominoes tile 3x20 in two ways, and both need a piece to be flipped over.
+#[test]
+fn flags_have_the_defaults_of_the_keys() {
+    let desk = Desk::new();
+    assert_eq!(desk.ok("count --board 3x20 --set pentominoes --unique"), "2\n");
+    assert_eq!(desk.ok("count --board 2x4 --piece L4"), "1\n");
+    assert_eq!(desk.ok("count --board 2x4 --piece L4 --piece J4 --moves flip"), "2\n");
+    assert_eq!(desk.ok("solve --board 4x4 --piece I2 --copies ..3"), "3\n");
+    for (flags, cause) in [
+        ("--board 4x4 --piece '# # #'", "--piece: the spaces in this drawing"),
+        ("--board 4x4 --set pentos", "--set: unknown set"),
+        ("--board four --piece I2", "--board: `four` is not a board size"),
+        ("--board 4x4", "--board needs --piece or --set"),
+        ("examples/boards.txt --copies 2", "fixes its own copies"),
+    ] {
+        desk.run(&format!("solve {flags}")).ends_with(2).says(cause);
+    }
+}
+
+#[test]
+fn work_that_was_stored_under_other_rules_names_them() {
+    for (problem, flags, key) in [
+        ("--board 3x4 --set tetrominoes --goal cells", "--moves rotate", "moves = \"rotate\""),
+        ("--board 3x4 --set tetrominoes --piece P5 --goal cells", "--moves rotate", "moves"),
+        ("lone.toml", "--copies 0..1", "copies = \"0..1\""),
+        ("set.toml --goal pack", "--copies 1", "copies = \"1\""),
+        ("lone.toml", "--apart edges", "apart"),
+    ] {
+        let desk = Desk::new();
+        desk.write("lone.toml", "board = '3x4'\npieces = 'L3'\ngoal = 'pack'");
+        desk.write("set.toml", "board = '3x4'\nset = 'tetrominoes'");
+        desk.ok(&format!("solve {problem} {flags} --certificate proof"));
+        desk.run(&format!("verify {problem} proof")).ends_with(1).says(flags).says(key);
+        desk.ok(&format!("verify {problem} {flags} proof"));
+        desk.ok(&format!("count {problem} {flags} --state kept"));
+        desk.run(&format!("count {problem} --state kept")).ends_with(2).says(flags).says(key);
+    }
 }

@@ -93,8 +93,13 @@ fn a_region_is_drawn_over_the_board_or_listed() {
 
 #[test]
 fn sides_may_depend_on_n() {
-    let mut overrides = Overrides::default();
-    overrides.size = Some(5);
+    let extent_of = |spec: &str| {
+        let mut keys = Overrides::default();
+        (keys.board, keys.pieces, keys.sizes) =
+            (Some(spec.into()), vec!["I2".into()], "5".parse().ok());
+        let stated = keys.cases(None, &polycover::Limits::default());
+        stated.map(|it| it.cases[0].problem.board().unwrap().extent())
+    };
     for (spec, extent) in [
         ("4xN", [1, 4, 5]),
         ("nxn", [1, 5, 5]),
@@ -102,10 +107,10 @@ fn sides_may_depend_on_n() {
         ("2Nx3", [1, 10, 3]),
         ("(N+1) x (2N - 1)", [1, 6, 9]),
     ] {
-        assert_eq!(overrides.board(spec).unwrap().extent(), extent);
+        assert_eq!(extent_of(spec).unwrap(), extent);
     }
-    for spec in ["4x4", "N", "N2x3", "NNx3", "N-5x3", "4xM", "2000000000Nx2000000000N"] {
-        assert!(overrides.board(spec).is_err(), "{spec}");
+    for spec in ["4x4", "N", "N2x3", "NNx3", "N-6x3", "0xN", "4xM", "2000000000Nx2000000000N"] {
+        assert!(extent_of(spec).is_err(), "{spec}");
     }
     refused("board = '4xN'\npieces = 'I2'", "line 1: `4xN` needs values for N");
 }
@@ -119,14 +124,14 @@ fn a_capital_v_is_no_guess() {
 }
 
 #[test]
-fn hexagons_without_their_grid_get_a_warning() {
-    let warns = |grid, board| {
-        parse(&file(grid, board, "#")).warnings.iter().any(|it| it.contains("grid = \"hex\""))
-    };
-    assert!(warns("square", " . .\n. . .\n . .") && warns("square", ". .\n . ."));
-    assert!(!warns("hex", " . .\n. . ."));
+fn hexagons_without_their_grid_are_refused() {
+    let text = |board| format!("pieces = 'I1'\nboard = '''\n{board}'''");
+    for hexagons in [" . .\n. . .\n . .", ". .\n . ."] {
+        refused(&text(hexagons), "grid = \"hex\"");
+    }
+    refused("board = '4x4'\npieces = [[' #', '# #']]", "grid = \"hex\"");
     for squares in [". .\n. .", ". . .", " .\n...", "  .\n. . ."] {
-        assert!(!warns("square", squares), "{squares}");
+        parse(&text(squares));
     }
 }
 

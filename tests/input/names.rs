@@ -1,6 +1,6 @@
 //! Named cells, and the cases that leave them open.
 
-use polycover::input::{Overrides, read_with};
+use polycover::input::Overrides;
 use polycover::{Cell, Limits, Problem, Spot};
 
 use crate::{puzzle, refused};
@@ -10,12 +10,12 @@ const CALENDAR: &str = include_str!("../../examples/calendar.toml");
 fn left_open(leave: &str) -> polycover::Result<Vec<String>> {
     let mut overrides = Overrides::default();
     overrides.leave = vec![leave.into()];
-    let cases = read_with(CALENDAR.as_bytes(), None, &overrides, &Limits::default())?.cases;
+    let cases = overrides.cases(Some(CALENDAR.as_bytes()), &Limits::default())?.cases;
     let names = |case: &Problem| match case {
         Problem::Board(puzzle) => puzzle.left_open().map(|it| it.0).collect::<Vec<_>>().join(" "),
         other => panic!("not a puzzle: {other:?}"),
     };
-    Ok(cases.iter().map(names).collect())
+    Ok(cases.iter().map(|case| names(&case.problem)).collect())
 }
 
 #[test]

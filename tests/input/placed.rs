@@ -39,8 +39,17 @@ fn letters_match_by_name_or_else_by_shape() {
     ] {
         assert_eq!((placed(text), parse(text).warnings), (expected.into(), vec![]), "{text}");
     }
-    let doubtful = parse("board = 'xx'\npieces = ['##', '#/#']").warnings;
-    assert_eq!(doubtful, ["line 1, column 10: took `x` for piece `A`; `B` has that shape too"]);
+    let twins = "pieces = [{name = 'bed', shape = 'I2'}, {name = 'box', shape = 'I2'}]";
+    for letter in ['x', 'b'] {
+        let text = format!("board = '{letter}{letter}..'\n{twins}");
+        refused(&text, &format!("`{letter}` here could be piece `bed` or `box`"));
+        assert_eq!(placed(&format!("version = 2\n{text}")), "bed[0, 0]");
+    }
+    assert_eq!(placed(&format!("board = '''\nxx..\nx = box'''\n{twins}")), "box[0, 0]");
+    // Copies that were listed one by one still answer to their own letters.
+    let listed = "board = 'xx....'\npieces = ['##', '#/#', '#']\nplaced = ";
+    let cells = "[{piece = 'B', cells = [[0, 2], [0, 3]]}, {piece = 2, cells = [[0, 5]]}]";
+    assert_eq!(placed(&format!("{listed}{cells}")), "A[0, 0]A[0, 2]C[0, 5]");
 }
 
 #[test]
@@ -52,17 +61,17 @@ fn wrong_letters_are_refused_at_their_place() {
         ),
         (".TTT\n....", "line 3, column 2: this group of 3 `T` is not piece `T`, which has 4 cells"),
         ("IIII\nIIII", "give copies that touch different letters"),
-        ("SS.\n.SS", "is piece `S` flipped over, which needs the moves `flip`"),
         (
             "OO.aa\nOO.aa",
             "line 3, column 4: `a` here is piece `O`, whose one copy is already placed",
         ),
         ("..x.", "the lone `x` here has the shape of no piece"),
-        ("1111\n0000", "stray '0'"),
+        ("1111\n0000", "a board of 0 and 1"),
         ("..*.", "stray '*'"),
     ] {
         refused(&format!("set = 'tetrominoes'\nboard = '''\n{board}'''"), cause);
     }
+    refused("board = 'SS./.SS'\npieces = 'S4'", "flipped over, which needs the moves `flip`");
     refused("board = 'A/A'\nmoves = 'fixed'\npieces = 'I2'", "needs the moves `rotate`");
     refused("board = 'AA.'\npieces = [{ shape = 'I2', within = '.##' }]", "outside its region");
     let listed = "board = 'AA.'\npieces = 'I2'\ncopies = 2\nplaced = ";

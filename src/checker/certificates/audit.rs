@@ -48,7 +48,8 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
     let mut manifest = read_manifest_within(&folder, &watch)?;
     if !manifest.is_for(problem) {
         let cause = "is for another problem, or does not state this one in the canonical form";
-        return Err(Error::Rejected(format!("the certificate {cause}")));
+        let keys = problem.restated(|other| manifest.is_for(other));
+        return Err(Error::Rejected(format!("the certificate {cause}{keys}")));
     }
     if manifest.polycover_certificate < manifest.needed_version(problem) {
         return Err(Error::Rejected("it holds more than a certificate of format 1 can".into()));

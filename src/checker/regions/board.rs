@@ -5,7 +5,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing::{Item, Listed, Region, Subject, check_memory};
-use crate::checker::geometry::{contacts, forms_of, laid};
+use crate::checker::geometry::{contacts, forms_of, joined, laid};
 use crate::puzzle::{Cell, Puzzle};
 use crate::support::{Error, Result, Watch};
 
@@ -19,7 +19,7 @@ fn fitting_forms(puzzle: &Puzzle, open: usize, watch: &Watch) -> Result<Vec<Vec<
         let along = |axis: usize| {
             let steps = || form.iter().map(|cell| cell.axes()[axis]);
             let span = steps().fold(0, i32::max).abs_diff(steps().fold(0, i32::min));
-            board.extent()[axis].saturating_sub(if puzzle.periods()[axis] > 0 {
+            board.extent()[axis].saturating_sub(if joined(puzzle)[axis] {
                 0
             } else {
                 span as usize

@@ -80,8 +80,6 @@ through!(
     |form| Ok(Placement::new(form.piece, form.cells.build()?))
 );
 
-const COPIES: &str = r#"expected copies such as 2, "1..3", "2.." or "any""#;
-
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = r#"expected copies such as 2, "1..3", "2.." or "any""#)]
 enum CopiesForm {
@@ -89,32 +87,23 @@ enum CopiesForm {
     Range(String),
 }
 
-impl CopiesForm {
-    fn new(copies: &Copies) -> Self {
-        match *copies {
-            Copies::ANY => Self::Range("any".into()),
-            Copies { min, max: None } => Self::Range(format!("{min}..")),
-            Copies { min, max: Some(max) } if min == max => Self::Exactly(min),
-            Copies { min, max: Some(max) } => Self::Range(format!("{min}..{max}")),
-        }
+through!(
+    Copies,
+    CopiesForm,
+    |copies| match copies.max == Some(copies.min) {
+        true => CopiesForm::Exactly(copies.min),
+        false => CopiesForm::Range(copies.to_string()),
+    },
+    |form| match form {
+        CopiesForm::Exactly(count) => Ok(Copies::exactly(count)),
+        CopiesForm::Range(text) => match text.parse()? {
+            Copies { min, max: Some(max) } if max < min => {
+                Err(Error::Invalid(format!("expected {}, found {text:?}", Copies::EXAMPLES)))
+            }
+            copies => Ok(copies),
+        },
     }
-
-    fn build(self) -> Result<Copies> {
-        let text = match self {
-            Self::Exactly(count) => return Ok(Copies::exactly(count)),
-            Self::Range(text) if text == "any" => return Ok(Copies::ANY),
-            Self::Range(text) => text,
-        };
-        let end = |digits: &str| (!digits.is_empty()).then(|| digits.parse()).transpose().ok();
-        let range = text.split_once("..").and_then(|(min, max)| {
-            let copies = Copies { min: end(min)?.unwrap_or(0), max: end(max)? };
-            copies.max.is_none_or(|max| copies.min <= max).then_some(copies)
-        });
-        range.ok_or_else(|| Error::Invalid(format!("{COPIES}, found {text:?}")))
-    }
-}
-
-through!(Copies, CopiesForm, CopiesForm::new, CopiesForm::build);
+);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a piece")]

@@ -8,20 +8,25 @@ use serde::{Deserialize, Serialize};
 use super::parts::{BoardForm, Cells, PieceForm, Rows};
 use super::through;
 use crate::puzzle::{
-    Apart, Cell, Goal, Grid, HoleFilling, Matrix, Moves, Piece, Placement, Problem, Puzzle, Wrap,
+    Apart, Cell, FILE_VERSION, Goal, Grid, HoleFilling, Matrix, Moves, Piece, Placement, Problem,
+    Puzzle, Wrap,
 };
 use crate::support::{Error, Result};
 
 /// It comes first, since a newer version explains any key that is unknown here.
-#[derive(Default)]
-struct Version {
-    /// Only a puzzle that needs version 2 is written in it.
-    is_second: bool,
+struct Version(u32);
+
+impl Default for Version {
+    fn default() -> Self {
+        Self(1)
+    }
 }
 
-through!(Version, u32, |version| 1 + u32::from(version.is_second), |version| match version {
-    1 | 2 => Ok(Version { is_second: version == 2 }),
-    _ => Err(Error::Invalid(format!("this is version {version}; polycover reads 1 and 2"))),
+through!(Version, u32, |version| version.0, |version| match version {
+    1..=FILE_VERSION => Ok(Version(version)),
+    _ => Err(Error::Invalid(format!(
+        "this is version {version}; polycover reads 1 to {FILE_VERSION}"
+    ))),
 });
 
 /// Defines a form whose keys may each be absent.
@@ -117,11 +122,8 @@ impl Form {
         });
         let names = puzzle.names().map(|(name, cell)| (name.into(), cell));
         let leave = puzzle.left_open().map(|(name, _)| name.into());
-        let is_second = !puzzle.has_plain_rules()
-            || names.len() > 0
-            || pieces.iter().any(|piece| piece.colour.is_some());
         Self {
-            version: Version { is_second },
+            version: Version(FILE_VERSION),
             title: puzzle.title().map(Into::into),
             goal: Some(puzzle.goal()),
             moves: Some(puzzle.moves()),
@@ -168,9 +170,10 @@ impl Form {
         let pieces = need(&mut self.pieces, "pieces")?.into_iter().map(|piece| piece.on(grid));
         let pieces: Vec<Piece> = pieces.collect::<Result<_>>()?;
         let board = BoardForm { rows: self.board.take(), layers: self.layers.take() }.build()?;
+        let indices: BTreeMap<&str, usize> = pieces.iter().map(|it| &*it.name).zip(0..).collect();
         let placed = self.placed.take().into_iter().flatten().map(|PlacedForm { piece, cells }| {
             let unknown = || Error::Invalid(format!("`{piece}` is placed, but is no piece"));
-            let index = pieces.iter().position(|own| own.name == piece).ok_or_else(unknown)?;
+            let index = *indices.get(&*piece).ok_or_else(unknown)?;
             Ok(Placement::new(index, cells.build()?))
         });
         let placed = placed.collect::<Result<_>>()?;

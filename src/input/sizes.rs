@@ -1,29 +1,37 @@
-//! The values that `--for` gives to N.
+//! The values of N for a board such as `4xN`.
 
+use std::fmt;
 use std::str::FromStr;
 
-/// As many as a file may have cases.
-const MAX_SIZES: usize = 100_000;
+use super::quota::MAX_CASES;
+use crate::support::{Error, Result};
 
-#[derive(Clone)]
+/// Values of N, parsed from `1..200`, `2..20:2` or `3,5,8..10`.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sizes {
-    pub text: String,
+    text: String,
     /// In the order given, and never empty.
-    pub values: Vec<u64>,
+    pub(super) values: Vec<u64>,
+}
+
+impl fmt::Display for Sizes {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.text)
+    }
 }
 
 impl FromStr for Sizes {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self> {
         let bare: String = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
         let bare =
             bare.strip_prefix('n').and_then(|rest| rest.trim().strip_prefix('=')).unwrap_or(&bare);
         let mut values = Vec::new();
         for part in bare.split(',') {
-            values.extend(range(part)?.take(MAX_SIZES + 1));
-            if values.len() > MAX_SIZES {
-                return Err(format!("past the limit of {MAX_SIZES} sizes"));
+            values.extend(range(part).map_err(Error::Invalid)?.take(MAX_CASES + 1));
+            if values.len() > MAX_CASES {
+                return Err(Error::TooLarge(format!("past the limit of {MAX_CASES} sizes")));
             }
         }
         Ok(Self { text: text.into(), values })

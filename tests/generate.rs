@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use naive::Search;
 use polycover::generate::{Family, Recipe, generate, judge_problem, shrink, small_problem};
-use polycover::input::{Format, read, set, write, write_as};
+use polycover::input::{Format, read, write, write_as};
 use polycover::{Board, Cell, Error, Goal, Moves, Problem, Puzzle, Spot};
 
 fn recipe(family: Family, change: impl FnOnce(&mut Recipe)) -> Recipe {
@@ -86,7 +86,7 @@ fn families_block_what_they_should() {
 
 #[test]
 fn planted_boards_have_a_tiling() {
-    for (&moves, pieces) in Moves::ALL.iter().zip([vec![], vec![], set("tetrominoes").unwrap()]) {
+    for (&moves, pieces) in Moves::ALL.iter().zip([vec![], vec![], set("tetrominoes")]) {
         let recipe = recipe(Family::Planted, |recipe| {
             (recipe.rows, recipe.columns, recipe.goal) = (8, 7, Goal::Tile);
             (recipe.moves, recipe.pieces) = (moves, pieces);
@@ -105,7 +105,7 @@ fn impossible_recipes_are_refused() {
         recipe(Family::Obstacles, |recipe| recipe.block_cells = Some(0)),
         recipe(Family::Fill, |recipe| recipe.rows = 0),
         recipe(Family::Planted, |recipe| recipe.block_cells = Some(101)),
-        recipe(Family::Planted, |recipe| recipe.pieces = set("soma").unwrap()),
+        recipe(Family::Planted, |recipe| recipe.pieces = set("soma")),
     ] {
         assert!(matches!(generate(&invalid, 0, 1), Err(Error::Invalid(_))), "{invalid:?}");
     }
@@ -191,4 +191,13 @@ fn shrinking_keeps_only_what_the_failure_needs() {
         &mut |case: &Problem| write(std::slice::from_ref(case)).unwrap().1.contains("y:b");
     let matrix = shrunk("a 2|b | x y\na x:a\nb x:c y:b\na b y\n", false, coloured);
     assert_eq!(matrix, read(b"b | y\nb y:b", None).unwrap().cases[0]);
+}
+
+fn set(name: &str) -> Vec<polycover::Piece> {
+    let board = if name == "soma" || name.ends_with("cubes") { "3x3x3" } else { "3x3" };
+    let text = format!("board = '{board}'\nset = '{name}'");
+    match read(text.as_bytes(), None).unwrap().cases.remove(0) {
+        Problem::Board(puzzle) => puzzle.pieces().to_vec(),
+        other => panic!("not a puzzle: {other:?}"),
+    }
 }

@@ -4,7 +4,7 @@
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 /// Each setting that the library's messages name, and its flag.
-const SETTINGS: [(&str, &str); 19] = [
+const SETTINGS: &[(&str, &str)] = &[
     ("size", "for"),
     ("engine", "engine"),
     ("at_most_one", "amo"),
@@ -14,6 +14,7 @@ const SETTINGS: [(&str, &str); 19] = [
     ("with", "with"),
     ("at_least", "at-least"),
     ("at_most", "at-most"),
+    ("without", "without"),
     ("via", "via"),
     ("shuffle", "shuffle"),
     ("explain", "explain"),

@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::drawing::{DIGITS, fill_board};
-use super::quota::Quota;
-use super::sketch::{Flaw, Part, Reading, Sketch};
+use super::reader::Reader;
+use super::sketch::{Flaw, Part, Sketch};
 use super::source::{Source, trim};
 use super::tree::{Node, Value};
 use crate::puzzle::{Board, Cell, Shape, Spot};
@@ -46,13 +46,7 @@ impl Notation {
     }
 }
 
-pub(super) struct Figures<'a, 'b> {
-    pub(super) source: Source<'a>,
-    pub(super) quota: &'b mut Quota,
-    pub(super) reading: Reading,
-}
-
-impl Figures<'_, '_> {
+impl Reader<'_, '_> {
     /// Cells of `board`: their coordinates, or the board drawn again with them marked.
     pub(super) fn region(&mut self, node: &Node, board: &Board) -> Result<Vec<Cell>> {
         let is_text = |node: &Node| matches!(node.value, Value::Text(_));
@@ -141,14 +135,17 @@ impl Figures<'_, '_> {
 
     /// A board of just the listed cells. Unless it `is_sure` that they are cells, a list with only
     /// 0 and 1 in it has to be a whole square or cube.
-    pub(super) fn board(&mut self, node: &Node, is_sure: bool) -> Result<Board> {
+    pub(super) fn board_of_cells(&mut self, node: &Node, is_sure: bool) -> Result<Board> {
         let entries = node.one_or_many();
         let axes = entries.first().map_or(0, |entry| entry.one_or_many().len());
-        let is_bit = |node: &Node| matches!(node.value, Value::Integer(0 | 1));
+        let is_bit = |node: &Node| matches!(number(node), Some(0 | 1));
         let is_cells = Notation::of(node, true) == Some(Notation::Cells)
             && (entries.len() == 1 << axes
                 || !entries.iter().flat_map(Node::one_or_many).all(is_bit));
-        if !is_sure && !is_cells {
+        let is_table =
+            first(node).is_some_and(|row| first(row).is_some_and(|it| first(it).is_none()));
+        let has_stray = is_table && entries.iter().any(|entry| numbers(entry).is_none());
+        if !is_sure && !is_cells && !has_stray {
             let cause = format!("{DIGITS}, or give a list of cells under the key `cells`");
             return Err(self.source.fault(node.raw, cause));
         }
@@ -166,21 +163,28 @@ impl Figures<'_, '_> {
     }
 
     fn sketch<'p>(&self, layers: &[Node], parts: &'p [Part<'p>]) -> Result<Sketch<'p>> {
-        Sketch::new(parts, true, self.reading).map_err(|flaw| flawed(self.source, layers, flaw))
+        Sketch::new(parts, true, self.reading()).map_err(|flaw| flawed(self.source, layers, flaw))
     }
 }
 
-/// Whether a list, however deep, begins with a number.
+/// Whether a list begins with a list of numbers, however deep.
 pub(super) fn is_numeric(node: &Node) -> bool {
-    first(node).is_some_and(|head| matches!(head.value, Value::Integer(_)) || is_numeric(head))
+    let Some(head @ Node { value: Value::List(inner), .. }) = first(node) else { return false };
+    inner.iter().any(|it| number(it).is_some()) || is_numeric(head)
+}
+
+fn number(node: &Node) -> Option<i32> {
+    match &node.value {
+        Value::Integer(number) => i32::try_from(*number).ok(),
+        // A longer text may be a row, such as "011".
+        Value::Text(text) if text.len() == 1 => text.parse().ok(),
+        _ => None,
+    }
 }
 
 fn numbers(node: &Node) -> Option<Vec<i32>> {
-    let number = |node: &Node| match node.value {
-        Value::Integer(number) => i32::try_from(number).ok(),
-        _ => None,
-    };
-    node.one_or_many().iter().map(number).collect()
+    let Value::List(all) = &node.value else { return None };
+    all.iter().map(number).collect()
 }
 
 /// One cell, with as many coordinates as any earlier one had.

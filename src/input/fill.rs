@@ -82,7 +82,7 @@ fn comment(text: &str) -> Option<&str> {
         return Some(text.find("*/").map_or(text, |end| &text[..end + 2]));
     }
     let hash = text.strip_prefix('#').is_some_and(|rest| rest.starts_with([' ', '[']));
-    text.lines().next().filter(|_| hash || text.starts_with("//"))
+    (hash || text.starts_with("//")).then(|| text.lines().next())?
 }
 
 fn read(source: Source, quota: &mut Quota) -> Result<Vec<Problem>> {

@@ -46,7 +46,6 @@ pub use crate::support::text::decode_text;
 pub use cases::{Case, Stated};
 pub use notes::{Note, Notes, Outcome};
 pub use overrides::Overrides;
-pub use sets::set;
 pub use shapes::{board, pieces};
 pub use sizes::Sizes;
 pub use write::{write, write_as};

@@ -174,9 +174,9 @@ impl<'a> Reader<'a, '_> {
         let named = name.filter(|_| shape.or(layers).or(cells).is_none());
         let spec = self.one_of(node, "shape", shape.or(cells).or(named), layers)?;
         let is_listed = cells.is_some()
-            || layers.is_none() && self.figures().lists_cells(spec, board.is_solid(), usual)?;
+            || layers.is_none() && self.lists_cells(spec, board.is_solid(), usual)?;
         let (usual_name, shape) = match &spec.value {
-            _ if is_listed => (None, Shape::on(self.grid, self.figures().coordinates(spec)?)),
+            _ if is_listed => (None, Shape::on(self.grid, self.coordinates(spec)?)),
             // A name such as `AA` or `1` is no drawing.
             Value::Text(text) if named.is_some() && !text.contains('#') => {
                 let (name, shape) = self.at(spec, shapes::named(text, self.grid))?;
@@ -186,7 +186,7 @@ impl<'a> Reader<'a, '_> {
                 let (name, shape) = self.at(spec, shapes::shape(text, self.grid))?;
                 (name, Ok(shape))
             }
-            _ => (None, self.figures().shape(spec, layers.is_some())),
+            _ => (None, self.shape(spec, layers.is_some())),
         };
         let shape = self.at(spec, shape)?;
         let namer = if name.is_some() { Namer::User } else { Namer::Nobody };
@@ -206,7 +206,7 @@ impl<'a> Reader<'a, '_> {
         }
         let colour = colour.map(|node| node.text(self.source, "a colour in quotes")).transpose()?;
         piece.colour = colour.map(String::from);
-        piece.within = within.map(|node| self.figures().region(node, board)).transpose()?;
+        piece.within = within.map(|node| self.region(node, board)).transpose()?;
         let counted = self.quota.add_piece(&piece);
         self.at(node, counted).map(|()| Entry { node, piece, namer })
     }

@@ -9,7 +9,7 @@ use super::drawing::{BOARD, DIGITS, LEFT_OPEN, advice};
 use super::picture::Picture;
 use super::quota::Quota;
 use super::source::quote;
-use crate::checker::geometry::forms_on;
+use crate::checker::geometry::{contacts, forms_on};
 use crate::puzzle::{Cell, Grid, Moves, Piece, Placement, Puzzle};
 use crate::support::Result;
 
@@ -226,4 +226,19 @@ impl Matcher<'_> {
 fn fits(puzzle: &Puzzle, piece: usize, cells: &[Cell]) -> bool {
     puzzle.pieces()[piece].shape.cells().len() == cells.len()
         && puzzle.pose(&Placement::new(piece, cells.into())).is_some()
+}
+
+/// Names the first two placed pieces that touch where they may not.
+pub(super) fn touching_fault(puzzle: &Puzzle) -> Option<String> {
+    let (apart, mut holders) = (puzzle.apart()?, HashMap::new());
+    let (first, second) = puzzle.placed().iter().find_map(|own| {
+        let mut places = own.cells.iter().flat_map(|&cell| contacts(puzzle, cell));
+        places.find_map(|place| {
+            Some((*holders.entry(place).or_insert(own), own))
+                .filter(|it| it.0.cells[0] != own.cells[0])
+        })
+    })?;
+    let [first, second] = [first, second]
+        .map(|it| format!("`{}`, placed at {}", puzzle.pieces()[it.piece].name, it.cells[0]));
+    Some(format!("pieces {first}, and {second}, touch, which `apart = {apart}` forbids"))
 }

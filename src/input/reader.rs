@@ -1,7 +1,6 @@
 //! The plain values of a puzzle file: tables with known keys, words and numbers.
 
 use super::defaults::Origin;
-use super::figures::Figures;
 use super::overrides::Overrides;
 use super::quota::Quota;
 use super::schema::is_key;
@@ -46,11 +45,6 @@ impl<'a, 'b> Reader<'a, 'b> {
             (None, None) => (owner, format!("`{key}` is missing")),
         };
         Err(self.source.line_fault(at.raw, cause))
-    }
-
-    pub(super) fn figures(&mut self) -> Figures<'a, '_> {
-        let reading = self.reading();
-        Figures { source: self.source, quota: self.quota, reading }
     }
 
     pub(super) fn reading(&self) -> Reading {

@@ -8,7 +8,7 @@ use super::json::Parser;
 use super::overrides::Overrides;
 use super::picture::{Drawn, Picture};
 use super::pieces::Roster;
-use super::placed::Matcher;
+use super::placed::{Matcher, touching_fault};
 use super::quota::{self, MAX_NAMES, Quota};
 use super::reader::Reader;
 use super::sets::Set;
@@ -175,7 +175,7 @@ impl<'a> Reader<'a, '_> {
                 all.push(self.placement(entry, &roster)?);
             }
             puzzle = self.at(placed.unwrap_or(drawing), puzzle.with_placed(all))?;
-            if let Some(cause) = puzzle.touching_fault() {
+            if let Some(cause) = touching_fault(&puzzle) {
                 return Err(self.source.line_fault(placed.unwrap_or(drawing).raw, cause));
             }
         }
@@ -263,7 +263,7 @@ impl<'a> Reader<'a, '_> {
         if self.overrides.size.is_some() {
             return self.at(node, Err(size::lacks_n()));
         }
-        let board = self.figures().board(node, is_sure);
+        let board = self.board_of_cells(node, is_sure);
         let board = self.at(node, board)?;
         let begins_at_0 = |axis: usize| board.open_cells().any(|cell| cell.axes()[axis] == 0);
         if wrap.is_some() && !(begins_at_0(1) && begins_at_0(2)) {
@@ -282,7 +282,7 @@ impl<'a> Reader<'a, '_> {
             _ => self.number(piece, "the name of a piece")? as usize,
         };
         let cells = self.one_of(node, "cells", cells, None)?;
-        let cells = self.figures().coordinates(cells)?;
+        let cells = self.coordinates(cells)?;
         self.quota.add_cells(cells.len())?;
         Ok(Placement::new(roster.indices.get(index).copied().unwrap_or(index), cells))
     }

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use super::shapes::{self, Names, SHAPES};
 use super::source::choose;
 use crate::checker::geometry::forms_on;
-use crate::puzzle::{Cell, Copies, Grid, Moves, Piece, Shape};
+use crate::puzzle::{Cell, Grid, Moves, Piece, Shape};
 use crate::support::Result;
 
 /// Which shapes count as one.
@@ -58,15 +58,7 @@ const SETS: [(&str, Grid, Members); 13] = [
     ("heptiamonds", Grid::Triangle, free(7)),
 ];
 
-/// Exactly one copy of each piece of a set: `tetrominoes`, `pentominoes`, the `one-sided-` forms
-/// of both, `hexominoes`, `heptominoes`, `soma`, `tetracubes` or `pentacubes`; for [`Grid::Hex`],
-/// `tetrahexes` or `pentahexes`; for [`Grid::Triangle`], `hexiamonds` or `heptiamonds`.
-///
-/// Pieces have their usual letters, in lower case for a mirror image, or else the next free ones.
-pub fn set(name: &str) -> Result<Vec<Piece>> {
-    Set::named(name)?.pieces()
-}
-
+/// Its pieces have their usual letters, in lower case for a mirror image, or else the next free ones.
 #[derive(Clone, Copy)]
 pub(super) struct Set(usize);
 
@@ -107,8 +99,7 @@ impl Set {
             Members::Listed(members, _) => members.split(' ').map(listed).collect::<Result<_>>()?,
             Members::Grown(cells, alike) => Growth { grid: self.grid(), alike }.pieces(cells)?,
         };
-        let single = pieces.into_iter().map(|piece| piece.with_copies(Copies::exactly(1)));
-        Ok(MADE[self.0].get_or_init(|| single.collect()).clone())
+        Ok(MADE[self.0].get_or_init(|| pieces).clone())
     }
 }
 

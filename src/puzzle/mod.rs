@@ -18,7 +18,6 @@ mod serialize;
 mod shape;
 mod status;
 mod symmetry;
-mod touching;
 mod worth;
 
 pub(crate) use areas::Areas;

@@ -149,3 +149,16 @@ fn dlx_names_may_look_like_other_formats() {
         assert!(matches!(&cases[..], [Problem::Matrix(m)] if m.option_count() == 2), "{text}");
     }
 }
+
+/// A pass over the rest of the text for every cell or row would not end.
+#[test]
+fn long_lines_and_many_rows_are_read_in_one_pass() {
+    let row = format!("[{}]", ["0"; 500].join(","));
+    let grid = format!("[{}]", vec![row; 1000].join(","));
+    assert_eq!(parse(&format!("{grid} [[1]]")).cases[0].board().unwrap().extent(), [1, 1000, 500]);
+    let rows = format!("\"{}.\"{}", " ".repeat(200_000), r#"," .""#.repeat(100_000));
+    crate::refused(
+        &format!(r#"{{"grid":"hex","pieces":"I1","board":[{rows}]}}"#),
+        "off the lattice",
+    );
+}

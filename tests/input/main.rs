@@ -53,3 +53,12 @@ fn snapshots() -> insta::Settings {
     settings.set_omit_expression(true);
     settings
 }
+
+fn set(name: &str) -> Vec<polycover::Piece> {
+    let board = if name == "soma" || name.ends_with("cubes") { "3x3x3" } else { "3x3" };
+    let text = format!("board = '{board}'\nset = '{name}'");
+    match read(text.as_bytes(), None).unwrap().cases.remove(0) {
+        Problem::Board(puzzle) => puzzle.pieces().to_vec(),
+        other => panic!("not a puzzle: {other:?}"),
+    }
+}

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use polycover::input::set;
 use polycover::{Cell, Grid, Moves, Shape};
 
-use crate::{puzzle, refused};
+use crate::{puzzle, refused, set};
 
 /// The sizes are from OEIS A000105, A000988, A000162, A000228 and A000577. The last numbers count
 /// all the ways that the pieces can lie: A001168, A001931, A001207 and A001420.
@@ -71,7 +70,7 @@ fn their_names_and_sides_never_change() {
     let mut report = String::new();
     for (name, ..) in SETS {
         write!(report, "{name}").unwrap();
-        for (index, piece) in set(name).unwrap().iter().enumerate() {
+        for (index, piece) in set(name).iter().enumerate() {
             let cells = piece.shape.cells().iter();
             let cells = cells.map(|cell| format!("{}{}{}", cell.layer, cell.row, cell.column));
             let gap = if index % 3 == 0 { "\n  " } else { "  " };

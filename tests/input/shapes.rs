@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use polycover::input::{board, pieces, set};
+use polycover::input::{board, pieces};
 use polycover::{Copies, Moves, Piece, Puzzle};
 
 use crate::naive::{Search, turned};
-use crate::{parse, puzzle};
+use crate::{parse, puzzle, set};
 
 fn given(specs: &[&str]) -> polycover::Result<Vec<Piece>> {
     pieces(&specs.iter().map(|spec| spec.to_string()).collect::<Vec<_>>())
@@ -24,7 +24,7 @@ fn sets_hold_every_shape_once() {
         ("one-sided-tetrominoes", Moves::Rotate, "IOTLJSZ", 19),
         ("pentominoes", Moves::Flip, "FILNPTUVWXYZ", 63),
     ] {
-        let pieces = set(name).unwrap();
+        let pieces = set(name);
         assert_eq!(pieces.iter().map(|piece| &*piece.name).collect::<String>(), letters);
         assert!(pieces.iter().all(|piece| piece.copies == Copies::exactly(1)));
         let forms: Vec<_> = pieces.iter().flat_map(|p| turned(&p.shape, moves, false)).collect();

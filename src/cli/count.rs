@@ -3,9 +3,7 @@
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use polycover::{
-    Count, CrossCheck, Distinct, Estimate, Forecast, Limits, Result, Shard, Share, State,
-};
+use polycover::{Count, CrossCheck, Distinct, Estimate, Forecast, Limits, Result, Shard, State};
 use serde::Serialize;
 
 use super::method::{Method, on_interrupt};
@@ -24,16 +22,16 @@ pub struct Args {
     #[command(flatten)]
     wanted: Wanted,
     /// Stop once this many solutions are known; 2 asks whether a solution is unique
-    #[arg(long, value_name = "N", conflicts_with_all = ["estimate", "state", "shard"])]
+    #[arg(long, value_name = "N", conflicts_with = "estimate")]
     limit: Option<NonZeroU64>,
     /// Predict the count and its time by sampling
-    #[arg(long, conflicts_with_all = ["state", "shard", "symmetric"])]
+    #[arg(long, conflicts_with_all = ["state", "shard"])]
     estimate: bool,
     /// Keep finished work in this folder, and go on from what it holds
     #[arg(long, value_name = "DIR")]
     state: Option<PathBuf>,
     /// Do only share I of N into the state folder; a run without this prints the total
-    #[arg(long, value_name = "I/N", requires = "state", conflicts_with = "symmetric")]
+    #[arg(long, value_name = "I/N", requires = "state")]
     shard: Option<Shard>,
     /// Do not let the reference confirm a small count
     #[arg(long)]
@@ -63,6 +61,8 @@ struct Record<'a> {
     asked: Asked,
     value: Option<u64>,
     engine: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<polycover::Proof>,
     cross_check: CrossCheck,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
@@ -90,12 +90,6 @@ struct ShardRecord {
     seconds: f64,
 }
 
-enum Answer {
-    Count(Count),
-    Forecast(Forecast),
-    Share(Shard, Share),
-}
-
 pub fn distinct(unique: bool) -> Distinct {
     if unique { Distinct::UpToSymmetry } else { Distinct::All }
 }
@@ -108,48 +102,39 @@ pub fn verdict(count: &Count) -> String {
 pub fn run(args: &Args) -> Result<Exit> {
     let mut settings = args.method.settings()?;
     settings.cross_check = !args.no_cross_check;
-    let selection = args.wanted.selection();
+    let question = args.wanted.question();
     let (format, cases) = args.wanted.read(&args.source)?;
     let mut notes = Notes::new(&args.source.details, format);
     let problems = cases.iter().map(|case| &case.problem);
-    let state = args.state.as_ref().map(|it| State::open(it, problems, selection)).transpose()?;
+    let state =
+        args.state.as_ref().map(|it| State::open(it, problems, question.clone())).transpose()?;
     if let Some(damaged @ 1..) = state.as_ref().map(State::damaged_records) {
         output::note(format_args!(
             "warning: damaged lines in the state folder are ignored: {damaged}"
         ));
     }
-    let work = |Case { problem, .. }: &Case, limits: &Limits| match (&state, args.shard, args.limit)
-    {
-        (Some(state), Some(shard), _) => {
-            state.count_shard(problem, shard, &settings, limits).map(|it| Answer::Share(shard, it))
-        }
-        (Some(state), ..) => state.count(problem, &settings, limits).map(Answer::Count),
-        (.., Some(limit)) => {
-            polycover::count_up_to(problem, selection, limit.get(), &settings, limits)
-                .map(Answer::Count)
-        }
-        _ if args.estimate => {
-            Ok(match polycover::estimate(problem, selection, &settings, limits)? {
-                Estimate::Counted(count) => Answer::Count(count),
-                Estimate::Sampled(forecast) => Answer::Forecast(forecast),
-            })
-        }
-        _ => selection.count(problem, &settings, limits).map(Answer::Count),
+    let question =
+        question.with_state(state).with_shard(args.shard).with_limit(args.limit.map(u64::from));
+    let work = |Case { problem, .. }: &Case, limits: &Limits| match args.estimate {
+        true => question.estimate(problem, &settings, limits),
+        false => question.count(problem, &settings, limits).map(Estimate::Counted),
     };
-    let mut exit = Exit::Answered;
+    let (mut exit, mut takes_its_word) = (Exit::Answered, false);
     let limits = args.method.resources.limits(&on_interrupt());
     cases::in_order(&cases, &limits, work, |case, answer| {
-        exit = exit.max(match &answer {
-            Answer::Count(count) => show_count(args, case, count)?,
-            Answer::Forecast(forecast) => show_forecast(args, case, forecast)?,
-            Answer::Share(shard, share) => show_share(args, case, *shard, share)?,
+        exit = exit.max(match (&answer, args.shard) {
+            (Estimate::Sampled(forecast), _) => show_forecast(args, case, forecast)?,
+            (Estimate::Counted(count), Some(shard)) => show_share(args, case, shard, count)?,
+            (Estimate::Counted(count), None) => {
+                let exit = show_count(args, case, count)?;
+                takes_its_word |= count.rests_on_solver;
+                notes.after(case, Outcome::of_count(count));
+                exit
+            }
         });
-        if let Answer::Count(count) = &answer {
-            notes.after(case, Outcome::of_count(count));
-        }
         Ok(())
     })?;
-    if settings.has_outside_solver() {
+    if takes_its_word {
         output::note("note: that there are no more solutions is the solver's word");
     }
     Ok(exit)
@@ -168,7 +153,8 @@ fn show_count(args: &Args, of: &Case, count: &Count) -> Result<Exit> {
             unique: args.wanted.is_unique(),
             asked: args.wanted.asked(),
             value: count.value,
-            engine: count.method,
+            engine: count.engine,
+            proof: count.rests_on_solver.then_some(polycover::Proof::Solver),
             cross_check: count.cross_check,
             reason: count.reason.as_deref(),
             seconds: record::seconds(count.time),
@@ -194,7 +180,7 @@ fn print_other(args: &Args, case: &Case, rest: impl Serialize) -> Result<()> {
     output::print(&record::line(&Other { case: case.number, label, unique, asked, rest }))
 }
 
-fn show_share(args: &Args, of: &Case, shard: Shard, share: &Share) -> Result<Exit> {
+fn show_share(args: &Args, of: &Case, shard: Shard, share: &Count) -> Result<Exit> {
     let case = of.number;
     if args.json {
         let (shard, seconds) = (shard.to_string(), record::seconds(share.time));
@@ -204,11 +190,11 @@ fn show_share(args: &Args, of: &Case, shard: Shard, share: &Share) -> Result<Exi
             ShardRecord {
                 schema: record::SCHEMA,
                 shard,
-                shard_complete: share.is_complete,
+                shard_complete: !share.was_stopped,
                 seconds,
             },
         )?;
-    } else if share.is_complete {
+    } else if !share.was_stopped {
         output::note(format_args!(
             "case {case}: shard {shard} is done; run without --shard for the total"
         ));
@@ -216,7 +202,7 @@ fn show_share(args: &Args, of: &Case, shard: Shard, share: &Share) -> Result<Exi
         output::note(format_args!("case {case}: shard {shard} was stopped; run it again to go on"));
     }
     super::memory::explain(case, share.lacked_memory);
-    Ok(if share.is_complete { Exit::Answered } else { Exit::Stopped })
+    Ok(if !share.was_stopped { Exit::Answered } else { Exit::Stopped })
 }
 
 fn show_forecast(args: &Args, case: &Case, forecast: &Forecast) -> Result<Exit> {

@@ -2,7 +2,7 @@
 
 use polycover::render::visible;
 use polycover::{
-    Certainty, Goal, Hint, Placement, Problem, Result, Selection, Symmetry, Verified, verify_answer,
+    Certainty, Goal, Hint, Placement, Problem, Question, Result, Symmetry, Verified, verify_answer,
 };
 use serde::Serialize;
 
@@ -22,6 +22,8 @@ struct Record<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     symmetric: Option<Symmetry>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<polycover::Proof>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
 }
 
@@ -37,10 +39,10 @@ pub fn outcome(hint: &Hint) -> Outcome<'_> {
 pub fn show(
     presenter: &mut Presenter,
     case: &Case,
-    selection: Selection,
+    question: &Question,
     hint: &Hint,
 ) -> Result<()> {
-    let (verdict, is_json) = (verdict(&case.problem, selection, hint), presenter.style.json);
+    let (verdict, is_json) = (verdict(&case.problem, question, hint), presenter.style.json);
     presenter.printer.print_with(|| match is_json {
         true => record::line(&Record {
             schema: record::SCHEMA,
@@ -48,7 +50,8 @@ pub fn show(
             label: record::Label::of(case),
             hint: hint.certainty,
             piece: piece_record(&case.problem, hint),
-            symmetric: selection.symmetry,
+            symmetric: question.symmetry,
+            proof: hint.rests_on_solver.then_some(polycover::Proof::Solver),
             reason: hint.reason.as_deref(),
         }),
         false => row(case, &verdict, true),
@@ -89,9 +92,9 @@ fn piece_record(problem: &Problem, hint: &Hint) -> Option<serde_json::Value> {
     Some(all.get_mut(index)?.take())
 }
 
-fn verdict(problem: &Problem, selection: Selection, hint: &Hint) -> String {
+fn verdict(problem: &Problem, question: &Question, hint: &Hint) -> String {
     let best = if problem.goal() == Goal::Tile { "" } else { "best " };
-    let symmetry = selection.symmetry.map(|kind| format!(" with {kind} symmetry"));
+    let symmetry = question.symmetry.map(|kind| format!(" with {kind} symmetry"));
     let noun = format!("{best}solution{}", symmetry.unwrap_or_default());
     let piece = hint.piece().map_or(String::new(), |(name, place)| describe(problem, name, place));
     match hint.certainty {
@@ -99,7 +102,7 @@ fn verdict(problem: &Problem, selection: Selection, hint: &Hint) -> String {
         Certainty::Possible => format!("some {noun} has {piece}; no piece is in all"),
         Certainty::Unsettled => format!("some {noun} has {piece}; stopped before more was known"),
         Certainty::Solved => format!("the board as it stands is a {noun}"),
-        Certainty::Infeasible => wanted::no_solution(selection, problem.goal()),
+        Certainty::Infeasible => wanted::no_solution(question, problem.goal()),
         _ => "unknown".into(),
     }
 }

@@ -48,30 +48,26 @@ struct Record<'a> {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let settings = args.method.settings()?;
-    let selection = args.wanted.selection();
+    let question = args.wanted.question().with_limit(args.limit.map(u64::from));
     let (format, cases) = args.wanted.read(&args.source)?;
     let limits = args.method.resources.limits(&on_interrupt());
     let mut presenter = Presenter::new(&args.style)?;
     let mut notes = Notes::new(&args.source.details, format);
+    let mut takes_its_word = false;
     for case in &cases {
         if !presenter.has_audience() {
             break;
         }
         let (job, limits) = Job::for_case(case.number, &limits);
-        let (mut number, mut printed, mut goes_on) = (0, Ok(()), true);
+        let (mut number, mut printed) = (0, Ok(()));
         let visit = |answer: Verified| {
             number += 1;
             job.update(|| format!("case {}: {number} solutions", case.number));
             printed = show(args, &mut presenter, case, cases.len() > 1, number, &answer);
-            goes_on = printed.is_ok()
-                && presenter.has_audience()
-                && args.limit.is_none_or(|limit| number < limit.get());
+            let goes_on = printed.is_ok() && presenter.has_audience();
             if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let listing = match selection.at_least.and(args.limit) {
-            Some(_) => selection.list_varied(&case.problem, &settings, &limits, visit),
-            None => selection.list(&case.problem, &settings, &limits, visit),
-        };
+        let listing = question.list(&case.problem, &settings, &limits, visit);
         printed?;
         let listing = listing.map_err(|error| case.blame(error))?;
         let note = |news: &str| output::note(format_args!("case {}: {news}", case.number));
@@ -80,13 +76,16 @@ pub fn run(args: &Args) -> Result<Exit> {
             note(&format!("stopped after {} solutions; there may be more", listing.shown));
         } else if listing.shown == 0 {
             let why = listing.reason.as_ref().map_or(String::new(), |why| format!(": {why}"));
-            note(&(wanted::no_solution(selection, case.problem.goal()) + &why));
+            note(&(wanted::no_solution(&question, case.problem.goal()) + &why));
         }
-        let is_complete = goes_on && !listing.was_stopped;
+        takes_its_word |= listing.rests_on_solver;
         notes.after(
             case,
-            Outcome::of_census(is_complete, listing.shown == 0, listing.reason.as_deref()),
+            Outcome::of_census(listing.is_complete, listing.shown == 0, listing.reason.as_deref()),
         );
+    }
+    if takes_its_word {
+        output::note("note: that there are no more solutions is the solver's word");
     }
     presenter.finish()
 }

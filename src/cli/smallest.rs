@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use polycover::{
-    Board, Copies, Error, Goal, Grid, Moves, Problem, Puzzle, Result, Selection, Settings, Status,
+    Board, Copies, Error, Goal, Grid, Moves, Problem, Puzzle, Question, Result, Settings, Status,
     Symmetry, Verified,
 };
 use serde::Serialize;
@@ -28,7 +28,7 @@ pub enum Outline {
 
 pub struct Boards {
     cases: Box<dyn Iterator<Item = Result<Case>>>,
-    selection: Selection,
+    question: Question,
     /// Whether no board that was asked about lies past the last.
     are_all: bool,
 }
@@ -53,14 +53,14 @@ struct Record<'a> {
 }
 
 impl Boards {
-    pub fn new(source: &Source, outline: Option<Outline>, selection: Selection) -> Result<Self> {
+    pub fn new(source: &Source, outline: Option<Outline>, question: &Question) -> Result<Self> {
         let (mut source, details) = (source.clone(), &source.details);
         let is_family = details.board.is_some() || details.sizes.is_some();
         if is_family && outline.is_some() {
             let advice = "with --board or --for, --smallest takes no shape";
             return Err(Error::Invalid(advice.into()));
         } else if details.board.is_some() && details.sizes.is_none() {
-            return Self::of_any_n(source, selection);
+            return Self::of_any_n(source, question);
         }
         let is_boardless = !is_family && (details.set.is_some() || !details.piece.is_empty());
         if is_boardless && source.file.is_some() {
@@ -68,7 +68,7 @@ impl Boards {
         }
         let mut read = |board: Option<&str>| {
             source.details.board = board.map(String::from);
-            wanted::read(&source, selection).map(|(_, cases)| cases)
+            wanted::read(&source, question).map(|(_, cases)| cases)
         };
         let mut cases = match outline {
             _ if !is_boardless => read(details.board.as_deref()),
@@ -85,31 +85,32 @@ impl Boards {
             cases.sort_by_cached_key(area);
             return Ok(Self {
                 cases: Box::new(cases.into_iter().map(Ok)),
-                selection,
+                question: question.clone(),
                 are_all: true,
             });
         }
         match &cases[..] {
             [Case { problem: Problem::Board(puzzle), .. }] => {
-                Self::of_outline(puzzle.clone(), outline, selection)
+                Self::of_outline(puzzle.clone(), outline, question)
             }
             _ => Err(Error::Invalid("--smallest needs the pieces of one board puzzle".into())),
         }
     }
 
-    fn of_any_n(mut source: Source, selection: Selection) -> Result<Self> {
+    fn of_any_n(mut source: Source, question: &Question) -> Result<Self> {
         if !source.details.board.iter().any(|board| board.contains(['N', 'n'])) {
             let advice = "--smallest needs a --board with an N, such as 4xN, or none";
             return Err(Error::Invalid(advice.into()));
         }
+        let own = question.clone();
         let cases = (1..=MAX_N).map(move |n| {
             source.details.sizes = n.to_string().parse().ok();
-            Ok(Case { number: n, ..wanted::read(&source, selection)?.1.remove(0) })
+            Ok(Case { number: n, ..wanted::read(&source, &own)?.1.remove(0) })
         });
-        Ok(Self { cases: Box::new(cases), selection, are_all: false })
+        Ok(Self { cases: Box::new(cases), question: question.clone(), are_all: false })
     }
 
-    fn of_outline(puzzle: Puzzle, outline: Option<Outline>, selection: Selection) -> Result<Self> {
+    fn of_outline(puzzle: Puzzle, outline: Option<Outline>, question: &Question) -> Result<Self> {
         if !puzzle.placed().is_empty() {
             return Err(tied_to_its_board("placed pieces"));
         } else if puzzle.names().len() > 0 {
@@ -141,7 +142,7 @@ impl Boards {
                     puzzle.clone().with_board(board).map_err(|it| within("--smallest", it))?;
                 Ok(Case::new(number, puzzle.into()))
             });
-        Ok(Self { cases: Box::new(cases), selection, are_all: most.is_some() })
+        Ok(Self { cases: Box::new(cases), question: question.clone(), are_all: most.is_some() })
     }
 
     pub fn search(
@@ -157,7 +158,7 @@ impl Boards {
         let mut account = Account { are_all: self.are_all, ..Account::default() };
         let started = Instant::now();
         for case in self.cases {
-            let (case, selection) = posed(case?, self.selection)?;
+            let (case, question) = posed(case?, &self.question)?;
             bound.map_or(Ok(()), |bound| bound.check(&case))?;
             let left = resources.time_limit.map(|all| all.saturating_sub(started.elapsed()));
             if cancel.is_cancelled() || left.is_some_and(|left| left.is_zero()) {
@@ -170,7 +171,7 @@ impl Boards {
             account.reach = area(&case);
             account.last = name(&case);
             job.update(|| format!("board {}", account.last));
-            match selection.find(&case.problem, settings, &limits) {
+            match question.find(&case.problem, settings, &limits) {
                 Ok(None) => account.refuted += 1,
                 Ok(Some(answer)) => {
                     account.undecided.retain(|&(cells, _)| cells < area(&case));
@@ -185,7 +186,7 @@ impl Boards {
         if settings.has_outside_solver() {
             output::note("note: that a board is refuted is the solver's word");
         }
-        account.show(presenter, self.selection.symmetry, bound)
+        account.show(presenter, self.question.symmetry, bound)
     }
 }
 
@@ -194,12 +195,12 @@ fn tied_to_its_board(what: &str) -> Error {
 }
 
 /// Every board has some packing, so without a value to reach it must hold all the pieces.
-fn posed(case: Case, selection: Selection) -> Result<(Case, Selection)> {
+fn posed(case: Case, question: &Question) -> Result<(Case, Question)> {
     let Problem::Board(puzzle) = &case.problem else {
         return Err(Error::Invalid("--smallest needs a board puzzle".into()));
     };
-    if puzzle.goal().needs_tiling() || selection.at_least.is_some() {
-        return Ok((case, selection));
+    if puzzle.goal().needs_tiling() || question.at_least.is_some() {
+        return Ok((case, question.clone()));
     }
     let mut pieces = puzzle.pieces().to_vec();
     for piece in &mut pieces {
@@ -211,7 +212,7 @@ fn posed(case: Case, selection: Selection) -> Result<(Case, Selection)> {
         })?);
     }
     let problem = puzzle.clone().with_goal(Goal::Pack).with_pieces(pieces)?.into();
-    Ok((Case { problem, ..case }, selection.with_at_least(0)))
+    Ok((Case { problem, ..case }, question.clone().with_at_least(0)))
 }
 
 /// The layers, rows and columns of the boards of one area, the most compact first.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::Resettable;
 use clap::{Arg, ArgGroup};
 use polycover::certificate::{self, Certified};
-use polycover::{Error, Goal, Proof, Result, Selection, Solution, Status, Symmetry};
+use polycover::{Error, Goal, Proof, Question, Result, Solution, Status, Symmetry};
 
 use super::bound::Bound;
 use super::method::{Method, on_interrupt};
@@ -64,10 +64,12 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut settings = args.method.settings()?;
     settings.cross_check = !args.no_cross_check;
     let bound = Bound::of(args.at_least, args.at_most);
-    let selection =
-        Selection::default().with_symmetry(args.symmetric).with_at_least(bound.map(Bound::value));
+    let question = Question::default()
+        .with_symmetry(args.symmetric)
+        .with_at_least(args.at_least)
+        .with_at_most(args.at_most);
     if let Some(outline) = args.smallest {
-        let boards = smallest::Boards::new(&args.source, outline, selection)?;
+        let boards = smallest::Boards::new(&args.source, outline, &question)?;
         return boards.search(bound, &settings, &args.method.resources, &args.style);
     } else if let Some(bound) = bound {
         let (flag, value) = (bound.flag(), bound.value());
@@ -92,10 +94,10 @@ pub fn run(args: &Args) -> Result<Exit> {
         _ if args.hint => cases::in_order(
             &cases,
             &limits,
-            |case, limits| selection.hint(&case.problem, &settings, limits),
+            |case, limits| question.hint(&case.problem, &settings, limits),
             |case, found| {
-                takes_its_word |= settings.has_outside_solver();
-                hint::show(&mut presenter, case, selection, &found)?;
+                takes_its_word |= found.rests_on_solver;
+                hint::show(&mut presenter, case, &question, &found)?;
                 notes.after(case, hint::outcome(&found));
                 Ok(())
             },
@@ -103,7 +105,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         None => cases::in_order(
             &cases,
             &limits,
-            |case, limits| selection.solve(&case.problem, &settings, limits),
+            |case, limits| question.solve(&case.problem, &settings, limits),
             |case, solution| {
                 takes_its_word |= solution.proof == Proof::Solver && !solution.bound_confirmed;
                 presenter.solution(case, &solution)?;

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 
 use clap::ValueEnum;
 use polycover::input::Format;
-use polycover::{Distinct, Error, Goal, Result, Selection, Symmetry};
+use polycover::{Distinct, Error, Goal, Question, Result, Symmetry};
 use serde::Serialize;
 
 use super::bound::Bound;
@@ -48,14 +48,16 @@ pub struct Asked {
 }
 
 impl Wanted {
-    pub fn selection(&self) -> Selection {
+    pub fn question(&self) -> Question {
         let distinct = match self.unique {
             None => Distinct::All,
             Some(Classes::Symmetries) => Distinct::UpToSymmetry,
             Some(Classes::Rotations) => Distinct::UpToRotation,
         };
-        let value = self.bound().map(Bound::value);
-        Selection::from(distinct).with_symmetry(self.symmetric).with_at_least(value)
+        Question::from(distinct)
+            .with_symmetry(self.symmetric)
+            .with_at_least(self.at_least)
+            .with_at_most(self.at_most)
     }
 
     fn bound(&self) -> Option<Bound> {
@@ -68,7 +70,7 @@ impl Wanted {
         if let Some(advice) = stray.and_then(|word| lacks_equals(word.as_os_str())) {
             return Err(Error::Invalid(advice));
         }
-        let (format, cases) = read(source, self.selection())?;
+        let (format, cases) = read(source, &self.question())?;
         self.bound().map_or(Ok(()), |bound| bound.check_all(&cases))?;
         Ok((format, cases))
     }
@@ -90,8 +92,8 @@ pub fn lacks_equals(word: &OsStr) -> Option<String> {
 }
 
 /// The cases of a command that asks for tilings, unless it was given a value to reach.
-pub fn read(source: &Source, selection: Selection) -> Result<(Option<Format>, Vec<Case>)> {
-    if selection.at_least.is_none() {
+pub fn read(source: &Source, question: &Question) -> Result<(Option<Format>, Vec<Case>)> {
+    if question.at_least.or(question.at_most).is_none() {
         return source.read(Goal::Tile);
     }
     let mut source = source.clone();
@@ -100,9 +102,9 @@ pub fn read(source: &Source, selection: Selection) -> Result<(Option<Format>, Ve
 }
 
 /// That there is none, in words that claim it only of what was asked for.
-pub fn no_solution(selection: Selection, goal: Goal) -> String {
-    let symmetry = selection.symmetry.map(|kind| format!(" with {kind} symmetry"));
-    let floor = selection.at_least.map(|value| match goal {
+pub fn no_solution(question: &Question, goal: Goal) -> String {
+    let symmetry = question.symmetry.map(|kind| format!(" with {kind} symmetry"));
+    let floor = question.at_least.or(question.at_most).map(|value| match goal {
         Goal::Fewest => format!(" in at most {value} pieces"),
         _ => format!(" that reaches {value}"),
     });

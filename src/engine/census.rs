@@ -8,13 +8,18 @@ use std::ops::AddAssign;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
+use super::exact::{dlx, sat};
 use super::{Engine, Settings};
 use crate::bound::Weights;
 use crate::cover::Cover;
-use crate::support::{Result, Watch};
+use crate::support::{Error, Result, Watch};
 
 /// Is shown the options of each solution.
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(&[u32]) -> Result<()>;
+
+/// Shows solutions until there are no more. If the visitor fails, the next call goes on after the
+/// solution that it failed on.
+pub(crate) type Cursor<'a> = Box<dyn FnMut(Visit) -> Result<()> + 'a>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Census<'a> {
@@ -23,6 +28,20 @@ pub(crate) struct Census<'a> {
     pub(crate) target: i64,
     pub(crate) settings: &'a Settings,
     pub(crate) watch: &'a Watch,
+}
+
+impl<'a> Census<'a> {
+    /// For the solutions, in the same order on every run.
+    pub(crate) fn cursor(self) -> Result<Cursor<'a>> {
+        match self.settings.chosen_engine() {
+            Engine::Frontier => Err(Error::Unsupported(
+                "the frontier engine counts without listing; dlx, sat and backtrack can list"
+                    .into(),
+            )),
+            Engine::Auto | Engine::Dlx if self.cover.clauses.is_empty() => dlx::cursor(self),
+            _ => sat::cursor(self),
+        }
+    }
 }
 
 pub(crate) struct Counted {

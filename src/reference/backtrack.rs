@@ -1,7 +1,7 @@
 //! The classic backtracker: at the first undecided cell try each form, then try leaving it empty.
 
 use super::choices::{Choice, Choices};
-use super::{Next, Steps, Visitor};
+use super::{Search, Steps};
 use crate::puzzle::{Goal, Puzzle};
 use crate::support::Result;
 
@@ -45,44 +45,41 @@ struct State<'a> {
     value: u64,
 }
 
-pub(super) fn search(
-    puzzle: &Puzzle,
-    mut floor: u64,
-    mut steps: Steps,
-    visit: Visitor,
-) -> Result<()> {
+pub(super) fn search<'a>(puzzle: &'a Puzzle, mut steps: Steps<'a>) -> Result<Search<'a>> {
     puzzle.check_worths()?;
     let (mut state, mut choices) = (State::new(puzzle), Choices::new(puzzle));
     let ceiling = Ceiling::new(puzzle);
     // Each entry is a position and the choice made there. Boards can be too deep for recursion.
     let mut path: Vec<(usize, usize)> = Vec::new();
-    let (mut position, mut first_choice) = (0, 0);
-    loop {
-        steps.spend()?;
-        while state.undecided.get(position) == Some(&false) {
-            position += 1;
-        }
-        let most = ceiling.at(state.value, state.undecided_count, state.needed_count);
-        let can_reach_floor = most >= Some(floor);
-        if can_reach_floor && position < state.undecided.len() {
-            let here = choices.at(position);
-            if let Some(choice) = (first_choice..here.len()).find(|&at| state.allows(&here[at])) {
-                state.mark(&here[choice], true);
-                path.push((position, choice));
-                first_choice = 0;
-                continue;
+    let (mut position, mut first_choice, mut has_shown) = (0, 0, false);
+    Ok(Box::new(move |floor| {
+        loop {
+            steps.spend(std::mem::take(&mut choices.looks))?;
+            let is_new = !std::mem::take(&mut has_shown);
+            while state.undecided.get(position) == Some(&false) {
+                position += 1;
             }
-        } else if can_reach_floor && state.has_enough_copies() {
-            let made = path.iter().filter_map(|&(at, choice)| choices.placement(at, choice));
-            match visit(made.collect(), most.unwrap_or(0)) {
-                Next::AtLeast(value) => floor = value,
-                Next::Stop => return Ok(()),
+            let most = ceiling.at(state.value, state.undecided_count, state.needed_count);
+            let can_reach_floor = most >= Some(floor);
+            if can_reach_floor && position < state.undecided.len() {
+                let here = choices.at(position);
+                if let Some(choice) = (first_choice..here.len()).find(|&at| state.allows(&here[at]))
+                {
+                    state.mark(&here[choice], true);
+                    path.push((position, choice));
+                    first_choice = 0;
+                    continue;
+                }
+            } else if can_reach_floor && is_new && state.has_enough_copies() {
+                let made = path.iter().filter_map(|&(at, choice)| choices.placement(at, choice));
+                has_shown = true;
+                return Ok(Some((made.collect(), most.unwrap_or(0))));
             }
+            let Some((last, choice)) = path.pop() else { return Ok(None) };
+            state.mark(&choices.at(last)[choice], false);
+            (position, first_choice) = (last, choice + 1);
         }
-        let Some((last, choice)) = path.pop() else { return Ok(()) };
-        state.mark(&choices.at(last)[choice], false);
-        (position, first_choice) = (last, choice + 1);
-    }
+    }))
 }
 
 impl<'a> State<'a> {

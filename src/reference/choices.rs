@@ -38,6 +38,8 @@ pub(super) struct Choices<'a> {
     touching: Vec<Vec<Cell>>,
     /// A position and its choices, in the slot of its last bits.
     remembered: Vec<Option<(usize, Vec<Choice>)>>,
+    /// The forms that were tried since this was last cleared.
+    pub(super) looks: usize,
 }
 
 impl<'a> Choices<'a> {
@@ -73,6 +75,7 @@ impl<'a> Choices<'a> {
             forms: all,
             touching: (0..lattice.kinds()).map(|kind| touching(puzzle, kind)).collect(),
             remembered: vec![None; slots],
+            looks: 0,
         }
     }
 
@@ -93,6 +96,7 @@ impl<'a> Choices<'a> {
 
     #[cold]
     fn remember(&mut self, position: usize, slot: usize) {
+        self.looks += self.forms.len();
         let may_stay_empty = !self.puzzle.must_cover(self.cells[position]);
         let empty = may_stay_empty.then(|| Choice { cells: vec![position], ..Choice::default() });
         let fitting = self.forms.iter().filter_map(|form| self.fit(form, position));

@@ -1,8 +1,9 @@
 //! Plain exact-cover search: take or refuse one option at a time, serving needy items first.
 
-use super::{Next, Steps, Visitor};
+use std::cell::Cell;
+
+use super::{Search, Steps};
 use crate::puzzle::{Entry, Matrix, Placement};
-use crate::support::Result;
 
 struct State<'a> {
     matrix: &'a Matrix,
@@ -11,6 +12,8 @@ struct State<'a> {
     uses: Vec<u32>,
     colours: Vec<Option<u32>>,
     value: u64,
+    /// The items and options that this step has looked at.
+    looks: Cell<usize>,
 }
 
 /// Without values, a solution counts its options.
@@ -18,49 +21,47 @@ pub(super) fn worth(matrix: &Matrix, option: usize) -> u64 {
     matrix.value(option).unwrap_or(1).into()
 }
 
-pub(super) fn search(
-    matrix: &Matrix,
-    mut floor: u64,
-    mut steps: Steps,
-    visit: Visitor,
-) -> Result<()> {
+pub(super) fn search<'a>(matrix: &'a Matrix, mut steps: Steps<'a>) -> Search<'a> {
     let mut state = State::new(matrix);
     // Each entry is an option, and whether it was taken.
     let mut path: Vec<(usize, bool)> = Vec::new();
-    loop {
-        steps.spend()?;
-        let needy = (0..matrix.items.len()).find(|&item| state.is_needy(item));
-        let can_reach_floor = state.can_reach(floor);
-        let next = match needy {
-            _ if !can_reach_floor => None,
-            Some(item) => state.options_of[item].iter().copied().find(|&o| state.allows(o)),
-            None => (0..matrix.options.len()).find(|&option| state.allows(option)),
-        };
-        if let Some(option) = next {
-            state.take(option);
-            path.push((option, true));
-            continue;
-        }
-        if can_reach_floor && needy.is_none() {
-            let taken = path.iter().filter(|(_, taken)| *taken);
-            let answer: Vec<_> = taken.map(|&(option, _)| Placement::new(option, vec![])).collect();
-            match visit(answer, state.value) {
-                Next::AtLeast(value) => floor = value,
-                Next::Stop => return Ok(()),
-            }
-        }
+    let mut has_shown = false;
+    Box::new(move |floor| {
         loop {
-            match path.pop() {
-                None => return Ok(()),
-                Some((option, false)) => state.decided[option] = false,
-                Some((option, true)) => {
-                    state.give_back(option);
-                    path.push((option, false));
-                    break;
+            steps.spend(state.looks.take())?;
+            let is_new = !std::mem::take(&mut has_shown);
+            let needy = (0..matrix.items.len()).find(|&item| state.is_needy(item));
+            let can_reach_floor = state.can_reach(floor);
+            let next = match needy {
+                _ if !can_reach_floor => None,
+                Some(item) => state.options_of[item].iter().copied().find(|&o| state.allows(o)),
+                None => (0..matrix.options.len()).find(|&option| state.allows(option)),
+            };
+            if let Some(option) = next {
+                state.take(option);
+                path.push((option, true));
+                continue;
+            }
+            if can_reach_floor && is_new && needy.is_none() {
+                let taken = path.iter().filter(|(_, taken)| *taken);
+                let answer: Vec<_> =
+                    taken.map(|&(option, _)| Placement::new(option, vec![])).collect();
+                has_shown = true;
+                return Ok(Some((answer, state.value)));
+            }
+            loop {
+                match path.pop() {
+                    None => return Ok(None),
+                    Some((option, false)) => state.decided[option] = false,
+                    Some((option, true)) => {
+                        state.give_back(option);
+                        path.push((option, false));
+                        break;
+                    }
                 }
             }
         }
-    }
+    })
 }
 
 impl<'a> State<'a> {
@@ -80,6 +81,7 @@ impl<'a> State<'a> {
             uses: vec![0; items],
             colours: vec![None; items],
             value: 0,
+            looks: Cell::new(0),
         }
     }
 
@@ -91,10 +93,12 @@ impl<'a> State<'a> {
     }
 
     fn is_needy(&self, item: usize) -> bool {
+        self.looks.update(|looks| looks + 1);
         self.matrix.items[item].uses.as_ref().is_some_and(|range| self.uses[item] < *range.start())
     }
 
     fn allows(&self, option: usize) -> bool {
+        self.looks.update(|looks| looks + 1);
         let has_room = |entry: &Entry| {
             let (item, used) = (entry.item as usize, self.uses[entry.item as usize]);
             match &self.matrix.items[item].uses {

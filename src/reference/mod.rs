@@ -12,14 +12,15 @@ pub(crate) mod symmetric;
 use crate::puzzle::{Goal, Placement, Problem};
 use crate::support::{Error, Result, Watch};
 
-/// What a search does after it has shown a solution.
-pub(crate) enum Next {
-    /// Go on with the solutions worth at least this much.
-    AtLeast(u64),
-    Stop,
-}
+/// A solution and its worth.
+pub(crate) type Found = (Vec<Placement>, u64);
 
-pub(crate) type Visitor<'a> = &'a mut dyn FnMut(Vec<Placement>, u64) -> Next;
+/// Each call goes on to the next solution that is worth at least the floor that it is given.
+pub(crate) type Search<'a> = Box<dyn FnMut(u64) -> Result<Option<Found>> + 'a>;
+
+/// Looking at so many options or cells counts as a step of its own.
+const LOOKS_PER_STEP: usize = 1024;
+const STEPS_PER_CHECK: u64 = 4096;
 
 /// Counts the steps of a search, so that a budget ends it at the same place on every machine.
 pub(crate) struct Steps<'a> {
@@ -33,12 +34,11 @@ impl<'a> Steps<'a> {
     }
 
     #[inline]
-    fn spend(&mut self) -> Result<()> {
-        if self.steps_left == 0 {
-            return Err(Error::Stopped);
-        }
-        self.steps_left -= 1;
-        self.watch.check_at(self.steps_left as usize)
+    fn spend(&mut self, looks: usize) -> Result<()> {
+        let (before, cost) = (self.steps_left, 1 + (looks / LOOKS_PER_STEP) as u64);
+        self.steps_left = before.checked_sub(cost).ok_or(Error::Stopped)?;
+        let is_due = before / STEPS_PER_CHECK != self.steps_left / STEPS_PER_CHECK;
+        if is_due { self.watch.check() } else { Ok(()) }
     }
 }
 
@@ -49,19 +49,26 @@ pub(crate) fn best(problem: &Problem, steps: Steps) -> (Option<Vec<Placement>>, 
         let finished = filled.is_some();
         return (filled, finished);
     }
-    let mut best = None;
-    let ended = each(problem, 0, steps, &mut |placements, value| {
-        best = Some(placements);
-        if problem.goal() == Goal::Tile { Next::Stop } else { Next::AtLeast(value + 1) }
-    });
-    (best, ended.is_ok())
+    search(problem, steps).map_or((None, false), |search| best_of(problem, search))
 }
 
-/// Shows `visit` every solution worth at least `floor`, once each.
-pub(crate) fn each(problem: &Problem, floor: u64, steps: Steps, visit: Visitor) -> Result<()> {
+/// Likewise, of what `search` finds.
+pub(crate) fn best_of(problem: &Problem, mut search: Search) -> (Option<Vec<Placement>>, bool) {
+    let (mut best, mut floor) = (None, 0);
+    loop {
+        match search(floor) {
+            Ok(Some((found, _))) if problem.goal() == Goal::Tile => return (Some(found), true),
+            Ok(Some((found, worth))) => (best, floor) = (Some(found), worth + 1),
+            ended => return (best, ended.is_ok()),
+        }
+    }
+}
+
+/// Finds each solution once.
+pub(crate) fn search<'a>(problem: &'a Problem, steps: Steps<'a>) -> Result<Search<'a>> {
     match problem {
-        Problem::Board(puzzle) => backtrack::search(puzzle, floor, steps, visit),
-        Problem::Matrix(matrix) => matrix::search(matrix, floor, steps, visit),
+        Problem::Board(puzzle) => backtrack::search(puzzle, steps),
+        Problem::Matrix(matrix) => Ok(matrix::search(matrix, steps)),
         Problem::Holes(_) => Err(Error::Unsupported(
             "the reference finds one best filling only; sat and dlx can count and list them".into(),
         )),

@@ -2,19 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use super::Selection;
-use super::count::{Count, check_countable, conclude, has_one_value};
+use super::count::{self, Count, conclude, is_one_by_one};
 use super::query::Query;
 use super::terms::Terms;
-use crate::engine::{Census, Driver, Mean, Sampled, Settings, approximate, sample};
-use crate::puzzle::Problem;
-use crate::support::{Error, Limits, Result};
+use crate::engine::{Census, Counted, Mean, Sampled, approximate, sample};
+use crate::support::{Error, Result};
 
 /// What the first cover that is too long gets for its count, and then for its samples.
 const TIME_TO_COUNT: Duration = Duration::from_secs(1);
 const TIME_TO_SAMPLE: Duration = Duration::from_secs(2);
 
-/// The result of [`estimate`].
+/// The result of [`Question::estimate`](crate::Question::estimate).
 #[derive(Clone, Debug)]
 pub enum Estimate {
     /// The count was quicker than sampling. Or else it is incomplete, since the run was stopped
@@ -45,89 +43,121 @@ pub struct Forecast {
     pub time: Duration,
 }
 
-/// Predicts what [`count`](crate::count) would find and how long it would take, in a few seconds.
-/// The optimum of a packing is proved first, however long that takes.
-pub fn estimate(
-    problem: &Problem,
-    selection: impl Into<Selection>,
-    settings: &Settings,
-    limits: &Limits,
-) -> Result<Estimate> {
-    let (started, watch) = (Instant::now(), &limits.start());
-    let query = selection.into().query(problem, settings, watch)?;
-    check_countable(query)?;
-    if query.selection.symmetry.is_some() {
-        return Err(Error::Unsupported("symmetric solutions are counted, not estimated".into()));
+pub(super) fn answer(query: Query) -> Result<Estimate> {
+    query.check_countable()?;
+    let refusal = |why: &str| Err(Error::Unsupported(why.into()));
+    if query.is_for_reference() {
+        return refusal("the reference cannot estimate; auto and dlx can");
+    } else if query.limit.is_some() {
+        return refusal("an estimate is of the whole count, and takes no limit");
+    } else if is_one_by_one(query) {
+        let watch = &query.watch.within(TIME_TO_COUNT + TIME_TO_SAMPLE);
+        let count = count::answer(Query { watch, ..query })?;
+        return match count.is_complete || query.watch.stopped() {
+            true => Ok(Estimate::Counted(count)),
+            false => refusal(
+                "classes of symmetric solutions cannot be sampled; without `distinct = UpToSymmetry`, \
+                 the estimate is of the solutions that their count has to go through",
+            ),
+        };
     }
-    if settings.method().is_none() {
-        return Err(Error::Unsupported("the reference cannot estimate; auto and dlx can".into()));
-    }
-    let terms = match Terms::new(query) {
-        Ok(Ok(terms)) => terms,
-        Ok(Err(reason)) => {
-            let none = Count { reason, ..Count::unknown(settings) };
-            return conclude(query, none, Ok(0_u8.into()), started).map(Estimate::Counted);
+    let (started, mut count) = (Instant::now(), Count::unknown(query));
+    let mut survey = Survey::default();
+    let measured = Terms::new(query).and_then(|terms| Ok((survey.sum(query, &terms)?, terms)));
+    let ended = match measured {
+        Ok((sum, terms)) if survey.sampled > 0 => {
+            let value = terms.value().filter(|_| query.has_one_value());
+            return survey.forecast(sum, value, query.watch.threads as f64, started.elapsed());
         }
-        Err(Error::Stopped) => return Ok(stopped(query, started)),
-        Err(error) => return Err(error),
+        Ok((_, terms)) => {
+            let mut exact = survey.exact.into_iter();
+            terms.count_into(&mut count, &mut |_| exact.next().ok_or(Error::Stopped))
+        }
+        Err(error) => Err(error),
     };
-    // Each cover's count where that was quick, and the forecast for it.
-    let (mut exact, mut sampled, mut searching) = (Vec::new(), 0, Mean::default());
-    let (mut samples, mut sampling) = (0, Duration::ZERO);
-    let mut measure = |census: Census| {
+    conclude(query, count, ended, started).map(Estimate::Counted)
+}
+
+/// What was learnt of the covers so far.
+#[derive(Default)]
+struct Survey {
+    /// The counts that were quick, in order.
+    exact: Vec<Counted>,
+    /// How many covers were sampled instead, how often, and how long that took.
+    sampled: u32,
+    samples: u64,
+    sampling: Duration,
+    /// The seconds that their searches would take on one thread.
+    searching: Mean,
+}
+
+impl Survey {
+    /// Goes through the covers as [`Terms::count_into`] does.
+    fn sum(&mut self, query: Query, terms: &Terms) -> Result<Mean> {
+        let mut sum = Mean::default();
+        'terms: for term in &terms.all {
+            let mut fixed = Mean { value: 1.0, error: 0.0 };
+            for census in term.regions() {
+                fixed = fixed.times(self.measure(query, census)?);
+                if self.exact.last().is_some_and(|it| it.solutions.bits() == 0)
+                    && fixed.value == 0.0
+                {
+                    continue 'terms;
+                }
+            }
+            term.each_symmetric(|census| {
+                self.measure(query, census).map(|own| fixed = fixed.plus(own))
+            })?;
+            let weight = term.factor as f64 / term.group_size() as f64;
+            sum = sum.plus(fixed.times(Mean { value: weight, error: 0.0 }));
+        }
+        Ok(sum)
+    }
+
+    fn measure(&mut self, query: Query, census: Census) -> Result<Mean> {
+        let (watch, begun) = (census.watch, Instant::now());
+        watch.check()?;
         // Later covers get less, so that many long ones do not add up.
         let part = |time: Duration| {
-            (time / (sampled + 1_u32).pow(2)).min(watch.time_left().map_or(time, |left| left / 3))
+            let own = time / (self.sampled.min(1000) + 1).pow(2);
+            watch.time_left().map_or(own, |left| own.min(left / 3))
         };
-        let (begun, brief) = (Instant::now(), limits.within(part(TIME_TO_COUNT), watch).start());
-        match terms.method.count(Census { watch: &brief, ..census }) {
+        match query.driver().count(Census { watch: &watch.within(part(TIME_TO_COUNT)), ..census }) {
             Ok(counted) if counted.is_complete => {
                 let value = approximate(&counted.solutions);
-                exact.push(counted);
+                self.exact.push(counted);
                 return Ok(Mean { value, error: 0.0 });
             }
             Ok(_) | Err(Error::Stopped | Error::TooLarge(_)) => {}
             Err(error) => return Err(error),
         }
         let quiet = &watch.map_progress(|_| None);
-        let Sampled { solutions, seconds, samples: own } =
+        let Sampled { solutions, seconds, samples } =
             sample(Census { watch: quiet, ..census }, part(TIME_TO_SAMPLE))?;
-        (sampled, searching) = ((sampled + 1).min(1000), searching.plus(seconds));
-        (samples, sampling) = (samples + own, sampling + begun.elapsed());
+        (self.sampled, self.samples) = (self.sampled + 1, self.samples + samples);
+        (self.searching, self.sampling) =
+            (self.searching.plus(seconds), self.sampling + begun.elapsed());
         Ok(solutions)
-    };
-    let mut fixed = Mean { value: 1.0, error: 0.0 };
-    let mut measure_all = || {
-        for census in terms.regions() {
-            fixed = fixed.times(measure(census)?);
-        }
-        terms.each_symmetric(|census| measure(census).map(|own| fixed = fixed.plus(own)))
-    };
-    if !super::finished(measure_all())? {
-        return Ok(stopped(query, started));
     }
-    if sampled == 0 {
-        let mut exact = exact.into_iter();
-        let replay = &mut |_: &dyn Driver, _: Census| exact.next().ok_or(Error::Stopped);
-        let mut count = Count::unknown(settings);
-        let ended = terms.count_into(&mut count, replay);
-        return conclude(query, count, ended, started).map(Estimate::Counted);
-    } else if !(fixed.value + fixed.error + searching.value + searching.error).is_finite() {
-        return Err(Error::TooLarge("the estimate is over 1e308".into()));
-    }
-    let (group, threads) = (terms.group_size() as f64, watch.threads as f64);
-    Ok(Estimate::Sampled(Forecast {
-        solutions: fixed.value / group,
-        solutions_error: fixed.error / group,
-        seconds: searching.value / threads + (started.elapsed() - sampling).as_secs_f64(),
-        seconds_error: searching.error / threads,
-        samples,
-        value: Some(terms.value()).filter(|_| has_one_value(query)),
-        time: started.elapsed(),
-    }))
-}
 
-fn stopped(query: Query, started: Instant) -> Estimate {
-    let (lacked_memory, time) = (query.watch.ran_short(), started.elapsed());
-    Estimate::Counted(Count { lacked_memory, time, ..Count::unknown(query.settings) })
+    fn forecast(
+        &self,
+        sum: Mean,
+        value: Option<u64>,
+        threads: f64,
+        time: Duration,
+    ) -> Result<Estimate> {
+        if !(sum.value + sum.error + self.searching.value + self.searching.error).is_finite() {
+            return Err(Error::TooLarge("the estimate is over 1e308".into()));
+        }
+        Ok(Estimate::Sampled(Forecast {
+            solutions: sum.value.max(0.0),
+            solutions_error: sum.error,
+            seconds: self.searching.value / threads + (time - self.sampling).as_secs_f64(),
+            seconds_error: self.searching.error / threads,
+            samples: self.samples,
+            value,
+            time,
+        }))
+    }
 }

@@ -2,9 +2,8 @@
 
 use super::prelude::{Prelude, Purpose, prelude};
 use super::query::Query;
-use super::{Distinct, Selection, list, solve, symmetric};
+use super::{CrossCheck, Distinct, list, solve, symmetric};
 use crate::checker::Verified;
-use crate::engine::Driver;
 use crate::puzzle::Status;
 use crate::support::{Error, Result};
 
@@ -13,43 +12,35 @@ pub(super) type Finding = Result<Verified, Option<String>>;
 
 /// [`Error::Stopped`] unless it finds out.
 pub(super) fn one(query: Query) -> Result<Finding> {
-    let query =
-        Query { selection: Selection { distinct: Distinct::All, ..query.selection }, ..query };
-    match query.settings.method() {
-        _ if query.selection.at_least.is_none() || query.settings.optimiser().is_some() => {
-            best(query)
-        }
-        Some(method) => by_engines(query, method),
-        None => {
-            let mut found = None;
-            let listing = list::each(query, |answer| {
-                found = Some(answer);
-                std::ops::ControlFlow::Break(())
-            })?;
-            if listing.was_stopped { Err(Error::Stopped) } else { Ok(found.ok_or(None)) }
-        }
+    let query = Query { distinct: Distinct::All, ..query };
+    if query.to_reach.is_none() || query.settings.optimiser().is_some() {
+        return best(query);
+    } else if !query.is_for_reference() {
+        return by_engines(query);
     }
+    let mut found = None;
+    let listing = list::each(query, |answer| {
+        found = Some(answer);
+        std::ops::ControlFlow::Break(())
+    })?;
+    if listing.was_stopped { Err(Error::Stopped) } else { Ok(found.ok_or(None)) }
 }
 
 fn best(query: Query) -> Result<Finding> {
-    let floor = query.selection.at_least;
-    let (solution, _) =
-        solve::answer(Query { selection: query.selection.with_at_least(None), ..query })?;
-    if solution.cross_check == super::CrossCheck::Disagreed {
+    let solution = solve::best(query)?;
+    if solution.cross_check == CrossCheck::Disagreed {
         return Err(Error::Rejected("the reference disagrees".into()));
     }
-    let is_enough = |answer: &Verified| match floor {
-        Some(floor) => !query.problem.goal().prefers(floor, answer.value()),
-        None => solution.status == Status::Optimal,
-    };
-    match solution.packing.filter(is_enough) {
-        Some(answer) => Ok(Ok(answer)),
+    match solution.packing {
+        Some(answer) if solution.status == Status::Optimal || query.to_reach.is_some() => {
+            Ok(Ok(answer))
+        }
         None if solution.status.is_final() => Ok(Err(solution.reason)),
-        None => Err(Error::Stopped),
+        _ => Err(Error::Stopped),
     }
 }
 
-fn by_engines(query: Query, method: &dyn Driver) -> Result<Finding> {
+fn by_engines(query: Query) -> Result<Finding> {
     let motions = match symmetric::motions(query)? {
         Ok(motions) => motions,
         Err(reason) => return Ok(Err(Some(reason))),
@@ -57,7 +48,7 @@ fn by_engines(query: Query, method: &dyn Driver) -> Result<Finding> {
     let mut is_settled = true;
     for (done, fold) in symmetric::folds(&motions).enumerate() {
         let watch = &query.watch.share(1.0 / (motions.len().max(1) - done) as f64);
-        match prelude(Query { fold, watch, ..query }, method, Purpose::Solve) {
+        match prelude(Query { fold, watch, ..query }, Purpose::Solve) {
             Ok(Prelude::Impossible(why)) => return Ok(Err(Some(why))),
             Ok(Prelude::Open(optima)) if optima.hopeless().is_some() => {}
             Ok(Prelude::Open(optima)) => {

@@ -35,14 +35,14 @@ impl Certainty {
     }
 }
 
-/// The result of [`Selection::hint`](crate::Selection::hint).
+/// The result of [`Question::hint`](crate::Question::hint).
 ///
 /// ```
-/// use polycover::{Certainty, Goal, Limits, Puzzle, Selection, Settings, input};
+/// use polycover::{Certainty, Goal, Limits, Puzzle, Question, Settings, input};
 ///
 /// let strip = Puzzle::new(input::board("1x4")?, input::pieces(&["##".into()])?)?;
 /// let problem = strip.with_goal(Goal::Tile).into();
-/// let hint = Selection::default().hint(&problem, &Settings::default(), &Limits::default())?;
+/// let hint = Question::default().hint(&problem, &Settings::default(), &Limits::default())?;
 /// assert_eq!((hint.certainty, hint.piece().unwrap().1.cells.len()), (Certainty::Forced, 2));
 /// # Ok::<(), polycover::Error>(())
 /// ```
@@ -55,8 +55,10 @@ pub struct Hint {
     pub solution: Option<Verified>,
     /// Why there is no solution, where a simple reason exists.
     pub reason: Option<String>,
+    /// Whether an outside solver or a plug-in said that there is no other solution, or no better.
+    pub rests_on_solver: bool,
     /// The piece's position in the solution.
-    index: Option<usize>,
+    pub(super) index: Option<usize>,
 }
 
 impl Hint {
@@ -85,7 +87,22 @@ impl Hint {
 }
 
 pub(super) fn answer(query: Query) -> Result<Hint> {
-    let bare = |certainty| Hint { certainty, solution: None, reason: None, index: None };
+    let mut hint = seek(query)?;
+    let claims_more_than_it_found =
+        matches!(hint.certainty, Certainty::Forced | Certainty::Infeasible)
+            || hint.solution.is_some() && query.has_one_value();
+    hint.rests_on_solver = claims_more_than_it_found && query.takes_a_word(&hint.reason);
+    Ok(hint)
+}
+
+fn seek(query: Query) -> Result<Hint> {
+    let bare = |certainty| Hint {
+        certainty,
+        solution: None,
+        reason: None,
+        rests_on_solver: false,
+        index: None,
+    };
     let solution = match find::one(query) {
         Ok(Ok(solution)) => solution,
         Ok(Err(reason)) => return Ok(Hint { reason, ..bare(Certainty::Infeasible) }),
@@ -113,12 +130,12 @@ fn forced(query: Query, solution: &Verified, mut candidates: Vec<usize>) -> Resu
     let numbers = Numbers::new(query.problem, query.watch)?;
     let own = solution.placements().iter().map(|it| numbers.of(it)).collect::<Result<Vec<_>>>()?;
     let optimum = Some(solution.value()).filter(|_| query.problem.goal() != Goal::Tile);
-    let selection = query.selection.with_at_least(query.selection.at_least.or(optimum));
+    let to_reach = query.to_reach.or(optimum);
     // The first solution was cross-checked, and the others are many.
     let settings = &query.settings.clone().unchecked();
     while let Some(&candidate) = candidates.first() {
         let added = &numbers.at_most(0, vec![own[candidate]]);
-        let Ok(rival) = find::one(Query { added, selection, settings, ..query })? else {
+        let Ok(rival) = find::one(Query { added, to_reach, settings, ..query })? else {
             return Ok(Some(candidate));
         };
         let theirs = numbers.of_all(rival.placements())?;

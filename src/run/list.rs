@@ -2,73 +2,70 @@
 
 use std::ops::ControlFlow;
 
-use super::count::{check_countable, has_one_value, optima, symmetries};
 use super::first::{First, first};
-use super::prelude::{Optima, Purpose};
+use super::prelude::{Optima, Purpose, optima};
 use super::query::Query;
-use super::{Distinct, Selection, finished, symmetric};
+use super::solutions::{Outlet, Visitor, go_on};
+use super::{symmetric, varied};
 use crate::checker::Verified;
-use crate::engine::{Census, Driver, Settings, Standing};
+use crate::engine::{Census, Standing};
 use crate::puzzle::{Placement, Problem};
 use crate::reduce::{Motion, Reduction};
-use crate::reference::Next;
-use crate::support::{Error, Limits, Result};
+use crate::support::{Error, Result};
 
-/// How [`list`] ended.
-#[derive(Clone, Debug)]
+/// How [`list`](crate::list) ended.
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Listing {
     /// How many solutions were shown.
     pub shown: u64,
-    /// Whether a limit or a cancellation cut it short.
+    /// Whether there is no other.
+    pub is_complete: bool,
+    /// Whether time or memory ran out, or it was cancelled.
     pub was_stopped: bool,
     /// Why there is no solution, where a simple reason exists.
     pub reason: Option<String>,
-}
-
-pub(super) type Show<'a> = &'a mut dyn FnMut(Vec<Placement>) -> Result<()>;
-
-/// Shows `visit` each solution that [`count`](crate::count) counts, verified, until it breaks.
-pub fn list(
-    problem: &Problem,
-    distinct: Distinct,
-    settings: &Settings,
-    limits: &Limits,
-    visit: impl FnMut(Verified) -> ControlFlow<()>,
-) -> Result<Listing> {
-    Selection::from(distinct).list(problem, settings, limits, visit)
+    /// Whether an outside solver or a plug-in said that there is no other solution, or no better.
+    pub rests_on_solver: bool,
 }
 
 pub(super) fn each(
     query: Query,
-    visit: impl FnMut(Verified) -> ControlFlow<()>,
-) -> Result<Listing> {
-    shown_by(query, visit, |show| in_order(query, show))
-}
-
-/// Verifies what `produce` shows and hands it to `visit`.
-pub(super) fn shown_by(
-    query: Query,
     mut visit: impl FnMut(Verified) -> ControlFlow<()>,
-    produce: impl FnOnce(Show) -> Result<Option<String>>,
 ) -> Result<Listing> {
-    check_countable(query)?;
-    let verify = query.verifier();
-    let (mut shown, mut has_enough, mut reason) = (0, false, None);
-    let ended = produce(&mut |placements| {
-        shown += 1;
-        has_enough = visit(verify(placements)?).is_break();
-        if has_enough { Err(Error::Stopped) } else { query.watch.check() }
-    });
-    let was_stopped = !finished(ended.map(|why| reason = why))? && !has_enough;
-    Ok(Listing { was_stopped, shown, reason })
+    let mut listing = Listing::default();
+    let mut count = |answer| {
+        listing.shown += 1;
+        visit(answer)?;
+        if query.limit == Some(listing.shown) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    };
+    let ended = go_on(std::pin::pin!(run(query, &mut count)));
+    match ended {
+        None => {}
+        Some(Ok(reason)) => (listing.is_complete, listing.reason) = (true, reason),
+        Some(Err(Error::Stopped)) => listing.was_stopped = true,
+        Some(Err(error)) => return Err(error),
+    }
+    let claims_more_than_it_found =
+        listing.is_complete || listing.shown > 0 && query.has_one_value();
+    listing.rests_on_solver = claims_more_than_it_found && query.takes_a_word(&listing.reason);
+    Ok(listing)
 }
 
-/// Returns the reason if one rules out all solutions.
-pub(super) fn in_order(query: Query, show: Show) -> Result<Option<String>> {
-    match query.method() {
-        None => each_by_reference(query, &mut |found, _| show(found)).map(|()| None),
-        Some(method) => each_by_engines(query, method, show),
+/// Waits whenever `visit` breaks. Returns the reason if one rules out all solutions.
+pub(super) async fn run<'a>(query: Query<'a>, visit: Visitor<'a>) -> Result<Option<String>> {
+    query.check_countable()?;
+    let outlet = &mut Outlet::new(query, visit);
+    if query.is_for_reference() {
+        by_reference(query, outlet).await.map(|()| None)
+    } else if query.limit.and(query.to_reach).is_some() {
+        varied::list(query, outlet).await
+    } else {
+        in_order(query, outlet, |_| Ok(true)).await
     }
 }
 
@@ -86,7 +83,12 @@ impl<'a> Leaders<'a> {
         whole: &'a Reduction,
         motions: &'a [Motion],
     ) -> Result<Self> {
-        Ok(Self { problem: query.problem, whole, motions, symmetries: symmetries(query, whole)? })
+        Ok(Self {
+            problem: query.problem,
+            whole,
+            motions,
+            symmetries: symmetric::group(query, whole)?,
+        })
     }
 
     /// The other members of the class of these options, each sorted.
@@ -117,7 +119,12 @@ impl<'a> Leaders<'a> {
     }
 }
 
-fn each_by_engines(query: Query, method: &dyn Driver, show: Show) -> Result<Option<String>> {
+/// Shows the solutions that `is_new` lets pass.
+pub(super) async fn in_order(
+    query: Query<'_>,
+    outlet: &mut Outlet<'_>,
+    is_new: impl Fn(&[Placement]) -> Result<bool>,
+) -> Result<Option<String>> {
     let Query { settings, watch, .. } = query;
     let motions = match symmetric::motions(query)? {
         Ok(motions) => motions,
@@ -125,7 +132,7 @@ fn each_by_engines(query: Query, method: &dyn Driver, show: Show) -> Result<Opti
     };
     let (mut covers, mut reason) = (Vec::new(), None);
     for (index, fold) in symmetric::folds(&motions).enumerate() {
-        match optima(Query { fold, ..query }, method, Purpose::List)? {
+        match optima(Query { fold, ..query }, Purpose::List)? {
             Ok(optima) => covers.push((index, optima)),
             Err(why) => reason = why,
         }
@@ -145,42 +152,45 @@ fn each_by_engines(query: Query, method: &dyn Driver, show: Show) -> Result<Opti
             leaders.lesser(own).next().is_none() && !leaders.is_kept_by(&motions[..*index], own)
         };
         if !has_begun {
-            match first(method, census, |chosen| is_due(&optima.lift([chosen])))? {
+            match first(query, census, |chosen| is_due(&optima.lift([chosen])))? {
                 First::NoSolution => continue,
                 First::Plain => {}
                 First::Found(chosen) => {
                     let leader = leaders.of(&optima.lift([&chosen[..]]));
-                    show(whole.placements(leader.clone()))?;
+                    let answer = whole.placements(leader.clone());
+                    if is_new(&answer)? {
+                        outlet.one(answer).await?;
+                    }
                     (shown_first, has_begun) = (Some(leader), true);
                 }
             }
         }
-        method.each(census, &mut |chosen| {
-            let own = optima.lift([chosen]);
-            if !is_due(&own) || shown_first.as_ref() == Some(&own) {
-                return Ok(());
-            }
-            has_begun = true;
-            show(whole.placements(own))
-        })?;
+        let mut cursor = census.cursor()?;
+        let search = |outlet: &mut Outlet| {
+            cursor(&mut |chosen| {
+                let own = optima.lift([chosen]);
+                if !is_due(&own) || shown_first.as_ref() == Some(&own) {
+                    return watch.check();
+                }
+                has_begun = true;
+                let answer = whole.placements(own);
+                if is_new(&answer)? { outlet.show(answer) } else { Ok(()) }
+            })
+        };
+        outlet.all(search).await?;
     }
     Ok(None)
 }
 
-pub(super) fn each_by_reference(
-    query: Query,
-    show: &mut dyn FnMut(Vec<Placement>, u64) -> Result<()>,
-) -> Result<()> {
-    let mut floor = query.floor().unwrap_or(0) as u64;
-    if has_one_value(query) {
+async fn by_reference(query: Query<'_>, outlet: &mut Outlet<'_>) -> Result<()> {
+    let (mut search, mut floor) = (query.by_reference(None)?, query.floor().unwrap_or(0) as u64);
+    if query.has_one_value() {
         let (best, finished) = query.best_by_reference(None)?;
         finished.then_some(()).ok_or(Error::Stopped)?;
         floor = best.map_or(0, |best| query.problem.worth_of(&best));
     }
-    let mut shown = Ok(());
-    query.each_by_reference(floor, None, &mut |placements, value| {
-        shown = show(placements, value);
-        if shown.is_ok() { Next::AtLeast(floor) } else { Next::Stop }
-    })?;
-    shown
+    while let Some((found, _)) = search(floor)? {
+        outlet.one(found).await?;
+    }
+    Ok(())
 }

@@ -11,28 +11,33 @@ mod model;
 mod numbers;
 mod prelude;
 mod query;
+mod question;
 mod recount;
+#[cfg(feature = "native")]
 mod resume;
-mod selection;
 mod serialize;
+mod shard;
 mod solution;
+mod solutions;
 mod solve;
+#[cfg(feature = "native")]
 mod state;
 mod symmetric;
 mod terms;
 mod varied;
 
-pub use count::{Count, count};
-pub use enough::count_up_to;
-pub use estimate::{Estimate, Forecast, estimate};
+pub use count::Count;
+pub use estimate::{Estimate, Forecast};
 pub use hint::{Certainty, Hint};
-pub use list::{Listing, list};
+pub use list::Listing;
 pub use model::{Item, Model};
-pub use resume::{Shard, Share};
-pub use selection::{Distinct, Selection};
+pub use question::{Distinct, Question, count, list};
+pub use shard::Shard;
 pub use solution::{CrossCheck, Solution};
+pub use solutions::Solutions;
 pub use solve::solve;
 pub(crate) use solve::{solve_with_weights, solve_within};
+#[cfg(feature = "native")]
 pub use state::State;
 
 use crate::support::{Error, Result};

@@ -173,7 +173,7 @@ impl Model {
 
     /// [`solve`](crate::solve) under the added constraints.
     pub fn solve(&self, settings: &Settings, limits: &Limits) -> Result<Solution> {
-        solve::answer(self.query(settings, &limits.start())?).map(|(solution, _)| solution)
+        solve::best(self.query(settings, &limits.start())?)
     }
 
     /// [`count`](crate::count) under the added constraints.

@@ -9,7 +9,7 @@ use crate::cover::{Cover, Part};
 use crate::engine::{self, Driver, Engine, Found, Proof, Settings, Standing};
 use crate::puzzle::{Goal, Placement, Problem, Puzzle, Symmetry};
 use crate::reduce::{Folded, Parts, Reduction, Shortcut, Shortcuts, imperfection, obstruction};
-use crate::support::{Progress, Result, Watch, Work};
+use crate::support::{Error, Progress, Result, Watch, Work};
 
 /// Kept back from a time limit for verifying and printing a large answer.
 const WRAP_UP_PER_OPTION: Duration = Duration::from_nanos(600);
@@ -125,7 +125,7 @@ impl Purpose {
         );
         let is_floored = query.floor().is_some_and(|floor| floor > 0 || self == Self::Solve);
         // Any other scan than the fold's own would cross the seam of a turn.
-        let has_seam = query.selection.symmetry.is_some_and(|it| it != Symmetry::Mirror);
+        let has_seam = query.symmetry.is_some_and(|it| it != Symmetry::Mirror);
         let allowed = [
             (Shortcut::Dominance, is_plain && self == Self::Solve),
             (Shortcut::Symmetry, is_plain && self == Self::Solve),
@@ -140,8 +140,25 @@ impl Purpose {
     }
 }
 
-pub(super) fn prelude(query: Query, method: &dyn Driver, purpose: Purpose) -> Result<Prelude> {
-    let Query { problem, added, .. } = query;
+/// The parts, each with its optimum or the floor as its bound. Or else there is no solution, perhaps
+/// for a simple reason.
+pub(super) fn optima(
+    query: Query,
+    purpose: Purpose,
+) -> Result<Result<Box<Optima>, Option<String>>> {
+    match prelude(query, purpose)? {
+        Prelude::Impossible(reason) => Ok(Err(Some(reason))),
+        Prelude::Open(optima) if optima.hopeless().is_some() => Ok(Err(None)),
+        Prelude::Open(optima) => {
+            let is_known =
+                !query.has_one_value() || optima.standings.iter().all(Standing::is_closed);
+            if is_known { Ok(Ok(optima)) } else { Err(Error::Stopped) }
+        }
+    }
+}
+
+pub(super) fn prelude(query: Query, purpose: Purpose) -> Result<Prelude> {
+    let (Query { problem, added, .. }, method) = (query, query.driver());
     let steps = purpose.shortcuts(query);
     let settings = &query.settings.clone().with(Shortcut::Symmetry, steps.uses(Shortcut::Symmetry));
     let cells = problem

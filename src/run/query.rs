@@ -1,12 +1,12 @@
 //! What one call is asked: a problem, whatever the user added to it, and how to go about it.
 
-use super::Selection;
+use super::{Distinct, Shard};
 use crate::checker::{Verified, Verifier};
 use crate::engine::{Driver, Engine, Settings};
-use crate::puzzle::{Constraint, Goal, Placement, Problem, Spot};
+use crate::puzzle::{Constraint, Goal, Placement, Problem, Symmetry};
 use crate::reduce::Motion;
 use crate::reference::symmetric::Maps;
-use crate::reference::{self, Next, Steps};
+use crate::reference::{self, Search, Steps};
 use crate::support::{Error, Result, Watch};
 
 /// Constraints and a first packing. Each stands twice: by the options' numbers for the engines,
@@ -25,7 +25,12 @@ pub(super) static NOTHING_ADDED: Additions =
 pub(super) struct Query<'a> {
     pub(super) problem: &'a Problem,
     pub(super) added: &'a Additions,
-    pub(super) selection: Selection,
+    pub(super) distinct: Distinct,
+    pub(super) symmetry: Option<Symmetry>,
+    /// The value that is good enough, in the goal's direction.
+    pub(super) to_reach: Option<u64>,
+    pub(super) limit: Option<u64>,
+    pub(super) shard: Option<Shard>,
     /// The motions that the engines' solutions are to be kept by, on the way to a symmetric answer.
     pub(super) fold: &'a [Motion],
     pub(super) settings: &'a Settings,
@@ -48,61 +53,78 @@ impl<'a> Query<'a> {
         Self {
             problem,
             added: &NOTHING_ADDED,
-            selection: Selection::default(),
+            distinct: Distinct::All,
+            symmetry: None,
+            to_reach: None,
+            limit: None,
+            shard: None,
             fold: &[],
             settings,
             watch,
         }
     }
 
-    pub(super) fn check_selection(self) -> Result<()> {
-        let Selection { symmetry, at_least, .. } = self.selection;
-        let has_optional_cells = || {
-            self.problem
-                .board()
-                .is_some_and(|it| it.cells().any(|at| it.spot(at) == Spot::Optional))
-        };
-        let obstacle = match self.problem.goal() {
-            _ if symmetry.is_some() && !matches!(self.problem, Problem::Board(_)) => {
-                "symmetric solutions need a board puzzle; hole filling and DLX files name no symmetries"
-            }
-            Goal::Tile if at_least.is_some() && self.problem.board().is_none() => {
-                "`at_least` needs options with values"
-            }
-            Goal::Tile if at_least.is_some() => {
-                "a tiling has no value to reach; `at_least` needs another goal, such as `goal = pack`"
-            }
-            // The engines leave out what covers such cells alone, which only a best tiling can spare.
-            Goal::Fewest if (symmetry.is_some() || at_least.is_some()) && has_optional_cells() => {
-                "with `goal = fewest`, a board with optional cells takes no symmetry and no `at_least`"
-            }
-            _ => return Ok(()),
+    pub(super) fn check_countable(self) -> Result<()> {
+        if let Some(via) = self.settings.optimiser() {
+            return Err(Error::Unsupported(format!(
+                "a solver with `via = {via}` finds one best solution; to count or list, use a SAT solver"
+            )));
+        }
+        let obstacle = if self.distinct == Distinct::All {
+            return Ok(());
+        } else if self.is_for_reference() {
+            "the reference knows no symmetries; sat, dlx and frontier do"
+        } else if !matches!(self.problem, Problem::Board(_)) {
+            "`distinct = UpToSymmetry` needs a board puzzle; hole filling and DLX files name no symmetries"
+        } else if !self.added.stated.is_empty() {
+            "`distinct = UpToSymmetry` cannot go with added constraints, which break the symmetries"
+        } else {
+            return Ok(());
         };
         Err(Error::Unsupported(obstacle.into()))
+    }
+
+    /// Whether the solutions are the optimal ones of a goal that has a value.
+    pub(super) fn has_one_value(self) -> bool {
+        self.problem.goal() != Goal::Tile && self.to_reach.is_none()
+    }
+
+    pub(super) fn falls_short(self, value: u64) -> bool {
+        self.to_reach.is_some_and(|wanted| self.problem.goal().prefers(wanted, value))
+    }
+
+    /// Whether "there is no other solution" comes from code that is not ours, short of a `reason`.
+    pub(super) fn takes_a_word(self, reason: &Option<String>) -> bool {
+        let is_sat = self.settings.chosen_engine() == Engine::Sat;
+        reason.is_none() && is_sat && !self.settings.strangers().is_empty()
     }
 
     /// The least worth that is asked for, if not the optimum.
     pub(super) fn floor(self) -> Option<i64> {
         // No cover is worth nearly this much, and sums with it cannot wrap.
         let worth = |value| self.problem.worth_for(value).unwrap_or(0).min(1 << 62) as i64;
-        self.selection.at_least.map(worth)
+        self.to_reach.map(worth)
     }
 
-    /// `None` for the reference.
-    pub(super) fn method(self) -> Option<&'static dyn Driver> {
-        match self.selection.at_least {
+    pub(super) fn is_for_reference(self) -> bool {
+        self.settings.method().is_none()
+    }
+
+    pub(super) fn driver(self) -> &'static dyn Driver {
+        let driver = match self.to_reach {
             Some(_) => self.settings.reaching_method(),
             None => self.settings.method(),
-        }
+        };
+        driver.expect("the reference works on problems, and not on covers")
     }
 
     /// Whether the reference's solutions have to be sifted, which costs many steps for each.
     pub(super) fn is_sifted(self) -> bool {
-        !self.added.stated.is_empty() || self.selection.symmetry.is_some()
+        !self.added.stated.is_empty() || self.symmetry.is_some()
     }
 
     fn symmetry_test(self) -> impl Fn(&[Placement]) -> bool {
-        let maps = match (self.problem, self.selection.symmetry) {
+        let maps = match (self.problem, self.symmetry) {
             (Problem::Board(puzzle), Some(symmetry)) => Some(Maps::new(puzzle, symmetry)),
             _ => None,
         };
@@ -114,10 +136,9 @@ impl<'a> Query<'a> {
         let (verify, is_symmetric) = (self.added.verifier(self.problem), self.symmetry_test());
         move |placements| {
             let answer = verify(placements)?;
-            let falls_short = |floor| self.problem.goal().prefers(floor, answer.value());
             let fault = if !is_symmetric(answer.placements()) {
                 "lacks the symmetry"
-            } else if self.selection.at_least.is_some_and(falls_short) {
+            } else if self.falls_short(answer.value()) {
                 "falls short of the value"
             } else {
                 return Ok(answer);
@@ -142,21 +163,11 @@ impl<'a> Query<'a> {
             drop(self.watch.claim(reference::bytes(self.problem), "the reference")?);
             return Ok(reference::best(self.problem, Steps::new(steps, self.watch)));
         }
-        let mut best = None;
-        let ended = self.each_by_reference(0, steps, &mut |placements, value| {
-            best = Some(placements);
-            if self.problem.goal() == Goal::Tile { Next::Stop } else { Next::AtLeast(value + 1) }
-        });
-        super::finished(ended).map(|finished| (best, finished))
+        Ok(reference::best_of(self.problem, self.by_reference(steps)?))
     }
 
     /// The reference knows no added constraint and no symmetry, so its solutions are sifted.
-    pub(super) fn each_by_reference(
-        self,
-        mut floor: u64,
-        steps: Option<u64>,
-        visit: reference::Visitor,
-    ) -> Result<()> {
+    pub(super) fn by_reference(self, steps: Option<u64>) -> Result<Search<'a>> {
         drop(self.watch.claim(reference::bytes(self.problem), "the reference")?);
         let is_constrained = !self.added.stated.is_empty();
         if is_constrained && matches!(self.problem, Problem::Holes(_)) {
@@ -164,23 +175,17 @@ impl<'a> Query<'a> {
             return Err(Error::Unhonoured { engine, what, able: "auto and sat" });
         }
         let (verify, is_symmetric) = (self.added.verifier(self.problem), self.symmetry_test());
-        reference::each(
-            self.problem,
-            floor,
-            Steps::new(steps, self.watch),
-            &mut |placements, value| {
-                if is_constrained
-                    && matches!(verify(placements.clone()), Err(Error::Violated { .. }))
-                    || !is_symmetric(&placements)
-                {
-                    return Next::AtLeast(floor);
+        let mut search = reference::search(self.problem, Steps::new(steps, self.watch))?;
+        Ok(Box::new(move |floor| {
+            while let Some((found, worth)) = search(floor)? {
+                let is_ruled_out =
+                    is_constrained && matches!(verify(found.clone()), Err(Error::Violated { .. }));
+                if !is_ruled_out && is_symmetric(&found) {
+                    return Ok(Some((found, worth)));
                 }
-                let next = visit(placements, value);
-                if let Next::AtLeast(wanted) = next {
-                    floor = wanted;
-                }
-                next
-            },
-        )
+                self.watch.check()?;
+            }
+            Ok(None)
+        }))
     }
 }

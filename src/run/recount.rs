@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::CrossCheck;
 use super::query::Query;
 use crate::puzzle::{Goal, Moves, Problem};
-use crate::reference::{self, Next};
+use crate::reference;
 
 /// A millisecond or two.
 const STEPS: u64 = 20_000;
@@ -16,33 +16,35 @@ const MAX_SOLUTIONS: u64 = 1000;
 /// The reference takes longer than that to set up a larger problem.
 const MAX_BYTES: usize = 100_000;
 
+/// Whether it might contradict a count of so many `solutions`.
+pub(super) fn looks_at(query: Query, solutions: &BigUint) -> bool {
+    query.settings.cross_check
+        && !query.is_for_reference()
+        && *solutions <= MAX_SOLUTIONS.into()
+        && reference::bytes(query.problem) <= MAX_BYTES
+}
+
 /// What it makes of there being so many `solutions`, with this `value` and none with more.
 pub(super) fn cross_check(query: Query, solutions: &BigUint, value: Option<u64>) -> CrossCheck {
-    let is_wanted = query.settings.cross_check && query.settings.method().is_some();
-    let is_small = |&ours: &u64| {
-        is_wanted && ours <= MAX_SOLUTIONS && reference::bytes(query.problem) <= MAX_BYTES
-    };
-    let Some(ours) = u64::try_from(solutions).ok().filter(is_small) else {
+    let Some(ours) = u64::try_from(solutions).ok().filter(|_| looks_at(query, solutions)) else {
         return CrossCheck::Skipped;
     };
     let optimum = value
         .filter(|_| query.problem.goal() != Goal::Tile)
         .and_then(|it| query.problem.worth_for(it));
     let floor = query.floor().map_or(optimum.unwrap_or(0), |floor| floor as u64);
-    let (mut theirs, mut is_refuted) = (0, false);
     let steps = if query.is_sifted() { STEPS / 10 } else { STEPS };
     let steps = steps.min(STEPS * FORMS_PER_STEP / most_forms(query.problem));
-    let ended = query.each_by_reference(floor, Some(steps), &mut |_, value| {
-        theirs += 1;
-        is_refuted = theirs > ours || optimum.is_some_and(|optimum| value > optimum);
-        if is_refuted { Next::Stop } else { Next::AtLeast(floor) }
-    });
-    match ended {
-        _ if is_refuted => CrossCheck::Disagreed,
-        Ok(()) if theirs < ours => CrossCheck::Disagreed,
-        Ok(()) => CrossCheck::Agreed,
-        Err(_) => CrossCheck::Skipped,
+    let Ok(mut search) = query.by_reference(Some(steps)) else { return CrossCheck::Skipped };
+    for theirs in 0..=ours {
+        match search(floor) {
+            Ok(Some((_, worth))) if optimum.is_none_or(|optimum| worth <= optimum) => {}
+            Ok(None) if theirs == ours => return CrossCheck::Agreed,
+            Ok(_) => break,
+            Err(_) => return CrossCheck::Skipped,
+        }
     }
+    CrossCheck::Disagreed
 }
 
 fn most_forms(problem: &Problem) -> u64 {

@@ -96,11 +96,12 @@ record!(
         count: count.to_string(),
         complete: count.is_complete,
         value: count.value,
-        engine: count.method,
+        engine: count.engine,
         lacked_memory: count.lacked_memory,
         cross_check: count.cross_check,
         seconds: seconds(count.time),
         [reason]: count.reason,
+        [proof]: count.rests_on_solver.then_some(crate::Proof::Solver),
         [reached_limit]: count.reached_limit.then_some(true),
     }
 );
@@ -121,6 +122,7 @@ record!(Listing, |listing| {
     shown: listing.shown,
     stopped: listing.was_stopped,
     [reason]: listing.reason,
+    [proof]: listing.rests_on_solver.then_some(crate::Proof::Solver),
 });
 
 record!(Audit, |audit| {

@@ -7,9 +7,9 @@ use super::query::Query;
 use super::{CrossCheck, Solution, symmetric};
 use crate::checker::Verified;
 
-use crate::engine::{Driver, Engine, Proof, Settings, Stats};
+use crate::engine::{Engine, Proof, Settings, Stats};
 use crate::prover::{Weighed, confirm};
-use crate::puzzle::{Goal, Placement, Problem};
+use crate::puzzle::{Goal, Placement, Problem, Status};
 use crate::reduce::{Shortcut, obstruction};
 use crate::reference;
 use crate::support::{Error, Limits, Result, Watch};
@@ -52,12 +52,25 @@ pub(crate) fn solve_with_weights(
     answer(Query::new(problem, settings, watch))
 }
 
-pub(super) fn answer(query: Query) -> Result<(Solution, Option<Weighed>)> {
+/// The best of all solutions is the best of those that are good enough, if it is one of them.
+pub(super) fn best(query: Query) -> Result<Solution> {
+    let (mut solution, _) = answer(Query { to_reach: None, ..query })?;
+    if solution.packing.take_if(|best| query.falls_short(best.value())).is_some() {
+        solution.status = Status::Unknown;
+    }
+    if solution.bound().is_some_and(|bound| query.falls_short(bound)) {
+        (solution.status, solution.upper_bound, solution.lower_bound) =
+            (Status::Infeasible, None, None);
+    }
+    Ok(solution)
+}
+
+fn answer(query: Query) -> Result<(Solution, Option<Weighed>)> {
     let (started, engine) = (Instant::now(), query.settings.chosen_engine());
-    let mut claim = match query.settings.method() {
-        None => by_reference(query)?,
-        Some(method) if query.selection.symmetry.is_some() => by_each_motion(query, method)?,
-        Some(method) => by_engines(query, method)?,
+    let mut claim = match query.symmetry {
+        _ if query.is_for_reference() => by_reference(query)?,
+        Some(_) => by_each_motion(query)?,
+        None => by_engines(query)?,
     };
     let weighed = claim.weighed.take();
     let mut solution = claim.verified(query)?;
@@ -117,7 +130,7 @@ impl Claim {
         let mut solution =
             Solution::new(query.problem, packing, self.bound, self.engine, self.proof)?;
         (solution.reason, solution.stats) = (self.reason, self.stats);
-        solution.symmetry = query.selection.symmetry;
+        solution.symmetry = query.symmetry;
         Ok(solution)
     }
 }
@@ -135,7 +148,7 @@ fn by_reference(query: Query) -> Result<Claim> {
 }
 
 /// The best of the solutions that each motion keeps, with the weakest of their bounds.
-fn by_each_motion(query: Query, method: &dyn Driver) -> Result<Claim> {
+fn by_each_motion(query: Query) -> Result<Claim> {
     let none = Claim::none(query.settings.chosen_engine().name(), Proof::Reason);
     let motions = match symmetric::motions(query) {
         Ok(Ok(motions)) => motions,
@@ -147,7 +160,7 @@ fn by_each_motion(query: Query, method: &dyn Driver) -> Result<Claim> {
     let mut all: Option<Claim> = None;
     for (done, fold) in motions.chunks(1).enumerate() {
         let watch = &query.watch.share(1.0 / (motions.len() - done) as f64);
-        let own = by_engines(Query { fold, watch, ..query }, method)?;
+        let own = by_engines(Query { fold, watch, ..query })?;
         if own.placements.is_some() && query.problem.goal() == Goal::Tile {
             return Ok(own);
         }
@@ -166,13 +179,13 @@ fn by_each_motion(query: Query, method: &dyn Driver) -> Result<Claim> {
     Ok(all.unwrap_or(none))
 }
 
-fn by_engines(query: Query, method: &dyn Driver) -> Result<Claim> {
+fn by_engines(query: Query) -> Result<Claim> {
     let Query { problem, settings, watch, .. } = query;
     let engine = match settings.chosen_engine() {
         Engine::Auto => Engine::Sat.name(),
         chosen => chosen.name(),
     };
-    let optima = match prelude(query, method, Purpose::Solve) {
+    let optima = match prelude(query, Purpose::Solve) {
         Ok(Prelude::Open(optima)) => optima,
         Err(Error::Stopped) => return Ok(Claim::open(query, settings.chosen_engine().name())),
         Err(error) => return Err(error),

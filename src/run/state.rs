@@ -7,20 +7,22 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use md5::{Digest, Md5};
 use serde::{Deserialize, Serialize};
 
-use super::Selection;
+use super::{Distinct, Question};
 use crate::input;
-use crate::puzzle::Problem;
+use crate::puzzle::{Problem, Symmetry};
 use crate::render::visible;
 use crate::support::{Error, Result};
 
 const FORMAT: &str = "polycover count state";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// What a number rests on if it is the work of our own engines.
+pub(super) const OWN: &str = "own";
 const MANIFEST: &str = "state.json";
 const DRAFT: &str = ".polycover-state-";
 const LOG: (&str, &str) = ("done-", ".log");
@@ -43,29 +45,30 @@ struct Manifest {
 /// Any number of processes may use one folder at once.
 ///
 /// ```
-/// use polycover::{Distinct, Goal, Limits, Puzzle, Settings, Shard, State, input};
+/// use polycover::{Goal, Limits, Puzzle, Question, Settings, Shard, State, input};
 ///
 /// let dominoes = Puzzle::new(input::board("6x6")?, input::pieces(&["##".into()])?)?;
 /// let problem = dominoes.with_goal(Goal::Tile).into();
 /// let (folder, settings, limits) = (tempfile::tempdir()?, Settings::default(), Limits::default());
 ///
-/// let state = State::open(folder.path(), [&problem], Distinct::All)?.with_parts(10);
-/// assert!(state.count_shard(&problem, Shard::new(1, 2)?, &settings, &limits)?.is_complete);
-///
-/// let state = State::open(folder.path(), [&problem], Distinct::All)?;
-/// assert_eq!(state.count(&problem, &settings, &limits)?.to_string(), "6728");
+/// let state = State::open(folder.path(), [&problem], Question::default())?;
+/// let question = Question::default().with_state(state.with_parts(10));
+/// let half = question.clone().with_shard(Shard::new(1, 2)?);
+/// assert!(!half.count(&problem, &settings, &limits)?.was_stopped);
+/// assert_eq!(question.count(&problem, &settings, &limits)?.to_string(), "6728");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct State {
     folder: PathBuf,
     cases: Vec<String>,
-    pub(super) selection: Selection,
+    /// Which solutions its counts are of.
+    asked: String,
     pub(super) parts: Option<usize>,
     damaged: usize,
-    facts: Mutex<BTreeMap<String, String>>,
+    facts: Arc<Mutex<BTreeMap<String, String>>>,
     /// This run's file once it has one, and when that last reached the disk.
-    log: Mutex<Option<(File, Instant)>>,
+    log: Arc<Mutex<Option<(File, Instant)>>>,
 }
 
 impl State {
@@ -73,23 +76,26 @@ impl State {
     pub fn open<'a>(
         folder: impl AsRef<Path>,
         problems: impl IntoIterator<Item = &'a Problem>,
-        selection: impl Into<Selection>,
+        question: impl Into<Question>,
     ) -> Result<Self> {
+        let Question { distinct, symmetry, at_least, at_most, .. } = question.into();
         let mut state = Self {
             folder: folder.as_ref().into(),
             cases: problems.into_iter().map(identity).collect::<Result<_>>()?,
-            selection: selection.into(),
+            asked: key_of(distinct, symmetry, at_least.or(at_most)),
             parts: None,
             damaged: 0,
-            facts: Mutex::default(),
-            log: Mutex::default(),
+            facts: Arc::default(),
+            log: Arc::default(),
         };
         state.claim()?;
+        let mut facts = Vec::new();
         for name in state.names()? {
             if name.starts_with(LOG.0) && name.ends_with(LOG.1) {
-                state.read(&state.folder.join(name))?;
+                state.read(&state.folder.join(name), &mut facts)?;
             }
         }
+        with_bases(facts).try_for_each(|(key, value)| state.learn(&key, &value))?;
         state.cases.sort_unstable();
         Ok(state)
     }
@@ -119,7 +125,7 @@ impl State {
 
     /// Of runs that start together, one writes the manifest and all read it.
     fn claim(&self) -> Result<()> {
-        let (path, distinct) = (self.folder.join(MANIFEST), self.selection.key());
+        let (path, distinct) = (self.folder.join(MANIFEST), self.asked.clone());
         let cases = self.cases.clone();
         let own = Manifest { format: FORMAT.into(), version: VERSION, distinct, cases };
         if self.folder.as_os_str().is_empty() || self.folder.is_file() {
@@ -145,8 +151,8 @@ impl State {
         let cause =
             match serde_json::from_slice(&text).ok().filter(|it: &Manifest| it.format == FORMAT) {
                 None => format!("has a {MANIFEST} that is damaged or not polycover's"),
-                Some(Manifest { version, .. }) if version != VERSION => {
-                    format!("has version {version}, and this polycover reads version {VERSION}")
+                Some(Manifest { version, .. }) if !(1..=VERSION).contains(&version) => {
+                    format!("has version {version}, and this polycover reads up to version {VERSION}")
                 }
                 Some(found) if found.cases != own.cases => "belongs to another problem".into(),
                 Some(found) if found.distinct != own.distinct => {
@@ -157,14 +163,14 @@ impl State {
         Err(self.refusal(&cause))
     }
 
-    fn read(&mut self, path: &Path) -> Result<()> {
+    fn read(&mut self, path: &Path, facts: &mut Vec<(String, String)>) -> Result<()> {
         let bytes = fs::read(path).map_err(|error| Error::io(path, error))?;
         // A last line without its end is still being written, or was cut by a kill.
         let text = String::from_utf8_lossy(&bytes);
         for line in text.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n')) {
             let sound = line.rsplit_once(' ').filter(|(fact, sum)| digest(fact) == *sum);
             match sound.and_then(|(fact, _)| fact.split_once(" = ")) {
-                Some((key, value)) => self.learn(key, value)?,
+                Some((key, value)) => facts.push((key.into(), value.into())),
                 None => self.damaged += 1,
             }
         }
@@ -226,6 +232,33 @@ impl State {
     }
 }
 
+/// Version 1 did not say what a count rests on. There `sat` may be any solver's word, and an answer
+/// may be built on such a total, so those are counted again.
+fn with_bases(facts: Vec<(String, String)>) -> impl Iterator<Item = (String, String)> {
+    let is_bare = |key: &str, kind, words| key.starts_with(kind) && key.split(' ').count() == words;
+    let is_by_sat = |value: &str| value.split(' ').any(|word| word == "sat");
+    let has_doubts = facts.iter().any(|(key, value)| is_bare(key, "total ", 2) && is_by_sat(value));
+    facts.into_iter().filter_map(move |(key, value)| {
+        let is_answer = is_bare(&key, "answer ", 3);
+        if !is_answer && !is_bare(&key, "total ", 2) {
+            return Some((key, value));
+        }
+        let is_in_doubt = is_by_sat(&value) || is_answer && has_doubts;
+        (!is_in_doubt).then(|| (format!("{key} {OWN}"), value))
+    })
+}
+
+/// What a folder knows a question by.
+pub(super) fn key_of(
+    distinct: Distinct,
+    symmetry: Option<Symmetry>,
+    to_reach: Option<u64>,
+) -> String {
+    let symmetry = symmetry.map(|symmetry| format!(",{symmetry}"));
+    let floor = to_reach.map(|value| format!(",at-least-{value}"));
+    format!("{distinct:?}{}{}", symmetry.unwrap_or_default(), floor.unwrap_or_default())
+}
+
 /// For a file with a name of its own, and the usual permissions.
 fn new_file<'a>(prefix: &'a str, suffix: &'a str) -> tempfile::Builder<'a, 'a> {
     let mut builder = tempfile::Builder::new();
@@ -243,15 +276,10 @@ fn identity(problem: &Problem) -> Result<String> {
     Ok(digest(&format!("{}\n{text}", problem.goal().name())))
 }
 
-fn digest(text: &str) -> String {
-    hex(Md5::new_with_prefix(text))
+pub(super) fn digest(bytes: impl AsRef<[u8]>) -> String {
+    hex(Md5::new_with_prefix(bytes))
 }
 
-/// The same on every machine.
-pub(super) fn digest_of_numbers(numbers: impl Iterator<Item = u64>) -> String {
-    hex(numbers.fold(Md5::new(), |digest, number| digest.chain_update(number.to_le_bytes())))
-}
-
-fn hex(digest: Md5) -> String {
+pub(super) fn hex(digest: Md5) -> String {
     format!("{:032x}", u128::from_be_bytes(digest.finalize().into()))
 }

@@ -1,17 +1,14 @@
-//! Symmetric solutions: those that any motion of one kind keeps, each counted once.
+//! The motions that a symmetric solution may have, and the symmetries that make classes.
 
-use num_bigint::{BigInt, BigUint};
-
-use super::Count;
+use super::Distinct;
 use super::query::Query;
-use super::terms::{Counter, Terms};
-use crate::puzzle::Problem;
-use crate::reduce::Motion;
+use crate::puzzle::{Moves, Problem};
+use crate::reduce::{Motion, Reduction};
 use crate::support::Result;
 
 /// The motions of the symmetry that is asked for, and none if none is. Or else why no solution has it.
 pub(super) fn motions(query: Query) -> Result<Result<Vec<Motion>, String>> {
-    let (Problem::Board(puzzle), Some(symmetry)) = (query.problem, query.selection.symmetry) else {
+    let (Problem::Board(puzzle), Some(symmetry)) = (query.problem, query.symmetry) else {
         return Ok(Ok(Vec::new()));
     };
     let motions = Motion::all(puzzle, symmetry, query.watch)?;
@@ -26,32 +23,16 @@ pub(super) fn folds(motions: &[Motion]) -> impl Iterator<Item = &[Motion]> {
     motions.chunks(1).chain(motions.is_empty().then_some(motions))
 }
 
-/// As [`Terms::count_into`]. Whatever one set of motions keeps is a lower bound.
-pub(super) fn count_into(query: Query, count: &mut Count, counter: Counter) -> Result<BigUint> {
-    let motions = match motions(query)? {
-        Ok(motions) => motions,
-        Err(reason) => {
-            count.reason = Some(reason);
-            return Ok(BigUint::ZERO);
-        }
+/// The symmetries to count by, the identity left out.
+pub(super) fn group(query: Query, whole: &Reduction) -> Result<Vec<Vec<u32>>> {
+    let (Problem::Board(puzzle), known) = (query.problem, &whole.cover.symmetries) else {
+        return Ok(Vec::new());
     };
-    let (sieve, mut all) = (Motion::sieve(&motions, query.watch)?, Vec::new());
-    for (fold, factor) in &sieve {
-        match Terms::new(Query { fold, ..query })? {
-            Ok(terms) => all.push((terms, *factor)),
-            Err(reason) => count.reason = reason,
-        }
-    }
-    let best = all.iter().map(|(terms, _)| terms.worth()).max();
-    let mut sum = BigInt::ZERO;
-    for (terms, factor) in all.iter().filter(|(terms, _)| Some(terms.worth()) == best) {
-        let mut own = Count::unknown(query.settings);
-        let ended = terms.count_into(&mut own, counter);
-        if own.solutions >= count.solutions {
-            *count = own;
-        }
-        sum += BigInt::from(ended?) * factor;
-    }
-    count.solutions = sum.into_parts().1;
-    Ok(count.solutions.clone())
+    let moves = match query.distinct {
+        Distinct::All => return Ok(Vec::new()),
+        Distinct::UpToSymmetry if !known.is_empty() => return Ok(known.clone()),
+        Distinct::UpToSymmetry => Moves::Flip,
+        Distinct::UpToRotation => Moves::Rotate,
+    };
+    Ok(whole.symmetry_group(moves, puzzle, query.watch)?.split_off(1))
 }

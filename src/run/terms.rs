@@ -1,51 +1,93 @@
 //! The covers whose counts make up that of a problem.
 //!
 //! All solutions are the product of the regions' counts. By Burnside's lemma, the classes are the
-//! average number of solutions that a symmetry leaves in place.
+//! average number of solutions that a symmetry leaves in place. Symmetric solutions are a sum of
+//! such terms, by inclusion and exclusion over the motions that may keep them.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use super::count::{Count, optima, symmetries};
-use super::prelude::{Optima, Purpose};
+use super::prelude::{Optima, Purpose, optima};
 use super::query::Query;
+use super::{Count, enough, symmetric};
 use crate::bound::Weights;
 use crate::cover::{Cutter, Scan};
-use crate::engine::{Census, Counted, Driver};
-use crate::reduce::orbits;
-use crate::support::{Error, Result};
+use crate::engine::{Census, Counted, Engine};
+use crate::reduce::{Motion, orbits};
+use crate::support::Result;
 
-/// Counts one cover, given the method that the settings name.
-pub(super) type Counter<'a> = &'a mut dyn FnMut(&dyn Driver, Census) -> Result<Counted>;
+pub(super) const DETERMINANT: &str = "determinant";
+
+/// Counts one cover. It may leave a share to others, and then gives a lower bound.
+pub(super) type Counter<'a> = &'a mut dyn FnMut(Census) -> Result<Counted>;
 
 pub(super) struct Terms<'a> {
     query: Query<'a>,
-    pub(super) method: &'a dyn Driver,
+    pub(super) all: Vec<Term<'a>>,
+    /// Why there is no term, where a simple reason exists.
+    reason: Option<String>,
+}
+
+/// The solutions that some motions keep. Their number is a lower bound on the sum.
+pub(super) struct Term<'a> {
+    query: Query<'a>,
     optima: Box<Optima>,
     symmetries: Vec<Vec<u32>>,
+    pub(super) factor: i64,
 }
 
 impl<'a> Terms<'a> {
-    /// Or else there is no solution, perhaps for a simple reason. Not for the reference.
-    pub(super) fn new(query: Query<'a>) -> Result<Result<Self, Option<String>>> {
-        let method = query.method().expect("the reference counts by itself");
-        let optima = match optima(query, method, Purpose::Count)? {
-            Ok(optima) => optima,
-            Err(reason) => return Ok(Err(reason)),
+    pub(super) fn new(query: Query<'a>) -> Result<Self> {
+        let (mut all, mut reason) = (Vec::new(), None);
+        let sieve = match symmetric::motions(query)? {
+            Ok(motions) if motions.is_empty() => vec![(motions, 1)],
+            Ok(motions) => Motion::sieve(&motions, query.watch)?,
+            Err(why) => return Ok(Self { query, all, reason: Some(why) }),
         };
-        let symmetries = symmetries(query, &optima.whole)?;
-        Ok(Ok(Self { query, method, optima, symmetries }))
-    }
-
-    pub(super) fn worth(&self) -> i64 {
-        self.optima.bound()
+        for (fold, factor) in &sieve {
+            match optima(Query { fold, ..query }, Purpose::Count)? {
+                Ok(optima) => {
+                    let symmetries = symmetric::group(query, &optima.whole)?;
+                    all.push(Term { query, optima, symmetries, factor: *factor });
+                }
+                Err(why) => reason = why,
+            }
+        }
+        let best = all.iter().map(|term| term.optima.bound()).max();
+        all.retain(|term| Some(term.optima.bound()) == best);
+        Ok(Self { query, reason: reason.filter(|_| all.is_empty()), all })
     }
 
     /// The value of each solution.
-    pub(super) fn value(&self) -> u64 {
-        self.query.problem.value_for(self.optima.bound() as u64)
+    pub(super) fn value(&self) -> Option<u64> {
+        self.all.first().map(|term| self.query.problem.value_for(term.optima.bound() as u64))
     }
 
+    /// Keeps `count` a true lower bound at every step, so that a stop can leave at any point.
+    /// Once it is complete, this returns the number of all solutions, whatever their classes.
+    pub(super) fn count_into(
+        &self,
+        count: &mut Count,
+        counter: Counter,
+    ) -> Result<Option<BigUint>> {
+        (count.value, count.reason) = (self.value(), self.reason.clone());
+        let mut sums = Some([BigInt::ZERO, BigInt::ZERO]);
+        for term in &self.all {
+            sums = sums.zip(term.count_into(count, counter)?).map(|([all, classes], own)| {
+                let [own_all, own_classes] = own.map(|it| BigInt::from(it) * term.factor);
+                [all + own_all, classes + own_classes]
+            });
+            if sums.is_none() && count.reaches(self.query.limit) {
+                break;
+            }
+        }
+        let Some([all, classes]) = sums else { return Ok(None) };
+        (count.solutions, count.is_complete) = (classes.into_parts().1, true);
+        Ok(Some(all.into_parts().1))
+    }
+}
+
+impl Term<'_> {
     pub(super) fn group_size(&self) -> usize {
         self.symmetries.len() + 1
     }
@@ -58,45 +100,59 @@ impl<'a> Terms<'a> {
         })
     }
 
-    /// Keeps `count` a true lower bound at every step, so that a stop can leave at any point.
-    /// Returns the number of all solutions, whatever their classes.
-    pub(super) fn count_into(&self, count: &mut Count, counter: Counter) -> Result<BigUint> {
-        count.value = Some(self.value());
-        let (group_size, mut all) = (BigUint::from(self.group_size()), BigUint::from(1_u8));
+    /// Its solutions and their classes, if every cover was counted whole.
+    fn count_into(&self, count: &mut Count, counter: Counter) -> Result<Option<[BigUint; 2]>> {
+        let (Query { limit, watch, .. }, group) = (self.query, BigUint::from(self.group_size()));
+        // No class is larger than the group.
+        let wanted = limit.map(|limit| &group * (limit - 1) + 1_u8);
+        let (mut all, mut is_exact) = (BigUint::from(1_u8), true);
         for (index, census) in self.regions().enumerate() {
-            let counted = counter(self.method, census)?;
-            count.credit(&counted);
+            watch.check_at(64 * index + 63)?;
+            let missing = wanted.as_ref().filter(|_| all != BigUint::ZERO);
+            let counted = match missing.and_then(|it| u64::try_from(it.div_ceil(&all)).ok()) {
+                Some(missing) => enough::count(self.query, census, missing, counter)?,
+                None => counter(census)?,
+            };
+            count.engine = match counted.engine {
+                Engine::Auto => DETERMINANT,
+                engine => engine.name(),
+            };
+            if counted.is_complete && counted.solutions == BigUint::ZERO {
+                return Ok(Some([BigUint::ZERO; 2]));
+            }
             all *= counted.solutions;
             if index + 1 == self.regions().len() {
-                count.solutions = all.div_ceil(&group_size);
+                count.solutions = all.div_ceil(&group).max(std::mem::take(&mut count.solutions));
             }
             if !counted.is_complete {
-                return Err(Error::Stopped);
-            } else if all == BigUint::ZERO {
-                return Ok(all);
+                is_exact = watch.check().map(|()| false)?;
             }
+        }
+        if count.reaches(limit) && !(is_exact && self.symmetries.is_empty()) {
+            return Ok(None);
         }
         let mut fixed = all.clone();
         self.each_symmetric(|census| {
-            let counted = counter(self.method, census)?;
+            let counted = counter(census)?;
             fixed += counted.solutions;
-            counted.is_complete.then_some(()).ok_or(Error::Stopped)
+            is_exact &= counted.is_complete;
+            if counted.is_complete { Ok(()) } else { watch.check() }
         })?;
-        count.solutions = fixed / group_size;
-        Ok(all)
+        Ok(is_exact.then(|| [all, fixed / group]))
     }
 
     /// Shows the cover of the solutions that each symmetry but the identity leaves in place.
     pub(super) fn each_symmetric(&self, mut visit: impl FnMut(Census) -> Result<()>) -> Result<()> {
         let (Query { settings, watch, .. }, whole) = (self.query, &self.optima.whole.cover);
         for images in &self.symmetries {
+            watch.check()?;
             drop(watch.claim(3 * whole.bytes(), "the symmetric solutions")?);
             let orbits = orbits(whole, images);
             let (options, items) = (0..orbits.option_count() as u32, 0..orbits.items.len() as u32);
             let cover = &Cutter::new(&orbits, watch)
                 .cut(options.collect(), items, |sides| Some(Scan::narrow(sides)))?
                 .cover;
-            self.method.admit(cover)?;
+            self.query.driver().admit(cover)?;
             let (weights, target) = (&Weights::area(cover), self.optima.bound());
             visit(Census { cover, weights, target, settings, watch })?;
         }

@@ -5,16 +5,14 @@
 //! solution, so it is new. Once there is no such solution, the plain list supplies the rest.
 
 use std::collections::{BTreeSet, HashSet};
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::count::has_one_value;
-use super::list::{self, Leaders, Listing, Show};
+use super::list::{self, Leaders};
 use super::numbers::Numbers;
 use super::query::Query;
+use super::solutions::Outlet;
 use super::{find, symmetric};
-use crate::checker::Verified;
 use crate::support::{Error, Result, Work};
 
 /// The share of placements that may be kept grows in so many steps.
@@ -23,17 +21,7 @@ const STEPS: usize = 4;
 const PATIENCE: u64 = 4;
 const LEAST_WORK: Work = Work(2_500_000);
 
-pub(super) fn each(
-    query: Query,
-    visit: impl FnMut(Verified) -> ControlFlow<()>,
-) -> Result<Listing> {
-    list::shown_by(query, visit, |show| match query.method() {
-        Some(_) => widely(query, show),
-        None => list::in_order(query, show),
-    })
-}
-
-fn widely(query: Query, show: Show) -> Result<Option<String>> {
+pub(super) async fn list(query: Query<'_>, outlet: &mut Outlet<'_>) -> Result<Option<String>> {
     let spent = Arc::new(AtomicU64::new(0));
     let meter = Arc::clone(&spent);
     let watch = &query.watch.clone().with_toll(move |work| {
@@ -44,8 +32,6 @@ fn widely(query: Query, show: Show) -> Result<Option<String>> {
         Err(reason) => return Ok(reason),
     };
     let mut patience = Work(spent.load(Ordering::Relaxed)).times(PATIENCE) + LEAST_WORK;
-    let optimum = Some(found.value()).filter(|_| has_one_value(query));
-    let selection = query.selection.with_at_least(query.selection.at_least.or(optimum));
     let settings = &query.settings.clone().unchecked();
 
     let numbers = Numbers::new(query.problem, query.watch)?;
@@ -56,7 +42,7 @@ fn widely(query: Query, show: Show) -> Result<Option<String>> {
     let (mut fewest, mut step) = (usize::MAX, 0);
     'solutions: loop {
         let own = numbers.of_all(found.placements())?;
-        show(found.placements().to_vec())?;
+        outlet.one(found.placements().to_vec()).await?;
         shown.insert(leaders.of(&own));
         used.extend(leaders.images(&own).flatten().chain(own.iter().copied()).filter(is_free));
         fewest = fewest.min(own.iter().copied().filter(is_free).count());
@@ -65,7 +51,7 @@ fn widely(query: Query, show: Show) -> Result<Option<String>> {
             let kept = most.min(fewest * step / STEPS);
             let added = &numbers.at_most(kept as u32, used.iter().copied().collect());
             let watch = &query.watch.with_budget(patience);
-            match find::one(Query { added, selection, settings, watch, ..query }) {
+            match find::one(Query { added, settings, watch, ..query }) {
                 Ok(Ok(next)) => break next,
                 Ok(Err(_)) if kept == most => break 'solutions,
                 Err(Error::Stopped) if kept == most => patience = patience.times(2),
@@ -79,7 +65,5 @@ fn widely(query: Query, show: Show) -> Result<Option<String>> {
             }
         };
     }
-    list::in_order(query, &mut |answer| {
-        if shown.contains(&numbers.of_all(&answer)?) { Ok(()) } else { show(answer) }
-    })
+    list::in_order(query, outlet, |answer| Ok(!shown.contains(&numbers.of_all(answer)?))).await
 }

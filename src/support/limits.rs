@@ -144,11 +144,6 @@ impl Limits {
         Self { time: None, ..self.clone() }
     }
 
-    /// For a turn of at most `time` within the call that `watch` is for.
-    pub(crate) fn within(&self, time: Duration, watch: &Watch) -> Self {
-        self.clone().time(watch.time_left().map_or(time, |left| left.min(time)))
-    }
-
     /// Starts the clock.
     pub fn start(&self) -> Watch {
         Watch::new(

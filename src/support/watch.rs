@@ -117,6 +117,28 @@ impl Watch {
         Self { deadline: shortened.min(self.deadline), ..self.clone() }
     }
 
+    /// A watch that stops after `time` at the latest.
+    pub(crate) fn within(&self, time: Duration) -> Self {
+        let end = Instant::now() + time;
+        Self { deadline: Some(self.deadline.map_or(end, |own| own.min(end))), ..self.clone() }
+    }
+
+    /// A watch that also stops at the first news that `is_enough`.
+    pub(crate) fn until(
+        &self,
+        is_enough: impl Fn(Progress) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        let (enough, outer) = (Cancel::new(), self.clone());
+        let watch = self.or_cancel(&enough);
+        let listen = move |news| {
+            if is_enough(news) {
+                enough.cancel();
+            }
+            outer.report(news);
+        };
+        Self { listener: Some(Arc::new(listen)), ..watch }
+    }
+
     /// A watch that stops `margin` early, however little time that leaves.
     pub(crate) fn earlier_by(&self, margin: Duration) -> Self {
         let margin = margin.min(self.time_left().unwrap_or_default());

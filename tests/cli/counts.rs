@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use polycover::{Distinct, Goal, Limits, Puzzle, Settings, Shard, State, input};
+use polycover::{Distinct, Goal, Limits, Puzzle, Question, Settings, Shard, State, input};
 
 use crate::{Desk, records};
 
@@ -28,7 +28,11 @@ fn a_count_that_is_killed_again_and_again_is_exact() {
     let problem = Puzzle::new(board, pieces).unwrap().with_goal(Goal::Tile).into();
     let state = State::open(desk.path("kept"), [&problem], Distinct::All).unwrap().with_parts(200);
     let shard = Shard::new(1, 100).unwrap();
-    state.count_shard(&problem, shard, &Settings::default(), &Limits::default()).unwrap();
+    Question::default()
+        .with_state(state)
+        .with_shard(shard)
+        .count(&problem, &Settings::default(), &Limits::default())
+        .unwrap();
     let (count, planned) =
         ("count --board 6x8 --piece domino --state kept", lines(&desk, "part").len());
     for threads in [1, 3, 2, 1, 4] {
@@ -101,8 +105,8 @@ fn only_the_problems_own_folder_is_used() {
     refused(format!("{count} --state examples/soma.toml"), "not a folder");
     refused(format!("{count} --state kept --shard 0/8"), "from 1 to N");
     refused(format!("{count} --shard 1/8"), "--state");
-    desk.write("kept/state.json", &desk.read("kept/state.json").replace(": 1,", ": 2,"));
-    refused(format!("{count} --state kept"), "has version 2");
+    desk.write("kept/state.json", &desk.read("kept/state.json").replace(": 2,", ": 3,"));
+    refused(format!("{count} --state kept"), "has version 3");
     desk.write("kept/state.json", "{");
     refused(format!("{count} --state kept"), "damaged");
 }
@@ -162,4 +166,84 @@ fn an_optimiser_is_refused_before_any_work() {
         let line = format!("{command} --board 3x3 --piece domino --solver false --via wcnf");
         Desk::new().run(&line).ends_with(2).says("use a SAT solver");
     }
+}
+
+#[test]
+fn a_limit_goes_with_a_state_folder() {
+    let desk = Desk::new();
+    assert_eq!(desk.ok(&format!("{SEARCH} --limit 500000")), ">=500000\n");
+    let (early, planned) = (lines(&desk, "part").len(), lines(&desk, "plan"));
+    assert_eq!(desk.ok(&format!("{SEARCH} --limit 2000000")), SOLUTIONS);
+    assert!(
+        lines(&desk, "part").len() > early
+            && planned.iter().all(|it| lines(&desk, "plan").contains(it))
+    );
+    assert_eq!(desk.ok(&format!("{SEARCH} --limit 7")), ">=7\n");
+}
+
+/// The sweep gives the exact number to compare with.
+#[test]
+fn symmetric_solutions_can_be_estimated() {
+    let desk = Desk::new();
+    let count = "count --board 12x12 --piece domino --symmetric half-turn";
+    let exact: f64 = desk.ok(&format!("{count} --engine frontier")).trim().parse().unwrap();
+    let record = &records(&desk.ok(&format!("{count} --engine dlx --estimate --json")))[0];
+    let ratio = record["estimated_count"].as_f64().unwrap() / exact;
+    assert!((0.1..10.0).contains(&ratio), "{record}");
+    assert_eq!(desk.ok("count --board 2x3 --piece domino --symmetric mirror --estimate"), "3\n");
+}
+
+/// A solver that always says "unsatisfiable".
+#[cfg(unix)]
+fn with_naysayer() -> Desk {
+    let desk = Desk::new();
+    desk.write("no.sh", "echo 's UNSATISFIABLE'; exit 20\n");
+    desk
+}
+
+#[cfg(unix)]
+#[test]
+fn a_refuted_count_is_not_kept() {
+    let (desk, count) = (with_naysayer(), "count --board 4x4 --piece domino --state kept");
+    desk.run(&format!("{count} --solver 'sh no.sh'")).ends_with(1).says("the reference disagrees");
+    assert_eq!(desk.names_in("kept"), ["state.json"]);
+    assert_eq!(desk.ok(&format!("{count} --engine dlx")), "36\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_solvers_word_serves_only_that_build_of_that_solver() {
+    let desk = with_naysayer();
+    let count = "count --board 4x4 --piece domino --no-cross-check --state kept";
+    for _ in 0..2 {
+        let run = desk.run(&format!("{count} --solver 'sh no.sh' --json")).says("solver's word");
+        let record = &records(&run.out)[0];
+        assert!(record["count"] == "0" && record["proof"] == "solver", "{record}");
+    }
+    for engine in ["dlx", "sat", "auto"] {
+        let record = &records(&desk.ok(&format!("{count} --engine {engine} --json")))[0];
+        assert!(record["count"] == "36" && record.get("proof").is_none(), "{record}");
+    }
+    desk.write("no.sh", "echo rebuilt >&2; exit 7\n");
+    assert_eq!(desk.run(&format!("{count} --solver 'sh no.sh'")).ends_with(2).out, "");
+}
+
+/// In both a solver said that there is no tiling. In version 1 the search took that over.
+#[test]
+fn a_stored_word_of_a_solver_does_not_serve_the_engines() {
+    for folder in ["state-1-solver", "state-2"] {
+        let desk = Desk::with_stored(folder);
+        assert!(lines(&desk, "total").iter().any(|line| line.contains("= 0 sat")));
+        assert_eq!(desk.ok("count --board 4x4 --piece domino --state kept"), "36\n");
+    }
+}
+
+/// A step of the reference looks at every option here, so its budget must count those.
+#[test]
+fn the_cross_check_of_many_valued_options_is_brief() {
+    let desk = Desk::new();
+    let options = (0..60_000).map(|at| format!("i{} | value {}\n", at % 3, 1 + at % 50));
+    desk.write("many.dlx", &format!("0:1|i0 0:1|i1 0:1|i2\n{}", options.collect::<String>()));
+    let record = &records(&desk.ok("solve many.dlx --json"))[0];
+    assert!(record["value"] == 150 && record["cross_check"] == "skipped", "{}", record["value"]);
 }

@@ -359,6 +359,6 @@ fn a_sweep_that_is_paused_loses_nothing() {
     for threads in [1, 3] {
         let (settings, limits) = (Settings::default(), Limits::default().threads(threads));
         let count = polycover::count(&problem, Distinct::All, &settings, &limits).unwrap();
-        assert_eq!((&count.to_string(), count.engine), (&expected, Engine::Frontier));
+        assert_eq!((&count.to_string(), count.engine), (&expected, "frontier"));
     }
 }

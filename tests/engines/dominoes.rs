@@ -21,7 +21,7 @@ fn agrees(problem: &Problem, judge: Engine, splits: bool) -> bool {
     let ours = polycover::count(problem, Distinct::All, &settings, &Limits::default()).unwrap();
     let expected = count(problem, Distinct::All, &engine(judge));
     assert_eq!(ours.to_string(), expected, "{}", crate::text(problem));
-    ours.engine == Engine::Auto && expected.len() > 1
+    ours.engine == "determinant" && expected.len() > 1
 }
 
 /// A board that some dominoes tile, with holes of any size between them.

@@ -9,7 +9,7 @@ use std::time::Instant;
 use super::trivial;
 use crate::bound::Weights;
 use crate::cover::Cover;
-use crate::engine::census::{Census, Counted, Visit};
+use crate::engine::census::{Census, Counted, Cursor, Visit};
 use crate::engine::classes::Classes;
 use crate::engine::heuristic::greedy::greedy;
 use crate::engine::relax::Relaxer;
@@ -46,33 +46,36 @@ impl Driver for Sat {
     }
 
     fn each(&self, census: Census, visit: Visit) -> Result<()> {
-        let Census { cover, weights, target, settings, watch } = census;
-        let mut encoder = Encoder::new(cover, settings, watch)?;
-        for unit in encoder.at_least(target, settings.uses(Shortcut::Lp).then_some(weights))? {
-            encoder.cnf.add([unit]);
-        }
-        let mut solver = settings.open_backend(watch)?;
-        if settings.has_outside_solver()
-            && let Some(all) = trivial::only_solution(cover, target)
-        {
-            return visit(&all);
-        }
-        while let Some(model) = solver.solve(&encoder.cnf, &[])? {
+        cursor(census)?(visit)
+    }
+}
+
+/// Blocks each model on its placement variables.
+pub(crate) fn cursor(census: Census<'_>) -> Result<Cursor<'_>> {
+    let Census { cover, weights, target, settings, watch } = census;
+    let mut encoder = Encoder::new(cover, settings, watch)?;
+    for unit in encoder.at_least(target, settings.uses(Shortcut::Lp).then_some(weights))? {
+        encoder.cnf.add([unit]);
+    }
+    let mut solver = settings.open_backend(watch)?;
+    let mut only =
+        settings.has_outside_solver().then(|| trivial::only_solution(cover, target)).flatten();
+    let mut has_more = only.is_none();
+    Ok(Box::new(move |visit| {
+        while has_more && let Some(model) = solver.solve(&encoder.cnf, &[])? {
             let chosen = checked(cover, encoder.chosen(&model))?;
             if cover.value_of(&chosen) < target {
                 return Err(Error::Rejected(format!(
                     "the counter let a value below {target} pass"
                 )));
             }
-            visit(&chosen)?;
             let blocking = differs_from(cover, &chosen);
-            if blocking.is_empty() {
-                break;
-            }
+            has_more = !blocking.is_empty();
             encoder.cnf.add(blocking);
+            visit(&chosen)?;
         }
-        Ok(())
-    }
+        only.take().map_or(Ok(()), |all| visit(&all))
+    }))
 }
 
 /// Counted solutions never reach the verifier, and a plug-in's clauses may be too weak.

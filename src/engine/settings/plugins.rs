@@ -92,6 +92,17 @@ impl Settings {
         self.plugins.is_library || self.solver.is_some() && self.plugins.solver.is_none()
     }
 
+    /// The command and the names of the code that is not ours, and whose "no more" nothing checks.
+    pub(crate) fn strangers(&self) -> Vec<&String> {
+        let Plugins { solver, at_most_one, counter, .. } = &self.plugins;
+        let names = [
+            solver.as_ref().map(|it| &it.name),
+            at_most_one.as_ref().map(|it| &it.name),
+            counter.as_ref().map(|it| &it.name),
+        ];
+        self.solver.iter().flatten().chain(names.into_iter().flatten()).collect()
+    }
+
     /// The same settings with your encoding in place of [`Self::at_most_one`].
     ///
     /// So that it is used, [`Engine::Auto`] becomes [`Engine::Sat`].

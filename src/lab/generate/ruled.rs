@@ -6,7 +6,7 @@ use crate::input::letter_name;
 use crate::puzzle::{
     Apart, Board, Cell, Goal, Grid, Moves, Piece, Placement, Problem, Puzzle, Shape, Spot, Wrap,
 };
-use crate::reference::{self, Next, Steps};
+use crate::reference::{self, Steps};
 use crate::run::Model;
 use crate::support::{Limits, Random, Result};
 
@@ -32,12 +32,13 @@ fn is_quick(problem: &Problem) -> bool {
     let watch = &Limits::default().start();
     let steps = || Steps::new(Some(MAX_STEPS), watch);
     let best = reference::best(problem, steps()).0.filter(|_| problem.goal() != Goal::Tile);
-    let (floor, mut solutions) = (best.map_or(0, |best| problem.worth_of(&best)), 0);
-    let ended = reference::each(problem, floor, steps(), &mut |_, _| {
-        solutions += 1;
-        Next::AtLeast(floor)
+    let floor = best.map_or(0, |best| problem.worth_of(&best));
+    let Ok(mut search) = reference::search(problem, steps()) else { return false };
+    let end = (0..=MAX_SOLUTIONS).find_map(|_| match search(floor) {
+        Ok(Some(_)) => None,
+        ended => Some(ended.is_ok()),
     });
-    ended.is_ok() && solutions <= MAX_SOLUTIONS
+    end == Some(true)
 }
 
 fn draw(random: &mut Random) -> Result<Puzzle> {

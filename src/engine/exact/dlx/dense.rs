@@ -1,11 +1,12 @@
 //! Hands what is left of a search to the bit-set kernel that suits it.
 
+use super::bits::members;
 use super::incidence::{Incidence, Keys};
 use super::sparse::Sparse;
 use super::{WORK_PER_CHECK, check, general, is_exact, plain};
 use crate::cover::Cover;
 use crate::engine::census::Visit;
-use crate::support::{Result, Watch, Work};
+use crate::support::{Error, Result, Watch, Work};
 
 const PATIENCE: usize = 50_000;
 const NODES_PER_CHECK: usize = 1024;
@@ -37,6 +38,10 @@ pub(super) fn work_per_try(state: &Sparse, is_plain: bool) -> f64 {
         + (needy * words / 2) as f64 * WORK_PER_CHECK.0 as f64 / WORDS_PER_CHECK as f64
 }
 
+/// From where a kernel failed up to its root: the options that each level was through with, and the
+/// one that it had taken.
+type WayBack = Vec<(Vec<u32>, u32)>;
+
 /// The way down to a node, and where solutions go.
 pub(super) struct Walk<'a> {
     pub(super) chosen: Vec<u32>,
@@ -44,6 +49,7 @@ pub(super) struct Walk<'a> {
     nodes: &'a mut usize,
     words: &'a mut usize,
     pub(super) gauge: &'a mut plain::Gauge,
+    way_back: &'a mut WayBack,
     watch: &'a Watch,
 }
 
@@ -65,6 +71,16 @@ impl Walk<'_> {
         check(self.watch)
     }
 
+    /// Notes a level that `error` unwinds. It tried the `choices` among `options` in order.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn leave(&mut self, error: Error, choices: &[u64], options: &[u32]) -> Error {
+        let taken = self.chosen.pop().expect("each level has taken an option");
+        let tried = members(choices).map(|bit| options[bit]).take_while(|&option| option != taken);
+        self.way_back.push((tried.collect(), taken));
+        error
+    }
+
     /// Shows the solution that `option` completes.
     pub(super) fn finish_with(&mut self, option: u32) -> Result<()> {
         self.chosen.push(option);
@@ -78,6 +94,7 @@ pub(super) struct Dense<'a> {
     cover: &'a Cover,
     watch: &'a Watch,
     pub(super) limit: usize,
+    pub(super) way_back: WayBack,
     is_plain: bool,
     /// Each item's bit among the items of the options being numbered.
     places: Vec<u8>,
@@ -98,6 +115,7 @@ impl<'a> Dense<'a> {
             cover,
             watch,
             limit,
+            way_back: Vec::new(),
             is_plain,
             places: vec![Self::UNPLACED; cover.items.len()],
             keys: None,
@@ -115,8 +133,8 @@ impl<'a> Dense<'a> {
         let masks = self.is_plain.then(|| self.masks(&options)).flatten();
         let (size, nodes_before) = (options.len(), self.nodes);
         let (chosen, nodes, watch) = (state.chosen().to_vec(), &mut self.nodes, self.watch);
-        let (words, gauge) = (&mut self.words, &mut self.gauge);
-        let walk = &mut Walk { chosen, visit, nodes, words, gauge, watch };
+        let (words, gauge, way_back) = (&mut self.words, &mut self.gauge, &mut self.way_back);
+        let walk = &mut Walk { chosen, visit, nodes, words, gauge, way_back, watch };
         if let Some((masks, required)) = masks {
             return plain::search(walk, &options, &masks, required);
         }

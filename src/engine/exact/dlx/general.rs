@@ -129,7 +129,8 @@ fn node<const W: usize>(
         };
         walk.chosen.push(search.options[bit]);
         count_use(&mut search.tallies, 1);
-        node(walk, search, level.end..level.end + left, still, next.as_ref())?;
+        node(walk, search, level.end..level.end + left, still, next.as_ref())
+            .map_err(|error| walk.leave(error, &choices, search.options))?;
         count_use(&mut search.tallies, -1);
         walk.chosen.pop();
     }

@@ -25,7 +25,7 @@ use self::ordered::Ordered;
 use self::sparse::{Branch, Mark, Sparse};
 use crate::bound::Weights;
 use crate::cover::Cover;
-use crate::engine::census::{Census, Counted, Visit};
+use crate::engine::census::{Census, Counted, Cursor, Visit};
 use crate::engine::classes::Classes;
 use crate::engine::plan::{USUAL_PARTS, count_in_parts};
 use crate::engine::relax::Relaxer;
@@ -141,9 +141,15 @@ pub(crate) fn each_below(
     visit: Visit,
 ) -> Result<()> {
     let Census { cover, weights, target, watch, .. } = census;
-    search_below(cover, weights, path, target, sharing, watch, &mut |chosen| {
+    search_below(cover, weights, path, target, sharing, watch)?(&mut |chosen| {
         visit(chosen).map(|()| target)
     })
+}
+
+pub(crate) fn cursor(census: Census<'_>) -> Result<Cursor<'_>> {
+    let Census { cover, weights, target, watch, .. } = census;
+    let mut search = search_below(cover, weights, &[], target, None, watch)?;
+    Ok(Box::new(move |visit| search(&mut |chosen| visit(chosen).map(|()| target))))
 }
 
 /// Spends the work since the last call.
@@ -186,6 +192,8 @@ struct Frame {
     mark: Mark,
     /// The fraction of the tree that refusing leads to, or `None` within an own subtree.
     rest: Option<f64>,
+    /// Whether the options before it were shown already, if they are a solution.
+    is_shown: bool,
 }
 
 /// Shows `visit` every solution that is worth `target`, once each.
@@ -197,61 +205,81 @@ pub(crate) fn search(
     watch: &Watch,
     visit: Visitor,
 ) -> Result<()> {
-    search_below(cover, weights, &[], target, sharing, watch, visit)
+    search_below(cover, weights, &[], target, sharing, watch)?(visit)
 }
 
-fn search_below(
-    cover: &Cover,
-    weights: &Weights,
+/// If the visitor fails, the next call goes on after that solution.
+fn search_below<'a>(
+    cover: &'a Cover,
+    weights: &'a Weights,
     path: &[Step],
     mut target: i64,
-    sharing: Option<&Sharing>,
-    watch: &Watch,
-    visit: Visitor,
-) -> Result<()> {
+    sharing: Option<&'a Sharing>,
+    watch: &'a Watch,
+) -> Result<impl FnMut(Visitor) -> Result<()> + use<'a>> {
     drop(watch.claim(2 * cover.bytes(), "the search")?);
     let mut state = Sparse::new(cover, weights);
     path.iter().for_each(|&(item, index)| state.choose(item as usize, index as usize));
     let mut dense = Dense::new(cover, watch);
     let mut frames: Vec<Frame> = Vec::new();
-    let claim = || sharing.map_or(0, |sharing| sharing.next.fetch_add(1, Ordering::Relaxed));
+    let claim = move || sharing.map_or(0, |sharing| sharing.next.fetch_add(1, Ordering::Relaxed));
     let (mut subtrees_seen, mut own_subtree) = (0, claim());
     let mut fraction = sharing.map(|_| 1.0);
-    for step in 0_usize.. {
-        if (step + 1) % NODES_PER_CHECK == 0 {
-            check(watch)?;
+    let mut is_shown = false;
+    Ok(move |visit: Visitor| {
+        for step in 0_usize.. {
+            if (step + 1) % NODES_PER_CHECK == 0 {
+                check(watch)?;
+            }
+            let mut branch = state.branch(weights.budget(target));
+            let is_small =
+                fraction.zip(sharing).is_some_and(|(part, sharing)| part < sharing.grain);
+            if is_small || fraction.is_some() && branch == Branch::Solution {
+                if subtrees_seen == own_subtree {
+                    (fraction, own_subtree) = (None, claim());
+                } else {
+                    branch = Branch::DeadEnd;
+                }
+                subtrees_seen += 1;
+            }
+            let shown = std::mem::take(&mut is_shown).then(|| state.chosen().len());
+            match branch {
+                Branch::On { .. } if fraction.is_none() && state.open() <= dense.limit => {
+                    let ended = dense.search(&state, &mut |chosen| {
+                        if Some(chosen.len()) == shown { Ok(()) } else { visit(chosen).map(drop) }
+                    });
+                    // A kernel cannot wait, so what it leaves undone becomes choices to come back to.
+                    while let Some((tried, option)) = dense.way_back.pop() {
+                        tried.into_iter().for_each(|option| state.refuse(option));
+                        frames.push(Frame {
+                            option,
+                            mark: state.mark(),
+                            rest: None,
+                            is_shown: true,
+                        });
+                        state.take(option);
+                    }
+                    ended.inspect_err(|_| is_shown = true)?;
+                }
+                Branch::On { option, among, .. } => {
+                    let taken = fraction.map(|fraction| fraction / f64::from(among));
+                    let rest =
+                        fraction.zip(taken).map(|(all, taken)| (all - taken).max(taken / 2.0));
+                    frames.push(Frame { option, mark: state.mark(), rest, is_shown: false });
+                    state.take(option);
+                    fraction = taken;
+                    continue;
+                }
+                Branch::Solution if shown.is_none() && cover.value_of(state.chosen()) >= target => {
+                    target = visit(state.chosen()).inspect_err(|_| is_shown = true)?;
+                }
+                _ => {}
+            }
+            let Some(frame) = frames.pop() else { break };
+            state.undo(frame.mark);
+            state.refuse(frame.option);
+            (fraction, is_shown) = (frame.rest, frame.is_shown);
         }
-        let mut branch = state.branch(weights.budget(target));
-        let is_small = fraction.zip(sharing).is_some_and(|(part, sharing)| part < sharing.grain);
-        if is_small || fraction.is_some() && branch == Branch::Solution {
-            if subtrees_seen == own_subtree {
-                (fraction, own_subtree) = (None, claim());
-            } else {
-                branch = Branch::DeadEnd;
-            }
-            subtrees_seen += 1;
-        }
-        match branch {
-            Branch::On { .. } if fraction.is_none() && state.open() <= dense.limit => {
-                dense.search(&state, &mut |chosen| visit(chosen).map(drop))?;
-            }
-            Branch::On { option, among, .. } => {
-                let taken = fraction.map(|fraction| fraction / f64::from(among));
-                let rest = fraction.zip(taken).map(|(all, taken)| (all - taken).max(taken / 2.0));
-                frames.push(Frame { option, mark: state.mark(), rest });
-                state.take(option);
-                fraction = taken;
-                continue;
-            }
-            Branch::Solution if cover.value_of(state.chosen()) >= target => {
-                target = visit(state.chosen())?;
-            }
-            _ => {}
-        }
-        let Some(frame) = frames.pop() else { break };
-        state.undo(frame.mark);
-        state.refuse(frame.option);
-        fraction = frame.rest;
-    }
-    Ok(())
+        Ok(())
+    })
 }

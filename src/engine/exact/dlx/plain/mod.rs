@@ -118,22 +118,24 @@ fn branch<const I: usize, const W: usize, const R: usize>(
     item: usize,
 ) -> Result<()> {
     let choices = both(&table.sets.as_flattened()[item], &node.open);
+    let options = table.options.as_flattened();
     for word in ones(occupied(&choices)) {
         for bit in ones(choices[word % W]) {
             walk.count_node()?;
             let option = table.options[word % W][bit % 64];
             let mut next = table.after(word << 6 | bit, node);
             if next.uncovered == [0; I] {
-                walk.finish_with(option)?;
+                walk.finish_with(option).map_err(|error| walk.leave(error, &choices, options))?;
                 continue;
             }
             let Some(Fork { item, among }) = table.settle(&mut next, walk.gauge) else { continue };
             walk.chosen.push(option);
-            if W > LEAF_WORDS && is_due_for_renumbering(node, &next, among) {
-                renumber(walk, table.remainder(&next))?;
+            let ended = if W > LEAF_WORDS && is_due_for_renumbering(node, &next, among) {
+                renumber(walk, table.remainder(&next))
             } else {
-                branch(walk, table, &next, item)?;
-            }
+                branch(walk, table, &next, item)
+            };
+            ended.map_err(|error| walk.leave(error, &choices, options))?;
             walk.chosen.pop();
         }
     }

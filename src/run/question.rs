@@ -1,0 +1,259 @@
+//! What is asked about a problem, and the verbs that answer it.
+
+use std::ops::ControlFlow;
+
+use super::query::Query;
+use super::{Count, Estimate, Hint, Listing, Solution, Solutions};
+#[cfg(feature = "native")]
+use super::{Shard, State};
+use super::{estimate, hint, solve};
+use crate::checker::Verified;
+use crate::engine::Settings;
+use crate::puzzle::{Goal, Problem, Spot, Symmetry};
+use crate::support::{Error, Limits, Result, Watch};
+
+/// Which solutions count as different. Copies of one piece are never told apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Distinct {
+    /// All of them.
+    #[default]
+    All,
+    /// One for each class under the turns and reflections that map the puzzle to itself.
+    UpToSymmetry,
+    /// One for each class under the turns alone, so that mirror images stay apart.
+    UpToRotation,
+}
+
+/// The solutions that are asked for. The default is all tilings, or all optimal packings.
+///
+/// ```
+/// use polycover::{Goal, Limits, Puzzle, Question, Settings, Symmetry, input};
+///
+/// let dominoes = Puzzle::new(input::board("4x4")?, input::pieces(&["##".into()])?)?;
+/// let problem = dominoes.with_goal(Goal::Tile).into();
+/// let (settings, limits) = (Settings::default(), Limits::default());
+///
+/// let symmetric = Question::default().with_symmetry(Symmetry::QuarterTurn);
+/// assert_eq!(symmetric.count(&problem, &settings, &limits)?.to_u64(), Some(2));
+/// assert!(symmetric.with_limit(2).count(&problem, &settings, &limits)?.reached_limit);
+/// # Ok::<(), polycover::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Question {
+    /// Which are told apart in a count or a list.
+    pub distinct: Distinct,
+    /// Only those with this symmetry. The optimum and every bound are then those of such solutions.
+    pub symmetry: Option<Symmetry>,
+    /// In place of the optimal packings, all that are worth this much. No optimum is proved.
+    pub at_least: Option<u64>,
+    /// The same under [`Goal::Fewest`]: all tilings with no more pieces.
+    pub at_most: Option<u64>,
+    /// A count or a list ends once it has so many. A limit of 2 asks whether a solution is unique.
+    pub limit: Option<u64>,
+    /// A count does only what this folder lacks, and keeps there what it does.
+    #[cfg(feature = "native")]
+    pub state: Option<State>,
+    /// A count does only this share into the folder. One without a shard then gives the total.
+    #[cfg(feature = "native")]
+    pub shard: Option<Shard>,
+}
+
+impl From<Distinct> for Question {
+    fn from(distinct: Distinct) -> Self {
+        Self { distinct, ..Self::default() }
+    }
+}
+
+impl Question {
+    /// The same with another [`Self::symmetry`].
+    pub fn with_symmetry(self, symmetry: impl Into<Option<Symmetry>>) -> Self {
+        Self { symmetry: symmetry.into(), ..self }
+    }
+
+    /// The same with another [`Self::at_least`].
+    pub fn with_at_least(self, value: impl Into<Option<u64>>) -> Self {
+        Self { at_least: value.into(), ..self }
+    }
+
+    /// The same with another [`Self::at_most`].
+    pub fn with_at_most(self, pieces: impl Into<Option<u64>>) -> Self {
+        Self { at_most: pieces.into(), ..self }
+    }
+
+    /// The same with another [`Self::limit`].
+    pub fn with_limit(self, limit: impl Into<Option<u64>>) -> Self {
+        Self { limit: limit.into(), ..self }
+    }
+
+    /// The same with another [`Self::state`].
+    #[cfg(feature = "native")]
+    pub fn with_state(self, state: impl Into<Option<State>>) -> Self {
+        Self { state: state.into(), ..self }
+    }
+
+    /// The same with another [`Self::shard`].
+    #[cfg(feature = "native")]
+    pub fn with_shard(self, shard: impl Into<Option<Shard>>) -> Self {
+        Self { shard: shard.into(), ..self }
+    }
+
+    /// The best of these solutions, as [`solve`](crate::solve) finds the best of all.
+    pub fn solve(
+        &self,
+        problem: &Problem,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<Solution> {
+        solve::best(self.stateless(problem, settings, &limits.start())?)
+    }
+
+    /// Any one of them, or `None` if it is proved that there is none. A run that is stopped before
+    /// it knows ends in [`Error::Stopped`].
+    pub fn find(
+        &self,
+        problem: &Problem,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<Option<Verified>> {
+        Ok(super::find::one(self.stateless(problem, settings, &limits.start())?)?.ok())
+    }
+
+    /// Their number.
+    pub fn count(&self, problem: &Problem, settings: &Settings, limits: &Limits) -> Result<Count> {
+        let watch = &limits.start();
+        let query = self.query(problem, settings, watch)?;
+        #[cfg(feature = "native")]
+        if let Some(state) = &self.state {
+            return state.count(Query { shard: self.shard, ..query });
+        }
+        super::count::answer(query)
+    }
+
+    /// Predicts what [`Self::count`] would find and how long it would take, in a few seconds. The
+    /// optimum of a packing is proved first, however long that takes.
+    pub fn estimate(
+        &self,
+        problem: &Problem,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<Estimate> {
+        estimate::answer(self.stateless(problem, settings, &limits.start())?)
+    }
+
+    /// Each solution that [`Self::count`] counts, verified, and found only when it is asked for.
+    ///
+    /// With a limit and a value to reach, each shares as few placements with those before it as a
+    /// short search can manage.
+    pub fn solutions(&self, problem: &Problem, settings: &Settings, limits: &Limits) -> Solutions {
+        Solutions::new(self.clone(), problem.clone(), settings.clone(), limits.clone())
+    }
+
+    /// Shows `visit` those [solutions](Self::solutions) until it breaks, and says how that ended.
+    /// The search does not pause for each, so this is faster, and the order may be another.
+    pub fn list(
+        &self,
+        problem: &Problem,
+        settings: &Settings,
+        limits: &Limits,
+        visit: impl FnMut(Verified) -> ControlFlow<()>,
+    ) -> Result<Listing> {
+        super::list::each(self.stateless(problem, settings, &limits.start())?, visit)
+    }
+
+    /// A piece to place next: one that all of these solutions have, or else one that some have.
+    pub fn hint(&self, problem: &Problem, settings: &Settings, limits: &Limits) -> Result<Hint> {
+        hint::answer(self.stateless(problem, settings, &limits.start())?)
+    }
+
+    /// Refuses a question that has no meaning for `problem`. Every verb does so first.
+    pub fn check(&self, problem: &Problem) -> Result<()> {
+        let has_optional_cells =
+            || problem.board().is_some_and(|it| it.cells().any(|at| it.spot(at) == Spot::Optional));
+        let narrows = self.symmetry.is_some() || self.at_most.is_some();
+        let obstacle = match problem.goal() {
+            _ if self.limit == Some(0) => "a limit is 1 or more",
+            #[cfg(feature = "native")]
+            _ if self.shard.is_some() && self.state.is_none() => "a shard needs a state folder",
+            _ if self.symmetry.is_some() && !matches!(problem, Problem::Board(_)) => {
+                "symmetric solutions need a board puzzle; hole filling and DLX files name no symmetries"
+            }
+            Goal::Fewest if self.at_least.is_some() => {
+                "with `goal = fewest`, the number is the most pieces that a tiling may have; write \
+                 `at_most` in place of `at_least`"
+            }
+            // The engines leave out what covers such cells alone, which only a best tiling can spare.
+            Goal::Fewest if narrows && has_optional_cells() => {
+                "with `goal = fewest`, a board with optional cells takes no symmetry and no `at_most`"
+            }
+            goal if self.at_most.is_some() && goal != Goal::Fewest => {
+                "`at_most` needs `goal = fewest`; for packings worth so much or more, write `at_least`"
+            }
+            Goal::Tile if self.at_least.is_some() && problem.board().is_none() => {
+                "`at_least` needs options with values"
+            }
+            Goal::Tile if self.at_least.is_some() => {
+                "a tiling has no value to reach; `at_least` needs another goal, such as `goal = pack`"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Unsupported(obstacle.into()))
+    }
+
+    fn query<'a>(
+        &self,
+        problem: &'a Problem,
+        settings: &'a Settings,
+        watch: &'a Watch,
+    ) -> Result<Query<'a>> {
+        self.check(problem)?;
+        let Self { distinct, symmetry, limit, .. } = *self;
+        let to_reach = self.at_least.or(self.at_most);
+        Ok(Query { distinct, symmetry, to_reach, limit, ..Query::new(problem, settings, watch) })
+    }
+
+    pub(super) fn stateless<'a>(
+        &self,
+        problem: &'a Problem,
+        settings: &'a Settings,
+        watch: &'a Watch,
+    ) -> Result<Query<'a>> {
+        #[cfg(feature = "native")]
+        if self.state.is_some() {
+            return Err(Error::Unsupported("only a count keeps its work in a state folder".into()));
+        }
+        self.query(problem, settings, watch)
+    }
+}
+
+/// Counts the tilings, or under any other goal the optimal packings: [`Question::count`].
+///
+/// ```
+/// use polycover::{Distinct, Goal, Limits, Puzzle, Settings, input};
+///
+/// let dominoes = Puzzle::new(input::board("8x8")?, input::pieces(&["##".into()])?)?;
+/// let problem = dominoes.with_goal(Goal::Tile).into();
+/// let count = polycover::count(&problem, Distinct::All, &Settings::default(), &Limits::default())?;
+/// assert_eq!(count.to_string(), "12988816");
+/// # Ok::<(), polycover::Error>(())
+/// ```
+pub fn count(
+    problem: &Problem,
+    question: impl Into<Question>,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Count> {
+    question.into().count(problem, settings, limits)
+}
+
+/// Shows `visit` each solution that [`count`](fn@count) counts, until it breaks: [`Question::list`].
+pub fn list(
+    problem: &Problem,
+    question: impl Into<Question>,
+    settings: &Settings,
+    limits: &Limits,
+    visit: impl FnMut(Verified) -> ControlFlow<()>,
+) -> Result<Listing> {
+    question.into().list(problem, settings, limits, visit)
+}

@@ -1,0 +1,1 @@
+echo 's UNSATISFIABLE'; exit 20

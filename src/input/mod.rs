@@ -51,6 +51,7 @@ pub use sizes::Sizes;
 pub use write::{write, write_as};
 
 pub(crate) use judge::boardcover_puzzle;
+pub(crate) use puzzle_file::first_form;
 pub(crate) use quota::{MAX_BOARD_CELLS, MAX_CASES};
 pub(crate) use shapes::letter_name;
 

@@ -1,9 +1,13 @@
 //! Puzzle files, in TOML and in JSON: their entries, and how they are written.
+//!
+//! State folders know a puzzle by a digest of this text, so no byte of it may change, as it could
+//! with the next release of a library for TOML.
 
 use super::drawing::{draw_board, draw_shape};
 use super::source::is_blank;
-use super::{Codec, schema};
-use crate::puzzle::{Board, Cell, Grid, Piece, Problem, Puzzle, Spot};
+use super::{Codec, Format, schema};
+use crate::puzzle::{Board, Cell, FILE_VERSION, Grid, Piece, Problem, Puzzle, Spot};
+use crate::support::Result;
 
 pub(super) const TOML: Codec = Codec {
     signature: None,
@@ -29,6 +33,19 @@ fn puzzle(case: &Problem) -> Option<&Puzzle> {
         Problem::Board(puzzle) => Some(puzzle),
         Problem::Holes(_) | Problem::Matrix(_) => None,
     }
+}
+
+/// The text of `problem` in the first version that could state it.
+pub(crate) fn first_form(problem: &Problem) -> Result<String> {
+    let (format, text) = super::write(std::slice::from_ref(problem))?;
+    let (Some(puzzle), Format::Toml | Format::Json) = (puzzle(problem), format) else {
+        return Ok(text);
+    };
+    let is_first = puzzle.has_plain_rules()
+        && puzzle.names().len() == 0
+        && puzzle.pieces().iter().all(|piece| piece.colour.is_none());
+    // The version is the first key.
+    Ok(text.replacen(&FILE_VERSION.to_string(), if is_first { "1" } else { "2" }, 1))
 }
 
 /// How a language writes what the two do not share.
@@ -89,10 +106,6 @@ type Field = (&'static str, String);
 
 fn puzzle_fields(puzzle: &Puzzle, syntax: &Syntax) -> Vec<Field> {
     let (board, pieces) = (puzzle.board(), puzzle.pieces());
-    // A puzzle that version 1 can state stays in it, so that older programs read it too.
-    let is_first = puzzle.has_plain_rules()
-        && puzzle.names().len() == 0
-        && pieces.iter().all(|piece| piece.colour.is_none());
     let placed = puzzle.placed().iter().map(|placed| {
         let piece = string(&pieces[placed.piece].name);
         syntax.table([("piece", piece), ("cells", syntax.cells(board, &placed.cells))])
@@ -101,7 +114,7 @@ fn puzzle_fields(puzzle: &Puzzle, syntax: &Syntax) -> Vec<Field> {
     let leave = puzzle.left_open().map(|(name, _)| string(name));
     let (board_key, drawing) = board_field(board, puzzle.grid(), syntax);
     present([
-        ("version", Some(if is_first { "1" } else { "2" }.into())),
+        ("version", Some(FILE_VERSION.to_string())),
         ("title", puzzle.title().map(string)),
         ("goal", Some(string(puzzle.goal().name()))),
         ("moves", Some(string(puzzle.moves().name()))),

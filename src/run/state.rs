@@ -79,16 +79,17 @@ impl State {
         question: impl Into<Question>,
     ) -> Result<Self> {
         let Question { distinct, symmetry, at_least, at_most, .. } = question.into();
+        let problems = Vec::from_iter(problems);
         let mut state = Self {
             folder: folder.as_ref().into(),
-            cases: problems.into_iter().map(identity).collect::<Result<_>>()?,
+            cases: problems.iter().copied().map(identity).collect::<Result<_>>()?,
             asked: key_of(distinct, symmetry, at_least.or(at_most)),
             parts: None,
             damaged: 0,
             facts: Arc::default(),
             log: Arc::default(),
         };
-        state.claim()?;
+        state.claim(&problems)?;
         let mut facts = Vec::new();
         for name in state.names()? {
             if name.starts_with(LOG.0) && name.ends_with(LOG.1) {
@@ -124,7 +125,7 @@ impl State {
     }
 
     /// Of runs that start together, one writes the manifest and all read it.
-    fn claim(&self) -> Result<()> {
+    fn claim(&self, problems: &[&Problem]) -> Result<()> {
         let (path, distinct) = (self.folder.join(MANIFEST), self.asked.clone());
         let cases = self.cases.clone();
         let own = Manifest { format: FORMAT.into(), version: VERSION, distinct, cases };
@@ -154,7 +155,13 @@ impl State {
                 Some(Manifest { version, .. }) if !(1..=VERSION).contains(&version) => {
                     format!("has version {version}, and this polycover reads up to version {VERSION}")
                 }
-                Some(found) if found.cases != own.cases => "belongs to another problem".into(),
+                Some(found) if found.cases != own.cases => {
+                    let mut cases = problems.iter().zip(own.cases.iter().zip(&found.cases));
+                    let keys = cases.find(|(_, (own, stored))| own != stored).map(|(problem, (_, stored))| {
+                        problem.restated(|other| identity(other).is_ok_and(|it| it == *stored))
+                    });
+                    format!("belongs to another problem{}", keys.unwrap_or_default())
+                }
                 Some(found) if found.distinct != own.distinct => {
                     "belongs to a count that treats symmetric solutions differently, or has another floor".into()
                 }
@@ -269,9 +276,9 @@ fn new_file<'a>(prefix: &'a str, suffix: &'a str) -> tempfile::Builder<'a, 'a> {
 }
 
 fn identity(problem: &Problem) -> Result<String> {
-    let (_, text) = match problem {
-        Problem::Matrix(matrix) => input::write(&[matrix.unlabelled().into()])?,
-        _ => input::write(std::slice::from_ref(problem))?,
+    let text = match problem {
+        Problem::Matrix(matrix) => input::first_form(&matrix.unlabelled().into())?,
+        _ => input::first_form(problem)?,
     };
     Ok(digest(&format!("{}\n{text}", problem.goal().name())))
 }

@@ -139,3 +139,12 @@ fn work_that_was_stored_under_other_rules_names_them() {
         desk.run(&format!("count {problem} --state kept")).ends_with(2).says(flags).says(key);
     }
 }
+
+/// The folder knows its puzzle by a text with a title and a placed piece.
+#[test]
+fn a_state_folder_from_before_sets_flipped_still_opens() {
+    let desk = Desk::with_stored("state-1-rules");
+    desk.run("count card.toml --state kept").ends_with(2).says("(--moves rotate)");
+    let count = desk.ok("count card.toml --moves rotate");
+    assert_eq!(desk.ok("count card.toml --moves rotate --state kept"), count);
+}

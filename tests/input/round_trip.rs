@@ -62,21 +62,21 @@ fn odd_names_survive() {
 }
 
 #[test]
-fn version_2_is_written_only_where_it_is_needed() {
-    for (keys, piece, version) in [
-        ("", "", 1),
-        ("title = 'a \"b\"'", "", 1),
-        ("goal = 'fewest'", "", 2),
-        ("grid = 'hex'", "", 2),
-        ("grid = 'triangle'", "", 2),
-        ("wrap = 'both'", "", 2),
-        ("apart = 'corners'", "", 2),
-        ("placed = [{ piece = 'A', cells = [[1, 0], [1, 1]] }]", "", 2),
-        ("names = { 'a, b' = [0, 1], '1..2' = [1, 1] }\nleave = ['1..2', 'a, b']", "", 2),
-        ("", "moves = 'fixed'", 2),
-        ("", "colour = '#c0ffee'", 2),
-        ("", "within = [[0, 1], [0, 2]]", 2),
-        ("", "within = []", 2),
+fn each_rule_is_written() {
+    for (keys, piece) in [
+        ("", ""),
+        ("title = 'a \"b\"'", ""),
+        ("goal = 'fewest'", ""),
+        ("grid = 'hex'", ""),
+        ("grid = 'triangle'", ""),
+        ("wrap = 'both'", ""),
+        ("apart = 'corners'", ""),
+        ("placed = [{ piece = 'A', cells = [[1, 0], [1, 1]] }]", ""),
+        ("names = { 'a, b' = [0, 1], '1..2' = [1, 1] }\nleave = ['1..2', 'a, b']", ""),
+        ("", "moves = 'fixed'"),
+        ("", "colour = '#c0ffee'"),
+        ("", "within = [[0, 1], [0, 2]]"),
+        ("", "within = []"),
     ] {
         // But for its one new thing, the first two boards would suit the judge's format.
         for board in ["'2x3'", "'#.../....'", "['?.!.', '..#.']"] {
@@ -85,7 +85,7 @@ fn version_2_is_written_only_where_it_is_needed() {
             let case = parse(&format!("board = {board}\n{goal}\n{keys}\n{pieces}")).cases.remove(0);
             let alone = std::slice::from_ref(&case);
             let text = write_as(alone, Format::Toml).unwrap();
-            assert!(text.starts_with(&format!("version = {version}\n")), "{text}");
+            assert!(text.starts_with("version = 3\n"), "{text}");
             round_trip(alone);
             round_trip(&[case.clone(), case.clone()]);
             assert_eq!(parse(&serde_json::to_string(&case).unwrap()).cases, alone);

@@ -41,7 +41,9 @@ pub use checker::{Verified, verify_answer};
 pub use engine::{
     AtMostOne, Counter, Engine, Method, Over, Proof, Search, Settings, Shortcut, Stats, Via,
 };
-pub use lab::{check, compare, generate, suite};
+pub use lab::{check, generate};
+#[cfg(feature = "native")]
+pub use lab::{compare, suite};
 pub use num_bigint::BigUint;
 pub use puzzle::*;
 pub use run::*;

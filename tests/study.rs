@@ -25,6 +25,7 @@ answer() {
 case $9 in
   --crash) echo out of luck >&2; kill -KILL $$ ;;
   --refuse) echo 'error: no such flag' >&2; exit 2 ;;
+  --full) echo 'error: disk full' >&2; exit 74 ;;
   --babble) echo hello ;;
   --polite) trap 'touch "$folder/asked"; exit 3' TERM; touch "$folder/started"; sleep 600 & wait ;;
   --deaf) trap '' TERM; sleep 600 ;;
@@ -167,7 +168,7 @@ fn a_new_label_repeats_nothing_but_a_new_limit_does() {
     let lab = Lab::new();
     finish(&lab.study("runs", 2, &["old=--a", "other=--b"]));
     let renamed = lab.study("runs", 2, &["new=--a"]);
-    assert!(finish(&renamed).summary().csv().ends_with("PAR-2\nnew,2,2,0,0,0,0.01000\n"));
+    assert!(finish(&renamed).summary().csv().ends_with("\nnew,2,2,0,0,0,0.01000,30,40\n"));
     assert_eq!(lab.records("runs").len(), 4);
     finish(&renamed.time_limit(Duration::from_secs(3)));
     assert_eq!(lab.records("runs").len(), 6);
@@ -210,6 +211,26 @@ fn failing_runs_are_recorded_and_spare_the_others() {
 }
 
 #[test]
+fn a_run_whose_files_fail_ends_the_study_unrecorded() {
+    let lab = Lab::new();
+    assert!(refusal(&lab.study("runs", 2, &["a=--full"])).contains("disk full"));
+    assert_eq!(lab.text("runs"), "");
+}
+
+#[test]
+fn runs_of_another_polycover_are_kept_apart() {
+    let lab = Lab::new();
+    let study = lab.study("runs", 1, &["a=--a"]);
+    finish(&study);
+    let mut old = lab.records("runs").remove(0);
+    old.as_object_mut().unwrap().remove("build");
+    fs::write(lab.path("runs"), format!("{old}\n")).unwrap();
+    let summary = finish(&study).summary().csv();
+    assert!(summary.contains("\na,1,1,") && summary.contains("\na (earlier build "), "{summary}");
+    assert_eq!(lab.records("runs").len(), 2);
+}
+
+#[test]
 fn runs_cut_short_by_a_cancellation_are_not_recorded() {
     for configuration in ["a=--polite", "a=--interrupted"] {
         let (lab, cancel) = (Lab::new(), Cancel::new());
@@ -245,7 +266,7 @@ fn unfit_results_files_are_refused_untouched_and_before_the_work() {
         ("3\n4 7 2 3\n", "line 1: this is not a results file"),
         ("no newline", "line 1: this is not a results file"),
         ("{\"schema\":1}", "line 1: this is not a results file"),
-        ("{\"polycover_run\":3}", "results format 3"),
+        ("{\"polycover_run\":4}", "results format 4"),
         ("\n{\"polycover_run\":1,\"ins\n\n", "line 2: this run is damaged"),
     ] {
         fs::write(lab.path("file"), text).unwrap();
@@ -339,7 +360,7 @@ fn the_cpu_clock_and_the_spread_match_a_calculation_by_hand() {
     let runs = times.map(|(case, repeat, cpu)| run(case, repeat, cpu, repeat != 2));
     // The repeats score 2, 11 and 5.
     assert_eq!(
-        Lab::new().report(&runs).full_summary().csv(),
+        Lab::new().report(&runs).summary().csv(),
         "configuration,runs,solved,stopped,failed,missing,PAR-2,median,spread,variables,solving\n\
          a,6,5,1,0,0,6.000,5.000,9.000,10,restarted\n"
     );

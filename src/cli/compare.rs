@@ -1,11 +1,8 @@
 //! `polycover compare`.
 
 pub mod dimacs_solver;
-mod formulas;
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -14,16 +11,12 @@ use clap::Parser;
 use polycover::compare::{Clock, Configuration, Instance, Report, Shard, Study, fingerprint};
 use polycover::{Cancel, Error, Goal, Result};
 
-use super::claims::{Claim, shown};
+use super::claims::Claim;
 use super::method::{Method, on_interrupt, seconds};
 use super::output::{self, OutputFile};
-use super::packed::{self, Packing};
 use super::progress::Job;
 use super::source::{Details, Source};
 use super::{Exit, choice, memory, within};
-
-/// The most bytes that a packed results file may hold.
-const MAX_UNPACKED: u64 = 1 << 30;
 
 /// Run configurations side by side, and make tables and plots of the results
 #[derive(clap::Args)]
@@ -114,26 +107,18 @@ pub fn run(args: &Args) -> Result<Exit> {
         .map_err(|axes| Error::Invalid(format!("--axes {axes}: expected two labels")))?;
     let cancel = on_interrupt();
     args.files.iter().try_for_each(|file| Claim::Input(file.clone()).stake())?;
-    if let Some(results) = &args.results {
-        Claim::Output(results.clone()).stake()?;
-        if Packing::named_by(results).is_some() {
-            output::note(format_args!(
-                "warning: {} grows a line at a time, so it is not compressed",
-                shown(results)
-            ));
-        }
-    }
+    args.results.iter().try_for_each(|file| Claim::Output(file.clone()).stake())?;
     let files = [csv, markdown, latex, runs_csv, cactus, scatter]
         .map(|path| OutputFile::open_if(path.as_ref()));
     let files = files.into_iter().collect::<Result<Vec<_>>>()?;
     let report = match &args.results {
         Some(results) => study(args, results, axes, &cancel)?,
-        None => report_on(&args.files)?,
+        None => Report::read(&args.files)?,
     };
 
     let contradictions =
         report.contradictions().iter().map(|line| format!("CONTRADICTION: {line}\n"));
-    let summary = report.full_summary();
+    let summary = report.summary();
     let printed = output::print(&(contradictions.collect::<String>() + &summary.terminal()));
     report.notes().iter().for_each(|note| output::note(format_args!("note: {note}")));
     let contents: [&dyn Fn() -> Result<String>; 6] = [
@@ -152,31 +137,6 @@ pub fn run(args: &Args) -> Result<Exit> {
         [] if cancel.is_cancelled() => Exit::Stopped,
         [] => Exit::Answered,
         _ => Exit::Failed,
-    })
-}
-
-/// The library reads plain files, so packed ones are unpacked into temporary ones.
-fn report_on(files: &[PathBuf]) -> Result<Report> {
-    let unpacked = |path: &PathBuf| {
-        // A pipe can be read only once.
-        let packed = path.is_file().then(|| packed::unpack(File::open(path)?)).transpose()?;
-        let Some((content, true)) = packed else { return Ok(None) };
-        let mut copy = tempfile::NamedTempFile::new()?;
-        if io::copy(&mut content.take(MAX_UNPACKED), &mut copy)? == MAX_UNPACKED {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        Ok(Some(copy.into_temp_path()))
-    };
-    let copies = files.iter().map(|path| unpacked(path).map_err(|error| Error::io(path, error)));
-    let copies = copies.collect::<Result<Vec<_>>>()?;
-    let pairs = || files.iter().zip(&copies);
-    let report = Report::read(pairs().map(|(path, copy)| copy.as_deref().unwrap_or(path)));
-    report.map_err(|error| {
-        let message = error.to_string();
-        let renamed = pairs().find_map(|(path, copy)| {
-            Some(shown(path) + message.strip_prefix(copy.as_ref()?.to_str()?)?)
-        });
-        renamed.map_or(error, Error::Invalid)
     })
 }
 
@@ -210,30 +170,16 @@ fn study(args: &Args, results: &Path, axes: Option<[&str; 2]>, cancel: &Cancel) 
     let program =
         std::env::current_exe().map_err(|error| Error::io("this program's path", error))?;
     let mut study = Study::new(program, instances(args)?, configurations, results)
-        .open_formulas_with(formulas::open)
         .clock(args.clock.unwrap_or(Clock::Wall))
         .time_limit(args.time_limit)
         .repeats(args.repeats.get())
         .jobs(args.jobs.get());
-    if let Some(shard) = args.shard {
-        study = study.shard(shard);
-    }
+    study = args.shard.into_iter().fold(study, Study::shard);
+    study = args.outputs.logs.iter().fold(study, Study::logs);
     study = memory_limit.into_iter().fold(study, Study::memory_limit);
     study = args.shuffle.into_iter().fold(study, Study::shuffle);
     let job = Job::start(0, String::new);
-    let progress = |done, all| job.update(|| format!("{done} of {all} runs done"));
-    let Some(folder) = &args.outputs.logs else { return study.run(cancel, progress) };
-    fs::create_dir_all(folder).map_err(|error| Error::io(folder, error))?;
-    study.run_with_logs(cancel, progress, |name, log| {
-        let file = OutputFile::open_picked(&folder.join(name), is_log)?;
-        file.write_with(|out| io::copy(log, out).map(drop))
-    })
-}
-
-fn is_log(path: &Path) -> bool {
-    let mut start = [0; Study::LOG_OPENING.len()];
-    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && start == Study::LOG_OPENING.as_bytes()
+    study.run(cancel, |done, all| job.update(|| format!("{done} of {all} runs done")))
 }
 
 fn instances(args: &Args) -> Result<Vec<Instance>> {
@@ -242,7 +188,7 @@ fn instances(args: &Args) -> Result<Vec<Instance>> {
     {
         return Err(Error::Invalid("give files or --board; each run reads its input again".into()));
     }
-    if let Some(instances) = formulas::instances(&args.files)? {
+    if let Some(instances) = Instance::formulas(&args.files)? {
         return match args.details.words().first() {
             Some(flag) => Err(Error::Invalid(format!("{flag} does not apply to formulas"))),
             None => Ok(instances),

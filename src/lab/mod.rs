@@ -1,6 +1,12 @@
 //! Experiments on solvers: making problems and benchmarks, checking answers, and comparing methods.
 
 pub mod check;
+#[cfg(feature = "native")]
 pub mod compare;
+#[cfg(feature = "native")]
+mod files;
 pub mod generate;
+#[cfg(feature = "native")]
 pub mod suite;
+#[cfg(feature = "native")]
+mod trial;

@@ -27,6 +27,12 @@ fn the_cross_check_of_solve_catches_a_false_refutation() {
 }
 
 #[test]
+fn a_disagreement_on_a_large_board_is_short() {
+    let run = Desk::new().feed("check --board 30x30 --piece '#' --expect -", "899");
+    assert!(run.ends_with(1).says("auto: 900").out.lines().count() < 10);
+}
+
+#[test]
 fn a_stopped_engine_is_inconclusive() {
     let run = Desk::new().run("check --board 20x20 --piece S4 --moves flip --time-limit 0.05");
     run.ends_with(3).says("inconclusive");

@@ -38,7 +38,9 @@ fn caught(fault: &str) -> (Desk, String) {
     let [original, shrunk] =
         ["original", "shrunk"].map(|stage| clauses(&desk, &format!("{folder}/{stage}.cnf")));
     assert!(shrunk < original, "{shrunk} of {original} clauses");
-    desk.run(&format!("check --replay {folder}")).ends_with(1).says(&format!("mock.sh: {fault}"));
+    desk.run(&format!("check --replay {folder} --solver 'sh mock.sh'"))
+        .ends_with(1)
+        .says(&format!("mock.sh: {fault}"));
     (desk, folder)
 }
 
@@ -79,7 +81,7 @@ fn a_crash_ends_no_run_and_no_file_is_replaced() {
     assert_eq!(Vec::from_iter(faults), ["crash"; 5]);
     run.says("only the first of 5");
     assert_eq!(desk.read("finding-1-1"), "mine");
-    desk.run("check --replay finding-1-1-2").ends_with(1).says("0 pass, 1 fail");
+    desk.run("check --replay finding-1-1-2 --solver false").ends_with(1).says("0 pass, 1 fail");
 }
 
 #[test]
@@ -111,12 +113,51 @@ fn a_disagreement_is_seen_again_with_its_settings() {
 #[test]
 fn stored_findings_replay_unless_they_are_damaged() {
     let desk = Desk::with_stored("finding-1");
-    let replay = || desk.run("check --replay .");
+    desk.write("mock.sh", "echo s UNSATISFIABLE");
+    let replay = || desk.run("check --replay . --solver 'sh mock.sh' --program 'echo 99'");
     replay().ends_with(1).says("wrong-status").says("disagree").says("0 pass, 2 fail");
     desk.write("solver/shrunk.cnf", "p cnf 1 2\n1 0\n-1 0\n");
     replay().ends_with(2).says("shrunk.cnf is unsatisfiable, but was saved as satisfiable");
     desk.write("solver/finding.json", r#"{"polycover_finding": 2}"#);
     replay().ends_with(2).says("it has version 2");
+}
+
+#[test]
+fn a_replay_prints_a_saved_command_and_never_runs_it() {
+    let desk = Desk::with_stored("finding-1");
+    let edit = |file, old, new| desk.write(file, &desk.read(file).replace(old, new));
+    edit("solver/finding.json", "echo s UNSATISFIABLE", "touch ran");
+    edit("program/finding.json", "echo 99", "touch ran");
+    desk.run("check --replay solver")
+        .ends_with(2)
+        .says("--replay solver --solver")
+        .says("touch ran");
+    desk.run("check --replay program --solver true").ends_with(2).says("--program 'touch ran'");
+    edit("program/finding.json", "--program", "--solver-lib");
+    desk.run("check --replay . --program true").ends_with(2).says("--solver-lib 'touch ran'");
+    // Nor does it read a file that the finding names.
+    edit("program/finding.json", "--solver-lib", "--expect");
+    desk.ok("check --replay program");
+    assert!(!desk.path("ran").exists());
+}
+
+#[test]
+fn a_signal_is_no_finding_and_an_interrupted_shrinking_says_so() {
+    let (signal, lie) = ("kill $PPID; kill $$", "echo s UNSATISFIABLE");
+    let later = |calls| {
+        format!("echo >> calls; [ $(wc -l < calls) -gt {calls} ] && kill $PPID && sleep 60")
+    };
+    for (flag, script, status, news) in [
+        ("--program", signal.into(), 3, "interrupted after 0 of 1"),
+        ("--solver", signal.into(), 3, "interrupted after 0 of 1"),
+        ("--program", format!("{}; echo 99", later(3)), 1, "shrinking was interrupted"),
+        ("--solver", format!("{}; {lie}", later(3)), 1, "shrinking was interrupted"),
+    ] {
+        let desk = Desk::new();
+        desk.write("mock.sh", &script);
+        let run = desk.run(&format!("check --random 1 {flag} 'sh mock.sh'"));
+        assert!(!run.ends_with(status).says(news).err.contains("shrunk"));
+    }
 }
 
 #[test]
@@ -140,7 +181,7 @@ fn a_bug_that_takes_a_thousand_conflicts_is_found() {
     };
     check("--conflicts 10").ends_with(0);
     check("--conflicts 2000 --save found").ends_with(1).says("crash");
-    desk.run("check --replay found").ends_with(1).says("0 pass");
+    desk.run("check --replay found --solver 'sh late.sh'").ends_with(1).says("0 pass");
     desk.ok("check --replay found --solver cadical");
 }
 
@@ -153,7 +194,7 @@ fn solvers_of_different_formats_are_tested_in_one_run() {
     desk.write("mock.sh", "echo s UNSATISFIABLE");
     desk.run("check --random 1 --via opb --solver 'sh mock.sh'").ends_with(1).says("wrong-status");
     assert!(desk.path("finding-1-1/shrunk.opb").exists());
-    desk.run("check --replay finding-1-1").ends_with(1);
+    desk.run("check --replay finding-1-1 --solver 'opb:sh mock.sh'").ends_with(1);
     desk.ok("check --replay finding-1-1 --solver opb:clasp");
 }
 
@@ -180,7 +221,7 @@ fn a_library_s_crash_or_hang_is_a_finding_too() {
         desk.tool(&format!("cc -shared -fPIC -DANSWER={answer} -o mock.so mock.c")).ends_with(0);
         let line = "check --random 1 --solver-lib mock.so --conflicts 5 --shrink-time 0.5";
         desk.run(&format!("{line} --time-limit 1")).ends_with(1).says(fault);
-        desk.run("check --replay finding-1-1").ends_with(1).says(fault);
+        desk.run("check --replay finding-1-1 --solver-lib mock.so").ends_with(1).says(fault);
         desk.ok("check --replay finding-1-1 --solver cadical");
     }
 }

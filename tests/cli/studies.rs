@@ -58,14 +58,139 @@ fn shards_under_gnu_parallel_hold_the_same_runs() {
 }
 
 #[test]
-fn a_lying_solver_is_a_contradiction_and_a_missing_one_ends_nothing() {
+fn a_solver_that_lies_about_boards_is_wrong_and_last() {
     let desk = Desk::new();
     desk.write("liar.sh", "echo s UNSATISFIABLE");
-    let configurations = "--config own=--engine=sat --config \"liar=--solver 'sh liar.sh'\" --config gone=--solver=no-such-solver";
-    let run =
-        desk.run(&format!("compare examples/boards.txt --results runs.jsonl {configurations}"));
-    assert!(run.ends_with(1).out.to_lowercase().lines().next().unwrap().contains("contradict"));
-    assert_eq!(records(&desk.read("runs.jsonl")).len(), 4 * 3);
+    let line = "compare --board 4x4 --piece L3 --results r.jsonl --csv t.csv";
+    let liar = "--config \"liar=--plain --solver 'sh liar.sh'\"";
+    desk.ok(&format!("{line} {liar}"));
+    assert_eq!(column(&desk, "t.csv", "unchecked"), ["1"]);
+    desk.run(&format!("{line} {liar} --config own=")).ends_with(1).says("CONTRADICTION");
+    assert_eq!(column(&desk, "t.csv", "verdict"), ["-", "wrong", "-"]);
+    // The witness is in the file, though not in this study.
+    desk.run(&format!("{line} {liar}")).ends_with(1);
+    assert_eq!(column(&desk, "t.csv", "solved"), ["0"]);
+}
+
+#[test]
+fn a_liar_is_marked_in_every_table_and_plot() {
+    let desk = with_formulas();
+    desk.write("liar.sh", "echo s UNSATISFIABLE");
+    // An honest solver that takes far longer, and gives up on the second formula.
+    desk.write("slow.sh", "sleep 0.2; grep -q none $1 && echo s UNKNOWN || echo v 1 -2 0");
+    let outputs = "--csv t.csv --markdown t.md --latex t.tex --cactus c.svg --scatter s.svg \
+                   --runs-csv runs.csv";
+    let study = "yes.cnf no.cnf --results r.jsonl --vary 'solver=sh liar.sh,sh slow.sh'";
+    for line in [study, study, "--report r.jsonl"] {
+        let run = desk.run(&format!("compare {line} {outputs}")).ends_with(1);
+        let labels = ["solver=sh slow.sh", "solver=sh liar.sh", "virtual best"];
+        assert_eq!(column(&desk, "t.csv", "configuration"), labels);
+        assert_eq!(column(&desk, "t.csv", "solved"), ["1", "0", "1"]);
+        assert_eq!(column(&desk, "runs.csv", "verdict"), ["discredited", "", "wrong", ""]);
+        let files = ["t.csv", "t.md", "t.tex", "c.svg", "s.svg"].map(|name| desk.read(name));
+        for text in files.iter().chain([&run.out]) {
+            assert!(
+                text.lines().any(|row| row.contains("liar") && row.contains("wrong")),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_suite_s_manifest_is_the_truth() {
+    let desk = Desk::new();
+    desk.write("liar.sh", "echo s UNSATISFIABLE");
+    let files = desk.ok("suite --board 3x3 --piece L3 -o d").replace('\n', " ");
+    desk.ok(&format!("compare {files} --results own.jsonl --csv t.csv"));
+    assert!(!desk.read("t.csv").contains("unchecked"));
+    let study = format!("{files} --results r.jsonl --vary 'solver=sh liar.sh'");
+    for line in [&study, "--report r.jsonl"] {
+        desk.run(&format!("compare {line} --csv t.csv")).ends_with(1).says("manifest");
+        assert_eq!(["verdict", "solved"].map(|it| column(&desk, "t.csv", it)), [["wrong"], ["0"]]);
+    }
+}
+
+#[test]
+fn a_changed_solver_is_run_again_in_rows_of_its_own() {
+    for input in ["no.cnf", "--board 1x4 --piece I2 --config a=--plain"] {
+        let desk = with_formulas();
+        let line = format!("compare {input} --results r.jsonl --vary 'solver=sh s.sh' --csv t.csv");
+        for (build, runs) in [("one", 1), ("one", 1), ("two", 2), ("one", 2), ("two", 2)] {
+            desk.write("s.sh", &format!("echo s UNKNOWN # {build}"));
+            desk.ok(&line);
+            assert_eq!(records(&desk.read("r.jsonl")).len(), runs);
+            assert_eq!(column(&desk, "t.csv", "runs"), vec!["1"; runs]);
+        }
+        let labels = column(&desk, "t.csv", "configuration");
+        assert!(labels[0].ends_with("s.sh") && labels[1].contains("earlier build"));
+        desk.ok("compare --report r.jsonl --csv t.csv");
+        assert_eq!(column(&desk, "t.csv", "configuration"), labels);
+
+        desk.write("s.sh", "[ $1 = --version ] || echo '#' >> s.sh; echo s UNKNOWN");
+        desk.run(&line).ends_with(2).says("s.sh changed during");
+        assert_eq!(records(&desk.read("r.jsonl")).len(), 2);
+    }
+}
+
+#[test]
+fn a_failed_set_up_is_not_done() {
+    for input in ["no.cnf", "--board 1x4 --piece I2 --config a=--plain"] {
+        let desk = with_formulas();
+        let line = |solver| format!("compare {input} --results r.jsonl --vary 'solver={solver}'");
+        for absent in ["no-such-solver", "sh absent.sh", "env no-such-solver"] {
+            desk.run(&line(absent)).ends_with(2).says("cannot run");
+            assert!(!desk.path("r.jsonl").exists());
+        }
+        desk.write("s.sh", "[ -e mended ] && echo s UNKNOWN");
+        std::fs::remove_dir(desk.path("tmp")).unwrap();
+        desk.run(&line("sh s.sh")).ends_with(2);
+        assert_eq!(desk.read("r.jsonl"), "");
+        std::fs::create_dir(desk.path("tmp")).unwrap();
+        desk.run(&line("sh s.sh")).says("failed 1 of 1");
+        desk.write("mended", "");
+        desk.run(&format!("{} --csv t.csv", line("sh s.sh"))).ends_with(0).says("tried again: 1");
+        assert_eq!(["runs", "failed"].map(|it| column(&desk, "t.csv", it)), [["1"], ["0"]]);
+    }
+}
+
+#[test]
+fn other_kinds_of_formula_are_named() {
+    let desk = Desk::new();
+    for (file, to, name) in [
+        ("a", "wcnf", "WCNF"),
+        ("b", "wcnf-old", "WCNF"),
+        ("c.xz", "opb", "OPB"),
+        ("d", "lp", "LP"),
+    ] {
+        desk.ok(&format!("export --board 2x2 --piece I2 --to {to} -o {file}"));
+        desk.run(&format!("compare {file} --results r")).ends_with(2).says(&format!("is {name};"));
+    }
+    desk.run("compare examples/boards.txt --results r.gz").ends_with(2).says("cannot be packed");
+}
+
+#[test]
+fn a_stopped_optimiser_is_not_given_the_greedy_packing() {
+    let desk = Desk::new();
+    desk.write("s.sh", "echo s UNKNOWN");
+    desk.ok(
+        "compare --board 9x9 --piece T4 --results r --config \"a=--via opb --solver 'sh s.sh'\"",
+    );
+    let run = &records(&desk.read("r"))[0];
+    assert!(run["value"].is_null() && run["upper_bound"].is_u64(), "{run}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs cbc"]
+fn cbc_gives_its_packing_by_the_cpu_clock() {
+    let desk = Desk::new();
+    desk.ok(
+        "compare --board 13x13 --piece T4 --results r --vary solver=cbc --clock cpu --time-limit 4",
+    );
+    let run = &records(&desk.read("r"))[0];
+    assert_eq!(run["engine"], "solver", "{run}");
+    assert!(run["value"].as_u64() > Some(0) && run["upper_bound"].as_u64() >= Some(41), "{run}");
 }
 
 #[test]
@@ -158,8 +283,8 @@ fn logs_and_versions_of_solvers_are_kept() {
             desk.write("s.sh", &format!("{tell}\necho c out; echo c err >&2; echo s UNKNOWN"));
             desk.ok(&format!("{line} --repeats {version}"));
         }
-        desk.run("compare --report r.jsonl").says("mix solver versions: mock 1.0; mock 2.0");
-        let name = format!("logs/{}", records(&desk.read("r.jsonl"))[0]["log"].as_str().unwrap());
+        desk.run("compare --report r.jsonl").says("mock 1.0").says("mock 2.0");
+        let name = format!("logs/{}", records(&desk.read("r.jsonl"))[1]["log"].as_str().unwrap());
         assert!(desk.read(&name).contains("c out\n") && desk.read(&name).contains("c err\n"));
         desk.write("r.jsonl", "");
         desk.write(&name, "mine");
@@ -173,6 +298,13 @@ fn stored_results_of_version_2_report() {
     let desk = Desk::with_stored("run-2");
     desk.ok("compare --report runs.jsonl --csv t.csv");
     assert_eq!(column(&desk, "t.csv", "sat"), ["2", "2", "2"]);
+}
+
+#[test]
+fn stored_results_of_version_3_report() {
+    let desk = Desk::with_stored("run-3");
+    desk.run("compare --report runs.jsonl --csv t.csv").ends_with(1).says("earlier build");
+    assert_eq!(column(&desk, "t.csv", "verdict"), ["-", "wrong", "-", "-"]);
 }
 
 #[test]

@@ -109,6 +109,20 @@ fn a_strangers_file_stays_and_an_earlier_suite_stays_listed() {
 }
 
 #[test]
+fn two_runs_at_once_keep_all_rows() {
+    let desk = Desk::new();
+    // The first run waits for the whole of the second.
+    desk.write("slow.sh", "touch began; until [ -e done ]; do sleep 0.01; done; echo s UNKNOWN");
+    let line = format!("polycover suite {T_ON_5X5} --solver 'sh slow.sh' -o d");
+    let first = desk.command(&line).spawn().unwrap();
+    wait_until(|| desk.path("began").exists());
+    desk.ok("suite --board 3x3 --piece L3 -o d");
+    desk.write("done", "");
+    assert!(first.wait_with_output().unwrap().status.success());
+    assert_eq!(column(&manifest(&desk, "d"), "run"), ["complete"; 4]);
+}
+
+#[test]
 fn an_unproved_board_is_skipped_and_a_short_suite_says_so() {
     let desk = Desk::new();
     desk.run("suite --board 40x40 --piece F5 --time-limit 0.1 -o d").ends_with(3).says("skipped");

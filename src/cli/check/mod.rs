@@ -1,22 +1,18 @@
 //! `polycover check`.
 
-mod entrant;
-mod finding;
 mod random;
 mod replay;
-mod saved;
 mod table;
 mod testing;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use polycover::check::{self, Contender, Entry, Question, Verdict};
+use polycover::check::{self, Contender, Question, Row, Shelf, Subject, Verdict};
 use polycover::input::{self, Format};
 use polycover::{Cancel, Engine, Error, Goal, Limits, Problem, Result, Settings, Via};
 
-use self::table::Row;
 use super::count::distinct;
 use super::decode::read_text;
 use super::method::{Encoding, Resources, on_interrupt, seconds, words};
@@ -71,7 +67,7 @@ pub struct Args {
     /// Keep each finding in this folder [default: the first, as finding-SEED-CASE]
     #[arg(long, value_name = "DIR", requires = "random")]
     save: Option<PathBuf>,
-    /// Run saved findings again, with their own solver or the one that is given
+    /// Run saved findings again, with the --solver or --program that is given
     #[arg(long, value_name = "DIR")]
     #[arg(conflicts_with_all = ["random", "file", "board", "case", "expect", "engine", "count", "unique", "Encoding"])]
     replay: Option<PathBuf>,
@@ -86,9 +82,6 @@ pub struct Args {
     /// The time for shrinking each finding of a solver under test [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "random")]
     shrink_time: Option<Duration>,
-    /// Answer for this formula as a DIMACS solver does. A library under test runs this way
-    #[arg(long, hide = true, requires = "solver_lib")]
-    serve: Option<PathBuf>,
     /// Print a JSON object per case
     #[arg(long)]
     json: bool,
@@ -101,9 +94,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    if let Some((library, formula)) = args.solver_lib.first().zip(args.serve.as_ref()) {
-        return entrant::serve(library, formula);
-    }
+    args.find_solvers()?;
     if let Some(folder) = &args.replay {
         return replay::run(args, folder);
     }
@@ -123,7 +114,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     if let Some(count) = args.random {
         return if is_test { testing::run(args, count) } else { random::run(args, count) };
     }
-    let (format, rows) = args.rows(on_interrupt, Contender::answer)?;
+    let (format, rows) = args.rows(on_interrupt)?;
     // The work is done, so a closed pipe must not hide the verdict from the exit status.
     table::print(&mut Printer::new(true), &rows, args.json)?;
     if let Some(format) = format.filter(|_| args.expect.is_some() && args.program.is_none()) {
@@ -159,11 +150,7 @@ fn warn_of_broken_promises<'a>(cases: impl Iterator<Item = (usize, &'a Problem)>
 
 impl Args {
     /// Runs the cases of the input. `cancel` is called once that is read.
-    fn rows(
-        &self,
-        cancel: impl FnOnce() -> Cancel,
-        ask: Ask,
-    ) -> Result<(Option<Format>, Vec<Row>)> {
+    fn rows(&self, cancel: impl FnOnce() -> Cancel) -> Result<(Option<Format>, Vec<Row>)> {
         let (format, cases) =
             self.source.read(if self.counts() { Goal::Tile } else { Goal::Pack })?;
         let expected = self.expect.as_deref().map(|path| read_text(Some(path))).transpose()?;
@@ -194,31 +181,52 @@ impl Args {
 
         let mut rows = Vec::new();
         let work = |case: &Case, limits: &Limits| {
-            answers(&contenders, &case.problem, question, limits, ask)
+            let at = cases.partition_point(|other| other.number < case.number);
+            let theirs = outsiders.iter().map(|answers| answers[at].clone());
+            Row::new(case.number, &case.problem, question, &contenders, theirs, limits)
         };
-        cases::in_order(&cases, &limits, work, |case, mut entries| {
-            entries.extend(outsiders.iter().map(|answers| answers[rows.len()].clone()));
-            rows.push(Row::new(case.number, case.problem.clone(), question, entries));
+        cases::in_order(&cases, &limits, work, |_, row| {
+            rows.push(row);
             Ok(())
         })?;
         Ok((format, rows))
     }
 
-    /// Different seeds share no case.
-    fn seed_of(&self, number: usize) -> u64 {
-        self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(number as u64)
+    /// A prefix such as `opb:` gives one command a format of its own.
+    fn solvers(&self) -> Vec<Subject> {
+        let program = |line: &String| {
+            let own = line.split_once(':').and_then(|(via, rest)| Some((via.parse().ok()?, rest)));
+            let (via, command) = own.unwrap_or((self.via.unwrap_or(Via::Dimacs), line));
+            Subject::Program { command: command.into(), via, proofs: self.proofs }
+        };
+        let polycover = || std::env::current_exe().unwrap_or("polycover".into());
+        let library =
+            |path: &PathBuf| Subject::Library { library: path.clone(), polycover: polycover() };
+        self.solver.iter().map(program).chain(self.solver_lib.iter().map(library)).collect()
     }
 
-    fn random_time_limit(&self) -> Duration {
-        self.resources.time_limit.unwrap_or(Duration::from_secs(10))
+    /// Refuses a solver that is not there, which is the user's mistake and not a crash.
+    fn find_solvers(&self) -> Result<()> {
+        self.solvers().iter().try_for_each(|solver| solver.solving(Settings::default()).map(drop))
+    }
+
+    /// The flags that name its solvers and its program.
+    fn outsiders(&self) -> Vec<String> {
+        let program = self.program.iter().flat_map(|line| ["--program".into(), line.clone()]);
+        self.solvers().iter().flat_map(naming).chain(program).collect()
+    }
+
+    fn shelf(&self) -> Shelf<'_> {
+        Shelf {
+            folder: self.save.as_deref().unwrap_or(Path::new("")),
+            seed: self.seed,
+            time_limit: self.resources.time_limit.unwrap_or(Duration::from_secs(10)),
+            shrink_time: self.shrink_time.unwrap_or(Duration::from_secs(10)),
+        }
     }
 
     fn random_limits(&self, cancel: &Cancel) -> Limits {
-        self.resources.limits(cancel).time(self.random_time_limit())
-    }
-
-    fn settings(&self, usual: Settings) -> Result<Settings> {
-        self.encoding.settings(usual)
+        self.resources.limits(cancel).time(self.shelf().time_limit)
     }
 
     fn counts(&self) -> bool {
@@ -234,8 +242,7 @@ impl Args {
         }
     }
 
-    /// `usual` holds the settings that no flag changes.
-    fn contenders(&self, question: Question, usual: Settings) -> Result<Vec<Contender>> {
+    fn engines(&self, question: Question) -> Result<Vec<Engine>> {
         let has_outsider = self.expect.is_some() || self.program.is_some();
         let mut engines = match (&self.engine[..], question) {
             ([], _) if has_outsider => vec![Engine::Auto],
@@ -256,7 +263,12 @@ impl Args {
         {
             return Err(Error::Invalid(format!("--engine names `{}` twice", twice.1)));
         }
-        let settings = self.settings(usual)?;
+        Ok(engines)
+    }
+
+    /// `usual` holds the settings that no flag changes.
+    fn contenders(&self, question: Question, usual: Settings) -> Result<Vec<Contender>> {
+        let (engines, settings) = (self.engines(question)?, self.encoding.settings(usual)?);
         let own = engines
             .iter()
             .map(|&engine| Ok(Contender::new(engine.name(), settings.clone().with_engine(engine))));
@@ -275,17 +287,36 @@ fn flags_of(settings: &Settings) -> Vec<String> {
     line.split(' ').map(String::from).collect()
 }
 
-/// How a contender is run.
-type Ask = fn(&Contender, &Problem, Question, &Limits) -> Result<Entry>;
+/// The flags that name `solver`.
+fn naming(solver: &Subject) -> Vec<String> {
+    let is_library = matches!(solver, Subject::Library { .. });
+    let proofs = matches!(solver, Subject::Program { proofs: true, .. }).then(|| "--proofs".into());
+    let flag = if is_library { "--solver-lib" } else { "--solver" };
+    [flag.into(), solver.label()].into_iter().chain(proofs).collect()
+}
 
-fn answers(
-    contenders: &[Contender],
-    problem: &Problem,
-    question: Question,
-    limits: &Limits,
-    ask: Ask,
-) -> Result<Vec<Entry>> {
-    contenders.iter().map(|contender| ask(contender, problem, question, limits)).collect()
+/// The command that replays the finding in `folder` with the solvers or programs of `flags`.
+fn replay_command(folder: &Path, flags: &[String]) -> String {
+    let folder = folder.to_string_lossy().into_owned();
+    format!("polycover check --replay {}", shell_words::join([&folder].into_iter().chain(flags)))
+}
+
+/// The last words of a random run, of whose `count` cases these were done.
+fn sum_up(printer: &mut Printer, verdicts: &[Verdict], count: usize, json: bool) -> Result<Exit> {
+    if !json {
+        let [agreed, wrong, open] = tally(verdicts);
+        printer.print(&format!("{agreed} agree, {wrong} disagree, {open} inconclusive\n"))?;
+    }
+    let stopped = (verdicts.len() < count).then_some(Verdict::Inconclusive);
+    if stopped.is_some() {
+        output::note(format_args!("interrupted after {} of {count} cases", verdicts.len()));
+    }
+    Ok(exit(verdicts.iter().copied().chain(stopped)))
+}
+
+fn tally(verdicts: &[Verdict]) -> [usize; 3] {
+    [Verdict::Agree, Verdict::Disagree, Verdict::Inconclusive]
+        .map(|verdict| verdicts.iter().filter(|&&each| each == verdict).count())
 }
 
 fn exit(verdicts: impl Iterator<Item = Verdict>) -> Exit {

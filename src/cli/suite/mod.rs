@@ -1,6 +1,5 @@
 //! `polycover suite`.
 
-mod folder;
 mod origin;
 
 use std::io::ErrorKind;
@@ -10,10 +9,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use polycover::generate::{Family, Recipe};
-use polycover::suite::{Answer, Band, Instance, Ladder, Outcome, Plan, Suite};
+use polycover::suite::{Answer, Band, Folder, Instance, Ladder, Outcome, Plan, Suite};
 use polycover::{Cancel, Error, Goal, Limits, Problem, Result, input};
 
-use self::folder::{Folder, Row};
 use self::origin::Origin;
 use super::method::{Encoding, Resources, on_interrupt, seconds, words};
 use super::output::{self, note};
@@ -171,7 +169,7 @@ pub fn run(args: &Args) -> Result<Exit> {
 
     let (sat, unsat) = (suite.kept(Answer::Sat), suite.kept(Answer::Unsat));
     note(format_args!("kept {sat} satisfiable and {unsat} unsatisfiable"));
-    if let earlier @ 1.. = work.folder.earlier_rows() {
+    if let earlier @ 1.. = work.folder.other_rows() {
         note(format_args!("the manifest also lists {earlier} from an earlier run"));
     }
     ended?;
@@ -180,7 +178,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         let why = if ladder.is_some() { "gave nothing more" } else { "ran out" };
         note(format_args!("that is short of {wanted}: the boards {why}"));
     }
-    work.folder.save(if is_short { "short" } else { "complete" })?;
+    work.folder.close(!is_short)?;
     Ok(if is_short { Exit::Stopped } else { Exit::Answered })
 }
 
@@ -233,22 +231,9 @@ impl Work<'_> {
         if hardness.is_none() && self.plan.solver.is_some() {
             note(format_args!("{file}: not measured, as the solver did not finish"));
         }
-        let path = self.args.output.join(&file);
-        let row = Row {
-            command: origin.command(instance, &self.plan.settings, &file),
-            file,
-            status: instance.answer.to_string(),
-            count: instance.count.as_ref().map(ToString::to_string),
-            variables: instance.variables,
-            clauses: instance.clauses,
-            bytes: 0,
-            gbd_hash: instance.gbd_hash.clone(),
-            cpu_seconds: hardness.map(|it| format!("{:.3}", it.cpu.as_secs_f64())),
-            conflicts: hardness.and_then(|it| it.conflicts),
-            solver: hardness.map(|_| self.args.solver.as_deref().unwrap_or("varisat").into()),
-            run: String::new(),
-        };
-        self.folder.add(row, &instance.text, &self.cancel)?;
+        let command = origin.command(instance, &self.plan.settings, &file);
+        let solver = self.args.solver.as_deref().unwrap_or("varisat");
+        let path = self.folder.add(instance, &file, command, solver, &self.cancel)?;
         match output::print(&format!("{}\n", path.display())) {
             // The files are the result, so a reader that has left ends nothing.
             Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => Ok(()),

@@ -35,19 +35,24 @@ impl Failure {
 
     /// The smallest probe with the same fault that `effort` finds, if any. The run under way ends
     /// in its own time, and a shrunk hang gets one more under the whole time limit.
-    pub fn shrunk(&self, subject: &Subject, effort: Duration, limits: &Limits) -> Option<Self> {
+    pub(super) fn shrunk(
+        &self,
+        subject: &Subject,
+        effort: Duration,
+        limits: &Limits,
+    ) -> Option<Self> {
         let is_long = limits.start().time_left().is_none_or(|time| time > SHORT_HANG);
         let is_hurried = self.fault == Fault::Hang && is_long;
         let mut search = Search {
             subject,
             limits: if is_hurried { limits.clone().time(SHORT_HANG) } else { limits.clone() },
             started: Instant::now(),
-            effort: if subject.via == Via::Dimacs { effort / 2 } else { effort },
+            effort: if subject.via() == Via::Dimacs { effort / 2 } else { effort },
             least: self.clone(),
         };
         search.cut_problem();
         search.effort = effort;
-        if subject.via == Via::Dimacs {
+        if subject.via() == Via::Dimacs {
             search.cut_clauses();
             search.offer_formula(renumbered(&search.least.probe.formula));
         }

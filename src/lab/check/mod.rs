@@ -14,20 +14,31 @@
 //! # Ok::<(), polycover::Error>(())
 //! ```
 
+mod disagreement;
+#[cfg(feature = "native")]
 mod failure;
+#[cfg(feature = "native")]
+mod finding;
 mod judge;
+#[cfg(feature = "native")]
 mod probe;
+#[cfg(feature = "native")]
 mod program;
-mod proof;
 mod random;
+#[cfg(feature = "native")]
 mod subject;
 
-pub use failure::Failure;
+pub use disagreement::Disagreement;
 pub use judge::broken_promise;
-pub use probe::Probe;
-pub use program::{claim, claims, run_program};
-pub use random::{random_problem, random_settings};
-pub use subject::{Fault, Outcome, Subject};
+pub use random::{random_case, random_problem, random_settings, seed_of_case};
+#[cfg(feature = "native")]
+pub use {
+    failure::Failure,
+    finding::{Finding, Report, Shelf},
+    probe::Probe,
+    program::{claim, claims, run_program},
+    subject::{Fault, Outcome, Subject},
+};
 
 use std::time::{Duration, Instant};
 
@@ -40,6 +51,7 @@ use crate::support::{Error, Limits, Result, named_enum};
 
 /// How a claim says that there is no solution.
 const NO_SOLUTION: [&str; 2] = ["no tiling", "no solution"];
+const OVERRUN: &str = "it ran past the time limit";
 
 /// What the contenders are asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,14 +85,20 @@ pub enum Answer {
     Claimed(String),
     /// It gave an illegal answer, or none where one was due.
     Wrong(String),
+    /// A program ran past the time limit, which is wrong too.
+    Overran,
     /// It cannot express the problem, or the problem is too large for it.
     Unable(String),
 }
 
 impl Answer {
-    /// Whether it is wrong because a program ran past the time limit.
-    pub fn is_overrun(&self) -> bool {
-        matches!(self, Self::Wrong(fault) if fault == program::OVERRUN)
+    /// Why it is wrong whatever the truth is, if so.
+    pub fn fault(&self) -> Option<&str> {
+        match self {
+            Self::Wrong(fault) => Some(fault),
+            Self::Overran => Some(OVERRUN),
+            _ => None,
+        }
     }
 }
 
@@ -94,6 +112,37 @@ pub struct Entry {
     pub answer: Answer,
     /// How long it took, where that is known.
     pub time: Option<Duration>,
+}
+
+/// The answers to one case.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Row {
+    /// Its number.
+    pub case: usize,
+    /// Its problem.
+    pub problem: Problem,
+    /// What each said.
+    pub entries: Vec<Entry>,
+    /// How that fits together.
+    pub verdict: Verdict,
+}
+
+impl Row {
+    /// Asks each contender. `outsiders` are answers from elsewhere, which come after theirs.
+    pub fn new(
+        case: usize,
+        problem: &Problem,
+        question: Question,
+        contenders: &[Contender],
+        outsiders: impl IntoIterator<Item = Entry>,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let own = contenders.iter().map(|contender| contender.answer(problem, question, limits));
+        let entries = own.chain(outsiders.into_iter().map(Ok)).collect::<Result<Vec<_>>>()?;
+        let verdict = verdict(problem, question, &entries);
+        Ok(Self { case, problem: problem.clone(), entries, verdict })
+    }
 }
 
 named_enum! {
@@ -114,8 +163,8 @@ impl Contender {
         Self { label: label.into(), settings }
     }
 
-    /// Runs it once. A wrong or refused answer is an [`Answer`]; only a fault of the surroundings,
-    /// such as a missing solver, is an error.
+    /// Runs it once. A wrong or refused answer, or a solver's crash, is an [`Answer`]; only a fault
+    /// of the surroundings, such as a missing solver, is an error.
     pub fn answer(&self, problem: &Problem, question: Question, limits: &Limits) -> Result<Entry> {
         let (started, settings) = (Instant::now(), self.settings.clone().unchecked());
         let answer = match question {
@@ -125,28 +174,13 @@ impl Contender {
             }
         };
         let answer = answer.or_else(|error| match error {
-            Error::Rejected(fault) | Error::Refuted(fault) => Ok(Answer::Wrong(fault)),
+            Error::Rejected(fault) | Error::Refuted(fault) | Error::Outside(fault) => {
+                Ok(Answer::Wrong(fault))
+            }
             Error::Unsupported(why) | Error::TooLarge(why) => Ok(Answer::Unable(why)),
             other => Err(other),
         })?;
         Ok(Entry { label: self.label.clone(), answer, time: Some(started.elapsed()) })
-    }
-
-    /// Like [`Self::answer`], but a solver's crash is a wrong answer too.
-    pub fn answer_or_crash(
-        &self,
-        problem: &Problem,
-        question: Question,
-        limits: &Limits,
-    ) -> Result<Entry> {
-        let started = Instant::now();
-        match self.answer(problem, question, limits) {
-            Err(Error::Outside(seen)) => {
-                let (label, time) = (self.label.clone(), Some(started.elapsed()));
-                Ok(Entry { label, answer: Answer::Wrong(seen), time })
-            }
-            other => other,
-        }
     }
 }
 
@@ -193,7 +227,7 @@ fn range(
                 line.parse().ok().filter(|&value| !is_tiling || may_tile(problem, value))?;
             exactly(rank(Some(value)))
         }
-        (Answer::Wrong(_) | Answer::Unable(_), _) => None,
+        (Answer::Wrong(_) | Answer::Overran | Answer::Unable(_), _) => None,
     }
 }
 

@@ -92,9 +92,7 @@ impl Probe {
                 0 => random_problem(random.bits()),
                 _ => board(cells, &mut random)?,
             };
-            // The shortcuts would do the solver's work for it.
-            let bare = |settings: Settings, &step| settings.with(step, false);
-            let mut settings = Shortcut::ALL.iter().fold(random_settings(random.bits()), bare);
+            let mut settings = bare(random_settings(random.bits()));
             // In scan order, a solver's first greedy guess is often the optimum.
             settings.shuffle = Some(random.below(1_000_000) as u64);
             let settings = adjust(settings)?;
@@ -150,6 +148,11 @@ impl Probe {
             self.status()
         ))
     }
+}
+
+/// The shortcuts would do the solver's work for it.
+pub(super) fn bare(settings: Settings) -> Settings {
+    Shortcut::ALL.iter().fold(settings, |settings, &step| settings.with(step, false))
 }
 
 fn board(cells: usize, random: &mut Random) -> Result<Problem> {

@@ -4,11 +4,11 @@ use std::ffi::OsString;
 
 use super::{Answer, Entry, NO_SOLUTION};
 use crate::input::{self, Format};
+use crate::lab::trial::await_signal;
 use crate::puzzle::Problem;
 use crate::support::{Error, Limits, Result, child};
 
 const LABEL: &str = "program";
-pub(super) const OVERRUN: &str = "it ran past the time limit";
 
 /// The answers in `text`, a line each, for `cases` cases. Too few or too many are wrong answers.
 pub fn claims(label: &str, text: &str, cases: usize) -> Vec<Entry> {
@@ -78,7 +78,7 @@ pub fn run_program(
     let mut entries = Vec::new();
     for alone in problems.chunks(1) {
         let Some(answers) = run_once(&words, alone, format, limits)? else {
-            entries.push(entry(Answer::Wrong(OVERRUN.into())));
+            entries.push(entry(Answer::Overran));
             break;
         };
         entries.extend(answers);
@@ -99,6 +99,8 @@ fn run_once(
         Err(Error::Stopped) if !limits.without_time().start().stopped() => return Ok(None),
         other => other?,
     };
+    await_signal(&ended);
+    limits.without_time().start().check()?;
     let mut answers = claims(LABEL, &String::from_utf8_lossy(&ended.output), batch.len());
     if !ended.status.success() {
         let first_missing =

@@ -1,9 +1,42 @@
 //! Seeded problems and settings for testing engines against each other.
 
+use super::Question;
 use crate::engine::{AtMostOne, Counter, Over, Search, Settings, Shortcut};
-use crate::lab::generate::{Family, Recipe, generate, small_problem};
+use crate::input::Format;
+use crate::lab::generate::{Family, Recipe, generate, judge_problem, ruled_puzzle, small_problem};
 use crate::puzzle::Problem;
-use crate::support::Random;
+use crate::run::Distinct;
+use crate::support::{Random, Result};
+
+/// The seed of case `number` in a run with `seed`. Runs with different seeds share no case.
+pub fn seed_of_case(seed: u64, number: usize) -> u64 {
+    seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(number as u64)
+}
+
+/// Case `number` of a run with `seed`: within the limits of a `judge`, or else of any kind that
+/// `question` can be asked about. Two in five have further rules.
+pub fn random_case(
+    seed: u64,
+    number: usize,
+    judge: Option<Format>,
+    question: Question,
+) -> Result<Problem> {
+    let mut seed = seed_of_case(seed, number);
+    match judge {
+        Some(format) => return judge_problem(seed, format),
+        None if number % 5 >= 3 => return Ok(ruled_puzzle(seed).into()),
+        None => {}
+    }
+    // Only a board has symmetries to count by.
+    let needs_board = matches!(question, Question::HowMany(distinct) if distinct != Distinct::All);
+    loop {
+        let problem = random_problem(seed);
+        if !needs_board || matches!(problem, Problem::Board(_)) {
+            return Ok(problem);
+        }
+        seed = seed.wrapping_add(1 << 32);
+    }
+}
 
 /// A problem that every engine solves in milliseconds: mostly tiny ones of every kind, and some
 /// boards large enough for bounds and counters to matter.

@@ -22,7 +22,7 @@ struct Curve {
 
 pub(super) fn plot(contests: &[Contest]) -> String {
     let curves = curves(contests);
-    let limit = contests.last().map_or(1.0, |contest| contest.time_limit);
+    let limit = contests.iter().map(|contest| contest.time_limit).reduce(f64::max).unwrap_or(1.0);
     let scale = TimeScale::new(curves.iter().flat_map(|curve| curve.times.first().copied()), limit);
     let most = contests.iter().map(|contest| contest.common.len()).max().unwrap_or(0);
     let across = |count: usize| count as f64 / (most.max(1) as f64 * 1.03);
@@ -81,7 +81,7 @@ fn curves(contests: &[Contest]) -> Vec<Curve> {
             let fill =
                 if (index + index / OUTLINES.len()).is_multiple_of(2) { stroke } else { "#fff" };
             curves.push(Curve {
-                label: series.label.clone(),
+                label: series.title(),
                 times: contest.times(series),
                 style: format!(
                     "stroke=\"{stroke}\" stroke-width=\"1.4\" stroke-dasharray=\"{dashes}\""

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::child::proc_field;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Machine {
     pub(super) host: String,
     pub(super) cpu: String,

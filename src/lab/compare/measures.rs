@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::report::four_digits;
-use super::run::{Run, Stats, Status};
+use super::run::{Run, Stats, Status, Trust};
 use super::series::{Contest, Series, Trial};
+use crate::lab::suite::Answer;
 
 /// A row's runs. The virtual best has no series.
 pub(super) struct Row<'a> {
@@ -14,7 +15,11 @@ pub(super) struct Row<'a> {
 
 pub(super) type Measure = (&'static str, fn(&Row) -> Option<String>);
 
-pub(super) const MEASURES: [Measure; 11] = [
+pub(super) const MEASURES: [Measure; 13] = [
+    ("verdict", |row| row.series?.is_wrong().then(|| "wrong".into())),
+    ("unchecked", |row| {
+        Some(row.unchecked()).filter(|&runs| runs > 0).map(|runs| runs.to_string())
+    }),
     ("median", |row| median(row.by_repeat()).map(four_digits)),
     ("spread", |row| {
         let scores = row.by_repeat();
@@ -31,12 +36,23 @@ pub(super) const MEASURES: [Measure; 11] = [
         let is_kept = row.runs().filter_map(|run| run.outcome.stats.incremental).min()?;
         Some(if is_kept { "incremental" } else { "restarted" }.into())
     }),
-    ("solver version", |row| Some(versions(row.series?).join("; ")).filter(|all| !all.is_empty())),
+    ("solver version", |row| row.runs().next()?.solver_version.clone()),
 ];
 
 impl Row<'_> {
     fn runs(&self) -> impl Iterator<Item = &Run> {
         self.series.into_iter().flat_map(|series| series.runs.values().copied())
+    }
+
+    /// The solved runs that rest on outside solvers' word alone.
+    fn unchecked(&self) -> usize {
+        let has_word = |series: &Series, trial: &Trial| {
+            let run = series.runs.get(trial);
+            run.is_some_and(|run| run.trust == Trust::Unchecked && run.solved_in().is_some())
+        };
+        let all = self.series.map_or(&self.contest.series[..], std::slice::from_ref);
+        let trials = self.contest.trials.iter();
+        trials.filter(|trial| all.iter().any(|one| has_word(one, trial))).count()
     }
 
     fn time(&self, trial: &Trial) -> Option<f64> {
@@ -62,18 +78,14 @@ impl Row<'_> {
         scores
     }
 
-    /// The common trials of the formulas with this status. A model outweighs any solver's word.
+    /// The common trials of the formulas with this status, by the manifest or a run that is trusted.
     fn trials(&self, status: Status) -> Vec<Trial<'_>> {
-        let found = |status| -> BTreeSet<&str> {
-            let runs = self.contest.series.iter().flat_map(|series| series.runs.values());
-            runs.filter(|run| run.outcome.status == status)
-                .map(|run| &run.fingerprint[..])
-                .collect()
+        let listed = if status == Status::Satisfiable { Answer::Sat } else { Answer::Unsat };
+        let shows = |run: &&&Run| {
+            run.known == Some(listed) || run.outcome.status == status && !run.has_failed()
         };
-        let mut known = found(status);
-        if status == Status::Unsatisfiable {
-            known = &known - &found(Status::Satisfiable);
-        }
+        let runs = self.contest.series.iter().flat_map(|series| series.runs.values());
+        let known: BTreeSet<&str> = runs.filter(shows).map(|run| &*run.fingerprint).collect();
         self.contest.common.iter().copied().filter(|trial| known.contains(trial.0)).collect()
     }
 
@@ -95,12 +107,6 @@ impl Row<'_> {
         median(stats.filter_map(figure).map(|count| count as f64).collect())
             .map(|it| format!("{it:.0}"))
     }
-}
-
-/// The versions of a series' outside solver.
-pub(super) fn versions<'a>(series: &Series<'a>) -> Vec<&'a str> {
-    let all = series.runs.values().filter_map(|run| run.solver_version.as_deref());
-    all.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 fn median(mut values: Vec<f64>) -> Option<f64> {

@@ -15,13 +15,13 @@
 //! # Ok::<(), polycover::Error>(())
 //! ```
 
+mod build;
 mod cactus;
 mod chart;
 mod conditions;
 mod contradictions;
 mod fingerprint;
 mod formula;
-mod log;
 mod machine;
 mod measures;
 mod plan;
@@ -32,11 +32,12 @@ mod run;
 mod scatter;
 mod series;
 mod study;
-mod versions;
 
+pub use super::files::read_formula;
 pub use conditions::Clock;
 pub use fingerprint::fingerprint;
 pub use plan::{Configuration, Instance, Shard};
 pub use race::Race;
 pub use report::Report;
 pub use study::Study;
+pub(super) use study::dimacs_solver;

@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
-use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::sat::Cnf;
+use super::formula::Formula;
+use crate::engine::Settings;
 use crate::support::{Error, Result};
 
 const MAX_RUNS: usize = 10_000_000;
@@ -43,7 +43,7 @@ pub struct Instance {
     pub(super) words: Vec<OsString>,
     pub(super) case: usize,
     pub(super) fingerprint: String,
-    pub(super) formula: Option<PathBuf>,
+    pub(super) formula: Option<Formula>,
 }
 
 impl Instance {
@@ -58,12 +58,6 @@ impl Instance {
         fingerprint: impl Into<String>,
     ) -> Self {
         Self { label: label.into(), words, case, fingerprint: fingerprint.into(), formula: None }
-    }
-
-    /// The DIMACS file at `path`, which holds `cnf`. Each configuration's solver runs on it alone.
-    pub fn formula(label: impl Into<String>, path: impl Into<PathBuf>, cnf: &Cnf) -> Self {
-        let fingerprint = super::fingerprint::of_formula(cnf);
-        Self { formula: Some(path.into()), ..Self::new(label, Vec::new(), 1, fingerprint) }
     }
 }
 
@@ -156,6 +150,15 @@ impl Configuration {
     /// The command of its outside solver.
     pub(super) fn solver(&self) -> Option<Vec<String>> {
         shell_words::split(self.value("--solver")?).ok().filter(|words| !words.is_empty())
+    }
+
+    /// Whether its outside solver gets whole regions, so that each packing should be that solver's.
+    pub(super) fn shows_an_optimiser(&self) -> bool {
+        let mut settings = Settings::default();
+        settings.solver = self.solver();
+        settings.via = self.value("--via").and_then(|via| via.parse().ok()).unwrap_or(settings.via);
+        let asks_for_greedy = self.value("--with").is_some_and(|steps| steps.contains("greedy"));
+        settings.optimiser().is_some() && !asks_for_greedy
     }
 
     /// Its IPASIR library.

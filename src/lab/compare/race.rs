@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::machine::Machine;
 use super::plan::check_size;
-use super::run::{Outcome, Run, Status, VERSION};
+use super::run::{Outcome, Run, Status};
 use super::{Report, fingerprint};
 use crate::lab::check::Contender;
 use crate::puzzle::Problem;
@@ -81,10 +81,9 @@ impl Race {
                     let outcome = attempt(contender, problem, &limits);
                     let wall_seconds = started.elapsed().as_secs_f64();
                     if cancel.is_cancelled() {
-                        return Ok(Report::new(runs));
+                        return Ok(Report::new(runs, |_| true));
                     }
                     runs.push(Run {
-                        polycover_run: VERSION,
                         instance: label.to_string(),
                         case: *case,
                         fingerprint: fingerprint.clone(),
@@ -93,26 +92,19 @@ impl Race {
                         flags: vec![contender.label.clone()],
                         time_limit: self.time_limit.as_secs_f64(),
                         repeat,
-                        clock: None,
-                        memory_limit: None,
-                        shuffle: None,
-                        solver_version: None,
-                        log: None,
                         outcome,
                         wall_seconds,
-                        cpu_seconds: None,
-                        peak_memory_bytes: None,
                         planned,
-                        jobs: 1,
                         version: concat!("polycover ", env!("CARGO_PKG_VERSION")).into(),
                         machine: machine.clone(),
+                        ..Run::default()
                     });
                 }
                 // Or else one contender would always meet the cold caches.
                 contenders.rotate_left(1);
             }
         }
-        Ok(Report::new(runs))
+        Ok(Report::new(runs, |_| true))
     }
 }
 

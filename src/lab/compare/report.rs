@@ -1,10 +1,10 @@
 //! What a set of runs shows, and what a reader should know before trusting it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use super::measures::{self, MEASURES, Measure, Row};
-use super::run::{Run, Status, microseconds};
+use super::measures::{MEASURES, Measure, Row};
+use super::run::{Run, Status, Trust, microseconds};
 use super::series::{Contest, Series};
 use super::{Clock, cactus, contradictions, results, scatter};
 use crate::render::escape::visible;
@@ -17,11 +17,14 @@ use crate::support::{Error, Result};
 pub struct Report {
     runs: Vec<Run>,
     duplicates: usize,
+    /// Records of failed runs that were tried again.
+    retried: usize,
     contradictions: Vec<String>,
 }
 
 impl Report {
-    /// The runs in these results files. Of several records of one run, the first counts.
+    /// The runs in these results files, which may be packed. Of several records of one run, the
+    /// first counts, unless it was refused or crashed. The last build of a configuration is its own.
     pub fn read(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
         let mut runs = Vec::new();
         for path in paths {
@@ -30,24 +33,35 @@ impl Report {
         if runs.is_empty() {
             return Err(Error::Invalid("the results files hold no run".into()));
         }
-        Ok(Self::new(runs))
+        let row = |run: &Run| (run.flags.clone(), run.conditions());
+        let last: HashMap<_, _> = runs.iter().map(|run| (row(run), run.build.clone())).collect();
+        let mut report = Self::new(runs, |_| true);
+        report.runs.iter_mut().for_each(|run| run.is_earlier = run.build != last[&row(run)]);
+        Ok(report)
     }
 
-    pub(super) fn new(all: Vec<Run>) -> Self {
-        let mut seen = HashSet::new();
-        let mut runs: Vec<Run> =
-            all.iter().filter(|run| seen.insert(run.identity())).cloned().collect();
+    /// A run that is not shown, or is a duplicate, does not score. It can still be a witness.
+    pub(super) fn new(mut all: Vec<Run>, is_shown: impl Fn(&Run) -> bool) -> Self {
+        let current = all.iter().filter(|run| is_shown(run) && !run.is_earlier);
+        let current: BTreeSet<_> = current.map(Run::entrant).collect();
+        let contradictions =
+            contradictions::judge(&mut all, |run| current.contains(&run.entrant()));
+        all.retain(is_shown);
+        let (mut kept, mut retried) = (HashMap::new(), 0);
+        for run in &all {
+            let first = kept.entry(run.identity()).or_insert(run);
+            if first.outcome.status.is_tried_again() && !std::ptr::eq(*first, run) {
+                (*first, retried) = (run, retried + 1);
+            }
+        }
+        let is_kept = |run: &&Run| std::ptr::eq(kept[&run.identity()], *run);
+        let mut runs: Vec<Run> = all.iter().filter(is_kept).cloned().collect();
         runs.sort_by_cached_key(|run| {
             let file = run.instance.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
             let instance = (file, run.case, run.instance.clone());
             (instance, run.configuration.clone(), microseconds(run.time_limit), run.repeat)
         });
-        // A duplicate does not score, but it can still be a witness.
-        Self {
-            duplicates: all.len() - runs.len(),
-            runs,
-            contradictions: contradictions::find(&all),
-        }
+        Self { duplicates: all.len() - runs.len() - retried, retried, runs, contradictions }
     }
 
     /// A sentence for each instance where one run's answer is impossible according to another, and
@@ -56,31 +70,24 @@ impl Report {
         &self.contradictions
     }
 
-    /// A row for each configuration, the lowest PAR-2 first, and one for the virtual best.
+    /// A row for each configuration, the lowest PAR-2 first, and one for the virtual best. One that
+    /// gave a wrong answer comes last and is no part of that best, and its word solves nothing.
     ///
-    /// PAR-2 is the mean time in seconds, where an unsolved run costs twice the limit.
+    /// PAR-2 is the mean time in seconds, where an unsolved run costs twice the limit. The columns
+    /// after it appear where the runs have a figure for them.
     pub fn summary(&self) -> Table {
-        self.table(&[])
-    }
-
-    /// The [summary](Self::summary) with whatever else the runs show: the median and spread over
-    /// repeats, satisfiable and unsatisfiable formulas apart, formula sizes, conflicts, and solvers.
-    pub fn full_summary(&self) -> Table {
         let contests = Contest::all(&self.runs);
         let is_known = |(_, cell): &Measure| {
             contests.iter().any(|contest| {
                 contest.series.iter().any(|one| cell(&Row { contest, series: Some(one) }).is_some())
             })
         };
-        self.table(&Vec::from_iter(MEASURES.into_iter().filter(is_known)))
-    }
-
-    fn table(&self, measures: &[Measure]) -> Table {
+        let measures = Vec::from_iter(MEASURES.into_iter().filter(is_known));
         let figures = ["runs", "solved", "stopped", "failed", "missing", "PAR-2"];
         let figures = figures.into_iter().chain(measures.iter().map(|measure| measure.0));
         let figures = figures.map(|name| (name, Align::Right));
         let mut table = Table::new([("configuration", Align::Left)].into_iter().chain(figures));
-        for contest in &Contest::all(&self.runs) {
+        for contest in &contests {
             let mut push =
                 |label: &str, [runs, solved, failed]: [usize; 3], times: &[f64], row: Row| {
                     let counts =
@@ -118,15 +125,15 @@ impl Report {
         let contests = Contest::all(&self.runs);
         let mut notes = Vec::new();
         for series in contests.iter().flat_map(|contest| &contest.series) {
-            if let versions @ [_, _, ..] = &measures::versions(series)[..] {
-                let (label, versions) = (&series.label, versions.join("; "));
-                notes.push(format!("the runs of `{label}` mix solver versions: {versions}"));
+            if series.is_wrong() {
+                let label = &series.label;
+                notes.push(format!("`{label}` gave a wrong answer, so its word solves nothing"));
             }
-            if let Some(run) = failures(series).next() {
+            if let Some(run) = failures(series).find(|run| !run.outcome.status.is_answer()) {
                 let (label, count, runs) =
                     (&series.label, failures(series).count(), series.runs.len());
                 let (instance, status, cause) =
-                    (&run.instance, run.outcome.status.name(), cause(run));
+                    (&run.instance, run.outcome.status.name(), run.cause());
                 let was = match run.outcome.status {
                     Status::Rejected => "was ",
                     Status::Memout => "had a ",
@@ -137,10 +144,15 @@ impl Report {
                 ));
             }
         }
-        let planned = self.runs.iter().map(|run| run.planned).max().unwrap_or(0);
-        if self.runs.len() < planned {
-            notes.push(format!("only {} of {planned} planned runs are recorded", self.runs.len()));
+        let current = self.runs.iter().filter(|run| !run.is_earlier);
+        let (recorded, planned) = (current.clone().count(), current.map(|run| run.planned).max());
+        if let Some(planned) = planned.filter(|&planned| recorded < planned) {
+            notes.push(format!("only {recorded} of {planned} planned runs are recorded"));
         }
+        if recorded < self.runs.len() {
+            notes.push("the runs of earlier builds are kept, and scored apart".into());
+        }
+        let contests = Vec::from_iter(contests.iter().filter(|contest| !contest.is_earlier));
         for Contest { time_limit, trials, common, .. } in &contests {
             if common.len() < trials.len() {
                 notes.push(format!(
@@ -162,11 +174,15 @@ impl Report {
         if self.duplicates > 0 {
             notes.push(format!("repeated records left out: {}", self.duplicates));
         }
+        if self.retried > 0 {
+            notes.push(format!("failed runs that were tried again: {}", self.retried));
+        }
         notes.iter().map(|note| visible(note)).collect()
     }
 
     fn mixture(&self, noun: &str, field: fn(&Run) -> &str) -> Option<String> {
-        let values = Vec::from_iter(self.runs.iter().map(field).collect::<BTreeSet<_>>());
+        let current = self.runs.iter().filter(|run| !run.is_earlier);
+        let values = Vec::from_iter(current.map(field).collect::<BTreeSet<_>>());
         (values.len() > 1).then(|| format!("the runs mix {noun}: {}", values.join("; ")))
     }
 
@@ -211,7 +227,7 @@ impl Report {
 
 type Column = (&'static str, Align, fn(&Run) -> String);
 
-const RUN_COLUMNS: [Column; 34] = [
+const RUN_COLUMNS: [Column; 36] = [
     ("instance", Align::Left, |run| run.instance.clone()),
     ("case", Align::Right, |run| run.case.to_string()),
     ("configuration", Align::Left, |run| run.configuration.clone()),
@@ -236,7 +252,7 @@ const RUN_COLUMNS: [Column; 34] = [
     ("fingerprint", Align::Left, |run| run.fingerprint.clone()),
     ("version", Align::Left, |run| run.version.clone()),
     ("host", Align::Left, |run| run.machine.host.clone()),
-    ("failure", Align::Left, cause),
+    ("failure", Align::Left, Run::cause),
     ("clock", Align::Left, |run| run.clock.unwrap_or(Clock::Wall).to_string()),
     ("memory_limit", Align::Right, |run| known(&run.memory_limit)),
     ("shuffle", Align::Right, |run| known(&run.shuffle)),
@@ -246,6 +262,11 @@ const RUN_COLUMNS: [Column; 34] = [
     ("incremental", Align::Left, |run| known(&run.outcome.stats.incremental)),
     ("solver_version", Align::Left, |run| known(&run.solver_version)),
     ("log", Align::Left, |run| known(&run.log)),
+    ("build", Align::Left, |run| run.build.clone()),
+    ("verdict", Align::Left, |run| match run.trust {
+        Trust::Sound => String::new(),
+        trust => format!("{trust:?}").to_lowercase(),
+    }),
 ];
 
 fn known(value: &Option<impl ToString>) -> String {
@@ -253,18 +274,7 @@ fn known(value: &Option<impl ToString>) -> String {
 }
 
 fn failures<'a>(series: &Series<'a>) -> impl Iterator<Item = &'a Run> {
-    series.runs.values().copied().filter(|run| run.outcome.status.is_failure())
-}
-
-/// Why a run failed, with the line of its standard error that most likely says more.
-pub(super) fn cause(run: &Run) -> String {
-    let failure = known(&run.outcome.failure);
-    let mut lines = run.outcome.stderr.as_deref().unwrap_or_default().lines();
-    let telling = lines.clone().find(|line| line.starts_with("error") || line.contains("panicked"));
-    match telling.or_else(|| lines.next_back()) {
-        Some(line) => format!("{line} ({failure})"),
-        None => failure,
-    }
+    series.runs.values().copied().filter(|run| run.has_failed())
 }
 
 pub(super) fn four_digits(seconds: f64) -> String {

@@ -1,19 +1,23 @@
 //! Results files: JSON Lines that only grow. A kill can tear the last line and no other.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::fingerprint;
 use super::run::{Run, VERSION};
+use crate::lab::files;
+use crate::support::packed::Packing;
 use crate::support::{Error, Result};
 
 const OPENING: &[u8] = b"{\"polycover_run\":";
+/// Room for the most runs that a study may have.
+const MAX_BYTES: u64 = 16 << 30;
 const MAX_LINE_BYTES: u64 = 1 << 24;
 
 /// The runs of a file that a study may still be writing.
 pub(super) fn read(path: &Path) -> Result<Vec<Run>> {
-    let file = File::open(path).map_err(|source| Error::io(path, source))?;
-    Ok(Contents::parse(&file, path)?.runs)
+    Ok(Contents::parse(files::open(path)?, path)?.runs)
 }
 
 /// A results file that one study holds for appending.
@@ -30,20 +34,18 @@ impl Writer {
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(invalid("results need an ordinary file"));
         }
+        if Packing::named_by(path).is_some() && !path.exists() {
+            return Err(invalid("results grow a line at a time, so they cannot be packed"));
+        }
         let mut options = OpenOptions::new();
         let file = options.read(true).append(true).create(true).open(path).map_err(failed)?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                return Err(invalid("another comparison is writing it; give each its own file"));
-            }
-            // Some cluster file systems have no locks.
-            Err(TryLockError::Error(source)) if source.kind() != io::ErrorKind::Unsupported => {
-                return Err(failed(source));
-            }
-            _ => {}
+        // Any other failure says that the file system has no locks, as on some clusters.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(invalid("another comparison is writing it; give each its own file"));
         }
         let mut writer = Self { file, path: path.into() };
-        let Contents { runs, sound_bytes, lacks_newline } = Contents::parse(&writer.file, path)?;
+        let Contents { runs, sound_bytes, lacks_newline } =
+            Contents::parse(BufReader::new(&writer.file), path)?;
         if writer.file.metadata().map_err(failed)?.len() > sound_bytes {
             // Not every system lets a handle for appending cut its file.
             let cutter = OpenOptions::new().write(true).open(path);
@@ -81,15 +83,16 @@ struct Contents {
 }
 
 impl Contents {
-    fn parse(file: &File, path: &Path) -> Result<Self> {
+    fn parse(mut reader: impl BufRead, path: &Path) -> Result<Self> {
         let mut contents = Self::default();
-        let mut reader = BufReader::new(file);
         for number in 1.. {
             let mut line = Vec::new();
             let read = reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
             let length = read.map_err(|source| Error::io(path, source))? as u64;
             if length == 0 {
                 break;
+            } else if contents.sound_bytes > MAX_BYTES {
+                return Err(Error::io(path, std::io::ErrorKind::FileTooLarge.into()));
             }
             let is_last = !line.ends_with(b"\n") && length < MAX_LINE_BYTES;
             let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
@@ -126,10 +129,14 @@ fn parse_line(line: &[u8]) -> Result<Run, String> {
     }
     let json = json.map_err(|cause| damaged(cause.to_string()))?;
     let version = json["polycover_run"].clone();
-    let run: Run = serde_json::from_value(json)
+    let mut run: Run = serde_json::from_value(json)
         .map_err(|cause| damaged(format!("results format {version}: {cause}")))?;
     if run.time_limit <= 0.0 || run.seconds() < 0.0 || run.scored_seconds() < 0.0 {
         return Err(damaged("it has an impossible time".into()));
+    }
+    if run.build.is_empty() {
+        run.build =
+            fingerprint::of_bytes(format!("{:?}", (&run.version, &run.solver_version)).bytes());
     }
     Ok(run)
 }

@@ -6,16 +6,20 @@ use serde::{Deserialize, Serialize};
 
 use super::conditions::{Clock, Conditions};
 use super::machine::Machine;
+use crate::lab::suite::Answer;
+use crate::lab::trial::{NO_MODEL, Reply};
 use crate::puzzle::{self, Problem};
 use crate::run::Solution;
+use crate::sat::Cnf;
+use crate::sat::backend::SolverStats;
 use crate::support::child::Ended;
 
 /// The latest version of the results format.
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 /// The `goal` of a run on a formula.
 pub(super) const FORMULA: &str = "formula";
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Run {
     /// The version. It comes first, so that even a torn line can be recognised.
     pub(super) polycover_run: u32,
@@ -24,6 +28,11 @@ pub(super) struct Run {
     pub(super) fingerprint: String,
     pub(super) configuration: String,
     pub(super) flags: Vec<String>,
+    /// A hash of the programs that it measured. Before version 3, their versions stand in.
+    #[serde(default)]
+    pub(super) build: String,
+    /// A formula's status by the manifest of its suite.
+    pub(super) known: Option<Answer>,
     pub(super) time_limit: f64,
     pub(super) repeat: usize,
     pub(super) clock: Option<Clock>,
@@ -43,10 +52,30 @@ pub(super) struct Run {
     /// The name of its log.
     pub(super) log: Option<String>,
     pub(super) machine: Machine,
+    /// This and the next two depend on the other runs, so a report finds them anew.
+    #[serde(skip)]
+    pub(super) trust: Trust,
+    /// Whether any run of its flags and build is wrong.
+    #[serde(skip)]
+    pub(super) is_by_liar: bool,
+    /// Whether another build has taken the place of its own.
+    #[serde(skip)]
+    pub(super) is_earlier: bool,
 }
 
-/// What makes two runs the same: fingerprint, flags, conditions and repeat.
-pub(super) type Identity<'a> = (&'a str, &'a [String], Conditions, usize);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Trust {
+    #[default]
+    Sound,
+    /// Only outside solvers say that there is no answer, or no better one.
+    Unchecked,
+    /// The word of a solver that is wrong elsewhere.
+    Discredited,
+    Wrong,
+}
+
+/// What is run, but for the build: fingerprint, flags, conditions and repeat.
+pub(super) type Slot<'a> = (&'a str, &'a [String], Conditions, usize);
 
 /// Time limits are compared in this unit, as JSON need not keep a float's last bit.
 pub(super) fn microseconds(seconds: f64) -> u64 {
@@ -54,8 +83,37 @@ pub(super) fn microseconds(seconds: f64) -> u64 {
 }
 
 impl Run {
-    pub(super) fn identity(&self) -> Identity<'_> {
+    pub(super) fn slot(&self) -> Slot<'_> {
         (&self.fingerprint, &self.flags, self.conditions(), self.repeat)
+    }
+
+    /// What makes two runs the same.
+    pub(super) fn identity(&self) -> (Slot<'_>, &str) {
+        (self.slot(), &self.build)
+    }
+
+    /// Who ran.
+    pub(super) fn entrant(&self) -> (Vec<String>, String) {
+        (self.flags.clone(), self.build.clone())
+    }
+
+    pub(super) fn rests_on_its_word(&self) -> bool {
+        self.outcome.status.settles() && self.outcome.proof.as_deref() == Some("solver")
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        !self.outcome.status.is_answer() || matches!(self.trust, Trust::Wrong | Trust::Discredited)
+    }
+
+    /// Why it failed, with the line of its standard error that most likely says more.
+    pub(super) fn cause(&self) -> String {
+        let failure = self.outcome.failure.clone().unwrap_or_default();
+        let mut lines = self.outcome.stderr.as_deref().unwrap_or_default().lines();
+        let is_telling = |line: &&str| line.starts_with("error") || line.contains("panicked");
+        match lines.clone().find(is_telling).or_else(|| lines.next_back()) {
+            Some(line) if !failure.contains(line) => format!("{line} ({failure})"),
+            _ => failure,
+        }
     }
 
     pub(super) fn conditions(&self) -> Conditions {
@@ -80,20 +138,18 @@ impl Run {
 
     /// The time of a run that settled its case within the limit.
     pub(super) fn solved_in(&self) -> Option<f64> {
-        let settled = matches!(
-            self.outcome.status,
-            Status::Optimal | Status::Infeasible | Status::Satisfiable | Status::Unsatisfiable
-        );
+        let settled = self.outcome.status.settles() && !self.has_failed();
         Some(self.scored_seconds()).filter(|&seconds| settled && seconds <= self.time_limit)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Status {
     Optimal,
     Feasible,
     Infeasible,
+    #[default]
     Unknown,
     Refused,
     Crashed,
@@ -107,11 +163,17 @@ pub(super) enum Status {
 }
 
 impl Status {
-    pub(super) fn is_failure(self) -> bool {
-        matches!(
-            self,
-            Self::Refused | Self::Crashed | Self::Overran | Self::Rejected | Self::Memout
-        )
+    pub(super) fn settles(self) -> bool {
+        matches!(self, Self::Optimal | Self::Infeasible | Self::Satisfiable | Self::Unsatisfiable)
+    }
+
+    pub(super) fn is_answer(self) -> bool {
+        self.settles() || matches!(self, Self::Feasible | Self::Unknown)
+    }
+
+    /// Whether the cause may lie in the set-up, so that the run is not done.
+    pub(super) fn is_tried_again(self) -> bool {
+        matches!(self, Self::Refused | Self::Crashed)
     }
 
     pub(super) fn name(self) -> String {
@@ -120,7 +182,7 @@ impl Status {
 }
 
 /// The part of a solution's JSON that is kept, or the reason why there is none.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Outcome {
     pub(super) status: Status,
     pub(super) goal: Option<String>,
@@ -169,8 +231,37 @@ impl Outcome {
             Some(2) => (Status::Refused, exit.status.to_string()),
             _ => (Status::Crashed, exit.status.to_string()),
         };
-        let stderr = Some(String::from_utf8_lossy(&exit.errors).trim().into());
-        Self { stderr, ..Self::failed(status, failure) }
+        Self::failed(status, failure).with_errors(exit)
+    }
+
+    fn with_errors(self, exit: &Ended) -> Self {
+        Self { stderr: Some(String::from_utf8_lossy(&exit.errors).trim().into()), ..self }
+    }
+
+    pub(super) fn of_formula(cnf: &Cnf, reply: Reply, effort: SolverStats, exit: &Ended) -> Self {
+        let failed = |status, why| Self::failed(status, why).with_errors(exit);
+        let outcome = match reply {
+            Reply::Model => Self::bare(Status::Satisfiable),
+            Reply::Unsatisfiable => {
+                Self { proof: Some("solver".into()), ..Self::bare(Status::Unsatisfiable) }
+            }
+            Reply::Unknown => Self::bare(Status::Unknown),
+            Reply::FalseModel(why) => failed(Status::Rejected, why),
+            Reply::NoModel => failed(Status::Crashed, NO_MODEL.into()),
+            Reply::Crashed(why) => failed(Status::Crashed, why),
+        };
+        let stats = Stats {
+            seconds: Some(exit.wall.as_secs_f64()),
+            solve_seconds: Some(exit.wall.as_secs_f64()),
+            sat_calls: Some(1),
+            variables: Some(cnf.variable_count() as u64),
+            clauses: Some(cnf.clause_count() as u64),
+            conflicts: effort.conflicts,
+            decisions: effort.decisions,
+            propagations: effort.propagations,
+            ..Stats::default()
+        };
+        Self { goal: Some(FORMULA.into()), stats, ..outcome }
     }
 
     pub(super) fn solved(problem: &Problem, solution: &Solution) -> Self {
@@ -208,18 +299,6 @@ impl Outcome {
     }
 
     pub(super) fn bare(status: Status) -> Self {
-        let (goal, value, upper_bound, engine, proof, stats, failure, stderr) = Default::default();
-        Self {
-            status,
-            goal,
-            value,
-            upper_bound,
-            lower_bound: None,
-            engine,
-            proof,
-            stats,
-            failure,
-            stderr,
-        }
+        Self { status, ..Self::default() }
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn plot(across: &Series, up: &Series) -> String {
     let scale = TimeScale::new(times, across.time_limit.max(up.time_limit));
     let ticks = scale.ticks();
     let [across_title, up_title] =
-        [across, up].map(|series| format!("{}: {} (s)", series.label, series.clock()));
+        [across, up].map(|series| format!("{}: {} (s)", series.title(), series.clock()));
     let mut chart = Chart::new([400.0, 400.0], (&across_title, &ticks), (&up_title, &ticks));
 
     let [right, top] = [across, up].map(|series| scale.at(series.time_limit));
@@ -38,7 +38,7 @@ pub(super) fn plot(across: &Series, up: &Series) -> String {
     let mut wins = [0, 0];
     for pair in &pairs {
         let times = pair.map(Run::solved_in);
-        let failed = pair.iter().any(|run| run.outcome.status.is_failure());
+        let failed = pair.iter().any(|run| run.has_failed());
         let kind = if failed { 2 } else { usize::from(times.contains(&None)) };
         counts[kind] += 1;
         let [x, y] = times.map(|time| time.unwrap_or(f64::INFINITY));
@@ -59,7 +59,7 @@ pub(super) fn plot(across: &Series, up: &Series) -> String {
         chart.text(
             [LEFT, y],
             "start",
-            &format!("{side} the diagonal, {} is faster: {count}", series.label),
+            &format!("{side} the diagonal, {} is faster: {count}", series.title()),
         );
         y += 18.0;
     }

@@ -23,12 +23,22 @@ impl Series<'_> {
         if self.runs.values().any(|run| run.conditions().by_cpu) { "CPU time" } else { "time" }
     }
 
+    pub(super) fn is_wrong(&self) -> bool {
+        self.runs.values().next().is_some_and(|run| run.is_by_liar)
+    }
+
+    /// Its name in a plot.
+    pub(super) fn title(&self) -> String {
+        format!("{}{}", self.label, if self.is_wrong() { " (wrong)" } else { "" })
+    }
+
     pub(super) fn solved_in(&self, trial: &Trial) -> Option<f64> {
         self.runs.get(trial)?.solved_in()
     }
 }
 
-/// All the series with one time limit, the best first.
+/// All the series under one set of conditions: the best first, and wrong ones last. An earlier
+/// build stands alone.
 pub(super) struct Contest<'a> {
     pub(super) time_limit: f64,
     pub(super) series: Vec<Series<'a>>,
@@ -36,6 +46,7 @@ pub(super) struct Contest<'a> {
     pub(super) trials: BTreeSet<Trial<'a>>,
     /// The trials that every series has.
     pub(super) common: Vec<Trial<'a>>,
+    pub(super) is_earlier: bool,
     /// What labels end with, to tell this contest from others.
     suffix: String,
 }
@@ -44,22 +55,26 @@ impl<'a> Contest<'a> {
     /// The contests among `runs`, which hold no duplicate, by rising time limit.
     pub(super) fn all(runs: &'a [Run]) -> Vec<Self> {
         let labels = distinct_labels(runs);
-        let mut limits: BTreeMap<Conditions, BTreeMap<&str, BTreeMap<Trial, &Run>>> =
-            BTreeMap::new();
+        let mut contests: BTreeMap<_, BTreeMap<&str, BTreeMap<Trial, &Run>>> = BTreeMap::new();
         for run in runs {
-            let by_label = limits.entry(run.conditions()).or_default();
-            let series = by_label.entry(&labels[&run.flags[..]]).or_default();
-            series.insert((&run.fingerprint, run.repeat), run);
+            let label = &labels[&run.flags[..]];
+            let earlier = run.is_earlier.then_some((label, &run.build));
+            let by_label = contests.entry((earlier, run.conditions())).or_default();
+            by_label.entry(label).or_default().insert((&run.fingerprint, run.repeat), run);
         }
-        let all: Vec<_> = limits.keys().copied().collect();
-        let contests = limits.into_iter().map(|(conditions, by_label)| {
-            let (time_limit, suffix) = (conditions.time_limit(), conditions.suffix(&all));
+        let all: Vec<Conditions> = contests.keys().map(|key| key.1).collect();
+        let contests = contests.into_iter().map(|((earlier, conditions), by_label)| {
+            let (time_limit, mut suffix) = (conditions.time_limit(), conditions.suffix(&all));
+            suffix.extend(earlier.map(|(_, build)| format!(" (earlier build {build:.8})")));
             let series = by_label.into_iter().map(|(label, runs)| Series {
                 label: format!("{label}{suffix}"),
                 time_limit,
                 runs,
             });
-            Self::ranked(series.collect(), time_limit, suffix)
+            Self {
+                is_earlier: earlier.is_some(),
+                ..Self::ranked(series.collect(), time_limit, suffix)
+            }
         });
         contests.collect()
     }
@@ -69,9 +84,12 @@ impl<'a> Contest<'a> {
             series.iter().flat_map(|one| one.runs.keys().copied()).collect();
         let shared = |trial: &&Trial| series.iter().all(|one| one.runs.contains_key(*trial));
         let common = trials.iter().filter(shared).copied().collect();
-        let contest = Self { time_limit, series: Vec::new(), trials, common, suffix };
+        let contest =
+            Self { time_limit, series: Vec::new(), trials, common, is_earlier: false, suffix };
         // Floats that are not negative sort as their bits do.
-        series.sort_by_cached_key(|one| contest.par2(&contest.times(one)).map(f64::to_bits));
+        series.sort_by_cached_key(|one| {
+            (one.is_wrong(), contest.par2(&contest.times(one)).map(f64::to_bits))
+        });
         Self { series, ..contest }
     }
 
@@ -80,9 +98,13 @@ impl<'a> Contest<'a> {
         self.common.iter().filter_map(|trial| series.solved_in(trial)).collect()
     }
 
-    /// The least time of any series on `trial`.
+    /// The least time on `trial` of any series that is not wrong.
     pub(super) fn best_time(&self, trial: &Trial) -> Option<f64> {
-        self.series.iter().filter_map(|series| series.solved_in(trial)).min_by(f64::total_cmp)
+        self.series
+            .iter()
+            .take_while(|one| !one.is_wrong())
+            .filter_map(|one| one.solved_in(trial))
+            .min_by(f64::total_cmp)
     }
 
     /// The label and the [`Self::times`] of always picking the fastest series, if there is a choice.

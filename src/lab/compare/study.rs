@@ -3,27 +3,20 @@
 mod attempt;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use tempfile::NamedTempFile;
-
+use super::build::{Build, Stamp};
 use super::conditions::Conditions;
-use super::formula::{Opener, Posed};
 use super::machine::Machine;
 use super::plan::check_size;
 use super::results::Writer;
-use super::run::{Identity, Run, microseconds};
-use super::{Clock, Configuration, Instance, Report, Shard, log, versions};
-use crate::sat::backend::Outside;
+use super::run::{Run, Slot, microseconds};
+use super::{Clock, Configuration, Instance, Report, Shard, fingerprint};
 use crate::support::{Cancel, Error, Result, parallel};
 
 const MAX_JOBS: usize = 1024;
-/// The command of the program that makes varisat or a library a DIMACS solver.
-const DIMACS_SOLVER: &str = "dimacs-solver";
 
 /// Instances times configurations times repeats, recorded in a results file.
 #[derive(Clone, Debug)]
@@ -40,10 +33,8 @@ pub struct Study {
     clock: Clock,
     memory_limit: Option<u64>,
     shuffle: Option<u64>,
-    open: Opener,
+    logs: Option<PathBuf>,
 }
-
-type KeepLog<'a> = &'a mut dyn FnMut(&str, &mut dyn Read) -> Result<()>;
 
 #[derive(Clone, Copy)]
 struct Task<'a> {
@@ -53,18 +44,33 @@ struct Task<'a> {
 }
 
 /// What all the records of one call have in common.
-struct Setting {
+struct Setting<'a> {
     planned: usize,
-    version: String,
+    own: Build,
     /// By the configuration's label.
-    solver_versions: HashMap<String, Option<String>>,
+    solvers: HashMap<&'a str, Build>,
+    /// Of the files that problems are read from.
+    inputs: Vec<Stamp>,
     machine: Machine,
-    keeps_logs: bool,
+}
+
+impl Setting<'_> {
+    fn solver(&self, task: Task) -> Option<&Build> {
+        self.solvers.get(&*task.configuration.label)
+    }
+
+    /// Polycover has no part in a program's run on a formula.
+    fn measured(&self, task: Task) -> impl Iterator<Item = &Build> {
+        let is_alone = task.instance.formula.is_some() && task.configuration.solver().is_some();
+        (!is_alone).then_some(&self.own).into_iter().chain(self.solver(task))
+    }
+
+    fn build(&self, task: Task) -> String {
+        fingerprint::of_bytes(self.measured(task).flat_map(|build| build.hash.bytes()))
+    }
 }
 
 impl Study {
-    /// How every log of [`Self::run_with_logs`] begins.
-    pub const LOG_OPENING: &str = log::OPENING;
     /// This variable is set in the environment of each run.
     pub const RUN_VARIABLE: &str = "POLYCOVER_RUN";
     /// The exit status by which a run says that a file failed or a program could not be started.
@@ -90,7 +96,7 @@ impl Study {
             clock: Clock::Wall,
             memory_limit: None,
             shuffle: None,
-            open: |path| Ok(Box::new(File::open(path)?)),
+            logs: None,
         }
     }
 
@@ -134,57 +140,39 @@ impl Study {
         Self { shuffle: Some(seed), ..self }
     }
 
-    /// Reads the files of [`Instance::formula`] through `open`, which may unpack them.
-    pub fn open_formulas_with(self, open: fn(&Path) -> io::Result<Box<dyn Read>>) -> Self {
-        Self { open, ..self }
+    /// Keeps the output of each run and its solver in a file of this folder.
+    pub fn logs(self, folder: impl Into<PathBuf>) -> Self {
+        Self { logs: Some(folder.into()), ..self }
     }
 
-    /// Does the runs that the file lacks, and reports on those that belong to this study.
+    /// Does the runs that the file lacks, and reports on those that belong to this study. A run of
+    /// another build of polycover or the solver is reported apart, and done again. So is one that
+    /// was refused or crashed. If a file fails or a program cannot be started, the study ends.
     ///
     /// `progress` gets the shard's runs done and in all: at the start, and after each run.
     /// Cancelling drops the runs in progress, and the report then covers the finished ones.
-    pub fn run(&self, cancel: &Cancel, progress: impl FnMut(usize, usize)) -> Result<Report> {
-        self.conduct(cancel, progress, None)
-    }
-
-    /// Like [`Self::run`], and gives `keep` a file name and the output of each run and its solver.
-    pub fn run_with_logs(
-        &self,
-        cancel: &Cancel,
-        progress: impl FnMut(usize, usize),
-        mut keep: impl FnMut(&str, &mut dyn Read) -> Result<()>,
-    ) -> Result<Report> {
-        self.conduct(cancel, progress, Some(&mut keep))
-    }
-
-    fn conduct(
-        &self,
-        cancel: &Cancel,
-        mut progress: impl FnMut(usize, usize),
-        mut keep: Option<KeepLog>,
-    ) -> Result<Report> {
+    pub fn run(&self, cancel: &Cancel, mut progress: impl FnMut(usize, usize)) -> Result<Report> {
         let tasks = self.tasks()?;
-        let setting = Setting {
-            planned: tasks.len(),
-            version: self.program_version(cancel)?,
-            solver_versions: self.solver_versions(cancel),
-            machine: Machine::this(),
-            keeps_logs: keep.is_some(),
-        };
+        let setting = self.setting(tasks.len(), cancel)?;
         let (mut writer, mut runs) = Writer::open(&self.results)?;
+        if let Some(folder) = &self.logs {
+            std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, error))?;
+        }
 
-        let recorded: HashSet<Identity> = runs.iter().map(Run::identity).collect();
+        let is_done = |run: &&Run| !run.outcome.status.is_tried_again();
+        let recorded: HashSet<_> = runs.iter().filter(is_done).map(Run::identity).collect();
         let mut pending: Vec<Task> = self.shard.take(tasks.iter().copied()).collect();
         let total = pending.len();
-        pending.retain(|&task| !recorded.contains(&self.identity(task)));
+        pending.retain(|&task| !recorded.contains(&(self.slot(task), &*setting.build(task))));
         let mut done = total - pending.len();
         progress(done, total);
-        self.work(&pending, &setting, cancel, |(mut run, log)| {
-            if let Some((keep, log)) = keep.as_mut().zip(log) {
-                let name = log::name(&run);
-                keep(&name, &mut log.reopen().map_err(scratch)?)?;
-                run.log = Some(name);
-            }
+        let failed = Cancel::new();
+        let stopped = || cancel.is_cancelled() || failed.is_cancelled();
+        let attempt = |index: usize| {
+            if stopped() { Ok(None) } else { self.attempt(pending[index], &setting, stopped) }
+        };
+        parallel::as_they_end(pending.len(), self.jobs, &failed, attempt, |_, run| {
+            let Some(run) = run? else { return Ok(()) };
             writer.append(&run)?;
             runs.push(run);
             done += 1;
@@ -192,14 +180,15 @@ impl Study {
             Ok(())
         })?;
 
-        let own: HashMap<_, _> = tasks.iter().map(|&task| (self.identity(task), task)).collect();
-        let relabelled = runs.into_iter().filter_map(|run| {
-            let task = own.get(&run.identity())?;
-            let instance = task.instance.label.clone();
-            let configuration = task.configuration.label.clone();
-            Some(Run { instance, configuration, planned: tasks.len(), ..run })
-        });
-        Ok(Report::new(relabelled.collect()))
+        let own: HashMap<_, _> = tasks.iter().map(|&task| (self.slot(task), task)).collect();
+        for run in &mut runs {
+            let Some(&task) = own.get(&run.slot()) else { continue };
+            run.instance.clone_from(&task.instance.label);
+            run.configuration.clone_from(&task.configuration.label);
+            run.known = task.instance.formula.as_ref().and_then(|it| it.known).or(run.known);
+            (run.planned, run.is_earlier) = (tasks.len(), run.build != setting.build(task));
+        }
+        Ok(Report::new(runs, |run| own.contains_key(&run.slot())))
     }
 
     /// All runs, in an order that does not depend on how instances and configurations were listed.
@@ -213,8 +202,6 @@ impl Study {
         }
         if self.instances.iter().any(|instance| instance.formula.is_some()) {
             self.configurations.iter().try_for_each(Configuration::check_for_formulas)?;
-            let mut solvers = self.configurations.iter().filter_map(Configuration::solver);
-            solvers.try_for_each(|words| Outside::find(&words))?;
         }
         let shuffler = self.configurations.iter().find(|one| one.sets("--shuffle"));
         if let Some(Configuration { label, .. }) = shuffler.filter(|_| self.shuffle.is_some()) {
@@ -240,7 +227,7 @@ impl Study {
         Ok(tasks)
     }
 
-    fn identity<'a>(&self, task: Task<'a>) -> Identity<'a> {
+    fn slot<'a>(&self, task: Task<'a>) -> Slot<'a> {
         (&task.instance.fingerprint, &task.configuration.words, self.conditions(task), task.repeat)
     }
 
@@ -254,47 +241,30 @@ impl Study {
         }
     }
 
-    fn program_version(&self, cancel: &Cancel) -> Result<String> {
-        let mut command = Command::new(&self.program);
-        command.arg("--version");
-        Ok(versions::answer(command, Duration::from_secs(60), cancel)?.unwrap_or("unknown".into()))
-    }
-
-    /// Each solver is asked once.
-    fn solver_versions(&self, cancel: &Cancel) -> HashMap<String, Option<String>> {
-        let mut known = HashMap::new();
-        let ask = |(solver, library): &(Option<Vec<String>>, Option<&str>)| {
-            let Some(library) = library else {
-                return versions::of_solver(solver.as_ref()?, "--version", cancel);
-            };
+    /// Refuses a solver that is not there.
+    fn setting(&self, planned: usize, cancel: &Cancel) -> Result<Setting<'_>> {
+        let ask = |file: &Path, words: &[String]| {
             let mut command = Command::new(&self.program);
-            command.args([DIMACS_SOLVER, &format!("--solver-lib={library}")]);
-            versions::answer(command, Duration::from_secs(10), cancel).ok()?
+            command.args(words);
+            Build::new(&[file.into()], command, Duration::from_secs(60), cancel)
         };
-        let mut versions = HashMap::new();
+        let own = ask(&which::which(&self.program).unwrap_or_default(), &["--version".into()])?;
+        let (mut known, mut solvers) = (HashMap::new(), HashMap::new());
         for one in &self.configurations {
-            let version = known.entry((one.solver(), one.library())).or_insert_with_key(ask);
-            versions.insert(one.label.clone(), version.clone());
+            let key = (one.solver(), one.library());
+            let build = match (known.get(&key), &key) {
+                (Some(build), _) => Build::clone(build),
+                (_, (Some(words), _)) => Build::of_solver(words, "--version", cancel)?,
+                (_, (_, Some(file))) => ask(file.as_ref(), &self.dimacs_solver(one)[1..])?,
+                _ => continue,
+            };
+            known.insert(key, build.clone());
+            solvers.insert(&*one.label, build);
         }
-        versions
-    }
-
-    /// Spreads `tasks` over the jobs, and passes each run to `record` on this thread as it ends.
-    fn work(
-        &self,
-        tasks: &[Task],
-        setting: &Setting,
-        cancel: &Cancel,
-        mut record: impl FnMut((Run, Option<NamedTempFile>)) -> Result<()>,
-    ) -> Result<()> {
-        let failed = Cancel::new();
-        let stopped = || cancel.is_cancelled() || failed.is_cancelled();
-        let attempt = |index: usize| {
-            if stopped() { Ok(None) } else { self.attempt(tasks[index], setting, stopped) }
-        };
-        parallel::as_they_end(tasks.len(), self.jobs, &failed, attempt, |_, run| {
-            run?.map_or(Ok(()), &mut record)
-        })
+        let words: HashSet<_> = self.instances.iter().flat_map(|one| &one.words).collect();
+        let inputs = words.into_iter().map(Path::new).filter(|path| path.is_file());
+        let inputs = inputs.map(Stamp::of).collect();
+        Ok(Setting { planned, own, solvers, inputs, machine: Machine::this() })
     }
 
     fn command(&self, task: Task, wall: Duration, seed: Option<u64>) -> Command {
@@ -307,21 +277,26 @@ impl Study {
         if !configuration.sets("--threads") {
             command.args(["--threads", "1"]);
         }
+        if configuration.shows_an_optimiser() {
+            command.args(["--without", "greedy"]);
+        }
         command.args(seed.map(|seed| format!("--shuffle={seed}")));
         command
     }
 
-    fn solver_command(&self, configuration: &Configuration, posed: &Posed) -> Command {
-        if let Some(words) = configuration.solver() {
-            return posed.command(&words);
-        }
-        let mut command = Command::new(&self.program);
-        command.arg(DIMACS_SOLVER).arg(posed.path());
-        command.args(configuration.library().map(|library| format!("--solver-lib={library}")));
-        command
+    fn dimacs_solver(&self, configuration: &Configuration) -> Vec<String> {
+        let own = || dimacs_solver(&self.program, configuration.library(), false);
+        configuration.solver().unwrap_or_else(own)
     }
 }
 
-fn scratch(source: io::Error) -> Error {
-    Error::io(std::env::temp_dir(), source)
+/// The command that makes varisat or a library a DIMACS solver, which may solve `in_halves`.
+pub(in crate::lab) fn dimacs_solver(
+    polycover: &Path,
+    library: Option<&str>,
+    in_halves: bool,
+) -> Vec<String> {
+    let own = [polycover.to_string_lossy().into(), "dimacs-solver".into()];
+    let library = library.map(|library| format!("--solver-lib={library}"));
+    own.into_iter().chain(library).chain(in_halves.then(|| "--in-halves".into())).collect()
 }

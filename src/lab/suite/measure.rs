@@ -1,16 +1,16 @@
 //! One run of a solver on a formula of known status. A run with the wrong answer measures nothing.
 
-use std::fs;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
 use super::{Answer, Plan};
+use crate::lab::trial::{NO_MODEL, Reply, Trial};
 use crate::sat::Cnf;
-use crate::sat::backend::{Backend, EffortReader, complete_model};
-use crate::sat::output::{Claim, Reader};
-use crate::support::{Error, Limits, Result, Watch, child};
+use crate::sat::backend::Backend;
+use crate::support::child::Terms;
+use crate::support::{Error, Limits, Result, Watch};
 
 /// What a formula took a solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,37 +116,16 @@ fn run_program(
     cnf: &Cnf,
     watch: &Watch,
 ) -> Result<(Answer, Hardness)> {
-    let folder = child::scratch_folder()?;
-    let [formula, result] = ["formula.cnf", "result"].map(|name| folder.path().join(name));
-    fs::write(&formula, text).map_err(|error| Error::io(&formula, error))?;
-    let words = crate::sat::backend::command::words(
-        command,
-        &formula,
-        &result,
-        None,
-        &result.with_extension("proof"),
-    );
-    let ended = child::run(&words, None, watch)?;
-    let mut reader = Reader::new(cnf.variable_count());
-    let filed = fs::read(&result).ok().filter(|bytes| !bytes.is_empty());
-    reader.feed(filed.as_ref().unwrap_or(&ended.output));
-    let name = &ended.name;
-    let output = reader.finish().map_err(|fault| match ended.status.code() {
-        Some(0 | 10 | 20) => Error::Outside(format!("cannot read the output of `{name}`: {fault}")),
-        _ => Error::Outside(ended.complaint()),
-    })?;
-    let answer = match (ended.status.code(), output.claim) {
-        (Some(0 | 10 | 30), Claim::Satisfiable | Claim::Optimal) => Answer::Sat,
-        (Some(0 | 20), Claim::Unsatisfiable) => Answer::Unsat,
-        (_, Claim::Unknown) => return Err(Error::Stopped),
-        _ => return Err(Error::Outside(ended.complaint())),
+    let trial = Trial::new(|out| out.write_all(text))?;
+    let (reply, effort, exit) =
+        trial.run(command, cnf, None, Terms::default(), |_| watch.stopped())?;
+    let answer = match reply {
+        Reply::Model => Answer::Sat,
+        Reply::Unsatisfiable => Answer::Unsat,
+        Reply::Unknown => return Err(Error::Stopped),
+        Reply::FalseModel(seen) => return Err(Error::Rejected(seen)),
+        Reply::NoModel => return Err(Error::Outside(format!("`{}`: {NO_MODEL}", exit.name))),
+        Reply::Crashed(seen) => return Err(Error::Outside(seen)),
     };
-    if let Some(values) = output.values
-        && let Err(fault) = complete_model(cnf, &[], &values, watch)?
-    {
-        return Err(Error::Rejected(format!("`{name}` gave a false model: {fault}")));
-    }
-    let mut effort = EffortReader::default();
-    effort.feed(&ended.output);
-    Ok((answer, Hardness { cpu: ended.cpu, conflicts: effort.stats().conflicts }))
+    Ok((answer, Hardness { cpu: exit.cpu, conflicts: effort.conflicts }))
 }

@@ -2,12 +2,15 @@
 //!
 //! A measured run never decides a status. It only has to agree with it.
 
+mod folder;
 mod gbd;
 mod ladder;
 mod measure;
 
 #[cfg(feature = "native")]
 pub use crate::support::packed;
+pub use folder::Folder;
+pub(super) use folder::status_of;
 pub use ladder::{Drawn, Ladder};
 pub use measure::{Band, Hardness};
 
@@ -21,6 +24,7 @@ use crate::export::{Export, Request, Target};
 use crate::puzzle::{Goal, Problem};
 use crate::run::{CrossCheck, Distinct, count, solve};
 use crate::sat::Cnf;
+use crate::sat::backend::Outside;
 use crate::support::{Error, Limits, Result, named_enum};
 
 named_enum! {
@@ -134,6 +138,7 @@ impl Suite {
                 "`with = {step}` loses solutions, so the formula would have another count"
             )));
         }
+        plan.solver.as_deref().map_or(Ok(()), Outside::find)?;
         plan.band.as_ref().map_or(Ok(()), Band::validate)?;
         Ok(Self { plan, kept: [0; 2], hashes: HashSet::new() })
     }

@@ -1,36 +1,38 @@
 //! One run of a study, from its process to its record. A run that was cut short leaves none.
 
-use std::io::{Seek, Write};
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-use super::{Setting, Study, Task, scratch};
+use super::{Setting, Study, Task};
 use crate::lab::compare::conditions::Allowance;
-use crate::lab::compare::formula::Posed;
-use crate::lab::compare::run::{FORMULA, Outcome, Run, Status, VERSION};
-use crate::lab::compare::{Clock, log};
-use crate::support::Result;
+use crate::lab::compare::run::{Outcome, Run, Status, VERSION};
+use crate::lab::compare::{Clock, fingerprint};
+use crate::lab::files;
+use crate::lab::trial::SIGNAL_LAG;
 use crate::support::child::{self, Ended, Terms};
+use crate::support::{Error, Result};
 
+/// How every log begins.
+const LOG_OPENING: &str = "c polycover run log";
 /// By the CPU clock, a run that only waits is ended after about this many time limits.
 const IDLE_FACTOR: u32 = 5;
 /// The time that a run gets to clean up between being asked to end and being killed.
 const CLEAN_UP: Duration = Duration::from_secs(2);
-/// How long a signal that has reached a child may take to reach this process too.
-const SIGNAL_LAG: Duration = Duration::from_millis(300);
 
 impl Study {
-    /// The record and the log of one run, or nothing if a cancellation may have cut it short.
+    /// The record of one run, or nothing if a cancellation may have cut it short.
     pub(super) fn attempt(
         &self,
         task: Task,
         setting: &Setting,
         stopped: impl Fn() -> bool,
-    ) -> Result<Option<(Run, Option<NamedTempFile>)>> {
-        let start_log = || log::start(&task.instance.label, &task.configuration.label, task.repeat);
-        let log = setting.keeps_logs.then(start_log).transpose().map_err(scratch)?;
+    ) -> Result<Option<Run>> {
+        let log = self.logs.as_ref().map(|_| start_log(task)).transpose().map_err(scratch)?;
         let (conditions, mut allowance) = (self.conditions(task), self.allowance());
         let seed = conditions.seed(task.repeat);
         let mut terms = Terms {
@@ -38,20 +40,20 @@ impl Study {
             log: log.as_ref().map(|log| log.as_file()),
             ..Terms::default()
         };
-        let (exit, mut outcome) = if let Some(path) = &task.instance.formula {
-            let mut posed = Posed::new(path, self.open, &task.instance.fingerprint, seed)?;
+        let (exit, mut outcome) = if let Some(formula) = &task.instance.formula {
+            let (trial, cnf) = formula.pose(&task.instance.fingerprint, seed)?;
             let cores = thread::available_parallelism().map_or(1, usize::from) as u32;
             terms.cpu_cap = Some(allowance.wall.saturating_add(2 * CLEAN_UP).saturating_mul(cores));
-            let command = self.solver_command(task.configuration, &posed);
+            let solver = self.dimacs_solver(task.configuration);
             let must_end = |usage| allowance.is_spent(usage) || stopped();
-            let exit = child::oversee(command, terms, must_end, |bytes| {
-                posed.hear(bytes);
-                Ok(())
-            })?;
-            let outcome = posed.judge(&exit)?;
+            let (reply, effort, exit) = trial.run(&solver, &cnf, None, terms, must_end)?;
+            let outcome = Outcome::of_formula(&cnf, reply, effort, &exit);
             (exit, outcome)
         } else {
             let mut command = self.command(task, allowance.wall, seed);
+            command.env(Self::RUN_VARIABLE, "1");
+            let seconds = allowance.cpu.map(|cpu| cpu.as_secs_f64().to_string());
+            command.envs(seconds.map(|seconds| (child::CPU_VARIABLE, seconds)));
             command.envs(log.as_ref().map(|log| (child::LOG_VARIABLE, log.path())));
             let grace = self.grace.unwrap_or(Duration::from_secs(5) + self.time_limit / 10);
             allowance.wall = allowance.wall.saturating_add(grace);
@@ -61,6 +63,10 @@ impl Study {
             let exit = child::oversee(command, terms, must_end, |bytes| {
                 output.write_all(bytes).map_err(scratch)
             })?;
+            if exit.status.code() == Some(Self::SET_UP_FAILED.into()) {
+                let place = format!("`{}` on {}", task.configuration.label, task.instance.label);
+                return Err(Error::io(place, io::Error::other(exit.complaint())));
+            }
             output.rewind().map_err(scratch)?;
             let outcome = Outcome::of(&exit, output, conditions.by_cpu);
             (exit, outcome)
@@ -81,14 +87,19 @@ impl Study {
             outcome =
                 Outcome { status: Status::Memout, failure: Some(failure), stderr: None, ..outcome };
         }
-        if conditions.on_formulas {
-            outcome.goal = Some(FORMULA.into());
+        let stamps = setting.measured(task).flat_map(|build| &build.stamps);
+        stamps.chain(&setting.inputs).try_for_each(|stamp| stamp.check())?;
+        // The empty packing is nobody's find.
+        if task.configuration.shows_an_optimiser()
+            && (outcome.status, outcome.value) == (Status::Feasible, Some(0))
+            && outcome.engine.as_deref() != Some("solver")
+        {
+            (outcome.status, outcome.value) = (Status::Unknown, None);
         }
-        // A reader of version 1 would score any other run wrongly.
-        let is_plain =
-            !conditions.by_cpu && !conditions.on_formulas && self.memory_limit.or(seed).is_none();
-        let run = Run {
-            polycover_run: if is_plain { 1 } else { VERSION },
+        let mut run = Run {
+            polycover_run: VERSION,
+            build: setting.build(task),
+            known: task.instance.formula.as_ref().and_then(|formula| formula.known),
             instance: task.instance.label.clone(),
             case: task.instance.case,
             fingerprint: task.instance.fingerprint.clone(),
@@ -105,12 +116,18 @@ impl Study {
             peak_memory_bytes: exit.peak_memory_bytes,
             planned: setting.planned,
             jobs: self.jobs,
-            version: setting.version.clone(),
-            solver_version: setting.solver_versions[&task.configuration.label].clone(),
-            log: None,
+            version: setting.own.version.clone(),
+            solver_version: setting.solver(task).map(|build| build.version.clone()),
             machine: setting.machine.clone(),
+            ..Run::default()
         };
-        Ok(Some((run, log)))
+        if let Some((folder, log)) = self.logs.as_ref().zip(log) {
+            let name = log_name(&run);
+            let path = folder.join(run.log.insert(name));
+            files::claim(&path, LOG_OPENING)?;
+            files::write(&path, |out| io::copy(&mut log.reopen()?, out).map(drop))?;
+        }
+        Ok(Some(run))
     }
 
     fn allowance(&self) -> Allowance {
@@ -128,4 +145,30 @@ impl Study {
         let is_early = |code| stopped(code) && exit.wall < self.time_limit;
         !exit.ended_by_us && exit.status.code().is_none_or(is_early)
     }
+}
+
+fn scratch(source: io::Error) -> Error {
+    Error::io(std::env::temp_dir(), source)
+}
+
+/// The run's own process appends to it too.
+fn start_log(Task { instance, configuration, repeat }: Task) -> io::Result<NamedTempFile> {
+    let open = |path: &Path| File::options().append(true).create_new(true).open(path);
+    let mut log = tempfile::Builder::new().prefix("polycover-").make(open)?;
+    let (who, what) = (&configuration.label, &instance.label);
+    writeln!(log, "{LOG_OPENING}: {who:?} on {what:?}, repeat {repeat}")?;
+    Ok(log)
+}
+
+/// A file name that says what ran. Its hash differs from run to run.
+fn log_name(run: &Run) -> String {
+    let tame = |text: &str| {
+        let words =
+            text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let joined = words.collect::<Vec<_>>().join("-");
+        joined[joined.len().saturating_sub(80)..].trim_start_matches('-').to_owned()
+    };
+    let file = run.instance.rsplit(std::path::is_separator).next().unwrap_or_default();
+    let hash = fingerprint::of_bytes(format!("{:?}", run.identity()).bytes());
+    format!("{}_{}_{}_{hash}.log", tame(&run.configuration), tame(file), run.repeat)
 }

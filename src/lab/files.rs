@@ -1,0 +1,64 @@
+//! Files whose names polycover picks. Each appears whole, and replaces only one of its own kind.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+
+use crate::sat::Cnf;
+use crate::support::packed::{self, Packing};
+use crate::support::{Error, Result};
+
+/// The content, whether or not it is packed.
+pub(super) fn open(path: &Path) -> Result<impl BufRead + use<>> {
+    let opened = File::open(path).and_then(packed::unpack);
+    Ok(BufReader::new(opened.map_err(|error| Error::io(path, error))?.0))
+}
+
+/// The whole content, unless it has `most` bytes or more.
+pub(super) fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match open(path)?.take(most).read_to_end(&mut bytes) {
+        Ok(length) if (length as u64) < most => Ok(bytes),
+        ended => Err(Error::io(path, ended.err().unwrap_or(io::ErrorKind::FileTooLarge.into()))),
+    }
+}
+
+/// The formula in a DIMACS file, which may be packed.
+pub fn read_formula(path: &Path) -> Result<Cnf> {
+    Cnf::read(open(path)?).map_err(|error| match error {
+        Error::Io { source, .. } => Error::io(path, source),
+        _ => Error::Invalid(format!("{}: {error}", path.display())),
+    })
+}
+
+/// Refuses a name that is taken, unless by a file in which an early line starts with `mark`.
+pub(super) fn claim(path: &Path, mark: &str) -> Result<()> {
+    let has_mark = |source: &mut dyn BufRead| {
+        source.take(1024).lines().map_while(Result::ok).any(|line| line.starts_with(mark))
+    };
+    let is_ours = || open(path).is_ok_and(|mut source| has_mark(&mut source));
+    if path.symlink_metadata().is_ok_and(|about| !about.is_file() || !is_ours()) {
+        let path = path.display();
+        return Err(Error::Invalid(format!(
+            "{path} is in the way, and polycover did not write it"
+        )));
+    }
+    Ok(())
+}
+
+/// Writes the file, packed if its name asks for that.
+pub(super) fn write(
+    path: &Path,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let write = || {
+        let mut name = tempfile::Builder::new();
+        name.prefix(".polycover-").suffix(".draft");
+        let mut draft = name.make_in(path.parent().unwrap_or(path), |at| File::create_new(at))?;
+        // A draft without a lock is taken for one that a killed run left.
+        let _ = draft.as_file().lock();
+        packed::pack(Packing::named_by(path), draft.as_file_mut(), Box::new(content))?;
+        Ok(draft.persist(path).map(drop)?)
+    };
+    write().map_err(|error| Error::io(path, error))
+}

@@ -1,9 +1,10 @@
 //! The files of `--svg`. The first page has the name that the user gave, and later ones a number.
 //!
-//! Only one page waits in memory, and a numbered name replaces nothing but an earlier page.
+//! Only one page waits in memory, and a numbered name replaces nothing but an earlier page. At the
+//! end, no picture of an earlier run is left under these names.
 
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use polycover::render::{self, Picture};
 use polycover::{Error, Result};
 
-use super::claims::shown;
+use super::claims::{self, shown};
 use super::output::{self, OutputFile};
 use super::{memory, packed};
 
@@ -93,11 +94,18 @@ impl Pages {
     }
 
     pub fn finish(mut self) -> Result<()> {
+        if self.file.has_draft() {
+            for page in (self.number + 1..=MAX_CHOSEN_PAGES).map(|it| numbered(&self.first, it)) {
+                remove_if(&page, |page| OutputFile::check_picked(page, is_page).is_ok())?;
+            }
+        }
         if self.pictures.is_empty() {
-            output::note("there is nothing to draw, so no picture was saved");
+            let place = claims::destination(&self.first).ok().filter(|_| self.file.has_draft());
+            let was_stale = place.map_or(Ok(false), |place| remove_if(&place, is_picture))?;
+            let more = if was_stale { ", and the earlier one was removed" } else { "" };
+            output::note(format_args!("there is nothing to draw, so no picture was saved{more}"));
             return Ok(());
         }
-        let is_file = self.file.has_draft();
         save(self.file, self.number, &self.pictures)?;
         self.saved.push(self.pictures.len());
         let name = |number| shown(&numbered(&self.first, number));
@@ -114,11 +122,6 @@ impl Pages {
         if let Some(refusal) = &self.refusal {
             let total: usize = self.saved.iter().sum();
             output::note(format_args!("only the first {total} drawings were saved: {refusal}"));
-        }
-        let next = numbered(&self.first, self.number + 1);
-        if is_file && next.is_file() && is_page(&next) {
-            let next = shown(&next);
-            output::note(format_args!("warning: the pages from {next} on are an earlier run's"));
         }
         Ok(())
     }
@@ -149,8 +152,32 @@ fn numbered(first: &Path, number: usize) -> PathBuf {
     name.into()
 }
 
+/// Removes a file that `is_ours`, unless it is a link.
+fn remove_if(path: &Path, is_ours: impl Fn(&Path) -> bool) -> Result<bool> {
+    let is_stale = path.symlink_metadata().is_ok_and(|about| about.is_file()) && is_ours(path);
+    if is_stale {
+        fs::remove_file(path).map_err(|error| Error::io(path, error))?;
+    }
+    Ok(is_stale)
+}
+
+fn start(path: &Path) -> String {
+    let mut start = Vec::new();
+    let read = |file| packed::unpack(file)?.0.take(512).read_to_end(&mut start);
+    File::open(path)
+        .and_then(read)
+        .map_or(String::new(), |_| String::from_utf8_lossy(&start).into())
+}
+
 fn is_page(path: &Path) -> bool {
-    let mut start = [0; MARK.len()];
-    let read = File::open(path).and_then(|file| packed::unpack(file)?.0.read_exact(&mut start));
-    read.is_ok() && start == MARK.as_bytes()
+    start(path).starts_with(MARK)
+}
+
+/// Whether it opens as every picture of ours does, whatever its size.
+fn is_picture(path: &Path) -> bool {
+    let opening = |text: &str| {
+        let lines = text.trim_start_matches(MARK).lines().take(3);
+        lines.flat_map(str::chars).filter(|c| !c.is_ascii_digit()).collect::<String>()
+    };
+    opening(&start(path)) == opening(&render::svg(&[]))
 }

@@ -1,13 +1,15 @@
 //! Finds the data in a text, and recognises its format by the first line that gives it away.
 //!
-//! Almost any words make a DLX file, so DLX comes last, and a damaged file of another format
-//! must be claimed by that format's reader. Only a text that follows Knuth's rules throughout is
-//! taken back from such a claim.
+//! Almost any words make a DLX file, so DLX comes last, and its reader refuses a guess that looks
+//! like anything else. A damaged file of another format must be claimed by that format's reader.
+//! Only a text that follows Knuth's rules throughout is taken back from such a claim.
+
+use std::path::Path;
 
 use super::dlx_head::{self, Fit};
 use super::quota::Quota;
 use super::source::{Source, is_blank, is_number, quote, words};
-use super::{Format, burrtools, fill, judge, matrix, schema};
+use super::{Format, burrtools, fill, judge, matrix, named_sets, rows, schema};
 use crate::support::{Error, Result};
 
 /// How many lines of titles, other than comments, may stand above the data.
@@ -55,26 +57,51 @@ fn is_fence(line: &str) -> bool {
         && language.chars().all(|c| c.is_ascii_alphanumeric() || "+-_".contains(c))
 }
 
+/// The format that a file's name settles: `.dlx`, packed or not, on a text that follows its rules.
+/// Such a file may have any names for its items.
+pub fn format_by_name(name: &Path, bytes: &[u8]) -> Option<Format> {
+    let name = name.to_string_lossy().to_ascii_lowercase();
+    let _ = name.trim_end_matches(".gz").trim_end_matches(".xz").strip_suffix(".dlx")?;
+    let text = crate::support::text::decode(bytes).ok()?.0;
+    (dlx_head::fit(dlx_head::lines(Source::new(&text))) >= Fit::Valid).then_some(Format::Dlx)
+}
+
 pub(super) fn format(source: Source) -> Result<Format> {
     if let Some(format) = signed(source.text) {
         return Ok(format);
     } else if burrtools::is_likely(source.text) && !is_exact_cover(source) {
         return Ok(Format::Burrtools);
     }
+    let lines = dlx_head::lines(source);
     match claim(source) {
+        Ok(Format::Dlx | Format::Toml)
+            if named_sets::is_likely(source) && dlx_head::fit(lines.clone()) == Fit::Invalid =>
+        {
+            Ok(Format::Sets)
+        }
         Ok(Format::Dlx | Format::Boardcover | Format::Boardcover2) if matrix::is_likely(source) => {
             // Rows such as `0 1` are options too, if the line of items allows them.
-            let lines = dlx_head::lines(source);
             let above = dlx_head::lines_above(lines.clone());
             let titled = !lines.clone().take(above).all(dlx_head::is_remark);
-            let lines = lines.skip(above);
+            let lines = lines.clone().skip(above);
             let headed = titled && lines.clone().next().is_some_and(matrix::is_row);
             let bare = lines.clone().next().is_some_and(|line| words(line).count() == 1);
-            let is_dlx = !headed && !bare && dlx_head::fit(lines) >= Fit::Valid;
+            let is_dlx = !headed
+                && !bare
+                && dlx_head::fit(lines.clone()) >= Fit::Valid
+                && !lines.clone().all(matrix::is_row);
+            let is_sized = || dlx_head::sizes(dlx_head::lines(source)).is_some();
+            let is_dlx = is_dlx || is_sized() && !lines.skip(1).all(matrix::is_row);
             Ok(if is_dlx { Format::Dlx } else { Format::Matrix })
         }
         Ok(Format::Dlx) => Ok(Format::Dlx),
         _ if is_exact_cover(source) => Ok(Format::Dlx),
+        Ok(Format::Fill) if rows::nested(source.text).is_some() => Ok(Format::Matrix),
+        Ok(Format::Boardcover | Format::Boardcover2)
+            if dlx_head::sizes(lines.clone()).is_some() =>
+        {
+            Ok(Format::Dlx)
+        }
         claimed => claimed,
     }
 }
@@ -92,8 +119,9 @@ pub(super) fn is_exact_cover(source: Source) -> bool {
 
 pub(super) fn bare_drawing(source: Source, line: &str) -> Error {
     let cause = format!(
-        "the drawing at {} needs a line of sizes above it (`H W R C` or `H W`), or a TOML puzzle \
-         around it",
+        "the drawing at {} looks like a board or a piece, but nothing says which; write a puzzle \
+         such as `board = \"..../....\"` and `pieces = [\"##/##\", \"##\"]`, or put the sizes \
+         `H W R C` above a board and one block",
         quote(line)
     );
     source.line_fault(line, cause)
@@ -177,14 +205,10 @@ fn lists_pieces(text: &str) -> bool {
                 .is_some_and(|value| test(value.trim_start_matches(is_blank)))
         })
     };
-    let is_list = |value: &str| value.starts_with(['[', '{']) && !fill::opens_grid(value);
     let is_text = |value: &str| value.starts_with(['"', '\'']);
     !has("table", fill::opens_grid)
         && !has("game_board", fill::opens_grid)
-        && (has("pieces", is_list)
-            || has("set", is_text)
-            || has("shape", fill::opens_grid)
-            || (has("board", is_text) && has("pieces", |_| true)))
+        && (has("pieces", |_| true) || has("set", is_text) || has("shape", fill::opens_grid))
 }
 
 fn names_fill_grid(line: &str) -> bool {

@@ -7,9 +7,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::Codec;
-use super::dlx_head::{
-    self, Fit, declares, first_word, has_cost, is_picture, is_remark, split_value,
-};
+use super::dlx_head::{self, Fit, first_word, has_cost, is_picture, is_remark, split_value};
 use super::quota::{Quota, within};
 use super::source::{Source, is_number, quote};
 use crate::puzzle::{Matrix, Piece, Problem};
@@ -34,15 +32,21 @@ const HEADER: &str = "| exact cover, polycover format ";
 /// A comment of ours that restores the order of items where a secondary came before a primary.
 const ORDER: &str = "| item order:";
 
+/// Comments of ours above an option: its name in JSON, and how many were dropped before it.
+const NAME: &str = "| name:";
+const DROPPED: &str = "| dropped:";
+
 pub(super) const MAX_ITEMS: usize = 1_000_000;
 pub(super) const MAX_OPTIONS: usize = 4_000_000;
 pub(super) const MAX_WORDS: usize = 16_000_000;
 
-pub(super) type Item<'a> = (&'a str, Option<RangeInclusive<u32>>);
+type Item<'a> = (&'a str, Option<RangeInclusive<u32>>);
 
-/// `guessed` says that DLX was chosen only because the text resembles no other format.
+/// `guessed` says that nothing but the text speaks for DLX.
 fn read(source: Source, guessed: bool, quota: &mut Quota) -> Result<Matrix> {
-    let version = source.text.strip_prefix(HEADER).map(first_word);
+    let comments = source.text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let comments = comments.take_while(|line| line.starts_with('|'));
+    let version = comments.clone().find_map(|line| line.strip_prefix(HEADER)).map(first_word);
     if let Some(version) = version.filter(|word| word.parse().is_ok_and(|number: u32| number > 2)) {
         let cause = format!("this is version {version}; polycover reads 1 and 2");
         return Err(source.line_fault(version, cause));
@@ -56,7 +60,12 @@ fn read(source: Source, guessed: bool, quota: &mut Quota) -> Result<Matrix> {
         MAX_WORDS,
     )?;
 
-    let above = if ours { 0 } else { dlx_head::lines_above(lines.clone()) };
+    let sizes = if ours { None } else { dlx_head::sizes(lines.clone()) };
+    let above = match &sizes {
+        _ if ours => 0,
+        Some((at, _)) => at + 1,
+        None => dlx_head::lines_above(lines.clone()),
+    };
     let picture =
         [0, above].into_iter().find(|&skipped| !ours && is_picture(lines.clone().skip(skipped)));
     if let Some(line) = picture.and_then(|skipped| lines.clone().nth(skipped))
@@ -64,49 +73,29 @@ fn read(source: Source, guessed: bool, quota: &mut Quota) -> Result<Matrix> {
     {
         return Err(super::detect::bare_drawing(source, line));
     }
-    let item_line = lines.clone().nth(above).ok_or_else(|| source.cut_off("the line of items"))?;
-    for line in lines.by_ref().take(above) {
-        if !line.starts_with('#') && !line.starts_with("//") {
-            quota.skip_title(source, line);
-        } else if line.len() > item_line.len() && declares(line, item_line) {
-            quota.warn(|| {
-                format!(
-                    "line {}: skipped {} as a comment, not as the items",
-                    source.line(line),
-                    quote(line)
-                )
-            });
-        }
+    let mut head: Vec<&str> = lines.by_ref().take(above).collect();
+    let sizes = sizes.and_then(|(_, sizes)| Some((head.pop()?, sizes)));
+    for title in head.into_iter().filter(|it| !it.starts_with('#') && !it.starts_with("//")) {
+        quota.skip_title(source, title);
     }
-    lines.next();
-    if guessed && !ours && is_remark(item_line) {
-        let (number, word) = (source.line(item_line), first_word(item_line));
-        quota.warn(|| {
-            format!("line {number}: read `{word}` as an item; DLX comments begin with `|`")
-        });
-    } else if guessed
-        && !ours
-        && lines.clone().next().is_some()
-        && lines.clone().all(super::matrix::is_row)
-    {
-        quota.warn(|| {
-            "read as DLX with items named by digits; the format `matrix` reads rows of 0 and 1"
-                .into()
-        });
+    let item_line = lines.clone().next().ok_or_else(|| source.cut_off("the line of items"))?;
+    let is_unmarked = guessed && comments.clone().next().is_none();
+    if let Some(cause) = is_unmarked.then(|| dlx_head::doubt(lines.clone())).flatten() {
+        let cause = format!("{cause}; remove them, or set `format = dlx` if they are items");
+        return Err(source.line_fault(item_line, cause));
     }
-    let commented = source.lines().next().is_some_and(|line| line.starts_with('|'));
-    let unsure = guessed && !commented && !item_line.contains('|');
+    let unsure = is_unmarked && !item_line.contains('|');
     let explain = |error| match error {
-        Error::Invalid(cause) if unsure => Error::Invalid(format!(
-            "{cause} (read as DLX, since the input resembles no other format)"
-        )),
+        Error::Invalid(cause) if unsure => {
+            Error::Invalid(format!("the input is in no known format; as DLX, {cause}"))
+        }
         error => error,
     };
-    let order = source.text.lines().nth(1).filter(|_| ours).and_then(|l| l.strip_prefix(ORDER));
+    let order = comments.clone().find_map(|line| line.strip_prefix(ORDER)).filter(|_| ours);
     let mut matrix =
         declare(item_line, order).map_err(|error| source.place(item_line, explain(error)))?;
-    let mut number = 0;
-    for line in lines {
+    let (mut number, mut before) = (0_usize, item_line);
+    for line in lines.skip(1) {
         if is_remark(line) && matrix.item_index(first_word(line)).is_none() {
             continue;
         }
@@ -118,29 +107,80 @@ fn read(source: Source, guessed: bool, quota: &mut Quota) -> Result<Matrix> {
             );
             return Err(source.line_fault(line, cause));
         }
-        quota.check_at(matrix.option_count())?;
+        let between = &source.text[source.offset(before) + before.len()..source.offset(line)];
+        let (name, dropped) = if ours { label(source, between)? } else { Default::default() };
+        (number, before) = (number.saturating_add(dropped).saturating_add(1), line);
         let (uses, value) = split_value(line);
-        let value = value.map(|digits| parse_value(source, digits)).transpose()?;
-        let added = add_option(&mut matrix, uses).map_err(|e| source.place(line, explain(e)))?;
-        number += 1;
-        added.inspect(|&option| matrix.labels.number_last(option, number));
-        if let Some(value) = value {
-            // Dropping it could lower the optimum.
-            let cause = "an option with a value needs a primary item; `0:1|name` declares one \
-                         that may stay unused";
-            matrix.set_value(added.ok_or_else(|| source.line_fault(line, cause))?, value)?;
-        } else if added.is_none() {
-            quota.warn(|| {
-                let (number, option) = (source.line(line), quote(line));
-                format!("line {number}: dropped option {option}, which has no primary item")
-            });
-        }
+        let added =
+            Line { line, name: &name, number, uses, value }.add_to(&mut matrix, source, quota);
+        added.map_err(|error| source.place(line, explain(error)))?;
     }
     if unsure && matrix.option_count() == 0 {
         let cause = format!("{} begins no known format; is the input cut off?", quote(item_line));
         return Err(source.line_fault(item_line, cause));
     }
+    let items = matrix.items.len();
+    if let Some((line, sizes)) = sizes
+        && ![&[items][..], &[number], &[items, number], &[number, items]].contains(&&sizes[..])
+    {
+        let cause =
+            format!("{} is not the size below: {items} items, {number} options", quote(line));
+        return Err(source.line_fault(line, cause));
+    }
     Ok(matrix)
+}
+
+/// What our comments say of the option below them.
+fn label(source: Source, comments: &str) -> Result<(String, usize)> {
+    let (mut name, mut dropped) = (String::new(), 0);
+    for line in Source::new(comments).lines() {
+        let damaged = |_| source.line_fault(line, format!("{} is damaged", quote(line)));
+        if let Some(text) = line.strip_prefix(NAME) {
+            name = serde_json::from_str(text).map_err(damaged)?;
+        } else if let Some(digits) = line.strip_prefix(DROPPED) {
+            dropped = serde_json::from_str::<u32>(digits).map_err(damaged)? as usize;
+        }
+    }
+    Ok((name, dropped))
+}
+
+/// An option as a file has it.
+pub(super) struct Line<'a> {
+    pub(super) line: &'a str,
+    pub(super) name: &'a str,
+    pub(super) number: usize,
+    pub(super) uses: &'a str,
+    pub(super) value: Option<&'a str>,
+}
+
+impl Line<'_> {
+    /// As in Knuth's programs, an option without a primary item is dropped.
+    pub(super) fn add_to(
+        self,
+        matrix: &mut Matrix,
+        source: Source,
+        quota: &mut Quota,
+    ) -> Result<()> {
+        quota.check_at(self.number)?;
+        let value = self.value.map(|digits| parse_value(source, digits)).transpose()?;
+        let uses = self.uses.split_whitespace().map(Matrix::split_word);
+        if matrix.has_primary(uses.clone().map(|it| it.0)) {
+            // One use more than there are items is enough to show a repeat.
+            let option = matrix.add_named_option(self.name, uses.take(matrix.items.len() + 1))?;
+            matrix.labels.number_last(option, self.number);
+            return value.map_or(Ok(()), |value| matrix.set_value(option, value));
+        } else if value.is_some() {
+            // Dropping it could lower the optimum.
+            let cause = "an option with a value needs a primary item; `0:1|name` declares one \
+                         that may stay unused";
+            return Err(source.line_fault(self.line, cause));
+        }
+        quota.warn(|| {
+            let (number, option) = (source.line(self.line), quote(self.line));
+            format!("line {number}: dropped option {option}, which has no primary item")
+        });
+        Ok(())
+    }
 }
 
 fn parse_value(source: Source, digits: &str) -> Result<u32> {
@@ -159,7 +199,7 @@ pub(super) fn item_words(line: &str) -> impl Iterator<Item = &str> {
     parts.filter(|part| !part.is_empty())
 }
 
-fn declare(line: &str, order: Option<&str>) -> Result<Matrix> {
+pub(super) fn declare(line: &str, order: Option<&str>) -> Result<Matrix> {
     within("items", item_words(line).filter(|&word| word != "|").count(), MAX_ITEMS)?;
     let mut items: Vec<Item> = Vec::new();
     let mut secondary = false;
@@ -199,17 +239,6 @@ pub(super) fn primary(word: &str) -> Result<Item<'_>> {
     Ok((name, Some(min..=max)))
 }
 
-/// The option's index, or `None` if it is dropped since it has no primary item.
-fn add_option(matrix: &mut Matrix, line: &str) -> Result<Option<usize>> {
-    let uses = line.split_whitespace().map(Matrix::split_word);
-    let is_secondary = |name| matrix.item_index(name).is_some_and(|item| !matrix.is_primary(item));
-    if uses.clone().all(|(name, _)| is_secondary(name)) {
-        return Ok(None);
-    }
-    // One use more than there are items is enough to show a repeat.
-    matrix.add_option(uses.take(matrix.items.len() + 1)).map(Some)
-}
-
 fn write(matrix: &Matrix) -> Result<String> {
     let (mut primaries, mut secondaries) = (Vec::new(), Vec::new());
     for item in &matrix.items {
@@ -234,7 +263,12 @@ fn write(matrix: &Matrix) -> Result<String> {
         text += &format!(" | {}", secondaries.join(" "));
     }
     text.push('\n');
+    let mut number = 0;
     for option in 0..matrix.option_count() {
+        let before = std::mem::replace(&mut number, matrix.option_number(option));
+        text.extend((number - before > 1).then(|| format!("{DROPPED} {}\n", number - before - 1)));
+        let name = matrix.option_name(option).map(serde_json::Value::from);
+        text.extend(name.map(|name| format!("{NAME} {name}\n")));
         text += &matrix.option_words(option).join(" ");
         text.extend(matrix.value(option).map(|value| format!(" | value {value}")));
         text.push('\n');

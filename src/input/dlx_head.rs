@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::dlx::{MAX_ITEMS, item_words, primary};
-use super::source::{Source, is_blank, is_number};
+use super::source::{Source, is_blank, is_number, quote};
 
 const MAX_TITLE_LINES: usize = 5;
 
@@ -97,7 +97,7 @@ pub(super) fn is_picture<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> bo
 }
 
 /// The names that a line declares or uses.
-fn names(line: &str) -> impl Iterator<Item = &str> {
+pub(super) fn names(line: &str) -> impl Iterator<Item = &str> + Clone {
     let words = line.split_whitespace().take(MAX_ITEMS);
     words
         .filter_map(|word| word.rsplit('|').next()?.split(':').next())
@@ -105,9 +105,62 @@ fn names(line: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Whether `line` has every name of `other`.
-pub(super) fn declares(line: &str, other: &str) -> bool {
+fn declares(line: &str, other: &str) -> bool {
     let declared: HashSet<&str> = names(line).collect();
     names(other).all(|name| declared.contains(name))
+}
+
+/// Where a line of one or two numbers stands above the items, and the numbers.
+pub(super) fn sizes<'a>(
+    lines: impl Iterator<Item = &'a str> + Clone,
+) -> Option<(usize, Vec<usize>)> {
+    let numbers = |line: &str| {
+        let numbers = line.split_whitespace().take(3).map(|word| word.parse().ok());
+        numbers.collect::<Option<Vec<usize>>>().filter(|numbers| numbers.len() < 3)
+    };
+    let mut head = lines.clone().take(MAX_TITLE_LINES).enumerate();
+    let (at, sizes) = head.find_map(|(at, line)| Some((at, numbers(line)?)))?;
+    let below = lines.clone().skip(at + 1);
+    let is_sized = !lines.clone().take(at).any(lists_names)
+        && names(below.clone().next()?).nth(1).is_some()
+        && (0..=at).all(|skipped| fit(lines.clone().skip(skipped)) == Fit::Invalid)
+        && fit(below) >= Fit::Valid;
+    is_sized.then_some((at, sizes))
+}
+
+/// Why lines that Knuth's rules would take are likely to mean something else.
+pub(super) fn doubt<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+    let plain = lines.clone().filter(|line| !is_remark(line));
+    if is_remark(lines.clone().next()?) && fit(plain.clone()) == Fit::Complete {
+        return Some("lines such as this may be comments".into());
+    }
+    punctuation(plain)
+}
+
+/// How much deeper in brackets a character leads.
+pub(super) fn nesting(character: char) -> isize {
+    isize::from("([{".contains(character)) - isize::from(")]}".contains(character))
+}
+
+/// Names what lists of items have in brackets, commas, bullets or end marks.
+pub(super) fn punctuation<'a>(lists: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+    let words = lists.clone().next()?.split_whitespace();
+    let depths = words.clone().map(|word| word.chars().map(nesting).sum::<isize>());
+    if depths.clone().any(|depth| depth > 0) && depths.clone().any(|depth| depth < 0) {
+        return Some("the items stand in brackets".into());
+    } else if words.clone().any(|word| word.len() > 1 && word.ends_with([',', ';'])) {
+        return Some("the items have commas or semicolons after them".into());
+    }
+    let is_sign = |word: &&str| !word.contains(char::is_alphanumeric) && *word != "|";
+    let first = words.clone().next().filter(is_sign);
+    let last = words.clone().skip(1).last().filter(|it| is_sign(it) || ["0", "-1"].contains(it));
+    let all_have = |end: fn(&str) -> Option<&str>, word: &str| {
+        lists.clone().nth(1).is_some() && lists.clone().all(|list| end(list) == Some(word))
+    };
+    let first = first.filter(|word| all_have(|list| list.split_whitespace().next(), word));
+    let last = last.filter(|word| all_have(|list| list.split_whitespace().next_back(), word));
+    let (side, word) = last.map(|word| ("ends in", word)).or(first.map(|it| ("begins with", it)))?;
+    Some(format!("every line {side} {}, as if those were marks", quote(word)))
 }
 
 /// How many lines stand above the items.

@@ -1,6 +1,6 @@
-//! Other tools' files, known by their signatures so that they can be refused by name.
+//! Other tools' files and other puzzles, known by their looks so that they can be refused by name.
 
-use super::source::{Source, is_number, unplaced, words};
+use super::source::{Source, is_blank, is_number, unplaced, words};
 use crate::support::{Error, Result};
 
 const HEAD_LINES: usize = 50;
@@ -34,6 +34,63 @@ pub(super) fn refusal(source: Source) -> Option<Error> {
             format!("this is {name}, which polycover does not read as a problem"),
         ),
     )
+}
+
+/// A better refusal for a text of digits that no reader took.
+pub(super) fn lookalike(source: Source) -> Option<Error> {
+    let lines = source.lines().skip_while(|line| line.contains(char::is_alphabetic));
+    let lines: Vec<&str> = lines.take(HEAD_LINES).collect();
+    let cause = if is_sudoku(&lines) {
+        "this looks like a sudoku, which has no format here; write it as DLX, with an item for \
+         each cell and for each digit in a row, column and box, and an option such as \
+         `p11 r1d5 c1d5 b1d5` for each digit that a cell may hold"
+    } else if is_board_of_digits(source, &lines) {
+        "this looks like a board and pieces drawn in 0 and 1; draw the board with `.` for free \
+         cells and `#` for blocked ones, and pieces with `#`, as in `board = \"..#/...\"` and \
+         `pieces = [\"##/#.\"]`"
+    } else {
+        return None;
+    };
+    Some(source.line_fault(lines[0], cause))
+}
+
+fn is_sudoku(lines: &[&str]) -> bool {
+    let is_grid = |lines: &[&str]| {
+        let cells = lines.iter().flat_map(|line| line.chars());
+        let cells = cells.filter(|&c| !is_blank(c) && !"|+-,;[]".contains(c));
+        cells.clone().all(|c| c.is_ascii_digit() || "._".contains(c))
+            && cells.clone().count() == 81
+            && cells.filter(|c| ('2'..='9').contains(c)).count() >= 12
+    };
+    is_grid(lines) || lines.get(..1).is_some_and(is_grid)
+}
+
+/// Rows of 0 and 1 under a judge's sizes, or in blocks of different widths.
+fn is_board_of_digits(source: Source, lines: &[&str]) -> bool {
+    let width = |line: &str| {
+        let cells = line.chars().filter(|&c| !is_blank(c));
+        cells.clone().all(|c| "01".contains(c)).then(|| cells.count())
+    };
+    let is_sized = |at: usize| {
+        let sizes = lines.get(at).into_iter().flat_map(|line| words(line)).take(5);
+        match sizes.map(|word| word.parse().ok()).collect::<Vec<Option<usize>>>()[..] {
+            [Some(_), wide @ Some(2..), Some(_), Some(_)] => {
+                lines.get(at + 1).is_some_and(|it| width(it) == wide)
+            }
+            [Some(_), wide @ Some(2..)] if at == 1 => {
+                lines.get(2).is_some_and(|it| width(it) == wide)
+            }
+            _ => false,
+        }
+    };
+    let Some(first) = lines.first().and_then(|line| width(line).or(Some(0))) else { return false };
+    let block = source.text[source.offset(lines[0])..].lines().map(width);
+    let height = block.clone().take_while(|&wide| wide == Some(first)).count();
+    is_sized(0)
+        || is_number(lines[0]) && is_sized(1)
+        || height > 1
+            && block.clone().nth(height) == Some(Some(0))
+            && lines.get(height).and_then(|line| width(line)).is_some_and(|wide| wide < first)
 }
 
 fn signature(line: &str) -> Option<&'static str> {

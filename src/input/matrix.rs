@@ -1,13 +1,15 @@
-//! Exact cover as a matrix of 0 and 1: a column per item, and a row per option.
+//! Exact cover as a matrix of 0 and 1, or of crosses: a column per item, and a row per option.
 //!
-//! The first row settles how cells are separated, and every other row must match it. Above it may
-//! stand titles, a line of sizes, which must be met exactly, and a row of item names.
+//! The first row settles how cells are separated. Above it may stand titles, a line of sizes, which
+//! must be met exactly, and a row of item names. Beside the items may stand labels and notes.
 
-use std::ops::ControlFlow;
+use std::collections::HashSet;
 
-use super::dlx::{MAX_ITEMS, MAX_OPTIONS, MAX_WORDS};
+use super::columns::{self, Column, Role};
+use super::dlx::{MAX_OPTIONS, MAX_WORDS};
 use super::quota::{Quota, within};
-use super::source::{Source, is_blank, is_number, quote, trim, words};
+use super::rows::{self, DELIMITERS, HEAD_LINES, Row, Split, Start, bit, is_comment, number};
+use super::source::{Source, is_blank, quote, words};
 use super::{Codec, dlx, judge};
 use crate::puzzle::{Matrix, Problem};
 use crate::support::{Error, Result};
@@ -24,277 +26,291 @@ pub(super) const CODEC: Codec = Codec {
     head: |_| String::new(),
 };
 
-const HEAD_LINES: usize = 12;
-const DELIMITERS: [char; 3] = ['\t', ';', ','];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Split {
-    Csv(char),
-    Spaces,
-    Digits,
-}
-
-impl Split {
-    /// Visits each line that has a cell, with its cells up to the last that is not empty.
-    fn each<'a>(
-        self,
-        text: &'a str,
-        mut visit: impl FnMut(&'a str, &[&str]) -> Result<()>,
-    ) -> Result<()> {
-        let mut visit = |line: &'a str, cells: &mut dyn Iterator<Item = &str>| {
-            let mut cells: Vec<&str> = cells.map(trim).take(MAX_ITEMS + 2).collect();
-            within("items", cells.len().saturating_sub(1), MAX_ITEMS)?;
-            cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1));
-            if cells.is_empty() || is_comment(line) { Ok(()) } else { visit(line, &cells) }
-        };
-        let Self::Csv(delimiter) = self else {
-            return Source::new(text).lines().try_for_each(|line| match self {
-                Self::Digits => visit(line, &mut line.split_inclusive(|_| true)),
-                _ => visit(line, &mut words(line)),
-            });
-        };
-        // The crate gathers a whole record before its length is known.
-        let longest = text.lines().map(|line| line.matches(delimiter).count()).max();
-        within("items", longest.unwrap_or(0), MAX_ITEMS)?;
-        let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(delimiter as u8).has_headers(false).flexible(true);
-        let (mut reader, mut record) =
-            (builder.from_reader(text.as_bytes()), csv::StringRecord::new());
-        let mut start = 0;
-        while reader.read_record(&mut record).map_err(|error| Error::Invalid(error.to_string()))? {
-            let end = reader.position().byte() as usize;
-            visit(trim(&text[start..end]), &mut record.iter())?;
-            start = end;
-        }
-        Ok(())
-    }
-
-    fn cells(self, line: &str) -> Vec<String> {
-        let mut found = Vec::new();
-        let read = self.each(line, |_, cells| {
-            found.extend(cells.iter().map(|cell| cell.to_string()));
-            Ok(())
-        });
-        read.map_or(Vec::new(), |()| found)
-    }
-}
-
-fn is_comment(line: &str) -> bool {
-    line.starts_with("# ") || line.starts_with("//")
-}
-
-/// Spreadsheets and scripts also write `1.0`, `1,00`, `1e+00` and `TRUE`.
-fn bit(cell: &str) -> Option<bool> {
-    match cell.as_bytes() {
-        [digit @ (b'0' | b'1')] => Some(*digit == b'1'),
-        [b'0' | b'1', b'.' | b',' | b'e' | b'E', ..] => {
-            let number: f64 = cell.replace(',', ".").parse().ok()?;
-            (number == 0.0 || number == 1.0).then_some(number == 1.0)
-        }
-        _ => cell.to_ascii_lowercase().parse().ok(),
-    }
-}
-
-/// The first row of a matrix.
-struct Start<'a> {
-    line: &'a str,
-    split: Split,
-    /// How many cells, empty or a label, stand before the digits.
-    margin: usize,
-    width: usize,
-}
-
-impl<'a> Start<'a> {
-    fn at(line: &'a str) -> Option<Self> {
-        let end = line.trim_end_matches(|c| is_blank(c) || c == '"' || DELIMITERS.contains(&c));
-        if !end.ends_with(['0', '1', 'e', 'E']) {
-            return None;
-        }
-        let delimited = DELIMITERS.into_iter().filter(|&c| line.contains(c)).map(Split::Csv);
-        delimited.chain([Split::Spaces, Split::Digits]).find_map(|split| {
-            let (mut margin, mut width, mut labelled) = (0, 0, false);
-            let read = split.each(line, |_, cells| {
-                margin = cells.iter().take_while(|cell| cell.is_empty()).count();
-                labelled = split != Split::Digits
-                    && bit(cells[margin]).is_none()
-                    && !is_number(cells[margin]);
-                margin += usize::from(labelled);
-                if cells[margin..].iter().all(|cell| bit(cell).is_some()) {
-                    width = cells.len() - margin;
-                }
-                Ok(())
-            });
-            (read.is_ok() && width > 1).then_some(Self { line, split, margin, width })
-        })
-    }
-
-    fn find(source: Source<'a>) -> Option<Self> {
-        let lines =
-            source.text.lines().filter(|line| !trim(line).is_empty() && !is_comment(trim(line)));
-        let mut head = lines.take(HEAD_LINES);
-        let first = head.find_map(Self::at)?;
-        // A width of 10 or 11 looks like a row itself.
-        let is_width =
-            |next: &Self| trim(first.line).parse() == Ok(next.width) && next.width != first.width;
-        head.next().and_then(Self::at).filter(is_width).or(Some(first))
-    }
-}
-
-/// Whether rows of 0 and 1 begin near the top, with no drawing, bracket or lone item around them.
+/// Whether rows of marks begin near the top, with no drawing, bracket or lone item around them.
 pub(super) fn is_likely(source: Source) -> bool {
     let head = || source.lines().filter(|line| !is_comment(line)).take(HEAD_LINES + 2);
-    let foreign =
-        |line: &str| judge::is_row(line) || line.starts_with(['[', '{']) || line.contains("[[");
+    let foreign = |line: &str| judge::is_row(line) || line.starts_with('{') || line.contains("[[");
     !head().any(foreign)
         && Start::find(source).is_some_and(|start| {
             let mut below =
                 head().skip_while(|line| source.offset(line) < source.offset(start.line));
             start.split != Split::Spaces
-                || start.width > 2
+                || start.end - start.margin > 2
                 || below.all(|line| words(line).count() > 1)
         })
 }
 
-/// Whether `line` could be a row of a matrix.
+/// Whether `line` could be a row of a matrix, with nothing beside its cells.
 pub(super) fn is_row(line: &str) -> bool {
-    Start::at(line).is_some()
+    Start::at(line, &[]).is_some_and(|start| start.margin == 0 && start.end == start.length)
 }
 
 fn read(source: Source, quota: &mut Quota) -> Result<Matrix> {
-    let column = || {
-        let line = source.lines().find(|line| bit(line).is_some())?;
-        Some(Start { line, split: Split::Spaces, margin: 0, width: 1 })
+    let (start, above, body) = match rows::nested(source.text) {
+        Some((before, grid)) => {
+            let first = &grid[..grid.find([']', '}']).unwrap_or(0)];
+            let length = Split::Nested.look(first, |row| Some(row.cells.len())).unwrap_or(0);
+            let above = &before[..before.rfind('\n').unwrap_or(0)];
+            (Start::bare(grid, Split::Nested, length), above, grid)
+        }
+        None => {
+            let lone = source.lines().find(|line| bit(line).is_some());
+            let start = Start::find(source).or(lone.map(|it| Start::bare(it, Split::Spaces, 1)));
+            let start = start.ok_or_else(|| source.cut_off("a row of 0 and 1, such as `1,0,1`"))?;
+            let (above, body) = source.text.split_at(source.offset(start.line));
+            (start, above, body)
+        }
     };
-    let start = Start::find(source).or_else(column);
-    let mut start = start.ok_or_else(|| source.cut_off("a row of 0 and 1, such as `1,0,1`"))?;
-    let (above, below) = source.text.split_at(source.offset(start.line));
-    let mut head = Head::default();
-    for line in above.lines().filter(|line| !is_comment(trim(line))) {
-        if head.add(line, &mut start).map_err(|error| source.place(line, error))?.is_continue() {
-            quota.skip_title(source, trim(line));
+    let (mut columns, mut height) = (Vec::new(), 0);
+    start.split.each(source, body, |row| {
+        if !start.skips(&row) {
+            columns.resize(columns.len().max(row.cells.len()), Column::default());
+            columns.iter_mut().zip(row.cells).for_each(|(column, cell)| column.add(cell, &start));
+            height += 1;
         }
-    }
-    let Start { split, margin, width, .. } = start;
-    let (line, names) = head.names.unwrap_or_else(|| (below, (0..width).map(item_name).collect()));
-    let mut matrix = Matrix::new();
-    for name in &names {
-        matrix.add_primary(name, 1..=1).map_err(|error| source.place(line, error))?;
-    }
-    let (mut rows, mut ones) = (0, 0);
-    let mut add_row = |line, cells: &[&str]| {
-        let (labels, cells) = cells.split_at(margin.min(cells.len()));
-        if cells.len() == width && !head.indexed && labels.iter().any(|cell| bit(cell).is_some()) {
-            let (number, first) = (source.line(start.line), quote(trim(start.line)));
-            return Err(Error::Invalid(format!(
-                "this row begins with 0 or 1, but the row {first} on line {number} does not"
-            )));
-        } else if cells.len() != width {
-            let (row, found) =
-                (quote(line), cells.len() + labels.iter().filter_map(|cell| bit(cell)).count());
-            return Err(Error::Invalid(format!(
-                "matrix row {row} has width {found}, expected {width}"
-            )));
-        }
-        let mut used = Vec::new();
-        for (index, cell) in cells.iter().enumerate() {
-            let stray = || {
-                let (column, found) = (
-                    margin + index + 1,
-                    if cell.is_empty() { "nothing".into() } else { quote(cell) },
-                );
-                Error::Invalid(format!(
-                    "expected 0 or 1 in column {column} of the matrix, found {found}"
-                ))
-            };
-            if bit(cell).ok_or_else(stray)? {
-                used.push((names[index].as_str(), None));
-            }
-        }
-        (rows, ones) = (rows + 1, ones + used.len());
-        within("options", rows, MAX_OPTIONS).and(within("ones in a matrix", ones, MAX_WORDS))?;
-        quota.check_at(rows)?;
-        if used.is_empty() {
-            quota.warn(|| format!("line {}: dropped a row that has no 1", source.line(line)));
-            return Ok(());
-        }
-        matrix.add_option(used).map(drop)
-    };
-    split.each(below, |line, cells| {
-        add_row(line, cells).map_err(|error| source.place(line, error))
+        within("options", height, MAX_OPTIONS).and_then(|()| quota.check_at(height))
     })?;
+    let head = Head::read(source, above, &start, &columns::roles(&columns, &[], height)?, quota)?;
+    let mut table = Table::new(source, start, &head, columns, height, quota)
+        .map_err(|error| source.place(head.line.unwrap_or(body), error))?;
+    // What follows the names is a row, however little it looks like one.
+    let rows = head.line.map_or(body, |line| &source.text[source.offset(line) + line.len()..]);
+    start.split.each(source, rows, |row| {
+        let is_sizes = head.sizes.as_ref().is_some_and(|sizes| std::ptr::eq(sizes.0, row.line));
+        let is_skipped = is_sizes || is_rule(row.line) || start.skips(&row);
+        if is_skipped { Ok(()) } else { table.add(&row, quota) }
+    })?;
+    let (width, rows) = (table.items.len(), table.rows);
     if let Some((line, sizes)) = head.sizes
         && ![&[width][..], &[rows], &[rows, width], &[width, rows]].contains(&&sizes[..])
     {
-        let sizes = quote(trim(line));
-        let cause = format!("{sizes} is not the size of the matrix below: {rows} rows of {width}");
+        let cause =
+            format!("{} is not the size of the matrix below: {rows} rows of {width}", quote(line));
         return Err(source.line_fault(line, cause));
     }
-    Ok(matrix)
+    Ok(table.matrix)
 }
 
-/// What stands above the first row, each with its line.
+/// A line such as `----+----`.
+fn is_rule(line: &str) -> bool {
+    line.chars().all(|c| "-=+|:,;".contains(c) || is_blank(c))
+        && (line.contains("--") || line.contains("=="))
+}
+
+/// What stands above the first row.
 #[derive(Default)]
 struct Head<'a> {
     sizes: Option<(&'a str, Vec<usize>)>,
-    names: Option<(&'a str, Vec<String>)>,
-    /// Whether the names leave the first column out, so that it numbers the rows.
-    indexed: bool,
+    /// The line of the names.
+    line: Option<&'a str>,
+    names: Vec<String>,
+    bar: Option<usize>,
 }
 
 impl<'a> Head<'a> {
-    /// Continues for a line that says nothing about the matrix, and so is a title.
-    fn add(&mut self, line: &'a str, start: &mut Start) -> Result<ControlFlow<()>> {
-        let parts = line.split(|c| is_blank(c) || c == '"' || DELIMITERS.contains(&c));
-        let parts = parts.filter(|part| !part.is_empty());
-        let numbers: Option<Vec<usize>> =
-            parts.clone().take(3).map(|part| part.parse().ok()).collect();
-        let split = if start.split == Split::Digits { Split::Spaces } else { start.split };
-        let cells = split.cells(line);
-        let blank = cells.iter().take_while(|cell| cell.is_empty()).count();
-        let fits = [start.width, start.margin + start.width].contains(&cells.len())
-            || cells.len() - blank == start.width;
-        let counts_up = |from| {
-            cells[blank..].iter().zip(from..).all(|(cell, n): (_, usize)| cell.parse() == Ok(n))
+    /// `roles` are those that the columns would have without names.
+    fn read(
+        source: Source<'a>,
+        above: &'a str,
+        start: &Start,
+        roles: &[Role],
+        quota: &mut Quota,
+    ) -> Result<Self> {
+        let margin = roles.iter().take_while(|&&role| role != Role::Item).count();
+        let end = match start.cross {
+            Some(_) => roles.iter().rposition(|&role| role == Role::Item).map_or(0, |at| at + 1),
+            None => start.end,
         };
-        let numbered = fits && start.width > 1 && (counts_up(0) || counts_up(1));
-        let mostly_bits = cells.iter().filter_map(|cell| bit(cell)).count() * 2 > cells.len();
-        let symbols = line.chars().filter(|c| c.is_alphanumeric());
-        match numbers {
-            Some(none) if none.is_empty() => {}
-            Some(sizes) if sizes.len() < 3 && !numbered && self.sizes.is_none() => {
-                self.sizes = Some((line, sizes))
-            }
-            _ if fits && (numbered || !mostly_bits) && start.line.trim() != line.trim() => {
-                // Of two lines that could be names, the earlier was a title with as many words.
-                self.indexed =
-                    blank == start.margin + 1 && cells.len() == start.margin + start.width;
-                if self.indexed {
-                    (start.margin, start.width) = (blank, start.width - 1);
-                }
-                let first = cells.len() - start.width;
-                let name = |(index, cell): (usize, &String)| match cell.is_empty() {
-                    true => item_name(index),
-                    false => cell.replace(|c: char| c.is_whitespace() || c == ':', "_"),
-                };
-                self.names = Some((line, cells[first..].iter().enumerate().map(name).collect()));
-            }
-            _ if line.contains('|') => {
-                return Err(Error::Invalid(
-                    "a matrix has only primary items; write DLX for others".into(),
-                ));
-            }
-            _ if mostly_bits
-                || symbols.clone().filter(|c| "01".contains(*c)).count() * 2 > symbols.count() =>
+        let is_csv = matches!(start.split, Split::Csv(_));
+        let mut head = Self::default();
+        (if is_csv { start.split } else { Split::Spaces }).each(source, above, |row| {
+            let Row { line, cells, .. } = row;
+            let parts = line.split(|c| is_blank(c) || c == '"' || DELIMITERS.contains(&c));
+            let parts = parts.filter(|part| !part.is_empty()).take(3);
+            let numbers: Option<Vec<usize>> = parts.map(|part| part.parse().ok()).collect();
+            let offset = match cells.len() {
+                _ if start.split == Split::Nested => None,
+                count if count == end || count == start.length || is_csv && count > end => Some(0),
+                count => (count + margin == end).then_some(margin),
+            };
+            let own = offset.map(|offset| &cells[(margin - offset).min(cells.len())..]);
+            let is_numbered = own.is_some_and(|own| own.len() > 1 && counts_up(own));
+            // Between spaces, a title may have as many words as there are columns.
+            let is_free = head.line.is_none()
+                || !is_csv && (is_numbered || cells.iter().all(|it| number(it).is_none()));
+            if is_comment(line) || is_rule(line) {
+            } else if let Some(sizes) =
+                numbers.filter(|it| (1..3).contains(&it.len()) && !is_numbered)
             {
-                let (row, width) = (quote(trim(line)), start.width);
-                return Err(Error::Invalid(format!(
-                    "{row} is not a matrix row of {width} cells, each 0 or 1"
-                )));
+                if head.sizes.replace((line, sizes)).is_some() {
+                    return Err(Error::Invalid("a second line of sizes".into()));
+                }
+            } else if let Some(offset) = offset
+                && is_free
+                && (is_numbered || own.is_some_and(|own| are_names(own, head.line.is_some())))
+            {
+                head.line.replace(line).inspect(|title| quota.skip_title(source, title));
+                let names = std::iter::repeat_n(&"", offset).chain(cells);
+                head.names = names.map(|name| name.to_string()).collect();
+                head.bar = row.bar.map(|bar| bar + offset);
+            } else if head.line.is_none() {
+                let symbols = line.chars().filter(|c| c.is_alphanumeric());
+                let bits = cells.iter().filter_map(|cell| bit(cell)).count();
+                if row.bar.is_some()
+                    || bits > 0 && (is_csv || offset.is_some() || 2 * bits > cells.len())
+                    || symbols.clone().filter(|c| "01".contains(*c)).count() * 2 > symbols.count()
+                {
+                    let (row, width) = (quote(line), end.saturating_sub(margin));
+                    return Err(Error::Invalid(format!(
+                        "{row} is not a matrix row of {width} cells, each 0 or 1, nor their names"
+                    )));
+                }
+                quota.skip_title(source, line);
             }
-            _ => return Ok(ControlFlow::Continue(())),
-        }
-        Ok(ControlFlow::Break(()))
+            Ok(())
+        })?;
+        Ok(head)
     }
+}
+
+fn counts_up(cells: &[&str]) -> bool {
+    let from = |first| cells.iter().zip(first..).all(|(cell, n): (_, usize)| cell.parse() == Ok(n));
+    from(0) || from(1)
+}
+
+/// Names may be 0 and 1 only among others, and never where a line above could be the names.
+fn are_names(cells: &[&str], has_rival: bool) -> bool {
+    let mut seen = HashSet::new();
+    let differ = cells.iter().all(|cell| cell.is_empty() || seen.insert(cell));
+    let bits = cells.iter().filter_map(|cell| bit(cell)).count();
+    if has_rival { differ && bits == 0 } else { bits == 0 || differ && seen.len() >= bits + 2 }
+}
+
+/// The matrix so far, and how to read its next row.
+struct Table<'a> {
+    source: Source<'a>,
+    start: Start<'a>,
+    matrix: Matrix,
+    /// The column and the name of each item.
+    items: Vec<(usize, String)>,
+    roles: Vec<Role>,
+    label: Option<usize>,
+    bar: Option<usize>,
+    /// Whether an empty cell stands for 0, since no cell is one.
+    is_sparse: bool,
+    rows: usize,
+    ones: usize,
+}
+
+impl<'a> Table<'a> {
+    fn new(
+        source: Source<'a>,
+        start: Start<'a>,
+        head: &Head,
+        mut columns: Vec<Column>,
+        height: usize,
+        quota: &mut Quota,
+    ) -> Result<Self> {
+        columns.resize(columns.len().max(head.names.len()), Column::default());
+        let mut roles = columns::roles(&columns, &head.names, height)?;
+        if start.split == Split::Nested {
+            roles.fill(Role::Item);
+        }
+        // Past the names and the first row there may be notes, but no item.
+        let width = head.names.len().max(start.length);
+        for role in roles.iter_mut().skip(width).filter(|role| **role == Role::Item) {
+            *role = Role::Empty;
+        }
+        let label = columns::labels(&columns, &roles);
+        let bar = head.bar.or_else(|| start.split.look(start.line, |row| row.bar));
+        let is_sparse = start.cross.is_some()
+            || head.line.is_some()
+                && columns
+                    .iter()
+                    .zip(&roles)
+                    .all(|(it, &role)| role != Role::Item || it.zeros == 0);
+        let (mut matrix, mut items) = (Matrix::new(), Vec::new());
+        for (at, role) in roles.iter().enumerate() {
+            let given = head.names.get(at).filter(|name| !name.is_empty());
+            let shown = || given.map_or_else(|| (at + 1).to_string(), |name| quote(name));
+            if *role != Role::Item {
+                if *role != Role::Empty && Some(at) != label {
+                    quota.warn(|| format!("skipped column {} as notes", shown()));
+                }
+                continue;
+            } else if is_sparse && columns[at].filled() == 0 {
+                let cause = format!("column {} is empty; remove it, or fill it with 0", shown());
+                return Err(Error::Invalid(cause));
+            }
+            let name = given.map_or_else(|| item_name(items.len()), |name| as_item(name));
+            match bar.is_some_and(|bar| at >= bar) {
+                true => matrix.add_secondary(&name)?,
+                false => matrix.add_primary(&name, 1..=1)?,
+            }
+            items.push((at, name));
+        }
+        if items.is_empty() {
+            return Err(Error::Invalid("no column of this matrix is an item".into()));
+        }
+        Ok(Self { source, start, matrix, items, roles, label, bar, is_sparse, rows: 0, ones: 0 })
+    }
+
+    fn add(&mut self, row: &Row, quota: &mut Quota) -> Result<()> {
+        let cell = |at: usize| row.cells.get(at).copied().unwrap_or_default();
+        let (first, end) = (self.items[0].0, self.items[self.items.len() - 1].0 + 1);
+        let is_stray = |at: &usize| self.roles.get(*at).is_none_or(|&role| role == Role::Empty);
+        let stray = (0..row.cells.len()).filter(is_stray).rfind(|&at| !cell(at).is_empty());
+        let short = (row.length < end && self.start.cross.is_none()).then_some(row.length);
+        if let Some(length) = short.or(stray.map(|at| at + 1)) {
+            let (row, found, width) = (quote(row.line), length.saturating_sub(first), end - first);
+            let cause = format!("matrix row {row} has width {found}, expected {width}");
+            return Err(Error::Invalid(cause));
+        } else if row.bar.is_some() && row.bar != self.bar {
+            return Err(Error::Invalid("the `|` of this row is not where it is above".into()));
+        } else if is_comment(row.line) && !row.line[2..].starts_with(|c: char| c.is_ascii_digit()) {
+            let cause = "this may be a comment or a row; remove the `#`, or begin it with `//`";
+            return Err(Error::Invalid(cause.into()));
+        }
+        let mut used = Vec::new();
+        for (at, name) in &self.items {
+            let blank = (self.is_sparse && cell(*at).is_empty()).then_some(false);
+            if self.start.mark(cell(*at)).or(blank).ok_or_else(|| self.stray(*at, cell(*at)))? {
+                used.push((name.as_str(), None));
+            }
+        }
+        (self.rows, self.ones) = (self.rows + 1, self.ones + used.len());
+        within("ones in a matrix", self.ones, MAX_WORDS)?;
+        quota.check_at(self.rows)?;
+        if !self.matrix.has_primary(used.iter().map(|it| it.0)) {
+            let side = if used.is_empty() { "" } else { " before the `|`" };
+            let line = || self.source.line(row.line);
+            quota.warn(|| format!("line {}: dropped a row that has no 1{side}", line()));
+            return Ok(());
+        }
+        let name = self.label.map_or("", cell);
+        let option = self.matrix.add_named_option(name.strip_suffix(':').unwrap_or(name), used)?;
+        self.matrix.labels.number_last(option, self.rows);
+        Ok(())
+    }
+
+    fn stray(&self, at: usize, cell: &str) -> Error {
+        let wanted = self.start.cross.map_or("0 or 1".into(), |it| format!("`{it}` or nothing"));
+        let found = if cell.is_empty() { "nothing".into() } else { quote(cell) };
+        let is_outer = at == self.items[0].0 || at == self.items[self.items.len() - 1].0;
+        let hint = match is_outer && self.start.split != Split::Nested && number(cell).is_some() {
+            true => "; a column that numbers the rows needs the name `id`",
+            false => "",
+        };
+        let column = at + 1;
+        Error::Invalid(format!(
+            "expected {wanted} in column {column} of the matrix, found {found}{hint}"
+        ))
+    }
+}
+
+/// A name that DLX can hold.
+pub(super) fn as_item(name: &str) -> String {
+    name.replace(|c: char| c.is_whitespace() || c == ':', "_")
 }
 
 fn item_name(index: usize) -> String {

@@ -6,6 +6,7 @@
 mod burrtools;
 mod cases;
 mod codec;
+mod columns;
 mod defaults;
 mod detect;
 mod dlx;
@@ -20,6 +21,7 @@ mod judge;
 mod layout;
 mod lookup;
 mod matrix;
+mod named_sets;
 mod naming;
 mod notes;
 mod overrides;
@@ -30,6 +32,7 @@ mod printed;
 mod puzzle_file;
 mod quota;
 mod reader;
+mod rows;
 mod schema;
 mod sets;
 mod shapes;
@@ -44,6 +47,7 @@ mod xml;
 
 pub use crate::support::text::decode_text;
 pub use cases::{Case, Stated};
+pub use detect::format_by_name;
 pub use notes::{Note, Notes, Outcome};
 pub use overrides::Overrides;
 pub use shapes::{board, pieces};
@@ -81,6 +85,8 @@ formats! {
     Matrix = "matrix" => matrix::CODEC,
     /// The XML of a BurrTools puzzle on the cubic grid, once unpacked. It is not written.
     Burrtools = "burrtools" => burrtools::CODEC,
+    /// Exact cover as lines such as `name: item item`. It is not written.
+    Sets = "sets" => named_sets::CODEC,
 }
 
 /// What a file holds.
@@ -130,7 +136,9 @@ fn read_file(bytes: &[u8], overrides: &Overrides, mut quota: Quota) -> Result<In
     let read = read_cases(source, format, overrides, &mut quota);
     // Numbers under a title can pass for an exact cover, so success there proves little.
     let doubtful = match read {
-        Ok((Format::Dlx | Format::Matrix, _)) => format.is_none() && quota.has_warnings(),
+        Ok((Format::Dlx | Format::Matrix | Format::Sets, _)) => {
+            format.is_none() && quota.has_warnings()
+        }
         Ok(_) => false,
         Err(Error::Stopped) => return Err(quota.why_stopped()),
         Err(_) => true,
@@ -140,7 +148,9 @@ fn read_file(bytes: &[u8], overrides: &Overrides, mut quota: Quota) -> Result<In
     {
         return Err(refusal);
     }
-    let (format, cases) = read?;
+    let (format, cases) = read.map_err(|error| {
+        format.is_none().then(|| foreign::lookalike(source)).flatten().unwrap_or(error)
+    })?;
     Ok(Input { format, cases, warnings: quota.into_warnings() })
 }
 

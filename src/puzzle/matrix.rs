@@ -203,6 +203,11 @@ impl Matrix {
         self.items[item as usize].uses.is_some()
     }
 
+    /// Whether an option of these items would need no dropping. One that is not declared counts.
+    pub(crate) fn has_primary<'a>(&self, mut names: impl Iterator<Item = &'a str>) -> bool {
+        names.any(|name| self.item_index(name).is_none_or(|item| self.is_primary(item)))
+    }
+
     fn colour_index(&mut self, name: &str) -> Result<u32> {
         check_word("colour", name, &[])?;
         Ok(*self.colour_by_name.entry(name.into()).or_insert_with(|| {

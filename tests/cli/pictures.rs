@@ -73,7 +73,8 @@ fn a_long_list_goes_on_in_numbered_pages() {
     let held =
         names.iter().map(|name| desk.read(&format!("tmp/{name}")).matches("Solution").count());
     assert_eq!(held.collect::<Vec<_>>(), [15, 15, 6]);
-    desk.run(&format!("{list} --per-page 18")).ends_with(0).says("all_003.svg on are an earlier");
+    desk.run(&format!("{list} --per-page 18")).ends_with(0);
+    assert_eq!(desk.names_in("tmp"), ["all.svg", "all_002.svg"]);
     assert!(desk.read("tmp/all_002.svg").contains("Solution 36"));
 
     desk.write("tmp/all_002.svg", "<svg/>");
@@ -92,4 +93,48 @@ fn an_unknown_colour_gets_one_warning() {
         "board = '2x2'\npieces = [{ name = 'I2', copies = 2, colour = 'mauvish' }]",
     );
     assert_eq!(desk.run("list p.toml --svg p.svg").ends_with(0).err.matches("mauvish").count(), 1);
+}
+
+#[test]
+fn no_picture_of_another_answer_is_left() {
+    let desk = Desk::new();
+    let draw = |verb: &str, board: &str, more: &str| {
+        desk.ok(&format!("{verb} --board {board} --piece I2 --goal tile --svg tmp/x.svg {more}"))
+    };
+    draw("list", "2x4", "--per-page 1");
+    desk.write("tmp/x_003.svg", "<svg>mine</svg>");
+    assert_eq!(draw("solve", "3x3", ""), "no tiling\n");
+    assert_eq!(desk.names_in("tmp"), ["x_003.svg"]);
+    desk.write("tmp/x.svg", "<svg>mine too</svg>");
+    draw("list", "3x3", "");
+    assert_eq!(desk.names_in("tmp"), ["x.svg", "x_003.svg"]);
+}
+
+#[test]
+fn options_keep_their_names_in_every_output() {
+    let desk = Desk::new();
+    desk.write("v.csv", "van,n,s,w\nidle,0,0,0\n<red>,1,1,0\ngrey,0,1,1\nsky\u{1b}blue,0,0,1\n");
+    let lines = "        <red>: n s\nsky\\u{1b}blue: w\n";
+    assert_eq!(desk.ok("solve v.csv --show --svg v.svg"), format!("2\n{lines}\n"));
+    assert!(desk.read("v.svg").contains("&lt;red&gt;: n s"));
+    assert!(desk.ok("list v.csv").contains(lines));
+    assert!(desk.ok("solve v.csv --hint").contains("<red>"));
+    let piece = &records(&desk.ok("solve v.csv --json"))[0]["pieces"][1];
+    assert_eq!((&piece["name"], &piece["number"]), (&json!("sky\u{1b}blue"), &json!(4)));
+
+    desk.ok("export v.csv --to dlx -o v.dlx");
+    assert!(desk.ok("list v.dlx").contains(lines));
+    desk.ok("export v.csv --to json -o m.json");
+    assert!(desk.read("m.json").contains(r#""piece_name":"<red>""#));
+    let decoded = desk.feed("decode m.json --show", "s SATISFIABLE\nv 1 -2 3 0\n");
+    assert!(decoded.ends_with(0).out.contains(lines));
+
+    desk.ok("solve v.csv --certificate c");
+    assert!(desk.read("c/case-1/manifest.json").contains(r#""name":"<red>""#));
+    desk.ok("verify v.csv c");
+    // Names ask nothing, so what was stored without them is still this problem's.
+    desk.write("plain.csv", "n,s,w\n1,1,0\n0,1,1\n0,0,1\n");
+    desk.ok("solve plain.csv --certificate old");
+    desk.ok("verify v.csv old");
+    assert_eq!(desk.ok("count plain.csv --state s"), desk.ok("count v.csv --state s"));
 }

@@ -3,6 +3,9 @@
 use polycover::input::{Format, read, write_as};
 use polycover::{Matrix, Problem};
 
+#[path = "matrices.rs"]
+mod matrices;
+
 use crate::{parse, refused};
 
 fn matrix(text: &str) -> Matrix {
@@ -20,7 +23,7 @@ fn options(text: &str) -> String {
 
 #[test]
 fn knuths_rules_come_before_any_guess() {
-    for item in ["#", "//", "##", "board", "[x]", "{", "1", ".", "x=", "```", "ROWS"] {
+    for item in ["board", "[x]", "{", "1", ".", "x=", "```", "ROWS"] {
         let text = format!("{item} a b\na b\na\nb\n{item} a\n{item}\n{item} b\n");
         assert_eq!(options(&text), format!("a b, a, b, {item} a, {item}, {item} b"));
         assert_eq!(read(text.as_bytes(), Some(Format::Dlx)).unwrap().cases, parse(&text).cases);
@@ -31,10 +34,11 @@ fn knuths_rules_come_before_any_guess() {
 }
 
 #[test]
-fn a_comment_is_remarked_on_only_if_it_could_be_the_items() {
+fn comments_and_rows_are_what_they_seem() {
     assert_eq!(parse("// two ways\na b\na\nb\na b"), parse("a b\na\nb\na b"));
-    assert!(parse("# a b\na b\na\nb").warnings[0].contains("as a comment"));
-    assert!(parse("0 1\n1 0\n0 1").warnings[0].contains("read as DLX"));
+    assert_eq!(parse("# a b\na b\na\nb"), parse("a b\na\nb"));
+    assert_eq!(options("# a\n#\na"), "#, a");
+    assert_eq!(options("0 1\n1 0\n0 1"), "c2, c1, c2");
 }
 
 #[test]
@@ -68,8 +72,6 @@ fn a_matrix_has_an_option_in_each_row() {
         "4 3\n110\n001\n101\n010",
         "3,,,\n1,1,0,\n,,,\n0,0,1,\n1,0,1,\n0,1,0,",
         "\"1\";1,0;0,00\n0;0;1\nTRUE;false;1\n0;1.0e+00;0",
-        ",c1,c2,c3\n0,1,1,0\n1,0,0,1\n2,1,0,1\n3,0,1,0",
-        "option,c1,c2,c3\nA,1,1,0\nB,0,0,1\nC,1,0,1\nD,0,1,0",
         &write_as(&parse(rows).cases, Format::Matrix).unwrap(),
     ] {
         assert_eq!(matrix(text), matrix(rows), "{text}");

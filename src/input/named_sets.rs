@@ -1,0 +1,194 @@
+//! Exact cover as named sets: a line `name: item item` for each option.
+//!
+//! The items are those of a line such as `Universe: a b c`, or else all that occur. The words mean
+//! what they do in DLX, and may also stand in brackets or between commas.
+
+use std::collections::HashSet;
+
+use super::dlx::{self, MAX_OPTIONS, MAX_WORDS};
+use super::dlx_head::{self, is_remark, split_value};
+use super::quota::{Quota, within};
+use super::rows::bit;
+use super::source::{Source, is_blank, quote, trim, words};
+use super::{Codec, matrix};
+use crate::puzzle::Matrix;
+use crate::support::{Error, Result};
+
+pub(super) const CODEC: Codec = Codec {
+    signature: None,
+    holds_many: false,
+    memory: |length| 2 * (dlx::CODEC.memory)(length),
+    read: |source, _, quota| Ok(vec![read(source, quota)?.into()]),
+    write_case: |_| Ok(None),
+    head: |_| String::new(),
+};
+
+const HEAD_LINES: usize = 50;
+const UNIVERSE: [&str; 5] = ["universe", "items", "elements", "columns", "ground set"];
+const HEADINGS: [&str; 4] = ["sets", "subsets", "options", "rows"];
+
+fn lines(source: Source<'_>) -> impl Iterator<Item = &str> + Clone {
+    source.lines().filter(|line| !line.starts_with('|') && !is_remark(line))
+}
+
+fn is_among(name: &str, names: &[&str]) -> bool {
+    names.iter().any(|it| name.eq_ignore_ascii_case(it))
+}
+
+fn unquoted(text: &str) -> &str {
+    let inside = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
+    [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')].into_iter().find_map(inside).unwrap_or(text)
+}
+
+/// The name of a line, and its list. Of `12:30: a b`, the name is `12:30`.
+fn split(line: &str) -> Option<(&str, &str)> {
+    let signs =
+        line.match_indices([':', '=']).map(|(at, sign)| (&line[..at], sign, &line[at + 1..]));
+    let (name, _, list) = (signs.clone())
+        .find(|&(_, sign, list)| match sign {
+            ":" => list.is_empty() || list.starts_with(is_blank),
+            _ => list.trim_start_matches(is_blank).starts_with(['{', '[', '(']),
+        })
+        .or_else(|| {
+            signs.take(1).find(|&(name, sign, _)| sign == ":" && words(name).count() == 1)
+        })?;
+    let name = trim(name);
+    Some((unquoted(name.strip_prefix("- ").unwrap_or(name)), trim(list)))
+}
+
+/// The entries of a list, as its commas or else its spaces set them apart.
+fn entries(list: &str) -> Vec<&str> {
+    let list = trim(list.trim_end_matches([';', ',']));
+    let inside = |(open, close): (char, char)| {
+        list.strip_prefix(open)?.strip_suffix(close).filter(|inside| !inside.contains(close))
+    };
+    let list = [('{', '}'), ('[', ']'), ('(', ')')].into_iter().find_map(inside).unwrap_or(list);
+    // A comma within brackets, as in `(0,1)`, is part of a name.
+    let mut depth = 0;
+    let parts = list.split(|c| {
+        depth += dlx_head::nesting(c);
+        depth == 0 && matches!(c, ',' | ';')
+    });
+    let parts: Vec<&str> = parts.map(trim).filter(|part| !part.is_empty()).collect();
+    match parts[..] {
+        [only] if unquoted(only).contains(['"', '\'']) || unquoted(only) == only => {
+            words(only).map(unquoted).collect()
+        }
+        _ => parts.into_iter().map(unquoted).collect(),
+    }
+}
+
+/// Whether most lines near the top are named lists, and neither rows of a matrix nor a puzzle's keys.
+pub(super) fn is_likely(source: Source) -> bool {
+    let head = lines(source).take(HEAD_LINES);
+    let named: Vec<_> = head.clone().filter_map(split).filter(|it| !it.1.is_empty()).collect();
+    let has = |names| named.iter().any(|(name, _)| is_among(name, names));
+    let is_row = |list: &str| entries(list).iter().all(|cell| bit(cell).is_some());
+    named.len() > 1
+        && 2 * named.len() > head.count()
+        && (has(&UNIVERSE)
+            || !has(&["board", "layers", "pieces", "game_board"])
+                && 2 * named.iter().filter(|it| is_row(it.1) && entries(it.1).len() > 1).count()
+                    <= named.len())
+}
+
+/// A line with its name, if it has one, and its words as DLX has them.
+struct Set<'a> {
+    line: &'a str,
+    name: Option<&'a str>,
+    words: String,
+    value: Option<&'a str>,
+}
+
+impl Set<'_> {
+    fn items(&self) -> impl Iterator<Item = &str> + Clone {
+        dlx_head::names(&self.words)
+    }
+}
+
+fn read(source: Source, quota: &mut Quota) -> Result<Matrix> {
+    let (mut sets, mut phrases, mut size) = (Vec::new(), Vec::new(), 0);
+    for line in lines(source) {
+        let (name, list) = split(line).map_or((None, line), |(name, list)| (Some(name), list));
+        let (list, value) = split_value(list);
+        let entries = entries(list);
+        size += entries.len();
+        within("options", sets.len(), MAX_OPTIONS).and(within("words", size, MAX_WORDS))?;
+        quota.check_at(sets.len())?;
+        phrases.extend(entries.iter().copied().filter(|entry| entry.contains(is_blank)));
+        let word =
+            |it: &&str| if it.contains(is_blank) { matrix::as_item(it) } else { it.to_string() };
+        if !(entries.is_empty() && name.is_some_and(|name| is_among(name, &HEADINGS))) {
+            let words = entries.iter().map(word).collect::<Vec<_>>().join(" ");
+            sets.push(Set { line, name, words, value });
+        }
+    }
+    let (titles, declared) = head(source, &sets)?;
+    sets.drain(..titles).for_each(|title| quota.skip_title(source, title.line));
+    let mut matrix = match declared {
+        Some(at) => {
+            let Set { line, words, .. } = sets.remove(at - titles);
+            dlx::declare(&words, None).map_err(|error| source.place(line, error))?
+        }
+        None => union(source, &sets, &phrases)?,
+    };
+    let first = sets.first().ok_or_else(|| source.cut_off("a set such as `name: item item`"))?;
+    let lists = sets.iter().map(|set| set.words.as_str());
+    if let Some(cause) = dlx_head::punctuation(lists) {
+        return Err(source.line_fault(first.line, format!("{cause}; remove them")));
+    }
+    for (set, number) in sets.iter().zip(1..) {
+        let unnamed = || format!("expected `name: item item`, found {}", quote(set.line));
+        let name = set.name.ok_or_else(|| source.line_fault(set.line, unnamed()))?;
+        let option = dlx::Line { line: set.line, name, number, uses: &set.words, value: set.value };
+        option.add_to(&mut matrix, source, quota).map_err(|error| source.place(set.line, error))?;
+    }
+    Ok(matrix)
+}
+
+/// How many lines are titles, and which line declares the items.
+fn head(source: Source, sets: &[Set]) -> Result<(usize, Option<usize>)> {
+    let is_universe = |set: &Set| set.name.is_some_and(|name| is_among(name, &UNIVERSE));
+    let named = sets.iter().position(is_universe);
+    let mut titles = 0;
+    while let Some((first, rest)) = sets[titles..].split_first().filter(|_| titles < HEAD_LINES) {
+        let own: HashSet<&str> = first.items().collect();
+        let mut others = rest.iter().flat_map(Set::items);
+        let is_loose = first.name.is_none_or(|name| is_among(name, &["title"])) || own.is_empty();
+        if named.is_some_and(|named| named == titles) || rest.is_empty() {
+            break;
+        } else if named.is_some() && first.name.is_none()
+            || (is_loose || named.is_some()) && !others.clone().any(|item| own.contains(item))
+        {
+            titles += 1;
+        } else if named.is_some() || first.name.is_some() && !others.all(|it| own.contains(it)) {
+            break;
+        } else if first.name.is_none_or(|name| is_among(name, &["U", "X"])) {
+            return Ok((titles, Some(titles)));
+        } else {
+            let cause = "this line has every item, so it may declare them or be an option; name \
+                         it `items`, or put such a line above it";
+            return Err(source.line_fault(first.line, cause));
+        }
+    }
+    Ok((titles, named))
+}
+
+/// A matrix with each item that occurs. `phrases` are those of several words.
+fn union(source: Source, sets: &[Set], phrases: &[&str]) -> Result<Matrix> {
+    let mut matrix = Matrix::new();
+    for set in sets {
+        for word in set.words.split_whitespace() {
+            if matrix.item_index(word).is_none() {
+                within("items", matrix.items.len() + 1, dlx::MAX_ITEMS)?;
+                matrix.add_primary(word, 1..=1).map_err(|error| source.place(set.line, error))?;
+            }
+        }
+    }
+    let is_item = |word| matrix.item_index(word).is_some();
+    if let Some(phrase) = phrases.iter().find(|phrase| words(phrase).any(is_item)) {
+        let cause = format!("{} may be one item or several; add commas, or `_`", quote(phrase));
+        return Err(source.place(phrase, Error::Invalid(cause)));
+    }
+    Ok(matrix)
+}

@@ -52,6 +52,13 @@ fn stored_puzzles_of_later_versions_keep_their_meaning() {
 }
 
 #[test]
+fn a_stored_matrix_keeps_its_names_and_numbers() {
+    let line = include_str!("stored/serde-3/matrix.json").trim_end();
+    let problem = read("van,n,s\nidle,0,0\nred,1,0\n,0,1");
+    assert_eq!((&*to_string(&problem).unwrap(), from_str(line).unwrap()), (line, problem));
+}
+
+#[test]
 fn problems_come_back_equal_and_puzzles_are_input_files() {
     for problem in (0..300).flat_map(|seed| [small_problem(seed), ruled_puzzle(seed).into()]) {
         let (json, toml) = (to_string(&problem).unwrap(), toml::to_string(&problem).unwrap());

@@ -25,6 +25,7 @@ const SETTINGS: &[(&str, &str)] = &[
     ("set", "set"),
     ("moves", "moves"),
     ("copies", "copies"),
+    ("format", "format"),
 ];
 /// The keys of a puzzle file that a flag of the same name replaces.
 const KEYS: [&str; 6] = ["goal", "moves", "copies", "grid", "wrap", "apart"];

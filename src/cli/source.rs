@@ -88,6 +88,7 @@ impl Source {
             (Some(_), None) => keys.cases(None, &memory::for_reading()),
             (None, file) => {
                 let (name, bytes) = read_bytes(file.as_deref(), input::MAX_BYTES)?;
+                keys.format = keys.format.or_else(|| input::format_by_name(name.as_ref(), &bytes));
                 let stated = keys.cases(Some(&bytes), &memory::for_reading());
                 for warning in stated.iter().flat_map(|stated| &stated.warnings) {
                     output::note(format_args!("warning: {name}: {warning}"));

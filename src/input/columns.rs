@@ -74,28 +74,35 @@ impl Column {
         let may_label = self.ones <= 1 && self.zeros <= 1;
         let is_mostly_other = may_label && (marks == 0 || others > 1);
         let shown = || quote(name.unwrap_or_default());
-        Ok(if filled == 0 && (name.is_none_or(str::is_empty) || is_in(NOTES)) {
-            Role::Empty
-        } else if is_in(QUANTITIES) && self.numbers > 0 || is_in("cost costs") && marks > 0 {
-            return Err(Error::Invalid(format!(
-                "column {} holds numbers, which are not read from a matrix; remove it, or write \
+        Ok(
+            if filled == 0
+                && (name.is_none_or(str::is_empty) || is_in(NOTES) || is_in("id name label"))
+            {
+                Role::Empty
+            } else if is_in(QUANTITIES) && self.numbers > 0 || is_in("cost costs") && marks > 0 {
+                return Err(Error::Invalid(format!(
+                    "column {} holds numbers, which are not read from a matrix; remove it, or write \
                  DLX with options such as `a b | value 5`",
-                shown()
-            )));
-        } else if (is_corner || is_in(LABELS)) && may_label && (others > 0 || is_first && is_full) {
-            Role::Label
-        } else if is_corner && others == 0 && marks > 0 {
-            let cause = "the first column has no name, but repeats 0 or 1 as an item's does";
-            return Err(Error::Invalid(cause.into()));
-        } else if is_in(NOTES) && others > 0 {
-            Role::Notes
-        } else if is_mostly_other && self.words > 0 && (is_full || self.longest > 2) {
-            if 2 * filled > rows { Role::Text } else { Role::Notes }
-        } else if is_first && is_full && self.numbers > 1 && !self.is_unordered {
-            Role::Text
-        } else {
-            Role::Item
-        })
+                    shown()
+                )));
+            } else if (is_corner || is_in(LABELS))
+                && may_label
+                && (others > 0 || is_first && is_full)
+            {
+                Role::Label
+            } else if is_corner && others == 0 && marks > 0 {
+                let cause = "the first column has no name, but repeats 0 or 1 as an item's does";
+                return Err(Error::Invalid(cause.into()));
+            } else if is_in(NOTES) && others > 0 {
+                Role::Notes
+            } else if is_mostly_other && self.words > 0 && (is_full || self.longest > 2) {
+                if 2 * filled > rows { Role::Text } else { Role::Notes }
+            } else if is_first && is_full && self.numbers > 1 && !self.is_unordered {
+                Role::Text
+            } else {
+                Role::Item
+            },
+        )
     }
 }
 
@@ -111,7 +118,8 @@ pub(super) fn roles(columns: &[Column], names: &[String], rows: usize) -> Result
     for at in items.into_iter().flat_map(|(first, last)| first..last) {
         let is_named_so =
             name(at).is_some_and(|it| NOTES.split(' ').any(|n| it.eq_ignore_ascii_case(n)));
-        if roles[at] != Role::Label && !is_named_so {
+        let is_gap = roles[at] == Role::Empty && name(at).is_some();
+        if roles[at] != Role::Label && !is_named_so && !is_gap {
             roles[at] = Role::Item;
         }
     }

@@ -120,7 +120,7 @@ pub(super) fn is_exact_cover(source: Source) -> bool {
 pub(super) fn bare_drawing(source: Source, line: &str) -> Error {
     let cause = format!(
         "the drawing at {} looks like a board or a piece, but nothing says which; write a puzzle \
-         such as `board = \"..../....\"` and `pieces = [\"##/##\", \"##\"]`, or put the sizes \
+         such as `{{board: \"..../....\", pieces: [\"##/##\", \"##\"]}}`, or put the sizes \
          `H W R C` above a board and one block",
         quote(line)
     );

@@ -45,9 +45,8 @@ pub(super) fn lookalike(source: Source) -> Option<Error> {
          each cell and for each digit in a row, column and box, and an option such as \
          `p11 r1d5 c1d5 b1d5` for each digit that a cell may hold"
     } else if is_board_of_digits(source, &lines) {
-        "this looks like a board and pieces drawn in 0 and 1; draw the board with `.` for free \
-         cells and `#` for blocked ones, and pieces with `#`, as in `board = \"..#/...\"` and \
-         `pieces = [\"##/#.\"]`"
+        "this looks like a board and pieces drawn in 0 and 1; draw free cells as `.`, blocked ones \
+         and those of pieces as `#`, as in `{board: \"..#/...\", pieces: [\"##/#.\"]}`"
     } else {
         return None;
     };

@@ -238,8 +238,8 @@ impl<'a> Table<'a> {
                     quota.warn(|| format!("skipped column {} as notes", shown()));
                 }
                 continue;
-            } else if is_sparse && columns[at].filled() == 0 {
-                let cause = format!("column {} is empty; remove it, or fill it with 0", shown());
+            } else if given.is_some() && columns[at].filled() == 0 {
+                let cause = format!("column {} is empty; remove it, or fill it in", shown());
                 return Err(Error::Invalid(cause));
             }
             let name = given.map_or_else(|| item_name(items.len()), |name| as_item(name));

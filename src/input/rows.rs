@@ -108,9 +108,16 @@ pub(super) fn bit(cell: &str) -> Option<bool> {
         [b'0' | b'1', b'.' | b',' | b'e' | b'E', ..] => {
             number(cell).filter(|&it| it == 0.0 || it == 1.0).map(|it| it == 1.0)
         }
-        _ => [("true", true), ("false", false), ("yes", true), ("no", false)]
-            .into_iter()
-            .find_map(|(word, bit)| cell.eq_ignore_ascii_case(word).then_some(bit)),
+        _ => [
+            ("true", true),
+            ("false", false),
+            ("yes", true),
+            ("no", false),
+            ("１", true),
+            ("０", false),
+        ]
+        .into_iter()
+        .find_map(|(word, bit)| cell.eq_ignore_ascii_case(word).then_some(bit)),
     }
 }
 

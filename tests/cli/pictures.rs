@@ -138,3 +138,14 @@ fn options_keep_their_names_in_every_output() {
     desk.ok("verify v.csv old");
     assert_eq!(desk.ok("count plain.csv --state s"), desk.ok("count v.csv --state s"));
 }
+
+#[test]
+fn a_dlx_name_allows_any_items() {
+    let (desk, text) = (Desk::new(), "( p )\n( p\n)\n");
+    for name in ["a.dlx", "a.txt"] {
+        desk.write(name, text);
+    }
+    assert_eq!(desk.ok("count a.dlx"), "1\n");
+    assert_eq!(desk.ok("count a.txt --format dlx"), "1\n");
+    desk.run("count a.txt").ends_with(2).says("in brackets").says("--format dlx");
+}

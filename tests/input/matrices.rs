@@ -37,6 +37,7 @@ fn labels_name_the_options_wherever_they_stand() {
         "van,n,s,w,notes\nred,1,1,0,\nblue,0,0,1,\"old,\nslow\"\ngrey,0,1,1,2",
         "van,n,s,w,driver\nred,1,1,0,Ann\nblue,0,0,1,\ngrey,0,1,1,Bo",
         "van,n,s,w\nred,yes,yes,no\nblue,no,no,yes\ngrey,No,Yes,Yes",
+        "van,n,,s,w\nred,1,,１,０\nblue,0,,0,1\ngrey,0,,1,1",
         "van,n,s,w\nred,X,x\nblue,,,x\ngrey,-,x,x",
         "van\tn\ts\tw\nred\t✓\t✓\t\nblue\t\t\t✓\ngrey\t\t✓\t✓",
         "van,n,s,w\nred,1,1,\nblue,,,1\ngrey,,1,1",
@@ -85,7 +86,7 @@ fn a_slip_in_any_cell_is_found_on_its_line() {
 fn no_column_or_row_is_dropped_unread() {
     for (text, cause) in [
         ("n,s,w\n,1,1\n,1,1", "column `n` is empty"),
-        ("n,s,w\n1,0,\n0,1,", "column 3 of the matrix, found nothing"),
+        ("n,s,w\n1,0,\n0,1,", "column `w` is empty"),
         ("van,n,s,cost\nred,1,0,12\nblue,0,1,7.5", "column `cost` holds numbers"),
         ("Cost,n,s\n12,1,0\n14,0,1", "column `Cost` holds numbers"),
         ("n,s,cost\n1,0,1\n0,1,1", "column `cost` holds numbers"),
@@ -195,7 +196,7 @@ fn other_puzzles_are_told_what_to_write() {
     for text in ["1\n2 3 2 2\n000\n010\n11\n10", "1\n2 3\n0 0 0\n0 1 0", "000\n010\n\n11\n10"] {
         refused(text, "a board and pieces drawn in 0 and 1");
     }
-    refused("...\n...\n\n##", "write a puzzle such as `board = ");
+    refused("...\n...\n\n##", "write a puzzle such as `{");
 }
 
 #[test]

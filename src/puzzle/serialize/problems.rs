@@ -86,6 +86,11 @@ struct ItemForm {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an option")]
 struct OptionForm {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    /// Only where it does not follow from the option before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    number: Option<u32>,
     items: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<u32>,
@@ -151,9 +156,22 @@ impl Form {
             uses: item.uses.clone().map(|uses| uses.into_inner().into()),
             secondary: item.uses.is_none(),
         });
-        let options = (0..matrix.option_count())
-            .map(|at| OptionForm { items: matrix.option_words(at), value: matrix.value(at) });
-        Self { items: Some(items.collect()), options: Some(options.collect()), ..Self::default() }
+        let expected = |at: usize| at.checked_sub(1).map_or(1, |it| matrix.option_number(it) + 1);
+        let options = (0..matrix.option_count()).map(|at| OptionForm {
+            name: matrix.option_name(at).map(Into::into),
+            number: Some(matrix.option_number(at))
+                .filter(|&it| it != expected(at))
+                .and_then(|it| it.try_into().ok()),
+            items: matrix.option_words(at),
+            value: matrix.value(at),
+        });
+        let version = Version(if matrix.labels == Default::default() { 1 } else { 3 });
+        Self {
+            version,
+            items: Some(items.collect()),
+            options: Some(options.collect()),
+            ..Self::default()
+        }
     }
 
     /// What `take` builds, if it leaves no key over.
@@ -209,7 +227,8 @@ impl Form {
         for (index, option) in need(&mut self.options, "options")?.into_iter().enumerate() {
             let uses = option.items.iter().map(|word| Matrix::split_word(word));
             let place = |error| Error::Invalid(format!("option {}: {error}", index + 1));
-            matrix.add_option(uses).map_err(place)?;
+            matrix.add_named_option(&option.name.unwrap_or_default(), uses).map_err(place)?;
+            matrix.labels.number_last(index, option.number.unwrap_or(0) as usize);
             option.value.map(|value| matrix.set_value(index, value)).transpose()?;
         }
         Ok(matrix)

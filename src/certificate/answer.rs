@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use super::store::Draft;
-use crate::checker::certificates::audit;
-use crate::checker::certificates::manifest::{Manifest, case_folder};
+use crate::checker::certificates::manifest::Manifest;
 use crate::checker::{Verified, verify_answer};
 use crate::puzzle::Problem;
 use crate::support::Result;
@@ -18,11 +17,7 @@ pub fn certify_answer(
     answer: &Verified,
 ) -> Result<bool> {
     let answer = verify_answer(problem, answer.placements().to_vec())?;
-    let draft = Draft::new(folder, case)?;
+    let draft = Draft::new(problem, case, folder)?;
     let manifest = Manifest::new(problem, case, Some(&answer), None, Vec::new(), Vec::new());
-    let claims_more = audit::read_manifest(&case_folder(folder, case)).is_ok_and(|old| {
-        let is_better = |value| problem.goal().prefers(value, answer.value());
-        old.is_for(problem) && (!old.regions.is_empty() || old.value.is_some_and(is_better))
-    });
-    if claims_more { Ok(false) } else { draft.publish(&manifest).map(|()| true) }
+    draft.publish(problem, &manifest, false)
 }

@@ -22,14 +22,14 @@ mod veripb;
 pub use crate::checker::certificates::audit::{Audit, verify};
 pub use answer::certify_answer;
 pub use colouring::Colouring;
+pub use store::check_place;
 
 use std::path::Path;
 
 use self::prove::Prover;
 use self::stopping::Overtime;
 use self::store::Draft;
-use crate::checker::certificates::audit;
-use crate::checker::certificates::manifest::{Argument, Manifest, RegionProof, case_folder};
+use crate::checker::certificates::manifest::{Argument, Manifest, RegionProof};
 use crate::checker::regions::atlas::Atlas;
 use crate::engine::{Proof, Settings, Shortcut};
 use crate::puzzle::{Goal, Problem, Status};
@@ -57,7 +57,8 @@ pub struct Certified {
 
 /// Solves `problem` and writes its certificate to `folder/case-N`, whole or not at all.
 ///
-/// An earlier certificate for the same problem stays if it claims more.
+/// An earlier certificate for the same problem stays if it claims anything that the new one does
+/// not. One for another problem is refused before any work.
 pub fn certify(
     problem: &Problem,
     case: usize,
@@ -66,7 +67,7 @@ pub fn certify(
     limits: &Limits,
 ) -> Result<Certified> {
     let watch = limits.start();
-    let draft = Draft::new(folder, case)?;
+    let draft = Draft::new(problem, case, folder)?;
     // Weights found without the dominated placements would not hold for them.
     let settings = &settings.clone().with(Shortcut::Dominance, false);
     let (mut solution, found) = solve_with_weights(problem, settings, &watch.share(SOLVING_SHARE))?;
@@ -98,33 +99,26 @@ pub fn certify(
         notes.clone(),
     );
 
-    let place = case_folder(folder, case);
-    let earlier = audit::read_manifest(&place).map(|old| (old.is_for(problem), old.gap()));
     let mut colouring = None;
-    let shortfall = if matches!(earlier, Ok((true, gap)) if gap < manifest.gap()) {
-        Some("the certificate that was there claims more, and is kept".into())
-    } else {
-        if let Some(atlas) = &atlas {
-            colouring = overtime
-                .run(|watch| match colouring::describe(problem, atlas, &manifest.regions, watch) {
-                    None => watch.check().map(|()| None),
-                    found => Ok(found),
-                })
-                .unwrap_or_default();
-            let packing = solution.packing.as_ref();
-            notes.extend(veripb::attach(problem, &manifest, atlas, packing, &draft, overtime)?);
-        }
-        draft.publish(&manifest)?;
-        shortfall(
-            problem.goal(),
-            &solution,
-            &manifest,
-            obstacle.as_deref().unwrap_or(if watch.ran_short() {
-                "memory ran short"
-            } else {
-                "the time ran out"
-            }),
-        )
+    if let Some(atlas) = &atlas
+        && !draft.is_outdone(problem, &manifest, false)?
+    {
+        colouring = overtime
+            .run(|watch| match colouring::describe(problem, atlas, &manifest.regions, watch) {
+                None => watch.check().map(|()| None),
+                found => Ok(found),
+            })
+            .unwrap_or_default();
+        let packing = solution.packing.as_ref();
+        notes.extend(veripb::attach(problem, &manifest, atlas, packing, &draft, overtime)?);
+    }
+    let lacking = if watch.ran_short() { "memory ran short" } else { "the time ran out" };
+    let shortfall =
+        shortfall(problem.goal(), &solution, &manifest, obstacle.as_deref().unwrap_or(lacking));
+    let shortfall = match draft.publish(problem, &manifest, watch.stopped())? {
+        true => shortfall,
+        false if manifest.status.is_final() => None,
+        false => Some("the certificate that was there claims more or as much, and is kept".into()),
     };
     let is_tighter =
         |proved: u64| solution.bound().is_some_and(|own| problem.goal().prefers(own, proved));

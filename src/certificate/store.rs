@@ -7,7 +7,6 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::Certified;
 use super::veripb::{FORMULA, PROOF};
 use crate::checker::certificates::audit;
 use crate::checker::certificates::manifest::{FILE_NAME, Manifest, case_folder};
@@ -23,15 +22,28 @@ const NEW: &str = "new";
 /// In a draft: the finished certificate, and then the one that it replaced, with the user's files.
 const SWAP: &str = "swap";
 
-impl Certified {
-    /// The certificate that [`certify`](super::certify) would replace although it is not for
-    /// `problem`, if there is one. Fails as `certify` would if something else is in the way.
-    pub fn displaces(problem: &Problem, case: usize, folder: &Path) -> Result<Option<PathBuf>> {
-        let target = case_folder(folder, case);
-        let is_another = holds_certificate(&target)?
-            && !audit::read_manifest(&target).is_ok_and(|old| old.is_for(problem));
-        Ok(is_another.then_some(target))
+/// Fails as [`certify`](super::certify) would if `folder/case-N` holds anything but a certificate
+/// for `problem`. Nothing else is ever replaced.
+pub fn check_place(problem: &Problem, case: usize, folder: &Path) -> Result<()> {
+    earlier(problem, &case_folder(folder, case)).map(drop)
+}
+
+/// The manifest of the certificate for `problem` that is at `target`, if one is.
+fn earlier(problem: &Problem, target: &Path) -> Result<Option<Manifest<'static>>> {
+    if !holds_certificate(target)? {
+        return Ok(None);
     }
+    let why = match audit::read_manifest(target) {
+        Ok(manifest) if manifest.is_for(problem) => return Ok(Some(manifest)),
+        Ok(old) => {
+            format!("another problem's certificate{}", problem.restated(|it| old.is_for(it)))
+        }
+        Err(fault) => format!("a certificate that cannot be read ({fault})"),
+    };
+    Err(Error::Invalid(format!(
+        "{} holds {why}; choose another folder, or remove that one",
+        target.display()
+    )))
 }
 
 /// False where there is nothing or an empty folder. Anything else that is not ours is an error.
@@ -76,9 +88,9 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub(super) fn new(folder: &Path, case: usize) -> Result<Self> {
+    pub(super) fn new(problem: &Problem, case: usize, folder: &Path) -> Result<Self> {
         let target = case_folder(folder, case);
-        holds_certificate(&target)?;
+        earlier(problem, &target)?;
         sweep(folder);
         Self::locked(folder, target).map_err(|error| Error::io(folder, error.kind().into()))
     }
@@ -120,7 +132,27 @@ impl Draft {
         attempt().map_err(|error| Error::io(self.target.join(name), error))
     }
 
-    pub(super) fn publish(self, manifest: &Manifest) -> Result<()> {
+    /// Whether the certificate that is there claims something that `manifest` does not. After a
+    /// run that `was_stopped`, a tie also goes to the old one, which may have more of its files.
+    pub(super) fn is_outdone(
+        &self,
+        problem: &Problem,
+        manifest: &Manifest,
+        was_stopped: bool,
+    ) -> Result<bool> {
+        Ok(earlier(problem, &self.target)?.is_some_and(|old| {
+            old.adds_to(manifest, problem.goal())
+                || was_stopped && !manifest.adds_to(&old, problem.goal())
+        }))
+    }
+
+    /// Returns false, and changes nothing, if it [is outdone](Self::is_outdone).
+    pub(super) fn publish(
+        self,
+        problem: &Problem,
+        manifest: &Manifest,
+        was_stopped: bool,
+    ) -> Result<bool> {
         self.write(FILE_NAME, |out| {
             serde_json::to_writer(&mut *out, manifest)
                 .map_err(io::Error::from)
@@ -128,11 +160,13 @@ impl Draft {
         })?;
         let (swap, target) = (self.folder.join(SWAP), &self.target);
         // The folder may have changed during the solving.
-        holds_certificate(target)?;
+        if self.is_outdone(problem, manifest, was_stopped)? {
+            return Ok(false);
+        }
         let placed = fs::rename(self.folder.join(NEW), &swap).and_then(|()| {
             if target.exists() { replace(&swap, target) } else { fs::rename(&swap, target) }
         });
-        placed.map_err(|error| Error::io(target, error))
+        placed.map(|()| true).map_err(|error| Error::io(target, error))
     }
 }
 
@@ -157,8 +191,8 @@ fn sweep(folder: &Path) {
         match File::options().write(true).open(draft.join(LOCK)) {
             Ok(lock) if lock.try_lock().is_ok() => discard(&draft),
             Ok(_) => {}
-            // The drafts of version 0.1 have no lock, and hold the certificate's files directly.
-            Err(_) => remove_certificate(&draft),
+            // A run that was killed before it made its lock left the folder empty.
+            Err(_) => drop(fs::remove_dir(&draft)),
         }
     }
 }

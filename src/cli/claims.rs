@@ -79,7 +79,7 @@ impl Claim {
                 Handle::from_path(path.is_file().then_some(path)?)
             }
             Self::StandardInput => Handle::stdin(),
-            Self::StandardOutput => Handle::stdout(),
+            Self::StandardOutput => super::stdout::handle(),
             Self::StandardError => Handle::stderr(),
         };
         handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|about| about.is_file()))

@@ -88,6 +88,12 @@ pub fn run(args: &Args) -> Result<Exit> {
             "the solver says that {claim}; that is its word, not a proof checked here"
         ));
     }
+    if let Some(claim) = &decoded.doubted {
+        output::note(format_args!(
+            "the solver says that {claim}, but it would say so under a gap or a limit too, so \
+             that is no bound; `solve --solver` runs it with exact settings"
+        ));
+    }
     presenter.finish()?;
     Ok(if decoded.gave_up { Exit::Stopped } else { Exit::Answered })
 }

@@ -19,6 +19,7 @@ use super::{Exit, choice, draft, packed};
 #[command(
     after_help = "Example:\n  polycover export --board 6x6 --piece T4 --to dimacs --at-least 8 -o t8.cnf"
 )]
+#[command(mut_arg("fresh", |flag| flag.hide(true)), mut_arg("search", |flag| flag.hide(true)))]
 pub struct Args {
     /// The format
     #[arg(long, value_name = "FORMAT", value_parser = choice!(Target), ignore_case = true)]
@@ -43,9 +44,9 @@ pub struct Args {
     /// Say in comments what each group of clauses or rows, and each helper variable, is for
     #[arg(long)]
     explain: bool,
-    /// About how many cubes icnf gets
-    #[arg(long, value_name = "N", default_value_t = 16)]
-    cubes: usize,
+    /// About how many cubes icnf gets [default: 16]
+    #[arg(long, value_name = "N")]
+    cubes: Option<usize>,
     /// Write only share I of N of the cubes
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -73,10 +74,33 @@ fn floor(text: &str, beyond: &str) -> Result<Floor, String> {
     }
 }
 
-pub fn run(args: &Args) -> Result<Exit> {
+/// The format and its flags. The library refuses those of its own that the format cannot follow.
+fn request(args: &Args) -> Result<Request> {
+    let Encoding { fresh, search, with, without, .. } = &args.encoding;
+    let refuse = |flag: &str, why: &str| {
+        Err(Error::Unsupported(format!("{flag} would do nothing in {}: {why}", args.to)))
+    };
+    let method = without.iter().find(|name| name.parse::<Shortcut>().is_err());
+    let of_solving = (fresh.then(|| "--fresh".into()))
+        .or(search.map(|order| format!("--search {order}")))
+        .or(method.map(|name| format!("--without {name}")));
+    let of_cubes = args.cubes.map(|_| "--cubes").or(args.shard.map(|_| "--shard"));
+    if let Some(flag) = of_solving {
+        return refuse(&flag, "it steers solving, and shapes no formula");
+    } else if let Some(flag) = of_cubes.filter(|_| args.to != Target::Icnf) {
+        return refuse(flag, "only icnf has cubes");
+    }
     let mut request = Request::new(args.to);
-    request.settings = args.encoding.settings(request.settings)?;
-    (request.cubes, request.ind, request.explain) = (args.cubes, args.ind, args.explain);
+    request.settings = args.encoding.settings(request.settings.clone())?;
+    with.iter().for_each(|&step| request.switch(step, true));
+    without.iter().flat_map(|name| name.parse()).for_each(|step| request.switch(step, false));
+    request.cubes = args.cubes.unwrap_or(request.cubes);
+    (request.ind, request.explain) = (args.ind, args.explain);
+    Ok(request)
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let mut request = request(args)?;
     let bound = Bound::of(args.at_least, args.at_most);
     match bound.map(Bound::value) {
         Some(Floor::Value(value)) => request.at_least = Some(value),
@@ -129,14 +153,14 @@ pub fn run(args: &Args) -> Result<Exit> {
         }
         let is_late = || args.resources.time_limit.is_some_and(|limit| started.elapsed() > limit);
         file.write_until(|| cancel.is_cancelled() || is_late(), |out| export.write(out))?;
-        if export.question().starts_with("the optimum") {
+        if export.optimum().is_some() {
             output::note(format_args!("case {}: {}", case.number, export.question()));
         }
         if export.needs_no_conflict(&limits) {
             output::note(format_args!(
                 "case {}: varisat decides this formula without a conflict; for a benchmark, {}",
                 case.number,
-                match request.settings.uses(Shortcut::Lp) {
+                match request.settings.uses(Shortcut::Lp) && case.problem.goal() != Goal::Tile {
                     true => "use --without lp, --plain or `polycover suite`",
                     false => "use a larger board or `polycover suite`",
                 }

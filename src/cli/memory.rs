@@ -13,7 +13,8 @@ const LEAST_BYTES: u64 = 16 << 20;
 /// Reading gets the time of one case, but no less than this.
 const LEAST_READING_TIME: Duration = Duration::from_secs(1);
 
-static LIMIT: OnceLock<u64> = OnceLock::new();
+/// The size, and the limits whose clones share it.
+static LIMIT: OnceLock<(Option<u64>, Limits)> = OnceLock::new();
 static IS_HANDED_ON: AtomicBool = AtomicBool::new(false);
 static READING_TIME: OnceLock<Duration> = OnceLock::new();
 
@@ -29,9 +30,8 @@ impl Flag {
         if let Some(time) = time_limit {
             READING_TIME.get_or_init(|| time.max(LEAST_READING_TIME));
         }
-        if let Some(bytes) = self.memory_limit {
-            LIMIT.get_or_init(|| bytes);
-        }
+        let limits = self.memory_limit.map(|bytes| Limits::default().process_memory(bytes));
+        LIMIT.get_or_init(|| (self.memory_limit, limits.unwrap_or_default()));
     }
 }
 
@@ -46,13 +46,13 @@ fn bytes(text: &str) -> Result<u64, String> {
 /// The limits that all of a command's work starts from.
 pub fn limits() -> Limits {
     let limit = LIMIT.get().filter(|_| !IS_HANDED_ON.load(Ordering::Relaxed));
-    limit.into_iter().fold(Limits::default(), |limits, &bytes| limits.memory(bytes))
+    limit.map(|(_, limits)| limits.clone()).unwrap_or_default()
 }
 
 /// The limit, which from now on is for this process's runs and not for itself.
 pub fn hand_on() -> Option<u64> {
     IS_HANDED_ON.store(true, Ordering::Relaxed);
-    LIMIT.get().copied()
+    LIMIT.get()?.0
 }
 
 pub fn for_reading() -> Limits {

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
-use polycover::sat::SolverLibrary;
 use polycover::{
     AtMostOne, Cancel, Counter, Engine, Error, Limits, Over, Result, Search, Settings, Shortcut,
     Via,
@@ -30,21 +29,21 @@ pub struct Encoding {
     over: Option<Over>,
     /// The order in which values are tried
     #[arg(long, value_name = "ORDER", value_parser = choice!(Search), ignore_case = true)]
-    search: Option<Search>,
+    pub search: Option<Search>,
     /// Use a fresh solver for each bound
     #[arg(long)]
-    fresh: bool,
+    pub fresh: bool,
     /// Permute the variables and clauses that a solver sees, the same way for the same seed
     #[arg(long, value_name = "SEED")]
     shuffle: Option<u64>,
     /// Shortcuts to switch on, separated by commas
     #[arg(long, value_name = "STEPS", value_parser = choice!(Shortcut), ignore_case = true)]
     #[arg(value_delimiter = ',')]
-    with: Vec<Shortcut>,
+    pub with: Vec<Shortcut>,
     /// Shortcuts and methods to switch off
     #[arg(long, value_name = "STEPS", value_parser = switches(), ignore_case = true)]
     #[arg(value_delimiter = ',')]
-    without: Vec<String>,
+    pub without: Vec<String>,
 }
 
 fn switches() -> PossibleValuesParser {
@@ -117,11 +116,18 @@ impl Method {
         };
         if let Some(command) = &self.solver {
             admit("--solver")?;
-            settings.solver = Some(words("--solver", command)?);
+            let command = words("--solver", command)?;
+            if let Some(setting) = polycover::sat::inexact_setting(&command) {
+                super::output::note(format_args!(
+                    "note: `{setting}` is not known to keep the solver exact, so its packings \
+                     count, and its \"optimal\" or \"infeasible\" does not"
+                ));
+            }
+            settings.solver = Some(command);
         }
         if let Some(path) = &self.solver_lib {
             admit("--solver-lib")?;
-            settings = settings.with_library(SolverLibrary::load(path)?);
+            settings = settings.with_library(super::stdout::load_library(path)?);
         }
         settings.via = self.via.unwrap_or(settings.via);
         if settings.via != Via::Dimacs && settings.solver.is_none() {

@@ -26,6 +26,7 @@ mod record;
 mod smallest;
 mod solve;
 mod source;
+mod stdout;
 mod suite;
 mod trace;
 mod verify;

@@ -5,18 +5,18 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anstream::{AutoStream, ColorChoice};
 use polycover::render::visible;
 use polycover::{Error, Result};
 use tempfile::NamedTempFile;
 
 use super::claims::{self, Claim};
 use super::packed::{self, Packing};
-use super::{draft, progress};
+pub use super::stdout::has_colour;
+use super::{draft, progress, stdout};
 
 pub fn print(text: &str) -> Result<()> {
     let _line = progress::clear();
-    let mut out = io::stdout().lock();
+    let mut out = stdout::stream();
     out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(stdout_failed)
 }
 
@@ -29,10 +29,6 @@ pub fn note(message: impl Display) {
     let lines: String = message.to_string().split('\n').map(|line| visible(line) + "\n").collect();
     let _line = progress::clear();
     let _ = io::stderr().write_all(lines.as_bytes());
-}
-
-pub fn has_colour() -> bool {
-    AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
 /// A file to be written later. Opening it first makes a bad path fail before the work.
@@ -53,7 +49,7 @@ impl OutputFile {
     /// For a name that the user chose. `-` is standard output.
     pub fn open(path: &Path) -> Result<Self> {
         if path == Path::new("-") {
-            let sink = Sink::Stream(Box::new(io::stdout()));
+            let sink = Sink::Stream(stdout::stream());
             return Ok(Self { name: "standard output".into(), sink });
         }
         Self::at(path, Claim::stake)
@@ -95,7 +91,7 @@ impl OutputFile {
         let target = claims::destination(path).map_err(failed)?;
         let is_special = fs::metadata(path).is_ok_and(|about| !about.is_file());
         let sink = match claims::descriptor(&target) {
-            Some(1) => Sink::Stream(Box::new(io::stdout())),
+            Some(1) => Sink::Stream(stdout::stream()),
             Some(2) => Sink::Stream(Box::new(io::stderr())),
             number if number.is_some() || is_special => {
                 admit(Claim::Descriptor(path.into()))?;

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
 use polycover::Result;
-use polycover::certificate::Certified;
+use polycover::certificate::check_place;
 
-use super::claims::{CERTIFICATES, Claim, shown};
+use super::claims::{CERTIFICATES, Claim};
+use super::packed;
 use super::source::Case;
-use super::{output, packed};
 
 /// The flags that save one kind of content, with its name and its extensions.
 const CONTENTS: [(&[&str], &str, &[&str]); 5] = [
@@ -38,18 +38,8 @@ pub fn survey(command: &str, flags: &ArgMatches) -> Result<()> {
     words.map(PathBuf::from).try_for_each(|word| Claim::Input(word).stake())
 }
 
-/// Refuses a case folder of `--certificate` that is not ours, and warns of another problem's.
+/// Refuses a case folder of `--certificate` that holds anything but that case's certificate.
 pub fn survey_certificates(cases: &[Case]) -> Result<()> {
     let Some(folder) = CERTIFICATES.get().map(Path::new) else { return Ok(()) };
-    let mut replaced = Vec::new();
-    for case in cases {
-        replaced.extend(Certified::displaces(&case.problem, case.number, folder)?);
-    }
-    for path in replaced {
-        output::note(format_args!(
-            "warning: {} is not this problem's certificate, and will be replaced",
-            shown(&path)
-        ));
-    }
-    Ok(())
+    cases.iter().try_for_each(|case| check_place(&case.problem, case.number, folder))
 }

@@ -10,7 +10,7 @@ use super::listener::Listener;
 use super::stored::Stored;
 use crate::checker::{Verified, verify_answer};
 use crate::engine::{Proof, Settings};
-use crate::puzzle::{Goal, Placement, Problem};
+use crate::puzzle::{Goal, Placement, Problem, Status};
 use crate::run::{Solution, solve_within};
 use crate::sat::output::{Claim, Output, Reader};
 use crate::support::{Error, Limits, Result, Watch};
@@ -31,6 +31,9 @@ pub struct Decoded {
     pub solution: Solution,
     /// What the solver claims beyond its packing, as a sentence.
     pub claim: Option<String>,
+    /// A claim of HiGHS or CBC that is no part of `solution`. They make the same one where a gap or
+    /// a limit cut their search short, and their files do not show which settings they had.
+    pub doubted: Option<String>,
     /// Whether the solver ended without an answer.
     pub gave_up: bool,
     /// Whether the formula has variables or constraints that the export did not, as one made from
@@ -86,11 +89,12 @@ impl<'a> Reply<'a> {
 
     /// Checks the reply within `limits`, and spends at most `for_bound` of that time on a bound.
     pub fn decode(self, limits: &Limits, for_bound: Option<Duration>) -> Result<Decoded> {
-        let (Self { formula, header, said }, watch) = (self, limits.start());
+        let (Self { formula, header, mut said }, watch) = (self, limits.start());
         drop(watch.claim(2 * formula.len(), "the formula")?);
         let found =
             Constraints::read(formula, &header, true, &watch).map_err(blame("the formula"))?;
-        let packing = said.values.map(|values| packing(formula, &header, &found, values, &watch));
+        let packing =
+            said.values.take().map(|values| packing(formula, &header, &found, values, &watch));
         if packing.is_none() {
             header.each_placement(formula, &mut |_, _| {}, &watch).map_err(blame("the formula"))?;
         }
@@ -116,7 +120,7 @@ impl<'a> Reply<'a> {
         {
             extended = excludes(formula, &header, &found, better, &limits.without_time().start())?;
         }
-        conclude(header, said.claim, packing, &own, extended)
+        conclude(header, &said, packing, &own, extended)
     }
 }
 
@@ -185,32 +189,35 @@ fn word(
 /// Sets the solver's word against polycover's `own` result.
 fn conclude(
     header: Stored,
-    said: Claim,
+    said: &Output,
     packing: Option<Verified>,
     own: &Solution,
     extended: bool,
 ) -> Result<Decoded> {
     let problem = &header.problem;
     let [value, own_value] = [&packing, &own.packing].map(|it| Some(worth(&header, it.as_ref()?)));
-    let (ceiling, claim) = word(&header, said, value, extended);
+    let own_bound = own.bound().and_then(|bound| problem.worth_for(bound));
+    let own_bound = own_bound.or((own.status != Status::Infeasible).then_some(u64::MAX));
+    let (mut ceiling, mut claim) = word(&header, said.claim, value, extended);
+    let doubted = claim.take_if(|_| said.is_loose && ceiling.is_some_and(|top| top < own_bound));
+    ceiling.take_if(|_| doubted.is_some());
     if ceiling.is_some_and(|ceiling| own_value > ceiling) {
         let (claim, found) = (claim.unwrap_or_default(), own.value().unwrap_or(0));
         return Err(Error::Rejected(format!(
             "the solver says that {claim}, but there is one worth {found}"
         )));
     }
-    let own_bound = own.bound().and_then(|bound| problem.worth_for(bound));
-    let own_bound =
-        own_bound.or((own.status != crate::puzzle::Status::Infeasible).then_some(u64::MAX));
     let (bound, proof) = match ceiling {
         Some(ceiling) if packing.is_none() || ceiling < own_bound => (ceiling, Proof::Solver),
         _ if packing.is_none() => (Some(crate::reference::ceiling(problem)), Proof::Area),
         _ => (own_bound, own.proof),
     };
     let claim = claim.filter(|_| extended || packing.is_none() || proof == Proof::Solver);
+    let gave_up = matches!(said.claim, Claim::Unknown | Claim::Nothing)
+        || doubted.is_some() && packing.is_none();
     let solution = Solution::new(problem, packing, bound, "solver", proof)?;
-    let gave_up = matches!(said, Claim::Unknown | Claim::Nothing);
-    Ok(Decoded { case: header.case, problem: header.problem, solution, claim, gave_up, extended })
+    let Stored { case, problem, .. } = header;
+    Ok(Decoded { case, problem, solution, claim, doubted, gave_up, extended })
 }
 
 fn packing(

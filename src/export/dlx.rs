@@ -4,6 +4,7 @@
 //! secondary only while every option has some other primary item. Otherwise it is primary, with
 //! an option of its own that leaves it empty.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
@@ -24,22 +25,49 @@ pub(super) const FORMAT: Format = Format {
     read: None,
 };
 
-struct Dlx(String);
+/// Knuth's programs take no longer names.
+const MAX_NAME_BYTES: usize = 8;
+
+struct Dlx {
+    /// Each short name, and the one that it stands for.
+    renamed: Vec<(String, String)>,
+    text: String,
+}
 
 fn build(source: &Source) -> Result<Box<dyn Body>> {
     let &Source { problem, whole, at_least, watch, .. } = source;
     let _claim = watch.claim(12 * whole.cover.bytes(), "the DLX text")?;
-    let matrix = match problem {
+    let mut matrix = match problem {
         Problem::Matrix(matrix) if matrix.has_values() => {
             return Err(Error::Unsupported(
                 "DLX cannot add up the values of options; dimacs, wcnf, opb and lp can".into(),
             ));
         }
-        Problem::Matrix(_) => problem.clone(),
-        _ => matrix(problem, whole, at_least, watch)?.into(),
+        Problem::Matrix(matrix) => matrix.clone(),
+        _ => matrix(problem, whole, at_least, watch)?,
     };
-    watch.check()?;
-    Ok(Box::new(Dlx(input::write_as(&[matrix], input::Format::Dlx)?)))
+    let renamed = shorten_names(&mut matrix, watch)?;
+    Ok(Box::new(Dlx { renamed, text: input::write_as(&[matrix.into()], input::Format::Dlx)? }))
+}
+
+/// A long name gives way to its start and a serial number. The matrix is then fit only for writing.
+fn shorten_names(matrix: &mut Matrix, watch: &Watch) -> Result<Vec<(String, String)>> {
+    let taken: HashSet<String> = matrix.items.iter().map(|item| item.name.clone()).collect();
+    let (mut renamed, mut serial) = (Vec::new(), 0_usize);
+    for item in matrix.items.iter_mut().filter(|item| item.name.len() > MAX_NAME_BYTES) {
+        let short = loop {
+            watch.check_at(serial)?;
+            serial += 1;
+            let end = format!("_{serial:x}");
+            let start = item.name.chars().filter(char::is_ascii_alphanumeric);
+            let short = String::from_iter(start.take(MAX_NAME_BYTES.saturating_sub(end.len())));
+            if let Some(free) = Some(short + &end).filter(|short| !taken.contains(short)) {
+                break free;
+            }
+        };
+        renamed.push((short.clone(), std::mem::replace(&mut item.name, short)));
+    }
+    watch.check().map(|()| renamed)
 }
 
 impl Body for Dlx {
@@ -48,7 +76,11 @@ impl Body for Dlx {
     }
 
     fn write(&self, header: &Header, out: &mut dyn Write) -> io::Result<()> {
-        header.write_question("|", out).and_then(|()| out.write_all(self.0.as_bytes()))
+        header.write_question("|", out)?;
+        for (short, long) in &self.renamed {
+            writeln!(out, "| renamed {short} {}", serde_json::to_string(long)?)?;
+        }
+        out.write_all(self.text.as_bytes())
     }
 }
 
@@ -76,9 +108,8 @@ fn matrix(problem: &Problem, whole: &Reduction, at_least: u64, watch: &Watch) ->
     let (cover, options) = (&whole.cover, whole.cover.option_count());
     let pieces = pieces(problem, cover, at_least)?;
 
-    // Knuth's programs take names of up to 8 characters, which these keep to on all but huge boards.
     let names = names::of_items(problem, whole, |name| {
-        (1..=8).contains(&name.len())
+        !name.is_empty()
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric())
             && !["pieces", "nothing"].contains(&name)
     });

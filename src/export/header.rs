@@ -55,7 +55,7 @@ impl Header {
             options: Vec::new(),
             variables: 0,
             shuffle: None,
-            settings: flags::recorded(request).to_string(),
+            settings: flags::recorded(request, problem.goal()).to_string(),
             problem_text: input::write(std::slice::from_ref(problem))?.1,
         })
     }

@@ -65,6 +65,8 @@ pub struct Request {
     pub ind: bool,
     /// Whether comments say what each group of clauses or rows, and each helper variable, is for.
     pub explain: bool,
+    /// The shortcuts that were named, on or off.
+    pub(crate) switched: Vec<Shortcut>,
 }
 
 impl Request {
@@ -80,7 +82,15 @@ impl Request {
             case: 1,
             ind: false,
             explain: false,
+            switched: Vec::new(),
         }
+    }
+
+    /// Switches a shortcut on or off on purpose, so that it is refused if the file would be the
+    /// same either way. Those that merely come with [`Self::settings`] are passed over then.
+    pub fn switch(&mut self, shortcut: Shortcut, on: bool) {
+        self.settings = self.settings.clone().with(shortcut, on);
+        self.switched.push(shortcut);
     }
 }
 
@@ -99,6 +109,7 @@ impl Request {
 pub struct Export {
     header: Header,
     body: Box<dyn Body>,
+    optimum: Option<u64>,
 }
 
 impl Export {
@@ -109,7 +120,7 @@ impl Export {
 
     pub(crate) fn within(problem: &Problem, request: &Request, watch: &Watch) -> Result<Self> {
         let (settings, format) = (&request.settings, request.target.format());
-        flags::check(request)?;
+        flags::check(request, problem.goal())?;
         if format.content == Content::Clauses {
             forecast(problem, settings, MAX_CLAUSES, watch)?;
         }
@@ -120,23 +131,28 @@ impl Export {
         }
         let part = whole.whole(settings, watch)?;
         watch.check()?;
-        flags::check_counter(request, &part.cover)?;
-        let at_least = asked.0.unwrap_or(0);
+        flags::check_counter(request, problem.goal(), &part.cover)?;
+        let (at_least, optimum) = (asked.at_least.unwrap_or(0), asked.optimum);
         let source = Source { problem, request, whole: &whole, part: &part, at_least, watch };
         let mut body = (format.build)(&source)?;
         drop(watch.claim(
             8 * problem.board().map_or(0, crate::puzzle::Board::cell_count),
             "the header",
         )?);
-        let mut header = Header::new(problem, whole, request, asked)?;
+        let mut header = Header::new(problem, whole, request, (asked.at_least, asked.words))?;
         (header.options, header.variables) = (part.options, body.variables());
         header.shuffle = settings.shuffle.map(|seed| body.shuffle(seed, watch)).transpose()?;
-        Ok(Self { header, body })
+        Ok(Self { header, body, optimum })
     }
 
     /// What the formula asks, as a sentence.
     pub fn question(&self) -> &str {
         &self.header.question
+    }
+
+    /// The optimum, if it was found to pose the question.
+    pub fn optimum(&self) -> Option<u64> {
+        self.optimum
     }
 
     /// Whether a brief run of varisat decides the formula without a conflict, so that it is no

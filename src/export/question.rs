@@ -26,12 +26,15 @@ impl Request {
     }
 }
 
-/// The worth to ask for, and the question in words.
-pub(super) fn question(
-    problem: &Problem,
-    request: &Request,
-    watch: &Watch,
-) -> Result<(Option<u64>, String)> {
+pub(super) struct Asked {
+    /// The worth to reach.
+    pub(super) at_least: Option<u64>,
+    pub(super) words: String,
+    pub(super) optimum: Option<u64>,
+}
+
+pub(super) fn question(problem: &Problem, request: &Request, watch: &Watch) -> Result<Asked> {
+    let ask = |at_least, words: &str| Ok(Asked { at_least, words: words.into(), optimum: None });
     let reached = |value: u64| match problem.goal() {
         Goal::Cells => format!("at least {value} cells can be covered"),
         Goal::Value => format!("a value of at least {value} can be reached"),
@@ -42,26 +45,26 @@ pub(super) fn question(
     match (request.at_least, request.above_optimum) {
         (Some(_), Some(_)) => return refuse("give `at_least` or `above_optimum`, not both"),
         (None, None) if problem.goal() == Goal::Tile => {
-            return Ok((None, "satisfiable exactly when there is a solution".into()));
+            return ask(None, "satisfiable exactly when there is a solution");
         }
         _ if problem.goal() == Goal::Tile => {
             return refuse("`at_least` needs a goal to maximise, such as `goal = pack`");
         }
         (Some(value), None) => {
             let worth = problem.worth_for(value).unwrap_or(0);
-            return Ok((Some(worth), format!("satisfiable exactly when {}", reached(value))));
+            return ask(Some(worth), &format!("satisfiable exactly when {}", reached(value)));
         }
         (None, _) => {}
     }
     let Some(margin) = request.margin() else {
-        return Ok((None, "the best assignment is the best packing".into()));
+        return ask(None, "the best assignment is the best packing");
     };
     let solution = solve_within(problem, &Settings::default().unchecked(), watch)?;
     if !solution.status.is_final() {
         return Err(Error::Stopped);
     }
     let Some(best) = solution.value() else {
-        return Ok((None, "unsatisfiable, which proves that there is no solution".into()));
+        return ask(None, "unsatisfiable, which proves that there is no solution");
     };
     let worth = problem.worth_for(best).unwrap_or(0).saturating_add(margin);
     let words = match margin {
@@ -72,5 +75,5 @@ pub(super) fn question(
             format!("the optimum is {best}: this asks whether {better}, and is unsatisfiable")
         }
     };
-    Ok((Some(worth), words))
+    Ok(Asked { at_least: Some(worth), words, optimum: Some(best) })
 }

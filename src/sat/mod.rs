@@ -36,6 +36,7 @@ pub use clauses::{Cnf, Lit};
 pub(crate) use clauses::{MAX_CLAUSES, write_clause};
 pub(crate) use counter::Group;
 pub use counter::{Circuit, Counter, CounterEncoding, Sum};
+pub use formats::trust::inexact_setting;
 pub use interop::Rustsat;
 pub use rustsat;
 pub(crate) use sequential::Sequential;

@@ -30,11 +30,18 @@ pub(crate) struct Output {
     pub(crate) values: Option<Vec<Option<bool>>>,
     /// What an ILP solver says that its model is worth.
     pub(crate) objective: Option<f64>,
+    /// Whether this solver makes the same claim where a gap or a limit cut its search short.
+    pub(crate) is_loose: bool,
 }
 
 impl Output {
     fn new(claim: Claim, values: Option<Vec<Option<bool>>>) -> Self {
-        Self { claim, values, objective: None }
+        Self { claim, values, objective: None, is_loose: false }
+    }
+
+    /// Keeps the model, and nothing of what is claimed beyond it.
+    pub(crate) fn drop_claim(&mut self) {
+        self.claim = if self.values.is_some() { Claim::Satisfiable } else { Claim::Unknown };
     }
 
     /// Why the model cannot be worth `value`, if so. A solution file that is cut off shows here.

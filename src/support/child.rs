@@ -7,6 +7,8 @@
 
 mod family;
 
+#[cfg(target_os = "linux")]
+pub(crate) use family::proc_bytes;
 pub(crate) use family::proc_field;
 
 use std::ffi::OsString;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::memory::{self, Memory};
+use super::memory::{self, Chosen, Memory};
 use super::{Result, Watch};
 
 /// A handle that stops every run that was given a clone of it.
@@ -104,17 +104,24 @@ impl Limits {
         self
     }
 
-    /// Keeps the whole process, not just the call, within this many bytes. Work that would not
-    /// fit is left out or refused as [`Error::TooLarge`](crate::Error::TooLarge), and a search
-    /// stops with what it has.
-    pub fn memory(mut self, bytes: u64) -> Self {
-        self.memory = Memory(Some(bytes));
-        self
+    /// Lets a call add this many bytes to the process. Work that would not fit is left out or
+    /// refused as [`Error::TooLarge`](crate::Error::TooLarge), and a search stops with what it has.
+    ///
+    /// Calls under clones of these limits share the bytes. While a call under other limits runs
+    /// too, growth cannot be told apart, and only the sizes that work announces are held to them.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Memory::new(Chosen::Growth(bytes)), ..self }
+    }
+
+    /// In place of [`Self::memory`], for a program that does nothing else: keeps the whole process
+    /// within this many bytes.
+    pub fn process_memory(self, bytes: u64) -> Self {
+        Self { memory: Memory::new(Chosen::Process(bytes)), ..self }
     }
 
     /// Refuses `what` unless `bytes` more fit within the memory limit, for a caller's own work.
     pub fn check_memory(&self, bytes: u64, what: &str) -> Result<()> {
-        self.memory.claim(bytes, what).map(drop)
+        self.memory.open().claim(bytes, what).map(drop)
     }
 
     /// Stops the call when `cancel` is triggered.
@@ -149,7 +156,7 @@ impl Limits {
         Watch::new(
             self.time,
             self.thread_count(),
-            self.memory,
+            self.memory.open(),
             self.cancels.clone(),
             self.listener.clone(),
         )
@@ -161,7 +168,7 @@ impl fmt::Debug for Limits {
         out.debug_struct("Limits")
             .field("time", &self.time)
             .field("threads", &self.threads)
-            .field("memory", &self.memory.0)
+            .field("memory", &self.memory.chosen)
             .finish_non_exhaustive()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use super::limits::Listener;
-use super::memory::{Claim, Memory};
+use super::memory::{Account, Claim};
 use super::{Cancel, Error, Progress, Result, Work};
 
 /// A thread can touch only a few megabytes in this time.
@@ -13,7 +13,7 @@ const MEMORY_POLL: Duration = Duration::from_millis(3);
 
 /// One call's view of the process's memory.
 struct Gauge {
-    memory: Memory,
+    memory: Arc<Account>,
     started: Instant,
     /// The poll, counted from the start, in which it last looked.
     last_poll: AtomicU64,
@@ -23,7 +23,7 @@ struct Gauge {
 }
 
 impl Gauge {
-    fn new(memory: Memory, started: Instant) -> Self {
+    fn new(memory: Arc<Account>, started: Instant) -> Self {
         let (last_poll, is_used_up, ran_short) = Default::default();
         Self { memory, started, last_poll, is_used_up, ran_short }
     }
@@ -58,7 +58,7 @@ impl Watch {
     pub(super) fn new(
         time: Option<Duration>,
         threads: usize,
-        memory: Memory,
+        memory: Arc<Account>,
         cancels: Vec<Cancel>,
         listener: Option<Listener>,
     ) -> Self {
@@ -94,7 +94,7 @@ impl Watch {
 
     /// The memory limit, if the user chose one.
     pub(crate) fn chosen_memory(&self) -> Option<u64> {
-        self.gauge.memory.0
+        self.gauge.memory.chosen()
     }
 
     pub(crate) fn note_shortage(&self) {

@@ -228,10 +228,39 @@ fn too_many_placements_are_refused_before_they_are_listed() {
 }
 
 #[test]
-fn replacing_another_problem_s_certificate_is_noted() {
-    let (desk, line) = (desk(), "solve holes.txt --certificate weights");
-    desk.run(line).ends_with(0).says("is not this problem's certificate");
-    assert!(!desk.run(line).ends_with(0).err.contains("not this problem's"));
+fn no_other_problem_s_certificate_is_replaced() {
+    let desk = desk();
+    let before = desk.read("weights/case-1/manifest.json");
+    for problem in
+        ["holes.txt", "examples/boards.txt", "--board 2x2 --piece I2 --symmetric half-turn"]
+    {
+        let run = desk.run(&format!("solve {problem} --certificate weights"));
+        assert_eq!(run.ends_with(2).says("holds another problem's certificate").out, "");
+    }
+    assert_eq!(desk.names_in("weights"), ["case-1"]);
+    assert_eq!(desk.read("weights/case-1/manifest.json"), before);
+    edit_manifest(&desk, WEIGHED, |manifest| manifest["polycover_certificate"] = 99.into());
+    desk.run("solve weights.txt --certificate weights").ends_with(2).says("a newer polycover");
+}
+
+/// The stored certificate proves 8. Without its packing it still has the bound, which a run that
+/// finds only a packing lacks.
+#[test]
+fn a_weaker_run_destroys_no_proof() {
+    let desk = desk();
+    let files = || (desk.names_in("weights/case-1"), desk.read("weights/case-1/manifest.json"));
+    let whole = files();
+    desk.run("solve weights.txt --time-limit 0 --certificate weights");
+    assert_eq!(files(), whole);
+    edit_manifest(&desk, WEIGHED, |manifest| {
+        (manifest["pieces"], manifest["value"]) = (Value::Null, Value::Null);
+        manifest["status"] = "unknown".into();
+    });
+    let bound = files();
+    desk.run("solve weights.txt --symmetric half-turn --certificate weights").says("is kept");
+    assert_eq!(files(), bound);
+    desk.ok("solve weights.txt --certificate weights");
+    desk.ok(&format!("verify {WEIGHED} --final"));
 }
 
 /// Certifies the problem with that solver, and returns the manifest's notes.
@@ -286,7 +315,7 @@ fn a_full_disk_leaves_the_earlier_certificate_whole() {
     let desk = desk();
     let before = desk.read("weights/case-1/manifest.json");
     let cramped =
-        "sh -c \"trap '' XFSZ; ulimit -f 1; polycover solve refutation.txt --certificate weights\"";
+        "sh -c \"trap '' XFSZ; ulimit -f 1; polycover solve weights.txt --certificate weights\"";
     desk.tool(cramped).ends_with(2).says("too large");
     assert_eq!(desk.names_in("weights"), ["case-1"]);
     assert_eq!(desk.read("weights/case-1/manifest.json"), before);

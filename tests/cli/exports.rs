@@ -221,10 +221,24 @@ fn a_flag_that_a_format_cannot_follow_is_refused() {
         ("opb --plain", "--counter sequential"),
         ("lp", "--with symmetry"),
         ("dlx", "--with dominance"),
+        ("opb", "--with lp"),
+        ("lp --plain", "--with cliques"),
+        ("wcnf", "--with lp"),
+        ("dimacs --plain", "--with cliques"),
+        ("dimacs --goal tile", "--with lp"),
+        ("dimacs --goal tile", "--counter adder"),
+        ("dimacs", "--with greedy"),
+        ("dlx", "--with narrow-scan"),
+        ("dimacs", "--fresh"),
+        ("opb", "--search upward"),
     ] {
         export(&format!("{format} {flag}")).ends_with(2).says(&format!("{flag} would do nothing"));
     }
-    export("wcnf --over holes --at-least 2").ends_with(0);
+    for idle in ["lp --cubes 4", "opb --shard 1/2", "opb --without lp", "icnf --without classes"] {
+        export(idle).ends_with(2).says("would do nothing");
+    }
+    export("wcnf --over holes --with lp,cliques --at-least 2").ends_with(0);
+    export("dimacs --goal tile --without lp").ends_with(0);
     for format in ["dimacs", "wcnf", "wcnf-old", "opb", "lp", "icnf", "dlx", "json"] {
         export(&format!("{format} --plain")).ends_with(0);
     }
@@ -234,4 +248,48 @@ fn a_flag_that_a_format_cannot_follow_is_refused() {
 fn a_formula_that_cannot_fit_is_refused_before_the_reduction() {
     let run = Desk::new().run("export --board 2000x2000 --piece T4 --at-least 5");
     run.ends_with(2).says("of the board's 4000000 cells");
+}
+
+#[test]
+fn the_recorded_settings_give_the_same_file() {
+    let desk = Desk::new();
+    for question in ["dimacs", "dimacs --goal tile", "icnf --without lp", "wcnf", "opb", "lp"] {
+        let line = format!("export --board 4x5 --piece T4 --to {question}");
+        let file = desk.ok(&line);
+        let flags = file.lines().find_map(|line| line[1..].strip_prefix(" settings ")).unwrap();
+        assert_eq!(desk.ok(&format!("{line} {flags}")), file);
+    }
+}
+
+#[test]
+fn dlx_names_have_at_most_eight_bytes() {
+    let desk = Desk::new();
+    // The last name is the one that the first would get.
+    desk.write("long.dlx", "breakfast breakfast2 größtes breakf_1\nbreakfast größtes\nbreakfast2\nbreakf_1\nbreakfast2 breakf_1\n");
+    for (problem, long) in
+        [("long.dlx", "größtes"), ("--board 4x4 --piece I2 --apart edges --goal pack", "contact10")]
+    {
+        let text = desk.ok(&format!("export {problem} --to dlx"));
+        let words = text.lines().filter(|line| !line.starts_with('|')).flat_map(|it| it.split(' '));
+        assert!(
+            words.flat_map(|word| word.rsplit('|').next()).all(|name| name.len() <= 8),
+            "{text}"
+        );
+        assert!(text.lines().any(|line| line.starts_with("| renamed") && line.contains(long)));
+        desk.write("short.dlx", &text);
+        assert_eq!(desk.ok("count short.dlx"), desk.ok(&format!("count {problem}")));
+    }
+}
+
+/// CBC writes both lines under a gap or a limit too. The outer two placements fit together.
+#[test]
+fn decode_takes_no_bound_from_a_claim_that_a_gap_could_have_made() {
+    let desk = exported("--to lp");
+    let short = desk.feed("decode formula", "Optimal - objective value 1\n 1 x2 1 -1\n");
+    assert_eq!(short.ends_with(0).says("that is no bound").out, "1..2\n");
+    let none = desk.feed("decode formula", "Integer infeasible - objective value 0\n");
+    assert_eq!(none.ends_with(3).says("that is no bound").out, "unknown\n");
+    let desk = exported("--to lp --at-least 3");
+    let true_claim = desk.feed("decode formula", "Integer infeasible - objective value 0\n");
+    assert_eq!(true_claim.ends_with(0).out, "unsatisfiable\n");
 }

@@ -117,8 +117,8 @@ fn a_certificate_replaces_only_a_certificate() {
     desk.ok("solve p.txt --certificate c");
     desk.write("c/case-1/region-mine.cnf", "mine");
     assert_eq!(desk.run("solve p.txt --certificate c").ends_with(0).err, "");
-    desk.run(&format!("solve {SMALL} --certificate c")).ends_with(0).says("not this problem's");
-    desk.ok(&format!("verify {SMALL} c"));
+    desk.run(&format!("solve {SMALL} --certificate c")).ends_with(2).says("another problem's");
+    desk.ok("verify p.txt c");
     assert_eq!(desk.read("c/case-1/region-mine.cnf"), "mine");
     assert_eq!(desk.names_in("c"), ["case-1", "case-2"]);
 }
@@ -194,11 +194,11 @@ fn the_next_run_removes_the_drafts_of_dead_runs_only() {
     first.wait().unwrap();
     assert_eq!(survivors[..2], drafts);
 
-    // The drafts of version 0.1, and a user's files with names like theirs.
-    for (folder, file) in [(".draft-a1B2c3", "region-1.drat"), (".draft-thesis", "one.tex")] {
+    // A draft that never got its lock, and a user's files with names like those of drafts.
+    for folder in [".draft-a1B2c3", ".draft-thesis"] {
         fs::create_dir(desk.path(&format!("tmp/{folder}"))).unwrap();
-        desk.write(&format!("tmp/{folder}/{file}"), "text");
     }
+    desk.write("tmp/.draft-thesis/region-1.drat", "text");
     desk.write("tmp/.polycover-a1B2c3", "");
     desk.write("tmp/.polycover-config", "mine");
     desk.ok(&format!("solve {SMALL} {outputs}"));

@@ -138,3 +138,29 @@ fn programs_tell_their_effort_and_are_never_incremental() {
     let quiet = solved(&desk, &format!("{SEARCHED} --solver 'cadical -q'"));
     assert!(quiet["stats"]["conflicts"].is_null());
 }
+
+/// A library that prints, never asks whether to stop, and never answers.
+#[test]
+#[ignore = "needs g++"]
+fn a_deaf_and_noisy_library_spoils_neither_the_limit_nor_the_output() {
+    let desk = Desk::new();
+    desk.write(
+        "deaf.cc",
+        r#"#include <stdio.h>
+        #include <unistd.h>
+        extern "C" {
+        const char *ipasir_signature() { return "deaf"; }
+        void *ipasir_init() { puts("c buffered"); return stdout; }
+        int ipasir_solve() { write(1, "c direct\n", 9); for (;;) pause(); }
+        int ipasir_val() { return 0; }
+        void ipasir_release() {} void ipasir_add() {} void ipasir_assume() {}
+        void ipasir_set_terminate() {}
+        }"#,
+    );
+    desk.tool("g++ -shared -fPIC -o deaf.so deaf.cc").ends_with(0);
+    let line = "solve --board 9x9 --piece T4 --without lp --solver-lib deaf.so --json";
+    let run = desk.run(&format!("{line} --time-limit 1")).ends_with(3);
+    assert!(run.err.contains("c direct") && run.err.contains("c buffered"), "{}", run.err);
+    let [record] = &records(&run.out)[..] else { panic!("{}", run.out) };
+    assert_eq!(record["upper_bound"], 81 / 4);
+}

@@ -11,7 +11,6 @@ mod libraries;
 mod limits;
 mod manual;
 mod notes;
-mod optimisers;
 mod outside;
 mod pictures;
 mod posing;
@@ -66,6 +65,11 @@ impl Desk {
 
     fn write(&self, name: &str, text: &str) {
         fs::write(self.path(name), text).unwrap();
+    }
+
+    /// Removes a folder, if it is there.
+    fn clear(&self, name: &str) {
+        let _ = fs::remove_dir_all(self.path(name));
     }
 
     fn read(&self, name: &str) -> String {

@@ -147,6 +147,7 @@ fn outside_solvers_as_back_ends_agree_with_the_reference() {
 fn veripb_accepts_the_weight_arguments() {
     let (mut uneven, mut with_cliques, mut impossible) = (0, 0, 0);
     for_each([packings(12), awkward(60), tilings(40)].concat(), |desk, optimum| {
+        desk.clear("proof");
         desk.ok("solve case.txt --certificate proof");
         if !desk.path("proof/case-1/bound.pbp").exists() {
             return;
@@ -190,6 +191,7 @@ fn rate_accepts_the_refutations() {
     for (problem, solver) in
         problems.iter().flat_map(|p| [(p, "--engine sat"), (p, "--solver cadical")])
     {
+        desk.clear("proof");
         desk.ok(&format!("solve {problem} {solver} --certificate proof"));
         desk.ok(&format!("verify {problem} proof"));
         for name in desk.names_in("proof/case-1") {

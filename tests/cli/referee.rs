@@ -21,6 +21,7 @@ fn veripb(desk: &Desk) -> Run {
 
 /// Returns the kind of each region's argument.
 fn certify(desk: &Desk, arguments: &str) -> Vec<String> {
+    desk.clear("proof");
     desk.ok(&format!("solve {arguments} --certificate proof"));
     let manifest = records(&desk.read(&format!("{FOLDER}/manifest.json"))).remove(0);
     let kind = |region: &Value| {
@@ -300,6 +301,7 @@ fn the_script_says_what_it_cannot_check() {
         ("--wrap rows", "rules that I do not know; use `polycover verify`"),
         ("--goal tile", "problem.opb; a tiling needs no proof"),
     ] {
+        desk.clear("proof");
         desk.ok(&format!("solve --board 4x4 --piece T4 {problem} --certificate proof"));
         referee(&desk, "").ends_with(1).says(cause);
     }

@@ -32,8 +32,8 @@ fn drawings() {
         "list --board 3x20 --set pentominoes --moves flip --unique",
         "solve examples/mutilated-chessboard.toml --show --certificate proof",
         "verify examples/mutilated-chessboard.toml proof",
-        "solve --board 6x6 --piece I4 --show --certificate proof",
-        "verify --board 6x6 --piece I4 proof",
+        "solve --board 6x6 --piece I4 --show --certificate bars",
+        "verify --board 6x6 --piece I4 bars",
     ];
     assert_transcript("drawings", &Desk::new(), &commands);
 }

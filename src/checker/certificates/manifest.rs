@@ -106,10 +106,14 @@ impl<'a> Manifest<'a> {
         if has_new_rules || !self.regions.iter().all(is_old) { 2 } else { 1 }
     }
 
-    /// How much of the question it leaves open. Less is better.
-    pub(crate) fn gap(&self) -> (bool, u64) {
-        let open = self.bound().unwrap_or(u64::MAX).abs_diff(self.value.unwrap_or(0));
-        if self.status.is_final() { (false, 0) } else { (self.value.is_none(), open) }
+    /// Whether it claims something that `other` does not: a better answer, or a tighter bound.
+    pub(crate) fn adds_to(&self, other: &Manifest, goal: Goal) -> bool {
+        let value = |own| other.value.is_none_or(|theirs| goal.prefers(own, theirs));
+        let bound = |own| other.bound().is_none_or(|theirs| goal.prefers(theirs, own));
+        !other.status.is_final()
+            && (self.status.is_final()
+                || self.value.is_some_and(value)
+                || self.bound().is_some_and(bound))
     }
 
     /// Whether its claim rests on the list of regions, which is costly to make for a large board.

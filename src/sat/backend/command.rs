@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitStatus;
 
+use crate::sat::formats::tools::Tool;
+
 /// A DIMACS solver's command, with `{}`, `{result}` and `{proof}` filled in. The paths that have no
 /// such place go last. `spare` stands in for a proof that nobody wants.
 pub(crate) fn words(
@@ -16,9 +18,7 @@ pub(crate) fn words(
     let places = [("{}", formula), ("{result}", result), ("{proof}", proof.unwrap_or(spare))];
     let mut words: Vec<OsString> = command.iter().map(|word| filled(word, &places)).collect();
     let lacks = |place: &str| !command.iter().any(|word| word.contains(place));
-    // MiniSat and Glucose print no model unless they are given a result file.
-    let stem = command.first().and_then(|program| Path::new(program).file_stem());
-    let wants_file = stem.is_some_and(|stem| stem == "minisat" || stem == "glucose");
+    let wants_file = Tool::of(command) == Tool::Minisat;
     words.extend(lacks("{}").then(|| formula.into()));
     words.extend((wants_file && lacks("{result}")).then(|| result.into()));
     words.extend(proof.filter(|_| !wants_file && lacks("{proof}")).map(OsString::from));

@@ -23,8 +23,9 @@ pub struct SolverStats {
 pub(crate) struct EffortReader {
     stats: SolverStats,
     line: Vec<u8>,
-    /// CaDiCaL's section of statistics leaves out the figures that are zero.
-    omits_zeros: bool,
+    /// Once a solver has titled a section as CaDiCaL does: whether it is that of its own statistics.
+    /// That one leaves out the figures that are zero, and others have those of its checker.
+    is_in_statistics: Option<bool>,
 }
 
 impl EffortReader {
@@ -48,7 +49,12 @@ impl EffortReader {
     fn read_line(&mut self) {
         let Ok(line) = str::from_utf8(&self.line) else { return };
         let line = line.strip_prefix("c ").unwrap_or(line).trim();
-        self.omits_zeros |= line.starts_with("--- [ statistics ]");
+        if let Some(title) = line.strip_prefix("--- [ ") {
+            self.is_in_statistics = Some(title.starts_with("statistics ]"));
+        }
+        if self.is_in_statistics == Some(false) {
+            return;
+        }
         let (name, number) = match (line.split_once(':'), line.split_once(' ')) {
             (Some((name, rest)), _) => (name.trim_end(), rest.split_whitespace().next()),
             (None, Some((number, name))) if number.parse::<u64>().is_ok() => (name, Some(number)),
@@ -60,7 +66,7 @@ impl EffortReader {
             "decisions" | "Choices" => self.stats.decisions = number,
             "propagations" => {
                 self.stats.propagations = number;
-                if self.omits_zeros {
+                if self.is_in_statistics.is_some() {
                     self.stats.conflicts.get_or_insert(0);
                     self.stats.decisions.get_or_insert(0);
                 }
@@ -83,7 +89,11 @@ mod tests {
                  c propagations:  114004  4.31 M  per second\n",
                 [Some(1570), Some(3940), Some(114_004)],
             ),
-            ("c --- [ statistics ] ---\nc propagations: 7 0.1 M\n", [Some(0), Some(0), Some(7)]),
+            (
+                "c --- [ statistics ] ---\nc propagations: 7 0.1 M\n\
+              c --- [ checker statistics ] ---\nc propagations: 31 2.5 per check\n",
+                [Some(0), Some(0), Some(7)],
+            ),
             (
                 "| Conflicts | ORIGINAL |\nconflicts  : 1602  (94990 /sec)\r\n\
                  decisions  : 3393  (0.00 % random)\npropagations  : 67835\n\

@@ -2,8 +2,11 @@
 //! track (Balyo, Biere, Iser and Sinz, Artificial Intelligence 2016).
 //!
 //! This is the one file with `unsafe`. It rests on the user's word that the file is an IPASIR
-//! library, and keeps our side of that interface: a handle is used by one thread, between `init`
+//! library, and keeps our side of that interface: a handle is used by one thread at a time, between `init`
 //! and `release`, while the library is loaded, and is asked for values only after "satisfiable".
+//!
+//! Some libraries never call back to ask whether to stop. So each search has a thread of its own,
+//! which is left behind if it does not end with its watch.
 //!
 //! It reports no conflicts. IPASIR only shows learned clauses, and a solver may resolve a conflict
 //! without learning one, or learn one without a conflict.
@@ -13,12 +16,20 @@ use std::ffi::{CStr, c_char, c_int, c_void};
 use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use libloading::Library;
 
 use super::Solver;
 use crate::sat::Lit;
 use crate::support::{Error, Result, Watch};
+
+/// How long a library may take to notice that it has to stop.
+const PATIENCE: Duration = Duration::from_millis(100);
+const POLL: Duration = Duration::from_millis(20);
+/// As much as a program's main thread usually has.
+const STACK_BYTES: usize = 8 << 20;
 
 type Handle = *mut c_void;
 type Terminate = unsafe extern "C" fn(*mut c_void) -> c_int;
@@ -90,7 +101,8 @@ impl SolverLibrary {
         &self.0.signature
     }
 
-    /// A solver without clauses, which stops with `watch`.
+    /// A solver without clauses, which stops with `watch`. A library that ignores the request goes
+    /// on in the background, on Linux at the lowest priority, until its search or the process ends.
     pub fn open(&self, watch: &Watch) -> Result<impl Solver + use<>> {
         let (functions, watch) = (Arc::clone(&self.0), Arc::new(watch.clone()));
         // SAFETY: it takes no argument, and may be called at any time.
@@ -106,7 +118,7 @@ impl SolverLibrary {
             }
             (functions.set_terminate)(handle, Arc::as_ptr(&watch).cast_mut().cast(), should_stop);
         }
-        Ok(Instance { functions, handle, watch, variables: 0 })
+        Ok(Stoppable(Some(Instance { functions, handle, watch, variables: 0 })))
     }
 }
 
@@ -136,9 +148,7 @@ impl Instance {
         }
         Ok(())
     }
-}
 
-impl Solver for Instance {
     fn add_clause(&mut self, clause: &[Lit]) -> Result<()> {
         self.pass(self.functions.add, clause)?;
         // SAFETY: the handle is live, and 0 ends a clause.
@@ -165,6 +175,56 @@ impl Solver for Instance {
         }
     }
 }
+
+// SAFETY: IPASIR ties a handle to no thread, and only the owner of the instance uses it.
+unsafe impl Send for Instance {}
+
+/// `None` once the instance was left behind.
+struct Stoppable(Option<Instance>);
+
+impl Solver for Stoppable {
+    fn add_clause(&mut self, clause: &[Lit]) -> Result<()> {
+        self.0.as_mut().ok_or(Error::Stopped)?.add_clause(clause)
+    }
+
+    fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<Lit>>> {
+        let mut instance = self.0.take().ok_or(Error::Stopped)?;
+        let (watch, assumptions) = (Arc::clone(&instance.watch), assumptions.to_vec());
+        let ((answer, answers), (name, names)) = (mpsc::channel(), mpsc::channel());
+        let search = move || {
+            let _ = name.send(thread_number());
+            let _ = answer.send((instance.solve(&assumptions), instance));
+        };
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(search);
+        thread.map_err(|error| Error::io("a thread for the solver", error))?;
+        loop {
+            let has_stopped = watch.stopped();
+            match answers.recv_timeout(if has_stopped { PATIENCE } else { POLL }) {
+                Ok((result, instance)) => {
+                    self.0 = Some(instance);
+                    return result;
+                }
+                Err(RecvTimeoutError::Timeout) if !has_stopped => {}
+                Err(_) => {
+                    names.try_iter().for_each(make_way);
+                    return Err(Error::Stopped);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+use rustix::thread::gettid as thread_number;
+
+/// Keeps a search that nobody waits for from slowing the cases that follow.
+#[cfg(target_os = "linux")]
+fn make_way(thread: rustix::process::Pid) {
+    let _ = rustix::process::setpriority_process(Some(thread), 19);
+}
+
+#[cfg(not(target_os = "linux"))]
+use {std::mem::drop as make_way, std::thread::current as thread_number};
 
 impl Drop for Instance {
     fn drop(&mut self) {

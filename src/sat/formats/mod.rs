@@ -8,6 +8,7 @@ pub(crate) mod opb;
 pub(crate) mod program;
 pub(crate) mod solution;
 pub(crate) mod tools;
+pub(crate) mod trust;
 pub(crate) mod wcnf;
 
 use std::collections::BTreeMap;

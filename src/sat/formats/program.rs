@@ -1,4 +1,4 @@
-//! Runs a MaxSAT, pseudo-Boolean or ILP solver once. Nothing that it says is checked here.
+//! Runs a MaxSAT, pseudo-Boolean or ILP solver once. Its models are not checked here.
 //!
 //! A solver that has to stop is asked first, so that it can still print its best model.
 
@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use super::solution;
 use super::tools::{self, Tool};
+use super::trust::Run;
 use crate::sat::backend::command::{filled, ran_out_of_time};
 use crate::sat::output::{Claim, Output, Reader};
 use crate::support::{Error, Result, Watch, Watched, child};
@@ -83,24 +84,19 @@ pub(crate) fn run(
     let mut filed = Vec::new();
     // A solver that is interrupted may leave no file, or an empty one.
     let _ = File::open(&result).and_then(|file| file.take(most as u64).read_to_end(&mut filed));
+    let log = String::from_utf8_lossy(&log);
     let output = if let Some(columns) = &posed.columns {
-        let (log, filed) = (String::from_utf8_lossy(&log), String::from_utf8_lossy(&filed));
+        let filed = String::from_utf8_lossy(&filed);
         let text = if filed.is_empty() { &log } else { &filed };
-        let mut output = solution::read(text, posed.variables, columns, has_zero_gap);
+        let output = solution::read(text, posed.variables, columns, has_zero_gap);
         if was_stopped {
             return Ok(Said::Stopped(output.ok().and_then(|it| it.values).into_iter().collect()));
         }
-        match &mut output {
-            Ok(output) if output.claim == Claim::Optimal && tools::admits_a_gap(&log) => {
-                output.claim = Claim::Satisfiable;
-            }
-            Err(_) if filed.is_empty() && ended.status.success() => {
-                return Err(Error::Outside(format!(
-                    "{}; it wrote no solution of HiGHS, CBC, SCIP or GLPK to `{{result}}`",
-                    ended.complaint()
-                )));
-            }
-            _ => {}
+        if output.is_err() && filed.is_empty() && ended.status.success() {
+            return Err(Error::Outside(format!(
+                "{}; it wrote no solution of HiGHS, CBC, SCIP or GLPK to `{{result}}`",
+                ended.complaint()
+            )));
         }
         output
     } else {
@@ -129,6 +125,14 @@ pub(crate) fn run(
         Err(Error::Input(fault)) => {
             Err(Error::Outside(format!("cannot read the output of `{}`: {fault}", ended.name)))
         }
-        other => other.map(Said::Answer),
+        Err(other) => Err(other),
+        Ok(mut output) => {
+            let run =
+                Run { command, completed: &words, log: &log, took: ended.wall.max(ended.cpu) };
+            if !run.is_exact(output.claim == Claim::Unsatisfiable, output.is_loose) {
+                output.drop_claim();
+            }
+            Ok(Said::Answer(output))
+        }
     }
 }

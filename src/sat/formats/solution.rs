@@ -24,6 +24,7 @@ struct Solution {
     objective: Option<f64>,
     /// The share of the objective by which an "optimum" may fall short.
     gap: f64,
+    is_loose: bool,
 }
 
 /// `columns` are the `variables` in the order in which the formula first names them.
@@ -38,7 +39,13 @@ pub(crate) fn read(
     let lines: Vec<_> = lines.filter(|(line, _)| !line.is_empty()).collect();
     let has = |start: &str| after(&lines, start).is_some();
     let values = Some(vec![Some(false); variables]);
-    let mut found = Solution { claim: Claim::Unknown, values, objective: None, gap: PRECISION };
+    let mut found = Solution {
+        claim: Claim::Unknown,
+        values,
+        objective: None,
+        gap: PRECISION,
+        is_loose: false,
+    };
     match lines.first().and_then(|(line, _)| line.split_once(" - objective value")) {
         Some((status, objective)) => found.cbc(status, objective, &lines[1..])?,
         None if has("# Primal solution values") => found.highs(&lines)?,
@@ -50,7 +57,7 @@ pub(crate) fn read(
         None if has("Status:") && has("Non-zeros:") => found.glpk_table(&lines)?,
         None => return Err(whole("it is no solution file of HiGHS, CBC, SCIP or GLPK")),
     }
-    let Solution { claim, values, objective, gap } = found;
+    let Solution { claim, values, objective, gap, is_loose } = found;
     let objective = objective.filter(|_| values.is_some()).map(f64::abs);
     let slack = objective.unwrap_or(0.0) * if has_zero_gap { PRECISION } else { gap };
     let claim = match (claim, &values) {
@@ -59,13 +66,16 @@ pub(crate) fn read(
         (_, Some(_)) => Claim::Satisfiable,
         (claim, None) => claim,
     };
-    Ok(Output { claim, values, objective })
+    let is_loose = is_loose && matches!(claim, Claim::Optimal | Claim::Unsatisfiable);
+    Ok(Output { claim, values, objective, is_loose })
 }
 
 impl Solution {
     fn cbc(&mut self, status: &str, objective: &str, lines: Lines) -> Result<()> {
         self.objective = first_number(objective);
         let is_stopped = status.starts_with("Stopped") && !status.contains("no integer solution");
+        // "Infeasible" alone is said of the relaxation.
+        self.is_loose = status != "Infeasible";
         match status {
             "Optimal" => self.claim = Claim::Optimal,
             "Infeasible" | "Integer infeasible" => self.lacks(Claim::Unsatisfiable),
@@ -99,7 +109,7 @@ impl Solution {
     }
 
     fn highs_status(&mut self, status: &str, has_solution: bool) {
-        self.gap = HIGHS_GAP;
+        (self.gap, self.is_loose) = (HIGHS_GAP, status == "Optimal");
         match status {
             "Infeasible" | "Primal infeasible or unbounded" => self.lacks(Claim::Unsatisfiable),
             "Optimal" => self.claim = Claim::Optimal,

@@ -1,9 +1,13 @@
-//! The arguments that well-known solvers need to give a model and an exact optimum.
+//! The well-known solvers, and the arguments that they need to give a model and an exact optimum.
 //!
 //! The user's own arguments always stay. Where they name `{result}`, the command is taken as whole.
 
 use std::path::Path;
 use std::time::Duration;
+
+/// Programs that only start the command that follows their own arguments.
+const LAUNCHERS: [&str; 8] =
+    ["timeout", "time", "nice", "nohup", "env", "taskset", "numactl", "srun"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tool {
@@ -13,26 +17,58 @@ pub(crate) enum Tool {
     Glpk,
     Clasp,
     Rc2,
+    /// Or Glucose. They print no model unless they are given a result file.
+    Minisat,
     Other,
 }
 
 impl Tool {
     pub(crate) fn of(command: &[String]) -> Self {
-        let stem = command.first().and_then(|program| Path::new(program).file_stem()?.to_str());
-        match stem.unwrap_or_default() {
+        Self::split(command).0
+    }
+
+    /// The tool, the words that start it, and its arguments.
+    pub(super) fn split(command: &[String]) -> (Self, &[String], &[String]) {
+        let is_launched = command.first().is_some_and(|first| LAUNCHERS.contains(&stem(first)));
+        let words = command.iter().take(if is_launched { command.len() } else { 1 });
+        let known = words.zip(1..).find_map(|(word, end)| Some((Self::named(stem(word))?, end)));
+        let (tool, end) = known.unwrap_or((Self::Other, command.len().min(1)));
+        (tool, &command[..end], &command[end..])
+    }
+
+    /// A version may follow the name, and so may the variant that a MiniSat build appends.
+    fn named(stem: &str) -> Option<Self> {
+        let (name, rest) = stem.split_once(['-', '_']).unwrap_or((stem, ""));
+        let is_variant = rest.is_empty()
+            || rest.starts_with(|first: char| first.is_ascii_digit())
+            || ["simp", "core", "static", "release"].contains(&rest);
+        is_variant.then_some(match name {
             "highs" => Self::Highs,
             "cbc" => Self::Cbc,
             "scip" => Self::Scip,
             "glpsol" => Self::Glpk,
             "clasp" => Self::Clasp,
             "rc2" => Self::Rc2,
-            _ => Self::Other,
-        }
+            "minisat" | "minisat2" | "glucose" => Self::Minisat,
+            _ => return None,
+        })
     }
 
     pub(crate) fn is_ilp(self) -> bool {
         matches!(self, Self::Highs | Self::Cbc | Self::Scip | Self::Glpk)
     }
+}
+
+fn stem(word: &str) -> &str {
+    Path::new(word).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+}
+
+/// Whether `word` is the option `name`, with any dashes before it and any `=value` after it. What
+/// follows a `(` in `name` may be cut short, as CBC allows.
+pub(super) fn is_option(word: &str, name: &str) -> bool {
+    let typed = word.trim_start_matches('-').split('=').next().unwrap_or_default().to_lowercase();
+    let (least, rest) = name.split_once('(').unwrap_or((name, ""));
+    typed.strip_prefix(least).is_some_and(|more| rest.starts_with(more))
 }
 
 /// What HiGHS finds in the file `{options}`. Without a place for its `log`, it litters the user's folder.
@@ -43,47 +79,48 @@ pub(super) fn highs_options(log: &Path) -> String {
 /// The whole command, with places for the paths. An ILP solver that is ended by a signal writes
 /// nothing, so it is told its `time`, which may be `by_cpu`.
 pub(super) fn complete(command: &[String], time: Option<Duration>, by_cpu: bool) -> Vec<String> {
-    let lacks = |part: &str| !command.iter().skip(1).any(|word| word.contains(part));
+    let (tool, start, own) = Tool::split(command);
+    let lacks = |name: &str| !own.iter().any(|word| is_option(word, name));
+    let lacks_place = |place: &str| !own.iter().any(|word| word.contains(place));
     let (mut first, mut last) = (Vec::new(), Vec::new());
     let seconds = time.map(|time| format!("{:.2}", time.as_secs_f64().min(1e6)));
     let whole_seconds = time.map(|time| time.as_secs().clamp(1, 1_000_000).to_string());
     let scip_limit = seconds.as_ref().map(|seconds| format!("set limits time {seconds}"));
-    let (seconds, is_open) = (seconds.as_deref(), lacks("{result}"));
-    match Tool::of(command) {
+    let (seconds, is_open) = (seconds.as_deref(), lacks_place("{result}"));
+    match tool {
         Tool::Highs if is_open => {
-            last.extend(flag("--options_file", lacks("--options_file").then_some("{options}")));
-            last.extend(flag("--time_limit", seconds.filter(|_| lacks("--time_limit"))));
+            last.extend(flag("--options_file", lacks("options_file").then_some("{options}")));
+            last.extend(flag("--time_limit", seconds.filter(|_| lacks("time_limit"))));
             last.extend(["--solution_file", "{result}"]);
         }
         // CBC obeys its words in order, so the user's come after the formula and our settings.
         Tool::Cbc => {
-            first.extend(lacks("{}").then_some("{}"));
+            first.extend(lacks_place("{}").then_some("{}"));
             if is_open {
                 first.extend(["ratioGap", "0", "timeMode", if by_cpu { "cpu" } else { "elapsed" }]);
                 first.extend(flag("seconds", seconds));
-                last.extend(lacks("solve").then_some("solve"));
+                last.extend((lacks("solv(e") && lacks("branch(andcut")).then_some("solve"));
                 last.extend(["solution", "{result}"]);
             }
         }
-        Tool::Scip if is_open && lacks("{}") => {
+        Tool::Scip if is_open && lacks_place("{}") => {
             first.extend(["-c", "read \"{}\""]);
             first.extend(flag("-c", scip_limit.as_deref()));
             last.extend(["-c", "optimize", "-c", "write solution \"{result}\"", "-c", "quit"]);
         }
         Tool::Glpk => {
-            first.extend(lacks("--lp").then_some("--lp"));
+            first.extend(lacks("lp").then_some("--lp"));
             if is_open {
                 first.extend(flag("--tmlim", whole_seconds.as_deref()));
                 last.extend(["-w", "{result}"]);
             }
         }
         // Its default, branch and bound, cannot prove the optimum of even a small board.
-        Tool::Clasp => first.extend(lacks("--opt-strategy").then_some("--opt-strategy=usc")),
-        Tool::Rc2 => first.extend(lacks("-vv").then_some("-vv")),
+        Tool::Clasp => first.extend(lacks("opt-str(ategy").then_some("--opt-strategy=usc")),
+        Tool::Rc2 => first.extend(lacks("vv").then_some("-vv")),
         _ => {}
     }
-    let (program, own) = command.split_at(command.len().min(1));
-    let mut words = program.to_vec();
+    let mut words = start.to_vec();
     words.extend(first.into_iter().map(String::from));
     words.extend_from_slice(own);
     words.extend(last.into_iter().map(String::from));
@@ -97,14 +134,34 @@ fn flag<'a>(name: &'a str, value: Option<&'a str>) -> impl Iterator<Item = &'a s
     value.into_iter().flat_map(move |value| [name, value])
 }
 
-/// Whether the log of an ILP solver shows that its "optimum" is only within a gap of the bound.
-pub(super) fn admits_a_gap(log: &str) -> bool {
-    let bound = |name: &str| {
-        log.lines()
-            .rev()
-            .find_map(|line| line.trim().strip_prefix(name)?.trim().parse::<f64>().ok())
-    };
-    let bounds = bound("Primal bound").zip(bound("Dual bound"));
-    log.contains("within gap tolerance")
-        || bounds.is_some_and(|(primal, dual)| (dual - primal).abs() > 0.999)
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(line: &str) -> Vec<String> {
+        line.split(' ').map(String::from).collect()
+    }
+
+    #[test]
+    fn a_tool_is_known_by_its_whole_name_behind_any_launcher() {
+        for (line, tool) in [
+            ("glucose-simp", Tool::Minisat),
+            ("/opt/sat/glucose_static -verb=0", Tool::Minisat),
+            ("timeout 5 nice cbc-2.10.8", Tool::Cbc),
+            ("rc2.py", Tool::Rc2),
+            ("glucose-syrup", Tool::Other),
+            ("minisat+", Tool::Other),
+            ("cbc_wrapper.sh", Tool::Other),
+            ("mine --backend cbc", Tool::Other),
+        ] {
+            assert_eq!(Tool::of(&words(line)), tool, "{line}");
+        }
+    }
+
+    #[test]
+    fn only_a_whole_word_stands_in_for_one_of_ours() {
+        let solves = |line| complete(&words(line), None, false).contains(&"solve".into());
+        assert!(solves("cbc -presolve off") && solves("cbc basisOut solved.bas"));
+        assert!(!solves("cbc -solv") && !solves("cbc branchAndCut"));
+    }
 }

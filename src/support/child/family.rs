@@ -195,8 +195,12 @@ fn peak_so_far(process: &str) -> Option<u64> {
 }
 
 fn memory_field(process: &str, name: &str) -> Option<u64> {
-    let field = proc_field(&format!("{process}/status"), name)?;
-    Some(field.strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
+    proc_bytes(&format!("{process}/status"), name)
+}
+
+/// A [`proc_field`] that is a size.
+pub(crate) fn proc_bytes(file: &str, name: &str) -> Option<u64> {
+    Some(proc_field(file, name)?.strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
 }
 
 /// The value on the line `name: value` of a file in Linux's `/proc`.

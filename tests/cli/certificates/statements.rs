@@ -34,6 +34,7 @@ fn the_canonical_form_is_frozen() {
     let desk = Desk::new();
     let stated = |text: &str| {
         desk.write("problem", text);
+        desk.clear("own");
         desk.run("solve problem --certificate own --time-limit 0");
         records(&desk.read("own/case-1/manifest.json"))[0]["problem"].as_str().unwrap().to_string()
     };

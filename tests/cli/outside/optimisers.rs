@@ -70,3 +70,64 @@ fn counting_is_refused() {
 fn a_trivial_region_starts_no_solver() {
     assert_eq!(Desk::new().ok("solve --board 2x2 --piece L3 --solver false --via lp"), "1\n");
 }
+
+/// Runs a script under that name, which has the path of its solution file in `$result`.
+#[cfg(unix)]
+fn with_script(name: &str, script: &str, problem: &str, arguments: &str) -> Run {
+    let desk = Desk::new();
+    desk.write(name, &format!("#!/bin/sh\nfor result; do :; done\n{script}\n"));
+    desk.tool(&format!("chmod +x {name}")).ends_with(0);
+    desk.write("exact.txt", "# quiet\noutput_flag = false\nmip_rel_gap = 0\n");
+    desk.write("loose.txt", "output_flag = false\nmip_abs_gap = 3\n");
+    desk.run(&format!("solve {problem} --plain --via lp --solver './{name} {arguments}'"))
+}
+
+/// Placements 3 and 16 are a best packing of the board of [`with_mock`].
+#[cfg(unix)]
+#[test]
+fn an_optimum_is_a_bound_only_under_exact_settings() {
+    let cbc = "printf 'Optimal - objective value 2\\n 0 x3 1 0\\n 1 x16 1 0\\n' >$result";
+    let highs = "printf 'Model status\\nOptimal\\n# Primal solution values\\nFeasible\\n\
+        Objective 2\\n# Columns 2\\nx3 1\\nx16 1\\n' >$result";
+    let echoing = |words: &str| format!("echo 'command line - cbc a.lp {words} solve'; {cbc}");
+    let closing = format!("echo Primal bound 2; echo Dual bound 2; {highs}");
+    for (name, script, arguments, is_exact) in [
+        ("cbc", cbc, "-presolve off seconds 1000", true),
+        ("cbc", cbc, "allowableGap 1.5", false),
+        ("highs", highs, "--options_file exact.txt", true),
+        ("highs", highs, "--options_file=loose.txt", false),
+        ("wrapper", cbc, "{} {result}", false),
+        ("wrapper", &echoing("cuts off"), "{} {result}", true),
+        ("wrapper", &echoing("increment 2"), "{} {result}", false),
+        ("wrapper", highs, "{} {result}", false),
+        ("wrapper", &closing, "{} {result}", true),
+    ] {
+        // HiGHS gets its formula after the solution file.
+        let script = match name {
+            "highs" => format!("shift $(($# - 2)); result=$1; {script}"),
+            _ => script.into(),
+        };
+        let run = with_script(name, &script, "--board 3x3 --piece L3", arguments);
+        let expected = if is_exact { (0, "2\n") } else { (3, "2..3\n") };
+        assert_eq!((run.status, &*run.out), expected, "{script} {arguments}: {}", run.err);
+    }
+}
+
+/// T tetrominoes tile this board, whatever the script says.
+#[cfg(unix)]
+#[test]
+fn infeasible_is_unknown_once_the_solver_s_time_has_run_out() {
+    let script = "sleep 0.02; echo 'Integer infeasible - objective value 0' >$result";
+    let run = with_script("cbc", script, "--board 8x8 --piece T4 --goal tile", "-sec 0.01");
+    assert_eq!(run.ends_with(3).out, "unknown\n");
+}
+
+/// Five T tetrominoes fit a 5x5 board, and its area allows six.
+#[test]
+#[ignore = "needs cbc"]
+fn cbc_takes_arguments_of_the_user_s() {
+    let solve =
+        |own| Desk::new().run(&format!("solve --board 5x5 --piece T4 --solver 'cbc {own}'"));
+    assert_eq!(solve("-presolve off").ends_with(0).out, "5\n");
+    assert!(solve("increment 2").ends_with(3).says("`increment`").out.ends_with("..6\n"));
+}

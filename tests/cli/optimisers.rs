@@ -1,1 +1,0 @@
-//! MaxSAT, pseudo-Boolean and ILP programs as solvers.

@@ -2,13 +2,10 @@
 //! direction, so a flag that would mean the opposite of its name is refused here.
 
 use polycover::{Error, Goal, Result};
-use serde::Serialize;
 
 use super::source::Case;
 
-/// As a field of a record, it has the name of its flag.
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy)]
 pub enum Bound<T = u64> {
     AtLeast(T),
     AtMost(T),
@@ -22,10 +19,6 @@ impl<T> Bound<T> {
     pub fn value(self) -> T {
         let (Self::AtLeast(value) | Self::AtMost(value)) = self;
         value
-    }
-
-    pub fn flag(&self) -> &'static str {
-        flag(if matches!(self, Self::AtMost(_)) { Goal::Fewest } else { Goal::Pack })
     }
 
     pub fn check(&self, case: &Case) -> Result<()> {

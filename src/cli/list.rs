@@ -3,22 +3,19 @@
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
-use polycover::{Result, Verified};
-use serde::Serialize;
+use polycover::{Record, Result, Verified};
 
 use super::method::{Method, on_interrupt};
-use super::notes::{Notes, Outcome};
-use super::present::{Presenter, Style, check_room_to_draw, drawing, title};
+use super::notes::Notes;
+use super::present::{Presenter, Style, check_room_to_draw, drawing};
 use super::progress::Job;
-use super::source::{Case, Source};
-use super::wanted::{self, Asked, Wanted};
-use super::{Exit, output, record};
+use super::source::Source;
+use super::wanted::Wanted;
+use super::{Exit, output, record, words};
 
 /// Draw the tilings, or the optimal packings, as they are found
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  polycover list --board 3x20 --set pentominoes --moves flip --unique"
-)]
+#[command(after_help = "Example:\n  polycover list --board 3x20 --set pentominoes --unique")]
 pub struct Args {
     #[command(flatten)]
     wanted: Wanted,
@@ -33,89 +30,60 @@ pub struct Args {
     method: Method,
 }
 
-#[derive(Serialize)]
-struct Record<'a> {
-    schema: u32,
-    case: usize,
-    #[serde(flatten)]
-    label: record::Label<'a>,
-    #[serde(flatten)]
-    asked: Asked,
-    solution: u64,
-    value: u64,
-    pieces: record::Pieces<'a>,
-}
-
 pub fn run(args: &Args) -> Result<Exit> {
     let settings = args.method.settings()?;
-    let question = args.wanted.question().with_limit(args.limit.map(u64::from));
-    let (format, cases) = args.wanted.read(&args.source)?;
+    let (question, format, cases) = args.wanted.read(&args.source)?;
+    let question = question.with_limit(args.limit.map(u64::from));
     let limits = args.method.resources.limits(&on_interrupt());
     let mut presenter = Presenter::new(&args.style)?;
-    let mut notes = Notes::new(&args.source.details, format);
-    let mut takes_its_word = false;
+    let (mut notes, mut takes_its_word) = (Notes::new(&args.source.details, format), false);
     for case in &cases {
         if !presenter.has_audience() {
             break;
         }
         let (job, limits) = Job::for_case(case.number, &limits);
-        let (mut number, mut printed) = (0, Ok(()));
-        let visit = |answer: Verified| {
+        let (mut number, mut goes_on) = (0, Ok(true));
+        let mut show = |answer: Verified| {
             number += 1;
             job.update(|| format!("case {}: {number} solutions", case.number));
-            printed = show(args, &mut presenter, case, cases.len() > 1, number, &answer);
-            let goes_on = printed.is_ok() && presenter.has_audience();
-            if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            let caption = match cases.len() > 1 || case.label.is_some() {
+                true => format!("{}, solution {number}", words::title(case)),
+                false => format!("Solution {number}"),
+            };
+            presenter.answer(&caption, &case.problem, &answer)?;
+            if number == 1 && !args.style.json {
+                check_room_to_draw(&case.problem)?;
+            }
+            presenter.printer.print_with(|| match args.style.json {
+                true => {
+                    record::line(&Record::new(&answer).of(case).asking(&question).numbered(number))
+                }
+                false => format!("{caption}\n{}\n", drawing(&case.problem, &answer)),
+            })?;
+            Result::Ok(presenter.has_audience())
         };
-        let listing = question.list(&case.problem, &settings, &limits, visit);
-        printed?;
-        let listing = listing.map_err(|error| case.blame(error))?;
+        let listing = question.list(&case.problem, &settings, &limits, |answer| {
+            goes_on = show(answer);
+            if matches!(goes_on, Ok(true)) {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        });
+        let listing = goes_on.and(listing.map_err(|error| case.blame(error)))?;
         let note = |news: &str| output::note(format_args!("case {}: {news}", case.number));
         if listing.was_stopped {
             presenter.end_with(Exit::Stopped);
             note(&format!("stopped after {} solutions; there may be more", listing.shown));
         } else if listing.shown == 0 {
             let why = listing.reason.as_ref().map_or(String::new(), |why| format!(": {why}"));
-            note(&(wanted::no_solution(&question, case.problem.goal()) + &why));
+            note(&format!("no {}{why}", words::solution(&question)));
         }
         takes_its_word |= listing.rests_on_solver;
-        notes.after(
-            case,
-            Outcome::of_census(listing.is_complete, listing.shown == 0, listing.reason.as_deref()),
-        );
+        notes.after(case, (&listing).into());
     }
     if takes_its_word {
         output::note("note: that there are no more solutions is the solver's word");
     }
     presenter.finish()
-}
-
-fn show(
-    args: &Args,
-    presenter: &mut Presenter,
-    case: &Case,
-    is_one_of_many: bool,
-    number: u64,
-    answer: &Verified,
-) -> Result<()> {
-    let caption = match is_one_of_many || case.label.is_some() {
-        true => format!("{}, solution {number}", title(case)),
-        false => format!("Solution {number}"),
-    };
-    presenter.answer(&caption, &case.problem, answer)?;
-    if number == 1 && !presenter.style.json {
-        check_room_to_draw(&case.problem)?;
-    }
-    presenter.printer.print_with(|| match presenter.style.json {
-        true => record::line(&Record {
-            schema: record::SCHEMA,
-            case: case.number,
-            label: record::Label::of(case),
-            asked: args.wanted.asked(),
-            solution: number,
-            value: answer.value(),
-            pieces: record::Pieces::new(&case.problem, Some(answer)),
-        }),
-        false => format!("{caption}\n{}\n", drawing(&case.problem, answer)),
-    })
 }

@@ -11,7 +11,7 @@ mod decode;
 mod draft;
 mod export;
 mod generate;
-mod hint;
+mod help;
 mod list;
 mod memory;
 mod method;
@@ -31,6 +31,7 @@ mod suite;
 mod trace;
 mod verify;
 mod wanted;
+mod words;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -91,7 +92,7 @@ enum Exit {
 }
 
 pub fn run() -> ExitCode {
-    let flags = Cli::command()
+    let flags = command()
         .try_get_matches()
         .unwrap_or_else(|refusal| advice::with_tip(inert(refusal)).exit());
     ExitCode::from(match dispatch(&flags).unwrap_or_else(report) {
@@ -103,10 +104,15 @@ pub fn run() -> ExitCode {
     })
 }
 
+fn command() -> clap::Command {
+    let is_short = std::env::args_os().any(|word| word == "-h");
+    if is_short { help::short(Cli::command()) } else { Cli::command() }
+}
+
 /// clap quotes arguments as they are, so it is asked again with their control characters spelt out.
 fn inert(refusal: clap::Error) -> clap::Error {
     let words = std::env::args_os().map(|word| visible(&word.to_string_lossy()));
-    let again = Cli::command().try_get_matches_from(words).err();
+    let again = command().try_get_matches_from(words).err();
     again.unwrap_or_else(|| clap::Error::new(refusal.kind()))
 }
 
@@ -157,12 +163,7 @@ fn report(error: Error) -> Exit {
 
 /// Puts `place`, such as a file or a case, in front of an error's message.
 fn within(place: impl std::fmt::Display, error: Error) -> Error {
-    let message = format!("{place}: {error}");
-    match error {
-        Error::Rejected(_) | Error::Refuted(_) => Error::Rejected(message),
-        Error::Stopped | Error::Io { .. } => error,
-        _ => Error::Invalid(message),
-    }
+    error.within(place)
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<Exit> {

@@ -7,14 +7,19 @@ use std::path::{Path, PathBuf};
 
 use polycover::render::{self, Picture};
 use polycover::{
-    Board, Cell, CrossCheck, Error, Goal, Grid, Problem, Result, Solution, Status, Verified,
+    Board, Cell, CrossCheck, Error, Grid, Hint, Problem, Question, Record, Result, Solution,
+    Status, Verified,
 };
 
 use super::pages::Pages;
 use super::source::Case;
+use super::words::{self, row, title};
 use super::{Exit, memory, output, record};
 
 const DRAWING_BYTES_PER_CELL: usize = 100;
+/// A drawing that nobody asked for has at most this many cells, or options.
+const SMALL_DRAWING: usize = 1600;
+const SHORT_LIST: usize = 40;
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Output")]
@@ -66,11 +71,22 @@ impl Printer {
     }
 }
 
+#[derive(serde::Serialize)]
+struct Solved<'a> {
+    #[serde(flatten)]
+    record: Record<'a, Solution>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    extended: Option<bool>,
+}
+
 pub struct Presenter<'a> {
     pub style: &'a Style,
     pub printer: Printer,
     /// Whether the formula behind the answer was extended, where the answer came from one.
     pub extended: Option<bool>,
+    /// Whether a person is reading, and not a program.
+    is_terminal: bool,
+    draws_unasked: bool,
     pages: Option<Pages>,
     colours_seen: HashSet<String>,
     exit: Exit,
@@ -84,10 +100,18 @@ impl<'a> Presenter<'a> {
             style,
             printer,
             extended: None,
+            is_terminal: false,
+            draws_unasked: false,
             pages,
             colours_seen: HashSet::new(),
             exit: Exit::Answered,
         })
+    }
+
+    /// On a terminal, says what each number is, and draws the answer if there is but one case.
+    pub fn address_a_person(&mut self, is_one_case: bool) {
+        self.is_terminal = super::stdout::is_terminal() && !self.style.json;
+        self.draws_unasked = self.is_terminal && is_one_case;
     }
 
     /// Goes on after a closed pipe, for the sake of files that someone else writes.
@@ -102,18 +126,22 @@ impl<'a> Presenter<'a> {
 
     pub fn solution(&mut self, case: &Case, solution: &Solution) -> Result<()> {
         let (number, problem) = (case.number, &case.problem);
-        let verdict = verdict(problem, solution);
+        let verdict = words::verdict(problem, solution);
         let is_term =
             solution.status == Status::Optimal && solution.cross_check != CrossCheck::Disagreed;
         self.printer.print_with(|| match self.style.json {
-            true => record::line(&record::Solved::new(case, solution, self.extended)),
+            true => record::line(&Solved {
+                record: Record::new(solution).of(case),
+                extended: self.extended,
+            }),
+            false if self.is_terminal => {
+                let name = case.in_family.then(|| title(case) + ": ").unwrap_or_default();
+                format!("{name}{}\n", words::sentence(problem, solution))
+            }
             false => row(case, &verdict, is_term),
         })?;
         if let Some(packing) = &solution.packing {
-            if self.style.show {
-                check_room_to_draw(problem)?;
-                self.printer.print_with(|| drawing(problem, packing) + "\n")?;
-            }
+            self.draw_if_wanted(problem, packing)?;
             let among =
                 solution.symmetry.map_or(String::new(), |kind| format!(", with {kind} symmetry"));
             self.answer(&format!("{}: {verdict}{among}", title(case)), problem, packing)?;
@@ -132,6 +160,42 @@ impl<'a> Presenter<'a> {
             output::note(exhibit("reference", problem, solution.reference_packing.as_ref()));
         }
         Ok(())
+    }
+
+    pub fn hint(&mut self, case: &Case, question: &Question, hint: &Hint) -> Result<()> {
+        let (number, is_json) = (case.number, self.style.json);
+        self.printer.print_with(|| match is_json {
+            true => record::line(&Record::new(hint).of(case).asking(question)),
+            false => row(case, &words::hint(&case.problem, question, hint), true),
+        })?;
+        if let Some((eased, picture)) = hint.picture(&case.problem)? {
+            if !is_json {
+                self.draw(&eased, &picture)?;
+            }
+            self.answer(&format!("{}: hint", title(case)), &eased, &picture)?;
+        } else if self.style.show && hint.piece().is_some() {
+            output::note(format_args!("note: case {number}: an option has no picture"));
+        }
+        if let Some(reason) = hint.reason.as_ref().filter(|_| !is_json) {
+            output::note(format_args!("case {number}: {reason}"));
+        }
+        if !hint.certainty.is_final() {
+            self.end_with(Exit::Stopped);
+        }
+        Ok(())
+    }
+
+    pub fn draw_if_wanted(&mut self, problem: &Problem, answer: &Verified) -> Result<()> {
+        let is_small = problem.board().map_or(answer.placements().len() <= SHORT_LIST, |board| {
+            cells_of(board) <= SMALL_DRAWING
+        });
+        let is_wanted = self.style.show || self.draws_unasked && is_small;
+        if is_wanted { self.draw(problem, answer) } else { Ok(()) }
+    }
+
+    fn draw(&mut self, problem: &Problem, answer: &Verified) -> Result<()> {
+        check_room_to_draw(problem)?;
+        self.printer.print_with(|| drawing(problem, answer) + "\n")
     }
 
     /// Adds an answer to the SVG file, if there is one.
@@ -193,39 +257,6 @@ impl<'a> Presenter<'a> {
 
 fn cells_of(board: &Board) -> usize {
     board.extent().iter().product()
-}
-
-/// What a caption calls the case.
-pub fn title(case: &Case) -> String {
-    match (&case.label, case.size) {
-        (Some(label), Some(size)) if *label == size.to_string() => format!("N = {size}"),
-        (Some(label), _) => render::visible(label),
-        (None, _) => format!("Case {}", case.number),
-    }
-}
-
-/// A line of plain output, under its label if it is one of a family. The rows of a range of sizes
-/// make a b-file, so there one that is no proved number is a comment.
-pub fn row(case: &Case, text: &str, is_term: bool) -> String {
-    let comment = if case.size.is_some() && !is_term { "# " } else { "" };
-    match case.label.as_ref().filter(|_| case.in_family) {
-        Some(label) => format!("{comment}{} {text}\n", render::visible(label)),
-        None => format!("{text}\n"),
-    }
-}
-
-/// The plain line: the value as the judges expect it, or what stands in its place.
-pub fn verdict(problem: &Problem, solution: &Solution) -> String {
-    let is_tiling = problem.board().is_some() && problem.goal().needs_tiling();
-    match (solution.status, solution.value(), solution.bound()) {
-        (Status::Optimal, Some(value), _) => value.to_string(),
-        (Status::Feasible, Some(value), Some(bound)) if problem.goal() == Goal::Fewest => {
-            format!("{value} (at least {bound})")
-        }
-        (Status::Feasible, Some(value), Some(bound)) => format!("{value}..{bound}"),
-        (Status::Infeasible, ..) => if is_tiling { "no tiling" } else { "no solution" }.into(),
-        _ => "unknown".into(),
-    }
 }
 
 pub fn check_room_to_draw(problem: &Problem) -> Result<()> {

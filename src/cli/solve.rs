@@ -5,20 +5,17 @@ use std::path::{Path, PathBuf};
 use clap::builder::Resettable;
 use clap::{Arg, ArgGroup};
 use polycover::certificate::{self, Certified};
-use polycover::{Error, Goal, Proof, Question, Result, Solution, Status, Symmetry};
+use polycover::{Error, Goal, Outline, Proof, Question, Result, Solution, Status, Symmetry};
 
-use super::bound::Bound;
 use super::method::{Method, on_interrupt};
-use super::notes::{self, Notes, Outcome};
+use super::notes::{self, Notes};
 use super::present::{Presenter, Style};
 use super::source::{Case, Source};
-use super::{Exit, cases, choice, hint, output, smallest};
+use super::{Exit, cases, choice, output, smallest};
 
 /// Find the best packing, or a tiling
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  polycover solve --board 6x10 --set pentominoes --moves flip --show"
-)]
+#[command(after_help = "Example:\n  polycover solve --board 6x10 --set pentominoes --show")]
 #[command(group = ArgGroup::new("boards").args(["board", "smallest"]).multiple(true))]
 #[command(mut_args = with_any_board)]
 pub struct Args {
@@ -30,12 +27,12 @@ pub struct Args {
     hint: bool,
     /// Find the smallest board that works: of this shape, or among the sizes of a --board such as 4xN
     #[arg(long, value_name = "SHAPE", num_args = 0..=1, ignore_case = true)]
-    #[arg(conflicts_with = "certificate")]
-    smallest: Option<Option<smallest::Outline>>,
-    /// With --smallest: a board works if it holds a packing worth K
+    #[arg(value_parser = choice!(Outline), conflicts_with = "certificate")]
+    smallest: Option<Option<Outline>>,
+    /// With --smallest or --hint: any packing worth K will do
     #[arg(long, value_name = "K")]
     at_least: Option<u64>,
-    /// With --smallest and --goal fewest: a board works if at most K pieces tile it
+    /// The same with --goal fewest: any tiling by at most K pieces will do
     #[arg(long, value_name = "K", conflicts_with = "at_least")]
     at_most: Option<u64>,
     /// Write a proof for each case to this folder; `polycover verify` checks it
@@ -63,18 +60,21 @@ fn with_any_board(arg: Arg) -> Arg {
 pub fn run(args: &Args) -> Result<Exit> {
     let mut settings = args.method.settings()?;
     settings.cross_check = !args.no_cross_check;
-    let bound = Bound::of(args.at_least, args.at_most);
     let question = Question::default()
         .with_symmetry(args.symmetric)
         .with_at_least(args.at_least)
         .with_at_most(args.at_most);
     if let Some(outline) = args.smallest {
-        let boards = smallest::Boards::new(&args.source, outline, &question)?;
-        return boards.search(bound, &settings, &args.method.resources, &args.style);
-    } else if let Some(bound) = bound {
-        let (flag, value) = (bound.flag(), bound.value());
+        let boards = smallest::boards(&args.source, outline, &question)?;
+        let limits = args.method.resources.limits(&on_interrupt());
+        let mut presenter = Presenter::new(&args.style)?;
+        presenter.address_a_person(true);
+        smallest::search(&mut presenter, boards, &question, &settings, &limits)?;
+        return presenter.finish();
+    } else if let Some(value) = args.at_least.or(args.at_most).filter(|_| !args.hint) {
+        let flag = if args.at_most.is_some() { "--at-most" } else { "--at-least" };
         return Err(Error::Invalid(format!(
-            "`solve` seeks the optimum, and takes {flag} only with --smallest; for one solution \
+            "`solve` seeks the optimum, and takes {flag} only with --smallest or --hint; for one solution \
              that is good enough, use `list {flag} {value} --limit 1`"
         )));
     }
@@ -82,6 +82,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let cancel = on_interrupt();
     let limits = args.method.resources.limits(&cancel);
     let mut presenter = Presenter::new(&args.style)?;
+    presenter.address_a_person(cases.len() == 1);
     if args.certificate.is_some() {
         presenter.outlive_reader();
     }
@@ -97,8 +98,8 @@ pub fn run(args: &Args) -> Result<Exit> {
             |case, limits| question.hint(&case.problem, &settings, limits),
             |case, found| {
                 takes_its_word |= found.rests_on_solver;
-                hint::show(&mut presenter, case, &question, &found)?;
-                notes.after(case, hint::outcome(&found));
+                presenter.hint(case, &question, &found)?;
+                notes.after(case, (&found).into());
                 Ok(())
             },
         ),
@@ -111,7 +112,7 @@ pub fn run(args: &Args) -> Result<Exit> {
                 presenter.solution(case, &solution)?;
                 qualify(case, &solution);
                 args.certificate.iter().try_for_each(|folder| keep(case, folder, &solution))?;
-                notes.after(case, Outcome::of_solution(&solution));
+                notes.after(case, (&solution).into());
                 Ok(())
             },
         ),
@@ -123,7 +124,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             },
             |case, certified| {
                 present_certified(&mut presenter, case, &certified)?;
-                notes.after(case, Outcome::of_solution(&certified.solution));
+                notes.after(case, (&certified.solution).into());
                 Ok(())
             },
         ),

@@ -83,6 +83,11 @@ impl Source {
     pub fn read(&self, usual_goal: Goal) -> Result<(Option<Format>, Vec<Case>)> {
         let mut keys = self.details.keys();
         keys.usual_goal = Some(usual_goal);
+        self.state(keys)
+    }
+
+    /// The same, under `keys` that were made from its flags.
+    pub fn state(&self, mut keys: Overrides) -> Result<(Option<Format>, Vec<Case>)> {
         let stated = match (&keys.board, &self.file) {
             (Some(_), Some(_)) => Err(Error::Invalid("give a file or --board, not both".into())),
             (Some(_), None) => keys.cases(None, &memory::for_reading()),

@@ -1,7 +1,7 @@
 //! Standard output, kept free of whatever a solver's library prints.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -19,6 +19,10 @@ fn moved() -> Option<&'static File> {
 /// Use it in place of [`io::stdout`].
 pub fn stream() -> Box<dyn Write> {
     moved().map_or_else(|| Box::new(io::stdout()) as _, |file| Box::new(file) as _)
+}
+
+pub fn is_terminal() -> bool {
+    moved().map_or_else(|| io::stdout().is_terminal(), File::is_terminal)
 }
 
 pub fn has_colour() -> bool {

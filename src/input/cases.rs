@@ -33,12 +33,7 @@ impl Case {
 
     /// Puts the case's number in front of an error's message.
     pub fn blame(&self, error: Error) -> Error {
-        let message = format!("case {}: {error}", self.number);
-        match error {
-            Error::Rejected(_) => Error::Rejected(message),
-            Error::Stopped | Error::Io { .. } => error,
-            _ => Error::Invalid(message),
-        }
+        error.within(format_args!("case {}", self.number))
     }
 
     fn label(&mut self, has_siblings: bool) {

@@ -15,6 +15,7 @@ pub(crate) mod names;
 mod obstruction;
 mod orbits;
 mod orient;
+mod reason;
 mod shortcuts;
 mod symmetry;
 
@@ -23,6 +24,7 @@ pub(crate) use gaps::Gapped;
 pub(crate) use motions::Motion;
 pub(crate) use obstruction::{imperfection, obstruction};
 pub(crate) use orbits::{cycles, orbits};
+pub use reason::{Reason, ReasonKind};
 pub use shortcuts::Shortcut;
 pub(crate) use shortcuts::Shortcuts;
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::Reduction;
 use super::components::Sets;
+use super::{Reason, ReasonKind, Reduction};
 use crate::cover::Stripes;
 use crate::puzzle::{Cell, Copies, Goal, Grid, Matrix, Problem, Puzzle};
 use crate::support::Watch;
@@ -17,11 +17,13 @@ const COLOURING_STEPS: usize = 30_000_000;
 /// Dark cells and light cells.
 type Shades = [usize; 2];
 
-pub(crate) fn obstruction(problem: &Problem, whole: &Reduction, watch: &Watch) -> Option<String> {
+pub(crate) fn obstruction(problem: &Problem, whole: &Reduction, watch: &Watch) -> Option<Reason> {
     match problem {
         _ if whole.cover.demands_nothing() => None,
         Problem::Board(puzzle) => Case { puzzle, whole, leaves_no_gap: false }.reason(watch),
-        Problem::Matrix(matrix) => starved_item(matrix),
+        Problem::Matrix(matrix) => {
+            starved_item(matrix).map(|it| ReasonKind::Unreachable.saying(it))
+        }
         Problem::Holes(_) => None,
     }
 }
@@ -32,7 +34,7 @@ pub(crate) fn imperfection(
     problem: &Problem,
     whole: &Reduction,
     watch: &Watch,
-) -> Option<(i64, String)> {
+) -> Option<(i64, Reason)> {
     let (Problem::Board(puzzle), cover) = (problem, &whole.cover) else { return None };
     if puzzle.apart().is_some() || puzzle.goal() == Goal::Fewest {
         return None;
@@ -43,7 +45,10 @@ pub(crate) fn imperfection(
         return None;
     }
     let (bound, reason) = (all / size, Case { puzzle, whole, leaves_no_gap: true }.reason(watch)?);
-    Some((bound, format!("{bound} would take a tiling, and there is none; {reason}")))
+    Some((
+        bound,
+        reason.kind.saying(format!("{bound} would take a tiling, and there is none; {reason}")),
+    ))
 }
 
 fn starved_item(matrix: &Matrix) -> Option<String> {
@@ -65,11 +70,17 @@ struct Case<'a> {
 }
 
 impl Case<'_> {
-    fn reason(&self, watch: &Watch) -> Option<String> {
+    fn reason(&self, watch: &Watch) -> Option<Reason> {
         let _claim = watch.claim(self.whole.cover.bytes(), "the search for a reason").ok()?;
-        (self.area().or_else(|| watch.check().ok().and_then(|()| self.unreachable())))
-            .or_else(|| self.region(watch))
-            .or_else(|| self.colouring(watch))
+        (self.area().map(|it| ReasonKind::Area.saying(it)))
+            .or_else(|| {
+                watch
+                    .check()
+                    .ok()
+                    .and_then(|()| Some(ReasonKind::Unreachable.saying(self.unreachable()?)))
+            })
+            .or_else(|| Some(ReasonKind::Region.saying(self.region(watch)?)))
+            .or_else(|| Some(ReasonKind::Colouring.saying(self.colouring(watch)?)))
     }
 
     fn is_required(&self, item: u32) -> bool {

@@ -14,6 +14,7 @@ use super::recount::cross_check;
 use super::terms::{Counter, Terms};
 use super::{CrossCheck, Distinct, list};
 use crate::engine::Engine;
+use crate::reduce::Reason;
 use crate::support::{Error, Result};
 
 /// The result of [`count`](crate::count). It displays as its decimal digits, which are exact at any
@@ -36,7 +37,7 @@ pub struct Count {
     /// What counted the largest region.
     pub engine: &'static str,
     /// Why there is no solution, where a simple reason exists.
-    pub reason: Option<String>,
+    pub reason: Option<Reason>,
     /// Whether an outside solver or a plug-in said that there is no other solution, or no better.
     pub rests_on_solver: bool,
     /// What the reference made of the number of all solutions. It knows no symmetries.

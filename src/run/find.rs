@@ -5,10 +5,11 @@ use super::query::Query;
 use super::{CrossCheck, Distinct, list, solve, symmetric};
 use crate::checker::Verified;
 use crate::puzzle::Status;
+use crate::reduce::Reason;
 use crate::support::{Error, Result};
 
 /// Or else there is none, perhaps for a simple reason.
-pub(super) type Finding = Result<Verified, Option<String>>;
+pub(super) type Finding = Result<Verified, Option<Reason>>;
 
 /// [`Error::Stopped`] unless it finds out.
 pub(super) fn one(query: Query) -> Result<Finding> {

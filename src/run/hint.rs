@@ -8,6 +8,7 @@ use super::numbers::Numbers;
 use super::query::Query;
 use crate::checker::{Verified, verify_answer};
 use crate::puzzle::{Copies, Goal, Placement, Problem, Spot};
+use crate::reduce::Reason;
 use crate::support::{Error, Result, named_enum};
 
 named_enum! {
@@ -54,11 +55,11 @@ pub struct Hint {
     /// A solution that has the piece. It gives all the others away.
     pub solution: Option<Verified>,
     /// Why there is no solution, where a simple reason exists.
-    pub reason: Option<String>,
+    pub reason: Option<Reason>,
     /// Whether an outside solver or a plug-in said that there is no other solution, or no better.
     pub rests_on_solver: bool,
     /// The piece's position in the solution.
-    pub(super) index: Option<usize>,
+    index: Option<usize>,
 }
 
 impl Hint {
@@ -68,10 +69,15 @@ impl Hint {
     }
 
     /// The placed pieces and this one, to be drawn. They come as an answer to `problem` without its
-    /// demands, since they do not meet those yet. Only a board puzzle has such a picture.
+    /// demands, since they do not meet those yet. An option of a matrix has no picture.
     pub fn picture(&self, problem: &Problem) -> Result<Option<(Problem, Verified)>> {
-        let (Problem::Board(puzzle), Some((_, piece))) = (problem, self.piece()) else {
-            return Ok(None);
+        let (puzzle, piece) = match (problem, self.piece()) {
+            (Problem::Board(puzzle), Some((_, piece))) => (puzzle, piece),
+            // One filled hole is an answer as it stands.
+            (Problem::Holes(_), Some((_, piece))) => {
+                return Ok(Some((problem.clone(), verify_answer(problem, vec![piece.clone()])?)));
+            }
+            _ => return Ok(None),
         };
         let (mut board, mut pieces) = (puzzle.board().clone(), puzzle.pieces().to_vec());
         for cell in board.cells().filter(|&cell| puzzle.board().spot(cell) == Spot::Required) {

@@ -10,7 +10,7 @@ use super::{symmetric, varied};
 use crate::checker::Verified;
 use crate::engine::{Census, Standing};
 use crate::puzzle::{Placement, Problem};
-use crate::reduce::{Motion, Reduction};
+use crate::reduce::{Motion, Reason, Reduction};
 use crate::support::{Error, Result};
 
 /// How [`list`](crate::list) ended.
@@ -24,7 +24,7 @@ pub struct Listing {
     /// Whether time or memory ran out, or it was cancelled.
     pub was_stopped: bool,
     /// Why there is no solution, where a simple reason exists.
-    pub reason: Option<String>,
+    pub reason: Option<Reason>,
     /// Whether an outside solver or a plug-in said that there is no other solution, or no better.
     pub rests_on_solver: bool,
 }
@@ -57,7 +57,7 @@ pub(super) fn each(
 }
 
 /// Waits whenever `visit` breaks. Returns the reason if one rules out all solutions.
-pub(super) async fn run<'a>(query: Query<'a>, visit: Visitor<'a>) -> Result<Option<String>> {
+pub(super) async fn run<'a>(query: Query<'a>, visit: Visitor<'a>) -> Result<Option<Reason>> {
     query.check_countable()?;
     let outlet = &mut Outlet::new(query, visit);
     if query.is_for_reference() {
@@ -124,7 +124,7 @@ pub(super) async fn in_order(
     query: Query<'_>,
     outlet: &mut Outlet<'_>,
     is_new: impl Fn(&[Placement]) -> Result<bool>,
-) -> Result<Option<String>> {
+) -> Result<Option<Reason>> {
     let Query { settings, watch, .. } = query;
     let motions = match symmetric::motions(query)? {
         Ok(motions) => motions,

@@ -1,5 +1,6 @@
 //! Solving, counting and listing, from one shared prelude.
 
+mod boards;
 mod count;
 mod enough;
 mod estimate;
@@ -9,14 +10,17 @@ mod hint;
 mod list;
 mod model;
 mod numbers;
+mod outcome;
+mod pieces;
 mod prelude;
 mod query;
 mod question;
+mod record;
 mod recount;
 #[cfg(feature = "native")]
 mod resume;
-mod serialize;
 mod shard;
+mod smallest;
 mod solution;
 mod solutions;
 mod solve;
@@ -26,13 +30,17 @@ mod symmetric;
 mod terms;
 mod varied;
 
+pub use boards::{Boards, Outline};
 pub use count::Count;
 pub use estimate::{Estimate, Forecast};
 pub use hint::{Certainty, Hint};
 pub use list::Listing;
 pub use model::{Item, Model};
+pub use pieces::Pieces;
 pub use question::{Distinct, Question, count, list};
+pub use record::Record;
 pub use shard::Shard;
+pub use smallest::Smallest;
 pub use solution::{CrossCheck, Solution};
 pub use solutions::Solutions;
 pub use solve::solve;
@@ -40,6 +48,7 @@ pub(crate) use solve::{solve_with_weights, solve_within};
 #[cfg(feature = "native")]
 pub use state::State;
 
+pub use crate::reduce::{Reason, ReasonKind};
 use crate::support::{Error, Result};
 
 /// Whether work ran to its end. A stop is no error.

@@ -8,7 +8,9 @@ use super::query::Query;
 use crate::cover::{Cover, Part};
 use crate::engine::{self, Driver, Engine, Found, Proof, Settings, Standing};
 use crate::puzzle::{Goal, Placement, Problem, Puzzle, Symmetry};
-use crate::reduce::{Folded, Parts, Reduction, Shortcut, Shortcuts, imperfection, obstruction};
+use crate::reduce::{
+    Folded, Parts, Reason, Reduction, Shortcut, Shortcuts, imperfection, obstruction,
+};
 use crate::support::{Error, Progress, Result, Watch, Work};
 
 /// Kept back from a time limit for verifying and printing a large answer.
@@ -35,7 +37,7 @@ pub(super) enum Purpose {
 
 pub(super) enum Prelude {
     /// Why there is no solution.
-    Impossible(String),
+    Impossible(Reason),
     Open(Box<Optima>),
 }
 
@@ -51,7 +53,7 @@ pub(super) struct Optima {
     /// The options outside all parts, which every best solution holds.
     pub(super) settled: Vec<u32>,
     /// Why the bound from the area is out of reach, where that is known.
-    pub(super) reason: Option<String>,
+    pub(super) reason: Option<Reason>,
 }
 
 impl Optima {
@@ -145,7 +147,7 @@ impl Purpose {
 pub(super) fn optima(
     query: Query,
     purpose: Purpose,
-) -> Result<Result<Box<Optima>, Option<String>>> {
+) -> Result<Result<Box<Optima>, Option<Reason>>> {
     match prelude(query, purpose)? {
         Prelude::Impossible(reason) => Ok(Err(Some(reason))),
         Prelude::Open(optima) if optima.hopeless().is_some() => Ok(Err(None)),

@@ -4,7 +4,7 @@ use super::{Distinct, Shard};
 use crate::checker::{Verified, Verifier};
 use crate::engine::{Driver, Engine, Settings};
 use crate::puzzle::{Constraint, Goal, Placement, Problem, Symmetry};
-use crate::reduce::Motion;
+use crate::reduce::{Motion, Reason};
 use crate::reference::symmetric::Maps;
 use crate::reference::{self, Search, Steps};
 use crate::support::{Error, Result, Watch};
@@ -94,7 +94,7 @@ impl<'a> Query<'a> {
     }
 
     /// Whether "there is no other solution" comes from code that is not ours, short of a `reason`.
-    pub(super) fn takes_a_word(self, reason: &Option<String>) -> bool {
+    pub(super) fn takes_a_word(self, reason: &Option<Reason>) -> bool {
         let is_sat = self.settings.chosen_engine() == Engine::Sat;
         reason.is_none() && is_sat && !self.settings.strangers().is_empty()
     }

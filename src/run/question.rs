@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use super::query::Query;
-use super::{Count, Estimate, Hint, Listing, Solution, Solutions};
 #[cfg(feature = "native")]
-use super::{Shard, State};
-use super::{estimate, hint, solve};
+use super::State;
+use super::query::Query;
+use super::{Count, Estimate, Hint, Listing, Shard, Solution, Solutions};
+use super::{estimate, find, hint, solve};
 use crate::checker::Verified;
 use crate::engine::Settings;
+use crate::input::Overrides;
 use crate::puzzle::{Goal, Problem, Spot, Symmetry};
 use crate::support::{Error, Limits, Result, Watch};
 
@@ -56,7 +57,6 @@ pub struct Question {
     #[cfg(feature = "native")]
     pub state: Option<State>,
     /// A count does only this share into the folder. One without a shard then gives the total.
-    #[cfg(feature = "native")]
     pub shard: Option<Shard>,
 }
 
@@ -94,7 +94,6 @@ impl Question {
     }
 
     /// The same with another [`Self::shard`].
-    #[cfg(feature = "native")]
     pub fn with_shard(self, shard: impl Into<Option<Shard>>) -> Self {
         Self { shard: shard.into(), ..self }
     }
@@ -117,7 +116,7 @@ impl Question {
         settings: &Settings,
         limits: &Limits,
     ) -> Result<Option<Verified>> {
-        Ok(super::find::one(self.stateless(problem, settings, &limits.start())?)?.ok())
+        Ok(find::one(self.stateless(problem, settings, &limits.start())?)?.ok())
     }
 
     /// Their number.
@@ -167,6 +166,15 @@ impl Question {
         hint::answer(self.stateless(problem, settings, &limits.start())?)
     }
 
+    /// `keys` with the goal that a count, a list or the smallest board takes where nothing names
+    /// one: a tiling, unless there is a value to reach.
+    pub fn pose(&self, mut keys: Overrides) -> Overrides {
+        let has_value = self.at_least.or(self.at_most).is_some();
+        keys.usual_goal = Some(if has_value { Goal::Pack } else { Goal::Tile });
+        keys.goal = keys.goal.or((has_value && keys.set.is_some()).then_some(Goal::Pack));
+        keys
+    }
+
     /// Refuses a question that has no meaning for `problem`. Every verb does so first.
     pub fn check(&self, problem: &Problem) -> Result<()> {
         let has_optional_cells =
@@ -174,8 +182,7 @@ impl Question {
         let narrows = self.symmetry.is_some() || self.at_most.is_some();
         let obstacle = match problem.goal() {
             _ if self.limit == Some(0) => "a limit is 1 or more",
-            #[cfg(feature = "native")]
-            _ if self.shard.is_some() && self.state.is_none() => "a shard needs a state folder",
+            _ if self.shard.is_some() && !self.has_state() => "a shard needs a state folder",
             _ if self.symmetry.is_some() && !matches!(problem, Problem::Board(_)) => {
                 "symmetric solutions need a board puzzle; hole filling and DLX files name no symmetries"
             }
@@ -201,6 +208,13 @@ impl Question {
         Err(Error::Unsupported(obstacle.into()))
     }
 
+    fn has_state(&self) -> bool {
+        #[cfg(feature = "native")]
+        return self.state.is_some();
+        #[cfg(not(feature = "native"))]
+        false
+    }
+
     fn query<'a>(
         &self,
         problem: &'a Problem,
@@ -219,8 +233,7 @@ impl Question {
         settings: &'a Settings,
         watch: &'a Watch,
     ) -> Result<Query<'a>> {
-        #[cfg(feature = "native")]
-        if self.state.is_some() {
+        if self.has_state() {
             return Err(Error::Unsupported("only a count keeps its work in a state folder".into()));
         }
         self.query(problem, settings, watch)

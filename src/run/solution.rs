@@ -3,6 +3,7 @@
 use crate::checker::Verified;
 use crate::engine::{Proof, Stats};
 use crate::puzzle::{Goal, Problem, Status, Symmetry};
+use crate::reduce::Reason;
 use crate::support::{Error, Result, named_enum};
 
 named_enum! {
@@ -39,7 +40,7 @@ pub struct Solution {
     /// The argument behind the bound; of several regions, the one that takes most trust.
     pub proof: Proof,
     /// Why there is no solution, or no better one, where a simple reason exists.
-    pub reason: Option<String>,
+    pub reason: Option<Reason>,
     /// What the reference made of the result.
     pub cross_check: CrossCheck,
     /// Whether the checker, which shares no code with the engines, proved the optimum or the lack of

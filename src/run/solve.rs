@@ -10,7 +10,7 @@ use crate::checker::Verified;
 use crate::engine::{Engine, Proof, Settings, Stats};
 use crate::prover::{Weighed, confirm};
 use crate::puzzle::{Goal, Placement, Problem, Status};
-use crate::reduce::{Shortcut, obstruction};
+use crate::reduce::{Reason, Shortcut, obstruction};
 use crate::reference;
 use crate::support::{Error, Limits, Result, Watch};
 
@@ -96,7 +96,7 @@ struct Claim {
     bound: Option<u64>,
     engine: &'static str,
     proof: Proof,
-    reason: Option<String>,
+    reason: Option<Reason>,
     stats: Stats,
     weighed: Option<Weighed>,
 }

@@ -13,7 +13,7 @@ use super::{Count, enough, symmetric};
 use crate::bound::Weights;
 use crate::cover::{Cutter, Scan};
 use crate::engine::{Census, Counted, Engine};
-use crate::reduce::{Motion, orbits};
+use crate::reduce::{Motion, Reason, orbits};
 use crate::support::Result;
 
 pub(super) const DETERMINANT: &str = "determinant";
@@ -25,7 +25,7 @@ pub(super) struct Terms<'a> {
     query: Query<'a>,
     pub(super) all: Vec<Term<'a>>,
     /// Why there is no term, where a simple reason exists.
-    reason: Option<String>,
+    reason: Option<Reason>,
 }
 
 /// The solutions that some motions keep. Their number is a lower bound on the sum.

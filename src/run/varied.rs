@@ -13,6 +13,7 @@ use super::numbers::Numbers;
 use super::query::Query;
 use super::solutions::Outlet;
 use super::{find, symmetric};
+use crate::reduce::Reason;
 use crate::support::{Error, Result, Work};
 
 /// The share of placements that may be kept grows in so many steps.
@@ -21,7 +22,7 @@ const STEPS: usize = 4;
 const PATIENCE: u64 = 4;
 const LEAST_WORK: Work = Work(2_500_000);
 
-pub(super) async fn list(query: Query<'_>, outlet: &mut Outlet<'_>) -> Result<Option<String>> {
+pub(super) async fn list(query: Query<'_>, outlet: &mut Outlet<'_>) -> Result<Option<Reason>> {
     let spent = Arc::new(AtomicU64::new(0));
     let meter = Arc::clone(&spent);
     let watch = &query.watch.clone().with_toll(move |work| {

@@ -128,6 +128,16 @@ impl Error {
         if let Self::Io { place, .. } = self { Some(Path::new(place)) } else { None }
     }
 
+    /// The same with `place`, such as a file or a case, in front of its message.
+    pub fn within(self, place: impl fmt::Display) -> Self {
+        let message = format!("{place}: {self}");
+        match self {
+            Self::Rejected(_) | Self::Refuted(_) => Self::Rejected(message),
+            Self::Stopped | Self::Io { .. } => self,
+            _ => Self::Invalid(message),
+        }
+    }
+
     /// A failure of the file at `path`.
     pub fn io(path: impl AsRef<Path>, source: io::Error) -> Self {
         Self::Io { place: path.as_ref().display().to_string(), source }

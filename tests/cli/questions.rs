@@ -80,6 +80,8 @@ fn a_hint_says_whether_every_solution_has_it() {
     assert!(hint("1x4").starts_with("every solution has `I2` on [0, 0] [0, 1]\n"));
     assert!(hint("2x2").starts_with("some solution has"));
     assert_eq!(hint("1x3"), "no solution\n");
+    desk.run("solve --board 1x4 --piece domino --hint --at-least 1")
+        .says("some solution that reaches 1 has");
     let record = records(&desk.ok("solve --board 1x4 --piece domino --hint --json")).remove(0);
     assert_eq!(
         (&record["hint"], &record["piece"]["cells"]),
@@ -104,6 +106,7 @@ fn the_smallest_board_comes_with_what_was_refuted() {
         ("--piece I3 --moves fixed --smallest square", "3x3"),
         ("--piece L3 --board 5xN --smallest", "5x6"),
         ("--piece T4 --board 6xN --for 1..6 --smallest", "none"),
+        ("--piece I2 --board 1xN --for 0..3 --smallest", "1x2"),
         ("--piece T4 --smallest square --at-least 5", "5x5"),
         ("--set tetrominoes --moves flip --smallest", "none"),
         ("--set tetrominoes --moves flip --goal pack --smallest square", "5x5"),
@@ -162,4 +165,61 @@ fn a_question_that_is_put_wrongly_gets_the_right_words() {
     }
     desk.ok("solve --board 2x2 --piece I2 --certificate proof");
     desk.run("verify --board 2x2 --piece I2 proof/case-1").ends_with(1).says("the folder above");
+}
+
+#[test]
+fn short_help_fits_a_screen_and_names_the_rest() {
+    let desk = Desk::new();
+    let overview = desk.ok("-h");
+    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands =
+        listed.map_while(|line| line.split_whitespace().next()).filter(|it| *it != "help");
+    let commands = Vec::from_iter(commands);
+    assert!(commands.len() > 10 && overview.lines().count() <= 45, "{overview}");
+    for command in commands {
+        let [short, whole] = ["-h", "--help"].map(|flag| desk.ok(&format!("{command} {flag}")));
+        assert!(
+            short.lines().count() <= 45 && short.contains(&format!("{command} --help")),
+            "{short}"
+        );
+        assert!(whole.contains("--memory-limit") && !short.contains("--memory-limit"), "{whole}");
+    }
+    assert!(desk.ok("solve --wrap both -h").contains("--time-limit"));
+}
+
+#[test]
+#[ignore = "needs util-linux's script"]
+fn a_terminal_gets_words_and_a_drawing() {
+    let desk = Desk::new();
+    let seen = |flags: &str| {
+        desk.tool(&format!("script -qec 'polycover solve {flags}' /dev/null")).ends_with(0).out
+    };
+    let tiling = "--board 4x4 --piece domino --goal tile";
+    let lines = seen(tiling);
+    assert!(lines.starts_with("a tiling by 8 pieces;") && lines.lines().count() > 4, "{lines}");
+    assert_eq!(desk.ok(&format!("solve {tiling}")), "8\n");
+    assert_eq!(records(&seen(&format!("{tiling} --json")))[0]["value"], 8);
+    let family = seen("--board 1xN --for 3,4 --piece domino");
+    let expected =
+        ["N = 3: 1 piece placed, the most possible", "N = 4: 2 pieces placed, the most possible"];
+    assert_eq!(Vec::from_iter(family.lines()), expected);
+}
+
+/// The library makes the record, and a result alone has no field that the record lacks.
+#[test]
+fn the_program_prints_the_librarys_record() {
+    use polycover::{Limits, Placement, Record, Settings, input, verify_answer};
+
+    let (desk, mut keys) = (Desk::new(), input::Overrides::default());
+    (keys.board, keys.pieces) = (Some("1x3".into()), vec!["I3".into()]);
+    let case = keys.cases(None, &Limits::default()).unwrap().cases.remove(0);
+    let solution =
+        polycover::solve(&case.problem, &Settings::default(), &Limits::default()).unwrap();
+    let mut printed = records(&desk.ok("solve --board 1x3 --piece I3 --json")).remove(0);
+    let record = json!(Record::new(&solution).of(&case));
+    printed["stats"] = record["stats"].clone();
+    assert_eq!(printed, record);
+    assert!(json!(solution).as_object().unwrap().keys().all(|key| record.get(key).is_some()));
+    let placements: Vec<Placement> = serde_json::from_value(printed["pieces"].take()).unwrap();
+    assert_eq!(verify_answer(&case.problem, placements).ok(), solution.packing);
 }

@@ -155,6 +155,7 @@ fn a_p_pentomino_fits_whichever_corner_is_missing() {
 
 #[test]
 fn no_tiling_comes_with_its_reason() {
+    let mut kinds = Vec::new();
     let reasons = [
         r#"{"board": "5x8", "pieces": [{"shape": "T4", "copies": 11}]}"#,
         r#"{"board": ".#../##../...#", "pieces": ["I2"], "copies": "any"}"#,
@@ -165,8 +166,11 @@ fn no_tiling_comes_with_its_reason() {
     .map(|text| {
         let solution = solve(&read(text), &Settings::default());
         assert_eq!(solution.status, Status::Infeasible);
-        format!("{text}\n  {}\n", solution.reason.unwrap())
+        let reason = solution.reason.unwrap();
+        kinds.push(reason.kind.name());
+        format!("{text}\n  {reason}\n")
     });
+    assert_eq!(kinds, ["area", "unreachable", "region", "colouring", "colouring"]);
     assert!(reasons[0].contains("44") && reasons[0].contains("40"));
     let snapshots = concat!(env!("CARGO_MANIFEST_DIR"), "/snapshots");
     insta::with_settings!({snapshot_path => snapshots, omit_expression => true}, {

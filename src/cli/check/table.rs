@@ -8,7 +8,7 @@ use polycover::render::{Align, Table};
 use serde::Serialize;
 
 use crate::cli::present::Printer;
-use crate::cli::{count, output, present, record};
+use crate::cli::{output, present, record, words};
 
 #[derive(Serialize)]
 pub struct Record<'a> {
@@ -37,8 +37,8 @@ pub struct Said<'a> {
 
 fn cell(row: &Row, answer: &Answer) -> String {
     match answer {
-        Answer::Solved(solution) => present::verdict(&row.problem, solution),
-        Answer::Counted(count) => count::verdict(count),
+        Answer::Solved(solution) => words::verdict(&row.problem, solution),
+        Answer::Counted(count) => words::count(count),
         Answer::Claimed(line) => line.clone(),
         _ => if answer.fault().is_some() { "wrong" } else { "n/a" }.into(),
     }

@@ -20,6 +20,8 @@ const TEXT_UNITS: f64 = 40.0;
 /// Paths are split at about this length: libxml2 gives up on big files made of long attributes.
 pub(super) const PATH_BYTES: usize = 4000;
 
+const WALL: &str = "fill=\"#8c9096\"";
+const BOX: &str = "fill=\"none\" stroke=\"#bbb\" stroke-width=\".03\" stroke-dasharray=\".1\"";
 pub(super) const REQUIRED: &str = "fill=\"#111\" stroke=\"#fff\" stroke-width=\".03\"";
 pub(super) const LEFT_OPEN: &str = "fill=\"#fff\" stroke=\"#c22\" stroke-width=\".06\"";
 pub(super) const SEAM: &str = "stroke=\"#0b57d0\" stroke-width=\".09\" stroke-dasharray=\".15 .1\"";
@@ -122,9 +124,8 @@ impl<'a> Canvas<'a> {
         let (scene, grid) = (self.scene, self.scene.grid);
         let [_, rows, columns] = scene.board.extent();
         let Layer { shades, pieces, overlay, labels } = &self.layers[layer];
-        let cells = (0..rows * columns)
-            .map(|at| Cell::new(layer as i32, (at / columns) as i32, (at % columns) as i32))
-            .filter(|&cell| scene.shows(cell));
+        let at = |at: usize| Cell::new(layer as i32, (at / columns) as i32, (at % columns) as i32);
+        let cells = (0..rows * columns).map(at).filter(|&cell| scene.shows(cell));
         let (rim, beyond): (Vec<Cell>, Vec<_>) = (cells.clone())
             .flat_map(|cell| grid.neighbours(cell).enumerate().map(move |side| (cell, side)))
             .filter(|&(_, (_, near))| !scene.shows(near))
@@ -132,13 +133,20 @@ impl<'a> Canvas<'a> {
         let seams = rim.iter().zip(beyond).filter(|(_, (_, it))| scene.shows(scene.wrapped(*it)));
         let seams: Vec<_> = seams.collect();
         let drawn = rim.iter().copied().chain(seams.iter().map(|&(_, (_, near))| near));
-        let [low, high] = bounds(drawn.flat_map(|cell| grid.outline(cell)));
+        // The layers of a solid all keep its box, which shows how they lie on each other.
+        let corners =
+            [at(0), at(rows * columns - 1)].into_iter().filter(|_| scene.board.is_solid());
+        let [low, high] = bounds(drawn.chain(corners).flat_map(|cell| grid.outline(cell)));
+        let is_whole = cells.clone().count() == rows * columns;
 
         let (scale, [left, top]) = (self.cell_pixels, low.map(|at| rounded(-at)));
         let mut body =
             format!("<g transform=\"scale({scale}) translate({left} {top})\">\n{shades}");
         let walls: Vec<Cell> = cells.clone().filter(|&cell| scene.is_wall(cell)).collect();
-        body += &region(grid, &walls, "fill=\"#444\"");
+        body += &region(grid, &walls, WALL);
+        if scene.board.is_solid() && !is_whole {
+            body += &path(&format!("M0 0h{columns}v{rows}H0z"), BOX);
+        }
         let stroke = rounded(self.room * if self.detailed { 0.06 } else { 0.12 });
         let frame = outline(grid, rim.iter().copied(), |cell| scene.shows(cell));
         body += &format!(
@@ -147,7 +155,7 @@ impl<'a> Canvas<'a> {
             path(&frame, "fill=\"none\"")
         );
         if self.detailed {
-            let lines: Vec<String> = if grid == Grid::Square {
+            let lines: Vec<String> = if grid == Grid::Square && is_whole {
                 let across = (1..rows).map(|row| format!("M0 {row}h{columns}"));
                 across.chain((1..columns).map(|column| format!("M{column} 0v{rows}"))).collect()
             } else {

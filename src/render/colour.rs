@@ -36,6 +36,8 @@ pub fn is_colour(text: &str) -> bool {
 pub(super) struct Colour(u32);
 
 impl Colour {
+    /// For the terminal alone: text that is concealed, or else faint, but can still be copied.
+    pub(super) const HIDDEN: Self = Self(1 << 24);
     pub(super) const WHITE: Self = Self(0xff_ffff);
     const BLACK: Self = Self(0);
 
@@ -108,6 +110,9 @@ impl Colour {
 
     /// The terminal's parameters for text on this colour.
     pub(super) fn ansi(self) -> String {
+        if self == Self::HIDDEN {
+            return "0;2;8".into();
+        }
         let (ink, [red, green, blue]) =
             (if self.ink() == Self::WHITE { 231 } else { 16 }, self.channels());
         match PALETTE.iter().find(|&&(_, rgb)| rgb == self.0) {

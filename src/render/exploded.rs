@@ -5,7 +5,8 @@
 use std::collections::BTreeMap;
 
 use super::canvas::path;
-use super::marks::Marks;
+use super::colour::Colour;
+use super::marks::{Mark, Marks};
 use super::outline::{Point, bounds, distance, mean};
 use super::sheet::{Block, arrange};
 use crate::puzzle::Cell;
@@ -32,12 +33,12 @@ const FACES: [([i32; 3], &str, f64); 3] = [
 struct Part {
     cubes: Vec<Cell>,
     shift: Point,
-    letter: Option<usize>,
+    is_piece: bool,
 }
 
 impl Part {
     fn new(cubes: Vec<Cell>) -> Self {
-        Self { cubes, shift: [0.0; 2], letter: None }
+        Self { cubes, shift: [0.0; 2], is_piece: false }
     }
 
     fn place(&self, Cell { layer, row, column }: Cell) -> Point {
@@ -60,20 +61,23 @@ pub(super) fn views(marks: &Marks) -> Option<Block> {
     let is_small = marks.placements.len() <= MAX_LOOSE_PIECES && cubes.len() <= MAX_LOOSE_CUBES;
     let (whole, mut blocks) = (Part::new(cubes), Vec::new());
     let parts = if is_small { loose_pieces(marks, &whole) } else { lifted_layers(&whole) };
-    blocks.push(draw(marks, &[whole]).captioned("layer 0 at the bottom", 11));
-    blocks.push(draw(marks, &parts).captioned("taken apart", 11));
+    let mark = |cube| marks.owner(cube).map(|piece| &marks.marks[piece]);
+    blocks.push(draw(mark, &[whole]).captioned("layer 0 at the bottom", 11));
+    blocks.push(draw(mark, &parts).captioned("taken apart", 11));
     Some(arrange(&blocks.iter().collect::<Vec<_>>(), 14))
+}
+
+/// A shape by itself, for a legend.
+pub(super) fn alone(cubes: &[Cell], colour: Colour) -> Block {
+    let mark = Mark { letter: String::new(), colour, shade: colour };
+    draw(|_| Some(&mark), &[Part::new(cubes.into())])
 }
 
 /// From the middle outwards, each piece moves until it is clear of those before it.
 fn loose_pieces(marks: &Marks, whole: &Part) -> Vec<Part> {
     let middle = mean(whole.places());
-    let pieces = marks.placements.iter().enumerate();
-    let mut parts: Vec<Part> = pieces
-        .map(|(piece, placement)| Part {
-            letter: Some(piece),
-            ..Part::new(placement.cells.clone())
-        })
+    let mut parts: Vec<Part> = (marks.placements.iter())
+        .map(|placement| Part { is_piece: true, ..Part::new(placement.cells.clone()) })
         .filter(|part| !part.cubes.is_empty())
         .collect();
     parts.sort_by_cached_key(|part| distance(mean(part.places()), middle) as u64);
@@ -114,7 +118,7 @@ fn lifted_layers(whole: &Part) -> Vec<Part> {
     parts
 }
 
-fn draw(marks: &Marks, parts: &[Part]) -> Block {
+fn draw<'a>(mark_of: impl Fn(Cell) -> Option<&'a Mark>, parts: &[Part]) -> Block {
     let [low, high] = bounds(parts.iter().flat_map(Part::places));
     let corner = [ACROSS - low[0], 2.0 * DOWN - low[1]];
     let (mut faces, mut labels) = (String::new(), String::new());
@@ -122,10 +126,10 @@ fn draw(marks: &Marks, parts: &[Part]) -> Block {
         let place = |cube| [0, 1].map(|axis| part.place(cube)[axis] + corner[axis]);
         // Reading order paints every cube before those that hide it.
         for &cube in &part.cubes {
-            let Some(mark) = marks.owner(cube).map(|piece| &marks.marks[piece]) else { continue };
+            let Some(mark) = mark_of(cube) else { continue };
             let [x, y] = place(cube);
             // Where copies touch, nothing but their shades tells them apart.
-            let colour = if part.letter.is_some() { mark.colour } else { mark.shade };
+            let colour = if part.is_piece { mark.colour } else { mark.shade };
             for (step, face, darkness) in FACES {
                 let front = Cell::from_axes([0, 1, 2].map(|axis| cube.axes()[axis] + step[axis]));
                 if part.cubes.binary_search(&front).is_err() {
@@ -134,8 +138,10 @@ fn draw(marks: &Marks, parts: &[Part]) -> Block {
                 }
             }
         }
-        if let Some((piece, &last)) = part.letter.zip(part.cubes.last()) {
-            let ([x, y], mark) = (place(last), &marks.marks[piece]);
+        if let Some(&last) = part.cubes.last().filter(|_| part.is_piece)
+            && let Some(mark) = mark_of(last)
+        {
+            let [x, y] = place(last);
             let (y, ink, letter) = (y - DOWN / 2.0, mark.colour.ink(), &mark.letter);
             labels += &format!("<text x=\"{x}\" y=\"{y}\" fill=\"{ink}\">{letter}</text>\n");
         }

@@ -4,20 +4,28 @@ use std::collections::BTreeSet;
 
 use super::canvas::{LEFT_OPEN, REQUIRED, SEAM, path};
 use super::colour::Colour;
-use super::escape;
-use super::outline::circle;
+use super::outline::{bounds, circle, outline, rounded};
 use super::scene::Scene;
 use super::sheet::{Block, HATCHED, text_width};
+use super::{escape, exploded};
+use crate::puzzle::{Cell, Puzzle};
 
 const SIGN_PIXELS: usize = 20;
+/// The cells of a shape are this wide, unless the largest shape would then pass `SHAPE_PIXELS`.
+const CELL_PIXELS: f64 = 10.0;
+const SHAPE_PIXELS: f64 = 80.0;
+/// A larger shape is shown as one cell.
+const MAX_SHAPE_CELLS: usize = 2500;
 const FONT_SIZE: usize = 12;
+const SAMPLE_NAME: &str = "<text x=\"10\" y=\"14\" font-size=\"10\" text-anchor=\"middle\" \
+                           font-style=\"italic\" opacity=\".7\">abc</text>\n";
 /// A legend may be this wide under a narrower picture.
 const LEAST_WIDTH: usize = 240;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Sign {
-    /// The number of a kind, its letter and its colour.
-    Piece(usize, String, Colour),
+    /// The number of a kind, its letter and its shape.
+    Piece(usize, String, Block),
     Unused,
     Placed,
     Required,
@@ -35,6 +43,33 @@ pub(super) struct Entry {
 /// The colour of a piece that stays on the table.
 pub(super) fn unused() -> Colour {
     Colour::WHITE.darkened(0.14)
+}
+
+/// Draws the kinds of a puzzle, all to one scale.
+pub(super) fn shapes(puzzle: &Puzzle) -> impl Fn(usize, Colour) -> Block {
+    let (grid, pieces) = (puzzle.grid(), puzzle.pieces());
+    let cells = pieces.iter().flat_map(|piece| piece.shape.cells());
+    let longest = cells.flat_map(|cell| cell.axes()).max().unwrap_or(0) + 1;
+    let scale = rounded(CELL_PIXELS.min(SHAPE_PIXELS / f64::from(longest))).max(1.0);
+    move |kind, colour| {
+        let (cells, one) = (pieces[kind].shape.cells(), [Cell::default()]);
+        let is_drawn = cells.len() <= MAX_SHAPE_CELLS && longest <= 4 * SHAPE_PIXELS as i32;
+        let cells = if is_drawn { cells } else { &one };
+        if puzzle.board().is_solid() {
+            return exploded::alone(cells, colour).scaled(rounded(scale / 20.0));
+        }
+        let [low, high] = bounds(cells.iter().flat_map(|&cell| grid.outline(cell)));
+        let scale = if is_drawn { scale } else { CELL_PIXELS };
+        let [width, height] = [0, 1].map(|axis| ((high[axis] - low[axis]) * scale).ceil() as usize);
+        let ([left, top], stroke) = (low.map(|at| rounded(-at)), rounded(1.0 / scale));
+        let paint = format!(
+            "{} stroke=\"#222\" stroke-width=\"{stroke}\" \
+             transform=\"scale({scale}) translate({left} {top})\"",
+            colour.paint(0.0)
+        );
+        let shape = outline(grid, cells.iter().copied(), |it| cells.binary_search(&it).is_ok());
+        Block { width, height, body: path(&shape, &paint) }
+    }
 }
 
 pub(super) fn of_board(scene: &Scene, has_placed: bool) -> impl Iterator<Item = Entry> {
@@ -61,59 +96,50 @@ pub(super) fn shared<'a>(entries: impl Iterator<Item = &'a Entry>) -> Option<Vec
 
 /// The entries in lines of about `width` pixels.
 pub(super) fn draw(entries: &[Entry], width: usize) -> Block {
-    let (mut legend, mut x, mut y) = (Block::default(), 0, 0);
-    for block in entries.iter().map(Entry::draw) {
-        if x > 0 && x + block.width > width.max(LEAST_WIDTH) {
-            (x, y) = (0, y + SIGN_PIXELS + 6);
-        }
-        legend.place(&block, x, y);
-        x += block.width + 12;
+    let blocks: Vec<Block> = entries.iter().map(Entry::draw).collect();
+    let (mut legend, mut x) = (Block::default(), 0);
+    let lines = blocks.chunk_by(|before, next| {
+        x += before.width + 14;
+        x = if x + next.width > width.max(LEAST_WIDTH) { 0 } else { x };
+        x > 0
+    });
+    for line in lines {
+        legend.append(&abreast(line, 14), if legend.height > 0 { 8 } else { 0 });
     }
     legend
+}
+
+/// Side by side, with their middles level.
+fn abreast(blocks: &[Block], gap: usize) -> Block {
+    let (mut line, height) = (Block::default(), blocks.iter().map(|it| it.height).max());
+    for block in blocks {
+        let x = if line.width > 0 { line.width + gap } else { 0 };
+        line.place(block, x, (height.unwrap_or(0) - block.height) / 2);
+    }
+    line
 }
 
 impl Entry {
     fn draw(&self) -> Block {
         let square = |paint: &str| path("M0 0h1v1h-1z", paint);
         let tile = |fill| square(&format!("fill=\"{fill}\" stroke=\"#222\" stroke-width=\".05\""));
-        let middle = SIGN_PIXELS / 2;
-        let word = |text: &str, paint: String| {
-            let size = (30 / text.len()).min(FONT_SIZE);
-            format!(
-                "<text x=\"{middle}\" y=\"14\" font-size=\"{size}\" text-anchor=\"middle\" \
-                 {paint}>{text}</text>\n"
-            )
-        };
+        let sign = |body| Block { width: 1, height: 1, body }.scaled(SIGN_PIXELS as f64);
         let blank = tile(Colour::WHITE);
-        let shapes = match &self.sign {
-            Sign::Piece(.., colour) => tile(*colour),
-            Sign::Unused => tile(unused()),
-            Sign::Placed => blank + &square(HATCHED),
-            Sign::Required => blank + &path(&circle([0.72, 0.28], 0.14), REQUIRED),
-            Sign::Named => blank,
-            Sign::LeftOpen => path(&circle([0.5, 0.5], 0.45), LEFT_OPEN),
-            Sign::Seam => path("M0 .5h1", SEAM),
-        };
-        let mut body = format!("<g transform=\"scale({SIGN_PIXELS})\">\n{shapes}</g>\n");
-        let mut text = self.text.as_str();
-        match &self.sign {
-            Sign::Piece(_, letter, colour) => {
-                body += &word(letter, format!("fill=\"{}\"", colour.ink()));
-                if text == letter {
-                    text = "";
-                }
+        let sign = match &self.sign {
+            Sign::Piece(.., shape) => shape.clone(),
+            Sign::Unused => sign(tile(unused())),
+            Sign::Placed => sign(blank + &square(HATCHED)),
+            Sign::Required => sign(blank + &path(&circle([0.72, 0.28], 0.14), REQUIRED)),
+            Sign::Named => {
+                let sign = sign(blank);
+                Block { body: sign.body + SAMPLE_NAME, ..sign }
             }
-            Sign::Named => body += &word("abc", "font-style=\"italic\" opacity=\".7\"".into()),
-            _ => {}
-        }
-        let mut width = SIGN_PIXELS;
-        if !text.is_empty() {
-            width += 5;
-            body += &format!(
-                "<text x=\"{width}\" y=\"14\" font-size=\"{FONT_SIZE}\">{}</text>\n",
-                escape::xml(text)
-            );
-        }
-        Block { width: width + text_width(text, FONT_SIZE), height: SIGN_PIXELS, body }
+            Sign::LeftOpen => sign(path(&circle([0.5, 0.5], 0.45), LEFT_OPEN)),
+            Sign::Seam => sign(path("M0 .5h1", SEAM)),
+        };
+        let text = escape::xml(&self.text);
+        let body = format!("<text y=\"14\" font-size=\"{FONT_SIZE}\">{text}</text>\n");
+        let width = text_width(&self.text, FONT_SIZE);
+        abreast(&[sign, Block { width, height: SIGN_PIXELS, body }], 5)
     }
 }

@@ -22,7 +22,7 @@ pub use escape::visible;
 pub use picture::Picture;
 pub use sheet::svg;
 pub use table::{Align, Table};
-pub use terminal::{full_text, text, weights_text, weights_text_on};
+pub use terminal::{full_text, text, weights_text_on};
 
 use crate::checker::Verified;
 use crate::checker::geometry::groups;

@@ -37,11 +37,6 @@ impl Picture {
 
     /// Integer cell weights: blue if positive, orange if negative, and darker the larger they
     /// are. A cell that is not listed weighs 0.
-    pub fn weights(caption: &str, board: &Board, weights: &[(Cell, i64)]) -> Self {
-        Self::weights_on(caption, Grid::Square, board, weights)
-    }
-
-    /// [`Self::weights`] for a board on any grid.
     pub fn weights_on(caption: &str, grid: Grid, board: &Board, weights: &[(Cell, i64)]) -> Self {
         const SHADES: f64 = 16.0;
         let weights = Weights::new(board, weights);
@@ -82,15 +77,18 @@ fn packing(puzzle: &Puzzle, answer: &Verified) -> (Block, Vec<Entry>) {
     if let Some(views) = exploded::views(&marks) {
         block.append(&views, 14);
     }
-    let kinds = marks.kinds.iter().filter(|_| is_lettered);
+    let (kinds, shape) = (marks.kinds.iter().filter(|_| is_lettered), legend::shapes(puzzle));
     let mut entries: Vec<Entry> = kinds
         .map(|(&number, kind)| {
-            let text = match kind.letters.len() {
-                1 => kind.name.into(),
-                _ => format!("{} = {}", listed(&kind.letters), kind.name),
+            let text = match kind.letters == [kind.name] {
+                true => kind.name.into(),
+                false => format!("{} = {}", listed(&kind.letters), kind.name),
             };
             let colour = kind.colour.unwrap_or(marks.marks[0].colour);
-            Entry { sign: Sign::Piece(number, kind.letters[0].clone(), colour), text }
+            Entry {
+                sign: Sign::Piece(number, kind.letters[0].clone(), shape(number, colour)),
+                text,
+            }
         })
         .collect();
     entries.extend(legend::of_board(&scene, !puzzle.placed().is_empty()));

@@ -10,7 +10,7 @@ pub(super) struct Scene<'a> {
     puzzle: Option<&'a Puzzle>,
     pub(super) names: BTreeMap<Cell, &'a str>,
     pub(super) left_open: BTreeMap<Cell, &'a str>,
-    /// By index, the blocked cells that only fill up a slanted board's parallelogram.
+    /// By index, the blocked cells that lie outside the board, and only fill up its box.
     padding: Vec<bool>,
 }
 
@@ -28,7 +28,7 @@ impl<'a> Scene<'a> {
         let names = puzzle.into_iter().flat_map(Puzzle::names).map(by_cell).collect();
         let left_open = puzzle.into_iter().flat_map(Puzzle::left_open).map(by_cell).collect();
         let mut scene = Self { board, grid, puzzle, names, left_open, padding: Vec::new() };
-        if grid != Grid::Square && !scene.wraps() && board.open_cells().next().is_some() {
+        if !scene.wraps() && board.open_cells().next().is_some() {
             scene.padding = scene.walls_from_the_rim();
         }
         scene
@@ -37,7 +37,8 @@ impl<'a> Scene<'a> {
     fn walls_from_the_rim(&self) -> Vec<bool> {
         let mut reached = vec![false; self.board.cell_count()];
         let is_rim = |&cell: &Cell| self.grid.neighbours(cell).any(|near| !self.holds(near));
-        let mut waiting: Vec<Cell> = self.board.cells().filter(is_rim).collect();
+        let walls = self.board.cells().filter(|&cell| self.is_wall(cell));
+        let mut waiting: Vec<Cell> = walls.filter(is_rim).collect();
         while let Some(cell) = waiting.pop() {
             if let Some(at) = self.board.index(cell).filter(|_| self.is_wall(cell))
                 && !std::mem::replace(&mut reached[at], true)

@@ -33,7 +33,7 @@ pub fn svg(pictures: &[Picture]) -> String {
 }
 
 /// SVG elements that lie between the origin and a size in pixels.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Block {
     pub(crate) width: usize,
     pub(crate) height: usize,
@@ -62,6 +62,16 @@ impl Block {
         let mut whole = Self { width: text_width(caption, size), height: 0, body };
         whole.place(&self, 0, size + 8);
         whole
+    }
+
+    pub(super) fn scaled(self, scale: f64) -> Self {
+        let [width, height] =
+            [self.width, self.height].map(|it| (it as f64 * scale).ceil() as usize);
+        Self {
+            width,
+            height,
+            body: format!("<g transform=\"scale({scale})\">\n{}</g>\n", self.body),
+        }
     }
 
     fn explained(mut self, entries: &[legend::Entry]) -> Self {

@@ -1,5 +1,5 @@
 //! Boards as grids of characters, laid out as a puzzle's file has them. Colour adds nothing that
-//! the characters do not say, and every line of a legend holds ` = `.
+//! the characters do not say, and every line of a legend that has any holds ` = `.
 
 use super::colour::Colour;
 use super::letters::listed;
@@ -10,9 +10,13 @@ use super::{Weights, escape, option_lines};
 use crate::checker::Verified;
 use crate::puzzle::{Board, Cell, Grid, HoleFilling, Problem, Puzzle, Spot};
 
+/// The most rows of a shape in a legend.
+const MAX_SWATCH: i32 = 6;
+
 /// Draws an answer for a terminal, with ANSI background colours if `colour` is set.
 ///
-/// Blocked cells are `#`, empty ones `.` and those left open `*`. Pieces that touch get different
+/// Blocked cells are `#`, which colour hides where they lie outside the board. Empty
+/// cells are `.` and those left open `*`. Pieces that touch get different
 /// letters, which a legend explains if there are several kinds. A matrix lists its chosen options.
 /// Every line ends with a newline. [`full_text`] says more.
 ///
@@ -31,17 +35,13 @@ pub fn text(problem: &Problem, answer: &Verified, colour: bool) -> String {
 }
 
 /// [`text`] with all that it takes to build the answer: the title, the table of a hole filling, and
-/// the board as it was posed if that has placed pieces, required or named cells.
+/// the board as it was posed if that has placed pieces, required or named cells. In colour, its
+/// legend also shows small shapes.
 pub fn full_text(problem: &Problem, answer: &Verified, colour: bool) -> String {
     Pen { answer, colour, is_full: true }.draw(problem)
 }
 
 /// Draws integer cell weights as an aligned grid. A cell that is not listed weighs 0.
-pub fn weights_text(board: &Board, weights: &[(Cell, i64)]) -> String {
-    weights_text_on(Grid::Square, board, weights)
-}
-
-/// [`weights_text`] for a board on any grid.
 pub fn weights_text_on(on: Grid, board: &Board, weights: &[(Cell, i64)]) -> String {
     let weights = Weights::new(board, weights);
     // Digits without a space between them would read as one number.
@@ -74,9 +74,15 @@ impl Pen<'_> {
         let marks = Marks::new(&scene, puzzle, self.answer);
         let mut out = self.pieces(&marks);
         // The letters of a lone kind stand for no name, and scripts read such drawings whole.
-        for kind in marks.kinds.values().filter(|_| puzzle.pieces().len() > 1) {
+        for (&number, kind) in marks.kinds.iter().filter(|_| puzzle.pieces().len() > 1) {
             if kind.letters != [kind.name] {
                 explain(&mut out, &listed(&kind.letters), kind.name);
+                let shape = puzzle
+                    .pieces()
+                    .get(number)
+                    .zip(kind.colour)
+                    .filter(|_| self.colour && self.is_full && scene.grid == Grid::Square);
+                out.extend(shape.and_then(|(piece, colour)| swatch(piece.shape.cells(), colour)));
             }
         }
         if !scene.left_open.is_empty() {
@@ -131,8 +137,16 @@ impl Pen<'_> {
                 };
                 Word { text: arrow.into(), colour: self.paint(marks, piece) }
             }
-            _ => Word::plain(empty(marks.scene, cell)),
+            _ => self.empty(marks.scene, cell),
         })
+    }
+
+    fn empty(&self, scene: &Scene, cell: Cell) -> Word {
+        let is_outside = scene.holds(cell) && !scene.shows(cell);
+        Word {
+            text: empty(scene, cell).into(),
+            colour: (self.colour && is_outside).then_some(Colour::HIDDEN),
+        }
     }
 
     /// The board before the answer, if it says more than the answer's drawing.
@@ -154,7 +168,7 @@ impl Pen<'_> {
             match (marks.owner(cell).filter(|&piece| is_placed[piece]), scene.board.spot(cell)) {
                 (Some(piece), _) => self.letter(marks, piece),
                 (_, Spot::Required) => Word::plain("!"),
-                (_, Spot::Blocked) => Word::plain(empty(scene, cell)),
+                (_, Spot::Blocked) => self.empty(scene, cell),
                 _ if !named.is_empty() && scene.names.contains_key(&cell) => Word::plain("+"),
                 (_, Spot::Optional) => Word::plain("?"),
                 _ => Word::plain(empty(scene, cell)),
@@ -195,6 +209,17 @@ fn empty(scene: &Scene, cell: Cell) -> &'static str {
         Grid::Triangle => ["v", "^"][cell.column as usize % 2],
         _ => ".",
     }
+}
+
+/// A small flat shape in coloured spaces, so that a copied drawing still reads as a board.
+fn swatch(cells: &[Cell], colour: Colour) -> Option<String> {
+    let [layers, rows, columns] =
+        [0, 1, 2].map(|axis| cells.iter().map(|cell| cell.axes()[axis] + 1).max().unwrap_or(0));
+    let painted = format!("\x1b[{}m  \x1b[0m", colour.ansi());
+    let look = |cell| if cells.binary_search(&cell).is_ok() { painted.as_str() } else { "  " };
+    let row = |row| (0..columns).map(|column| look(Cell::flat(row, column))).collect::<String>();
+    let lines = (0..rows).map(|at| format!("  {}", row(at)).trim_end().to_owned() + "\n");
+    (layers == 1 && rows <= MAX_SWATCH && columns <= 4 * MAX_SWATCH).then(|| lines.collect())
 }
 
 fn arrows(scene: &Scene) -> &'static str {

@@ -80,8 +80,10 @@ pub(super) fn grid(scene: &Scene, width: usize, look: impl Fn(Cell) -> Word) -> 
 }
 
 fn change_colour(out: &mut String, current: &mut Option<Colour>, wanted: Option<Colour>) {
-    if std::mem::replace(current, wanted) != wanted {
-        *out += &format!("\x1b[{}m", wanted.map_or_else(|| "0".into(), Colour::ansi));
+    let before = std::mem::replace(current, wanted);
+    if before != wanted {
+        let reset = if before == Some(Colour::HIDDEN) && wanted.is_some() { "0;" } else { "" };
+        *out += &format!("\x1b[{reset}{}m", wanted.map_or_else(|| "0".into(), Colour::ansi));
     }
 }
 

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use polycover::render::{self, Align, Picture, Table};
 use polycover::{
-    Board, Cell, HoleFilling, Matrix, Piece, Placement, Problem, Puzzle, Shape, Spot, Verified,
-    verify_answer,
+    Board, Cell, Grid, HoleFilling, Matrix, Piece, Placement, Problem, Puzzle, Shape, Spot,
+    Verified, verify_answer,
 };
 
 type Solved = (Problem, Verified);
@@ -152,7 +152,7 @@ fn text_drawings() {
 
 #[test]
 fn layers_wrap_to_the_width_of_a_terminal() {
-    let drawing = render::weights_text(&Board::cuboid(7, 1, 12).unwrap(), &[]);
+    let drawing = render::weights_text_on(Grid::Square, &Board::cuboid(7, 1, 12).unwrap(), &[]);
     assert!(drawing.lines().all(|line| line.len() <= 80), "{drawing}");
     assert_eq!(drawing.matches("layer").count(), 7);
 }
@@ -208,7 +208,7 @@ fn a_big_board_of_weights_is_shaded_in_short_paths() {
     let board = Board::rectangle(600, 600).unwrap();
     let dark = board.cells().filter(|cell| (cell.row + cell.column) % 2 == 0);
     let weights: Vec<_> = dark.map(|cell| (cell, 1)).collect();
-    let svg = render::svg(&[Picture::weights("", &board, &weights)]);
+    let svg = render::svg(&[Picture::weights_on("", Grid::Square, &board, &weights)]);
     assert_eq!(svg.matches("h1v1h-1z").count(), weights.len());
     assert!(svg.lines().all(|line| line.len() < 5000));
 }
@@ -234,10 +234,16 @@ fn weights_line_up() {
     board.set(Cell::flat(0, 2), Spot::Blocked).unwrap();
     let weights = [(0, 0, 7), (1, 1, -120), (0, 2, 99_999), (5, 5, 99_999)];
     let weights = weights.map(|(row, column, weight)| (Cell::flat(row, column), weight));
-    assert_eq!(render::weights_text(&board, &weights), "   7    0    #\n   0 -120    0\n");
+    assert_eq!(
+        render::weights_text_on(Grid::Square, &board, &weights),
+        "   7    0    #\n   0 -120    0\n"
+    );
     let extreme = [(Cell::flat(0, 0), i64::MIN)];
-    assert!(render::weights_text(&board, &extreme).starts_with("-9223372036854775808 "));
-    let svg = render::svg(&[Picture::weights("", &board, &extreme)]);
+    assert!(
+        render::weights_text_on(Grid::Square, &board, &extreme)
+            .starts_with("-9223372036854775808 ")
+    );
+    let svg = render::svg(&[Picture::weights_on("", Grid::Square, &board, &extreme)]);
     assert!(svg.contains(">-9223372036854775808<"));
 }
 
@@ -252,7 +258,12 @@ fn a_sheet_of_every_kind() {
         picture("ring", &case),
         picture("holes", &holes()),
         picture("matrix", &matrix()),
-        Picture::weights("weights", board, &board.cells().map(weight).collect::<Vec<_>>()),
+        Picture::weights_on(
+            "weights",
+            Grid::Square,
+            board,
+            &board.cells().map(weight).collect::<Vec<_>>(),
+        ),
     ]);
     snapshot("sheet", &sheet);
     assert!(render::svg(&[]).ends_with("</svg>\n"));

@@ -47,5 +47,7 @@ pub use lab::{compare, suite};
 pub use num_bigint::BigUint;
 pub use puzzle::*;
 pub use run::*;
+#[cfg(feature = "native")]
+pub use support::Draft;
 pub use support::parallel::in_order;
 pub use support::{Cancel, Error, ErrorKind, InputError, Limits, Progress, Result, Watch};

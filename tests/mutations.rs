@@ -1,5 +1,5 @@
 //! Stored files with seeded damage, through the readers of proofs, manifests, exports, solver
-//! output and results.
+//! output, results and problems.
 
 #[path = "mutations/checks.rs"]
 mod checks;
@@ -95,4 +95,25 @@ fn solver_output() {
 #[test]
 fn results() {
     try_mutants(&stored("run-1/runs.jsonl"), 1000, checks::results);
+}
+
+#[test]
+fn burrtools_files() {
+    let format = Some(polycover::input::Format::Burrtools);
+    try_mutants(&stored("burrtools-2/tray.xml"), 1000, |bytes| checks::problems(bytes, format));
+}
+
+#[test]
+fn matrices_and_named_sets() {
+    for original in [
+        &stored("dlx-1/named.dlx")[..],
+        b"Vans\n3 3\nid,van,n,s,|,w,note\n1,red,1,1,0,\"a, b\"\n2,# 7,0,0,0,\n3,grey,0,1,1,old\n",
+        b"van;n;s\nred;x;\nblue;x;x\n",
+        b"n s w\nred: 1 0 1\nblue: 0 1 0\n",
+        b"rows = [[1, 0, 1],\n [0, 1, 0]]\n",
+        b"Vans\nitems: n 2|s | w\nred: n s w:1 | value 4\nblue = {s, 'w'};\n",
+        b"3 2\n1 2 3\n1 2\n3\n",
+    ] {
+        try_mutants(original, 1000, |bytes| checks::problems(bytes, None));
+    }
 }

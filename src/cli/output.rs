@@ -6,13 +6,12 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use polycover::render::visible;
-use polycover::{Error, Result};
-use tempfile::NamedTempFile;
+use polycover::{Draft, Error, Result};
 
 use super::claims::{self, Claim};
 use super::packed::{self, Packing};
 pub use super::stdout::has_colour;
-use super::{draft, progress, stdout};
+use super::{progress, stdout};
 
 pub fn print(text: &str) -> Result<()> {
     let _line = progress::clear();
@@ -41,8 +40,7 @@ pub struct OutputFile {
 enum Sink {
     /// A device, a pipe or a file that the shell opened is written directly.
     Stream(Box<dyn Write>),
-    /// Where the bytes go until they are complete, and where they go then.
-    Draft(NamedTempFile, PathBuf),
+    Draft(Draft),
 }
 
 impl OutputFile {
@@ -99,7 +97,7 @@ impl OutputFile {
             }
             _ => {
                 admit(Claim::Output(path.into()))?;
-                Sink::Draft(draft_for(path, &target).map_err(failed)?, target)
+                Sink::Draft(draft_for(path, &target).map_err(failed)?)
             }
         };
         Ok(Self { name: path.into(), sink })
@@ -131,8 +129,9 @@ impl OutputFile {
                 let _line = progress::clear();
                 packed::pack(packing, &mut out, write)
             }
-            Sink::Draft(mut draft, target) => packed::pack(packing, draft.as_file_mut(), write)
-                .and_then(|()| Ok(draft.persist(target).map(drop)?)),
+            Sink::Draft(draft) => {
+                packed::pack(packing, &mut draft.file(), write).and_then(|()| draft.replace())
+            }
         };
         written.map_err(|error| Error::io(&self.name, error))
     }
@@ -157,16 +156,16 @@ impl Write for Stoppable<'_> {
 }
 
 /// A draft with the permissions of the file that it replaces, which must be open to writing.
-fn draft_for(path: &Path, target: &Path) -> io::Result<NamedTempFile> {
+fn draft_for(path: &Path, target: &Path) -> io::Result<Draft> {
     let permissions = match File::options().write(true).open(path) {
         Ok(file) => Some(file.metadata()?.permissions()),
         Err(error) if error.kind() == ErrorKind::NotFound && !names_a_folder(path) => None,
         Err(error) => return Err(error),
     };
-    let draft = draft::create(target.parent().unwrap_or(target))?;
+    let draft = Draft::new(target)?;
     if let Some(permissions) = permissions {
         // Some file systems have none to set.
-        let _ = draft.as_file().set_permissions(permissions);
+        let _ = draft.file().set_permissions(permissions);
     }
     Ok(draft)
 }

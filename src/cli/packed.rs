@@ -4,26 +4,42 @@ use std::path::Path;
 
 pub use polycover::suite::packed::{Packing, pack, unpack};
 
+use polycover::{Error, Result};
+
 use super::claims::shown;
 use super::output;
 
 /// Extensions that any text may have.
 const PLAIN: [&str; 7] = ["txt", "text", "in", "out", "dat", "log", "tmp"];
 
-/// Warns if `path` promises something other than `content`, whose extensions are `fitting`.
-pub fn check_name(path: &Path, content: &str, fitting: &[&str]) {
+/// The extension of `path`, if it promises something other than one of the `fitting`.
+fn misfit(path: &Path, fitting: &[&str]) -> Option<String> {
     let found = match extension(path).as_deref() {
         Some("gz" | "xz") => extension(&path.with_extension("")),
         other => other.map(String::from),
     };
     // A number, as in `run.3`, promises nothing.
-    let Some(found) = found.filter(|found| found.contains(char::is_alphabetic)) else { return };
-    if !fitting.contains(&&*found) && !PLAIN.contains(&&*found) {
+    found.filter(|it| {
+        it.contains(char::is_alphabetic) && !fitting.contains(&&**it) && !PLAIN.contains(&&**it)
+    })
+}
+
+/// Warns if `path` promises something other than `content`, whose extensions are `fitting`.
+pub fn check_name(path: &Path, content: &str, fitting: &[&str]) {
+    if let Some(found) = misfit(path, fitting) {
         output::note(format_args!(
             "warning: {} is written as {content}, although its name says .{found}",
             shown(path)
         ));
     }
+}
+
+/// A viewer goes by the name, and would call such a picture damaged.
+pub fn check_picture_name(path: &Path) -> Result<()> {
+    misfit(path, &["svg", "svgz", "xml"]).map_or(Ok(()), |found| {
+        let path = shown(path);
+        Err(Error::Invalid(format!("pictures are SVG, but {path} says .{found}; end it in .svg")))
+    })
 }
 
 fn extension(path: &Path) -> Option<String> {

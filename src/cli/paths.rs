@@ -11,8 +11,7 @@ use super::packed;
 use super::source::Case;
 
 /// The flags that save one kind of content, with its name and its extensions.
-const CONTENTS: [(&[&str], &str, &[&str]); 5] = [
-    (&["svg", "cactus", "scatter"], "SVG", &["svg", "svgz", "xml"]),
+const CONTENTS: [(&[&str], &str, &[&str]); 4] = [
     (&["csv", "runs_csv"], "CSV", &["csv"]),
     (&["markdown"], "Markdown", &["md", "markdown"]),
     (&["latex"], "LaTeX", &["tex", "ltx"]),
@@ -21,6 +20,9 @@ const CONTENTS: [(&[&str], &str, &[&str]); 5] = [
 
 pub fn survey(command: &str, flags: &ArgMatches) -> Result<()> {
     let values = |flag: &str| flags.try_get_raw(flag).ok().flatten().into_iter().flatten();
+    for path in ["svg", "cactus", "scatter"].into_iter().flat_map(values) {
+        packed::check_picture_name(path.as_ref())?;
+    }
     for (names, content, fitting) in CONTENTS {
         for path in names.iter().flat_map(|name| values(name)) {
             packed::check_name(path.as_ref(), content, fitting);

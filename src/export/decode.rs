@@ -15,7 +15,7 @@ use crate::run::{Solution, solve_within};
 use crate::sat::output::{Claim, Output, Reader};
 use crate::support::{Error, Limits, Result, Watch};
 
-/// The longest output in UTF-16 or UTF-32.
+/// The longest output in UTF-16.
 const MAX_WIDE_BYTES: u64 = 2000 << 20;
 
 /// The result of [`decode`].
@@ -67,7 +67,7 @@ impl<'a> Reply<'a> {
         let (header, mut reader) = prepare(formula, &Limits::default())?;
         let (failed, mut start) = (|error| Error::io("the output", error), Vec::new());
         output.by_ref().take(4096).read_to_end(&mut start).map_err(failed)?;
-        // Zero bytes mean UTF-16 or UTF-32, as PowerShell saves output. That is decoded whole.
+        // Zero bytes mean UTF-16, as PowerShell saves output. That is decoded whole.
         if start.contains(&0) {
             if output.take(MAX_WIDE_BYTES).read_to_end(&mut start).map_err(failed)? as u64
                 == MAX_WIDE_BYTES

@@ -125,9 +125,9 @@ fn read_file(bytes: &[u8], overrides: &Overrides, mut quota: Quota) -> Result<In
     foreign::refuse_binary(bytes)?;
     quota.check_memory(2 * bytes.len())?;
     let (text, guessed) = crate::support::text::decode(bytes)?;
-    if guessed {
+    if let Some(encoding) = guessed {
         quota::within("bytes of decoded text", text.len(), MAX_BYTES)?;
-        quota.warn(|| "the file is not UTF-8, and was read as Windows-1252".into());
+        quota.warn(|| format!("the file is not UTF-8, and was read as {encoding}"));
     }
     let source = detect::unfence(Source::new(&text), &mut quota)?;
     if source.lines().next().is_none() {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -17,14 +17,13 @@ use super::{Distinct, Question};
 use crate::input;
 use crate::puzzle::{Problem, Symmetry};
 use crate::render::visible;
-use crate::support::{Error, Result};
+use crate::support::{Draft, Error, Result};
 
 const FORMAT: &str = "polycover count state";
 const VERSION: u32 = 2;
 /// What a number rests on if it is the work of our own engines.
 pub(super) const OWN: &str = "own";
 const MANIFEST: &str = "state.json";
-const DRAFT: &str = ".polycover-state-";
 const LOG: (&str, &str) = ("done-", ".log");
 /// A line survives a kill as soon as it is written, and a loss of power after this.
 const SYNC_PERIOD: Duration = Duration::from_secs(2);
@@ -133,16 +132,12 @@ impl State {
             return Err(self.refusal("is not a folder"));
         }
         fs::create_dir_all(&self.folder).map_err(|error| Error::io(&self.folder, error))?;
-        let is_empty = self.names()?.iter().all(|name| name.starts_with(DRAFT));
+        let is_empty = self.names()?.iter().all(|name| Draft::is_name(name));
         if is_empty {
             let write = || {
-                let mut draft = new_file(DRAFT, "").tempfile_in(&self.folder)?;
-                draft.write_all((serde_json::to_string_pretty(&own)? + "\n").as_bytes())?;
-                draft.as_file().sync_all()?;
-                match draft.persist_noclobber(&path) {
-                    Err(lost) if lost.error.kind() != ErrorKind::AlreadyExists => Err(lost.error),
-                    _ => Ok(()),
-                }
+                let draft = Draft::new(&path)?;
+                writeln!(draft.file(), "{}", serde_json::to_string_pretty(&own)?)?;
+                draft.offer()
             };
             write().map_err(|error| Error::io(&path, error))?;
         } else if !path.is_file() {

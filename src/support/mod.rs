@@ -1,6 +1,8 @@
 //! What every room needs, and none of what polycover is about: errors, limits, threads and text.
 
 pub(crate) mod child;
+#[cfg(feature = "native")]
+mod draft;
 mod error;
 mod limits;
 pub(crate) mod memory;
@@ -14,6 +16,8 @@ mod watch;
 mod watched;
 mod work;
 
+#[cfg(feature = "native")]
+pub use draft::Draft;
 pub use error::{Error, ErrorKind, InputError, Result};
 pub use limits::{Cancel, Limits, Progress};
 pub(crate) use named::{named_enum, position};

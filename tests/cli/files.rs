@@ -60,7 +60,7 @@ fn no_output_replaces_another() {
         ("compare p.txt --results dangling --csv folder/new", "the same file"),
         ("compare p.txt --results r --csv dangling --markdown tmp/new", "the same file"),
         ("solve p.txt --svg log > log", "the same file"),
-        ("solve p.txt --certificate tmp --svg folder/case-2/manifest.json", "--certificate"),
+        ("solve p.txt --certificate tmp --svg folder/case-2/x.svg", "--certificate"),
         ("solve p.txt --certificate tmp/new --svg dangling", "--certificate"),
     ] {
         shell(&desk, line).ends_with(2).says(cause);
@@ -163,12 +163,16 @@ fn packed_files_are_written_and_read() {
 #[test]
 fn a_misleading_name_gets_a_warning() {
     let desk = desk();
+    for line in [
+        "solve p.txt --svg tmp/x.png",
+        "list p.txt --svg tmp/x.png.gz",
+        "compare p.txt --results tmp/r --cactus tmp/c.pdf",
+    ] {
+        assert_eq!(desk.run(line).ends_with(2).says("pictures are SVG").out, "");
+        assert_eq!(desk.names_in("tmp"), [""; 0]);
+    }
     for (line, warns) in [
-        ("solve p.txt --svg x.png", true),
-        ("solve p.txt --svg x.png.gz", true),
         ("solve p.txt --svg x.SVG", false),
-        ("compare p.txt --results r --cactus c.pdf", true),
-        ("compare p.txt --results r.gz", true),
         ("compare p.txt --results r --csv c.csv --markdown m.md", false),
         ("export p.txt --case 1 -o a.bz2", true),
         ("export p.txt --case 1 --to opb -o a.cnf", true),
@@ -199,7 +203,7 @@ fn the_next_run_removes_the_drafts_of_dead_runs_only() {
         fs::create_dir(desk.path(&format!("tmp/{folder}"))).unwrap();
     }
     desk.write("tmp/.draft-thesis/region-1.drat", "text");
-    desk.write("tmp/.polycover-a1B2c3", "");
+    desk.write("tmp/.polycover-a1B2c3.draft", "");
     desk.write("tmp/.polycover-config", "mine");
     desk.ok(&format!("solve {SMALL} {outputs}"));
     assert_eq!(desk.names_in("tmp"), [".draft-thesis", ".polycover-config", "case-1", "x.svg"]);

@@ -37,15 +37,22 @@ fn layout_does_not_matter() {
 #[test]
 fn encodings_do_not_matter() {
     for sample in SAMPLES {
-        for text in [sample.to_string(), format!("\u{feff}{sample}")] {
-            for unit in [u16::to_le_bytes, u16::to_be_bytes] {
-                let bytes: Vec<u8> = text.encode_utf16().flat_map(unit).collect();
-                assert_eq!(read(&bytes, None).unwrap(), parse(sample));
-            }
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<u8> =
+                format!("\u{feff}{sample}").encode_utf16().flat_map(unit).collect();
+            assert_eq!(read(&bytes, None).unwrap(), parse(sample));
+            assert!(read(&bytes[2..], None).unwrap_err().to_string().contains("UTF-16 without"));
         }
     }
-    assert_eq!(decode_text(b"\xFF\xFE\0\0a\0\0\0").unwrap(), "a");
-    assert_eq!(decode_text(b"caf\xE9 \x80\x9F\r\r\n").unwrap(), "café €Ÿ\n\n");
+    assert!(decode_text(b"\xFF\xFE\0\0a\0\0\0").unwrap_err().to_string().contains("UTF-32"));
+    let korean = "예제 입력: 게임판 덮기\n";
+    let bytes = [&encoding_rs::EUC_KR.encode(korean).0, BOARDCOVER.as_bytes()].concat();
+    assert_eq!(decode_text(&bytes).unwrap(), format!("{korean}{BOARDCOVER}"));
+    assert_eq!(
+        read(&bytes, None).unwrap().warnings[0],
+        "the file is not UTF-8, and was read as EUC-KR"
+    );
+    assert_eq!(decode_text(b"caf\xE9 \x805\r\r\n").unwrap(), "café €5\n\n");
     assert!(decode_text(b"\xFF\xFEa\0b").unwrap_err().to_string().contains("broken UTF-16"));
     assert!(decode_text(b"PK\x03\x04\0 and more").unwrap_err().to_string().contains("binary"));
 }

@@ -121,3 +121,16 @@ pub fn results(bytes: &[u8]) -> bool {
     }
     true
 }
+
+/// The bytes as a file of problems, which must survive being written and read again.
+pub fn problems(bytes: &[u8], format: Option<input::Format>) -> bool {
+    let cases = match input::read(bytes, format) {
+        Ok(input) => input.cases,
+        Err(Error::Input(_) | Error::TooLarge(_)) => return false,
+        Err(other) => panic!("{other:?}"),
+    };
+    let (format, text) = input::write(&cases).expect("what was read can be written");
+    let again = input::read(text.as_bytes(), None).expect("what was written can be read");
+    assert!(again.format == format && again.cases == cases && again.warnings.is_empty());
+    true
+}

@@ -224,6 +224,8 @@ fn a_solid_taken_apart_shows_the_top_of_every_part() {
             solutions(puzzle(&format!("board = '{size}'\ncopies = 'any'\npieces = ['I2']")), 1);
         let svg = render::svg(&[picture("", &case[0])]);
         let tops = svg.split("taken apart").nth(1).unwrap().lines();
+        // The legend follows, at a smaller scale.
+        let tops = tops.take_while(|line| !line.contains("scale("));
         let tops =
             tops.filter_map(|line| line.strip_prefix("<path d=\"M")?.split_once("l-14-8l14-8"));
         let tops: Vec<&str> = tops.map(|(centre, _)| centre).collect();
@@ -241,4 +243,31 @@ fn pictures_share_a_legend_only_if_their_letters_agree() {
     let entries = |pictures: &[Picture]| render::svg(pictures).matches(" a</text>").count();
     assert_eq!(entries(&[cat.clone(), cat.clone()]), 1);
     assert_eq!(entries(&[cat.clone(), cat, cow]), 3);
+}
+
+#[test]
+fn only_walls_within_a_board_are_drawn() {
+    let case = lettered("pieces = ['I2']\nboard = '#aa#/..../.#../...#'", 0);
+    let svg = render::svg(&[picture("", &case)]);
+    let walls = svg.lines().filter(|line| line.contains("#8c9096"));
+    let walls: Vec<&str> = walls.filter_map(|line| line.split('"').nth(1)).collect();
+    assert_eq!(walls, ["M1 2h1v1h-1z"]);
+    let drawing = render::text(&case.0, &case.1, true);
+    let hashes = drawing.lines().flat_map(coloured_words).filter(|(word, _)| word == "#");
+    let is_hidden: Vec<bool> = hashes.map(|(_, code)| code.ends_with(";8")).collect();
+    assert_eq!(is_hidden, [true, true, false, true]);
+}
+
+#[test]
+fn legends_show_shapes() {
+    let pieces = "[{ name = 'bed', shape = '##/#.' }, { name = 'bench', shape = '###' }]";
+    let case = lettered(&format!("pieces = {pieces}\nboard = 'xx./x../yyy'"), 0);
+    let svg = render::svg(&[picture("", &case)]);
+    let shapes = svg.lines().filter(|line| line.starts_with("<path") && line.contains("scale("));
+    let shapes: Vec<&str> = shapes.filter_map(|line| line.split('"').nth(1)).collect();
+    assert_eq!(shapes, ["M0 0h2v1h-1v1h-1z", "M0 0h3v1h-3z"]);
+    let drawing = render::full_text(&case.0, &case.1, true);
+    let legend = drawing.lines().skip_while(|line| !line.ends_with("= bed")).skip(1);
+    let painted: Vec<usize> = legend.map(|line| line.matches("\x1b[0m").count()).take(4).collect();
+    assert_eq!(painted, [2, 1, 0, 3]);
 }

@@ -3,6 +3,7 @@
 mod cliques;
 mod colouring;
 mod lp;
+pub(crate) mod simplex;
 mod weights;
 
 pub(crate) use colouring::best_colouring;

@@ -140,6 +140,8 @@ fn proof_of(region: &RegionProof) -> Proof {
         Argument::Sweep { .. } => Proof::Frontier,
         Argument::Windows { .. } => Proof::Windows,
         Argument::Search { .. } => Proof::Search,
+        Argument::Tree { .. } => Proof::Branch,
+        Argument::Residues { .. } => Proof::Residues,
     }
 }
 

@@ -1,5 +1,5 @@
 //! Finds an argument for each region: weights where they suffice, and otherwise whichever of a
-//! refutation, sweeps and a search gets there first.
+//! refutation, sweeps, a search, a tree and residues gets there first.
 
 use std::collections::VecDeque;
 
@@ -9,8 +9,8 @@ use crate::bound::Weights;
 use crate::checker::certificates::manifest::{Argument, RegionProof};
 use crate::checker::proofs::weighting::Weighting;
 use crate::checker::regions::atlas::Atlas;
-use crate::engine::{Engine, Proof, Settings};
-use crate::prover::replays::{Attempt, by_search, by_sweeps};
+use crate::engine::{Engine, Method, Proof, Settings};
+use crate::prover::replays::{Attempt, by_method, by_search};
 use crate::prover::{Weighed, goals, weights};
 use crate::puzzle::Status;
 use crate::run::Solution;
@@ -39,6 +39,8 @@ enum Way {
     Refutation,
     Sweeps,
     Search,
+    Tree,
+    Residues,
 }
 
 /// How the work on one region ended.
@@ -64,11 +66,13 @@ impl Prover<'_> {
         let hints = found.map(|found| self.overtime.run(|w| weights::hints(self.atlas, found, w)));
         let mut hints = hints.transpose()?.unwrap_or_default().into_iter();
         let (mut proofs, mut strongest) = (Vec::new(), Vec::new());
-        // Where sweeps found the bound, weights will not reach it.
+        // Where sweeps found the bound, weights will not reach it. A tree finds its own.
+        let is_brief = matches!(solution.proof, Proof::Branch | Proof::Residues);
+        let work = if is_brief { FIRST_WORK } else { Work::ENDLESS };
         let share =
             if matches!(solution.proof, Proof::Frontier | Proof::Windows) { 0.05 } else { 0.5 };
         for (index, (region, &goal)) in regions.iter().zip(&goals).enumerate() {
-            let (hint, effort) = (hints.next(), &self.watch.share(share));
+            let (hint, effort) = (hints.next(), &self.watch.share(share).with_budget(work));
             let (weighting, weights) = (self.overtime)
                 .run(|watch| weights::search(region, goal, hint.as_ref(), effort, watch))?;
             let bound = self.overtime.run(|watch| weighting.check(region, watch))?.bound;
@@ -144,11 +148,17 @@ impl Prover<'_> {
         };
         let has_try =
             engine == Engine::Auto && !is_asked_for && placements <= MAX_PLACEMENTS_FOR_A_TRY;
-        has_try
-            .then_some((Refutation, TRY))
-            .into_iter()
-            .chain(ways.into_iter().zip(works))
-            .collect()
+        let mut turns = VecDeque::from_iter(ways.into_iter().zip(works));
+        match found_by {
+            Proof::Branch => turns.push_front((Way::Tree, Work::ENDLESS)),
+            _ => turns.push_back((Way::Tree, more)),
+        }
+        if found_by == Proof::Residues {
+            turns.push_front((Way::Residues, Work::ENDLESS));
+        } else if has_try {
+            turns.push_front((Refutation, TRY));
+        }
+        turns
     }
 
     /// Replaces a proof by weights with one of `goal`, or with the best that there is time for.
@@ -168,7 +178,9 @@ impl Prover<'_> {
             let effort = &self.watch.with_budget(work);
             let attempt = match way {
                 Way::Refutation => self.refute(proof.region, &plain, goal, effort),
-                Way::Sweeps => by_sweeps(region, weights, goal, effort),
+                Way::Sweeps => by_method(Method::Frontier, region, weights, goal, effort),
+                Way::Tree => by_method(Method::Branch, region, weights, goal, effort),
+                Way::Residues => by_method(Method::Residues, region, weights, goal, effort),
                 Way::Search => by_search(region, weights, goal, effort),
             };
             match attempt {

@@ -3,9 +3,12 @@
 use std::sync::OnceLock;
 
 use super::census::{Census, Counted, Visit};
+use super::exact::branch::Brancher;
 use super::exact::dlx::{self, Dlx};
 use super::exact::frontier::Sweeper;
+use super::exact::residues::Residues;
 use super::exact::sat::{Asker, Sat};
+use super::exact::skyline::Skyline;
 use super::exact::sweep::Sweep;
 use super::exact::windows::Windows;
 use super::heuristic::bricks::Bricks;
@@ -92,7 +95,12 @@ fn entries<'a>(task: Task<'a>, lenient: &'a OnceLock<Option<Lenient>>) -> Vec<En
     let filler = move || Filler::new(task, lenient.get_or_init(|| Lenient::new(task)).as_ref()?);
     let complete = if cover.demands_nothing() && !is_small { 0.05 } else { 1.0 };
     let has_sat = !is_plain_packing || cover.option_count() <= MAX_SAT_OPTIONS;
-    let sat = if is_plain_packing { 0.1 } else { complete };
+    let sat = match (tilers::is_valueless(cover), cover.sites.is_empty()) {
+        _ if is_plain_packing => 0.1,
+        (true, true) => 4.0,
+        (true, false) => 3.0 * complete,
+        (false, _) => 0.5 * complete,
+    };
     vec![
         Entry::new(Method::Symmetric, 8.0, move || Symmetric::new(task).filter(|_| has_tilers))
             .after(third),
@@ -104,6 +112,9 @@ fn entries<'a>(task: Task<'a>, lenient: &'a OnceLock<Option<Lenient>>) -> Vec<En
         Entry::new(Method::Filler, 3.0, filler).after(last),
         Entry::new(Method::Folds, 1.0, move || Folds::new(task)).after(last),
         Entry::new(Method::Relaxation, 1.0, move || Some(Relaxer::rounding(task))).after(first),
+        Entry::new(Method::Residues, 0.3, move || Residues::new(task)).after(second),
+        Entry::new(Method::Skyline, 16.0, move || Skyline::new(task)).after(third),
+        Entry::new(Method::Branch, 6.0, move || Brancher::new(task)).after(third),
         Entry::new(Method::Windows, 0.5, move || Windows::new(task)).after(last),
         Entry::new(Method::Frontier, 2.0, sweeper).after(last),
         Entry::new(Method::Dlx, complete, move || (!is_plain_packing).then(|| Restarts::new(task)))

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Proof;
 use crate::bound::Weights;
 use crate::checker::proofs::sweep::{Ahead, Window};
+use crate::checker::proofs::tree::Step;
 
 #[derive(Debug)]
 pub(crate) enum Evidence {
@@ -17,6 +18,10 @@ pub(crate) enum Evidence {
     },
     /// The windows waste so much that no more is left.
     Windows { weights: Arc<Weights>, windows: Vec<Window> },
+    /// Its steps are kept only where a proof is wanted.
+    Tree(Option<Vec<Step>>),
+    /// Modulo `modulus`, every option weighs 0 and the items' fixed uses do not.
+    Residues { modulus: u32, weights: Vec<u32> },
 }
 
 impl Evidence {
@@ -24,6 +29,8 @@ impl Evidence {
         match self {
             Self::Sweep { .. } => Proof::Frontier,
             Self::Windows { .. } => Proof::Windows,
+            Self::Tree(_) => Proof::Branch,
+            Self::Residues { .. } => Proof::Residues,
         }
     }
 }

@@ -31,13 +31,21 @@ named_enum! {
         Solver = "solver",
         /// Sweeps over bands of the board found how much each must waste.
         Windows = "windows",
+        /// A tree of cases, with integer weights in each.
+        Branch = "branch",
+        /// The items' equations have no solution modulo a small prime.
+        Residues = "residues",
     }
 }
 
 impl Proof {
     /// Higher for an argument that takes more trust.
     pub(crate) fn trust(self) -> usize {
-        if self == Self::Windows { 2 * Self::Frontier as usize - 1 } else { 2 * self as usize }
+        match self {
+            Self::Residues | Self::Branch => 2 * Self::Cliques as usize + 1,
+            Self::Windows => 2 * Self::Frontier as usize - 1,
+            _ => 2 * self as usize,
+        }
     }
 }
 
@@ -155,9 +163,13 @@ impl Ledger {
     }
 
     /// The best value and the bound.
-    pub(super) fn range(&self) -> (i64, i64) {
+    pub(crate) fn range(&self) -> (i64, i64) {
         let standing = self.lock();
         (standing.value(), standing.bound)
+    }
+
+    pub(crate) fn proof(&self) -> Proof {
+        self.lock().proof
     }
 
     /// Whether `method` has improved either end of an earlier [`Self::range`].

@@ -15,6 +15,14 @@ named_enum! {
         Frontier = "frontier",
         /// A rough linear relaxation with cliques, for any size, and its rounding.
         Relaxation = "relaxation",
+        /// Branch and bound on the exact relaxation, for up to 2,047 items.
+        Branch = "branch",
+        /// The items' equations modulo small primes.
+        Residues = "residues",
+        /// A search for tilings by rectangles that fills the narrowest valley first.
+        Skyline = "skyline",
+        /// Boxes in a box, placed only at sums of their sides.
+        Positions = "positions",
         /// A search for one solution that learns where to branch.
         Learner = "learner",
         /// That search among the tilings that a symmetry keeps.
@@ -39,7 +47,7 @@ impl Method {
         match proof {
             Proof::Lp | Proof::Cliques => self == Self::Relaxation,
             Proof::Unsat => self == Self::Sat,
-            Proof::Search => matches!(self, Self::Dlx | Self::Learner),
+            Proof::Search => matches!(self, Self::Dlx | Self::Learner | Self::Skyline),
             proof => proof.name() == self.name(),
         }
     }

@@ -34,7 +34,9 @@ pub use stats::Stats;
 
 use std::sync::Arc;
 
+use self::exact::branch::Brancher;
 use self::exact::frontier::Sweeper;
+use self::exact::residues::Residues;
 use self::exact::sweep::Sweep;
 use self::exact::windows::Windows;
 use self::ledger::Ledger;
@@ -104,9 +106,11 @@ pub(crate) fn weigh(
     ledger.weights()
 }
 
-/// Brings the bound down from that of `weights` to `goal` by sweeps alone, as far as `watch` and the
-/// memory allow. A value above the goal in the result belongs to a solution that was met on the way.
-pub(crate) fn sweep_down(
+/// Brings the bound down from that of `weights` to `goal` by `method` alone, as far as `watch` and the
+/// memory allow, and keeps the evidence. Sweeps take windows along. A value above the goal in the
+/// result belongs to a solution that was met on the way.
+pub(crate) fn bring_down(
+    method: Method,
     cover: &Cover,
     weights: Weights,
     goal: i64,
@@ -119,11 +123,18 @@ pub(crate) fn sweep_down(
     ledger.weigh(weights);
     let (settings, watch) = (&Settings::default(), &watch.or_cancel(ledger.closing()));
     let task = Task { cover, settings, ledger: &ledger, watch };
-    let windows = Windows::new(task);
-    let is_narrow = Sweep::is_narrow(cover, &ledger.weights());
-    let can_sweep = Sweep::supports(cover).is_ok() && (is_narrow || windows.is_none());
-    let sweeper = Entry::new(Method::Frontier, 2.0, || can_sweep.then(|| Sweeper::proving(task)));
-    match task.run(vec![sweeper, Entry::new(Method::Windows, 1.0, || windows)]) {
+    let entries = match method {
+        Method::Branch => vec![Entry::new(method, 1.0, || Brancher::proving(task))],
+        Method::Residues => vec![Entry::new(method, 1.0, || Residues::new(task))],
+        _ => {
+            let windows = Windows::new(task);
+            let is_narrow = Sweep::is_narrow(cover, &ledger.weights());
+            let can_sweep = Sweep::supports(cover).is_ok() && (is_narrow || windows.is_none());
+            let sweeper = move || can_sweep.then(|| Sweeper::proving(task));
+            vec![Entry::new(method, 2.0, sweeper), Entry::new(Method::Windows, 1.0, || windows)]
+        }
+    };
+    match task.run(entries) {
         Ok(()) | Err(Error::Stopped) => Ok(ledger.into_standing()),
         Err(error) => Err(error),
     }

@@ -15,6 +15,12 @@ const SOLO_WORK: Work = Work(100_000);
 const SHORTEST_TURN: Work = Work(10_000);
 /// A turn is about this fraction of the run so far.
 const TURNS_PER_RUN: u64 = 64;
+/// Forecasts can be wrong, so no method starves.
+pub(crate) const LEAST_PROMISE: f64 = 0.1;
+/// A job's share is multiplied by this while its last gain lies in the later half of its work.
+const REWARD: f64 = 3.0;
+/// A job with a smaller share is not worth taking a thread from a wide one.
+const MINOR_SHARE: f64 = 0.45;
 
 /// A method at work on one cover. It keeps its place between steps.
 pub(crate) trait Job: Send {
@@ -34,6 +40,19 @@ pub(crate) trait Job: Send {
     }
 }
 
+/// The promise of a search that has finished the fraction `done` of its tree with `work`: full if
+/// it will end within seconds, or within a small multiple of that work.
+pub(crate) fn promise_of(work: Work, done: f64) -> f64 {
+    const SOON: f64 = 1e8;
+    let spent = work.0.max(1) as f64;
+    (SOON.max(30.0 * spent) * done / spent).clamp(LEAST_PROMISE, 1.0)
+}
+
+/// The promise of a method that proves nothing, after `work` in vain. It halves in a second.
+pub(crate) fn waning(work: Work) -> f64 {
+    (1.0 / (1.0 + work.0 as f64 / 5e6)).max(LEAST_PROMISE)
+}
+
 type Start<'a> = Box<dyn FnOnce() -> Option<Box<dyn Job + 'a>> + Send + 'a>;
 
 /// A method's place in a run. Its job is made in its first turn, which an easy cover never needs.
@@ -46,6 +65,8 @@ pub(crate) struct Entry<'a> {
     job: Option<Box<dyn Job + 'a>>,
     /// Its work so far, divided by its share.
     progress: f64,
+    /// Its work in all, and up to its last gain.
+    work: [Work; 2],
     is_waiting: bool,
 }
 
@@ -57,8 +78,8 @@ impl<'a> Entry<'a> {
         start: impl FnOnce() -> Option<J> + Send + 'a,
     ) -> Self {
         let start: Start = Box::new(|| Some(Box::new(start()?)));
-        let (job, progress, is_waiting) = (None, 0.0, false);
-        Self { method, share, joins: Work(0), start: Some(start), job, progress, is_waiting }
+        let (job, progress, work, is_waiting) = Default::default();
+        Self { method, share, joins: Work(0), start: Some(start), job, progress, work, is_waiting }
     }
 
     pub(crate) fn after(self, joins: Work) -> Self {
@@ -71,6 +92,11 @@ impl<'a> Entry<'a> {
 
     fn is_wide(&self) -> bool {
         self.job.as_ref().is_some_and(|job| job.is_wide())
+    }
+
+    fn can_run_beside_wide(&self) -> bool {
+        let promise = self.job.as_ref().map_or(1.0, |job| job.promise());
+        !self.is_wide() && self.share * promise >= MINOR_SHARE
     }
 }
 
@@ -146,7 +172,8 @@ impl<'a> Queue<'a> {
 
     /// The job that is furthest behind, if it has less progress than `rival`.
     fn take(&mut self, rival: f64) -> Option<Entry<'a>> {
-        let is_ready = |it: &Entry| !(it.is_waiting || self.is_wide_running && it.is_wide());
+        let is_ready =
+            |it: &Entry| !it.is_waiting && (!self.is_wide_running || it.can_run_beside_wide());
         if rival.is_infinite() {
             let joins = self.entries.iter().filter(|it| is_ready(it)).map(|it| it.joins);
             self.clock = self.clock.max(joins.min()?);
@@ -200,13 +227,18 @@ impl<'a> Schedule<'a, '_> {
         let Entry { method, share, job: Some(job), .. } = entry else { return Ok(false) };
         let (size, progress) = (Cell::new(self.queue().turn()), Cell::new(entry.progress));
         let (account, promise) = (Cell::new(self.open_account()), Cell::new(job.promise()));
+        let record = Cell::new(entry.work);
         let add = |work: Work| {
             account.set(Account { work: account.get().work + work, ..account.get() });
             account.get().work >= size.get()
         };
         let settle = |is_last: bool| {
             let Account { work, .. } = account.get();
-            self.report(*method, account.get(), is_last);
+            let [all, rewarded] = [record.get()[0] + work, record.get()[1]];
+            let rewarded =
+                if self.report(*method, account.get(), is_last) { all } else { rewarded };
+            record.set([all, rewarded]);
+            let share = *share * promise.get() * if rewarded.times(2) > all { REWARD } else { 1.0 };
             self.watch.spend(work);
             let mut queue = self.queue();
             queue.clock += work;
@@ -216,7 +248,7 @@ impl<'a> Schedule<'a, '_> {
                     (other.is_waiting, other.progress) =
                         (false, other.progress.max(progress.get()));
                 }
-                progress.set(progress.get() + work.0 as f64 / (*share * promise.get()));
+                progress.set(progress.get() + work.0 as f64 / share);
             }
         };
         let host = |work: Work| {
@@ -239,6 +271,7 @@ impl<'a> Schedule<'a, '_> {
         };
         settle(matches!(goes_on, Ok(false) | Err(Error::TooLarge(_))));
         (entry.progress, entry.is_waiting) = (progress.get(), promise.get() == 0.0);
+        entry.work = record.get();
         goes_on
     }
 
@@ -251,12 +284,14 @@ impl<'a> Schedule<'a, '_> {
         Account { work: Work(0), started: Instant::now(), standing }
     }
 
-    fn report(&self, method: Method, account: Account, is_last: bool) {
+    /// Whether the turn gained anything.
+    fn report(&self, method: Method, account: Account, is_last: bool) -> bool {
         let gains = self.ledger.zip(account.standing).map(|(it, before)| it.gains(method, before));
         let (found, bounded) = gains.unwrap_or_default();
         if account.work > Work(0) || found || bounded || is_last {
             let (method, work, time) = (method.name(), account.work.0, account.started.elapsed());
             self.watch.report(Progress::Turn { method, work, time, found, bounded, is_last });
         }
+        found || bounded
     }
 }

@@ -1,4 +1,4 @@
-//! The arguments that the checker replays: a sweep, windows, or a search.
+//! The arguments that the checker replays: a sweep, windows, a tree, residues or a search.
 
 use super::weights::{as_cover, as_weighting};
 use crate::bound::Weights;
@@ -7,7 +7,7 @@ use crate::checker::proofs::search::search;
 use crate::checker::proofs::sweep::{Ahead, Window};
 use crate::checker::proofs::weighting::{Weighting, value_step};
 use crate::checker::regions::listing::Region;
-use crate::engine::{self, Evidence};
+use crate::engine::{self, Evidence, Method};
 use crate::support::{Result, Watch};
 
 /// How far an attempt to bring a region's bound down got.
@@ -26,23 +26,21 @@ pub(super) fn above(region: &Region, bound: i64) -> i64 {
 }
 
 /// A stop is no error here, since it may leave a weaker bound.
-pub(crate) fn by_sweeps(
+pub(crate) fn by_method(
+    method: Method,
     region: &Region,
     weights: &Weights,
     goal: i64,
     watch: &Watch,
 ) -> Result<Attempt> {
-    // The cover has no colours, so a solution of it proves nothing.
-    if region.placements.iter().any(|listed| !listed.colours.is_empty()) {
-        return Ok(Attempt::Failed);
-    }
     let cover = as_cover(region, true, watch)?;
-    let standing = engine::sweep_down(&cover, weights.clone(), goal, watch)?;
+    // Residues speak of no worth, so they can only rule out every solution.
+    let aim = if method == Method::Residues { -1 } else { goal };
+    let standing = engine::bring_down(method, &cover, weights.clone(), aim, watch)?;
     if standing.value() > goal {
         return Ok(Attempt::Beaten);
     }
     let argument = match standing.evidence.as_deref() {
-        None => return Ok(Attempt::Failed),
         Some(Evidence::Windows { weights, windows }) => {
             Argument::Windows { windows: windows.clone(), weighting: as_weighting(weights) }
         }
@@ -55,6 +53,17 @@ pub(crate) fn by_sweeps(
             }
             Argument::Sweep { target: above(region, standing.bound), order, ahead, weighting }
         }
+        Some(Evidence::Tree(Some(steps))) => {
+            Argument::Tree { target: above(region, standing.bound), steps: steps.clone() }
+        }
+        Some(Evidence::Residues { modulus, weights }) => {
+            Argument::Residues { modulus: *modulus, weights: weights.clone() }
+        }
+        // The root of a tree may be enough.
+        None if standing.weights.bound() < above(region, goal) => {
+            Argument::Weights(as_weighting(&standing.weights))
+        }
+        _ => return Ok(Attempt::Failed),
     };
     Ok(Attempt::Proved(standing.bound, argument))
 }

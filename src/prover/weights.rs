@@ -10,7 +10,7 @@ use crate::checker::proofs::formula::Budget;
 use crate::checker::proofs::weighting::{Clique, Weighting};
 use crate::checker::regions::atlas::Atlas;
 use crate::checker::regions::listing::{Region, Subject};
-use crate::cover::{Cover, Item, Lists};
+use crate::cover::{Cover, Item, Lists, Tint};
 use crate::engine;
 use crate::engine::{Settings, Shortcut};
 use crate::puzzle::Cell;
@@ -208,7 +208,10 @@ pub(crate) fn as_cover(region: &Region, with_minimums: bool, watch: &Watch) -> R
     for (step, listed) in region.placements.iter().enumerate() {
         watch.check_at(step)?;
         cover.add_option(listed.items.iter().copied(), listed.value);
+        let tint = |&(palette, colour): &(u32, u32)| Tint { option: step as u32, palette, colour };
+        cover.tints.extend(listed.colours.iter().map(tint));
     }
+    cover.tints.sort_unstable();
     Ok(cover)
 }
 

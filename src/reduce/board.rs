@@ -110,7 +110,7 @@ pub(super) fn reduce(puzzle: &Puzzle, watch: &Watch) -> Result<Reduction> {
             drop(watch.claim(bytes, "more placements")?);
         }
     }
-    Ok(Reduction { cover, open, origins, holes: Vec::new(), forbidden: None })
+    Ok(Reduction { cover, open, origins, ..Reduction::default() })
 }
 
 fn places(anchors: &[std::ops::Range<i32>; 3], open: usize) -> usize {

@@ -43,8 +43,7 @@ impl Reduction {
             cover.add_option(renamed(orbit), whole.value_of(&orbits[orbit]) as u32);
             members.push(orbits[orbit].iter().copied());
         }
-        let (origins, holes) = Default::default();
-        Ok(Folded { reduction: Self { cover, open: 0, origins, holes, forbidden: None }, members })
+        Ok(Folded { reduction: Self { cover, ..Self::default() }, members })
     }
 
     /// Gives `part`, the only one, the folds by a quarter and a half turn, if the board has them.

@@ -37,7 +37,7 @@ pub(super) fn reduce(filling: &HoleFilling, watch: &Watch) -> Result<Reduction> 
             origins.push(first_piece);
         }
     }
-    Ok(Reduction { open: 0, cover, origins, holes, forbidden: None })
+    Ok(Reduction { cover, origins, holes, ..Reduction::default() })
 }
 
 fn regions(grid: &Board, watch: &Watch) -> Result<Vec<Vec<Cell>>> {

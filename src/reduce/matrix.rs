@@ -81,5 +81,5 @@ pub(super) fn reduce(matrix: &Matrix, watch: &Watch) -> Result<Reduction> {
     }
     cover.tints.sort_unstable();
     let origins = anchored.into_iter().map(|(_, origin)| origin).collect();
-    Ok(Reduction { open: 0, cover, origins, holes: Vec::new(), forbidden: None })
+    Ok(Reduction { cover, origins, ..Reduction::default() })
 }

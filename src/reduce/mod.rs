@@ -15,6 +15,7 @@ pub(crate) mod names;
 mod obstruction;
 mod orbits;
 mod orient;
+mod positions;
 mod reason;
 mod shortcuts;
 mod symmetry;
@@ -28,6 +29,8 @@ pub use reason::{Reason, ReasonKind};
 pub use shortcuts::Shortcut;
 pub(crate) use shortcuts::Shortcuts;
 
+use std::ops::Range;
+
 use crate::cover::{BYTES_PER_PART, Cover, Cutter, Part, Scan};
 use crate::puzzle::{Cell, Moves, Placement, Problem};
 use crate::support::{Result, Watch};
@@ -36,6 +39,7 @@ use crate::support::{Result, Watch};
 const MAX_OPTIONS_FOR_SYMMETRIES: usize = 20_000;
 
 /// The whole problem as a cover: every open cell, and every placement exactly once.
+#[derive(Default)]
 pub(crate) struct Reduction {
     pub(crate) cover: Cover,
     /// So many of the cover's first cells are those of a puzzle's board, in reading order. The rest
@@ -45,6 +49,8 @@ pub(crate) struct Reduction {
     origins: Vec<u32>,
     /// In hole filling, the board cells that each cell of the cover stands for.
     holes: Vec<Vec<Cell>>,
+    /// The board cells of each option, if the cover has only [some points](Self::at_sums) of the board.
+    boxes: Option<Vec<[Range<usize>; 3]>>,
     /// The tally that no option may use, which stands for all that the user forbade.
     forbidden: Option<u32>,
 }
@@ -68,11 +74,19 @@ impl Reduction {
 
     pub(crate) fn placement(&self, option: u32) -> Placement {
         let site = |&item: &u32| Cell::from_axes(self.cover.sites[item as usize]);
-        let cells = match self.holes.get(self.cover.options[option][0] as usize) {
-            Some(hole) => hole.clone(),
-            None => self.board_cells_of(option).iter().map(site).collect(),
+        let cells = match (self.holes.get(self.cover.options[option][0] as usize), &self.boxes) {
+            (Some(hole), _) => hole.clone(),
+            (_, Some(boxes)) => positions::within(boxes[option as usize].clone())
+                .map(|point| Cell::from_axes(point.map(|at| at as i32)))
+                .collect(),
+            _ => self.board_cells_of(option).iter().map(site).collect(),
         };
         Placement::new(self.origins[option as usize] as usize, cells)
+    }
+
+    /// Whether its cells are only some points of the board, of which reasons and symmetries know nothing.
+    pub(crate) fn is_coarse(&self) -> bool {
+        self.boxes.is_some()
     }
 
     /// Where the open cells of a puzzle's board lie, sorted. Their places here are their items.
@@ -92,6 +106,7 @@ impl Reduction {
     /// Lets the parts that are cut from now on carry the board's symmetries.
     pub(crate) fn note_symmetries(&mut self, problem: &Problem, watch: &Watch) -> Result<()> {
         if let Problem::Board(puzzle) = problem
+            && !self.is_coarse()
             && self.cover.option_count() * puzzle.shifts() <= MAX_OPTIONS_FOR_SYMMETRIES
         {
             self.cover.symmetries = self.symmetry_group(Moves::Flip, puzzle, watch)?.split_off(1);

@@ -19,7 +19,7 @@ type Shades = [usize; 2];
 
 pub(crate) fn obstruction(problem: &Problem, whole: &Reduction, watch: &Watch) -> Option<Reason> {
     match problem {
-        _ if whole.cover.demands_nothing() => None,
+        _ if whole.cover.demands_nothing() || whole.is_coarse() => None,
         Problem::Board(puzzle) => Case { puzzle, whole, leaves_no_gap: false }.reason(watch),
         Problem::Matrix(matrix) => {
             starved_item(matrix).map(|it| ReasonKind::Unreachable.saying(it))
@@ -36,7 +36,7 @@ pub(crate) fn imperfection(
     watch: &Watch,
 ) -> Option<(i64, Reason)> {
     let (Problem::Board(puzzle), cover) = (problem, &whole.cover) else { return None };
-    if puzzle.apart().is_some() || puzzle.goal() == Goal::Fewest {
+    if whole.is_coarse() || puzzle.apart().is_some() || puzzle.goal() == Goal::Fewest {
         return None;
     }
     let (value, size) = (cover.cells < cover.items.len()).then(|| cover.best_rate())?;

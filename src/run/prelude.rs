@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::query::Query;
 use crate::cover::{Cover, Part};
-use crate::engine::{self, Driver, Engine, Found, Proof, Settings, Standing};
+use crate::engine::{self, Driver, Engine, Found, Method, Proof, Settings, Standing};
 use crate::puzzle::{Goal, Placement, Problem, Puzzle, Symmetry};
 use crate::reduce::{
     Folded, Parts, Reason, Reduction, Shortcut, Shortcuts, imperfection, obstruction,
@@ -91,6 +91,21 @@ impl Optima {
 }
 
 impl Purpose {
+    /// Where any best solution will do, boxes need only some of their places.
+    fn reduction(self, query: Query, watch: &Watch) -> Result<Reduction> {
+        let Query { problem, settings, added, .. } = query;
+        if let Problem::Board(puzzle) = problem
+            && self == Self::Solve
+            && (added.numbered.is_empty() && added.start.is_none() && query.fold.is_empty())
+            && (settings.chosen_engine() == Engine::Auto || settings.uses(Shortcut::Dominance))
+            && settings.uses_method(Method::Positions)
+            && let Some(coarse) = Reduction::at_sums(puzzle, watch)?
+        {
+            return Ok(coarse);
+        }
+        Reduction::new(problem, watch)
+    }
+
     /// Pieces that are all different hardly ever make a symmetric tiling.
     fn tries_symmetric_tilings(self, query: Query) -> bool {
         let Problem::Board(puzzle) = query.problem else { return false };
@@ -114,7 +129,8 @@ impl Purpose {
             && is_plain
             && puzzle.pieces().len() == 1
             && query.settings.chosen_engine() == Engine::Auto
-            && query.settings.uses(Shortcut::Symmetry)
+            && query.settings.uses_method(Method::Folds)
+            && !whole.is_coarse()
             && OPTIONS_FOR_FOLDS.contains(&cover.option_count()))
         .then_some(puzzle)
     }
@@ -171,7 +187,7 @@ pub(super) fn prelude(query: Query, purpose: Purpose) -> Result<Prelude> {
         .watch
         .earlier_by((WRAP_UP_PER_CELL * cells as u32).saturating_sub(TOLERATED_OVERRUN));
 
-    let mut whole = Reduction::new(problem, watch)?;
+    let mut whole = purpose.reduction(query, watch)?;
     whole.constrain(&added.numbered, watch)?;
     let seeks_reasons = steps.uses(Shortcut::Colouring);
     if seeks_reasons && let Some(reason) = obstruction(problem, &whole, watch) {

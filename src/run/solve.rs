@@ -212,7 +212,10 @@ fn by_engines(query: Query) -> Result<Claim> {
     {
         claim.engine = largest.finder;
     }
-    if matches!(problem, Problem::Board(_)) && problem.goal() != Goal::Tile && query.fold.is_empty()
+    if matches!(problem, Problem::Board(_))
+        && problem.goal() != Goal::Tile
+        && query.fold.is_empty()
+        && !whole.is_coarse()
     {
         let weights = standings.into_iter().map(|standing| standing.weights);
         claim.weighed = Some(Weighed { whole, parts: parts.into_iter().zip(weights).collect() });

@@ -15,6 +15,11 @@ impl Work {
         Self(steps.div_ceil(Self::STEPS) as u64)
     }
 
+    /// Of steps whose time was estimated.
+    pub(crate) const fn nanos(nanos: usize) -> Self {
+        Self(nanos.div_ceil(200) as u64)
+    }
+
     pub(crate) const fn times(self, factor: u64) -> Self {
         Self(self.0.saturating_mul(factor))
     }

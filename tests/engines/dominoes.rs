@@ -56,13 +56,12 @@ fn boards_with_holes_have_the_counts_of_the_reference_and_the_sweep() {
 fn islands_and_bridges_keep_their_signs() {
     let island = "......../......../..####../..#..#../..#..#../..####../......../........";
     let bridged = "......../......../..#.##../..#..#../..#..#../..#.##../......../........";
-    let odd_holes = "......./.#...../......./....#../......./...#...";
-    let nested = "......./.#####./.#...#./.#.#.#./.#...#./.#####./......./.......#/..#####";
-    for (index, board) in [island, bridged, odd_holes, nested].into_iter().enumerate() {
-        let width = board.find('/').unwrap();
-        let rows: Vec<_> = board.split('/').map(|row| row.as_bytes()[..width].to_vec()).collect();
+    let odd_holes = "......./.#...../......./....#../.#...../...#...";
+    let nested = "......./.#####./.#...#./.#.#.#./.#...#./.#####./......./......./.......";
+    for board in [island, bridged, odd_holes, nested] {
+        let rows: Vec<_> = board.split('/').map(|row| row.as_bytes().to_vec()).collect();
         for splits in [false, true] {
-            assert!(agrees(&drawn(&rows, "tile"), Engine::Backtrack, splits) || index > 0);
+            assert!(agrees(&drawn(&rows, "tile"), Engine::Backtrack, splits), "{board}");
         }
     }
     assert!(!agrees(&dominoes("2x3x4"), Engine::Backtrack, true), "a box is not flat");

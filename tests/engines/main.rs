@@ -4,6 +4,7 @@ mod counts;
 mod dominoes;
 mod grids;
 mod kernels;
+mod methods;
 mod model;
 mod plans;
 mod plugins;

@@ -57,8 +57,13 @@ pub(super) fn attach(
     Ok(Some(format!("the VeriPB proof is left out: {why}")))
 }
 
-fn no_windows() -> Error {
-    Error::TooLarge("a bound by windows has none".into())
+/// Refuses the arguments that have no translation.
+fn admit(argument: &Argument) -> Result<()> {
+    match argument {
+        Argument::Windows { .. } => Err(Error::TooLarge("a bound by windows has none".into())),
+        Argument::Tree { .. } => Err(Error::TooLarge("a tree of cases has none".into())),
+        _ => Ok(()),
+    }
 }
 
 /// May leave parts after an error.
@@ -72,9 +77,8 @@ fn write(
 ) -> Result<()> {
     if atlas.regions.iter().map(|region| region.placements.len()).sum::<usize>() > MAX_PLACEMENTS {
         return Err(Error::TooLarge(format!("there are over {MAX_PLACEMENTS} placements")));
-    } else if manifest.regions.iter().any(|own| matches!(own.argument, Argument::Windows { .. })) {
-        return Err(no_windows());
     }
+    manifest.regions.iter().try_for_each(|own| admit(&own.argument))?;
     let request =
         Request { settings: Settings::plain(), case: manifest.case, ..Request::new(Target::Opb) };
     let mut export = Export::within(problem, &request, watch)?;
@@ -139,7 +143,10 @@ fn bound(model: &Model, own: &RegionProof, draft: &Draft, proof: &mut Derivation
             sweep::derive(model, (weighting, order, *target), proof)?
         }
         Argument::Search { target, weighting } => search::derive(model, weighting, *target, proof)?,
-        Argument::Windows { .. } => return Err(no_windows()),
+        Argument::Residues { modulus, weights } => {
+            return weights::contradict(model, *modulus, weights, proof);
+        }
+        other => return admit(other).and(Err(mismatch())),
     };
     // Every worth is a multiple of the step. In a tiling, the cells' demands add up to the floor.
     let step = value_step(model.region).into();

@@ -26,3 +26,22 @@ pub(super) fn derive(model: &Model, weighting: &Weighting, proof: &mut Derivatio
     }
     Ok(proof.sum(sum.divided(i128::from(weighting.scale) * balance.step, balance.step)))
 }
+
+/// Derives a contradiction from residues: their sum, divided by `modulus`, rounds up as a lower limit
+/// and down as an upper one.
+pub(super) fn contradict(
+    model: &Model,
+    modulus: u32,
+    weights: &[u32],
+    proof: &mut Derivation,
+) -> Result<Id> {
+    let mut both = Sum::of(proof.nothing);
+    for is_upper in [false, true] {
+        let mut sum = Sum::of(proof.nothing);
+        for (item, &weight) in weights.iter().enumerate().filter(|&(_, &own)| own != 0) {
+            model.row(item, is_upper)?.into_iter().for_each(|row| sum.add(weight.into(), row));
+        }
+        both.add(1, proof.sum(sum.divided(modulus.into(), 1)));
+    }
+    Ok(proof.sum(both))
+}

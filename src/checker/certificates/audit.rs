@@ -15,8 +15,10 @@ use crate::checker::proofs::dimacs::compare;
 use crate::checker::proofs::formula::formula;
 use crate::checker::proofs::legend::comments;
 use crate::checker::proofs::refutation::check_refutation;
+use crate::checker::proofs::residues::residues;
 use crate::checker::proofs::search::search;
 use crate::checker::proofs::sweep::{sweep, windows};
+use crate::checker::proofs::tree::tree;
 use crate::checker::proofs::weighting::value_step;
 use crate::checker::regions::atlas::Atlas;
 use crate::checker::regions::listing::Region;
@@ -52,7 +54,10 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
         return Err(Error::Rejected(format!("the certificate {cause}{keys}")));
     }
     if manifest.polycover_certificate < manifest.needed_version(problem) {
-        return Err(Error::Rejected("it holds more than a certificate of format 1 can".into()));
+        let version = manifest.polycover_certificate;
+        return Err(Error::Rejected(format!(
+            "it holds more than a certificate of format {version} can"
+        )));
     }
     watch.check()?;
     let packing = manifest.pieces.take().map(|pieces| pieces.verify(problem)).transpose()?;
@@ -71,7 +76,7 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
     let atlas = manifest.needs_atlas(problem).then(|| Atlas::new(problem, &watch)).transpose()?;
     let atlas = atlas.as_ref();
     let (mut weighed, mut cliques, mut refuted, mut steps) = (0, 0, 0, 0);
-    let (mut swept, mut windowed, mut searched) = (0, 0, 0);
+    let (mut swept, mut windowed, mut searched, mut split, mut reduced) = (0, 0, 0, 0, 0);
     for proof in &manifest.regions {
         let blame = |error: Error| Error::Rejected(format!("region {}: {error}", proof.region));
         let region = atlas
@@ -90,6 +95,8 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
             Argument::Sweep { .. } => swept += 1,
             Argument::Windows { .. } => windowed += 1,
             Argument::Search { .. } => searched += 1,
+            Argument::Tree { .. } => split += 1,
+            Argument::Residues { .. } => reduced += 1,
         }
     }
     let regions =
@@ -97,6 +104,9 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
     if weighed > 0 {
         let with = if cliques > 0 { format!(" with {cliques} cliques") } else { String::new() };
         checked.push(format!("weights{with} in {}", regions(weighed)));
+    }
+    if reduced > 0 {
+        checked.push(format!("residues in {}", regions(reduced)));
     }
     if refuted > 0 {
         checked.push(format!(
@@ -113,6 +123,7 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
         (swept, "a sweep", "the verifier's sweep"),
         (windowed, "sweeps over windows", "the verifier's sweep"),
         (searched, "a search", "the verifier's search"),
+        (split, "a tree of cases", "the verifier's deductions in each case"),
     ];
     for (count, what, code) in replays.into_iter().filter(|&(count, ..)| count > 0) {
         checked.push(format!("{what} in {}", regions(count)));
@@ -198,6 +209,12 @@ fn check_region(region: &Region, proof: &RegionProof, folder: &Path, watch: &Wat
         }
         Argument::Search { target, weighting } => {
             (below(*target, search(region, weighting, *target, watch)?, "search")?, 0)
+        }
+        Argument::Tree { target, steps } => {
+            (tree(region, steps, *target, watch).and(below(*target, true, "tree"))?, 0)
+        }
+        Argument::Residues { modulus, weights } => {
+            residues(region, *modulus, weights, watch).map(|()| (-1, 0))?
         }
         Argument::Weights(weighting) => (weighting.check(region, watch)?.bound, 0),
         Argument::Refutation { target, budgets } => {

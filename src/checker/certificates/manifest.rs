@@ -9,12 +9,13 @@ use super::statement::statement;
 use crate::checker::Verified;
 use crate::checker::proofs::formula::Budget;
 use crate::checker::proofs::sweep::{Ahead, Window};
+use crate::checker::proofs::tree::Step;
 use crate::checker::proofs::weighting::Weighting;
 use crate::checker::regions::atlas::Atlas;
 use crate::puzzle::{Goal, Problem, Status};
 
 /// The newest format. A certificate that needs nothing of it is written in the first.
-pub(crate) const VERSION: u32 = 2;
+pub(crate) const VERSION: u32 = 3;
 pub(crate) const FILE_NAME: &str = "manifest.json";
 
 #[derive(Serialize, Deserialize)]
@@ -76,6 +77,16 @@ pub(crate) enum Argument {
         target: i64,
         weighting: Weighting,
     },
+    /// No case of a tree has a solution worth `target`.
+    Tree {
+        target: i64,
+        steps: Vec<Step>,
+    },
+    /// The items' equations have no solution modulo `modulus`.
+    Residues {
+        modulus: u32,
+        weights: Vec<u32>,
+    },
 }
 
 pub(crate) fn case_folder(folder: &Path, case: usize) -> PathBuf {
@@ -99,11 +110,13 @@ impl<'a> Manifest<'a> {
 
     /// The first format that can hold it.
     pub(crate) fn needed_version(&self, problem: &Problem) -> u32 {
-        let is_old = |proof: &RegionProof| {
-            matches!(proof.argument, Argument::Weights(_) | Argument::Refutation { .. })
+        let version = |proof: &RegionProof| match proof.argument {
+            Argument::Weights(_) | Argument::Refutation { .. } => 1,
+            Argument::Sweep { .. } | Argument::Windows { .. } | Argument::Search { .. } => 2,
+            Argument::Tree { .. } | Argument::Residues { .. } => 3,
         };
         let has_new_rules = matches!(problem, Problem::Board(puzzle) if !puzzle.has_plain_rules());
-        if has_new_rules || !self.regions.iter().all(is_old) { 2 } else { 1 }
+        self.regions.iter().map(version).fold(1 + u32::from(has_new_rules), u32::max)
     }
 
     /// Whether it claims something that `other` does not: a better answer, or a tighter bound.

@@ -1,4 +1,5 @@
-//! The arguments for a region's bound: weights, a refutation, a sweep, windows and a search.
+//! The arguments for a region's bound: weights, a refutation, a sweep, windows, a search, a tree
+//! of cases, and residues.
 
 pub(crate) mod clauses;
 mod counter;
@@ -11,6 +12,8 @@ pub(crate) mod legend;
 mod propagator;
 pub(crate) mod refutation;
 mod replay;
+pub(crate) mod residues;
 pub(crate) mod search;
 pub(crate) mod sweep;
+pub(crate) mod tree;
 pub(crate) mod weighting;

@@ -13,7 +13,7 @@ use crate::engine::census::{Census, Counted, Visit};
 use crate::engine::exact::sweep::{Outcome, Request, Sweep};
 use crate::engine::exact::windows::windows_ahead;
 use crate::engine::relax::Relaxer;
-use crate::engine::schedule::{Entry, Job, Turn};
+use crate::engine::schedule::{Entry, Job, LEAST_PROMISE, Turn};
 use crate::engine::{Driver, Engine, Evidence, Method, Task};
 use crate::support::{Error, Result, Work};
 
@@ -70,6 +70,8 @@ pub(crate) struct Sweeper<'a> {
     stride: i64,
     steps: usize,
     is_exhausted: bool,
+    /// The part of the scan that one frontier spans.
+    window: f64,
     /// It looks for no packings, and takes no shortcut that the checker lacks.
     only_proves: bool,
 }
@@ -83,6 +85,7 @@ impl<'a> Sweeper<'a> {
             stride: 1,
             steps: 0,
             is_exhausted: false,
+            window: 0.0,
             only_proves: false,
         }
     }
@@ -106,6 +109,7 @@ impl<'a> Sweeper<'a> {
         let turned = turned.transpose()?;
         let (own, weights) = turned.as_ref().map_or((cover, &weights), |(p, w)| (&p.cover, w));
         let sweep = Sweep::new(own, weights)?;
+        self.window = (64.0 * sweep.words() as f64 / own.option_count() as f64).min(1.0);
         self.is_exhausted = request.only_complete && request.width >= sweep.max_width(watch);
         request.width = request.width.min(sweep.max_width(watch));
         let (ahead, ahead_work) = match request.only_complete && self.width > *SCOUTING_WIDTHS.end()
@@ -201,6 +205,17 @@ impl Job for Sweeper<'_> {
         match self.steps % 2 {
             1 if !self.only_proves => self.look_for_packing(lowest).map(Some),
             _ => self.lower_bound(lowest, highest).map(Some),
+        }
+    }
+
+    /// Frontiers multiply until the sweep has passed a whole window. One that has overflowed in the
+    /// first part of that is far from its end.
+    fn promise(&self) -> f64 {
+        let filled = self.scans[0].1 / self.window;
+        if self.width == FIRST_WIDTH {
+            1.0
+        } else {
+            (2.0 * filled).powi(2).clamp(LEAST_PROMISE / 2.0, 1.0)
         }
     }
 }

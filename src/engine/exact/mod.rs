@@ -1,11 +1,14 @@
 //! Methods that prove bounds and count.
 
+pub(super) mod branch;
 pub(super) mod determinant;
 pub(super) mod dlx;
 pub(super) mod frontier;
 pub(super) mod learner;
 pub(super) mod optimiser;
+pub(super) mod residues;
 pub(super) mod sat;
+pub(super) mod skyline;
 pub(super) mod sweep;
 pub(super) mod trivial;
 pub(super) mod windows;

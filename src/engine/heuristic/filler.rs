@@ -8,7 +8,7 @@ use crate::engine::Task;
 use crate::engine::heuristic::greedy::greedy;
 use crate::engine::heuristic::strips::Strips;
 use crate::engine::ledger::{Ledger, Standing};
-use crate::engine::schedule::{Job, Turn};
+use crate::engine::schedule::{Job, Turn, waning};
 use crate::support::{Result, Work};
 
 /// The same options without any minimum. Each is worth the required cells that it covers.
@@ -41,19 +41,28 @@ pub(crate) struct Filler<'a> {
     task: Task<'a>,
     lenient: &'a Lenient,
     strips: Strips<'a>,
+    /// Since it last covered more.
+    work: Work,
 }
 
 impl<'a> Filler<'a> {
     pub(crate) fn new(task: Task<'a>, lenient: &'a Lenient) -> Option<Self> {
         let strips = Strips::new(Task { cover: &lenient.cover, ledger: &lenient.ledger, ..task })?;
-        Some(Self { task, lenient, strips })
+        Some(Self { task, lenient, strips, work: Work(0) })
     }
 }
 
 impl Job for Filler<'_> {
+    fn promise(&self) -> f64 {
+        waning(self.work)
+    }
+
     fn step(&mut self, turn: &Turn) -> Result<Option<Work>> {
         let Task { cover, ledger, .. } = self.task;
+        let before = self.lenient.ledger.range();
         let work = self.strips.step(turn)?;
+        let is_stuck = self.lenient.ledger.range() == before;
+        self.work = work.filter(|_| is_stuck).map_or(Work(0), |work| self.work + work);
         // They all fit, so this only asks whether they meet the minimums.
         if let Some(best) = self.lenient.ledger.best()
             && let Some(solution) = greedy(cover, best.options)

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::exact::learner::{Learner, Outcome};
 use super::heuristic::front::Front;
 use super::heuristic::greedy::greedy;
-use super::schedule::{Job, Turn};
+use super::schedule::{Job, Turn, waning};
 use super::{Proof, Task};
 use crate::cover::Cover;
 use crate::reduce::{Gapped, cycles, orbits};
@@ -32,7 +32,7 @@ pub(super) fn suit(cover: &Cover) -> bool {
         && (!cover.sites.is_empty() || is_valueless(cover))
 }
 
-fn is_valueless(cover: &Cover) -> bool {
+pub(super) fn is_valueless(cover: &Cover) -> bool {
     cover.values.iter().all(|&value| value == 0)
 }
 
@@ -60,6 +60,8 @@ pub(super) struct Tiler<'a> {
     target: Option<i64>,
     gapped: Option<Gapped>,
     search: Search,
+    /// For this target.
+    work: Work,
 }
 
 impl<'a> Tiler<'a> {
@@ -71,7 +73,14 @@ impl<'a> Tiler<'a> {
             Aim::Bound => has_front,
             Aim::Better => has_front && !is_valueless(cover),
         };
-        applies.then_some(Self { task, aim, target: None, gapped: None, search: Search::Idle })
+        applies.then_some(Self {
+            task,
+            aim,
+            target: None,
+            gapped: None,
+            search: Search::Idle,
+            work: Work(0),
+        })
     }
 
     fn wanted(&self) -> Option<i64> {
@@ -82,6 +91,7 @@ impl<'a> Tiler<'a> {
     fn aim_at(&mut self, target: i64) -> Result<()> {
         let Task { cover, watch, .. } = self.task;
         (self.target, self.gapped, self.search) = (Some(target), None, Search::Idle);
+        self.work = Work(0);
         if !cover.sites.is_empty() {
             let _claim = watch.claim(2 * cover.bytes(), "the spare cells")?;
             self.gapped = Gapped::new(cover, target);
@@ -102,7 +112,13 @@ impl<'a> Tiler<'a> {
 
 impl Job for Tiler<'_> {
     fn promise(&self) -> f64 {
-        f64::from(!matches!(self.search, Search::Idle) || self.target != self.wanted())
+        match self.search {
+            Search::Idle if self.target == self.wanted() => 0.0,
+            Search::Front(_) => waning(self.work),
+            // With values it must rule out one after another.
+            Search::Learner(_) if !is_valueless(self.task.cover) => waning(self.work),
+            _ => 1.0,
+        }
     }
 
     fn step(&mut self, turn: &Turn) -> Result<Option<Work>> {
@@ -117,6 +133,7 @@ impl Job for Tiler<'_> {
             Search::Front(front) => (front.run(asked, turn.work, watch)?, "front"),
             Search::Idle => return Ok(Some(Work(0))),
         };
+        self.work += work;
         match outcome {
             Outcome::Paused => {}
             Outcome::Found(chosen) => {
@@ -165,6 +182,10 @@ impl<'a> Symmetric<'a> {
 }
 
 impl Job for Symmetric<'_> {
+    fn promise(&self) -> f64 {
+        waning(self.patience.times(4))
+    }
+
     fn step(&mut self, _: &Turn) -> Result<Option<Work>> {
         let Task { cover, ledger, watch, .. } = self.task;
         if let Some(images) = self.untried.split_off_first() {

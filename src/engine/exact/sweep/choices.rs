@@ -43,11 +43,21 @@ pub(super) struct Choices<'a, B> {
     next_charge: usize,
     pub(super) choices: Vec<Choice<'a, B>>,
     risks: Vec<Risk<B>>,
+    /// About what preparing the layers has taken.
+    pub(super) nanos: usize,
 }
 
 impl<'a, B: Bits> Choices<'a, B> {
     pub(super) fn new(sweep: &'a Sweep<'a>) -> Self {
-        Self { sweep, start: 0, in_window: vec![], next_charge: 0, choices: vec![], risks: vec![] }
+        Self {
+            sweep,
+            start: 0,
+            in_window: vec![],
+            next_charge: 0,
+            choices: vec![],
+            risks: vec![],
+            nanos: 0,
+        }
     }
 
     #[inline(always)]
@@ -88,8 +98,10 @@ impl<'a, B: Bits> Choices<'a, B> {
                 blocks =
                     cells.iter().fold(blocks, |bits, &cell| self.bits(bits, &cover.users()[cell]));
                 excess = self.sweep.excess[option as usize];
+                self.nanos += cells.iter().map(|&cell| cover.users()[cell].len()).sum::<usize>();
             }
             let first_risk = self.risks.len();
+            self.nanos += 20 + self.in_window.len() * (2 + self.sweep.words() / 4);
             let closable = blocks.combined(&ever, |a, b| a | b);
             let newly = blocks.combined(&always, |a, b| a & !b);
             for (options, charge) in &self.in_window {
@@ -106,6 +118,13 @@ impl<'a, B: Bits> Choices<'a, B> {
             let risks = first_risk..self.risks.len();
             self.choices.push(Choice { option, blocks, tallies, excess, risks });
         }
+    }
+
+    /// About what it takes to follow a choice that is open, and to keep its frontier.
+    pub(super) fn nanos_per_choice(&self) -> usize {
+        let words = self.sweep.words();
+        let boxing = if words > Sweep::MAX_WORDS { 60 + words } else { 0 };
+        40 + 4 * words + boxing + self.risks.len() / self.choices.len() * (2 + words / 2)
     }
 
     /// The state after `choice`, and the first option of its layer, unless it breaks a limit.

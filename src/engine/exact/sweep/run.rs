@@ -42,6 +42,9 @@ pub(super) fn run<B: Bits>(
     let boxed_words = if size_of::<B>() < 8 * sweep.words() { sweep.words() + 2 } else { 0 };
     let frontier_bytes = size_of::<Frontier<B>>() + 8 * boxed_words;
     let (mut allowance, mut unasked_bytes) = (Allowance::default(), 0);
+    // Where options are long or many, a frontier takes far more than its one unit of work.
+    let mut nanos = 0;
+    let work = |frontiers: Work, nanos: usize| frontiers.max(Work::nanos(nanos));
     for start in 0..end {
         layers.push_back(Vec::new());
         let Some(mut layer) = layers.pop_front().filter(|layer| !layer.is_empty()) else {
@@ -53,7 +56,8 @@ pub(super) fn run<B: Bits>(
 
         if layer.len() > request.width {
             if request.only_complete {
-                return Ok(Outcome { reached: start as f64 / end as f64, ..outcome });
+                let work = work(outcome.work, nanos + choices.nanos);
+                return Ok(Outcome { reached: start as f64 / end as f64, work, ..outcome });
             }
             least_dropped = least_dropped.min(narrow(&mut layer, request.width));
         }
@@ -69,7 +73,8 @@ pub(super) fn run<B: Bits>(
         let guided =
             guide.next_if(|&o| sweep.layer_of[o as usize] as usize == start).unwrap_or(NONE);
 
-        let present = layer.len();
+        let (present, nanos_per_choice) = (layer.len(), choices.nanos_per_choice());
+        nanos += 3 * present * choices.choices.len();
         for mut parent in layer.drain(..) {
             if unasked_bytes > STEP_BYTES {
                 unasked_bytes = 0;
@@ -96,6 +101,7 @@ pub(super) fn run<B: Bits>(
                     *waiting = spare.pop().unwrap_or_default();
                 }
                 unasked_bytes += frontier_bytes;
+                nanos = nanos.wrapping_add(nanos_per_choice);
                 waiting.push(Frontier {
                     hash: state.blocked.hash(request.seed ^ state.tallies) as u32,
                     state,
@@ -123,5 +129,10 @@ pub(super) fn run<B: Bits>(
     let reachable =
         sweep.weights.total().saturating_sub(least_waste).div_euclid(sweep.weights.scale());
     let best = finished.pop().map(|best| trail.options(best.last));
-    Ok(Outcome { best, bound: reachable.max(request.target - 1), reached: 1.0, ..outcome })
+    Ok(Outcome {
+        best,
+        bound: reachable.max(request.target - 1),
+        reached: 1.0,
+        work: work(outcome.work, nanos + choices.nanos),
+    })
 }

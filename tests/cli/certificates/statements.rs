@@ -44,7 +44,8 @@ fn the_canonical_form_is_frozen() {
     // The first has exactly 100,000 tokens in TOML.
     for (count, start) in [(3999, "version = 1\n"), (4000, r#"{"version":1,"goal":"tile","#)] {
         let pieces = vec!["#"; count];
-        let puzzle = serde_json::json!({"board": ".#", "copies": "any", "pieces": pieces});
+        let puzzle =
+            serde_json::json!({"version": 1, "board": ".#", "copies": "any", "pieces": pieces});
         assert!(stated(&puzzle.to_string()).starts_with(start));
     }
 }

@@ -11,11 +11,12 @@ const ROOMS: &str = "support puzzle checker reference input render cover bound r
 /// These use only the first two rooms, even in their tests.
 const WALLED: [&str; 2] = ["checker", "reference"];
 /// The first shows settings as flags, and the others run the program or an outside solver.
-const MAY_NAME_FLAGS: [&str; 5] = [
+const MAY_NAME_FLAGS: [&str; 6] = [
     "engine/settings/flags.rs",
     "lab/compare/mod.rs",
     "lab/compare/plan.rs",
     "lab/compare/study.rs",
+    "lab/suite/origin.rs",
     "sat/formats/tools.rs",
 ];
 

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use polycover::generate::{Family, Recipe, generate};
-use polycover::{Board, Error, Goal, Moves, Result, input};
+use polycover::{Board, Goal, Moves, Result, input};
 
 use super::method::on_interrupt;
 use super::output::OutputFile;
-use super::{Exit, choice, packed, within};
+use super::{Exit, choice, packed};
 
 /// Make seeded problems
 #[derive(clap::Args)]
@@ -48,17 +48,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let mut recipe = Recipe::default();
-    let board = input::board(&args.board).map_err(|error| within("--board", error))?;
-    if board.is_solid() {
-        return Err(Error::Invalid("--board: generated boards are flat".into()));
-    }
-    [_, recipe.rows, recipe.columns] = board.extent();
-    recipe.pieces = input::pieces(&args.piece).map_err(|error| within("--piece", error))?;
-    // The judges' format, which most other tools read, has one block and calls it A.
-    if let [only] = &mut recipe.pieces[..] {
-        only.name = "A".into();
-    }
+    let mut recipe = Recipe::default().with_shapes(Some(&args.board), &args.piece)?;
     (recipe.family, recipe.block_cells, recipe.density) = (args.family, args.cells, args.density);
     (recipe.moves, recipe.goal) = (args.moves, args.goal);
     let path = args.output.as_deref().unwrap_or(Path::new("-"));

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use polycover::check::{self, Contender, Question, Row, Shelf, Subject, Verdict};
 use polycover::input::{self, Format};
-use polycover::{Cancel, Engine, Error, Goal, Limits, Problem, Result, Settings, Via};
+use polycover::{Cancel, Engine, Error, Goal, Limits, Method, Problem, Result, Settings, Via};
 
 use super::count::distinct;
 use super::decode::read_text;
@@ -54,6 +54,9 @@ pub struct Args {
     /// Compare the numbers of solutions up to symmetry
     #[arg(long)]
     unique: bool,
+    /// Also hold hints and symmetric solutions against the reference, as --random does
+    #[arg(long, conflicts_with_all = ["count", "unique"])]
+    thorough: bool,
     /// Make this many cases, vary the settings too, and shrink and save what goes wrong
     #[arg(long, value_name = "N", conflicts_with_all = ["file", "board", "case", "moves", "goal"])]
     #[arg(conflicts_with_all = ["sizes", "omit", "leave", "grid", "wrap", "apart"])]
@@ -129,7 +132,7 @@ fn warn_of_broken_promises<'a>(cases: impl Iterator<Item = (usize, &'a Problem)>
     const MOST_NAMED: usize = 10;
     let mut broken = BTreeMap::<_, Vec<usize>>::new();
     for (number, problem) in cases {
-        if let Some(promise) = check::broken_promise(problem, format) {
+        if let Some(promise) = polycover::generate::broken_promise(problem, format) {
             broken.entry(promise).or_default().push(number);
         }
     }
@@ -207,6 +210,7 @@ impl Args {
 
     /// Refuses a solver that is not there, which is the user's mistake and not a crash.
     fn find_solvers(&self) -> Result<()> {
+        self.solver_lib.iter().try_for_each(|path| super::stdout::load_library(path).map(drop))?;
         self.solvers().iter().try_for_each(|solver| solver.solving(Settings::default()).map(drop))
     }
 
@@ -237,6 +241,8 @@ impl Args {
         let judge_counts = format == Some(Format::Boardcover) && self.source.details.goal.is_none();
         if self.counts() || judge_counts {
             Question::HowMany(distinct(self.unique))
+        } else if self.thorough || self.random.is_some() && format.is_none() {
+            Question::Thorough
         } else {
             Question::Best
         }
@@ -247,7 +253,7 @@ impl Args {
         let mut engines = match (&self.engine[..], question) {
             ([], _) if has_outsider => vec![Engine::Auto],
             ([], _) if self.random.is_some() => Engine::ALL.to_vec(),
-            ([], Question::Best) => vec![Engine::Sat, Engine::Backtrack],
+            ([], Question::Best | Question::Thorough) => vec![Engine::Sat, Engine::Backtrack],
             ([], _) => vec![Engine::Sat, Engine::Dlx, Engine::Frontier],
             (named, _) => named.to_vec(),
         };
@@ -284,7 +290,9 @@ impl Args {
 fn flags_of(settings: &Settings) -> Vec<String> {
     let fresh = if settings.incremental { "" } else { " --fresh" };
     let line = format!("{settings} --search {}{fresh}", settings.search);
-    line.split(' ').map(String::from).collect()
+    let idle = Method::ALL.iter().filter(|&&method| !settings.uses_method(method));
+    let idle = idle.map(|method| format!("--without={method}"));
+    line.split(' ').map(String::from).chain(idle).collect()
 }
 
 /// The flags that name `solver`.

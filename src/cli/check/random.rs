@@ -98,6 +98,7 @@ impl Trial<'_> {
         let engines = args.engines(self.question)?.into_iter().map(|engine| engine.name());
         let mut flags = vec!["--engine".into(), Vec::from_iter(engines).join(",")];
         flags.extend(args.outsiders());
+        flags.extend((self.question == Question::Thorough).then(|| "--thorough".into()));
         flags.extend(self.judge.iter().flat_map(|judge| ["--format".into(), judge.to_string()]));
         flags
             .extend(args.counts().then(|| if args.unique { "--unique" } else { "--count" }.into()));

@@ -4,10 +4,10 @@
 use std::path::{Path, PathBuf};
 
 use polycover::compare::read_formula;
-use polycover::sat::{Lit, Solver, SolverLibrary, Varisat};
+use polycover::sat::{Lit, Solver, Varisat};
 use polycover::{Error, Limits, Result};
 
-use crate::cli::{Exit, output};
+use crate::cli::{Exit, output, stdout};
 
 /// Solve a DIMACS formula, and answer as in the SAT competition
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let library = args.solver_lib.as_ref().map(SolverLibrary::load).transpose()?;
+    let library = args.solver_lib.as_ref().map(stdout::load_library).transpose()?;
     let watch = Limits::default().start();
     output::print(&match (&args.file, library) {
         (Some(file), Some(library)) => answer(library.open(&watch)?, file, args.in_halves)?,

@@ -19,7 +19,6 @@ mod disagreement;
 mod failure;
 #[cfg(feature = "native")]
 mod finding;
-mod judge;
 #[cfg(feature = "native")]
 mod probe;
 #[cfg(feature = "native")]
@@ -27,9 +26,9 @@ mod program;
 mod random;
 #[cfg(feature = "native")]
 mod subject;
+mod thorough;
 
 pub use disagreement::Disagreement;
-pub use judge::broken_promise;
 pub use random::{random_case, random_problem, random_settings, seed_of_case};
 #[cfg(feature = "native")]
 pub use {
@@ -44,6 +43,7 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
+use self::thorough::Truth;
 use crate::engine::Settings;
 use crate::puzzle::{Goal, Problem, Status};
 use crate::run::{Count, Distinct, Solution, count, solve};
@@ -59,6 +59,9 @@ const OVERRUN: &str = "it ran past the time limit";
 pub enum Question {
     /// The optimum, or whether there is a tiling.
     Best,
+    /// The same. A [`Row`] also holds each contender's hints and symmetric solutions against the
+    /// reference, where that can list the solutions.
+    Thorough,
     /// The number of solutions.
     HowMany(Distinct),
 }
@@ -138,8 +141,22 @@ impl Row {
         outsiders: impl IntoIterator<Item = Entry>,
         limits: &Limits,
     ) -> Result<Self> {
-        let own = contenders.iter().map(|contender| contender.answer(problem, question, limits));
-        let entries = own.chain(outsiders.into_iter().map(Ok)).collect::<Result<Vec<_>>>()?;
+        let is_thorough = question == Question::Thorough;
+        let truths = if is_thorough { Truth::all(problem, limits) } else { Vec::new() };
+        let mut entries = Vec::new();
+        for contender in contenders {
+            let mut entry = contender.answer(problem, question, limits)?;
+            let settings = contender.settings.clone().unchecked();
+            for truth in &truths {
+                if matches!(&entry.answer, Answer::Solved(solution) if solution.status.is_final())
+                    && let Some(fault) = truth.fault(problem, &settings, limits)?
+                {
+                    entry.answer = Answer::Wrong(fault);
+                }
+            }
+            entries.push(entry);
+        }
+        entries.extend(outsiders);
         let verdict = verdict(problem, question, &entries);
         Ok(Self { case, problem: problem.clone(), entries, verdict })
     }
@@ -168,7 +185,9 @@ impl Contender {
     pub fn answer(&self, problem: &Problem, question: Question, limits: &Limits) -> Result<Entry> {
         let (started, settings) = (Instant::now(), self.settings.clone().unchecked());
         let answer = match question {
-            Question::Best => solve(problem, &settings, limits).map(Box::new).map(Answer::Solved),
+            Question::Best | Question::Thorough => {
+                solve(problem, &settings, limits).map(Box::new).map(Answer::Solved)
+            }
             Question::HowMany(distinct) => {
                 count(problem, distinct, &settings, limits).map(Answer::Counted)
             }

@@ -1,10 +1,10 @@
 //! Seeded problems and settings for testing engines against each other.
 
 use super::Question;
-use crate::engine::{AtMostOne, Counter, Over, Search, Settings, Shortcut};
+use crate::engine::{AtMostOne, Counter, Method, Over, Search, Settings, Shortcut};
 use crate::input::Format;
 use crate::lab::generate::{Family, Recipe, generate, judge_problem, ruled_puzzle, small_problem};
-use crate::puzzle::Problem;
+use crate::puzzle::{Goal, Moves, Problem};
 use crate::run::Distinct;
 use crate::support::{Random, Result};
 
@@ -25,6 +25,7 @@ pub fn random_case(
     match judge {
         Some(format) => return judge_problem(seed, format),
         None if number % 5 >= 3 => return Ok(ruled_puzzle(seed).into()),
+        None if number % 10 == 2 && question == Question::Thorough => return open_board(seed),
         None => {}
     }
     // Only a board has symmetries to count by.
@@ -36,6 +37,22 @@ pub fn random_case(
         }
         seed = seed.wrapping_add(1 << 32);
     }
+}
+
+/// Random boards are hardly ever symmetric.
+fn open_board(seed: u64) -> Result<Problem> {
+    let mut random = Random::new(seed);
+    let rows = 2 + random.below(4);
+    let recipe = Recipe {
+        family: Family::Square,
+        rows,
+        columns: rows + random.below(2),
+        block_cells: Some(3 + random.below(2)),
+        moves: random.pick(Moves::ALL),
+        goal: random.pick(&[Goal::Pack, Goal::Pack, Goal::Tile]),
+        ..Recipe::default()
+    };
+    Ok(generate(&recipe, random.bits(), 1)?.remove(0))
 }
 
 /// A problem that every engine solves in milliseconds: mostly tiny ones of every kind, and some
@@ -66,7 +83,7 @@ pub fn random_problem(seed: u64) -> Problem {
     problem
 }
 
-/// Any encoding, any search, and each shortcut on or off.
+/// Any encoding, any search, and shortcuts and methods on or off.
 pub fn random_settings(seed: u64) -> Settings {
     let mut random = Random::new(!seed);
     let mut settings = Settings::default();
@@ -75,5 +92,11 @@ pub fn random_settings(seed: u64) -> Settings {
     settings.over = random.pick(Over::ALL);
     settings.search = random.pick(Search::ALL);
     settings.incremental = random.chance(0.7);
-    Shortcut::ALL.iter().fold(settings, |settings, &step| settings.with(step, random.chance(0.5)))
+    for &step in Shortcut::ALL {
+        settings = settings.with(step, random.chance(0.5));
+    }
+    // The engines of these names have no other method.
+    let switched =
+        Method::ALL.iter().filter(|method| !matches!(method, Method::Dlx | Method::Frontier));
+    switched.fold(settings, |settings, &method| settings.with_method(method, random.chance(0.6)))
 }

@@ -34,9 +34,10 @@ mod series;
 mod study;
 
 pub use super::files::read_formula;
+pub use crate::run::Shard;
 pub use conditions::Clock;
 pub use fingerprint::fingerprint;
-pub use plan::{Configuration, Instance, Shard};
+pub use plan::{Configuration, Instance};
 pub use race::Race;
 pub use report::Report;
 pub use study::Study;

@@ -1,4 +1,4 @@
-//! What a study is made of: instances, configurations, and the share of one machine.
+//! What a study is made of: instances and configurations.
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
@@ -221,52 +221,5 @@ impl FromStr for Configuration {
         }
         let words = shell_words::split(flags).map_err(|_| invalid("lacks a closing quote"))?;
         Ok(Self::new(label, words))
-    }
-}
-
-/// One of several equal shares of a study's runs. It parses from `I/N`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    number: usize,
-    count: usize,
-}
-
-impl Shard {
-    pub(super) const WHOLE: Self = Self { number: 1, count: 1 };
-
-    /// Share `number` of `count`, counted from 1.
-    pub fn new(number: usize, count: usize) -> Result<Self> {
-        if !(1..=count).contains(&number) {
-            return Err(Error::Invalid(format!(
-                "there is no shard {number}/{count}: I/N needs an I from 1 to N"
-            )));
-        }
-        Ok(Self { number, count })
-    }
-
-    /// Which share this is, counted from 1.
-    pub fn number(self) -> usize {
-        self.number
-    }
-
-    /// How many shares there are.
-    pub fn count(self) -> usize {
-        self.count
-    }
-
-    pub(super) fn take<T>(self, runs: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
-        runs.skip(self.number - 1).step_by(self.count)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (number, count) = text.split_once('/').unwrap_or_default();
-        match (number.trim().parse(), count.trim().parse()) {
-            (Ok(number), Ok(count)) => Self::new(number, count),
-            _ => Err(Error::Invalid(format!("shard `{text}` should read I/N, such as 1/4"))),
-        }
     }
 }

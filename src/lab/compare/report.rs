@@ -3,6 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::measures::{MEASURES, Measure, Row};
 use super::run::{Run, Status, Trust, microseconds};
 use super::series::{Contest, Series};
@@ -188,9 +190,10 @@ impl Report {
 
     /// A row for each run, for a spreadsheet or a data frame. What is not known is left empty.
     pub fn runs(&self) -> Table {
-        let mut table = Table::new(RUN_COLUMNS.map(|(name, align, _)| (name, align)));
+        let mut table = Table::new(RUN_COLUMNS.split(' ').map(|name| (name, Align::Left)));
         for run in &self.runs {
-            table.push(RUN_COLUMNS.map(|(_, _, cell)| cell(run)));
+            let record = serde_json::to_value(run).unwrap_or_default();
+            table.push(RUN_COLUMNS.split(' ').map(|column| cell(run, &record, column)));
         }
         table
     }
@@ -225,52 +228,26 @@ impl Report {
     }
 }
 
-type Column = (&'static str, Align, fn(&Run) -> String);
+const RUN_COLUMNS: &str = "instance case configuration time_limit repeat status solved goal value \
+    upper_bound engine proof seconds encode_seconds solve_seconds wall_seconds cpu_seconds \
+    sat_calls variables clauses peak_memory_bytes fingerprint version host failure clock \
+    memory_limit shuffle conflicts decisions propagations incremental solver_version log build \
+    verdict";
 
-const RUN_COLUMNS: [Column; 36] = [
-    ("instance", Align::Left, |run| run.instance.clone()),
-    ("case", Align::Right, |run| run.case.to_string()),
-    ("configuration", Align::Left, |run| run.configuration.clone()),
-    ("time_limit", Align::Right, |run| run.time_limit.to_string()),
-    ("repeat", Align::Right, |run| run.repeat.to_string()),
-    ("status", Align::Left, |run| run.outcome.status.name()),
-    ("solved", Align::Left, |run| run.solved_in().is_some().to_string()),
-    ("goal", Align::Left, |run| known(&run.outcome.goal)),
-    ("value", Align::Right, |run| known(&run.outcome.value)),
-    ("upper_bound", Align::Right, |run| known(&run.outcome.upper_bound)),
-    ("engine", Align::Left, |run| known(&run.outcome.engine)),
-    ("proof", Align::Left, |run| known(&run.outcome.proof)),
-    ("seconds", Align::Right, |run| run.seconds().to_string()),
-    ("encode_seconds", Align::Right, |run| known(&run.outcome.stats.encode_seconds)),
-    ("solve_seconds", Align::Right, |run| known(&run.outcome.stats.solve_seconds)),
-    ("wall_seconds", Align::Right, |run| run.wall_seconds.to_string()),
-    ("cpu_seconds", Align::Right, |run| known(&run.cpu_seconds)),
-    ("sat_calls", Align::Right, |run| known(&run.outcome.stats.sat_calls)),
-    ("variables", Align::Right, |run| known(&run.outcome.stats.variables)),
-    ("clauses", Align::Right, |run| known(&run.outcome.stats.clauses)),
-    ("peak_memory_bytes", Align::Right, |run| known(&run.peak_memory_bytes)),
-    ("fingerprint", Align::Left, |run| run.fingerprint.clone()),
-    ("version", Align::Left, |run| run.version.clone()),
-    ("host", Align::Left, |run| run.machine.host.clone()),
-    ("failure", Align::Left, Run::cause),
-    ("clock", Align::Left, |run| run.clock.unwrap_or(Clock::Wall).to_string()),
-    ("memory_limit", Align::Right, |run| known(&run.memory_limit)),
-    ("shuffle", Align::Right, |run| known(&run.shuffle)),
-    ("conflicts", Align::Right, |run| known(&run.outcome.stats.conflicts)),
-    ("decisions", Align::Right, |run| known(&run.outcome.stats.decisions)),
-    ("propagations", Align::Right, |run| known(&run.outcome.stats.propagations)),
-    ("incremental", Align::Left, |run| known(&run.outcome.stats.incremental)),
-    ("solver_version", Align::Left, |run| known(&run.solver_version)),
-    ("log", Align::Left, |run| known(&run.log)),
-    ("build", Align::Left, |run| run.build.clone()),
-    ("verdict", Align::Left, |run| match run.trust {
-        Trust::Sound => String::new(),
-        trust => format!("{trust:?}").to_lowercase(),
-    }),
-];
-
-fn known(value: &Option<impl ToString>) -> String {
-    value.as_ref().map(ToString::to_string).unwrap_or_default()
+/// Most columns are fields of the run's `record`.
+fn cell(run: &Run, record: &Value, column: &str) -> String {
+    let places = [record, &record["stats"], &record["machine"]];
+    match (column, places.into_iter().find_map(|place| place.get(column))) {
+        ("solved", _) => run.solved_in().is_some().to_string(),
+        ("seconds", _) => run.seconds().to_string(),
+        ("failure", _) => run.cause(),
+        ("clock", _) => run.clock.unwrap_or(Clock::Wall).to_string(),
+        ("verdict", _) if run.trust != Trust::Sound => format!("{:?}", run.trust).to_lowercase(),
+        (_, Some(Value::String(text))) => text.clone(),
+        (_, None | Some(Value::Null)) => String::new(),
+        (_, Some(figure)) if figure.is_f64() => figure.as_f64().unwrap_or_default().to_string(),
+        (_, Some(figure)) => figure.to_string(),
+    }
 }
 
 fn failures<'a>(series: &Series<'a>) -> impl Iterator<Item = &'a Run> {

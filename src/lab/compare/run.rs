@@ -8,7 +8,7 @@ use super::conditions::{Clock, Conditions};
 use super::machine::Machine;
 use crate::lab::suite::Answer;
 use crate::lab::trial::{NO_MODEL, Reply};
-use crate::puzzle::{self, Problem};
+use crate::puzzle::Problem;
 use crate::run::Solution;
 use crate::sat::Cnf;
 use crate::sat::backend::SolverStats;
@@ -265,33 +265,14 @@ impl Outcome {
     }
 
     pub(super) fn solved(problem: &Problem, solution: &Solution) -> Self {
-        let work = solution.stats;
-        Self {
-            goal: Some(problem.goal().to_string()),
-            value: solution.value(),
-            upper_bound: solution.upper_bound,
-            lower_bound: solution.lower_bound,
-            engine: Some(solution.engine.into()),
-            proof: Some(solution.proof.to_string()),
-            stats: Stats {
-                seconds: Some(work.time.as_secs_f64()),
-                encode_seconds: Some(work.encode_time.as_secs_f64()),
-                solve_seconds: Some(work.solve_time.as_secs_f64()),
-                sat_calls: Some(work.sat_calls),
-                variables: Some(work.variables),
-                clauses: Some(work.clauses),
-                conflicts: work.conflicts,
-                decisions: work.decisions,
-                propagations: work.propagations,
-                incremental: work.incremental,
-            },
-            ..Self::bare(match solution.status {
-                puzzle::Status::Optimal => Status::Optimal,
-                puzzle::Status::Feasible => Status::Feasible,
-                puzzle::Status::Infeasible => Status::Infeasible,
-                puzzle::Status::Unknown => Status::Unknown,
-            })
-        }
+        let Solution { status, upper_bound, lower_bound, engine, proof, stats, .. } = solution;
+        let record = serde_json::json!({
+            "status": status, "goal": problem.goal(), "value": solution.value(),
+            "upper_bound": upper_bound, "lower_bound": lower_bound,
+            "engine": engine, "proof": proof, "stats": stats,
+        });
+        let unread = |cause| Self::failed(Status::Crashed, format!("unreadable result: {cause}"));
+        serde_json::from_value(record).unwrap_or_else(unread)
     }
 
     pub(super) fn failed(status: Status, failure: String) -> Self {

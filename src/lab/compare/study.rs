@@ -161,7 +161,8 @@ impl Study {
 
         let is_done = |run: &&Run| !run.outcome.status.is_tried_again();
         let recorded: HashSet<_> = runs.iter().filter(is_done).map(Run::identity).collect();
-        let mut pending: Vec<Task> = self.shard.take(tasks.iter().copied()).collect();
+        let share = tasks.iter().enumerate().filter(|&(index, _)| self.shard.owns(index));
+        let mut pending: Vec<Task> = share.map(|(_, &task)| task).collect();
         let total = pending.len();
         pending.retain(|&task| !recorded.contains(&(self.slot(task), &*setting.build(task))));
         let mut done = total - pending.len();

@@ -68,21 +68,57 @@ fn board(most_side: usize, pieces: &[Piece], planted: f64, random: &mut Random) 
 pub(super) fn breaks_limits(original: &Problem, smaller: &Problem) -> bool {
     match (original, smaller) {
         (Problem::Board(original), Problem::Board(smaller)) => {
-            let is_block = |piece: &Piece| {
-                piece.shape.cells().len() >= 3 && shapes::is_connected(&piece.shape)
-            };
             original.pieces() != smaller.pieces()
                 && (smaller.goal() == Goal::Tile || !smaller.pieces().iter().all(is_block))
         }
-        (_, Problem::Holes(smaller)) => {
-            let [_, side, _] = smaller.board().extent();
-            [smaller.board(), smaller.table()].into_iter().any(|grid| {
-                let largest = groups(grid).iter().map(Vec::len).max().unwrap_or(0);
-                side < 3
-                    || grid.extent() != [1, side, side]
-                    || !(1..=holes::JUDGE_CELLS).contains(&largest)
-            })
-        }
-        _ => false,
+        _ => broken_promise(smaller, Format::Fill).is_some(),
     }
+}
+
+fn is_block(piece: &Piece) -> bool {
+    (3..=10).contains(&piece.shape.cells().len()) && shapes::is_connected(&piece.shape)
+}
+
+/// A promise of the judge of `format` that `problem` breaks, in words. A program that is right
+/// for the judge may be wrong on such a case.
+///
+/// ```
+/// use polycover::input::{self, Format};
+/// use polycover::{Puzzle, generate};
+///
+/// let wide = Puzzle::new(input::board("2x11")?, input::pieces(&["T4".into()])?)?.into();
+/// assert_eq!(generate::broken_promise(&wide, Format::Boardcover2), Some("boards of at most 10x10"));
+/// # Ok::<(), polycover::Error>(())
+/// ```
+pub fn broken_promise(problem: &Problem, format: Format) -> Option<&'static str> {
+    let longer_side = |board: &Board| board.extent().into_iter().max().unwrap_or(0);
+    let is_roomy = |board: &Board| board.open_cells().nth(MAX_FREE_CELLS).is_some();
+    Some(match (problem, format) {
+        (Problem::Board(puzzle), Format::Boardcover2) => {
+            let (board, block) = (puzzle.board(), puzzle.pieces().first()?);
+            match board {
+                board if longer_side(board) > 10 => "boards of at most 10x10",
+                board if is_roomy(board) => "at most 50 free cells",
+                _ if !is_block(block) => "connected blocks of 3 to 10 cells",
+                _ => return None,
+            }
+        }
+        (Problem::Board(puzzle), Format::Boardcover) => match puzzle.board() {
+            board if longer_side(board) > 20 => "boards of at most 20x20",
+            board if is_roomy(board) => "at most 50 free cells",
+            _ => return None,
+        },
+        (Problem::Holes(filling), Format::Fill) => {
+            let (grids, side) = ([filling.board(), filling.table()], longer_side(filling.board()));
+            let largest = |grid| groups(grid).iter().map(Vec::len).max().unwrap_or(0);
+            if !(3..=50).contains(&side) || grids.iter().any(|g| g.extent() != [1, side, side]) {
+                "two squares of the same size, from 3x3 to 50x50"
+            } else if grids.into_iter().any(|grid| !(1..=6).contains(&largest(grid))) {
+                "at least one hole and one piece, each of at most 6 cells"
+            } else {
+                return None;
+            }
+        }
+        _ => return None,
+    })
 }

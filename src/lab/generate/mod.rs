@@ -9,12 +9,12 @@ mod shapes;
 mod shrink;
 mod small;
 
-pub use judge::judge_problem;
+pub use judge::{broken_promise, judge_problem};
 pub use ruled::ruled_puzzle;
 pub use shrink::shrink;
 pub use small::small_problem;
 
-use crate::input::{MAX_BOARD_CELLS, MAX_CASES};
+use crate::input::{self, MAX_BOARD_CELLS, MAX_CASES};
 use crate::puzzle::{Board, Goal, Moves, Piece, Problem, Puzzle};
 use crate::support::{Error, Random, Result, named_enum};
 
@@ -92,6 +92,22 @@ pub fn generate(recipe: &Recipe, seed: u64, count: usize) -> Result<Vec<Problem>
 }
 
 impl Recipe {
+    /// The same with the size of a `board` such as `12x12`, and with these [`input::pieces`].
+    pub fn with_shapes(mut self, board: Option<&str>, pieces: &[String]) -> Result<Self> {
+        if let Some(board) = board.map(input::board).transpose()? {
+            if board.is_solid() {
+                return Err(Error::Invalid("generated boards are flat".into()));
+            }
+            [_, self.rows, self.columns] = board.extent();
+        }
+        self.pieces = input::pieces(pieces)?;
+        // The judges' format, which most other tools read, has one block and calls it A.
+        if let [only] = &mut self.pieces[..] {
+            only.name = "A".into();
+        }
+        Ok(self)
+    }
+
     fn validate(&self, count: usize) -> Result<()> {
         if !(0.0..=1.0).contains(&self.density) {
             return Err(Error::Invalid(format!("density {} is not from 0 to 1", self.density)));

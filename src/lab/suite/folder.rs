@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Answer, Instance, gbd};
 use crate::lab::files;
-use crate::support::{Cancel, Error, Result};
+use crate::support::{Error, Result, Watch};
 
 const MANIFEST: &str = "manifest.csv";
 const HEADER: &str = "file,status,count,variables,clauses,bytes,gbd_hash,cpu_seconds,conflicts,\
@@ -31,41 +31,41 @@ struct Row {
     command: String,
 }
 
-/// Formulas on disk, with their manifest.
 #[derive(Debug)]
-pub struct Folder {
+pub(super) struct Folder {
     path: PathBuf,
     rows: Vec<Row>,
-    others: usize,
+    /// How many rows of the manifest are those of other runs.
+    pub(super) others: usize,
 }
 
 impl Folder {
     /// Creates the folder if need be.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub(super) fn open(path: &Path) -> Result<Self> {
         fs::create_dir_all(path).map_err(|error| Error::io(path, error))?;
         let mut folder = Self { path: path.into(), rows: Vec::new(), others: 0 };
         folder.save("stopped").map(|()| folder)
     }
 
     /// Writes `instance` as `file`, which `command` makes again. `solver` names who measured it.
-    pub fn add(
+    pub(super) fn add(
         &mut self,
         instance: &Instance,
         file: &str,
         command: String,
         solver: &str,
-        cancel: &Cancel,
+        watch: &Watch,
     ) -> Result<PathBuf> {
         let (path, hardness) = (self.path.join(file), instance.hardness);
         files::claim(&path, "c polycover export ")?;
         // Packing a large file takes long.
         let written = files::write(&path, |out| {
-            instance.text.chunks(1 << 16).try_for_each(|bytes| match cancel.is_cancelled() {
+            instance.text.chunks(1 << 16).try_for_each(|bytes| match watch.stopped() {
                 true => Err(io::ErrorKind::TimedOut.into()),
                 false => out.write_all(bytes),
             })
         });
-        written.map_err(|error| if cancel.is_cancelled() { Error::Stopped } else { error })?;
+        written.map_err(|error| if watch.stopped() { Error::Stopped } else { error })?;
         self.rows.push(Row {
             file: file.into(),
             status: instance.answer,
@@ -83,18 +83,8 @@ impl Folder {
         self.save("stopped").map(|()| path)
     }
 
-    /// How many rows of the manifest are those of other runs.
-    pub fn other_rows(&self) -> usize {
-        self.others
-    }
-
-    /// Notes in this run's rows that it ended by itself: with all that was asked for, or short.
-    pub fn close(mut self, is_complete: bool) -> Result<()> {
-        self.save(if is_complete { "complete" } else { "short" })
-    }
-
-    /// Other runs' rows are read anew each time, under a lock where the file system has them.
-    fn save(&mut self, run: &str) -> Result<()> {
+    /// Puts `run` in this run's rows. Other runs' rows are read anew each time, under a lock where the file system has them.
+    pub(super) fn save(&mut self, run: &str) -> Result<()> {
         let _lock = File::open(&self.path).inspect(|folder| drop(folder.lock()));
         let manifest = self.path.join(MANIFEST);
         files::claim(&manifest, HEADER)?;

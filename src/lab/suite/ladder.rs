@@ -18,9 +18,7 @@ const PATIENCE: usize = 200;
 /// Keeps the boards of neighbouring seeds apart.
 const SEED_STRIDE: u64 = 100_000;
 
-/// A source of boards for a [`Suite`].
-#[derive(Clone, Debug)]
-pub struct Ladder {
+pub(super) struct Ladder {
     recipe: Recipe,
     seed: u64,
     /// The area of the next board for each [`Answer`].
@@ -31,29 +29,25 @@ pub struct Ladder {
 }
 
 /// A board of a [`Ladder`]: the first that [`generate`] makes of its recipe and seed.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Drawn {
-    /// The board.
-    pub problem: Problem,
+pub(super) struct Drawn {
+    pub(super) problem: Problem,
     /// The recipe, at the board's size.
-    pub recipe: Recipe,
-    /// The board's own seed.
-    pub seed: u64,
+    pub(super) recipe: Recipe,
+    pub(super) seed: u64,
     /// The answer that the size was chosen for, if not for both.
-    pub only: Option<Answer>,
+    pub(super) only: Option<Answer>,
 }
 
 impl Ladder {
     /// Starts at the size of `recipe`, and keeps its proportions.
-    pub fn new(recipe: Recipe, seed: u64) -> Self {
+    pub(super) fn new(recipe: Recipe, seed: u64) -> Self {
         let areas = [recipe.rows as f64 * recipe.columns as f64; 2];
         let seed = seed.wrapping_mul(SEED_STRIDE);
         Self { recipe, seed, areas, turn: Answer::Unsat, fruitless: 0 }
     }
 
     /// The next board, or `None` once `suite` is full or 200 boards in a row gave it nothing.
-    pub fn draw(&mut self, suite: &Suite) -> Result<Option<Drawn>> {
+    pub(super) fn draw(&mut self, suite: &Suite) -> Result<Option<Drawn>> {
         if suite.is_full() || self.fruitless == PATIENCE {
             return Ok(None);
         }
@@ -72,10 +66,11 @@ impl Ladder {
     }
 
     /// Takes in what became of the last board.
-    pub fn learn(&mut self, outcome: &Outcome) {
+    pub(super) fn learn(&mut self, outcome: &Outcome) {
         let area = &mut self.areas[self.turn as usize];
         match outcome {
-            Outcome::Kept(_) => self.fruitless = 0,
+            Outcome::Kept(..) => self.fruitless = 0,
+            Outcome::Begun => {}
             Outcome::TooEasy(..) | Outcome::Repeated(_) => {
                 *area = (*area * GROWTH).min(MAX_AREA.max(*area));
             }

@@ -85,15 +85,15 @@ pub(super) fn measure(
         }
         _ => limits.start(),
     };
-    let (name, run) = match plan.solver.as_deref() {
-        Some(command @ [name, ..]) => (&**name, run_program(command, text, cnf, &watch)),
-        Some([]) => return Err(Error::Invalid("the command is empty".into())),
-        None => ("varisat", run_varisat(cnf, &watch)),
+    let run = match plan.solver.as_deref() {
+        Some(command) => run_program(command, text, cnf, &watch),
+        None => run_varisat(cnf, &watch),
     };
     match run {
         Ok((answer, hardness)) if answer == known => Ok(Some(hardness)),
         Ok((answer, _)) => Err(Error::Rejected(format!(
-            "`{name}` answers {answer} on a formula that polycover proved {known}"
+            "`{}` answers {answer} on a formula that polycover proved {known}",
+            plan.solver_name()
         ))),
         Err(Error::Stopped) => limits.without_time().start().check().map(|()| None),
         Err(error) => Err(error),

@@ -6,25 +6,31 @@ mod folder;
 mod gbd;
 mod ladder;
 mod measure;
+mod origin;
 
-#[cfg(feature = "native")]
 pub use crate::support::packed;
-pub use folder::Folder;
 pub(super) use folder::status_of;
-pub use ladder::{Drawn, Ladder};
 pub use measure::{Band, Hardness};
+pub use origin::Statement;
 
 use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use num_bigint::BigUint;
 
+use self::folder::Folder;
+use self::ladder::Ladder;
 use self::measure::{Fit, measure};
+use self::origin::Origin;
+use super::generate::Recipe;
 use crate::engine::{Settings, Shortcut};
 use crate::export::{Export, Request, Target};
+use crate::input::Case;
 use crate::puzzle::{Goal, Problem};
 use crate::run::{CrossCheck, Distinct, count, solve};
 use crate::sat::Cnf;
 use crate::sat::backend::Outside;
+use crate::support::packed::Packing;
 use crate::support::{Error, Limits, Result, named_enum};
 
 named_enum! {
@@ -52,6 +58,8 @@ pub struct Plan {
     pub band: Option<Band>,
     /// Keeps this many different formulas. Unless `counting`, half are satisfiable, rounded up.
     pub wanted: Option<usize>,
+    /// How the files are packed.
+    pub packing: Option<Packing>,
 }
 
 impl Default for Plan {
@@ -59,38 +67,45 @@ impl Default for Plan {
         let helps = [Shortcut::Lp, Shortcut::Cliques, Shortcut::Colouring, Shortcut::Greedy];
         let usual = Request::new(Target::Dimacs).settings;
         let settings = helps.into_iter().fold(usual, |settings, step| settings.with(step, false));
-        Self { settings, counting: false, solver: None, band: None, wanted: None }
+        Self {
+            settings,
+            counting: false,
+            solver: None,
+            band: None,
+            wanted: None,
+            packing: Some(Packing::Xz),
+        }
+    }
+}
+
+impl Plan {
+    fn solver_name(&self) -> String {
+        self.solver.as_ref().map_or("varisat".into(), shell_words::join)
     }
 }
 
 /// A formula of a suite.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Instance {
-    /// The file, as [`Export::write`] gives it.
-    pub text: Vec<u8>,
-    /// The proved status.
-    pub answer: Answer,
+struct Instance {
+    text: Vec<u8>,
+    answer: Answer,
     /// The value that it asks for, if there is one to maximise.
-    pub at_least: Option<u64>,
+    at_least: Option<u64>,
     /// The number of projected models of a counting instance.
-    pub count: Option<BigUint>,
-    /// How many variables it has.
-    pub variables: usize,
-    /// How many clauses it has.
-    pub clauses: usize,
-    /// Its name in the Global Benchmark Database.
-    pub gbd_hash: String,
-    /// What it took the solver, if it was measured and the solver finished.
-    pub hardness: Option<Hardness>,
+    count: Option<BigUint>,
+    variables: usize,
+    clauses: usize,
+    gbd_hash: String,
+    hardness: Option<Hardness>,
 }
 
-/// What became of a formula, or of a problem that gave none.
+/// What became of a problem, or of one of its formulas.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// It belongs to the suite.
-    Kept(Instance),
+    /// The work on it starts.
+    Begun,
+    /// It is in this file. It has a hardness if it was measured and the solver finished.
+    Kept(PathBuf, Option<Hardness>),
     /// It is below the band.
     TooEasy(Answer, Hardness),
     /// It is above the band, or the solver did not finish.
@@ -101,28 +116,35 @@ pub enum Outcome {
     Unproved,
 }
 
-/// A family that grows problem by problem.
+/// Gets a problem's name, and what became of it.
+type Listener<'a> = &'a mut dyn FnMut(&str, &Outcome) -> Result<()>;
+
+/// A folder of formulas and their manifest, which grows problem by problem.
+///
+/// The time of the limits holds for each step alone. A solver that contradicts a proved status
+/// is [`Error::Rejected`].
 ///
 /// ```
-/// use polycover::suite::{Answer, Outcome, Plan, Suite};
-/// use polycover::{Limits, Puzzle, input};
+/// use polycover::generate::Recipe;
+/// use polycover::suite::{Answer, Plan, Suite};
 ///
-/// let problem = Puzzle::new(input::board("5x5")?, input::pieces(&["T4".into()])?)?.into();
-/// let mut asked = Vec::new();
-/// Suite::new(Plan::default())?.offer(&problem, 1, None, &Limits::default(), |outcome| {
-///     if let Outcome::Kept(instance) = outcome {
-///         asked.push((instance.at_least, instance.answer));
-///     }
-///     Ok(())
-/// })?;
-/// assert_eq!(asked, [(Some(5), Answer::Sat), (Some(6), Answer::Unsat)]);
+/// let (folder, mut plan) = (tempfile::tempdir().unwrap(), Plan::default());
+/// plan.wanted = Some(2);
+/// let mut suite = Suite::open(folder.path(), plan, Default::default())?;
+/// let recipe = Recipe::default().with_shapes(Some("5x5"), &[])?;
+/// suite.draw(recipe, &[], 1, &mut |_, _| Ok(()))?;
+/// assert_eq!((suite.kept(Answer::Sat), suite.kept(Answer::Unsat)), (1, 1));
+/// assert!(suite.close()?);
 /// # Ok::<(), polycover::Error>(())
 /// ```
 #[derive(Debug)]
 pub struct Suite {
     plan: Plan,
+    folder: Folder,
+    limits: Limits,
     /// How many are kept of each [`Answer`].
     kept: [usize; 2],
+    has_skipped: bool,
     hashes: HashSet<String>,
 }
 
@@ -130,8 +152,8 @@ pub struct Suite {
 type Question = (Option<u64>, Answer, Option<BigUint>);
 
 impl Suite {
-    /// An empty suite, unless the plan contradicts itself.
-    pub fn new(plan: Plan) -> Result<Self> {
+    /// Creates the folder if need be, unless the plan contradicts itself.
+    pub fn open(folder: &Path, plan: Plan, limits: Limits) -> Result<Self> {
         let lossy = [Shortcut::Dominance, Shortcut::Symmetry];
         if let Some(step) = lossy.iter().find(|&&step| plan.counting && plan.settings.uses(step)) {
             return Err(Error::Invalid(format!(
@@ -140,7 +162,8 @@ impl Suite {
         }
         plan.solver.as_deref().map_or(Ok(()), Outside::find)?;
         plan.band.as_ref().map_or(Ok(()), Band::validate)?;
-        Ok(Self { plan, kept: [0; 2], hashes: HashSet::new() })
+        let (folder, hashes) = (Folder::open(folder)?, HashSet::new());
+        Ok(Self { plan, folder, limits, kept: [0; 2], has_skipped: false, hashes })
     }
 
     /// How many formulas with this answer it has kept.
@@ -148,8 +171,50 @@ impl Suite {
         self.kept[answer as usize]
     }
 
-    /// Whether it has the wanted number.
-    pub fn is_full(&self) -> bool {
+    /// How many rows of the manifest are those of other runs.
+    pub fn other_rows(&self) -> usize {
+        self.folder.others
+    }
+
+    /// Makes the formulas of `cases`, until it has the wanted number.
+    pub fn add(&mut self, cases: &[Case], source: Statement, tell: Listener) -> Result<()> {
+        let digits = cases.last().map_or(1, |case| case.number.to_string().len());
+        for case in cases {
+            if !self.is_full() {
+                self.offer(&case.problem, &Origin::given(source, case, digits)?, None, tell)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Generates boards whose size follows the measured hardness, until it has the wanted number
+    /// or 200 in a row add nothing. `pieces` are those of `recipe`, as they were written.
+    pub fn draw(
+        &mut self,
+        recipe: Recipe,
+        pieces: &[String],
+        seed: u64,
+        tell: Listener,
+    ) -> Result<()> {
+        let mut ladder = Ladder::new(recipe, seed);
+        while let Some(drawn) = ladder.draw(self)? {
+            let origin = Origin::drawn(&drawn, pieces);
+            self.offer(&drawn.problem, &origin, drawn.only, &mut |name, outcome| {
+                ladder.learn(outcome);
+                tell(name, outcome)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Notes in the manifest that the run ended by itself. Returns whether it lacks nothing.
+    pub fn close(mut self) -> Result<bool> {
+        let is_complete =
+            if self.plan.wanted.is_some() { self.is_full() } else { !self.has_skipped };
+        self.folder.save(if is_complete { "complete" } else { "short" }).map(|()| is_complete)
+    }
+
+    fn is_full(&self) -> bool {
         !Answer::ALL.iter().any(|&answer| self.needs(answer))
     }
 
@@ -161,28 +226,28 @@ impl Suite {
         })
     }
 
-    /// Makes those formulas of `problem` that are still needed, or `only` those with one answer,
-    /// and tells `take` of each. `case` goes into their headers. The time of `limits` holds for
-    /// each step alone. A solver that contradicts the proved status is [`Error::Rejected`].
-    pub fn offer(
+    /// Makes those formulas of `problem` that are still needed, or `only` those with one answer.
+    fn offer(
         &mut self,
         problem: &Problem,
-        case: usize,
+        origin: &Origin,
         only: Option<Answer>,
-        limits: &Limits,
-        mut take: impl FnMut(Outcome) -> Result<()>,
+        tell: Listener,
     ) -> Result<()> {
+        let (name, limits) = (&origin.name, &self.limits.clone());
+        tell(name, &Outcome::Begun)?;
         let made = self.questions(problem, limits).and_then(|questions| {
             for question in questions {
                 if self.needs(question.1) && only.is_none_or(|only| only == question.1) {
-                    take(self.make(problem, case, question, limits)?)?;
+                    tell(name, &self.make(problem, origin, question, limits)?)?;
                 }
             }
             Ok(())
         });
         match made {
             Err(Error::Stopped) if !limits.without_time().start().stopped() => {
-                take(Outcome::Unproved)
+                self.has_skipped = true;
+                tell(name, &Outcome::Unproved)
             }
             other => other,
         }
@@ -194,6 +259,9 @@ impl Suite {
         let floor = |value: Option<u64>| has_value.then(|| value.unwrap_or(problem.value_for(0)));
         if self.plan.counting {
             let found = count(problem, Distinct::All, &Settings::default(), limits)?;
+            if found.cross_check == CrossCheck::Disagreed {
+                return Err(Error::Rejected("the reference contradicts the count".into()));
+            }
             let number = found.is_complete.then(|| found.solutions().clone());
             let number = number.ok_or(Error::Stopped)?;
             let answer = if number == BigUint::ZERO { Answer::Unsat } else { Answer::Sat };
@@ -218,13 +286,14 @@ impl Suite {
     fn make(
         &mut self,
         problem: &Problem,
-        case: usize,
+        origin: &Origin,
         (at_least, answer, count): Question,
         limits: &Limits,
     ) -> Result<Outcome> {
         let Plan { settings, solver, band, wanted, .. } = &self.plan;
         let mut request = Request::new(Target::Dimacs);
-        (request.settings, request.at_least, request.case) = (settings.clone(), at_least, case);
+        (request.settings, request.at_least, request.case) =
+            (settings.clone(), at_least, origin.case);
         let mut text = Vec::new();
         let written = Export::new(problem, &request, limits)?.write(&mut text);
         written.map_err(|error| Error::io("the formula", error))?;
@@ -246,11 +315,16 @@ impl Suite {
                 Fit::Within => {}
             },
         }
-        self.kept[answer as usize] += 1;
-        self.hashes.insert(gbd_hash.clone());
         let (variables, clauses) = (cnf.variable_count(), cnf.clause_count());
         let instance =
             Instance { text, answer, at_least, count, variables, clauses, gbd_hash, hardness };
-        Ok(Outcome::Kept(instance))
+        let file = origin.file(&instance, self.plan.packing);
+        let (command, solver) =
+            (origin.command(&instance, settings, &file), self.plan.solver_name());
+        let watch = limits.without_time().start();
+        let path = self.folder.add(&instance, &file, command, &solver, &watch)?;
+        self.kept[answer as usize] += 1;
+        self.hashes.insert(instance.gbd_hash);
+        Ok(Outcome::Kept(path, hardness))
     }
 }

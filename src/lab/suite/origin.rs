@@ -1,17 +1,34 @@
 //! Where a suite's problem came from, as part of a file's name and as a shell command.
 
-use polycover::suite::{Drawn, Instance};
-use polycover::{Goal, Problem, Result, Settings, input};
+use std::path::Path;
+
 use shell_words::{join, quote};
 
-use crate::cli::source::{Case, Source};
+use super::Instance;
+use super::ladder::Drawn;
+use crate::engine::Settings;
+use crate::input::{self, Case};
+use crate::puzzle::{Goal, Problem};
+use crate::support::Result;
+use crate::support::packed::Packing;
 
 const MAX_STEM_CHARS: usize = 60;
 
-pub struct Origin {
-    pub name: String,
+/// How problems were stated, for the names and commands of their formulas.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Statement<'a> {
+    /// The input, if there is one.
+    pub file: Option<&'a Path>,
+    /// If the flags give the board: the names of the set and the pieces.
+    pub pieces: Option<&'a [String]>,
+    /// The program's flags that state or change the problems.
+    pub flags: &'a [String],
+}
+
+pub(super) struct Origin {
+    pub(super) name: String,
     /// The case number that `export` will see.
-    pub case: usize,
+    pub(super) case: usize,
     /// Ends in an `export` that reads the problem.
     command: String,
     goal: Goal,
@@ -19,29 +36,28 @@ pub struct Origin {
 
 impl Origin {
     /// `digits` is the length of the last case's number.
-    pub fn given(source: &Source, case: &Case, digits: usize) -> Result<Self> {
+    pub(super) fn given(source: Statement, case: &Case, digits: usize) -> Result<Self> {
         let Case { number, problem, .. } = case;
-        let details = &source.details;
-        let file = source.file.as_deref().filter(|path| *path != "-" && !path.starts_with("/dev"));
+        let file = source.file.filter(|path| *path != "-" && !path.starts_with("/dev"));
         let file = file.filter(|path| path.is_file());
-        let stem = match (file.and_then(|path| path.file_name()), &details.board) {
-            (_, Some(_)) => details.set.iter().chain(&details.piece).cloned().collect(),
+        let stem = match (file.and_then(|path| path.file_name()), source.pieces) {
+            (_, Some(names)) => names.to_vec(),
             (Some(name), _) => vec![name.to_string_lossy().split('.').take(1).collect()],
             _ => Vec::new(),
         };
         let stem = stem.join("_").replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         let stem = Some(stem.trim_matches('_')).filter(|stem| !stem.is_empty()).unwrap_or("case");
         let name = format!("{stem:.MAX_STEM_CHARS$}-{number:0digits$}{}", size(problem));
-        let flags = join(details.words());
+        let flags = join(source.flags);
         let (command, case) = match file.and_then(|path| path.to_str()) {
             Some(path) => {
                 let path = if path.starts_with('-') { format!("./{path}") } else { path.into() };
                 (format!("polycover export {} --case {number} {flags}", quote(&path)), *number)
             }
-            None if details.board.is_some() && case.in_family => {
+            None if source.pieces.is_some() && case.in_family => {
                 (format!("polycover export --case {number} {flags}"), *number)
             }
-            None if details.board.is_some() => (format!("polycover export {flags}"), 1),
+            None if source.pieces.is_some() => (format!("polycover export {flags}"), 1),
             // A pipe cannot be read again, so the command holds the problem.
             None => {
                 let (format, text) = input::write(std::slice::from_ref(problem))?;
@@ -52,7 +68,7 @@ impl Origin {
         Ok(Self { name, case, command: command.trim_end().into(), goal: problem.goal() })
     }
 
-    pub fn drawn(drawn: &Drawn, pieces: &[String]) -> Self {
+    pub(super) fn drawn(drawn: &Drawn, pieces: &[String]) -> Self {
         let Drawn { problem, recipe, seed, .. } = drawn;
         let (family, size) = (recipe.family, format!("{}x{}", recipe.rows, recipe.columns));
         let mut command = format!(
@@ -66,17 +82,21 @@ impl Origin {
     }
 
     /// The start of the hash keeps different encodings of one question apart.
-    pub fn file(&self, instance: &Instance, extension: &str) -> String {
+    pub(super) fn file(&self, instance: &Instance, packing: Option<Packing>) -> String {
+        let extension = match packing {
+            Some(Packing::Xz) => "cnf.xz",
+            Some(Packing::Gzip) => "cnf.gz",
+            None => "cnf",
+        };
         let Self { name, goal, .. } = self;
         let value = instance.at_least.map(|value| value.to_string()).unwrap_or_default();
         let kind = if instance.count.is_some() { "count" } else { instance.answer.name() };
         format!("{name}-{goal}{value}-{kind}-{:.8}.{extension}", instance.gbd_hash)
     }
 
-    pub fn command(&self, instance: &Instance, settings: &Settings, file: &str) -> String {
-        let floor = instance
-            .at_least
-            .map(|value| format!(" {} {value}", crate::cli::bound::flag(self.goal)));
+    pub(super) fn command(&self, instance: &Instance, settings: &Settings, file: &str) -> String {
+        let flag = if self.goal == Goal::Fewest { "--at-most" } else { "--at-least" };
+        let floor = instance.at_least.map(|value| format!(" {flag} {value}"));
         format!("{}{} {settings} -o {file}", self.command, floor.unwrap_or_default())
     }
 }

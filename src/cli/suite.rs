@@ -1,0 +1,179 @@
+//! `polycover suite`.
+
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use polycover::generate::{Family, Recipe};
+use polycover::suite::packed::Packing;
+use polycover::suite::{Answer, Band, Outcome, Plan, Statement, Suite};
+use polycover::{Error, Goal, Result};
+
+use super::method::{Encoding, Resources, on_interrupt, seconds, words};
+use super::output::note;
+use super::present::Printer;
+use super::progress::Job;
+use super::source::Source;
+use super::{Exit, choice};
+
+const USUAL_INSTANCES: usize = 20;
+/// Without `--time-limit`. A generated board is soon replaced by another.
+const TIME_FOR_GIVEN: Duration = Duration::from_secs(60);
+const TIME_FOR_DRAWN: Duration = Duration::from_secs(10);
+
+/// Make a benchmark family of DIMACS files with known status
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  polycover suite --generate --board 8x8 --instances 4 -o family"
+)]
+pub struct Args {
+    /// The folder for the formulas and manifest.csv
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// In place of twins, one formula for a model counter, with its count
+    #[arg(long)]
+    counting: bool,
+    /// How the files are packed
+    #[arg(long, value_name = "HOW", value_parser = ["xz", "gz", "none"], default_value = "xz")]
+    compress: String,
+    /// Go on until there are this many, half of them satisfiable [default: all, but 20 with
+    /// --generate]
+    #[arg(long, value_name = "N")]
+    instances: Option<NonZeroUsize>,
+    /// Keep only what takes the solver this much processor time, as in 1..60
+    #[arg(long, value_name = "LOW..HIGH", value_parser = |text: &str| range(text, seconds))]
+    seconds: Option<RangeInclusive<Duration>>,
+    /// Keep only what takes the solver this many conflicts, as in 1000..50000
+    #[arg(long, value_name = "LOW..HIGH", conflicts_with = "seconds")]
+    #[arg(value_parser = |text: &str| range(text, str::parse::<u64>))]
+    conflicts: Option<RangeInclusive<u64>>,
+    /// The DIMACS solver that measures, in place of varisat. The formula's path goes where {}
+    /// stands, or last
+    #[arg(long, value_name = "COMMAND")]
+    solver: Option<String>,
+    #[command(flatten)]
+    resources: Resources,
+    #[command(flatten)]
+    drawing: Drawing,
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    encoding: Encoding,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Generated boards")]
+struct Drawing {
+    /// In place of a file: boards of this family. They start at --board, by default 10x10, and
+    /// their size follows the measured hardness
+    #[arg(long, value_name = "FAMILY", value_parser = choice!(Family), ignore_case = true)]
+    #[arg(num_args = 0..=1, default_missing_value = "obstacles")]
+    #[arg(conflicts_with_all = ["file", "format", "case", "set", "copies"])]
+    #[arg(conflicts_with_all = ["sizes", "omit", "leave", "grid", "wrap", "apart"])]
+    generate: Option<Family>,
+    /// The cells of a random block [default: 3 to 6]
+    #[arg(long, value_name = "N", requires = "generate", conflicts_with_all = ["piece", "file"])]
+    cells: Option<usize>,
+    /// The share of blocked cells, from 0 to 1 [default: 0.1]
+    #[arg(long, value_name = "SHARE", requires = "generate", conflicts_with = "file")]
+    density: Option<f64>,
+    /// The same seed gives the same boards [default: 1]
+    #[arg(long, value_name = "S", requires = "generate", conflicts_with = "file")]
+    seed: Option<u64>,
+}
+
+fn range<T, E: ToString>(
+    text: &str,
+    parse: impl Fn(&str) -> Result<T, E>,
+) -> Result<RangeInclusive<T>, String> {
+    let (low, high) = text.split_once("..").ok_or("expected a range, such as 1..60")?;
+    let end = |text| parse(text).map_err(|why| why.to_string());
+    Ok(end(low)?..=end(high)?)
+}
+
+impl Args {
+    fn plan(&self) -> Result<Plan> {
+        let mut plan = Plan::default();
+        plan.settings = self.encoding.settings(plan.settings)?;
+        plan.counting = self.counting;
+        plan.solver = self.solver.as_deref().map(|line| words("--solver", line)).transpose()?;
+        let conflicts = self.conflicts.clone().map(Band::Conflicts);
+        plan.band = self.seconds.clone().map(Band::Cpu).or(conflicts);
+        let usual = self.drawing.generate.map(|_| USUAL_INSTANCES);
+        plan.wanted = self.instances.map(usize::from).or(usual);
+        plan.packing = Packing::named_by(&Path::new("cnf").with_extension(&self.compress));
+        Ok(plan)
+    }
+
+    fn recipe(&self, family: Family) -> Result<Recipe> {
+        let details = &self.source.details;
+        let mut recipe = Recipe::default().with_shapes(details.board.as_deref(), &details.piece)?;
+        (recipe.family, recipe.block_cells) = (family, self.drawing.cells);
+        recipe.density = self.drawing.density.unwrap_or(recipe.density);
+        recipe.moves = details.moves.unwrap_or(recipe.moves);
+        recipe.goal = details.goal.unwrap_or(recipe.goal);
+        Ok(recipe)
+    }
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    if args.output == Path::new("-") {
+        return Err(Error::Invalid("a suite is a folder of files; give -o DIR".into()));
+    }
+    let (plan, Source { file, details }) = (args.plan()?, &args.source);
+    let recipe = args.drawing.generate.map(|family| args.recipe(family)).transpose()?;
+    let usual_goal = if args.counting { Goal::Tile } else { Goal::Pack };
+    let (cases, usual_time, why_short) = match recipe {
+        Some(_) => (Vec::new(), TIME_FOR_DRAWN, "gave nothing more"),
+        None => (args.source.cases(usual_goal)?, TIME_FOR_GIVEN, "ran out"),
+    };
+    let limits = args.resources.limits(&on_interrupt());
+    let limits = limits.time(args.resources.time_limit.unwrap_or(usual_time));
+    let (wanted, mut suite) = (plan.wanted, Suite::open(&args.output, plan, limits)?);
+
+    // The files are the result, so a reader that has left ends nothing.
+    let (mut printer, job) = (Printer::new(true), Job::start(0, String::new));
+    let mut latest = String::new();
+    let mut tell = |name: &str, outcome: &Outcome| {
+        name.clone_into(&mut latest);
+        job.update(|| name.into());
+        match outcome {
+            Outcome::Kept(path, hardness) => {
+                if hardness.is_none() && args.solver.is_some() {
+                    note(format_args!("{name}: not measured, as the solver did not finish"));
+                }
+                printer.print(&format!("{}\n", path.display()))?;
+            }
+            Outcome::TooEasy(answer, hardness) => {
+                let seconds = hardness.cpu.as_secs_f64();
+                note(format_args!("{name}: {answer} is too easy ({seconds:.3} s)"));
+            }
+            Outcome::TooHard(answer) => note(format_args!("{name}: {answer} is too hard")),
+            Outcome::Repeated(answer) => note(format_args!("{name}: {answer} repeats a formula")),
+            Outcome::Unproved => note(format_args!(
+                "{name}: skipped, as its answer was not proved in time; see --time-limit"
+            )),
+            _ => {}
+        }
+        Ok(())
+    };
+    let names = Vec::from_iter(details.set.iter().chain(&details.piece).cloned());
+    let (pieces, flags) = (details.board.is_some().then_some(&names[..]), &details.words());
+    let ended = match recipe {
+        Some(recipe) => suite.draw(recipe, &names, args.drawing.seed.unwrap_or(1), &mut tell),
+        None => suite.add(&cases, Statement { file: file.as_deref(), pieces, flags }, &mut tell),
+    };
+
+    let (sat, unsat) = (suite.kept(Answer::Sat), suite.kept(Answer::Unsat));
+    note(format_args!("kept {sat} satisfiable and {unsat} unsatisfiable"));
+    if let earlier @ 1.. = suite.other_rows() {
+        note(format_args!("the manifest also lists {earlier} from an earlier run"));
+    }
+    ended.map_err(|error| if latest.is_empty() { error } else { super::within(latest, error) })?;
+    let is_complete = suite.close()?;
+    if let Some(wanted) = wanted.filter(|_| !is_complete) {
+        note(format_args!("that is short of {wanted}: the boards {why_short}"));
+    }
+    Ok(if is_complete { Exit::Answered } else { Exit::Stopped })
+}

@@ -122,3 +122,11 @@ fn has_own_counter(settings: &Settings) -> bool {
 fn refuse(setting: &str, request: &Request, why: &str) -> Result<()> {
     Err(Error::Unsupported(format!("`{setting}` would do nothing in {}: {why}", request.target)))
 }
+
+impl Request {
+    /// The settings that give the same file, with none that would be refused as idle.
+    #[cfg(feature = "native")]
+    pub(crate) fn effective_settings(&self, goal: Goal) -> Settings {
+        recorded(self, goal)
+    }
+}

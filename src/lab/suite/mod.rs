@@ -318,6 +318,7 @@ impl Suite {
         let (variables, clauses) = (cnf.variable_count(), cnf.clause_count());
         let instance =
             Instance { text, answer, at_least, count, variables, clauses, gbd_hash, hardness };
+        let settings = &request.effective_settings(problem.goal());
         let file = origin.file(&instance, self.plan.packing);
         let (command, solver) =
             (origin.command(&instance, settings, &file), self.plan.solver_name());

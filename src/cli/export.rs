@@ -1,5 +1,6 @@
 //! `polycover export`.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -12,7 +13,7 @@ use super::method::{Encoding, Resources, on_interrupt};
 use super::output::{self, OutputFile};
 use super::progress::Job;
 use super::source::{Case, Source};
-use super::{Exit, choice, draft, packed};
+use super::{Exit, choice, packed};
 
 /// Write a formula for another solver
 #[derive(clap::Args)]
@@ -125,7 +126,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let picked = |case: &Case| path.join(format!("case-{:0digits$}.{extension}", case.number));
     if is_folder {
         for case in &cases {
-            OutputFile::check_picked(&picked(case), draft::is_export)?;
+            OutputFile::check_picked(&picked(case), is_export)?;
         }
         std::fs::create_dir_all(path).map_err(|error| Error::io(path, error))?;
     } else {
@@ -133,7 +134,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     for case in &cases {
         let file = match is_folder {
-            true => OutputFile::open_picked(&picked(case), draft::is_export)?,
+            true => OutputFile::open_picked(&picked(case), is_export)?,
             false => OutputFile::open(path)?,
         };
         let started = Instant::now();
@@ -168,4 +169,16 @@ pub fn run(args: &Args) -> Result<Exit> {
         }
     }
     Ok(Exit::Answered)
+}
+
+/// Whether the file, packed or not, starts with the header that `polycover export` writes.
+fn is_export(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = std::fs::File::open(path)
+        .and_then(|file| packed::unpack(file)?.0.take(1024).read_to_end(&mut start));
+    let is_header = |line: &str| {
+        line.starts_with("{\"polycover_model\"")
+            || line.split_once(' ').is_some_and(|(_, rest)| rest.starts_with("polycover export "))
+    };
+    read.is_ok() && String::from_utf8_lossy(&start).lines().any(is_header)
 }

@@ -8,7 +8,6 @@ mod claims;
 mod compare;
 mod count;
 mod decode;
-mod draft;
 mod export;
 mod generate;
 mod help;

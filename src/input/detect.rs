@@ -96,6 +96,10 @@ pub(super) fn format(source: Source) -> Result<Format> {
         }
         Ok(Format::Dlx) => Ok(Format::Dlx),
         _ if is_exact_cover(source) => Ok(Format::Dlx),
+        // Braces without a key hold sets, and the reader of DLX says so.
+        Ok(Format::Json) if source.text.contains('}') && !source.text.contains([':', '"', '=']) => {
+            Ok(Format::Dlx)
+        }
         Ok(Format::Fill) if rows::nested(source.text).is_some() => Ok(Format::Matrix),
         Ok(Format::Boardcover | Format::Boardcover2)
             if dlx_head::sizes(lines.clone()).is_some() =>

@@ -136,8 +136,8 @@ impl<'a> Head<'a> {
             let own = offset.map(|offset| &cells[(margin - offset).min(cells.len())..]);
             let is_numbered = own.is_some_and(|own| own.len() > 1 && counts_up(own));
             // Between spaces, a title may have as many words as there are columns.
-            let is_free = head.line.is_none()
-                || !is_csv && (is_numbered || cells.iter().all(|it| number(it).is_none()));
+            let is_free =
+                head.line.is_none() || !is_csv && cells.iter().all(|it| number(it).is_none());
             if is_comment(line) || is_rule(line) {
             } else if let Some(sizes) =
                 numbers.filter(|it| (1..3).contains(&it.len()) && !is_numbered)

@@ -176,6 +176,14 @@ fn head(source: Source, sets: &[Set]) -> Result<(usize, Option<usize>)> {
 
 /// A matrix with each item that occurs. `phrases` are those of several words.
 fn union(source: Source, sets: &[Set], phrases: &[&str]) -> Result<Matrix> {
+    let is_row = |set: &Set| {
+        set.words.len() == sets[0].words.len().max(2) && set.words.chars().all(|c| "01".contains(c))
+    };
+    if let Some(first) = sets.first().filter(|_| sets.iter().all(is_row)) {
+        let cause = "these may be items or rows of a matrix; put spaces between the digits of a \
+                     row, or a line `items: ...` above";
+        return Err(source.line_fault(first.line, cause));
+    }
     let mut matrix = Matrix::new();
     for set in sets {
         for word in set.words.split_whitespace() {

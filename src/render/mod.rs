@@ -33,7 +33,7 @@ const MAX_INDENT: usize = 24;
 
 /// The board of a hole filling with the pieces of its table, so that [`Puzzle::pose`] can say how
 /// each was turned. `None` if the table is empty.
-pub fn table_pieces(holes: &HoleFilling) -> Option<Puzzle> {
+pub(crate) fn table_pieces(holes: &HoleFilling) -> Option<Puzzle> {
     let pieces = (1..).zip(groups(holes.table())).map(|(number, cells): (usize, _)| {
         Some(Piece::new(number.to_string(), Shape::new(cells).ok()?))
     });

@@ -96,6 +96,7 @@ fn no_column_or_row_is_dropped_unread() {
         ("1 0 1;\n0 1 0;", "found `1;`"),
         ("van,n,s\nred,x,\nblue,,xx", "line 3: expected `x` or nothing"),
         ("van,n,s\nred,✓,✓\nblue,x,✓", "found `x`"),
+        ("n s w\n0 1 2\n0 1 1", "line 2: expected 0 or 1"),
         ("van,n,s\nred,O,O\nblue,0,1", "line 2"),
         ("van,n,s\n# red,1,0\nblue,0,1", "line 2: this may be a comment or a row"),
         ("n,s,note\n1,0,\"big\n0,1,small", "line 2: a quote in this row is not closed"),
@@ -154,6 +155,7 @@ fn sets_have_names() {
         ("Days: a b\nA: a\nB: b", "line 1: this line has every item"),
         ("A: a b\nB: c\nC: d\nb c", "line 4: expected `name: item item`"),
         ("A: a b, c\nB: a", "`a b` may be one item or several"),
+        ("A: 101\nB: 010", "items or rows of a matrix"),
         ("A: 1 2 0\nB: 3 0", "every line ends in `0`"),
         ("board: 6x10\nset: pentominoes", "no known format"),
     ] {
@@ -181,6 +183,7 @@ fn punctuation_is_no_item_unless_the_file_is_said_to_be_dlx() {
         assert_eq!(parse(&format!("| a comment\n{text}")).cases, named.cases);
     }
     refused("(p q r)\n(p r)\n(p q r)", "the items stand in brackets");
+    refused("{p q}\n{p}\n{q}", "the items stand in brackets");
     refused("p, q, r\np, r\nq, r", "commas or semicolons");
     refused("# a b\na b\n# a\na\nb", "may be comments");
     assert_eq!(format_by_name(Path::new("a.dlx"), b"1,0\n0,1"), None);

@@ -195,7 +195,7 @@ fn solvers_of_different_formats_are_tested_in_one_run() {
     desk.run("check --random 1 --via opb --solver 'sh mock.sh'").ends_with(1).says("wrong-status");
     assert!(desk.path("finding-1-1/shrunk.opb").exists());
     desk.run("check --replay finding-1-1 --solver 'opb:sh mock.sh'").ends_with(1);
-    desk.ok("check --replay finding-1-1 --solver opb:clasp");
+    desk.ok("check --replay finding-1-1 --solver opb:clasp --time-limit 120");
 }
 
 /// Its `solve` says what the macro `ANSWER` evaluates to.

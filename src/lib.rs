@@ -19,8 +19,14 @@
 //! [`sat`] has the traits for your own solver or encoding.
 //!
 //! The default feature `cli` builds the command-line program. A library user can turn it off.
+//! The default feature `native` brings threads, files, outside programs and dynamic libraries, and
+//! with them certificates, state folders, comparisons and suites. The rest builds for wasm32.
+
+// What only native code calls is not gated item by item. The full build finds what is really dead.
+#![cfg_attr(not(feature = "native"), allow(dead_code, unused_imports))]
 
 mod bound;
+#[cfg(feature = "native")]
 pub mod certificate;
 mod checker;
 mod cover;

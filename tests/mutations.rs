@@ -4,7 +4,7 @@
 #[path = "mutations/checks.rs"]
 mod checks;
 
-use checks::{CERTIFICATES, EXPORTS, stored};
+use checks::{EXPORTS, stored};
 
 /// The edges of each integer type, and what is no integer.
 const NUMBERS: &str = "0 1 -1 2 7 100 65536 2147483647 -2147483648 4294967295 4294967296 \
@@ -70,16 +70,20 @@ fn proofs() {
 
 #[test]
 fn manifests() {
-    for certificate @ (name, _) in CERTIFICATES {
-        let original = stored(&format!("certificate-1/{name}/case-1/manifest.json"));
-        try_mutants(&original, 300, |bytes| checks::manifest(certificate, bytes));
+    let certificates = checks::certificates();
+    assert!(certificates.iter().any(|(name, _)| name.starts_with("certificate-2")));
+    for certificate @ (name, _) in &certificates {
+        let original = stored(&format!("{name}/case-1/manifest.json"));
+        // The long ones take long to check, too.
+        let count = (300_000 / original.len() as u64).clamp(20, 300);
+        try_mutants(&original, count, |bytes| checks::manifest(certificate, bytes));
     }
 }
 
 #[test]
 fn export_headers() {
     for format in EXPORTS {
-        let original = stored(&format!("export-1/{format}"));
+        let original = stored(format);
         try_mutants(&original, 300, |bytes| checks::header(format, bytes));
     }
 }
@@ -87,7 +91,7 @@ fn export_headers() {
 #[test]
 fn solver_output() {
     for format in EXPORTS {
-        let original = stored(&format!("export-1/{format}.out"));
+        let original = stored(&format!("{format}.out"));
         try_mutants(&original, 200, |bytes| checks::output(format, bytes));
     }
 }

@@ -17,12 +17,14 @@ mod prove;
 mod refute;
 mod stopping;
 mod store;
+mod verdict;
 mod veripb;
 
 pub use crate::checker::certificates::audit::{Audit, verify};
 pub use answer::certify_answer;
 pub use colouring::Colouring;
 pub use store::check_place;
+pub use verdict::Verdict;
 
 use std::path::Path;
 

@@ -6,14 +6,13 @@ use std::time::Instant;
 
 use polycover::compare::Shard;
 use polycover::export::{Export, Request, Target};
-use polycover::{Error, Goal, Result, Shortcut};
+use polycover::{Error, Goal, Question, Result, Shortcut};
 
-use super::bound::{self, Bound};
 use super::method::{Encoding, Resources, on_interrupt};
 use super::output::{self, OutputFile};
 use super::progress::Job;
 use super::source::{Case, Source};
-use super::{Exit, choice, packed};
+use super::{Exit, bound, choice, packed};
 
 /// Write a formula for another solver
 #[derive(clap::Args)]
@@ -100,16 +99,25 @@ fn request(args: &Args) -> Result<Request> {
     Ok(request)
 }
 
+/// A request has one number, to which the goal gives its direction. A flag that would mean the
+/// opposite of its name is refused, in the words that the other commands use.
+fn check_direction(args: &Args, case: &Case) -> Result<()> {
+    let question = match case.problem.goal() {
+        Goal::Fewest => Question::default().with_at_least(args.at_least.map(|_| 0)),
+        _ => Question::default().with_at_most(args.at_most.map(|_| 0)),
+    };
+    question.check(&case.problem).map_err(|error| case.blame(error))
+}
+
 pub fn run(args: &Args) -> Result<Exit> {
     let mut request = request(args)?;
-    let bound = Bound::of(args.at_least, args.at_most);
-    match bound.map(Bound::value) {
+    match args.at_least.or(args.at_most) {
         Some(Floor::Value(value)) => request.at_least = Some(value),
         Some(Floor::AboveOptimum(margin)) => request.above_optimum = Some(margin),
         None => {}
     }
     let cases = args.source.cases(Goal::Pack)?;
-    bound.map_or(Ok(()), |bound| bound.check_all(&cases))?;
+    cases.iter().try_for_each(|case| check_direction(args, case))?;
     let cancel = on_interrupt();
     let limits = args.resources.limits(&cancel);
 

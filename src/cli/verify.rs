@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use polycover::certificate::{self, Audit};
-use polycover::{Error, Goal, Result, Status};
-use serde::Serialize;
+use polycover::certificate::{self, Verdict};
+use polycover::{Error, Goal, Result};
 
 use super::method::{Resources, on_interrupt};
 use super::source::{Details, Source};
@@ -36,22 +35,6 @@ pub struct Args {
     details: Details,
 }
 
-#[derive(Serialize, Default)]
-struct Record<'a> {
-    schema: u32,
-    case: usize,
-    verified: bool,
-    status: Option<Status>,
-    value: Option<u64>,
-    upper_bound: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lower_bound: Option<u64>,
-    checked: &'a [String],
-    trusted: &'a [&'a str],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fault: Option<String>,
-}
-
 pub fn run(args: &Args) -> Result<Exit> {
     // clap's own optional first positional fails when a flag stands between the two.
     let mut paths: Vec<&PathBuf> = args.first.iter().chain(&args.second).collect();
@@ -68,33 +51,18 @@ pub fn run(args: &Args) -> Result<Exit> {
         &args.resources.limits(&cancel),
         |case, limits| Ok(certificate::verify(&case.problem, case.number, folder, limits)),
         |case, audit| {
-            let mut record =
-                Record { schema: record::SCHEMA, case: case.number, ..Record::default() };
-            let line = match &audit {
-                Ok(audit @ Audit { status, value, upper_bound, checked, .. }) => {
-                    open_cases += usize::from(!status.is_final());
+            match &audit {
+                Ok(audit) => {
+                    open_cases += usize::from(!audit.status.is_final());
                     trusted.extend(audit.trusted.iter().copied());
-                    (record.verified, record.checked, record.trusted) =
-                        (true, checked, &audit.trusted);
-                    (record.status, record.value, record.upper_bound) =
-                        (Some(*status), *value, *upper_bound);
-                    record.lower_bound = audit.lower_bound;
-                    let checked =
-                        if checked.is_empty() { "nothing".into() } else { checked.join("; ") };
-                    format!("{}. Checked: {checked}", claim(audit, case.problem.goal()))
                 }
-                Err(fault) => {
-                    let is_stopped = matches!(fault, Error::Stopped | Error::TooLarge(_));
-                    exit = exit.max(if is_stopped { Exit::Stopped } else { Exit::Failed });
-                    record.fault = Some(fault.to_string());
-                    let fault = super::advice::in_flags(&fault.to_string());
-                    format!("NOT VERIFIED: {}", polycover::render::visible(&fault))
-                }
-            };
-            output::print(&if args.json {
-                record::line(&record)
-            } else {
-                format!("case {}: {line}\n", case.number)
+                Err(Error::Stopped | Error::TooLarge(_)) => exit = exit.max(Exit::Stopped),
+                Err(_) => exit = exit.max(Exit::Failed),
+            }
+            let verdict = Verdict::new(&case.problem, case.number, &audit);
+            output::print(&match args.json {
+                true => record::line(&verdict),
+                false => format!("case {}: {verdict}\n", case.number),
             })
         },
     )?;
@@ -115,22 +83,4 @@ pub fn run(args: &Args) -> Result<Exit> {
         }
     }
     Ok(exit)
-}
-
-fn claim(audit: &Audit, goal: Goal) -> String {
-    match (audit.status, audit.value, audit.upper_bound.or(audit.lower_bound)) {
-        (Status::Infeasible, ..) => "there is no solution".into(),
-        (Status::Optimal, ..) if goal == Goal::Tile => "there is a solution".into(),
-        (Status::Optimal, Some(value), _) => format!("{value} is optimal"),
-        (_, Some(value), Some(bound)) => {
-            format!("the optimum is in {}..{}", value.min(bound), value.max(bound))
-        }
-        (_, Some(value), None) if goal == Goal::Fewest => format!("the optimum is at most {value}"),
-        (_, None, Some(bound)) if goal == Goal::Fewest => {
-            format!("no tiling has fewer than {bound} pieces")
-        }
-        (_, Some(value), None) => format!("the optimum is at least {value}"),
-        (_, None, Some(bound)) => format!("nothing is worth more than {bound}"),
-        _ => "nothing is claimed".into(),
-    }
 }

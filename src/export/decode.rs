@@ -18,7 +18,7 @@ use crate::support::{Error, Limits, Result, Watch};
 /// The longest output in UTF-16.
 const MAX_WIDE_BYTES: u64 = 2000 << 20;
 
-/// The result of [`decode`].
+/// The result of [`Reply::decode`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Decoded {
@@ -41,20 +41,8 @@ pub struct Decoded {
     pub extended: bool,
 }
 
-/// Reads `output` for the exported `formula`. A model that does not satisfy the formula is
-/// [`Error::Rejected`].
-///
-/// A model shows a packing but no bound, so polycover works on one of its own within `limits`.
-/// That also exposes a false "unsatisfiable" wherever it finds a packing in time, unless the
-/// formula was [extended](Decoded::extended).
-pub fn decode(formula: &str, output: &str, limits: &Limits) -> Result<Decoded> {
-    let (header, mut reader) = prepare(formula, &limits.without_time())?;
-    reader.write_all(output.as_bytes()).map_err(|error| Error::io("the output", error))?;
-    Reply::new(formula, header, reader)?.decode(&limits.without_time(), limits.start().time_left())
-}
-
-/// A solver's output for an export, read but not checked yet: [`decode`] in two steps, for output
-/// of any length.
+/// A solver's output for an export, read but not checked yet. Reading may wait long for a solver,
+/// so the limits start with the second step.
 pub struct Reply<'a> {
     formula: &'a str,
     header: Stored,
@@ -62,9 +50,10 @@ pub struct Reply<'a> {
 }
 
 impl<'a> Reply<'a> {
-    /// Reads `output` to its end, and keeps only its status and its last model.
+    /// Reads `output` for the exported `formula` to its end, and keeps only its status and its last
+    /// model.
     pub fn read(formula: &'a str, mut output: impl Read) -> Result<Self> {
-        let (header, mut reader) = prepare(formula, &Limits::default())?;
+        let (header, mut reader) = prepare(formula)?;
         let (failed, mut start) = (|error| Error::io("the output", error), Vec::new());
         output.by_ref().take(4096).read_to_end(&mut start).map_err(failed)?;
         // Zero bytes mean UTF-16, as PowerShell saves output. That is decoded whole.
@@ -79,15 +68,16 @@ impl<'a> Reply<'a> {
         } else {
             io::copy(&mut start.chain(output), &mut reader).map_err(failed)?;
         }
-        Self::new(formula, header, reader)
-    }
-
-    fn new(formula: &'a str, header: Stored, reader: Listener) -> Result<Self> {
         let said = reader.finish().map_err(blame("the output"))?;
         Ok(Self { formula, header, said })
     }
 
-    /// Checks the reply within `limits`, and spends at most `for_bound` of that time on a bound.
+    /// Checks the reply within `limits`. A model that does not satisfy the formula is
+    /// [`Error::Rejected`].
+    ///
+    /// A model shows a packing but no bound, so at most `for_bound` of the time goes to one of our
+    /// own. That also exposes a false "unsatisfiable" wherever it finds a packing in time, unless
+    /// the formula was [extended](Decoded::extended).
     pub fn decode(self, limits: &Limits, for_bound: Option<Duration>) -> Result<Decoded> {
         let (Self { formula, header, mut said }, watch) = (self, limits.start());
         drop(watch.claim(2 * formula.len(), "the formula")?);
@@ -125,9 +115,9 @@ impl<'a> Reply<'a> {
 }
 
 /// The header, and a reader for models with as many variables as the formula has now.
-fn prepare(formula: &str, limits: &Limits) -> Result<(Stored, Listener)> {
+fn prepare(formula: &str) -> Result<(Stored, Listener)> {
     let header = Stored::read(formula).map_err(blame("the formula"))?;
-    let found = Constraints::read(formula, &header, false, &limits.start());
+    let found = Constraints::read(formula, &header, false, &Limits::default().start());
     let found = found.map_err(blame("the formula"))?;
     let Constraints { variables, is_open, columns, .. } = found;
     let listener = match columns {

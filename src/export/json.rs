@@ -2,11 +2,13 @@
 //!
 //! It has no clauses, so a solver's answer is always about a formula that polycover never saw.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::Target;
 use super::constraints::Constraints;
@@ -67,19 +69,22 @@ impl Body for Json {
 
     fn write(&self, header: &Header, out: &mut dyn Write) -> io::Result<()> {
         let Self { cover, names } = self;
-        write!(out, "{{\"polycover_model\": {VERSION}")?;
-        write_field("version", env!("CARGO_PKG_VERSION"), out)?;
-        write_field("case", header.case, out)?;
-        write_field("goal", header.problem.goal().name(), out)?;
-        write_field("question", &header.question, out)?;
-        write_field("at_least", header.at_least, out)?;
-        header
-            .value_and_pieces()
-            .map_or(Ok(()), |sum| write_field("value_and_pieces", sum, out))?;
-        write_field("settings", &header.settings, out)?;
-        write_field("problem", &header.problem_text, out)?;
+        let mut json = serde_json::Serializer::new(&mut *out);
+        let mut model = json.serialize_map(None)?;
+        model.serialize_entry("polycover_model", &VERSION)?;
+        model.serialize_entry("version", env!("CARGO_PKG_VERSION"))?;
+        model.serialize_entry("case", &header.case)?;
+        model.serialize_entry("goal", &header.problem.goal())?;
+        model.serialize_entry("question", &header.question)?;
+        model.serialize_entry("at_least", &header.at_least)?;
+        if let Some(sum) = header.value_and_pieces() {
+            model.serialize_entry("value_and_pieces", &sum)?;
+        }
+        model.serialize_entry("settings", &header.settings)?;
+        model.serialize_entry("problem", &header.problem_text)?;
         let items = names.iter().zip(&cover.items);
-        write_list("items", items.map(|(name, it)| Item { name, min: it.min, max: it.max }), out)?;
+        let items = items.map(|(name, it)| Item { name, min: it.min, max: it.max });
+        model.serialize_entry("items", &Streamed(items.into()))?;
         let options = header.placements().zip(0_u32..).map(|(placement, option)| {
             let (piece_name, cells) = header.describe(&placement);
             let piece = placement.piece;
@@ -88,8 +93,9 @@ impl Body for Json {
             let (items, value) = (&cover.options[option], cover.values[option as usize]);
             Choice { items, value, piece, piece_name, cells, colours }
         });
-        write_list("options", options, out)?;
-        writeln!(out, "}}")
+        model.serialize_entry("options", &Streamed(options.into()))?;
+        model.end()?;
+        writeln!(out)
     }
 }
 
@@ -101,23 +107,13 @@ fn colour<'a>(problem: &'a Problem, option: usize, tint: &Tint) -> Option<(&'a s
     Some((item, colour.unwrap_or_else(|| names::of_option(matrix, option))))
 }
 
-fn write_field(key: &str, value: impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, ",\n\"{key}\": ")?;
-    Ok(serde_json::to_writer(out, &value)?)
-}
+/// A list whose entries are made as they are written.
+struct Streamed<I>(RefCell<I>);
 
-/// An entry to a line, each made as it is written.
-fn write_list(
-    key: &str,
-    entries: impl Iterator<Item = impl Serialize>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    write!(out, ",\n\"{key}\": [")?;
-    for (index, entry) in entries.enumerate() {
-        out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
-        serde_json::to_writer(&mut *out, &entry)?;
+impl<I: Iterator<Item: Serialize>> Serialize for Streamed<I> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(&mut *self.0.borrow_mut())
     }
-    write!(out, "\n]")
 }
 
 #[derive(Deserialize)]

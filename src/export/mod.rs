@@ -1,6 +1,6 @@
 //! Formulas for other solvers, a file per format, and the way back from their answers.
 //!
-//! An export is the same bytes on every run, and its header holds all that [`decode`] needs.
+//! An export is the same bytes on every run, and its header holds all that a [`Reply`] needs.
 
 mod clauses;
 mod constraints;
@@ -20,7 +20,7 @@ mod question;
 mod stored;
 mod wcnf;
 
-pub use decode::{Decoded, Reply, decode};
+pub use decode::{Decoded, Reply};
 pub use format::Target;
 
 use std::io::{self, Write};

@@ -1,6 +1,8 @@
 //! Predicts a count and its time, unless the count itself is as quick.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::count::{self, Count, conclude, is_one_by_one};
 use super::query::Query;

@@ -9,6 +9,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::pieces::Pieces;
 use super::{Count, Distinct, Forecast, Hint, Listing, Question, Shard, Smallest, Solution};
 use crate::checker::Verified;
+#[cfg(feature = "native")]
 use crate::checker::certificates::audit::Audit;
 use crate::engine::{Proof, Stats};
 use crate::input::Case;
@@ -239,6 +240,7 @@ record!(Smallest, |map, record, smallest| {
     );
 });
 
+#[cfg(feature = "native")]
 record!(Audit, |map, _, audit| {
     entries!(map,
         status: audit.status,

@@ -1,6 +1,6 @@
 //! Solving: the best answer of the engines or the reference, verified and cross-checked.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::prelude::{Optima, Prelude, Purpose, prelude};
 use super::query::Query;

@@ -29,15 +29,16 @@ mod shuffle;
 pub mod truth_tables;
 
 pub use at_most_one::{AtMostOne, AtMostOneEncoding};
-pub use backend::{Assignment, Solver, SolverLibrary, SolverStats, Varisat};
+pub use backend::{Assignment, Solver, SolverStats, Varisat};
 pub(crate) use bounded::{Bounded, Side};
 use clauses::no_literal;
 pub use clauses::{Cnf, Lit};
 pub(crate) use clauses::{MAX_CLAUSES, write_clause};
 pub(crate) use counter::Group;
 pub use counter::{Circuit, Counter, CounterEncoding, Sum};
-pub use formats::trust::inexact_setting;
 pub use interop::Rustsat;
 pub use rustsat;
 pub(crate) use sequential::Sequential;
 pub(crate) use shuffle::Shuffle;
+#[cfg(feature = "native")]
+pub use {backend::SolverLibrary, formats::trust::inexact_setting};

@@ -136,10 +136,15 @@ impl Limits {
         self
     }
 
-    /// The number of threads that a call may use.
+    /// The number of threads that a call may use. Without the feature `native` it is 1.
     pub fn thread_count(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.threads.unwrap_or_else(cores).min(memory::affordable_threads())
+        #[cfg(feature = "native")]
+        {
+            let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+            self.threads.unwrap_or_else(cores).min(memory::affordable_threads())
+        }
+        #[cfg(not(feature = "native"))]
+        1
     }
 
     pub(crate) fn or_cancel(mut self, cancel: &Cancel) -> Self {

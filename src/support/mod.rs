@@ -1,5 +1,6 @@
 //! What every room needs, and none of what polycover is about: errors, limits, threads and text.
 
+#[cfg(feature = "native")]
 pub(crate) mod child;
 #[cfg(feature = "native")]
 mod draft;

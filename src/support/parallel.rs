@@ -1,7 +1,8 @@
 //! Spreads independent pieces of work over threads.
 //!
 //! These are the standard library's scoped threads. A pool such as rayon's would fix the number of
-//! threads for all calls, and leave the caller's thread idle at the cost of one more heap.
+//! threads for all calls, and leave the caller's thread idle at the cost of one more heap. Without the
+//! feature `native` the caller does all the work.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -11,6 +12,7 @@ use crate::support::{Cancel, Error, Limits, Result};
 
 /// Runs `work` once on each of `threads` threads, the caller's among them, with its number. If
 /// the system has no more threads to give, the caller does their work too.
+#[cfg(feature = "native")]
 pub(crate) fn on_threads<T: Send>(threads: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
     std::thread::scope(|scope| {
         let work = &work;
@@ -23,6 +25,11 @@ pub(crate) fn on_threads<T: Send>(threads: usize, work: impl Fn(usize) -> T + Sy
         }));
         results
     })
+}
+
+#[cfg(not(feature = "native"))]
+pub(crate) fn on_threads<T>(threads: usize, work: impl Fn(usize) -> T) -> Vec<T> {
+    (0..threads.max(1)).map(work).collect()
 }
 
 /// `work` for each index below `count`, in order. Each thread has a `state` of its own.
@@ -46,6 +53,7 @@ pub(crate) fn map<S, T: Send>(
 
 /// Runs `work` for each index below `count` on `threads` further threads, and gives each result to
 /// `receive` on this one as it comes. The first error of `receive` triggers `failed`.
+#[cfg(feature = "native")]
 pub(crate) fn as_they_end<T: Send>(
     count: usize,
     threads: usize,
@@ -70,6 +78,17 @@ pub(crate) fn as_they_end<T: Send>(
         let mut all = results.into_iter().chain(claims().map(|index| (index, work(index))));
         all.try_for_each(|(index, result)| receive(index, result)).inspect_err(|_| failed.cancel())
     })
+}
+
+#[cfg(not(feature = "native"))]
+fn as_they_end<T>(
+    count: usize,
+    _: usize,
+    _: &Cancel,
+    work: impl Fn(usize) -> T,
+    mut receive: impl FnMut(usize, T) -> Result<()>,
+) -> Result<()> {
+    (0..count).try_for_each(|index| receive(index, work(index)))
 }
 
 /// Runs `work` on several `cases` at once, and gives the results to `receive` in order.

@@ -169,7 +169,7 @@ fn a_flag_may_stand_between_the_file_and_the_folder() {
 
 #[test]
 fn a_later_version() {
-    assert_edit_refused(WEIGHED, "newer", |manifest| manifest["polycover_certificate"] = 3.into());
+    assert_edit_refused(WEIGHED, "newer", |manifest| manifest["polycover_certificate"] = 99.into());
 }
 
 #[test]

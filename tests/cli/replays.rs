@@ -125,7 +125,7 @@ fn a_new_argument_under_the_old_version() {
     verify("sweep", |manifest| manifest["polycover_certificate"] = json!(1))
         .ends_with(1)
         .says("format 1");
-    verify("sweep", |manifest| manifest["polycover_certificate"] = json!(3))
+    verify("sweep", |manifest| manifest["polycover_certificate"] = json!(99))
         .ends_with(1)
         .says("newer");
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use polycover::check::random_settings;
-use polycover::export::{Export, Request, Target, decode};
+use polycover::export::{Export, Reply, Request, Target};
 use polycover::generate::{ruled_puzzle, shrink};
 use polycover::{
     Apart, Board, Cell, Copies, Distinct, Engine, Goal, Grid, Limits, Model, Moves, Piece,
@@ -235,7 +235,8 @@ fn exports_have_the_same_solutions_and_decode_them() {
         let chosen = options.iter().zip(1..).filter(|(it, _)| best.placements().contains(it));
         let values: String = chosen.map(|(_, variable)| format!("{variable} ")).collect();
         let output = format!("s SATISFIABLE\nv {values}0\n");
-        let decoded = decode(&model, &output, &Limits::default()).unwrap();
+        let reply = Reply::read(&model, output.as_bytes()).unwrap();
+        let decoded = reply.decode(&Limits::default(), None).unwrap();
         assert_eq!((decoded.problem, decoded.solution.status), (problem, Status::Optimal));
         assert_eq!(decoded.solution.packing, Some(best));
     }

@@ -1,24 +1,45 @@
 //! What must hold when any bytes take the place of a stored file: no panic, and no false claim
 //! accepted. Each check says whether the bytes were accepted. The fuzz targets use these too.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use polycover::compare::Report;
-use polycover::{Error, Limits, Proof, Status, certificate, export, input, verify_answer};
+use polycover::{
+    Error, Goal, Limits, Problem, Proof, Status, certificate, export, input, verify_answer,
+};
 use serde_json::Value;
 
-/// The stored certificates with the best value of each, if it has a solution.
-pub const CERTIFICATES: [(&str, Option<u64>); 5] = [
-    ("weights", Some(8)),
-    ("refutation", Some(8)),
-    ("holes", Some(13)),
-    ("no-tiling", None),
-    ("colours", None),
-];
 /// The stored exports. Each asks for two L trominoes on a 3x3 board, which is the most that fit.
-pub const EXPORTS: [&str; 5] = ["dimacs", "icnf", "wcnf", "wcnf-old", "opb"];
+pub const EXPORTS: [&str; 7] = [
+    "export-1/dimacs",
+    "export-1/icnf",
+    "export-1/wcnf",
+    "export-1/wcnf-old",
+    "export-1/opb",
+    "export-2/dimacs",
+    "export-2/lp",
+];
+
+/// The stored certificates of every version, with the best value of each, if it has a solution.
+pub fn certificates() -> Vec<(String, Option<u64>)> {
+    let names_in = |folder: &str| {
+        let entries = fs::read_dir(stored_path(folder)).unwrap();
+        BTreeSet::from_iter(entries.map(|it| it.unwrap().file_name().into_string().unwrap()))
+    };
+    let mut all = Vec::new();
+    for version in names_in("").iter().filter(|name| name.starts_with("certificate-")) {
+        for name in names_in(version).iter().filter_map(|name| name.strip_suffix(".txt")) {
+            let manifest = stored(&format!("{version}/{name}/case-1/manifest.json"));
+            let manifest: Value = serde_json::from_slice(&manifest).unwrap();
+            assert!(manifest["status"] == "optimal" || manifest["status"] == "infeasible");
+            all.push((format!("{version}/{name}"), manifest["value"].as_u64()));
+        }
+    }
+    all
+}
 
 /// A file of `tests/stored`.
 pub fn stored(name: &str) -> Vec<u8> {
@@ -37,13 +58,16 @@ fn verify(name: &str, replaced: &[(&str, &[u8])]) -> polycover::Result<certifica
     let folder = tempfile::tempdir().unwrap();
     let case = folder.path().join("case-1");
     fs::create_dir(&case).unwrap();
-    for entry in fs::read_dir(stored_path(&format!("certificate-1/{name}/case-1"))).unwrap() {
+    for entry in fs::read_dir(stored_path(&format!("{name}/case-1"))).unwrap() {
         let entry = entry.unwrap();
         fs::copy(entry.path(), case.join(entry.file_name())).unwrap();
     }
     replaced.iter().for_each(|(file, bytes)| fs::write(case.join(file), bytes).unwrap());
-    let input = input::read(&stored(&format!("certificate-1/{name}.txt")), None).unwrap();
-    certificate::verify(&input.cases[0], 1, folder.path(), &Limits::default())
+    certificate::verify(&problem(name), 1, folder.path(), &Limits::default())
+}
+
+fn problem(certificate: &str) -> Problem {
+    input::read(&stored(&format!("{certificate}.txt")), None).unwrap().cases.remove(0)
 }
 
 /// The bytes as a proof of the stored bound, and of a lower one, which nothing can prove.
@@ -64,16 +88,22 @@ pub fn drat(bytes: &[u8]) -> bool {
         ("region-1.cnf", formula.as_bytes()),
         ("manifest.json", claim.as_bytes()),
     ];
-    let fault = verify("refutation", &files).unwrap_err().to_string();
+    let fault = verify("certificate-1/refutation", &files).unwrap_err().to_string();
     assert!(fault.contains("of the refutation:") || fault.contains("refutation ends"), "{fault}");
-    verify("refutation", &files[..1]).is_ok()
+    verify("certificate-1/refutation", &files[..1]).is_ok()
 }
 
-/// The bytes as the manifest of one of [`CERTIFICATES`].
-pub fn manifest((name, best): (&str, Option<u64>), bytes: &[u8]) -> bool {
+/// The bytes as the manifest of one of the [`certificates`].
+pub fn manifest((name, best): &(String, Option<u64>), bytes: &[u8]) -> bool {
+    let best = *best;
     match verify(name, &[("manifest.json", bytes)]) {
         Ok(audit) => {
-            assert!(audit.value <= best && audit.upper_bound.is_none_or(|at| Some(at) >= best));
+            let is_fewest = problem(name).goal() == Goal::Fewest;
+            let (low, high) = match is_fewest {
+                true => (audit.lower_bound, audit.value),
+                false => (audit.value, audit.upper_bound),
+            };
+            assert!(low <= best && high.is_none_or(|at| Some(at) >= best));
             assert!(audit.status != Status::Infeasible || best.is_none());
             assert!(audit.status != Status::Optimal || audit.value == best);
             true
@@ -84,14 +114,14 @@ pub fn manifest((name, best): (&str, Option<u64>), bytes: &[u8]) -> bool {
 }
 
 fn decode(formula: &[u8], output: &[u8]) -> Option<export::Decoded> {
-    let [formula, output] = [formula, output].map(String::from_utf8_lossy);
-    let limits = Limits::default().threads(1).time(Duration::from_millis(50));
-    export::decode(&formula, &output, &limits).ok()
+    let formula = String::from_utf8_lossy(formula);
+    let reply = export::Reply::read(&formula, output).ok()?;
+    reply.decode(&Limits::default().threads(1), Some(Duration::from_millis(50))).ok()
 }
 
 /// The bytes as one of [`EXPORTS`]. They may state another problem, whose rules then hold.
 pub fn header(format: &str, bytes: &[u8]) -> bool {
-    let Some(decoded) = decode(bytes, &stored(&format!("export-1/{format}.out"))) else {
+    let Some(decoded) = decode(bytes, &stored(&format!("{format}.out"))) else {
         return false;
     };
     if let Some(packing) = decoded.solution.packing {
@@ -102,7 +132,7 @@ pub fn header(format: &str, bytes: &[u8]) -> bool {
 
 /// The bytes as a solver's output for one of [`EXPORTS`]. A false bound must be marked as its word.
 pub fn output(format: &str, bytes: &[u8]) -> bool {
-    let Some(decoded) = decode(&stored(&format!("export-1/{format}")), bytes) else { return false };
+    let Some(decoded) = decode(&stored(format), bytes) else { return false };
     let solution = decoded.solution;
     assert!(solution.value() <= Some(2));
     assert!(solution.upper_bound >= Some(2) || solution.proof == Proof::Solver);

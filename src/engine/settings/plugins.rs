@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::Settings;
 use crate::engine::Engine;
-use crate::sat::backend::{Backend, Outside};
+use crate::sat::backend::Backend;
 use crate::sat::encode::Encoding;
-use crate::sat::{AtMostOneEncoding, CounterEncoding, Solver, SolverLibrary};
+use crate::sat::{AtMostOneEncoding, CounterEncoding, Solver};
 use crate::support::{Result, Watch};
 
 type Opener = dyn Fn(&Watch) -> Result<Box<dyn Solver>> + Send + Sync;
@@ -80,7 +80,8 @@ impl Settings {
     /// let settings = Settings::default().with_library(SolverLibrary::load("libcadical.so")?);
     /// # Ok::<(), polycover::Error>(())
     /// ```
-    pub fn with_library(self, library: SolverLibrary) -> Self {
+    #[cfg(feature = "native")]
+    pub fn with_library(self, library: crate::sat::SolverLibrary) -> Self {
         let name = library.signature().to_owned();
         let mut settings = self.with_solver(name, move |watch| library.open(watch));
         settings.plugins.is_library = true;
@@ -127,11 +128,7 @@ impl Settings {
     pub(crate) fn open_backend(&self, watch: &Watch) -> Result<Backend<'static>> {
         let backend = match (&self.plugins.solver, &self.solver) {
             (Some(own), _) => Backend::stranger(&own.name, (own.code.0)(watch)?, watch),
-            (None, Some(command)) => {
-                Outside::find(command)?;
-                let name = command.first().map_or("", String::as_str);
-                Backend::stranger(name, Box::new(Outside::new(command, watch)), watch)
-            }
+            (None, Some(command)) => Backend::program(command, watch)?,
             (None, None) => Backend::varisat(watch),
         };
         Ok(backend.shuffled(self.shuffle))

@@ -39,7 +39,9 @@ pub use {
     subject::{Fault, Outcome, Subject},
 };
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use num_bigint::BigUint;
 

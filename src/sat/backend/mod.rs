@@ -1,16 +1,21 @@
 //! Solvers behind one trait. Only varisat's models are taken unchecked.
 
+#[cfg(feature = "native")]
 pub(crate) mod command;
 mod conflicts;
 mod effort;
+#[cfg(feature = "native")]
 mod ipasir;
+#[cfg(feature = "native")]
 mod outside;
 mod varisat;
 
 pub use self::varisat::Varisat;
 pub(crate) use effort::EffortReader;
 pub use effort::SolverStats;
+#[cfg(feature = "native")]
 pub use ipasir::SolverLibrary;
+#[cfg(feature = "native")]
 pub(crate) use outside::Outside;
 
 use crate::sat::{Cnf, Lit, Shuffle};
@@ -103,6 +108,18 @@ impl<'a> Backend<'a> {
     pub(crate) fn stranger(name: &str, solver: Box<dyn Solver + 'a>, watch: &Watch) -> Self {
         let (stranger, watch) = (Some(name.into()), watch.clone());
         Self { solver, stranger, watch, loaded: 0, shuffle: None, last_call: None }
+    }
+
+    #[cfg(feature = "native")]
+    pub(crate) fn program(command: &[String], watch: &Watch) -> Result<Self> {
+        Outside::find(command)?;
+        let name = command.first().map_or("", String::as_str);
+        Ok(Self::stranger(name, Box::new(Outside::new(command, watch)), watch))
+    }
+
+    #[cfg(not(feature = "native"))]
+    pub(crate) fn program(_: &[String], _: &Watch) -> Result<Self> {
+        Err(Error::Unsupported("an outside solver needs the feature `native`".into()))
     }
 
     pub(crate) fn shuffled(self, seed: Option<u64>) -> Self {

@@ -5,9 +5,11 @@
 pub(crate) mod linear;
 pub(crate) mod lp;
 pub(crate) mod opb;
+#[cfg(feature = "native")]
 pub(crate) mod program;
 pub(crate) mod solution;
 pub(crate) mod tools;
+#[cfg(feature = "native")]
 pub(crate) mod trust;
 pub(crate) mod wcnf;
 

@@ -1,6 +1,6 @@
 //! The JSON model, and formulas to which a user has added.
 
-use polycover::export::{Export, Request, Target, decode};
+use polycover::export::{Export, Reply, Request, Target};
 use polycover::{Limits, Matrix};
 use serde_json::{Value, json};
 
@@ -123,7 +123,8 @@ fn a_matrix_s_values_reach_the_file_and_come_back() {
         Export::new(&problem, &Request::new(target), &limits).unwrap().write(&mut bytes).unwrap();
         let text = String::from_utf8(bytes).unwrap();
         assert!(text.contains(worth), "{text}");
-        let decoded = decode(&text, "v -1 2 0\n", &limits).unwrap();
+        let reply = Reply::read(&text, "v -1 2 0\n".as_bytes()).unwrap();
+        let decoded = reply.decode(&limits, None).unwrap();
         assert_eq!((decoded.solution.value(), decoded.extended), (Some(5), target == Target::Json));
     }
     assert!(Export::new(&problem, &Request::new(Target::Dlx), &limits).is_err());

@@ -5,7 +5,7 @@
 use polycover_fuzz::stored;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for certificate in stored::CERTIFICATES {
+    for certificate in &stored::certificates() {
         stored::manifest(certificate, bytes);
     }
 });

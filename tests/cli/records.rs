@@ -39,21 +39,19 @@ fn pieces(drawing: &str) -> Vec<Placement> {
 #[test]
 fn every_record_is_a_packing_of_the_size_that_its_row_states() {
     let page = std::fs::read_to_string(format!("{ROOT}/docs/records.md")).unwrap();
-    let drawings: Vec<&str> =
-        page.split("```text\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
-    assert_eq!(drawings.len(), SQUARES.len());
-    for (drawing, (piece, side, least)) in drawings.into_iter().zip(SQUARES) {
+    assert_eq!(std::fs::read_dir(format!("{ROOT}/docs/records")).unwrap().count(), SQUARES.len());
+    for (piece, side, least) in SQUARES {
+        let letter = &piece[..1];
+        let file = format!("records/{letter}-{side}.txt");
+        let drawing = std::fs::read_to_string(format!("{ROOT}/docs/{file}")).unwrap();
         let board = input::board(&format!("{side}x{side}")).unwrap();
         let puzzle = Puzzle::new(board, input::pieces(&[piece.into()]).unwrap()).unwrap();
         let problem = Problem::from(puzzle.with_moves(Moves::Flip));
-        let value = verify_answer(&problem, pieces(drawing)).unwrap().value();
+        let value = verify_answer(&problem, pieces(&drawing)).unwrap().value();
         assert!(value >= least, "{piece} on side {side}");
-        let letter = &piece[..1];
         let row =
             page.lines().find(|line| line.starts_with(&format!("| {letter} | {side} |"))).unwrap();
-        assert_eq!(row.split('|').nth(4).unwrap().trim_matches([' ', '*']), value.to_string());
-        assert!(page.contains(&format!(
-            "### {letter} on side {side}: {value} pieces\n\n```text\n{drawing}"
-        )));
+        let stated = row.split('|').nth(4).unwrap().trim_matches([' ', '*']);
+        assert_eq!(stated, format!("[{value}]({file})"));
     }
 }

@@ -2,6 +2,19 @@
 //!
 //! Each run adds lines to a file of its own, so runs need no locks. A line holds one fact under a
 //! digest of all that the fact depends on, and counts only if its checksum is right.
+//!
+//! `state.json` names the question and holds a digest of each case. The lines of a `done-*.log`
+//! follow. Each ends with a space and the MD5 of what comes before.
+//!
+//! ```text
+//! plan COVER PLAN = PARTS ITEM SUBTREES WANTED            the choices that rebuild the plan
+//! part PLAN INDEX = A/B                                   symmetry can make it a fraction
+//! total COVER BASIS = COUNT ENGINE                        a region, or what a symmetry keeps
+//! answer CASE DISTINCT BASIS = COUNT VALUE ENGINE CHECK   a finished case
+//! ```
+//!
+//! `BASIS` is `own` or `solver-DIGEST`, and version 1 has none. `COVER` and `PLAN` are digests, so
+//! where a setting or a release cuts the search differently, work is done again and never mixed.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};

@@ -79,8 +79,10 @@ named_enum! {
         /// Warners, Information Processing Letters 1998.
         Adder = "adder",
         /// A cardinality network: Asín, Nieuwenhuis, Oliveras and Rodríguez-Carbonell, SAT 2009.
+        /// With weights, after Eén and Sörensson 2006, and Paxian, Reimer and Becker 2018.
         Network = "network",
         /// The modulo totalizer: Ogawa, Liu, Hasegawa, Koshimura and Fujita, ICTAI 2013.
+        /// With weights, after Zha, Koshimura and Fujita 2019.
         Modulo = "modulo",
     }
 }

@@ -1,4 +1,9 @@
 //! The arguments that the checker replays with its plain sweep: over a whole region, or over windows.
+//!
+//! A window counts the weight of its `cells` and `cliques`, and a placement's excess in proportion
+//! to its cells there, rounded down. Every solution wastes at least `waste`, counted so. A stage's
+//! fresh state starts with the ceiling as its waste, blocks nothing, and owes no weight that the
+//! dropped states could have paid.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,9 @@
 //! A finding on disk: a folder that was made for it, so no file of anyone else's is ever replaced.
 //!
 //! Findings are sent to others, so nothing here runs a command that one holds.
+//!
+//! Beside `finding.json` it holds `original.txt` and `shrunk.txt` with their formulas, or for a
+//! disagreement `cases.txt`.
 
 use std::fs;
 use std::io::{self, ErrorKind};

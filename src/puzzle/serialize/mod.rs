@@ -1,5 +1,9 @@
 //! serde for problems and their parts. Each is read into a plain form and then built by its
 //! constructors, so no text makes a value that code could not.
+//!
+//! A puzzle has the keys of a puzzle file, without their shorthands. Hole filling has `holes` and
+//! `table`, drawn as boards. A matrix has `items`, each a `name` with `uses` as `[min, max]` or
+//! `secondary`, and `options`, whose `items` are DLX words. Each has a `version`.
 
 mod parts;
 mod problems;

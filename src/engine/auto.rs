@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::census::{Census, Counted, Visit};
+use super::census::{Census, Counted};
 use super::exact::branch::Brancher;
-use super::exact::dlx::{self, Dlx};
+use super::exact::dlx::Improver;
 use super::exact::frontier::Sweeper;
 use super::exact::residues::Residues;
 use super::exact::sat::{Asker, Sat};
@@ -17,11 +17,11 @@ use super::heuristic::folds::Folds;
 use super::heuristic::greedy::greedy;
 use super::heuristic::strips::Strips;
 use super::relax::Relaxer;
-use super::schedule::{Entry, Job, Turn};
+use super::schedule::Entry;
 use super::tilers::{self, Aim, Symmetric, Tiler};
-use super::{Driver, Method, Shortcut, Task};
+use super::{Driver, Method, Shortcut, Task, counting};
 use crate::cover::Cover;
-use crate::support::{Error, Result, Work};
+use crate::support::{Result, Work};
 
 /// What the relaxation gets alone. It settles most small packings.
 const RELAXATION_FIRST: Work = Work::steps(20_000_000);
@@ -57,14 +57,9 @@ impl Driver for Auto {
     }
 
     fn count(&self, census: Census) -> Result<Counted> {
-        if census.cover.clauses.is_empty() { super::race::count(census) } else { Sat.count(census) }
-    }
-
-    fn each(&self, census: Census, visit: Visit) -> Result<()> {
-        if census.cover.clauses.is_empty() {
-            Dlx.each(census, visit)
-        } else {
-            Sat.each(census, visit)
+        match census.cover.clauses.is_empty() {
+            true => counting::count(census, counting::ALL),
+            false => Sat.count(census),
         }
     }
 }
@@ -117,30 +112,8 @@ fn entries<'a>(task: Task<'a>, lenient: &'a OnceLock<Option<Lenient>>) -> Vec<En
         Entry::new(Method::Branch, 6.0, move || Brancher::new(task)).after(third),
         Entry::new(Method::Windows, 0.5, move || Windows::new(task)).after(last),
         Entry::new(Method::Frontier, 2.0, sweeper).after(last),
-        Entry::new(Method::Dlx, complete, move || (!is_plain_packing).then(|| Restarts::new(task)))
+        Entry::new(Method::Dlx, complete, move || (!is_plain_packing).then(|| Improver::new(task)))
             .after(last),
         Entry::new(Method::Sat, sat, move || has_sat.then(|| Asker::new(task))).after(second),
     ]
-}
-
-/// A method that cannot be paused. It starts again from the ledger, with twice the work each time.
-struct Restarts<'a> {
-    task: Task<'a>,
-    size: Work,
-}
-
-impl<'a> Restarts<'a> {
-    fn new(task: Task<'a>) -> Self {
-        Self { task, size: Work(250_000) }
-    }
-}
-
-impl Job for Restarts<'_> {
-    fn step(&mut self, _: &Turn) -> Result<Option<Work>> {
-        self.size = self.size.times(2);
-        match dlx::improve(Task { watch: &self.task.watch.with_budget(self.size), ..self.task }) {
-            Err(Error::Stopped) => Ok(Some(self.size)),
-            other => other.map(|()| None),
-        }
-    }
 }

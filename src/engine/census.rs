@@ -1,6 +1,4 @@
 //! What a count or a list is asked: the solutions of a cover that reach a value.
-//!
-//! None may exceed it, unless the method is [one for a floor](Settings::reaching_method).
 
 use std::fmt;
 use std::ops::AddAssign;
@@ -9,7 +7,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::exact::{dlx, sat};
-use super::{Engine, Settings};
+use super::{Engine, Method, Settings};
 use crate::bound::Weights;
 use crate::cover::Cover;
 use crate::support::{Error, Result, Watch};
@@ -26,6 +24,8 @@ pub(crate) struct Census<'a> {
     pub(crate) cover: &'a Cover,
     pub(crate) weights: &'a Weights,
     pub(crate) target: i64,
+    /// Whether solutions may be worth more than the target.
+    pub(crate) is_floor: bool,
     pub(crate) settings: &'a Settings,
     pub(crate) watch: &'a Watch,
 }
@@ -48,7 +48,7 @@ pub(crate) struct Counted {
     /// A lower bound unless the count is complete.
     pub(crate) solutions: BigUint,
     pub(crate) is_complete: bool,
-    pub(crate) engine: Engine,
+    pub(crate) method: Method,
 }
 
 /// A number of solutions. Symmetry makes that of a part of a search fractional.

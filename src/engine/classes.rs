@@ -9,12 +9,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use num_bigint::BigUint;
 
-use super::Engine;
-use super::census::{Census, Counted, Fraction, Visit};
+use super::census::{Census, Fraction, Visit};
 use super::exact::dlx::{Estimate, estimate};
 use crate::bound::Weights;
 use crate::cover::{Cover, Cutter, Item};
-use crate::support::{Error, Progress, Result, Watch, parallel};
+use crate::support::{Error, Progress, Result, Work};
 
 /// Each split at least halves the symmetries, and few are left after this many.
 const MAX_DEPTH: usize = 3;
@@ -22,6 +21,7 @@ const MAX_DEPTH: usize = 3;
 const MAX_ORBITS: usize = 64;
 /// The share of a search that may go into estimating it, for each item that is tried.
 const SCOUTING_SHARE: f64 = 0.006;
+const MOST_SCOUTING: f64 = 1e5;
 const MAX_ITEMS_TRIED: usize = 8;
 const LEAST_WALKS: u64 = 24;
 const MOST_WALKS: u64 = 20_000;
@@ -68,6 +68,11 @@ impl<'a> Classes<'a> {
             }
         }
         Ok(best)
+    }
+
+    /// About what [`Self::new`] takes for a search of this much work.
+    pub(super) fn price(search: f64) -> Work {
+        Work(((search * SCOUTING_SHARE).min(MOST_SCOUTING) * MAX_ITEMS_TRIED as f64) as u64)
     }
 
     /// Splits on `item` as [`Self::new`] would have, by integer rules alone.
@@ -122,11 +127,7 @@ impl<'a> Classes<'a> {
         Ok(())
     }
 
-    pub(crate) fn whole(&self) -> Census<'a> {
-        self.census
-    }
-
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         if self.item.is_some() { self.classes.len() } else { 1 }
     }
 
@@ -146,12 +147,9 @@ impl<'a> Classes<'a> {
         (0..self.len()).map(|class| (self.census(class), self.orbits(class)))
     }
 
-    /// The same classes, to be counted under another watch.
-    pub(crate) fn under<'b>(self, watch: &'b Watch) -> Classes<'b>
-    where
-        'a: 'b,
-    {
-        Classes { census: Census { watch, ..self.census }, ..self }
+    /// The same classes, of an equal census with another watch.
+    pub(super) fn of(self, census: Census<'_>) -> Classes<'_> {
+        Classes { census, classes: self.classes, item: self.item, size: self.size }
     }
 
     /// About the work of the search on one thread.
@@ -164,7 +162,7 @@ impl<'a> Classes<'a> {
     fn estimate(&self, rival: Option<f64>) -> Result<Estimate> {
         let count = self.classes.len().max(1) as u64;
         // Only a choice between splits needs much accuracy.
-        let most = if self.item.is_some() { 1e5 } else { 1e4 };
+        let most = if self.item.is_some() { MOST_SCOUTING } else { MOST_SCOUTING / 10.0 };
         // The classes share one budget. Each by its own would stop just when it is too low.
         let mut budget = 0.0;
         loop {
@@ -187,35 +185,8 @@ impl<'a> Classes<'a> {
         }
     }
 
-    /// `prepare` says how many threads a cover gets, and what each does to show its solutions.
-    pub(crate) fn count<F: Fn(Census, Visit) -> Result<()> + Sync>(
-        &self,
-        engine: Engine,
-        prepare: impl Fn(Census) -> (usize, F),
-    ) -> Result<Counted> {
-        let (mut sum, mut is_complete, so_far) = (Fraction::default(), true, AtomicU64::new(0));
-        for class in 0..self.len() {
-            let (threads, each) = prepare(self.census(class));
-            let ends = parallel::on_threads(threads, |_| {
-                let mut own = Fraction::default();
-                (self.tally(class, &mut own, &so_far, &each), own)
-            });
-            for (ended, own) in ends {
-                sum += own;
-                match ended {
-                    Err(Error::Stopped) => is_complete = false,
-                    other => other?,
-                }
-            }
-            if !is_complete {
-                break;
-            }
-        }
-        Ok(Counted { solutions: sum.floor(), is_complete, engine })
-    }
-
     /// Adds to `sum` what the solutions that `each` shows of a class stand for, even if it stops.
-    pub(super) fn tally(
+    pub(crate) fn tally(
         &self,
         class: usize,
         sum: &mut Fraction,

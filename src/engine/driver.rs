@@ -1,7 +1,7 @@
 //! The engines by name, and what each must be able to do. A new one is a file and an entry here.
 
 use super::auto::Auto;
-use super::census::{Census, Counted, Visit};
+use super::census::{Census, Counted};
 use super::exact::{dlx::Dlx, frontier::Frontier, optimiser::Optimiser, sat::Sat};
 use super::{Settings, Task, Via};
 use crate::cover::Cover;
@@ -68,7 +68,4 @@ pub(crate) trait Driver: Sync {
 
     /// The number of solutions that reach the target.
     fn count(&self, census: Census) -> Result<Counted>;
-
-    /// Shows those solutions, in the same order on every run.
-    fn each(&self, census: Census, visit: Visit) -> Result<()>;
 }

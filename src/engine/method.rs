@@ -39,6 +39,14 @@ named_enum! {
         Folds = "folds",
         /// Bounds from sweeps over bands of a wide board.
         Windows = "windows",
+        /// A count that fills a narrow board cell by cell from tables.
+        Ordered = "ordered",
+        /// A count that remembers subproblems, in the order of a tree decomposition.
+        Memo = "memo",
+        /// A count in a table over the subsets of a narrow front, or of few items.
+        Subsets = "subsets",
+        /// The domino tilings of a flat board as a determinant.
+        Determinant = "determinant",
     }
 }
 

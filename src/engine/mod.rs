@@ -3,6 +3,7 @@
 mod auto;
 mod census;
 mod classes;
+mod counting;
 mod driver;
 mod evidence;
 mod exact;
@@ -10,7 +11,6 @@ mod heuristic;
 mod ledger;
 mod method;
 mod plan;
-mod race;
 mod reaching;
 mod relax;
 mod sampling;

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
-use super::Engine;
+use super::Method;
 use super::census::{Census, Counted, Fraction};
 use super::classes::Classes;
 use super::exact::dlx::{Step, Tree, each_below};
@@ -20,7 +20,7 @@ const WORK_PER_SUBTREE: f64 = 1e5;
 /// About two seconds.
 const MOST_WORK_PER_PART: f64 = 1e7;
 /// Enough to share out evenly, and to show a percentage.
-pub(super) const USUAL_PARTS: usize = 256;
+const USUAL_PARTS: usize = 256;
 const MAX_PARTS: usize = 1 << 17;
 const SUBTREES_PER_PART: usize = 16;
 const MAX_SUBTREES: usize = 1 << 19;
@@ -85,7 +85,7 @@ impl<'a> Plan<'a> {
             for (class, path) in self.subtrees.iter().skip(part).step_by(self.parts) {
                 watch.check()?;
                 self.classes.tally(*class, sum, &so_far, |census, visit| {
-                    each_below(Census { watch, ..census }, path, None, visit)
+                    each_below(Census { watch, ..census }, path, visit)
                 })?;
             }
             keep(part, sum)
@@ -109,7 +109,7 @@ impl<'a> Plan<'a> {
             .collect::<Result<()>>()?;
         let (done, sum) = total.into_inner().expect("adding does not panic");
         let is_complete = done == self.parts as u64;
-        Ok(Counted { solutions: sum.floor(), is_complete, engine: Engine::Dlx })
+        Ok(Counted { solutions: sum.floor(), is_complete, method: Method::Dlx })
     }
 }
 
@@ -140,17 +140,21 @@ fn subtrees(classes: &Classes, wanted: usize) -> Result<Vec<(usize, Vec<Step>)>>
         tree.go_to(&path);
         let mut fork = tree.fork();
         while let Some((item, 1)) = fork.filter(|_| path.len() < MAX_STEPS) {
+            watch.check()?;
             path.push((item, 0));
             tree.step((item, 0));
             fork = tree.fork();
         }
         match fork.filter(|_| path.len() < MAX_STEPS) {
-            Some((item, among)) => open.extend(
-                (0..among).filter(|&index| tree.is_alive_after((item, index))).map(|index| {
-                    let path = [&path[..], &[(item, index)]].concat();
-                    Reverse((peers.saturating_mul(among.into()), class, path))
-                }),
-            ),
+            Some((item, among)) => {
+                for index in 0..among {
+                    watch.check()?;
+                    if tree.is_alive_after((item, index)) {
+                        let path = [&path[..], &[(item, index)]].concat();
+                        open.push(Reverse((peers.saturating_mul(among.into()), class, path)));
+                    }
+                }
+            }
             None if tree.is_alive() => found.push((class, path)),
             None => {}
         }
@@ -158,14 +162,4 @@ fn subtrees(classes: &Classes, wanted: usize) -> Result<Vec<(usize, Vec<Step>)>>
     found.extend(open.into_iter().map(|Reverse((_, class, path))| (class, path)));
     found.sort_unstable();
     Ok(found)
-}
-
-/// Counts in about `parts` parts that are not kept.
-pub(super) fn count_in_parts(classes: &Classes, parts: usize) -> Result<Counted> {
-    let plan = Plan::new(
-        classes.whole(),
-        Recipe { item: classes.item, subtrees: parts, parts: MAX_PARTS },
-    )?;
-    let due: Vec<usize> = (0..plan.parts).collect();
-    plan.count(&due, (0, Fraction::default()), |_, _| Ok(()))
 }

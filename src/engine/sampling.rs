@@ -90,7 +90,7 @@ fn walk(classes: &Classes, random: &mut Random, wanted_peers: &mut f64) -> Resul
     let mut peers = classes.len() as f64;
     loop {
         while let Some((item, among)) = tree.fork().filter(|_| peers < *wanted_peers) {
-            watch.check_at(64 * path.len() + 63)?;
+            watch.check()?;
             let step = (item, random.below(among as usize) as u32);
             tree.step(step);
             path.push(step);
@@ -107,7 +107,7 @@ fn walk(classes: &Classes, random: &mut Random, wanted_peers: &mut f64) -> Resul
         let (started, mut sum) = (Instant::now(), Fraction::default());
         let watch = &watch.with_budget(MOST_WORK);
         match classes.tally(class, &mut sum, &AtomicU64::new(0), |census, visit| {
-            each_below(Census { watch, ..census }, &path, None, visit)
+            each_below(Census { watch, ..census }, &path, visit)
         }) {
             Ok(()) => return Ok((peers * sum.to_f64(), peers * started.elapsed().as_secs_f64())),
             Err(Error::Stopped) => *wanted_peers = 16.0 * wanted_peers.max(peers),

@@ -228,9 +228,11 @@ impl<'a> Schedule<'a, '_> {
         let (size, progress) = (Cell::new(self.queue().turn()), Cell::new(entry.progress));
         let (account, promise) = (Cell::new(self.open_account()), Cell::new(job.promise()));
         let record = Cell::new(entry.work);
+        // A whole turn would be long to pay for, and wasted if another job ends the run.
+        let due = || Work((size.get().0 as f64 * promise.get().clamp(0.01, 1.0)) as u64);
         let add = |work: Work| {
             account.set(Account { work: account.get().work + work, ..account.get() });
-            account.get().work >= size.get()
+            account.get().work >= due()
         };
         let settle = |is_last: bool| {
             let Account { work, .. } = account.get();
@@ -261,7 +263,7 @@ impl<'a> Schedule<'a, '_> {
         };
         let goes_on = loop {
             let threads = 1 + self.queue().spare_threads;
-            let work = Work(size.get().0.saturating_sub(account.get().work.0));
+            let work = Work(due().0.saturating_sub(account.get().work.0));
             let stepped = job.step(&Turn { work, threads, host: &host });
             promise.set(job.promise());
             match stepped {

@@ -7,7 +7,7 @@ use super::finished;
 use super::first::{self, First};
 use super::query::Query;
 use super::terms::Counter;
-use crate::engine::{Census, Counted, Engine};
+use crate::engine::{Census, Counted, Engine, Method};
 use crate::support::{Error, Progress, Result, Work};
 
 /// About a tenth of a second, and what it takes to get to the bottom of a large board.
@@ -24,7 +24,7 @@ pub(super) fn count(
     let by_search = |seen: u64, is_complete| Counted {
         solutions: seen.into(),
         is_complete,
-        engine: Engine::Dlx,
+        method: Method::Dlx,
     };
     let mut seen = 0;
     if query.settings.chosen_engine() == Engine::Auto {

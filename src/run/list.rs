@@ -146,7 +146,14 @@ pub(super) async fn in_order(
     for (index, optima) in &covers {
         let Optima { whole, parts, standings, .. } = &**optima;
         let Standing { weights, bound, .. } = &standings[0];
-        let census = Census { cover: &parts[0].cover, weights, target: *bound, settings, watch };
+        let census = Census {
+            cover: &parts[0].cover,
+            weights,
+            target: *bound,
+            is_floor: query.floor().is_some(),
+            settings,
+            watch,
+        };
         // A solution with several mirrors is shown with the first of them.
         let is_due = |own: &[u32]| {
             leaders.lesser(own).next().is_none() && !leaders.is_kept_by(&motions[..*index], own)

@@ -111,11 +111,7 @@ impl<'a> Query<'a> {
     }
 
     pub(super) fn driver(self) -> &'static dyn Driver {
-        let driver = match self.to_reach {
-            Some(_) => self.settings.reaching_method(),
-            None => self.settings.method(),
-        };
-        driver.expect("the reference works on problems, and not on covers")
+        self.settings.method().expect("the reference works on problems, and not on covers")
     }
 
     /// Whether the reference's solutions have to be sifted, which costs many steps for each.

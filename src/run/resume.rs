@@ -10,9 +10,8 @@ use md5::{Digest, Md5};
 use super::count::{self, Count, is_one_by_one};
 use super::query::Query;
 use super::state::{OWN, State, digest, hex, key_of};
-use super::terms::DETERMINANT;
 use super::{CrossCheck, Shard, recount};
-use crate::engine::{Census, Counted, Engine, Fraction, Plan, Recipe};
+use crate::engine::{Census, Counted, Engine, Fraction, Method, Plan, Recipe};
 use crate::support::{Error, Result, Watch, Work};
 
 /// What a search gets before it is planned. The sweep and the remembering count go by budgets of
@@ -41,7 +40,7 @@ impl State {
                 return Ok(counted);
             }
             let counted = self.count_cover(query, census, &cover)?;
-            let total = format!("{} {}", counted.solutions, counted.engine.name());
+            let total = format!("{} {}", counted.solutions, counted.method.name());
             match counted.is_complete {
                 true if recount::looks_at(query, &counted.solutions) => doubtful.push((key, total)),
                 true => self.put(&key, &total)?,
@@ -65,7 +64,11 @@ impl State {
         if !matches!(engine, Engine::Auto | Engine::Dlx) {
             return match owns(query.shard, cover, 0) {
                 true => query.driver().count(census),
-                false => Ok(Counted { solutions: 0_u8.into(), is_complete: false, engine }),
+                false => Ok(Counted {
+                    solutions: 0_u8.into(),
+                    is_complete: false,
+                    method: engine.name().parse()?,
+                }),
             };
         }
         let known = self.recipe(cover);
@@ -150,8 +153,9 @@ fn words<const N: usize>(text: &str) -> Option<[&str; N]> {
 
 fn read_total(text: &str) -> Option<Counted> {
     let [solutions, engine] = words(text)?;
-    let (solutions, engine) = (solutions.parse().ok()?, engine.parse().ok()?);
-    Some(Counted { solutions, is_complete: true, engine })
+    // Earlier versions credited `auto` with the determinant.
+    let method = if engine == "auto" { Method::Determinant } else { engine.parse().ok()? };
+    Some(Counted { solutions: solutions.parse().ok()?, is_complete: true, method })
 }
 
 fn read_answer(text: &str, query: Query) -> Option<Count> {
@@ -160,7 +164,7 @@ fn read_answer(text: &str, query: Query) -> Option<Count> {
         solutions: solutions.parse().ok()?,
         is_complete: true,
         value: value.parse().ok(),
-        engine: Engine::NAMES.iter().chain([&DETERMINANT]).find(|&&name| name == engine)?,
+        engine: Engine::NAMES.iter().chain(Method::NAMES).find(|&&name| name == engine)?,
         rests_on_solver: query.takes_a_word(&None),
         cross_check: check.parse().ok()?,
         ..Count::unknown(query)

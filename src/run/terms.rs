@@ -12,11 +12,9 @@ use super::query::Query;
 use super::{Count, enough, symmetric};
 use crate::bound::Weights;
 use crate::cover::{Cutter, Scan};
-use crate::engine::{Census, Counted, Engine};
+use crate::engine::{Census, Counted};
 use crate::reduce::{Motion, Reason, orbits};
 use crate::support::Result;
-
-pub(super) const DETERMINANT: &str = "determinant";
 
 /// Counts one cover. It may leave a share to others, and then gives a lower bound.
 pub(super) type Counter<'a> = &'a mut dyn FnMut(Census) -> Result<Counted>;
@@ -94,9 +92,10 @@ impl Term<'_> {
 
     pub(super) fn regions(&self) -> impl ExactSizeIterator<Item = Census<'_>> {
         let Query { settings, watch, .. } = self.query;
+        let is_floor = self.query.floor().is_some();
         self.optima.parts.iter().zip(&self.optima.standings).map(move |(part, standing)| {
             let (cover, weights) = (&part.cover, &*standing.weights);
-            Census { cover, weights, target: standing.bound, settings, watch }
+            Census { cover, weights, target: standing.bound, is_floor, settings, watch }
         })
     }
 
@@ -113,10 +112,7 @@ impl Term<'_> {
                 Some(missing) => enough::count(self.query, census, missing, counter)?,
                 None => counter(census)?,
             };
-            count.engine = match counted.engine {
-                Engine::Auto => DETERMINANT,
-                engine => engine.name(),
-            };
+            count.engine = counted.method.name();
             if counted.is_complete && counted.solutions == BigUint::ZERO {
                 return Ok(Some([BigUint::ZERO; 2]));
             }
@@ -144,6 +140,7 @@ impl Term<'_> {
     /// Shows the cover of the solutions that each symmetry but the identity leaves in place.
     pub(super) fn each_symmetric(&self, mut visit: impl FnMut(Census) -> Result<()>) -> Result<()> {
         let (Query { settings, watch, .. }, whole) = (self.query, &self.optima.whole.cover);
+        let is_floor = self.query.floor().is_some();
         for images in &self.symmetries {
             watch.check()?;
             drop(watch.claim(3 * whole.bytes(), "the symmetric solutions")?);
@@ -154,7 +151,7 @@ impl Term<'_> {
                 .cover;
             self.query.driver().admit(cover)?;
             let (weights, target) = (&Weights::area(cover), self.optima.bound());
-            visit(Census { cover, weights, target, settings, watch })?;
+            visit(Census { cover, weights, target, is_floor, settings, watch })?;
         }
         Ok(())
     }

@@ -5,8 +5,6 @@
 //! solution, so it is new. Once there is no such solution, the plain list supplies the rest.
 
 use std::collections::{BTreeSet, HashSet};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::list::{self, Leaders};
 use super::numbers::Numbers;
@@ -23,16 +21,13 @@ const PATIENCE: u64 = 4;
 const LEAST_WORK: Work = Work(2_500_000);
 
 pub(super) async fn list(query: Query<'_>, outlet: &mut Outlet<'_>) -> Result<Option<Reason>> {
-    let spent = Arc::new(AtomicU64::new(0));
-    let meter = Arc::clone(&spent);
-    let watch = &query.watch.clone().with_toll(move |work| {
-        meter.fetch_add(work.0, Ordering::Relaxed);
-    });
-    let mut found = match find::one(Query { watch, ..query })? {
+    let (first, spent) =
+        query.watch.metered(Work::ENDLESS, |watch| find::one(Query { watch, ..query }));
+    let mut found = match first? {
         Ok(found) => found,
         Err(reason) => return Ok(reason),
     };
-    let mut patience = Work(spent.load(Ordering::Relaxed)).times(PATIENCE) + LEAST_WORK;
+    let mut patience = spent.times(PATIENCE) + LEAST_WORK;
     let settings = &query.settings.clone().unchecked();
 
     let numbers = Numbers::new(query.problem, query.watch)?;

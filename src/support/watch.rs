@@ -1,7 +1,7 @@
 //! Limits with the clock running.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use web_time::Instant;
@@ -22,12 +22,13 @@ struct Gauge {
     is_used_up: AtomicBool,
     /// Whether anything was stopped or left out for lack of memory.
     ran_short: AtomicBool,
+    held: AtomicUsize,
 }
 
 impl Gauge {
     fn new(memory: Arc<Account>, started: Instant) -> Self {
-        let (last_poll, is_used_up, ran_short) = Default::default();
-        Self { memory, started, last_poll, is_used_up, ran_short }
+        let (last_poll, is_used_up, ran_short, held) = Default::default();
+        Self { memory, started, last_poll, is_used_up, ran_short, held }
     }
 
     fn is_used_up(&self, now: Instant) -> bool {
@@ -51,8 +52,7 @@ pub struct Watch {
     pub(crate) threads: usize,
     cancels: Vec<Cancel>,
     /// The work that is left of each budget, the innermost last.
-    budgets: Vec<Arc<AtomicU64>>,
-    toll: Option<Arc<dyn Fn(Work) + Send + Sync>>,
+    budgets: Vec<Arc<AtomicI64>>,
     listener: Option<Listener>,
 }
 
@@ -67,14 +67,14 @@ impl Watch {
         let started = Instant::now();
         let deadline = time.and_then(|time| started.checked_add(time));
         let gauge = Arc::new(Gauge::new(memory, started));
-        Self { deadline, gauge, threads, cancels, budgets: Vec::new(), toll: None, listener }
+        Self { deadline, gauge, threads, cancels, budgets: Vec::new(), listener }
     }
 
     /// Whether it is time to stop. It reads the clock, so hot loops ask only now and then.
     pub fn stopped(&self) -> bool {
         let now = Instant::now();
         self.cancels.iter().any(Cancel::is_cancelled)
-            || self.budgets.iter().any(|left| left.load(Ordering::Relaxed) == 0)
+            || self.budgets.iter().any(|left| left.load(Ordering::Relaxed) <= 0)
             || self.deadline.is_some_and(|deadline| now >= deadline)
             || self.gauge.is_used_up(now)
     }
@@ -97,6 +97,11 @@ impl Watch {
     /// The memory limit, if the user chose one.
     pub(crate) fn chosen_memory(&self) -> Option<u64> {
         self.gauge.memory.chosen()
+    }
+
+    /// The bytes that the call's sweeps hold together.
+    pub(crate) fn held(&self) -> &AtomicUsize {
+        &self.gauge.held
     }
 
     pub(crate) fn note_shortage(&self) {
@@ -163,21 +168,22 @@ impl Watch {
     /// A watch that also stops once `work` is spent, which repeats from run to run.
     pub(crate) fn with_budget(&self, work: Work) -> Self {
         let mut watch = self.clone();
-        watch.budgets.push(Arc::new(AtomicU64::new(work.0)));
+        watch.budgets.push(Arc::new(AtomicI64::new(signed(work))));
         watch
     }
 
-    /// A watch that tells `toll` of all work that is spent, and waits for it to return.
-    pub(crate) fn with_toll(self, toll: impl Fn(Work) + Send + Sync + 'static) -> Self {
-        Self { toll: Some(Arc::new(toll)), ..self }
+    /// Runs `task` with a budget of `work`, and says what it has spent.
+    pub(crate) fn metered<T>(&self, work: Work, task: impl FnOnce(&Self) -> T) -> (T, Work) {
+        let watch = self.with_budget(work);
+        let (result, left) = (task(&watch), &watch.budgets[self.budgets.len()]);
+        (result, Work(signed(work).abs_diff(left.load(Ordering::Relaxed))))
     }
 
     /// Charges the innermost budget. Whoever set that answers to the next for all of it.
     pub(crate) fn spend(&self, work: Work) {
-        self.toll.iter().for_each(|toll| toll(work));
         if let Some(left) = self.budgets.last() {
             let _ = left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| {
-                Some(left.saturating_sub(work.0))
+                Some(left.saturating_sub(signed(work)))
             });
         }
     }
@@ -205,6 +211,10 @@ impl Watch {
             listener(progress);
         }
     }
+}
+
+fn signed(work: Work) -> i64 {
+    work.0.try_into().unwrap_or(i64::MAX)
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The engines against the reference and against published numbers, through the library.
 
+mod counting;
 mod counts;
 mod dominoes;
 mod grids;

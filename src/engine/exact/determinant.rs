@@ -7,40 +7,90 @@
 //!
 //! It is found modulo enough primes to exceed Hadamard's bound, so no step rounds.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use multiversion::multiversion;
 use num_bigint::BigUint;
 
 use crate::cover::Cover;
-use crate::engine::Engine;
-use crate::engine::census::{Census, Counted};
-use crate::support::{Error, Result, Watch, parallel};
+use crate::engine::census::Census;
+use crate::engine::counting::{Counting, Pace};
+use crate::support::{Result, Watch, Work, parallel};
 
-/// A long strip with no more columns in play than this is quicker to sweep.
-const NARROW: usize = 8;
-const LONG: usize = 2000;
 /// Fewer rows take less time than starting a thread.
 const ROWS_FOR_THREADS: usize = 500;
 /// Tenths of a bit in the length of a row with 0 to 4 entries, rounded up.
 const ROW_TENTHS: [usize; 5] = [0, 0, 5, 8, 10];
 const BITS_PER_PRIME: usize = 30;
 
-/// `None` unless the census is of such tilings and the matrix fits in memory. No other engine has
-/// this method, so the count bears the name of [`Engine::Auto`].
-pub(crate) fn count(census: Census) -> Option<Counted> {
-    let Census { cover, watch, .. } = census;
-    if !is_of_tilings(census) {
-        return None;
+/// The determinant without its sign, by the Chinese remainder theorem.
+pub(crate) struct Determinant<'a> {
+    watch: &'a Watch,
+    matrix: Matrix,
+    /// The candidates for primes, of which the highest is next.
+    candidates: std::ops::Range<u32>,
+    primes_left: usize,
+    threads: usize,
+    value: BigUint,
+    modulus: BigUint,
+}
+
+impl<'a> Determinant<'a> {
+    /// `None` unless the census is of such tilings and the matrix fits in memory.
+    pub(crate) fn new(census: Census<'a>) -> Option<Self> {
+        let Census { cover, watch, .. } = is_of_tilings(census).then_some(census)?;
+        drop(watch.claim(3 * cover.bytes(), "the determinant").ok()?);
+        let matrix = Matrix::new(cover)?;
+        let tenths: usize = matrix.rows.iter().map(|row| ROW_TENTHS[row.len()]).sum();
+        Some(Self {
+            watch,
+            candidates: 1 << BITS_PER_PRIME..1 << 31,
+            primes_left: tenths.div_ceil(10) / BITS_PER_PRIME + 2,
+            threads: if matrix.rows.len() < ROWS_FOR_THREADS { 1 } else { watch.threads },
+            matrix,
+            value: BigUint::ZERO,
+            modulus: 1_u8.into(),
+        })
     }
-    drop(watch.claim(3 * cover.bytes(), "the determinant").ok()?);
-    let matrix = Matrix::new(cover)?;
-    let (solutions, is_complete) = match matrix.magnitude(watch) {
-        Ok(solutions) => (solutions, true),
-        Err(Error::Stopped) => (BigUint::ZERO, false),
-        Err(_) => return None,
-    };
-    Some(Counted { solutions, is_complete, engine: Engine::Auto })
+
+    fn work_per_prime(&self) -> Work {
+        Work::steps((self.matrix.rows.len() + 1) * (32 + self.matrix.band / 2))
+    }
+}
+
+impl Counting for Determinant<'_> {
+    fn step(&mut self, work: Work) -> Result<Pace> {
+        let each = self.work_per_prime();
+        let Self { watch, matrix, value, modulus, .. } = self;
+        if matrix.rows.len() != matrix.last_rows.len() {
+            return Ok(Pace::Counted(BigUint::ZERO));
+        } else if self.primes_left == 0 {
+            return Ok(Pace::Counted((&*modulus - &*value).min(value.clone())));
+        }
+        let bytes = 40 * matrix.rows.len() + 8 * (matrix.band + 4).pow(2);
+        while let Err(error) = watch.claim(self.threads * bytes, "the determinant") {
+            self.threads = Some(self.threads / 2).filter(|&fewer| fewer > 0).ok_or(error)?;
+        }
+        let rounds = work.0.div_ceil(each.0);
+        let primes = self.candidates.by_ref().rev().map(Field).filter(|field| field.is_prime());
+        let fields =
+            Vec::from_iter(primes.take(self.primes_left.min(rounds as usize * self.threads)));
+        self.primes_left -= fields.len();
+        let of =
+            |_: &mut (), at: usize| watch.check().and_then(|()| residue(matrix, fields[at], watch));
+        for (field, residue) in
+            fields.iter().zip(parallel::map(fields.len(), self.threads, || (), of))
+        {
+            watch.check()?;
+            let reduced = |number: &BigUint| (number % field.0).iter_u32_digits().sum::<u32>();
+            let missing = field.add(residue?, field.negative(reduced(value)));
+            *value += &*modulus * field.times(missing, field.inverse(reduced(modulus)));
+            *modulus *= field.0;
+        }
+        Ok(Pace::Went(each.times(fields.len().div_ceil(self.threads) as u64)))
+    }
+
+    fn forecast(&self) -> f64 {
+        self.work_per_prime().0 as f64 * self.primes_left.div_ceil(self.threads) as f64
+    }
 }
 
 /// Whether the solutions are all the ways to pair off the cells by options.
@@ -111,42 +161,7 @@ impl Matrix {
             }
             band = band.max(open);
         }
-        (band > NARROW || rows.len() < LONG).then_some(Self { rows, last_rows, band })
-    }
-
-    /// The determinant without its sign, by the Chinese remainder theorem.
-    fn magnitude(&self, watch: &Watch) -> Result<BigUint> {
-        let size = self.rows.len();
-        if size != self.last_rows.len() {
-            return Ok(BigUint::ZERO);
-        }
-        let bits = self.rows.iter().map(|row| ROW_TENTHS[row.len()]).sum::<usize>().div_ceil(10);
-        let candidates = (1 << BITS_PER_PRIME..1 << 31).rev().take_while(|_| !watch.stopped());
-        let wanted = bits / BITS_PER_PRIME + 2;
-        let fields: Vec<Field> =
-            candidates.map(Field).filter(|field| field.is_prime()).take(wanted).collect();
-        watch.check()?;
-
-        let bytes = 40 * size + 8 * (self.band + 4).pow(2);
-        let mut threads = if size < ROWS_FOR_THREADS { 1 } else { watch.threads };
-        while let Err(error) = watch.claim(threads * bytes, "the determinant") {
-            threads = Some(threads / 2).filter(|&fewer| fewer > 0).ok_or(error)?;
-        }
-        let next = AtomicUsize::new(0);
-        let shares = parallel::on_threads(threads.min(wanted), |_| {
-            std::iter::from_fn(|| fields.get(next.fetch_add(1, Ordering::Relaxed)))
-                .map(|&field| Ok((field, residue(self, field, watch)?)))
-                .collect::<Result<Vec<_>>>()
-        });
-        let (mut value, mut modulus) = (BigUint::ZERO, BigUint::from(1_u8));
-        for (field, residue) in shares.into_iter().collect::<Result<Vec<_>>>()?.concat() {
-            watch.check()?;
-            let reduced = |number: &BigUint| (number % field.0).iter_u32_digits().sum::<u32>();
-            let missing = field.add(residue, field.negative(reduced(&value)));
-            value += &modulus * field.times(missing, field.inverse(reduced(&modulus)));
-            modulus *= field.0;
-        }
-        Ok((modulus - &value).min(value))
+        Some(Self { rows, last_rows, band })
     }
 }
 

@@ -6,15 +6,13 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use num_bigint::BigUint;
-
 use crate::cover::{Cover, Cutter, Scan};
-use crate::engine::census::{Census, Counted, Visit};
+use crate::engine::census::{Census, Counted};
 use crate::engine::exact::sweep::{Outcome, Request, Sweep};
 use crate::engine::exact::windows::windows_ahead;
 use crate::engine::relax::Relaxer;
 use crate::engine::schedule::{Entry, Job, LEAST_PROMISE, Turn};
-use crate::engine::{Driver, Engine, Evidence, Method, Task};
+use crate::engine::{Driver, Engine, Evidence, Method, Task, counting};
 use crate::support::{Error, Result, Work};
 
 const FIRST_WIDTH: usize = 64;
@@ -38,26 +36,7 @@ impl Driver for Frontier {
     }
 
     fn count(&self, census: Census) -> Result<Counted> {
-        let Census { cover, weights, target, watch, .. } = census;
-        drop(watch.claim(2 * cover.bytes(), "the sweep")?);
-        let sweep = Sweep::new(cover, weights)?;
-        let counted = |solutions, is_complete| {
-            Ok(Counted { solutions, is_complete, engine: Engine::Frontier })
-        };
-        match sweep.count(target, usize::MAX, watch) {
-            Ok(Ok(solutions)) => counted(solutions, true),
-            Err(Error::Stopped) => counted(BigUint::ZERO, false),
-            _ => Err(Error::TooLarge(
-                "the frontiers outgrew the memory for sweeps; `engine = dlx` needs little memory"
-                    .into(),
-            )),
-        }
-    }
-
-    fn each(&self, _: Census, _: Visit) -> Result<()> {
-        Err(Error::Unsupported(
-            "the frontier engine counts without listing; dlx, sat and backtrack can list".into(),
-        ))
+        counting::count(census, &[Method::Frontier])
     }
 }
 

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use crate::cover::Cover;
-use crate::engine::census::{Census, Counted, Visit};
+use crate::engine::census::{Census, Counted};
 use crate::engine::heuristic::greedy::greedy;
 use crate::engine::{self, Driver, Proof, Shortcut, Stats, Task, Via};
 use crate::sat::backend::{EffortReader, complete_model};
@@ -85,10 +85,6 @@ impl Driver for Optimiser {
     }
 
     fn count(&self, census: Census) -> Result<Counted> {
-        Err(only_solves(census))
-    }
-
-    fn each(&self, census: Census, _: Visit) -> Result<()> {
         Err(only_solves(census))
     }
 }

@@ -9,12 +9,12 @@ use std::time::Instant;
 use super::trivial;
 use crate::bound::Weights;
 use crate::cover::Cover;
-use crate::engine::census::{Census, Counted, Cursor, Visit};
+use crate::engine::census::{Census, Counted, Cursor, Fraction};
 use crate::engine::classes::Classes;
 use crate::engine::heuristic::greedy::greedy;
 use crate::engine::relax::Relaxer;
 use crate::engine::schedule::{Job, Turn};
-use crate::engine::{Driver, Engine, Proof, Search, Shortcut, Task};
+use crate::engine::{Driver, Method, Proof, Search, Shortcut, Task};
 use crate::sat::backend::Backend;
 use crate::sat::encode::Encoder;
 use crate::sat::{Lit, MAX_CLAUSES};
@@ -41,18 +41,22 @@ impl Driver for Sat {
     }
 
     fn count(&self, census: Census) -> Result<Counted> {
-        Classes::new(census)?
-            .count(Engine::Sat, |_| (1, |census: Census, visit: Visit| self.each(census, visit)))
-    }
-
-    fn each(&self, census: Census, visit: Visit) -> Result<()> {
-        cursor(census)?(visit)
+        let (classes, so_far) = (Classes::new(census)?, 0.into());
+        let mut sum = Fraction::default();
+        let ended = (0..classes.len()).try_for_each(|class| {
+            classes.tally(class, &mut sum, &so_far, |census, visit| cursor(census)?(visit))
+        });
+        let is_complete = match ended {
+            Err(Error::Stopped) => false,
+            ended => ended.map(|()| true)?,
+        };
+        Ok(Counted { solutions: sum.floor(), is_complete, method: Method::Sat })
     }
 }
 
 /// Blocks each model on its placement variables.
 pub(crate) fn cursor(census: Census<'_>) -> Result<Cursor<'_>> {
-    let Census { cover, weights, target, settings, watch } = census;
+    let Census { cover, weights, target, settings, watch, .. } = census;
     let mut encoder = Encoder::new(cover, settings, watch)?;
     for unit in encoder.at_least(target, settings.uses(Shortcut::Lp).then_some(weights))? {
         encoder.cnf.add([unit]);

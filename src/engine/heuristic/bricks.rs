@@ -83,7 +83,7 @@ impl<'a> Bricks<'a> {
 
         let (weights, brief) = (Weights::area(&part.cover), watch.with_budget(WORK_PER_BRICK));
         let mut tiling = None;
-        let ended = dlx::search(&part.cover, &weights, 0, None, &brief, &mut |chosen| {
+        let ended = dlx::search(&part.cover, &weights, 0, &brief, &mut |chosen| {
             tiling = Some(part.lift(chosen).collect());
             Err(Error::Stopped)
         });

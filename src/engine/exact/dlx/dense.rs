@@ -1,17 +1,17 @@
 //! Hands what is left of a search to the bit-set kernel that suits it.
 
-use super::bits::members;
+use super::bits::{members, size};
 use super::incidence::{Incidence, Keys};
 use super::sparse::Sparse;
 use super::{WORK_PER_CHECK, check, general, is_exact, plain};
 use crate::cover::Cover;
 use crate::engine::census::Visit;
-use crate::support::{Error, Result, Watch, Work};
+use crate::support::{Error, Result, Watch};
 
 const PATIENCE: usize = 50_000;
-const NODES_PER_CHECK: usize = 1024;
 const WORDS_PER_CHECK: usize = 200_000;
-/// What trying one option costs in a kernel, in units of [`Work`].
+const WORDS_PER_NODE: usize = 200;
+/// What trying one option costs in a kernel, in units of work.
 pub(super) const WORK_PER_DENSE_NODE: f64 = 0.5;
 
 /// The most open options that a kernel may take, which is none if values matter.
@@ -38,37 +38,47 @@ pub(super) fn work_per_try(state: &Sparse, is_plain: bool) -> f64 {
         + (needy * words / 2) as f64 * WORK_PER_CHECK.0 as f64 / WORDS_PER_CHECK as f64
 }
 
-/// From where a kernel failed up to its root: the options that each level was through with, and the
+/// A level of a kernel that has failed: of `among` options, those that it was through with and the
 /// one that it had taken.
-type WayBack = Vec<(Vec<u32>, u32)>;
+#[derive(Clone)]
+pub(super) struct Level {
+    pub(super) tried: Vec<u32>,
+    pub(super) taken: u32,
+    pub(super) among: u32,
+}
 
 /// The way down to a node, and where solutions go.
 pub(super) struct Walk<'a> {
     pub(super) chosen: Vec<u32>,
     pub(super) visit: Visit<'a>,
-    nodes: &'a mut usize,
-    words: &'a mut usize,
+    pub(super) nodes: usize,
+    /// Since the last look at the watch.
+    words: usize,
     pub(super) gauge: &'a mut plain::Gauge,
-    way_back: &'a mut WayBack,
+    way_back: &'a mut Vec<Level>,
     watch: &'a Watch,
 }
 
 impl Walk<'_> {
+    /// Pays for a node.
     #[inline(always)]
-    pub(super) fn count_node(&mut self) -> Result<()> {
-        *self.nodes = self.nodes.wrapping_add(1);
-        if self.nodes.is_multiple_of(NODES_PER_CHECK) { check(self.watch) } else { Ok(()) }
+    pub(super) fn count_node(&mut self) {
+        self.count_words(WORDS_PER_NODE);
     }
 
-    /// Pays for a node that reads so many words that it costs more than the usual one.
     #[inline(always)]
-    pub(super) fn count_words(&mut self, words: usize) -> Result<()> {
-        *self.words += words;
-        if *self.words < WORDS_PER_CHECK {
-            return Ok(());
+    pub(super) fn count_words(&mut self, words: usize) {
+        self.words = self.words.wrapping_add(words);
+    }
+
+    /// Called before anything is done at a node, so that a stop leaves all of it undone.
+    #[inline(always)]
+    pub(super) fn enter(&mut self) -> Result<()> {
+        while self.words >= WORDS_PER_CHECK {
+            self.words -= WORDS_PER_CHECK;
+            check(self.watch)?;
         }
-        *self.words -= WORDS_PER_CHECK;
-        check(self.watch)
+        Ok(())
     }
 
     /// Notes a level that `error` unwinds. It tried the `choices` among `options` in order.
@@ -77,7 +87,7 @@ impl Walk<'_> {
     pub(super) fn leave(&mut self, error: Error, choices: &[u64], options: &[u32]) -> Error {
         let taken = self.chosen.pop().expect("each level has taken an option");
         let tried = members(choices).map(|bit| options[bit]).take_while(|&option| option != taken);
-        self.way_back.push((tried.collect(), taken));
+        self.way_back.push(Level { tried: tried.collect(), taken, among: size(choices) });
         error
     }
 
@@ -90,16 +100,16 @@ impl Walk<'_> {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Dense<'a> {
     cover: &'a Cover,
-    watch: &'a Watch,
     pub(super) limit: usize,
-    pub(super) way_back: WayBack,
+    /// After a failure, from where that was up to the root.
+    pub(super) way_back: Vec<Level>,
     is_plain: bool,
     /// Each item's bit among the items of the options being numbered.
     places: Vec<u8>,
     keys: Option<Keys<'a>>,
-    nodes: usize,
     words: usize,
     gauge: plain::Gauge,
     /// The options that were set up, less what the nodes below them made up for.
@@ -109,17 +119,15 @@ pub(super) struct Dense<'a> {
 impl<'a> Dense<'a> {
     const UNPLACED: u8 = u8::MAX;
 
-    pub(super) fn new(cover: &'a Cover, watch: &'a Watch) -> Self {
+    pub(super) fn new(cover: &'a Cover) -> Self {
         let (limit, is_plain) = (dense_limit(cover), cover.tints.is_empty() && is_exact(cover));
         Self {
             cover,
-            watch,
             limit,
             way_back: Vec::new(),
             is_plain,
             places: vec![Self::UNPLACED; cover.items.len()],
             keys: None,
-            nodes: 0,
             words: 0,
             gauge: plain::Gauge::default(),
             overhead: 0,
@@ -127,26 +135,28 @@ impl<'a> Dense<'a> {
     }
 
     /// Completes the chosen options of `state` in every way.
-    pub(super) fn search(&mut self, state: &Sparse, visit: Visit) -> Result<()> {
+    pub(super) fn search(&mut self, state: &Sparse, watch: &Watch, visit: Visit) -> Result<()> {
         let Some(options) = state.open_options() else { return Ok(()) };
-        self.watch.spend(Work::steps(self.cover.option_count() + 16 * options.len()));
-        let masks = self.is_plain.then(|| self.masks(&options)).flatten();
-        let (size, nodes_before) = (options.len(), self.nodes);
-        let (chosen, nodes, watch) = (state.chosen().to_vec(), &mut self.nodes, self.watch);
-        let (words, gauge, way_back) = (&mut self.words, &mut self.gauge, &mut self.way_back);
-        let walk = &mut Walk { chosen, visit, nodes, words, gauge, way_back, watch };
-        if let Some((masks, required)) = masks {
-            return plain::search(walk, &options, &masks, required);
+        let (size, masks) = (options.len(), self.is_plain.then(|| self.masks(&options)).flatten());
+        let Self { cover, keys, gauge, way_back, .. } = self;
+        let (chosen, words) = (state.chosen().to_vec(), self.words);
+        let walk = &mut Walk { chosen, visit, nodes: 0, words, gauge, way_back, watch };
+        let ended = match &masks {
+            Some((masks, required)) => plain::search(walk, &options, masks, *required),
+            None => {
+                let keys = keys.get_or_insert_with(|| Keys::new(cover));
+                general::search(walk, &Incidence::new(keys, options, |item| state.range(item)))
+            }
+        };
+        self.words = walk.words;
+        // Where setting up costs more than searching, the general kernel starts further up the tree.
+        if masks.is_none() {
+            self.overhead = (self.overhead + size).saturating_sub(walk.nodes.saturating_mul(3));
         }
-        let keys = self.keys.get_or_insert_with(|| Keys::new(self.cover));
-        general::search(walk, &Incidence::new(keys, options, |item| state.range(item)))?;
-        // Where setting up costs more than searching, the kernel starts further up the tree.
-        self.overhead = (self.overhead + size)
-            .saturating_sub(self.nodes.wrapping_sub(nodes_before).saturating_mul(3));
         if self.overhead > PATIENCE && self.limit < general::MAX_OPTIONS {
             (self.limit, self.overhead) = (general::MAX_OPTIONS.min(self.limit * 5 / 2), 0);
         }
-        Ok(())
+        ended
     }
 
     /// Each option's items and the required ones, unless they are too many.

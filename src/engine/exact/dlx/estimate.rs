@@ -5,6 +5,8 @@
 //! where it stands for more than is usual at its depth, and may end where it stands for less. Then
 //! each depth gets about one node from each walk, as in pruned and enriched Rosenbluth sampling.
 
+use std::borrow::Cow;
+
 use super::dense::work_per_try;
 use super::sparse::{Branch, Mark, Sparse};
 use super::{dense_limit, is_exact};
@@ -45,7 +47,7 @@ pub(crate) fn estimate(
     let Census { cover, weights, target, watch, .. } = census;
     drop(watch.claim(2 * cover.bytes(), "the search")?);
     let (mut state, mut random, mut mean) =
-        (Sparse::new(cover, weights), Random::new(seed), Estimate::default());
+        (Sparse::new(cover, Cow::Borrowed(weights)), Random::new(seed), Estimate::default());
     let (root, dense_limit) = (state.mark(), dense_limit(cover));
     let is_plain = cover.tints.is_empty() && is_exact(cover);
     // The nodes at each depth, summed over the walks.
@@ -54,9 +56,9 @@ pub(crate) fn estimate(
         mean.walks += 1;
         let (mut peers, mut depth, mut in_kernel, mut work) = (1.0_f64, 0, None, 0.0);
         let most = mean.spent.times(2) + Work(LONG_WALK);
-        for step in 0.. {
-            watch.check_at(64 * step + 63)?;
-            if let Branch::On { item, among, .. } = state.branch(weights.budget(target)) {
+        loop {
+            watch.check()?;
+            if let Branch::On { item, among, .. } = state.branch(target) {
                 // Capped, so that no sum of them is infinite.
                 let (below, among) = ((peers * f64::from(among)).min(1e280), among as usize);
                 widths.resize(widths.len().max(depth + 1), 0.0);
@@ -90,10 +92,10 @@ pub(crate) fn estimate(
             mean.spent += cost;
             work += peers * in_kernel.unwrap_or(cost.0 as f64);
         }
-        watch.check()?;
         state.undo(root);
         mean.spent += Work(1);
         mean.work += (work - mean.work) / mean.walks as f64;
     }
+    watch.spend(mean.spent);
     Ok(mean)
 }

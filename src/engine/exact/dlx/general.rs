@@ -75,7 +75,9 @@ fn node<const W: usize>(
     mut open: Set<W>,
     fewest: Option<&Set<W>>,
 ) -> Result<()> {
-    walk.count_node()?;
+    walk.enter()?;
+    walk.count_node();
+    walk.nodes = walk.nodes.wrapping_add(1);
     // Each try takes the first option of a set that a solution holds, so later tries leave it out.
     let mut tightest = fewest.map(|set| (*set, size(set) as i32));
     for tally in search.tallies.iter().filter(|tally| tally.need > 0) {
@@ -86,15 +88,12 @@ fn node<const W: usize>(
             tightest = Some((both(&tally.options, &open), tries));
         }
     }
-    let (choices, tries) = match tightest {
-        Some(tightest) => tightest,
-        None => (walk.visit)(&walk.chosen).map(|()| (open, i32::MAX))?,
-    };
+    let (choices, tries) = tightest.unwrap_or((open, i32::MAX));
     if search.stack.len() < level.end + level.len() {
         search.stack.resize(level.end + level.len(), [0; W]);
     }
     'tries: for bit in members(&choices).take(tries as usize) {
-        walk.count_words(level.len() * W)?;
+        walk.count_words(level.len() * W);
         let (word, flag) = (bit / 64, 1 << (bit % 64));
         open[word] &= !flag;
         let mut still = open;
@@ -134,5 +133,6 @@ fn node<const W: usize>(
         count_use(&mut search.tallies, -1);
         walk.chosen.pop();
     }
-    Ok(())
+    // Last, as in the sparse search, which goes on from a failure below.
+    if tightest.is_none() { (walk.visit)(&walk.chosen) } else { Ok(()) }
 }

@@ -8,6 +8,7 @@ use crate::cover::{Cover, Item, Lists};
 const UNPLACED: u32 = u32::MAX;
 
 /// One run of numbers for a cover's items, palettes and colours, so that none needs a look-up.
+#[derive(Clone)]
 pub(super) struct Keys<'a> {
     cover: &'a Cover,
     /// For each option, its palettes and colours in turn.
@@ -41,8 +42,6 @@ pub(super) struct Incidence {
     ranges: Vec<Item>,
     /// After the items, each palette's users, and for each of its colours those of another colour.
     sets: Vec<u64>,
-    /// Each colour's set, with that of all users of its palette.
-    colours: Vec<(u32, u32)>,
     /// For each option, the sets that choosing it rules out.
     rivals: Lists,
 }
@@ -56,7 +55,6 @@ impl Incidence {
             words,
             ranges: Vec::new(),
             sets: Vec::new(),
-            colours: Vec::new(),
             rivals: Lists::default(),
         };
         let (Keys { cover, tints, places }, mut placed) = (keys, Vec::new());
@@ -96,7 +94,7 @@ impl Incidence {
             });
         }
         placed.into_iter().for_each(|key| places[key as usize] = UNPLACED);
-        Self { options, rivals, colours, ..incidence }
+        Self { options, rivals, ..incidence }
     }
 
     fn add_set(&mut self) -> u32 {
@@ -122,15 +120,10 @@ impl Incidence {
         self.sets.len() / self.words
     }
 
-    /// For each option, the sets of those that it depends on: its items' and its palettes'.
-    pub(super) fn ties(&self) -> Lists {
-        let mut tie_of: Vec<u32> = (0..self.set_count() as u32).collect();
-        self.colours.iter().for_each(|&(colour, palette)| tie_of[colour as usize] = palette);
-        let mut ties = Lists::default();
-        self.rivals
-            .iter()
-            .for_each(|own| ties.push(own.iter().map(|&place| tie_of[place as usize])));
-        ties
+    /// The sets that choosing option `bit` rules out.
+    #[inline(always)]
+    pub(super) fn rivals(&self, bit: usize) -> &[u32] {
+        &self.rivals[bit]
     }
 
     pub(super) fn is_required(&self, place: u32) -> bool {

@@ -1,5 +1,7 @@
 //! The search state for any cover: which options are open, and how many each item has.
 
+use std::borrow::Cow;
+
 use crate::bound::Weights;
 use crate::cover::{Cover, Item, Tint};
 
@@ -27,9 +29,10 @@ pub(super) struct Mark {
     waste: i64,
 }
 
+#[derive(Clone)]
 pub(super) struct Sparse<'a> {
     cover: &'a Cover,
-    weights: &'a Weights,
+    weights: Cow<'a, Weights>,
     palettes: Vec<Vec<Tint>>,
     is_open: Vec<bool>,
     /// The open options of each item.
@@ -40,10 +43,12 @@ pub(super) struct Sparse<'a> {
     /// Earlier cells have no open option and no unmet need.
     first_cell: usize,
     waste: i64,
+    /// Passes through its loops, since whoever pays for them last did.
+    pub(super) steps: usize,
 }
 
 impl<'a> Sparse<'a> {
-    pub(super) fn new(cover: &'a Cover, weights: &'a Weights) -> Self {
+    pub(super) fn new(cover: &'a Cover, weights: Cow<'a, Weights>) -> Self {
         Self {
             cover,
             weights,
@@ -55,6 +60,7 @@ impl<'a> Sparse<'a> {
             chosen: Vec::new(),
             first_cell: 0,
             waste: 0,
+            steps: 0,
         }
     }
 
@@ -62,8 +68,10 @@ impl<'a> Sparse<'a> {
         self.cover.items[item].min.saturating_sub(self.uses[item])
     }
 
-    pub(super) fn branch(&mut self, budget: i64) -> Branch {
-        let Cover { cells, items, .. } = self.cover;
+    /// Where to go on towards solutions that are worth `target`.
+    pub(super) fn branch(&mut self, target: i64) -> Branch {
+        let (Cover { cells, items, .. }, budget) = (self.cover, self.weights.budget(target));
+        self.steps += 32 + items.len() - cells;
         if self.waste > budget || (*cells..items.len()).any(|t| self.uses[t] > items[t].max) {
             return Branch::DeadEnd;
         }
@@ -73,6 +81,7 @@ impl<'a> Sparse<'a> {
             self.first_cell += 1;
         }
         let near = self.first_cell..(self.first_cell + HORIZON).min(*cells);
+        self.steps += near.len();
         let needy = near.chain(*cells..items.len()).filter(|&item| self.need(item) > 0);
         let leeway = |item: usize| i64::from(self.degrees[item]) - i64::from(self.need(item));
         let (item, among) = match needy.min_by_key(|&item| leeway(item)) {
@@ -81,6 +90,7 @@ impl<'a> Sparse<'a> {
             None if self.first_cell == *cells => return Branch::Solution,
             None => (self.first_cell, self.degrees[self.first_cell] + 1),
         };
+        self.steps += self.cover.users()[item].len();
         let open = self.cover.users()[item].iter().filter(|&&option| self.is_open[option as usize]);
         let lightest = open.min_by_key(|&&option| self.weights.excess()[option as usize]);
         lightest.map_or(Branch::DeadEnd, |&option| Branch::On { item, option, among })
@@ -98,6 +108,16 @@ impl<'a> Sparse<'a> {
         }
     }
 
+    /// Refuses the open options of `item` and returns them, the lightest first. Each can still be
+    /// taken next.
+    pub(super) fn close(&mut self, item: usize) -> Vec<u32> {
+        let before = self.closed.len();
+        self.cover.users()[item].iter().for_each(|&option| self.refuse(option));
+        let mut options = self.closed[before..].to_vec();
+        options.sort_by_key(|&option| self.weights.excess()[option as usize]);
+        options
+    }
+
     /// How many items still need a use.
     pub(super) fn needy(&self) -> usize {
         (self.first_cell..self.uses.len()).filter(|&item| self.need(item) > 0).count()
@@ -113,14 +133,19 @@ impl<'a> Sparse<'a> {
         let cover = self.cover;
         self.chosen.push(option);
         self.waste += self.weights.excess()[option as usize];
-        cover.options[option].iter().for_each(|&item| self.uses[item as usize] += 1);
-        for &item in &cover.options[option] {
-            if self.uses[item as usize] >= cover.items[item as usize].max {
+        for item in cover.options[option].iter().map(|&item| item as usize) {
+            self.waste -= self.idle_weight(item);
+            self.uses[item] += 1;
+        }
+        for item in cover.options[option].iter().map(|&item| item as usize) {
+            if self.uses[item] >= cover.items[item].max && self.degrees[item] > 0 {
+                self.steps += cover.users()[item].len() / 2;
                 cover.users()[item].iter().for_each(|&rival| self.refuse(rival));
             }
         }
         for own in cover.tints_of(option) {
             let palette = self.palettes.partition_point(|tints| tints[0].palette < own.palette);
+            self.steps += self.palettes[palette].len();
             for index in 0..self.palettes[palette].len() {
                 let other = self.palettes[palette][index];
                 if other.colour != own.colour && self.is_open[other.option as usize] {
@@ -136,12 +161,18 @@ impl<'a> Sparse<'a> {
             return;
         }
         self.closed.push(option);
+        self.steps = self.steps.wrapping_add(2 * self.cover.options[option].len());
         for item in self.cover.options[option].iter().map(|&item| item as usize) {
             self.degrees[item] -= 1;
-            if self.degrees[item] == 0 && self.uses[item] == 0 && item < self.cover.cells {
-                self.waste += self.weights.items()[item].max(0);
-            }
+            self.waste += self.idle_weight(item);
         }
+    }
+
+    /// The waste of a cell that is unused and has no open option.
+    #[inline(always)]
+    fn idle_weight(&self, item: usize) -> i64 {
+        let is_idle = self.degrees[item] == 0 && self.uses[item] == 0 && item < self.cover.cells;
+        if is_idle { self.weights.items()[item].max(0) } else { 0 }
     }
 
     pub(super) fn mark(&self) -> Mark {

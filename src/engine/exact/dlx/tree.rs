@@ -1,5 +1,7 @@
 //! Moves about the top of a search tree. A way down names the same solutions under any weights.
 
+use std::borrow::Cow;
+
 use super::sparse::{Branch, Mark, Sparse};
 use crate::bound::Weights;
 use crate::cover::Cover;
@@ -10,13 +12,13 @@ pub(crate) type Step = (u32, u32);
 pub(crate) struct Tree<'a> {
     state: Sparse<'a>,
     root: Mark,
-    budget: i64,
+    target: i64,
 }
 
 impl<'a> Tree<'a> {
     pub(crate) fn new(cover: &'a Cover, weights: &'a Weights, target: i64) -> Self {
-        let state = Sparse::new(cover, weights);
-        Self { root: state.mark(), state, budget: weights.budget(target) }
+        let state = Sparse::new(cover, Cow::Borrowed(weights));
+        Self { root: state.mark(), state, target }
     }
 
     pub(crate) fn go_to(&mut self, path: &[Step]) {
@@ -30,12 +32,12 @@ impl<'a> Tree<'a> {
 
     /// The item to branch on and its number of alternatives, unless this is a leaf.
     pub(crate) fn fork(&mut self) -> Option<(u32, u32)> {
-        let Branch::On { item, among, .. } = self.state.branch(self.budget) else { return None };
+        let Branch::On { item, among, .. } = self.state.branch(self.target) else { return None };
         Some((item as u32, among))
     }
 
     pub(crate) fn is_alive(&mut self) -> bool {
-        self.state.branch(self.budget) != Branch::DeadEnd
+        self.state.branch(self.target) != Branch::DeadEnd
     }
 
     pub(crate) fn is_alive_after(&mut self, step: Step) -> bool {

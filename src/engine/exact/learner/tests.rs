@@ -42,7 +42,7 @@ fn it_lists_what_the_plain_search_does() {
     for seed in 0..200 {
         let cover = &random_cover(&mut Random::new(seed), if seed % 4 == 0 { 60 } else { 0 });
         let (mut expected, mut found) = (Vec::new(), Vec::new());
-        search(cover, &Weights::area(cover), 0, None, watch, &mut |chosen| {
+        search(cover, &Weights::area(cover), 0, watch, &mut |chosen| {
             expected.push(sorted(chosen.to_vec()));
             Ok(0)
         })

@@ -1,6 +1,6 @@
-//! The memory that all sweeps of the process share.
+//! The memory that all sweeps of one call share.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 
 use crate::support::{Error, Result, Watch};
 
@@ -9,33 +9,43 @@ const USUAL_BYTES: usize = 520 << 20;
 /// A sweep asks again whenever it has made this many more bytes of frontiers.
 pub(super) const STEP_BYTES: usize = 2 << 20;
 
-static HELD: AtomicUsize = AtomicUsize::new(0);
-
-pub(super) fn limit(watch: &Watch) -> usize {
+pub(crate) fn limit(watch: &Watch) -> usize {
     watch.chosen_memory().map_or(USUAL_BYTES, |bytes| usize::try_from(bytes).unwrap_or(usize::MAX))
 }
 
-/// One sweep's share, which it gives back when it ends.
-#[derive(Default)]
-pub(super) struct Allowance(usize);
+#[cold]
+pub(crate) fn outgrown(watch: &Watch) -> Error {
+    watch.note_shortage();
+    Error::TooLarge(
+        "the frontiers outgrew the memory for sweeps; `engine = dlx` needs little memory".into(),
+    )
+}
 
-impl Allowance {
+/// One sweep's share, which it gives back when it ends.
+pub(super) struct Allowance<'a> {
+    watch: &'a Watch,
+    bytes: usize,
+}
+
+impl<'a> Allowance<'a> {
+    pub(super) fn new(watch: &'a Watch) -> Self {
+        Self { watch, bytes: 0 }
+    }
+
     /// Changes the share to `bytes`, if that leaves room to merge or regrow a `largest` list.
     #[cold]
-    pub(super) fn resize(&mut self, bytes: usize, largest: usize, watch: &Watch) -> Result<()> {
-        let others = HELD.fetch_sub(self.0, Ordering::Relaxed) - self.0;
-        self.0 = bytes;
-        HELD.fetch_add(bytes, Ordering::Relaxed);
+    pub(super) fn resize(&mut self, bytes: usize, largest: usize) -> Result<()> {
+        let (watch, own) = (self.watch, std::mem::replace(&mut self.bytes, bytes));
+        let others = watch.held().fetch_add(bytes.wrapping_sub(own), Ordering::Relaxed) - own;
         if others + bytes + largest / 2 > limit(watch) {
-            watch.note_shortage();
-            return Err(Error::TooLarge("the frontiers outgrew the memory for sweeps".into()));
+            return Err(outgrown(watch));
         }
         watch.claim(largest + 2 * STEP_BYTES, "the frontiers").map(drop)
     }
 }
 
-impl Drop for Allowance {
+impl Drop for Allowance<'_> {
     fn drop(&mut self) {
-        HELD.fetch_sub(self.0, Ordering::Relaxed);
+        self.watch.held().fetch_sub(self.bytes, Ordering::Relaxed);
     }
 }

@@ -44,6 +44,12 @@ pub(super) trait Bits: Clone + Eq + Send + Sync + AsRef<[u64]> + AsMut<[u64]> {
     #[inline(always)]
     fn advance(&mut self, mut count: usize) {
         let words = self.as_mut();
+        if count >= 256 {
+            let whole = (count / 64).min(words.len());
+            words.rotate_left(whole);
+            words.iter_mut().rev().take(whole).for_each(|word| *word = 0);
+            count %= 64;
+        }
         while count > 0 {
             let step = count.min(63);
             for at in 0..words.len() {

@@ -4,10 +4,17 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
+use super::allowance;
 use super::bits::Bits;
 use super::tallies::Tallies;
 use super::trail::NONE;
 use super::{Charge, Sweep};
+use crate::support::{Result, Watch};
+
+/// A cell with more options is turned into bits once for the layer, and not for each of them.
+const CROWD: usize = 1024;
 
 /// All that the future of a partial packing depends on.
 pub(super) struct State<B> {
@@ -70,7 +77,12 @@ impl<'a, B: Bits> Choices<'a, B> {
     /// Prepares the layer that starts at option `start`, which must lie past the last one. Some of
     /// its frontiers block the options in `ever`, and all of them those in `always`.
     #[inline(always)]
-    pub(super) fn prepare(&mut self, start: usize, (ever, always): (B, B)) {
+    pub(super) fn prepare(
+        &mut self,
+        start: usize,
+        (ever, always): (B, B),
+        watch: &Watch,
+    ) -> Result<()> {
         let Sweep { cover, charges, layer_of, reach, .. } = self.sweep;
         let zero = B::zero(self.sweep.words());
         let passed = start - std::mem::replace(&mut self.start, start);
@@ -88,15 +100,31 @@ impl<'a, B: Bits> Choices<'a, B> {
         self.choices.clear();
         self.risks.clear();
         let count = layer_of[start..].iter().take_while(|&&first| first as usize == start).count();
+        let (mut layer, mut crowds) = (zero.clone(), FxHashMap::default());
+        (0..count).for_each(|bit| layer.set(bit));
         for bit in (0..count).filter(|&bit| !always.has(bit)).map(Some).chain([None]) {
             let option = bit.map_or(NONE, |bit| (start + bit) as u32);
-            let (mut blocks, mut tallies, mut excess) = (zero.clone(), &[][..], 0);
-            (0..count).for_each(|bit| blocks.set(bit));
+            let (mut blocks, mut tallies, mut excess) = (layer.clone(), &[][..], 0);
+            if self.sweep.words() > Sweep::MAX_WORDS {
+                watch.check()?;
+                if (count + 2 * self.risks.len()) * 8 * self.sweep.words() > allowance::limit(watch)
+                {
+                    return Err(allowance::outgrown(watch));
+                }
+            }
             if option != NONE {
                 let cells;
                 (cells, tallies) = cover.split(option);
-                blocks =
-                    cells.iter().fold(blocks, |bits, &cell| self.bits(bits, &cover.users()[cell]));
+                for &cell in cells {
+                    let users = &cover.users()[cell];
+                    blocks = if users.len() < CROWD {
+                        self.bits(blocks, users)
+                    } else {
+                        let all =
+                            crowds.entry(cell).or_insert_with(|| self.bits(zero.clone(), users));
+                        blocks.combined(all, |a, b| a | b)
+                    };
+                }
                 excess = self.sweep.excess[option as usize];
                 self.nanos += cells.iter().map(|&cell| cover.users()[cell].len()).sum::<usize>();
             }
@@ -118,6 +146,7 @@ impl<'a, B: Bits> Choices<'a, B> {
             let risks = first_risk..self.risks.len();
             self.choices.push(Choice { option, blocks, tallies, excess, risks });
         }
+        Ok(())
     }
 
     /// About what it takes to follow a choice that is open, and to keep its frontier.

@@ -1,10 +1,11 @@
-//! The main loop of a sweep that counts.
+//! A sweep that counts.
 //!
 //! Once a layer is wide, all frontiers are spread over shards by their hash. Each thread takes one
 //! shard of the present layer after another, and posts the children to theirs in batches. Sums and
 //! minima do not depend on the order, so neither does the count or the work.
 
 use std::hint::black_box;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -17,6 +18,8 @@ use super::allowance::{Allowance, STEP_BYTES};
 use super::bits::{Bits, hash};
 use super::choices::{Choices, State};
 use super::table::{Layout, Table};
+use crate::engine::census::Census;
+use crate::engine::counting::{Boxed, Counting, Pace};
 use crate::support::{Error, Result, Watch, Work, parallel};
 
 /// A narrower layer takes less time than starting threads.
@@ -24,6 +27,8 @@ const WIDE: usize = 1 << 13;
 const SHARDS_PER_THREAD: usize = 8;
 const MAX_SHARDS: usize = 256;
 const BATCH_WORDS: usize = 1 << 11;
+/// To prepare a choice.
+const STEPS_PER_WORD: usize = 16;
 
 /// A table for each layer that has frontiers, by its first option.
 type Shard = FxHashMap<usize, Table>;
@@ -39,97 +44,165 @@ struct Waiting<'a> {
     shards: Vec<Mutex<Shard>>,
     /// What all tables take, those of the present layer too.
     bytes: AtomicUsize,
-    allowance: Mutex<Allowance>,
+    allowance: Mutex<Allowance<'a>>,
 }
 
-pub(super) fn count<B: Bits>(
-    sweep: &Sweep,
-    budget: i64,
-    only_best: bool,
-    width: usize,
-    watch: &Watch,
-) -> Result<Result<BigUint, Work>> {
+struct Sweeping<'a, B> {
+    waiting: Waiting<'a>,
+    choices: Choices<'a, B>,
+    outbox: Vec<Vec<u64>>,
+    /// The first option of each layer that is still to come, the next one last.
+    starts: Vec<usize>,
+    /// The tables of the present layer, each with the records that are still to be expanded.
+    parents: Vec<(Table, Range<usize>)>,
+    threads: usize,
+    steps_per_parent: usize,
+    /// For each thread, and a little higher where the layers before took more.
+    work_per_layer: f64,
+}
+
+pub(super) fn start<'a, B: Bits + 'a>(sweep: &'a Sweep, census: Census<'a>) -> Result<Boxed<'a>> {
+    let Census { target, watch, .. } = census;
+    let budget = sweep.weights.budget(target);
     let key = sweep.words() + usize::from(sweep.cover.items.len() > sweep.cover.cells);
     let head = key + usize::from(budget > 0);
     // As a part of the key, the waste keeps lesser solutions apart from the best.
-    let layout = Layout { key: if only_best { key } else { head }, head };
-    let (bytes, allowance) = Default::default();
+    let layout = Layout { key: if census.is_floor { head } else { key }, head };
+    let (bytes, allowance) = (AtomicUsize::new(0), Mutex::new(Allowance::new(watch)));
     let shards = vec![Mutex::default()];
-    let mut waiting =
-        Waiting { sweep, budget, layout, waste_at: key, watch, shards, bytes, allowance };
+    let waiting = Waiting { sweep, budget, layout, waste_at: key, watch, shards, bytes, allowance };
     let (root, mut outbox) = (sweep.root::<B>(), vec![Vec::new()]);
     if root.waste <= budget {
         waiting.post(&mut outbox, &root, 0, &[1]);
         waiting.deliver(0, &mut outbox[0], layout.head + 1)?;
     }
+    let starts = (0..sweep.layer_of.len()).filter(|&at| sweep.layer_of[at] as usize == at);
+    Ok(Box::new(Sweeping {
+        waiting,
+        choices: Choices::<B>::new(sweep),
+        outbox,
+        starts: starts.rev().collect(),
+        parents: Vec::new(),
+        threads: 1,
+        steps_per_parent: 0,
+        work_per_layer: 0.0,
+    }))
+}
 
-    let (mut choices, mut work) = (Choices::<B>::new(sweep), Work(0));
-    let end = sweep.layer_of.len();
-    for start in (0..end).filter(|&start| sweep.layer_of[start] as usize == start) {
+impl<B: Bits> Counting for Sweeping<'_, B> {
+    fn step(&mut self, work: Work) -> Result<Pace> {
+        if self.parents.is_empty() {
+            return match self.starts.pop() {
+                Some(start) => self.open(start).map(Pace::Went),
+                None => Ok(Pace::Counted(self.total())),
+            };
+        }
+        let Self { waiting, choices, outbox, .. } = self;
+        let quota = (work.times(64).0 / Work::steps(64 * self.steps_per_parent).0) as usize + 1;
+        let parents = Mutex::new(&mut self.parents);
+        let serve = |outbox: &mut [Vec<u64>]| {
+            let mut done = 0;
+            while done < quota
+                && let Some((table, Range { start, end })) = { lock(&parents).pop() }
+            {
+                let stop = end.min(start + (quota - done));
+                expand(waiting, choices, &table, start..stop, outbox)
+                    .inspect_err(|_| lock(&parents).clear())?;
+                done += stop - start;
+                if stop < end {
+                    lock(&parents).push((table, stop..end));
+                } else {
+                    waiting.bytes.fetch_sub(table.bytes(), Ordering::Relaxed);
+                }
+            }
+            Ok(done)
+        };
+        let done = match self.threads {
+            1 => serve(outbox)?,
+            threads => {
+                let ends = parallel::on_threads(threads, |_| serve(&mut outbox.clone()));
+                ends.into_iter().sum::<Result<usize>>()? / threads
+            }
+        };
+        Ok(Pace::Went(Work::steps(done * self.steps_per_parent)))
+    }
+
+    /// Preparing a layer takes some words for each of its options.
+    fn price(&self) -> Work {
+        let sweep = self.waiting.sweep;
+        let options = match self.starts[..] {
+            _ if !self.parents.is_empty() => 0,
+            [.., after, next] => after - next,
+            [last] => sweep.layer_of.len() - last,
+            [] => 0,
+        };
+        Work::steps(options * STEPS_PER_WORD * (sweep.words() + 4))
+    }
+
+    /// Layers narrow towards the end, so the rest counts as half as many of the present one.
+    fn forecast(&self) -> f64 {
+        self.work_per_layer * (1.0 + self.starts.len() as f64 / 2.0)
+    }
+}
+
+impl<B: Bits> Sweeping<'_, B> {
+    /// Makes the layer that starts at option `start` the present one.
+    fn open(&mut self, start: usize) -> Result<Work> {
+        let Self { waiting, choices, .. } = self;
+        let Waiting { sweep, budget, watch, .. } = *waiting;
         let mut layer = waiting.take(start);
         let size: usize = layer.iter().map(Table::len).sum();
         if size == 0 {
-            continue;
-        } else if size > width {
-            return Ok(Err(work));
-        }
-        work.0 += size as u64;
-        watch.check()?;
-        if size >= WIDE && waiting.shards.len() == 1 {
+            return Ok(Work(1));
+        } else if size >= WIDE && waiting.shards.len() == 1 {
             lock(&waiting.shards[0]).insert(start, layer.swap_remove(0));
             waiting.spread();
             layer = waiting.take(start);
-            outbox.resize_with(waiting.shards.len(), Vec::new);
+            self.outbox.resize_with(waiting.shards.len(), Vec::new);
         }
-        choices.prepare(start, extremes(sweep, &layer));
-        watch.spend(cost(&waiting, &choices, &layer));
-        watch.check()?;
-        let threads = watch.threads.min(layer.len()).min(2 * size / WIDE);
-        let parents = Mutex::new(layer);
-        let serve = |outbox: &mut [Vec<u64>]| {
-            let mut tables = std::iter::from_fn(|| lock(&parents).pop());
-            tables
-                .try_for_each(|table| expand(&waiting, &choices, table, outbox))
-                .inspect_err(|_| lock(&parents).clear())
+        choices.prepare(start, extremes(sweep, &layer), watch)?;
+        let (sample, mut steps) = (size.div_ceil(64).min(64), 0);
+        for record in layer.iter().flat_map(Table::records).take(sample) {
+            watch.check()?;
+            let parent = waiting.state::<B>(record);
+            let follow = |choice| choices.follow(&parent, choice, &sweep.tallies, budget);
+            let children = choices.choices.iter().filter_map(follow).count();
+            steps += choices.choices.len()
+                + (children + 1) * (6 * sweep.words() + 2 * record.len() + 28);
+        }
+        self.steps_per_parent = steps / sample;
+        self.threads = watch.threads.min(layer.len()).min(2 * size / WIDE).max(1);
+        let whole = |table: Table| {
+            let all = 0..table.len();
+            (table, all)
         };
-        if threads <= 1 {
-            serve(&mut outbox)?;
-        } else {
-            let ends = parallel::on_threads(threads, |_| serve(&mut outbox.clone()));
-            ends.into_iter().collect::<Result<()>>()?;
-        }
+        self.parents.extend(layer.into_iter().map(whole));
+        let work = Work::steps(choices.choices.len() * STEPS_PER_WORD * (sweep.words() + 4));
+        let rest = Work::steps(size * self.steps_per_parent / self.threads);
+        self.work_per_layer = ((work + rest).0 as f64).max(0.7 * self.work_per_layer);
+        Ok(work)
     }
 
-    let (mut least, mut solutions) = (budget, BigUint::ZERO);
-    for record in waiting.take(end).iter().flat_map(Table::records) {
-        let state = waiting.state::<B>(record);
-        let Some(waste) = sweep.idle_weight(state.tallies).map(|idle| idle + state.waste) else {
-            continue;
-        };
-        if waste < least && only_best {
-            (least, solutions) = (waste, BigUint::ZERO);
+    fn total(&self) -> BigUint {
+        let Waiting { sweep, budget, layout, waste_at, .. } = self.waiting;
+        let (mut least, mut solutions) = (budget, BigUint::ZERO);
+        for record in self.waiting.take(sweep.layer_of.len()).iter().flat_map(Table::records) {
+            let state = self.waiting.state::<B>(record);
+            let Some(waste) = sweep.idle_weight(state.tallies).map(|idle| idle + state.waste)
+            else {
+                continue;
+            };
+            if waste < least && layout.key == waste_at {
+                (least, solutions) = (waste, BigUint::ZERO);
+            }
+            if waste <= least {
+                let halves =
+                    record[layout.head..].iter().flat_map(|&w| [w as u32, (w >> 32) as u32]);
+                solutions += BigUint::new(halves.collect());
+            }
         }
-        if waste <= least {
-            let halves = record[layout.head..].iter().flat_map(|&w| [w as u32, (w >> 32) as u32]);
-            solutions += BigUint::new(halves.collect());
-        }
+        solutions
     }
-    Ok(Ok(solutions))
-}
-
-/// About the work of expanding a layer, from the children of a few of its frontiers.
-fn cost<B: Bits>(waiting: &Waiting, choices: &Choices<B>, layer: &[Table]) -> Work {
-    let (Waiting { sweep, budget, .. }, size) =
-        (waiting, layer.iter().map(Table::len).sum::<usize>());
-    let children = |record: &[u64]| {
-        let parent = waiting.state::<B>(record);
-        let follow = |choice| choices.follow(&parent, choice, &sweep.tallies, *budget);
-        choices.choices.iter().filter_map(follow).count()
-    };
-    let sample = layer.iter().flat_map(Table::records).take(size.div_ceil(64).min(64));
-    let (parents, children) = sample.map(children).fold((0, 0), |(n, all), own| (n + 1, all + own));
-    let per_child = 8 * (sweep.words() + 4);
-    Work::steps(size * (choices.choices.len() + (children + parents) * per_child / parents))
 }
 
 /// The options that some frontier of the layer blocks, and those that all do.
@@ -148,17 +221,18 @@ fn extremes<B: Bits>(sweep: &Sweep, layer: &[Table]) -> (B, B) {
     (ever, always)
 }
 
-/// Sends on the children of all `parents`. `outbox` has an empty batch for each shard.
+/// Sends on the children of some of `parents`. `outbox` has an empty batch for each shard.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn expand<B: Bits>(
     waiting: &Waiting<'_>,
     choices: &Choices<'_, B>,
-    parents: Table,
+    parents: &Table,
+    some: Range<usize>,
     outbox: &mut [Vec<u64>],
 ) -> Result<()> {
     let &Waiting { sweep, budget, layout, watch, .. } = waiting;
     let mut stride = 0;
-    for (index, record) in parents.records().enumerate() {
+    for (index, record) in parents.records().skip(some.start).take(some.len()).enumerate() {
         watch.check_at((index + 1) * sweep.check_stride - 1)?;
         stride = record.len();
         let parent = waiting.state::<B>(record);
@@ -174,7 +248,6 @@ fn expand<B: Bits>(
     for (shard, batch) in outbox.iter_mut().enumerate().filter(|(_, batch)| !batch.is_empty()) {
         waiting.deliver(shard, batch, stride)?;
     }
-    waiting.bytes.fetch_sub(parents.bytes(), Ordering::Relaxed);
     Ok(())
 }
 
@@ -259,7 +332,7 @@ impl Waiting<'_> {
         if all / STEP_BYTES > earlier / STEP_BYTES {
             let largest = shard.values().map(Table::bytes).max().unwrap_or(0);
             let growing = self.watch.threads.min(self.shards.len());
-            lock(&self.allowance).resize(all, growing * largest, self.watch)?;
+            lock(&self.allowance).resize(all, growing * largest)?;
         }
         Ok(())
     }

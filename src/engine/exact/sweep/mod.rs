@@ -7,7 +7,7 @@
 //! A sweep that never exceeds its width is a complete search. Otherwise it is a beam search, and
 //! the least waste that it dropped still bounds what it could have missed.
 
-mod allowance;
+pub(crate) mod allowance;
 mod bits;
 mod choices;
 mod count;
@@ -18,16 +18,18 @@ mod table;
 mod tallies;
 mod trail;
 
-use num_bigint::BigUint;
+use std::sync::OnceLock;
 
 use self::bits::Bits;
 use self::choices::State;
-use self::count::count;
+use self::count::start;
 pub(crate) use self::relaxed::{Floor, Prices, first_rivals, opening};
 use self::run::run;
 use self::tallies::Tallies;
 use crate::bound::Weights;
 use crate::cover::Cover;
+use crate::engine::census::Census;
+use crate::engine::counting::Boxed;
 use crate::support::{Error, Result, Watch, Work};
 
 /// The frontiers that wait in later layers, per frontier of the width.
@@ -178,25 +180,12 @@ impl<'a> Sweep<'a> {
         sized!(run, self.words())(self, &tallies, request, watch)
     }
 
-    /// The number of best solutions if they reach `target`, or the work that it took to find that
-    /// there are more than `width` frontiers at one anchor.
-    pub(crate) fn count(
-        &self,
-        target: i64,
-        width: usize,
-        watch: &Watch,
-    ) -> Result<Result<BigUint, Work>> {
-        sized!(count, self.words())(self, self.weights.budget(target), true, width, watch)
-    }
-
-    /// The same for all solutions that reach `target`, and not only the best.
-    pub(crate) fn count_reaching(
-        &self,
-        target: i64,
-        width: usize,
-        watch: &Watch,
-    ) -> Result<Result<BigUint, Work>> {
-        sized!(count, self.words())(self, self.weights.budget(target), false, width, watch)
+    /// Starts to count the solutions of `census`, with the sweep in `place`.
+    pub(crate) fn counting<'b>(census: Census<'a>, place: &'b OnceLock<Self>) -> Result<Boxed<'b>> {
+        let Census { cover, weights, watch, .. } = census;
+        drop(watch.claim(2 * cover.bytes(), "the sweep")?);
+        let sweep = Self::new(cover, weights)?;
+        sized!(start, sweep.words())(place.get_or_init(|| sweep), census)
     }
 
     /// Before any choice, all that no option reaches is waste.

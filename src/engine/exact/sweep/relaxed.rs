@@ -108,7 +108,7 @@ fn floor<B: Bits>(
     layers.resize_with(64 * root.blocked.as_ref().len() + 1, Vec::new);
     layers[0].push(frontier(root, Step::ROOT.then(0)));
 
-    let (anchored, mut allowance) = (sweep.cover.anchored(), Allowance::default());
+    let (anchored, mut allowance) = (sweep.cover.anchored(), Allowance::new(watch));
     let mut choices = Choices::<B>::new(sweep);
     let (mut slots, mut spare) = (Vec::new(), Vec::new());
     let mut floor = Floor { waste: enough, stages: Vec::new(), restarts: 0, work: Work(0) };
@@ -131,11 +131,11 @@ fn floor<B: Bits>(
                 ever = ever.combined(&frontier.state.blocked, |a, b| a | b);
                 always = always.combined(&frontier.state.blocked, |a, b| a & b);
             }
-            choices.prepare(start, (ever, always));
+            choices.prepare(start, (ever, always), watch)?;
             if layer.len() > 1 << 12 {
                 let bytes = |count: usize| count * frontier_bytes;
                 let all = layers.iter().map(Vec::len).sum::<usize>() + 3 * layer.len();
-                allowance.resize(bytes(all), bytes(layer.len()), watch)?;
+                allowance.resize(bytes(all), bytes(layer.len()))?;
             }
             floor.work += Work(LAYER_WORK);
             for parent in layer.drain(..) {

@@ -41,7 +41,7 @@ pub(super) fn run<B: Bits>(
     let (mut least_dropped, mut ahead) = (i64::MAX, request.ahead);
     let boxed_words = if size_of::<B>() < 8 * sweep.words() { sweep.words() + 2 } else { 0 };
     let frontier_bytes = size_of::<Frontier<B>>() + 8 * boxed_words;
-    let (mut allowance, mut unasked_bytes) = (Allowance::default(), 0);
+    let (mut allowance, mut unasked_bytes) = (Allowance::new(watch), 0);
     // Where options are long or many, a frontier takes far more than its one unit of work.
     let mut nanos = 0;
     let work = |frontiers: Work, nanos: usize| frontiers.max(Work::nanos(nanos));
@@ -69,7 +69,7 @@ pub(super) fn run<B: Bits>(
             ever = ever.combined(&frontier.state.blocked, |a, b| a | b);
             always = always.combined(&frontier.state.blocked, |a, b| a & b);
         }
-        choices.prepare(start, (ever, always));
+        choices.prepare(start, (ever, always), watch)?;
         let guided =
             guide.next_if(|&o| sweep.layer_of[o as usize] as usize == start).unwrap_or(NONE);
 
@@ -84,7 +84,6 @@ pub(super) fn run<B: Bits>(
                 allowance.resize(
                     all,
                     (sizes().max().unwrap_or(0) * frontier_bytes).max(trail.bytes()),
-                    watch,
                 )?;
             }
             outcome.work.0 += 1;

@@ -41,7 +41,7 @@ impl Table {
         8 * self.words.capacity() + 4 * self.slots.capacity()
     }
 
-    pub(super) fn records(&self) -> impl Iterator<Item = &[u64]> {
+    pub(super) fn records(&self) -> std::slice::ChunksExact<'_, u64> {
         self.words.chunks_exact(self.stride)
     }
 

@@ -8,15 +8,15 @@
 mod tests;
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Arc;
 
 use multiversion::multiversion;
 
 use super::bits::ones;
-use super::{MAX_SUBTREES, SUBTREES_PER_THREAD, WORK_PER_DENSE_NODE, check, is_exact};
+use super::{WORK_PER_DENSE_NODE, Walker, check, is_exact};
 use crate::cover::Cover;
-use crate::engine::census::Visit;
-use crate::support::{Random, Result, Watch, Work};
+use crate::engine::census::{Census, Visit};
+use crate::support::{Error, Random, Result, Watch, Work};
 
 /// It recurses once for each, and each has tables of up to 17 KB.
 const MAX_CELLS: usize = 256;
@@ -27,7 +27,7 @@ const SAMPLE: usize = 128;
 /// The first empty cell, and the word for it.
 type Node = (usize, u64);
 
-pub(super) struct Ordered {
+pub(crate) struct Ordered {
     anchored: Vec<Range<u32>>,
     /// Each option's cells from its anchor on, and above `window` its pieces.
     masks: Vec<u64>,
@@ -37,13 +37,24 @@ pub(super) struct Ordered {
     bytes: usize,
 }
 
-/// The tables of a cover, and the subtrees that threads take in turn.
-pub(super) struct Search {
+struct Tables {
     ordered: Ordered,
     /// For each cell and each byte of the word, the options that each value of it leaves open.
-    tables: Vec<[u64; 256]>,
-    subtrees: Vec<(Node, Vec<u32>)>,
-    next: AtomicUsize,
+    open: Vec<[u64; 256]>,
+}
+
+#[derive(Clone)]
+struct Subtree {
+    node: Node,
+    chosen: Vec<u32>,
+    /// About its fraction of the tree.
+    share: f64,
+}
+
+pub(crate) struct OrderedSearch {
+    tables: Arc<Tables>,
+    /// The last is next.
+    subtrees: Vec<Subtree>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -58,20 +69,46 @@ struct Walk<'a> {
     nodes: usize,
     visit: Visit<'a>,
     watch: &'a Watch,
+    /// What a failure leaves undone, the deepest first, with shares of the level that it has reached.
+    undone: Vec<Subtree>,
+}
+
+impl Walk<'_> {
+    /// Notes a level that `error` unwinds, with its `children` and the one that failed.
+    #[cold]
+    #[inline(never)]
+    fn leave(&mut self, error: Error, children: &[Child], failed: usize) -> Error {
+        let share = 1.0 / children.len() as f64;
+        self.chosen.pop();
+        self.undone.iter_mut().for_each(|below| below.share *= share);
+        for &Child { option, node, .. } in &children[failed + 1..] {
+            self.undone.push(Subtree {
+                node,
+                chosen: [&self.chosen[..], &[option]].concat(),
+                share,
+            });
+        }
+        error
+    }
 }
 
 impl Ordered {
-    /// `None` if the cover does not suit it.
-    pub(super) fn new(cover: &Cover) -> Option<Self> {
-        let (cells, pieces) = cover.items.split_at(cover.cells);
-        let suits = (1..=MAX_CELLS).contains(&cells.len())
+    /// Whether the cover is of its kind. It may still be too wide.
+    pub(crate) fn suits(cover: &Cover) -> bool {
+        let cells = &cover.items[..cover.cells];
+        (1..=MAX_CELLS).contains(&cells.len())
             && cover.option_count() <= 64 * cells.len()
             && cells.iter().all(|cell| cell.min == 1)
             && cover.tints.is_empty()
             && cover.values.iter().all(|&value| value == 0)
             && cover.options.iter().all(|items| items.is_sorted_by(|a, b| a < b))
-            && is_exact(cover);
-        let options = suits.then(|| 0..cover.option_count() as u32)?;
+            && is_exact(cover)
+    }
+
+    /// `None` if the cover does not suit it.
+    pub(crate) fn new(cover: &Cover) -> Option<Self> {
+        let (cells, pieces) = cover.items.split_at(cover.cells);
+        let options = Self::suits(cover).then(|| 0..cover.option_count() as u32)?;
         let reach =
             |option| cover.cells_of(option).last().map(|end| end - cover.options[option][0]);
         let span = options.clone().filter_map(reach).max()? as usize + 1;
@@ -100,7 +137,7 @@ impl Ordered {
     }
 
     /// About the work of the search. A sample of each level stands for the whole of it.
-    pub(super) fn work(&self) -> f64 {
+    pub(crate) fn work(&self) -> f64 {
         let (mut random, mut sample, mut peers, mut nodes) =
             (Random::new(1), vec![(0, 0)], 1.0, 0.0);
         while !sample.is_empty() {
@@ -134,8 +171,7 @@ impl Ordered {
         cell == self.anchored.len() && word & self.required == self.required
     }
 
-    /// Sets the search up for `threads` threads.
-    pub(super) fn search(self, threads: usize) -> Search {
+    fn search(self) -> OrderedSearch {
         // Past the last cell is no dead end.
         let mut tables = vec![[1; 256]; (self.anchored.len() + 1) * self.bytes];
         for (options, tables) in self.anchored.iter().zip(tables.chunks_mut(self.bytes)) {
@@ -152,41 +188,51 @@ impl Ordered {
                 }
             }
         }
-        let wanted =
-            if threads > 1 { (SUBTREES_PER_THREAD * threads).min(MAX_SUBTREES) } else { 1 };
-        let mut subtrees = vec![((0, 0), Vec::new())];
-        while subtrees.len() < wanted && subtrees.iter().any(|(node, _)| !self.is_solution(*node)) {
-            for (node, chosen) in std::mem::take(&mut subtrees) {
-                let child = |option| (self.after(node, option), [&chosen[..], &[option]].concat());
-                subtrees.extend(self.options(node).map(child));
-                subtrees.extend(self.is_solution(node).then_some((node, chosen)));
-            }
-        }
-        Search { ordered: self, tables, subtrees, next: AtomicUsize::new(0) }
+        let subtrees = vec![Subtree { node: (0, 0), chosen: Vec::new(), share: 1.0 }];
+        OrderedSearch { tables: Arc::new(Tables { ordered: self, open: tables }), subtrees }
     }
 }
 
-impl Search {
-    /// Shows the solutions of those subtrees that no other thread has taken.
-    pub(super) fn each(&self, watch: &Watch, visit: Visit) -> Result<()> {
-        let walk = &mut Walk { chosen: Vec::new(), nodes: 0, visit, watch };
-        let stack = &mut vec![[Child::default(); 64]; self.ordered.anchored.len()];
-        while let Some((node, chosen)) =
-            self.subtrees.get(self.next.fetch_add(1, Ordering::Relaxed))
-        {
-            walk.chosen.clone_from(chosen);
-            match self.ordered.bytes {
-                5 => branch::<5>(walk, self, stack, *node, self.open::<5>(*node)),
-                6 => branch::<6>(walk, self, stack, *node, self.open::<6>(*node)),
-                _ => branch::<8>(walk, self, stack, *node, self.open::<8>(*node)),
-            }?;
+impl Walker<'_> for OrderedSearch {
+    fn start(census: Census) -> Result<Self> {
+        Ok(Ordered::new(census.cover).expect("it was forecast").search())
+    }
+
+    fn run(&mut self, watch: &Watch, visit: Visit) -> Result<()> {
+        let walk = &mut Walk { chosen: Vec::new(), nodes: 0, visit, watch, undone: Vec::new() };
+        let tables = &*self.tables;
+        let stack = &mut vec![[Child::default(); 64]; tables.ordered.anchored.len()];
+        while let Some(Subtree { node, chosen, share }) = self.subtrees.pop() {
+            walk.chosen = chosen;
+            let ended = match tables.ordered.bytes {
+                5 => branch::<5>(walk, tables, stack, node, tables.open::<5>(node)),
+                6 => branch::<6>(walk, tables, stack, node, tables.open::<6>(node)),
+                _ => branch::<8>(walk, tables, stack, node, tables.open::<8>(node)),
+            };
+            let undone = walk.undone.drain(..).rev();
+            self.subtrees.extend(undone.map(|it| Subtree { share: it.share * share, ..it }));
+            ended?;
         }
         Ok(())
     }
 
+    fn split(&mut self, _: &Watch) -> Option<Self> {
+        let every_other = |from| self.subtrees.iter().skip(from).step_by(2).cloned().collect();
+        let [subtrees, kept]: [Vec<_>; 2] =
+            (self.subtrees.len() > 1).then(|| [0, 1].map(every_other))?;
+        self.subtrees = kept;
+        Some(Self { tables: Arc::clone(&self.tables), subtrees })
+    }
+
+    fn left(&self) -> f64 {
+        self.subtrees.iter().map(|subtree| subtree.share).sum()
+    }
+}
+
+impl Tables {
     #[inline(always)]
     fn open<const BYTES: usize>(&self, (cell, word): Node) -> u64 {
-        let (tables, mut open) = (&self.tables.as_chunks::<BYTES>().0[cell], u64::MAX);
+        let (tables, mut open) = (&self.open.as_chunks::<BYTES>().0[cell], u64::MAX);
         for (byte, table) in tables.iter().enumerate() {
             open &= table[usize::from((word >> (8 * byte)) as u8)];
         }
@@ -198,7 +244,7 @@ impl Search {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn branch<const BYTES: usize>(
     walk: &mut Walk<'_>,
-    search: &Search,
+    search: &Tables,
     stack: &mut [[Child; 64]],
     node: Node,
     open: u64,
@@ -208,7 +254,8 @@ fn branch<const BYTES: usize>(
     };
     walk.nodes = walk.nodes.wrapping_add(1);
     if walk.nodes.is_multiple_of(NODES_PER_CHECK) {
-        check(walk.watch)?;
+        let whole = |walk: &Walk| Subtree { node, chosen: walk.chosen.clone(), share: 1.0 };
+        check(walk.watch).inspect_err(|_| walk.undone.push(whole(walk)))?;
     }
     let (children, stack) = stack.split_first_mut().expect("each option fills a cell");
     // Dead ends are overwritten, since a branch on them could not be predicted.
@@ -220,9 +267,10 @@ fn branch<const BYTES: usize>(
         children[alive % 64] = Child { option, node, open };
         alive = alive.wrapping_add(usize::from(open != 0));
     }
-    for child in &children[..alive] {
+    for (at, child) in children[..alive].iter().enumerate() {
         walk.chosen.push(child.option);
-        branch::<BYTES>(walk, search, stack, child.node, child.open)?;
+        branch::<BYTES>(walk, search, stack, child.node, child.open)
+            .map_err(|error| walk.leave(error, &children[..alive], at))?;
         walk.chosen.pop();
     }
     Ok(())

@@ -21,7 +21,7 @@ fn plainly(cover: &Cover, chosen: &mut Vec<u32>, found: &mut Vec<Vec<u32>>) {
 }
 
 #[test]
-fn any_number_of_threads_finds_what_a_plain_search_does() {
+fn stopped_and_split_it_finds_what_a_plain_search_does() {
     let (watch, mut solved) = (&Limits::default().start(), [0; 9]);
     for seed in 0..150 {
         let random = &mut Random::new(seed);
@@ -39,17 +39,26 @@ fn any_number_of_threads_finds_what_a_plain_search_does() {
         let mut expected = Vec::new();
         plainly(&cover, &mut Vec::new(), &mut expected);
         expected.sort();
-        for threads in [1, 2] {
-            let search = Ordered::new(&cover).unwrap().search(threads);
-            let mut found = Vec::new();
-            let mut keep = |chosen: &[u32]| {
-                found.push(chosen.to_vec());
-                Ok(())
-            };
-            search.each(watch, &mut keep).unwrap();
+        for is_interrupted in [false, true] {
+            let search = Ordered::new(&cover).unwrap().search();
+            let (bytes, mut parts, mut found) = (search.tables.ordered.bytes, vec![search], vec![]);
+            while let Some(mut part) = parts.pop() {
+                let mut keep = |chosen: &[u32]| {
+                    found.push(chosen.to_vec());
+                    if is_interrupted && found.len() % 97 == 1 {
+                        Err(Error::Stopped)
+                    } else {
+                        Ok(())
+                    }
+                };
+                if part.run(watch, &mut keep).is_err() {
+                    parts.extend(part.split(watch));
+                    parts.push(part);
+                }
+            }
             found.sort();
             assert_eq!(found, expected, "seed {seed}");
-            solved[search.ordered.bytes] += usize::from(!found.is_empty());
+            solved[bytes] += usize::from(!found.is_empty());
         }
     }
     assert!([5, 6, 8].iter().all(|&bytes| solved[bytes] > 10), "{solved:?}");

@@ -7,7 +7,7 @@ const RECENCY: f32 = 1.0 / 64.0;
 /// Otherwise one node in so many still tries, since the search may have moved on.
 const NODES_PER_TRIAL: u32 = 64;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::engine::exact::dlx) struct Gauge {
     /// The running mean of the share that was closed, less the worthwhile share.
     surplus: f32,

@@ -117,11 +117,12 @@ fn branch<const I: usize, const W: usize, const R: usize>(
     node: &Node<I, W>,
     item: usize,
 ) -> Result<()> {
+    walk.enter()?;
     let choices = both(&table.sets.as_flattened()[item], &node.open);
     let options = table.options.as_flattened();
     for word in ones(occupied(&choices)) {
         for bit in ones(choices[word % W]) {
-            walk.count_node()?;
+            walk.count_node();
             let option = table.options[word % W][bit % 64];
             let mut next = table.after(word << 6 | bit, node);
             if next.uncovered == [0; I] {

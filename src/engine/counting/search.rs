@@ -1,0 +1,185 @@
+//! Counts one by one, class after class. Threads take over parts of each other's trees.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use num_bigint::BigUint;
+
+use super::{Counting, Pace, UNKNOWN};
+use crate::engine::Method;
+use crate::engine::census::{Census, Fraction};
+use crate::engine::classes::Classes;
+use crate::engine::exact::dlx::{Ordered, Walker, estimate};
+use crate::support::{Cancel, Error, Progress, Result, Work, parallel};
+
+/// What a first estimate may cost.
+const GLANCE: Work = Work(1000);
+/// A search with less is over before another could be set up.
+const SHORT: f64 = 5e3;
+/// About half a second. After so much the search shows its progress, and is shared out anew.
+const LONGEST_STEP: Work = Work(2_500_000);
+const WALKERS_PER_THREAD: usize = 3;
+const SHOWN_PARTS: f64 = 1000.0;
+
+/// What is found out once for both kinds of search.
+pub(super) struct Scout<'a> {
+    census: Census<'a>,
+    /// The least that the search could take with the best use of the symmetries.
+    glance: OnceLock<f64>,
+    choice: OnceLock<Choice<'a>>,
+}
+
+struct Choice<'a> {
+    classes: Classes<'a>,
+    method: Method,
+    /// On one thread.
+    work: f64,
+}
+
+impl<'a> Scout<'a> {
+    pub(super) fn new(census: Census<'a>) -> Self {
+        Self { census, glance: OnceLock::new(), choice: OnceLock::new() }
+    }
+
+    /// Choosing the classes can take longer than another method's whole count, so a glance comes first.
+    fn look_further(&self) -> Result<Work> {
+        let Census { cover, target, settings, watch, .. } = self.census;
+        if self.glance.get().is_none() && !cover.symmetries.is_empty() {
+            let whole = estimate(self.census, 1, |so_far| so_far.spent > GLANCE)?;
+            self.glance.get_or_init(|| whole.work / (2 * (cover.symmetries.len() + 1)) as f64);
+            return Ok(whole.spent);
+        }
+        let (chosen, spent) = watch.metered(Work::ENDLESS, |watch| {
+            let classes = Classes::new(Census { watch, ..self.census })?;
+            Ok::<_, Error>((classes.work()?, classes.of(self.census)))
+        });
+        let (work, classes) = chosen?;
+        // Unlimited pieces make a deep tree, which the ordered search would take for far too small.
+        let is_limited = |option: u32| !cover.split(option).1.is_empty();
+        let most = match settings.uses_method(Method::Dlx) {
+            false => f64::INFINITY,
+            // The other estimate runs lower.
+            true if work > SHORT && (0..cover.option_count() as u32).all(is_limited) => 2.0 * work,
+            true => 0.0,
+        };
+        let add = |sum: f64, (census, _): (Census, _)| {
+            Some(sum + Ordered::new(census.cover)?.work()).filter(|&sum| sum < most)
+        };
+        let may_order = most > 0.0 && target == 0 && settings.uses_method(Method::Ordered);
+        let ordered = may_order.then(|| classes.censuses().try_fold(0.0, add)).flatten();
+        let (method, work) = ordered.map_or((Method::Dlx, work), |work| (Method::Ordered, work));
+        self.choice.get_or_init(|| Choice { classes, method, work });
+        Ok(spent)
+    }
+}
+
+pub(super) struct Searching<'a, 'b, W> {
+    scout: &'a Scout<'b>,
+    method: Method,
+    /// Each with its class, and `None` until it is begun. The last is next.
+    walkers: Option<Vec<(usize, Option<W>)>>,
+    sum: Fraction,
+    shown: AtomicU64,
+    /// By all threads together.
+    spent: f64,
+    /// The fraction of the trees that is left.
+    left: f64,
+}
+
+impl<'a, 'b, W: Walker<'a>> Searching<'a, 'b, W> {
+    pub(super) fn new(scout: &'a Scout<'b>, method: Method) -> Option<Self> {
+        let (sum, shown) = Default::default();
+        (method == Method::Dlx || Ordered::suits(scout.census.cover)).then_some(Self {
+            scout,
+            method,
+            walkers: None,
+            sum,
+            shown,
+            spent: 0.0,
+            left: 1.0,
+        })
+    }
+}
+
+fn left<'a>((_, walker): &(usize, Option<impl Walker<'a>>)) -> f64 {
+    walker.as_ref().map_or(1.0, Walker::left)
+}
+
+impl<'a, W: Walker<'a>> Counting for Searching<'a, '_, W> {
+    fn step(&mut self, work: Work) -> Result<Pace> {
+        let classes = match self.scout.choice.get() {
+            None => return self.scout.look_further().map(Pace::Went),
+            Some(choice) if choice.method != self.method => return Ok(Pace::Withdrew),
+            Some(choice) => &choice.classes,
+        };
+        let watch = self.scout.census.watch;
+        let all = || (0..classes.len()).rev().map(|class| (class, None)).collect();
+        let walkers = self.walkers.get_or_insert_with(all);
+        let wanted = if self.spent > SHORT { watch.threads } else { 1 };
+        while wanted > 1 && walkers.len() < WALKERS_PER_THREAD * wanted {
+            walkers.sort_by(|a, b| left(a).total_cmp(&left(b)));
+            let split = |(class, own): &mut (usize, Option<W>)| {
+                Some((*class, Some(own.as_mut()?.split(watch)?)))
+            };
+            let Some(half) = walkers.iter_mut().rev().find_map(split) else { break };
+            walkers.push(half);
+        }
+
+        let (threads, run_dry) = (wanted.min(walkers.len()).max(1), Cancel::new());
+        let work = if threads < wanted { Work(SHORT as u64) } else { work.min(LONGEST_STEP) };
+        let pool = Mutex::new(&mut *walkers);
+        let pool = || pool.lock().unwrap_or_else(PoisonError::into_inner);
+        let (ends, spent) =
+            watch.or_cancel(&run_dry).metered(work.times(threads as u64), |brief| {
+                let serve = |sum: &mut Fraction| {
+                    while let Some((class, begun)) = { pool().pop() } {
+                        let mut walker =
+                            begun.map_or_else(|| W::start(classes.census(class)), Ok)?;
+                        classes
+                            .tally(class, sum, &self.shown, |_, visit| walker.run(brief, visit))
+                            .inspect_err(|_| pool().push((class, Some(walker))))?;
+                    }
+                    run_dry.cancel();
+                    Ok(())
+                };
+                parallel::on_threads(threads, |_| {
+                    let mut sum = Fraction::default();
+                    (serve(&mut sum), sum)
+                })
+            });
+        for (ended, sum) in ends {
+            self.sum += sum;
+            match ended {
+                Ok(()) | Err(Error::Stopped) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        if walkers.is_empty() {
+            return Ok(Pace::Counted(self.sum.floor()));
+        }
+        self.spent += spent.0 as f64;
+        self.left = (walkers.iter().map(left).sum::<f64>() / classes.len() as f64).min(1.0);
+        if self.spent > LONGEST_STEP.0 as f64 {
+            let done = (SHOWN_PARTS * (1.0 - self.left)) as u64;
+            watch.report(Progress::Parts { done, all: SHOWN_PARTS as u64 });
+        }
+        Ok(Pace::Went(Work(spent.0.div_ceil(threads as u64))))
+    }
+
+    /// Estimates run low, and the fraction that is done says little at first.
+    fn forecast(&self) -> f64 {
+        let Scout { census, glance, choice } = self.scout;
+        let whole = choice.get().map(|it| it.work).or(glance.get().copied()).unwrap_or(UNKNOWN);
+        let measured = self.spent * (self.left / (1.0 - self.left)).min(4.0);
+        measured.max(whole - self.spent) / census.watch.threads as f64
+    }
+
+    fn price(&self) -> Work {
+        let glance = self.scout.glance.get().filter(|_| self.scout.choice.get().is_none());
+        glance.map_or(Work(0), |&search| Classes::price(search))
+    }
+
+    fn so_far(&self) -> BigUint {
+        self.sum.floor()
+    }
+}

@@ -1,0 +1,77 @@
+//! The search as a method of solving: it looks for anything better than the ledger's best.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::{Search, Walker};
+use crate::bound::Weights;
+use crate::engine::schedule::{Job, LEAST_PROMISE, Turn};
+use crate::engine::{Proof, Task};
+use crate::support::{Error, Result, Work};
+
+/// It has its plain share if about a second is left, or so many times what it has done.
+const SOON: f64 = 5e6;
+const PATIENCE: f64 = 32.0;
+const MOST_PROMISE: f64 = 8.0;
+
+pub(crate) struct Improver<'a> {
+    task: Task<'a>,
+    /// With the weights that it prunes by.
+    search: Option<(Search<'a>, Arc<Weights>)>,
+    /// The work of the present search, and of those that were given up.
+    spent: Work,
+    wasted: Work,
+    promise: f64,
+}
+
+impl<'a> Improver<'a> {
+    pub(crate) fn new(task: Task<'a>) -> Self {
+        Self { task, search: None, spent: Work(0), wasted: Work(0), promise: 1.0 }
+    }
+}
+
+impl Job for Improver<'_> {
+    fn step(&mut self, turn: &Turn) -> Result<Option<Work>> {
+        let Task { cover, ledger, watch, .. } = self.task;
+        let Some((lowest, _)) = ledger.open() else { return Ok(None) };
+        // Better weights are worth a new start, unless the end is near or such starts would add up.
+        let weights = ledger.weights();
+        let may_restart = self.promise < 1.0 && self.spent > self.wasted;
+        if self.search.take_if(|(_, old)| may_restart && !Arc::ptr_eq(old, &weights)).is_some() {
+            self.wasted += std::mem::take(&mut self.spent);
+        }
+        let (search, _) = match &mut self.search {
+            Some(known) => known,
+            empty => {
+                let own = Cow::Owned(Weights::clone(&weights));
+                empty.insert((Search::new(cover, own, lowest, watch)?, weights))
+            }
+        };
+        search.target = search.target.max(lowest);
+        // A kernel that is stopped must be set up again, so stops get rarer.
+        let (ended, work) = watch.metered(turn.work.max(Work(self.spent.0 / 16)), |brief| {
+            search.show(brief, &mut |chosen| {
+                ledger.offer(cover, chosen.to_vec(), "dlx");
+                watch.check().map(|()| cover.value_of(chosen) + ledger.step())
+            })
+        });
+        self.spent += work;
+        match ended {
+            Ok(()) => {
+                ledger.tighten(search.target - 1, Proof::Search);
+                Ok(None)
+            }
+            Err(Error::Stopped) => {
+                let (spent, left) = (self.spent.0 as f64 + 1.0, search.left().min(1.0));
+                let promise = (SOON + PATIENCE * spent) * (1.0 - left) / (spent * left);
+                self.promise = promise.clamp(LEAST_PROMISE, MOST_PROMISE);
+                Ok(Some(work))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn promise(&self) -> f64 {
+        self.promise
+    }
+}

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use polycover::input::Case;
 use polycover::{
-    Count, CrossCheck, Distinct, Estimate, Limits, Question, Record, Result, Shard, State,
+    Count, CrossCheck, Distinct, Estimate, Limits, Question, Record, Result, Series, Shard, State,
 };
 
 use super::method::{Method, on_interrupt};
@@ -64,9 +64,11 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let question =
         question.with_state(state).with_shard(args.shard).with_limit(args.limit.map(u64::from));
+    let Some(last) = cases.last() else { return Ok(Exit::Answered) };
+    let series = Series::new(&question, &last.problem, &settings);
     let work = |Case { problem, .. }: &Case, limits: &Limits| match args.estimate {
         true => question.estimate(problem, &settings, limits),
-        false => question.count(problem, &settings, limits).map(Estimate::Counted),
+        false => series.count(problem, limits).map(Estimate::Counted),
     };
     let (mut exit, mut takes_its_word) = (Exit::Answered, false);
     let limits = args.method.resources.limits(&on_interrupt());

@@ -20,6 +20,7 @@ mod stats;
 mod tilers;
 
 pub(crate) use census::{Census, Counted, Fraction, approximate};
+pub(crate) use counting::count_beginnings;
 pub(crate) use driver::Driver;
 pub use driver::Engine;
 pub(crate) use evidence::Evidence;

@@ -110,6 +110,15 @@ impl Board {
         self.spot(cell) != Spot::Blocked
     }
 
+    /// Whether it is what lies before some point of `whole` along `axis`.
+    pub(crate) fn begins(&self, whole: &Self, axis: usize) -> bool {
+        let run = |board: &Self| board.extent[axis..].iter().product::<usize>();
+        let mut runs = self.spots.chunks(run(self)).zip(whole.spots.chunks(run(whole)));
+        self.solid == whole.solid
+            && (0..3).all(|other| other == axis || self.extent[other] == whole.extent[other])
+            && runs.all(|(own, all)| all.starts_with(own))
+    }
+
     /// The length of a table with an entry for each [`Self::index`].
     pub(crate) fn cell_count(&self) -> usize {
         self.spots.len()

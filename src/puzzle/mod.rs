@@ -254,6 +254,16 @@ impl Puzzle {
             Spot::Blocked => false,
         }
     }
+
+    /// Whether its placements are those of `whole` that lie before some point along `axis`.
+    pub(crate) fn begins(&self, whole: &Self, axis: usize) -> bool {
+        let is_plain = |it: &Self| it.wrap.is_none() && it.apart.is_none() && it.placed.is_empty();
+        is_plain(self)
+            && is_plain(whole)
+            && (self.moves, self.goal, self.grid) == (whole.moves, whole.goal, whole.grid)
+            && self.pieces == whole.pieces
+            && self.board.begins(&whole.board, axis)
+    }
 }
 
 /// One piece of a claimed answer. It proves nothing until the verifier has seen it.

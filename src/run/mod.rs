@@ -19,6 +19,7 @@ mod record;
 mod recount;
 #[cfg(feature = "native")]
 mod resume;
+mod series;
 mod shard;
 mod smallest;
 mod solution;
@@ -39,6 +40,7 @@ pub use model::{Item, Model};
 pub use pieces::Pieces;
 pub use question::{Distinct, Question, count, list};
 pub use record::Record;
+pub use series::Series;
 pub use shard::Shard;
 pub use smallest::Smallest;
 pub use solution::{CrossCheck, Solution};

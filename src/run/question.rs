@@ -208,14 +208,14 @@ impl Question {
         Err(Error::Unsupported(obstacle.into()))
     }
 
-    fn has_state(&self) -> bool {
+    pub(super) fn has_state(&self) -> bool {
         #[cfg(feature = "native")]
         return self.state.is_some();
         #[cfg(not(feature = "native"))]
         false
     }
 
-    fn query<'a>(
+    pub(super) fn query<'a>(
         &self,
         problem: &'a Problem,
         settings: &'a Settings,

@@ -8,7 +8,7 @@ use oorandom::Rand32;
 use polycover::generate::small_problem;
 use polycover::{
     BigUint, Cancel, Count, Distinct, Engine, Error, Goal, Limits, Method, Moves, Problem,
-    Progress, Settings,
+    Progress, Question, Series, Settings,
 };
 
 use crate::{count, engine, puzzle, read, text};
@@ -174,4 +174,42 @@ fn every_method_can_be_stopped_in_the_middle() {
         let count = count_by(method, problem, &limits).unwrap();
         assert!(count.was_stopped && spent.load(Ordering::Relaxed) < 60_000, "{method}");
     }
+}
+
+/// Holes, fixed pieces and a piece that leaves gaps make cells that no later option reaches.
+#[test]
+fn a_series_counts_each_beginning_as_the_reference_does() {
+    let mut swept = 0;
+    for seed in 0..60 {
+        let random = &mut Rand32::new(seed);
+        let (width, length) = (random.rand_range(2..5) as usize, 8);
+        let spot = |_| if random.rand_range(0..4 + seed as u32) == 0 { '#' } else { '.' };
+        let spots = Vec::from_iter((0..width * length).map(spot));
+        let shapes = ["I2", "L3", "I3", "T4", "#.#", "#./.#", "O4"];
+        let [a, b] =
+            [0, 1].map(|step| shapes[(seed as usize + step * (1 + seed as usize / 14)) % 7]);
+        let moves = ["flip", "fixed"][seed as usize / 7 % 2];
+        let board = |length: usize| {
+            let rows = Vec::from_iter(match seed % 2 {
+                0 => spots[..width * length].chunks(width).map(String::from_iter).collect(),
+                _ => Vec::from_iter(spots.chunks(8).map(|row| String::from_iter(&row[..length]))),
+            });
+            read(&format!(
+                r#"{{"board": "{}", "pieces": ["{a}", "{b}"], "copies": "any", "moves": "{moves}",
+                    "goal": "tile"}}"#,
+                rows.join("/")
+            ))
+        };
+        let (question, settings, longest) =
+            (Question::default(), only(Method::Frontier), board(length));
+        let series = Series::new(&question, &longest, &settings);
+        for problem in (2..=length).map(board) {
+            let (turns, limits) = metered(u64::MAX);
+            let found = series.count(&problem, &limits).unwrap();
+            let expected = count(&problem, Distinct::All, &engine(Engine::Backtrack));
+            assert_eq!(found.to_string(), expected, "seed {seed}\n{}", text(&problem));
+            swept += usize::from(turns.load(Ordering::Relaxed) == 0 && found.to_u64() > Some(1));
+        }
+    }
+    assert!(swept > 40, "{swept}");
 }

@@ -2,6 +2,7 @@
 //!
 //! One method runs at a time, on all threads if it can use them.
 
+mod beginnings;
 mod order;
 mod search;
 mod subsets;
@@ -10,6 +11,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use num_bigint::BigUint;
 
+pub(crate) use self::beginnings::count_beginnings;
 use self::order::{Finder, Ordering};
 use self::search::{Scout, Searching};
 use self::subsets::Subsets;

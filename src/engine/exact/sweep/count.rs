@@ -62,6 +62,33 @@ struct Sweeping<'a, B> {
 }
 
 pub(super) fn start<'a, B: Bits + 'a>(sweep: &'a Sweep, census: Census<'a>) -> Result<Boxed<'a>> {
+    Ok(Box::new(sweeping::<B>(sweep, census)?))
+}
+
+pub(super) fn at_stops<B: Bits>(
+    sweep: &Sweep,
+    census: Census,
+    mut stops: &[usize],
+    counts: &mut Vec<BigUint>,
+) -> Result<()> {
+    let mut sweeping = sweeping::<B>(sweep, census)?;
+    while let Some(start) = sweeping.starts.pop() {
+        sweeping.open(start)?;
+        while let Some(later) = stops.strip_prefix(&[start]) {
+            let records = sweeping.parents.iter().flat_map(|(table, _)| table.records());
+            let open = records.filter(|record| record[0] & 1 == 0);
+            counts.push(open.map(|record| sweeping.waiting.count_of(record)).sum());
+            stops = later;
+        }
+        while !sweeping.parents.is_empty() {
+            sweeping.step(Work::ENDLESS)?;
+        }
+    }
+    counts.push(sweeping.total());
+    Ok(())
+}
+
+fn sweeping<'a, B: Bits>(sweep: &'a Sweep, census: Census<'a>) -> Result<Sweeping<'a, B>> {
     let Census { target, watch, .. } = census;
     let budget = sweep.weights.budget(target);
     let key = sweep.words() + usize::from(sweep.cover.items.len() > sweep.cover.cells);
@@ -77,7 +104,7 @@ pub(super) fn start<'a, B: Bits + 'a>(sweep: &'a Sweep, census: Census<'a>) -> R
         waiting.deliver(0, &mut outbox[0], layout.head + 1)?;
     }
     let starts = (0..sweep.layer_of.len()).filter(|&at| sweep.layer_of[at] as usize == at);
-    Ok(Box::new(Sweeping {
+    Ok(Sweeping {
         waiting,
         choices: Choices::<B>::new(sweep),
         outbox,
@@ -86,7 +113,7 @@ pub(super) fn start<'a, B: Bits + 'a>(sweep: &'a Sweep, census: Census<'a>) -> R
         threads: 1,
         steps_per_parent: 0,
         work_per_layer: 0.0,
-    }))
+    })
 }
 
 impl<B: Bits> Counting for Sweeping<'_, B> {
@@ -196,9 +223,7 @@ impl<B: Bits> Sweeping<'_, B> {
                 (least, solutions) = (waste, BigUint::ZERO);
             }
             if waste <= least {
-                let halves =
-                    record[layout.head..].iter().flat_map(|&w| [w as u32, (w >> 32) as u32]);
-                solutions += BigUint::new(halves.collect());
+                solutions += self.waiting.count_of(record);
             }
         }
         solutions
@@ -261,6 +286,11 @@ impl Waiting<'_> {
         }
         let tallies = if key > words { record[words] } else { 0 };
         State { blocked, tallies, waste: if head > key { record[key] as i64 } else { 0 } }
+    }
+
+    fn count_of(&self, record: &[u64]) -> BigUint {
+        let halves = record[self.layout.head..].iter().flat_map(|&w| [w as u32, (w >> 32) as u32]);
+        BigUint::new(halves.collect())
     }
 
     /// Appends a word with the layer and the hash, and the record, to the batch that it returns.

@@ -20,9 +20,11 @@ mod trail;
 
 use std::sync::OnceLock;
 
+use num_bigint::BigUint;
+
 use self::bits::Bits;
 use self::choices::State;
-use self::count::start;
+use self::count::{at_stops, start};
 pub(crate) use self::relaxed::{Floor, Prices, first_rivals, opening};
 use self::run::run;
 use self::tallies::Tallies;
@@ -186,6 +188,17 @@ impl<'a> Sweep<'a> {
         drop(watch.claim(2 * cover.bytes(), "the sweep")?);
         let sweep = Self::new(cover, weights)?;
         sized!(start, sweep.words())(place.get_or_init(|| sweep), census)
+    }
+
+    /// Appends to `counts` the ways to reach each of `stops` with it open, and then the solutions.
+    /// Each stop is the first option of its anchor.
+    pub(crate) fn count_at_stops(
+        &self,
+        census: Census,
+        stops: &[usize],
+        counts: &mut Vec<BigUint>,
+    ) -> Result<()> {
+        sized!(at_stops, self.words())(self, census, stops, counts)
     }
 
     /// Before any choice, all that no option reaches is waste.

@@ -15,11 +15,32 @@ use crate::engine::counting::{Counting, Pace};
 use crate::support::{Error, Result, Watch, Work};
 
 const MAX_OPTIONS: usize = 8192;
-/// It recurses once or twice for each.
-const MAX_ITEMS: usize = 1500;
+const MAX_ITEMS: usize = 4096;
 const MAX_BYTES: usize = 350 << 20;
 /// What it does before it looks for a decomposition.
-const FIRST_TRY: f64 = 1000.0;
+const FIRST_TRY: Work = Work(1000);
+/// About 10 ms, after which the clock is read.
+const LONGEST_STEP: Work = Work(50_000);
+
+/// Open options that share nothing with the others, and their required items.
+type Region = (Vec<u64>, Vec<u32>);
+
+/// A subproblem that is being counted: a product over its regions.
+struct Product {
+    /// The smallest last, and next.
+    waiting: Vec<Region>,
+    regions: usize,
+    so_far: BigUint,
+    present: Option<Sum>,
+}
+
+/// A region that is being counted: a sum over the options of one item.
+struct Sum {
+    region: Region,
+    choices: Vec<usize>,
+    tried: usize,
+    so_far: BigUint,
+}
 
 pub(crate) struct Memo {
     watch: Watch,
@@ -30,31 +51,37 @@ pub(crate) struct Memo {
     reached_by: Vec<u64>,
     floods: u64,
     known: FxHashMap<Box<[u64]>, BigUint>,
-    /// After a stop: about what share of the tree was done.
-    progress: f64,
-    spent: f64,
-    unspent_steps: usize,
+    /// The whole problem first.
+    stack: Vec<Product>,
+    steps: usize,
 }
 
 impl Counting for Memo {
-    /// Each step starts at the root, and is soon back where the last one stopped.
     fn step(&mut self, work: Work) -> Result<Pace> {
-        if self.spent > FIRST_TRY {
-            self.elimination.get_or_insert_with(|| eliminate(&self.incidence));
+        let before = Work::steps(self.steps);
+        if self.elimination.is_none() && before > FIRST_TRY {
+            // What was begun in another order is given up, but for what is remembered.
+            if self.elimination.insert(eliminate(&self.incidence)).is_some() {
+                self.stack.clear();
+            }
         }
-        self.progress = 0.0;
-        let (all, watch) = (self.incidence.everything(), self.watch.clone());
-        let (ended, work) = watch.metered(work, |brief| product(self, all, brief));
-        self.spent += work.0 as f64;
-        match ended {
-            Err(Error::Stopped) => Ok(Pace::Went(work)),
-            ended => ended.map(Pace::Counted),
-        }
+        Ok(match go_on(self, before + work.min(LONGEST_STEP))? {
+            Some(count) => Pace::Counted(count),
+            None => Pace::Went(Work(Work::steps(self.steps).0 - before.0)),
+        })
     }
 
     fn forecast(&self) -> f64 {
-        let by_width = self.elimination.iter().flatten().map(|it| it.subproblems.max(self.spent));
-        by_width.fold(self.spent * (1.0 / self.progress - 1.0).min(1e280), f64::min)
+        let done = self.stack.iter().rev().fold(0.0, |below, product| {
+            let own = product.present.as_ref().map_or(1.0, |sum| {
+                (sum.tried.saturating_sub(1) as f64 + below) / sum.choices.len().max(1) as f64
+            });
+            let earlier = (product.regions - product.waiting.len()) as f64 - 1.0;
+            (earlier + own).max(0.0) / product.regions.max(1) as f64
+        });
+        let spent = Work::steps(self.steps).0 as f64;
+        let by_width = self.elimination.iter().flatten().map(|it| it.subproblems.max(spent));
+        by_width.fold(spent * (1.0 / done - 1.0).min(1e280), f64::min)
     }
 }
 
@@ -78,119 +105,117 @@ impl Memo {
             incidence,
             elimination: None,
             known: FxHashMap::default(),
-            progress: 0.0,
-            spent: 0.0,
-            unspent_steps: 0,
+            stack: Vec::new(),
+            steps: 0,
         })
     }
 
-    fn remember(&mut self, open: Vec<u64>, count: &BigUint) -> Result<()> {
+    fn remember(&mut self, open: Vec<u64>, count: BigUint) -> Result<()> {
         let bytes = self.known.len() * (8 * self.incidence.words + 160);
         if bytes > MAX_BYTES {
             return Err(Error::TooLarge("the subproblems are too many to remember".into()));
         } else if self.known.len() == self.known.capacity() {
             drop(self.watch.claim(bytes, "the remembered counts")?);
         }
-        self.known.insert(open.into(), count.clone());
+        self.known.insert(open.into(), count);
         Ok(())
     }
 
-    /// A forced item, or else the latest in the decomposition, or without that the tightest.
+    /// Splits `open` where no option rules out one on the other side.
     #[inline(always)]
-    fn item_to_branch_on(&self, open: &[u64], required: &[u32]) -> Option<u32> {
-        let mut best = None;
-        for &item in required {
-            let among = shared(self.incidence.set(item), open);
-            let key = match &self.elimination {
-                Some(Some(order)) if among > 1 => u32::MAX - order.ranks[item as usize],
-                _ => among,
-            };
-            best = Some(best.unwrap_or((key, item)).min((key, item)));
-        }
-        best.map(|(_, item)| item)
-    }
-
-    /// Notes a stop in the `index`th of `count` branches.
-    fn stopped_in(&mut self, index: usize, count: usize, stop: Error) -> Error {
-        self.progress = (index as f64 + self.progress) / count as f64;
-        stop
-    }
-}
-
-/// Splits `open` where no option rules out one on the other side.
-#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn product(memo: &mut Memo, mut open: Vec<u64>, watch: &Watch) -> Result<BigUint> {
-    let (mut regions, mut waiting) = (Vec::new(), Vec::new());
-    memo.floods += 1;
-    while let Some(first) = { members(&open).next() } {
-        let (mut region, mut required) = (open.clone(), Vec::new());
-        waiting.push(first);
-        while let Some(option) = waiting.pop() {
-            memo.unspent_steps += 2 * memo.incidence.rivals(option).len();
-            for &tie in memo.incidence.rivals(option) {
-                if std::mem::replace(&mut memo.reached_by[tie as usize], memo.floods) == memo.floods
-                {
-                    continue;
-                }
-                required.extend(memo.incidence.is_required(tie).then_some(tie));
-                memo.unspent_steps += 8 + open.len();
-                for (at, (open, set)) in open.iter_mut().zip(memo.incidence.set(tie)).enumerate() {
-                    for bit in ones(*open & set) {
-                        waiting.push(at << 6 | bit);
+    fn split(&mut self, mut open: Vec<u64>) -> Product {
+        let (mut regions, mut reached) = (Vec::new(), Vec::new());
+        self.floods += 1;
+        while let Some(first) = { members(&open).next() } {
+            let (mut region, mut required) = (open.clone(), Vec::new());
+            reached.push(first);
+            while let Some(option) = reached.pop() {
+                self.steps += 2 * self.incidence.rivals(option).len();
+                for &place in self.incidence.rivals(option) {
+                    let last = std::mem::replace(&mut self.reached_by[place as usize], self.floods);
+                    if last == self.floods {
+                        continue;
                     }
-                    *open &= !set;
+                    required.extend(self.incidence.is_required(place).then_some(place));
+                    self.steps += 8 + open.len();
+                    let words = open.iter_mut().zip(self.incidence.set(place));
+                    for (at, (open, set)) in words.enumerate() {
+                        for bit in ones(*open & set) {
+                            reached.push(at << 6 | bit);
+                        }
+                        *open &= !set;
+                    }
                 }
             }
+            remove(&mut region, &open);
+            regions.push((region, required));
         }
-        remove(&mut region, &open);
-        regions.push((region, required));
+        regions.sort_by_cached_key(|(options, _)| std::cmp::Reverse(size(options)));
+        Product { regions: regions.len(), waiting: regions, so_far: 1_u8.into(), present: None }
     }
-    regions.sort_by_cached_key(|(options, _)| size(options));
-    let (mut all, count) = (BigUint::from(1_u8), regions.len());
-    for (index, (options, own)) in regions.into_iter().enumerate() {
-        all *=
-            sum(memo, options, &own, watch).map_err(|stop| memo.stopped_in(index, count, stop))?;
-        if all == BigUint::ZERO {
-            break;
-        }
-    }
-    Ok(all)
-}
 
-/// Adds up over the options of the tightest item of one region.
-#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn sum(memo: &mut Memo, open: Vec<u64>, required: &[u32], watch: &Watch) -> Result<BigUint> {
-    if let Some(known) = memo.known.get(&open[..]) {
-        return Ok(known.clone());
+    /// Branches on a forced item, or else the latest in the decomposition, or else the tightest.
+    #[inline(always)]
+    fn begin(&self, (open, required): Region) -> Sum {
+        let mut best = (u32::MAX, u32::MAX);
+        for &item in &required {
+            let among = shared(self.incidence.set(item), &open);
+            best = best.min(match &self.elimination {
+                Some(Some(order)) if among > 1 => (u32::MAX - order.ranks[item as usize], item),
+                _ => (among, item),
+            });
+        }
+        let is_open = |&bit: &usize| open[bit / 64] >> (bit % 64) & 1 == 1;
+        let choices = members(self.incidence.set(best.1)).filter(is_open).collect();
+        Sum { region: (open, required), choices, tried: 0, so_far: BigUint::ZERO }
     }
-    let choices: Vec<usize> = memo
-        .item_to_branch_on(&open, required)
-        .into_iter()
-        .flat_map(|tie| members(memo.incidence.set(tie)))
-        .filter(|&bit| open[bit / 64] >> (bit % 64) & 1 == 1)
-        .collect();
-    let mut all = BigUint::ZERO;
-    'choices: for (index, &bit) in choices.iter().enumerate() {
-        memo.unspent_steps += 100 + required.len() * (2 + open.len() / 4);
+
+    /// The options that stay open after `bit`, unless an item is then left without any.
+    #[inline(always)]
+    fn after(&mut self, bit: usize, (open, required): &Region) -> Option<Vec<u64>> {
+        self.steps += 100 + required.len() * (2 + open.len() / 4);
         let mut still = open.clone();
-        memo.incidence.rule_out(bit, &mut still);
+        self.incidence.rule_out(bit, &mut still);
         for &item in required {
-            let set = memo.incidence.set(item);
+            let set = self.incidence.set(item);
             if !meet(set, &still) && set[bit / 64] >> (bit % 64) & 1 == 0 {
-                continue 'choices;
+                return None;
             }
         }
-        all += match memo.known.get(&still[..]) {
-            Some(known) => known.clone(),
-            None => product(memo, still, watch)
-                .map_err(|stop| memo.stopped_in(index, choices.len(), stop))?,
-        };
+        Some(still)
     }
-    memo.remember(open, &all)?;
-    // Only now, so that every step remembers something, however long its way down.
-    if memo.unspent_steps > 1 << 14 {
-        watch.spend(Work::steps(std::mem::take(&mut memo.unspent_steps)));
-        watch.check()?;
+}
+
+/// The count, if it ends before all work comes to `end`.
+#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
+fn go_on(memo: &mut Memo, end: Work) -> Result<Option<BigUint>> {
+    let mut top = memo.stack.pop().unwrap_or_else(|| memo.split(memo.incidence.everything()));
+    while Work::steps(memo.steps) < end {
+        if let Some(sum) = &mut top.present
+            && let Some(&bit) = sum.choices.get(sum.tried)
+        {
+            sum.tried += 1;
+            let Some(still) = memo.after(bit, &sum.region) else { continue };
+            if let Some(known) = memo.known.get(&still[..]) {
+                sum.so_far += known;
+            } else {
+                let below = memo.split(still);
+                memo.stack.push(std::mem::replace(&mut top, below));
+            }
+        } else if let Some(sum) = top.present.take() {
+            top.so_far *= &sum.so_far;
+            memo.remember(sum.region.0, sum.so_far)?;
+        } else if let Some(region) = top.waiting.pop().filter(|_| top.so_far != BigUint::ZERO) {
+            match memo.known.get(&region.0[..]) {
+                Some(known) => top.so_far *= known,
+                None => top.present = Some(memo.begin(region)),
+            }
+        } else {
+            let Some(above) = memo.stack.pop() else { return Ok(Some(top.so_far)) };
+            let count = std::mem::replace(&mut top, above).so_far;
+            top.present.as_mut().expect("only a sum opens a subproblem").so_far += count;
+        }
     }
-    Ok(all)
+    memo.stack.push(top);
+    Ok(None)
 }

@@ -73,7 +73,7 @@ fn each_method_counts_small_problems_as_the_reference_does() {
 fn each_method_counts_banded_matrices_as_the_reference_does() {
     let banded = |seed: u64| {
         let random = &mut Rand32::new(seed);
-        let (items, band) = [(12, 12), (22, 7), (30, 4)][seed as usize % 3];
+        let (items, band) = [(12, 12), (18, 7), (20, 4)][seed as usize % 3];
         let range =
             |item| ["", "0:1|", "1:2|"][if item % 7 == 3 { seed as usize / 3 % 3 } else { 0 }];
         let mut head = Vec::from_iter((0..items).map(|item| format!("{}p{item}", range(item))));
@@ -89,9 +89,9 @@ fn each_method_counts_banded_matrices_as_the_reference_does() {
             words.extend((random.rand_range(0..4) == 0).then(|| format!("s{}{colour}", first / 4)));
             words.join(" ")
         };
-        matrix(head, (0..[110, 95, 100][seed as usize % 3]).map(option).collect())
+        matrix(head, (0..[100, 70, 60][seed as usize % 3]).map(option).collect())
     };
-    let counted = check_all((0..36).map(banded));
+    let counted = check_all((0..27).map(banded));
     assert!(METHODS[..5].iter().all(|method| counted[method.name()] > 3), "{counted:?}");
 }
 

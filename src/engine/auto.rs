@@ -29,10 +29,10 @@ const RELAXATION_FIRST: Work = Work::steps(20_000_000);
 const RELAXATION_GLANCE: Work = Work::steps(1_000_000);
 /// What varisat then gets. A small board that needs more is quicker to sweep.
 const SAT_FIRST: Work = Work(30_000);
-/// What the tilers then get, and how many steps more for each use of an item, since the others take
-/// that long to set up.
-const TILERS_FIRST: Work = Work(300_000);
-const TILERS_FIRST_PER_USE: usize = 100;
+/// What the tilers and the tree then get, and how many steps more for each use of an item, since the
+/// first steps of the others take that long.
+const HEAD_START: Work = Work(300_000);
+const HEAD_START_PER_USE: usize = 200;
 /// Where strips and sweeps apply, varisat adds nothing past this size.
 const MAX_SAT_OPTIONS: usize = 3_000;
 
@@ -75,8 +75,9 @@ fn entries<'a>(task: Task<'a>, lenient: &'a OnceLock<Option<Lenient>>) -> Vec<En
     let has_opening = Relaxer::first_round(cover) < opening;
     let second = if has_opening { opening } else { Work(0) };
     let third = if has_opening { second + SAT_FIRST } else { second };
-    let head_start = TILERS_FIRST + Work::steps(TILERS_FIRST_PER_USE * cover.options.size());
-    let last = if has_tilers { third + head_start } else { third };
+    let head_start = HEAD_START + Work::steps(HEAD_START_PER_USE * cover.options.size());
+    let has_tree = Brancher::suits(cover) && !is_plain_packing;
+    let last = if has_tilers || has_tree { third + head_start } else { third };
     let [first, second] = [Work(0), second].map(|early| if has_opening { early } else { last });
 
     let tiler = |method, share, aim| {
@@ -90,12 +91,15 @@ fn entries<'a>(task: Task<'a>, lenient: &'a OnceLock<Option<Lenient>>) -> Vec<En
     let filler = move || Filler::new(task, lenient.get_or_init(|| Lenient::new(task)).as_ref()?);
     let complete = if cover.demands_nothing() && !is_small { 0.05 } else { 1.0 };
     let has_sat = !is_plain_packing || cover.option_count() <= MAX_SAT_OPTIONS;
-    let sat = match (tilers::is_valueless(cover), cover.sites.is_empty()) {
-        _ if is_plain_packing => 0.1,
-        (true, true) => 4.0,
-        (true, false) => 3.0 * complete,
-        (false, _) => 0.5 * complete,
+    // Where values matter, the searches without a relaxation seldom end first.
+    let [sat, dlx] = match (tilers::is_valueless(cover), cover.sites.is_empty()) {
+        _ if is_plain_packing => [0.1, 0.0],
+        (true, true) => [4.0, 6.0],
+        (true, false) => [3.0, 3.0],
+        (false, _) => [0.5, 1.0],
     };
+    // The longer the options, the more the other searches pay for a node.
+    let skyline = (cover.options.size() / cover.option_count().max(1)).clamp(2, 24) as f64;
     vec![
         Entry::new(Method::Symmetric, 8.0, move || Symmetric::new(task).filter(|_| has_tilers))
             .after(third),
@@ -108,12 +112,19 @@ fn entries<'a>(task: Task<'a>, lenient: &'a OnceLock<Option<Lenient>>) -> Vec<En
         Entry::new(Method::Folds, 1.0, move || Folds::new(task)).after(last),
         Entry::new(Method::Relaxation, 1.0, move || Some(Relaxer::rounding(task))).after(first),
         Entry::new(Method::Residues, 0.3, move || Residues::new(task)).after(second),
-        Entry::new(Method::Skyline, 16.0, move || Skyline::new(task)).after(third),
-        Entry::new(Method::Branch, 6.0, move || Brancher::new(task)).after(third),
+        Entry::new(Method::Skyline, skyline, move || Skyline::new(task)).after(third),
+        Entry::new(Method::Branch, 8.0, move || Brancher::new(task)).after(if has_tree {
+            third
+        } else {
+            last + head_start
+        }),
         Entry::new(Method::Windows, 0.5, move || Windows::new(task)).after(last),
         Entry::new(Method::Frontier, 2.0, sweeper).after(last),
-        Entry::new(Method::Dlx, complete, move || (!is_plain_packing).then(|| Improver::new(task)))
-            .after(last),
-        Entry::new(Method::Sat, sat, move || has_sat.then(|| Asker::new(task))).after(second),
+        Entry::new(Method::Dlx, dlx * complete, move || {
+            (!is_plain_packing).then(|| Improver::new(task))
+        })
+        .after(last),
+        Entry::new(Method::Sat, sat * complete, move || has_sat.then(|| Asker::new(task)))
+            .after(second),
     ]
 }

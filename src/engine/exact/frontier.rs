@@ -32,7 +32,10 @@ impl Driver for Frontier {
 
     fn optimise(&self, task: Task) -> Result<()> {
         let sweeper = Entry::new(Method::Frontier, 1.0, || Some(Sweeper::new(task)));
-        task.run(vec![sweeper, Entry::new(Method::Relaxation, 1.0, || Some(Relaxer::new(task)))])
+        let relaxer = Entry::new(Method::Relaxation, 1.0, || Some(Relaxer::new(task)));
+        // An engine that is asked for by name is never switched off.
+        let settings = &task.settings.clone().with_method(Method::Frontier, true);
+        Task { settings, ..task }.run(vec![sweeper, relaxer])
     }
 
     fn count(&self, census: Census) -> Result<Counted> {

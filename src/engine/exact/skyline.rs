@@ -285,6 +285,8 @@ impl Job for Skyline<'_> {
             size /= self.tiles[frame.row * self.tops.len() + frame.column].len().max(1) as f64;
             done += size * frame.next.saturating_sub(1) as f64;
         }
-        if self.frames.is_empty() { 1.0 } else { promise_of(self.work[1], done) }
+        // Without a bound to prune by, the first branches are by far the largest.
+        let has_forecast = self.rate.0 > 0 && !self.frames.is_empty();
+        if has_forecast { promise_of(self.work[1], done) } else { 1.0 }
     }
 }

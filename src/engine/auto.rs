@@ -94,9 +94,9 @@ fn entries<'a>(task: Task<'a>, lenient: &'a OnceLock<Option<Lenient>>) -> Vec<En
     // Where values matter, the searches without a relaxation seldom end first.
     let [sat, dlx] = match (tilers::is_valueless(cover), cover.sites.is_empty()) {
         _ if is_plain_packing => [0.1, 0.0],
-        (true, true) => [4.0, 6.0],
-        (true, false) => [3.0, 3.0],
-        (false, _) => [0.5, 1.0],
+        (true, true) => [7.0, 2.5],
+        (true, false) => [3.0, 0.5],
+        (false, _) => [0.5, 0.5],
     };
     // The longer the options, the more the other searches pay for a node.
     let skyline = (cover.options.size() / cover.option_count().max(1)).clamp(2, 24) as f64;
@@ -113,11 +113,8 @@ fn entries<'a>(task: Task<'a>, lenient: &'a OnceLock<Option<Lenient>>) -> Vec<En
         Entry::new(Method::Relaxation, 1.0, move || Some(Relaxer::rounding(task))).after(first),
         Entry::new(Method::Residues, 0.3, move || Residues::new(task)).after(second),
         Entry::new(Method::Skyline, skyline, move || Skyline::new(task)).after(third),
-        Entry::new(Method::Branch, 8.0, move || Brancher::new(task)).after(if has_tree {
-            third
-        } else {
-            last + head_start
-        }),
+        Entry::new(Method::Branch, if has_tree { 8.0 } else { 2.0 }, move || Brancher::new(task))
+            .after(if has_tree { third } else { last + head_start }),
         Entry::new(Method::Windows, 0.5, move || Windows::new(task)).after(last),
         Entry::new(Method::Frontier, 2.0, sweeper).after(last),
         Entry::new(Method::Dlx, dlx * complete, move || {

@@ -2,7 +2,7 @@
 
 use super::auto::Auto;
 use super::census::{Census, Counted};
-use super::exact::{dlx::Dlx, frontier::Frontier, optimiser::Optimiser, sat::Sat};
+use super::exact::{dlx::Dlx, frontier::Frontier, sat::Sat};
 use super::{Settings, Task, Via};
 use crate::cover::Cover;
 use crate::sat::formats::tools::Tool;
@@ -28,7 +28,8 @@ impl Settings {
     /// `None` for the reference, which works on problems and not on covers.
     pub(crate) fn method(&self) -> Option<&'static dyn Driver> {
         match self.chosen_engine() {
-            _ if self.optimiser().is_some() => Some(&Optimiser),
+            #[cfg(feature = "native")]
+            _ if self.optimiser().is_some() => Some(&super::exact::optimiser::Optimiser),
             Engine::Auto => Some(&Auto),
             Engine::Sat => Some(&Sat),
             Engine::Frontier => Some(&Frontier),

@@ -49,7 +49,7 @@ pub use crate::reduce::Shortcut;
 use crate::sat::Cnf;
 use crate::sat::encode::Encoder;
 pub use crate::sat::encode::Over;
-pub use crate::sat::{AtMostOne, Counter};
+pub use crate::sat::{at_most_one::AtMostOne, counter::Counter};
 use crate::support::{Error, Result, Watch};
 
 /// What every engine is given.

@@ -4,7 +4,9 @@
 //! milliseconds. That is counted and timed, and stands for all those that it was chosen from.
 
 use std::sync::atomic::AtomicU64;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::census::{Census, Fraction};
 use super::classes::Classes;

@@ -5,7 +5,8 @@
 
 use std::cell::Cell;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::{Ledger, Method};
 use crate::support::{Error, Progress, Result, Watch, Work, parallel};

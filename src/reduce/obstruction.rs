@@ -167,7 +167,10 @@ impl Case<'_> {
 
     fn colouring(&self, watch: &Watch) -> Option<String> {
         let longest = self.sizes().map(|(_, size)| size).max()?.min(8);
-        let affordable = COLOURING_STEPS / (self.whole.cover.options.size() + SUM_STEPS);
+        // A sum's steps go into a hash table, and with many kinds of piece it takes them all.
+        let sums = SUM_STEPS
+            * self.puzzle.pieces().iter().filter(|it| it.copies.max.is_none()).count().max(1);
+        let affordable = COLOURING_STEPS / (self.whole.cover.options.size() + sums);
         let tries = Stripes::all(longest, self.puzzle.board().is_solid()).take(affordable.max(1));
         tries.take_while(|_| !watch.stopped()).find_map(|stripes| self.imbalance(&stripes, watch))
     }

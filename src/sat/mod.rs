@@ -11,11 +11,11 @@
 //! | A counter | [`CounterEncoding`] | [`Settings::with_counter`](crate::Settings::with_counter) |
 
 mod assignment;
-mod at_most_one;
+pub(crate) mod at_most_one;
 pub(crate) mod backend;
 mod bounded;
 mod clauses;
-mod counter;
+pub(crate) mod counter;
 mod dimacs;
 pub(crate) mod encode;
 pub(crate) mod formats;
@@ -28,14 +28,15 @@ mod sequential;
 mod shuffle;
 pub mod truth_tables;
 
-pub use at_most_one::{AtMostOne, AtMostOneEncoding};
+pub(crate) use at_most_one::AtMostOne;
+pub use at_most_one::AtMostOneEncoding;
 pub use backend::{Assignment, Solver, SolverStats, Varisat};
 pub(crate) use bounded::{Bounded, Side};
 use clauses::no_literal;
 pub use clauses::{Cnf, Lit};
 pub(crate) use clauses::{MAX_CLAUSES, write_clause};
-pub(crate) use counter::Group;
-pub use counter::{Circuit, Counter, CounterEncoding, Sum};
+pub use counter::{Circuit, CounterEncoding, Sum};
+pub(crate) use counter::{Counter, Group};
 pub use interop::Rustsat;
 pub use rustsat;
 pub(crate) use sequential::Sequential;

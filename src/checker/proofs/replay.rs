@@ -73,7 +73,8 @@ impl<'a> Replay<'a> {
             self.open.retain(|&at| self.course.last_anchor(&groups[at]) >= anchor);
             let choices = self.course.choices(anchor, &self.open);
             let start = self.course.start_of(anchor);
-            watch.spend(Work(50 + 3 * states.len() as u64));
+            let steps = choices.len() * (4 * self.open.len() + 4 * states.len());
+            watch.spend(Work(50 + 3 * states.len() as u64).max(Work::steps(steps)));
             let (mut before, mut after) = (Vec::new(), Vec::new());
             for ((state, &waste), step) in states.iter().filter(|it| *it.1 < ceiling).zip(0..) {
                 if step % 4096 == 4095 {

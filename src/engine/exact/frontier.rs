@@ -52,8 +52,8 @@ pub(crate) struct Sweeper<'a> {
     stride: i64,
     steps: usize,
     is_exhausted: bool,
-    /// The part of the scan that one frontier spans.
-    window: f64,
+    /// The part of the scan that one frontier spans, unless that is a narrow band of a board.
+    window: Option<f64>,
     /// It looks for no packings, and takes no shortcut that the checker lacks.
     only_proves: bool,
 }
@@ -67,7 +67,7 @@ impl<'a> Sweeper<'a> {
             stride: 1,
             steps: 0,
             is_exhausted: false,
-            window: 0.0,
+            window: None,
             only_proves: false,
         }
     }
@@ -91,7 +91,8 @@ impl<'a> Sweeper<'a> {
         let turned = turned.transpose()?;
         let (own, weights) = turned.as_ref().map_or((cover, &weights), |(p, w)| (&p.cover, w));
         let sweep = Sweep::new(own, weights)?;
-        self.window = (64.0 * sweep.words() as f64 / own.option_count() as f64).min(1.0);
+        let window = (64.0 * sweep.words() as f64 / own.option_count() as f64).min(1.0);
+        self.window = (own.sites.is_empty() || !sweep.is_slim()).then_some(window);
         self.is_exhausted = request.only_complete && request.width >= sweep.max_width(watch);
         request.width = request.width.min(sweep.max_width(watch));
         let (ahead, ahead_work) = match request.only_complete && self.width > *SCOUTING_WIDTHS.end()
@@ -193,12 +194,9 @@ impl Job for Sweeper<'_> {
     /// Frontiers multiply until the sweep has passed a whole window. One that has overflowed in the
     /// first part of that is far from its end.
     fn promise(&self) -> f64 {
-        let filled = self.scans[0].1 / self.window;
-        if self.width == FIRST_WIDTH {
-            1.0
-        } else {
-            (2.0 * filled).powi(2).clamp(LEAST_PROMISE / 2.0, 1.0)
-        }
+        let filled =
+            self.window.filter(|_| self.width > FIRST_WIDTH).map(|it| self.scans[0].1 / it);
+        filled.map_or(1.0, |filled| (2.0 * filled).powi(2).clamp(LEAST_PROMISE / 2.0, 1.0))
     }
 }
 

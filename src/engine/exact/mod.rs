@@ -5,6 +5,7 @@ pub(super) mod determinant;
 pub(super) mod dlx;
 pub(super) mod frontier;
 pub(super) mod learner;
+#[cfg(feature = "native")]
 pub(super) mod optimiser;
 pub(super) mod residues;
 pub(super) mod sat;

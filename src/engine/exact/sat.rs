@@ -4,7 +4,8 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::trivial;
 use crate::bound::Weights;

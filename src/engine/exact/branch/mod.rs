@@ -17,7 +17,7 @@ use crate::bound::simplex::{MAX_ROWS, Progress, Scope, Simplex};
 use crate::checker::proofs::tree::{Scaled, Split, Step};
 use crate::cover::{Cover, Lists};
 use crate::engine::heuristic::greedy::greedy;
-use crate::engine::schedule::{Job, LEAST_PROMISE, Turn};
+use crate::engine::schedule::{Job, LEAST_PROMISE, Turn, waning};
 use crate::engine::{Evidence, Method, Proof, Task};
 use crate::support::{Result, Work};
 
@@ -67,6 +67,8 @@ pub(crate) struct Brancher<'a> {
     next: Vec<(i64, usize)>,
     /// The root and its basis, while the first dive goes on.
     root: Option<(Scope, Vec<u32>)>,
+    /// The root's objective, once it is solved.
+    relaxed: Option<f64>,
     places: usize,
     /// The steps at each place and the place of its first case, if a proof is wanted.
     tree: Option<Vec<(Vec<Step>, usize)>>,
@@ -89,8 +91,19 @@ impl<'a> Brancher<'a> {
         let (lp, chooser) = (Simplex::new(cover, &ledger.weights()), Chooser::new(cover));
         let root = Node { scope: lp.whole(), bound: i64::MAX, role: Role::Case(0, None) };
         let (current, waiting, next, tree, work) = Default::default();
-        let mut new =
-            Self { task, lp, chooser, current, waiting, next, root: None, places: 1, tree, work };
+        let mut new = Self {
+            task,
+            lp,
+            chooser,
+            current,
+            waiting,
+            next,
+            root: None,
+            relaxed: None,
+            places: 1,
+            tree,
+            work,
+        };
         new.load(root);
         Some(new)
     }
@@ -186,6 +199,7 @@ impl<'a> Brancher<'a> {
                     let after = if bound.is_some() { self.lp.objective() } else { target as f64 };
                     self.chooser.learn(choice, case, before - after);
                 } else if ending.scale > 0 {
+                    self.relaxed.get_or_insert(self.lp.objective());
                     self.share_root(node.bound.max(target - 1), &ending);
                 }
                 self.note(place, || {
@@ -301,10 +315,16 @@ impl Job for Brancher<'_> {
     /// On a board, cliques and sweeps often prove more than a large tree could.
     fn promise(&self) -> f64 {
         let Task { cover, ledger, .. } = self.task;
-        let bound = self.waiting.last_key_value().map_or(-1, |(key, _)| key.0);
-        let is_behind = ledger.proof() != Proof::Branch
-            && (bound > ledger.range().1 || ledger.weights().cliques().next().is_some());
-        if is_behind && !cover.sites.is_empty() { LEAST_PROMISE / 2.0 } else { 1.0 }
+        let weights = ledger.weights();
+        let (others, margin) =
+            (weights.total() as f64 / weights.scale() as f64, ledger.step() as f64 / 20.0);
+        let is_plain = cover.cells == cover.items.len() && cover.demands_nothing();
+        match self.relaxed {
+            _ if cover.sites.is_empty() || ledger.proof() == Proof::Branch => 1.0,
+            None if is_plain && weights.cliques().next().is_some() => LEAST_PROMISE,
+            Some(own) if others + margin < own => LEAST_PROMISE / 2.0,
+            _ => waning(Work(self.work[0] as u64)),
+        }
     }
 
     fn step(&mut self, turn: &Turn) -> Result<Option<Work>> {

@@ -159,7 +159,12 @@ impl<'a> Sweep<'a> {
     /// Whether a sweep over the whole cover has any hope.
     pub(crate) fn is_narrow(cover: &Cover, weights: &Weights) -> bool {
         cover.option_count() <= Self::MAX_OPTIONS
-            && Sweep::new(cover, weights).is_ok_and(|sweep| sweep.words() <= Self::MAX_WORDS)
+            && Sweep::new(cover, weights).is_ok_and(|sweep| sweep.is_slim())
+    }
+
+    /// Whether its frontiers are arrays, which are far quicker than the longer ones.
+    pub(crate) fn is_slim(&self) -> bool {
+        self.words() <= Self::MAX_WORDS
     }
 
     pub(crate) fn words(&self) -> usize {

@@ -27,7 +27,7 @@ pub(super) fn describe(
 ) -> Option<Colouring> {
     let Problem::Board(puzzle) = problem else { return None };
     // What a placement is worth there takes more than a caption to explain.
-    if puzzle.goal() == Goal::Fewest {
+    if puzzle.goal().minimises() {
         return None;
     }
     let weighting = |proof| match proof {

@@ -59,11 +59,11 @@ impl<'a> Verdict<'a> {
             (_, Some(value), Some(bound)) => {
                 format!("the optimum is in {}..{}", value.min(bound), value.max(bound))
             }
-            (_, Some(value), None) if goal == Goal::Fewest => {
+            (_, Some(value), None) if goal.minimises() => {
                 format!("the optimum is at most {value}")
             }
-            (_, None, Some(bound)) if goal == Goal::Fewest => {
-                format!("no tiling has fewer than {bound} pieces")
+            (_, None, Some(bound)) if goal.minimises() => {
+                format!("the optimum is at least {bound}")
             }
             (_, Some(value), None) => format!("the optimum is at least {value}"),
             (_, None, Some(bound)) => format!("nothing is worth more than {bound}"),

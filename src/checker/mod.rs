@@ -42,8 +42,8 @@ impl Verified {
         })
     }
 
-    /// The pieces, cells or values that the goal counts. A tiling counts its pieces, and under
-    /// [`Goal::Fewest`](crate::Goal::Fewest) less is better.
+    /// The pieces, cells, values or costs that the goal counts. A tiling counts its pieces. Less is
+    /// better if the goal [minimises](crate::Goal::minimises).
     pub fn value(&self) -> u64 {
         self.value
     }

@@ -4,5 +4,5 @@ use polycover::Goal;
 
 /// The one that goes with `goal`.
 pub fn flag(goal: Goal) -> &'static str {
-    if goal == Goal::Fewest { "--at-most" } else { "--at-least" }
+    if goal.minimises() { "--at-most" } else { "--at-least" }
 }

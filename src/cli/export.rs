@@ -30,7 +30,8 @@ pub struct Args {
     /// which proves it
     #[arg(long, value_name = "K", value_parser = |text: &str| floor(text, "optimum+1"))]
     at_least: Option<Floor>,
-    /// With --goal fewest: ask for a tiling with at most K pieces: a number, `optimum` or `optimum-1`
+    /// With the goal fewest or cost: ask for at most K pieces, or that cost: a number,
+    /// `optimum` or `optimum-1`
     #[arg(long, value_name = "K", value_parser = |text: &str| floor(text, "optimum-1"))]
     #[arg(conflicts_with = "at_least")]
     at_most: Option<Floor>,
@@ -103,7 +104,7 @@ fn request(args: &Args) -> Result<Request> {
 /// opposite of its name is refused, in the words that the other commands use.
 fn check_direction(args: &Args, case: &Case) -> Result<()> {
     let question = match case.problem.goal() {
-        Goal::Fewest => Question::default().with_at_least(args.at_least.map(|_| 0)),
+        goal if goal.minimises() => Question::default().with_at_least(args.at_least.map(|_| 0)),
         _ => Question::default().with_at_most(args.at_most.map(|_| 0)),
     };
     question.check(&case.problem).map_err(|error| case.blame(error))

@@ -77,7 +77,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             note(&format!("stopped after {} solutions; there may be more", listing.shown));
         } else if listing.shown == 0 {
             let why = listing.reason.as_ref().map_or(String::new(), |why| format!(": {why}"));
-            note(&format!("no {}{why}", words::solution(&question)));
+            note(&format!("no {}{why}", words::solution(&case.problem, &question)));
         }
         takes_its_word |= listing.rests_on_solver;
         notes.after(case, (&listing).into());

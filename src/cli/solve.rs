@@ -32,7 +32,7 @@ pub struct Args {
     /// With --smallest or --hint: any packing worth K will do
     #[arg(long, value_name = "K")]
     at_least: Option<u64>,
-    /// The same with --goal fewest: any tiling by at most K pieces will do
+    /// The same with the goal fewest or cost: any tiling of at most K pieces, or that cost, will do
     #[arg(long, value_name = "K", conflicts_with = "at_least")]
     at_most: Option<u64>,
     /// Write a proof for each case to this folder; `polycover verify` checks it

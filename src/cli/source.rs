@@ -68,7 +68,7 @@ pub struct Details {
     #[arg(long, value_parser = choice!(Moves), ignore_case = true)]
     pub moves: Option<Moves>,
     /// The most pieces, a tiling, the most cells, the most value, or a tiling with the fewest
-    /// pieces [default: pack, but tile for count, list and --set]
+    /// pieces or the least cost [default: pack, but tile for count, list and --set; cost with costs]
     #[arg(long, value_parser = choice!(Goal), ignore_case = true)]
     pub goal: Option<Goal>,
 }

@@ -28,7 +28,7 @@ pub struct Wanted {
     /// All packings worth at least K, without proving the optimum
     #[arg(long, value_name = "K")]
     at_least: Option<u64>,
-    /// With --goal fewest: all tilings with at most K pieces
+    /// With the goal fewest or cost: all tilings of at most K pieces, or that cost
     #[arg(long, value_name = "K", conflicts_with = "at_least")]
     at_most: Option<u64>,
 }

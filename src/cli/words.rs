@@ -28,7 +28,7 @@ pub fn verdict(problem: &Problem, solution: &Solution) -> String {
     let is_tiling = problem.board().is_some() && problem.goal().needs_tiling();
     match (solution.status, solution.value(), solution.bound()) {
         (Status::Optimal, Some(value), _) => value.to_string(),
-        (Status::Feasible, Some(value), Some(bound)) if problem.goal() == Goal::Fewest => {
+        (Status::Feasible, Some(value), Some(bound)) if problem.goal().minimises() => {
             format!("{value} (at least {bound})")
         }
         (Status::Feasible, Some(value), Some(bound)) => format!("{value}..{bound}"),
@@ -49,6 +49,7 @@ pub fn sentence(problem: &Problem, solution: &Solution) -> String {
             format!("a solution of {}", so_many("option"))
         }
         (_, Goal::Tile | Goal::Fewest) => format!("a tiling by {}", so_many("piece")),
+        (_, Goal::Cost) => format!("a cost of {value}"),
         (_, Goal::Pack) => so_many("piece") + " placed",
         (_, Goal::Cells) => so_many("cell") + " covered",
         _ => format!("a value of {value}"),
@@ -57,7 +58,8 @@ pub fn sentence(problem: &Problem, solution: &Solution) -> String {
         + &match (problem.goal(), value == bound) {
             (Goal::Tile, _) => "; `polycover count` says how many there are".into(),
             (Goal::Fewest, true) => ", the fewest possible".into(),
-            (Goal::Fewest, false) => format!(" so far; it takes at least {bound}"),
+            (Goal::Cost, true) => ", the least possible".into(),
+            (Goal::Fewest | Goal::Cost, false) => format!(" so far; it takes at least {bound}"),
             (_, true) => ", the most possible".into(),
             (_, false) => format!(" so far; at most {bound} are possible"),
         }
@@ -94,11 +96,15 @@ fn span(seconds: f64) -> String {
 }
 
 /// The noun for what was asked for, so that nothing is claimed of other solutions.
-pub fn solution(question: &Question) -> String {
+pub fn solution(problem: &Problem, question: &Question) -> String {
     let demands = [
         question.symmetry.map(|kind| format!(" with {kind} symmetry")),
         question.at_least.map(|value| format!(" that reaches {value}")),
-        question.at_most.map(|value| format!(" in at most {value} pieces")),
+        question.at_most.map(|value| match (problem, problem.goal()) {
+            (_, Goal::Cost) => format!(" that costs at most {value}"),
+            (Problem::Matrix(_), _) => format!(" of at most {value} options"),
+            _ => format!(" in at most {value} pieces"),
+        }),
     ];
     demands.into_iter().flatten().fold("solution".into(), |noun, demand| noun + &demand)
 }
@@ -106,7 +112,7 @@ pub fn solution(question: &Question) -> String {
 pub fn hint(problem: &Problem, question: &Question, hint: &Hint) -> String {
     let is_any = problem.goal() == Goal::Tile || question.at_least.or(question.at_most).is_some();
     let best = if is_any { "" } else { "best " };
-    let noun = solution(question);
+    let noun = solution(problem, question);
     let piece = visible(&hint.piece().map_or(String::new(), |(name, place)| match problem {
         Problem::Matrix(matrix) => {
             format!("option {name} ({})", matrix.option_words(place.piece).join(" "))

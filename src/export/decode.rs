@@ -135,7 +135,7 @@ fn blame(place: &str) -> impl Fn(Error) -> Error {
     }
 }
 
-/// Files and solvers speak of worths, which for the fewest pieces are not values.
+/// Files and solvers speak of worths, which under a goal that minimises are not values.
 fn worth(header: &Stored, packing: &Verified) -> u64 {
     header.problem.worth_of(packing.placements())
 }
@@ -161,9 +161,14 @@ fn word(
         (Claim::Unsatisfiable, _) if floor == 0 => {
             (Some(None), Some("there is no solution".into()))
         }
-        (Claim::Unsatisfiable, _) if header.problem.goal() == Goal::Fewest => {
-            let fewest = header.problem.value_for(floor - 1);
-            (Some(Some(floor - 1)), Some(format!("no tiling has fewer than {fewest} pieces")))
+        (Claim::Unsatisfiable, _) if header.problem.goal().minimises() => {
+            let least = header.problem.value_for(floor - 1);
+            let claim = match (&header.problem, header.problem.goal()) {
+                (_, Goal::Cost) => format!("no solution costs less than {least}"),
+                (Problem::Matrix(_), _) => format!("no solution has fewer than {least} options"),
+                _ => format!("no tiling has fewer than {least} pieces"),
+            };
+            (Some(Some(floor - 1)), Some(claim))
         }
         (Claim::Unsatisfiable, _) => {
             (Some(Some(floor - 1)), Some(format!("no packing reaches {floor}")))

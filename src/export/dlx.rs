@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
+use super::Target;
 use super::format::{Asks, Body, Content, Format, Source};
 use super::header::Header;
 use crate::cover::Cover;
@@ -34,6 +35,12 @@ struct Dlx {
     text: String,
 }
 
+/// Whether the file has costs, as for Knuth's DLX5. It then asks for the least, and has every solution.
+pub(super) fn holds_costs(target: Target, problem: &Problem) -> bool {
+    target == Target::Dlx
+        && matches!((problem, problem.goal()), (_, Goal::Cost) | (Problem::Matrix(_), Goal::Fewest))
+}
+
 fn build(source: &Source) -> Result<Box<dyn Body>> {
     let &Source { problem, whole, at_least, watch, .. } = source;
     let _claim = watch.claim(12 * whole.cover.bytes(), "the DLX text")?;
@@ -42,6 +49,16 @@ fn build(source: &Source) -> Result<Box<dyn Body>> {
             return Err(Error::Unsupported(
                 "DLX cannot add up the values of options; dimacs, wcnf, opb and lp can".into(),
             ));
+        }
+        _ if at_least > 0 && holds_costs(Target::Dlx, problem) => {
+            return Err(Error::Unsupported(
+                "DLX cannot bound a sum of costs; dimacs, wcnf, opb and lp can".into(),
+            ));
+        }
+        Problem::Matrix(matrix) if matrix.goal() == Goal::Fewest => {
+            let mut priced = matrix.clone().with_goal(Goal::Tile)?;
+            (0..matrix.option_count()).try_for_each(|option| priced.set_cost(option, 1))?;
+            priced
         }
         Problem::Matrix(matrix) => matrix.clone(),
         _ => matrix(problem, whole, at_least, watch)?,
@@ -143,8 +160,11 @@ fn matrix(problem: &Problem, whole: &Reduction, at_least: u64, watch: &Watch) ->
     for (option, items) in cover.options.iter().enumerate() {
         watch.check_at(option)?;
         let names = items.iter().rev().map(|&item| names[item as usize].as_str()).rev();
-        matrix
-            .add_option(names.chain(pieces.as_ref().map(|_| "pieces")).map(|name| (name, None)))?;
+        let names = names.chain(pieces.as_ref().map(|_| "pieces"));
+        let added = matrix.add_option(names.map(|name| (name, None)))?;
+        if problem.goal() == Goal::Cost {
+            matrix.set_cost(added, problem.value_of(&whole.placement(option as u32)) as u32)?;
+        }
     }
     for (item, name) in items().filter(|&(item, _)| is_filled(item)) {
         watch.check_at(item as usize)?;

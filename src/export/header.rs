@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use super::{Request, Target, flags};
 use crate::input;
-use crate::puzzle::{Goal, Placement, Problem};
+use crate::puzzle::{Placement, Problem};
 use crate::reduce::Reduction;
 use crate::support::Result;
 
@@ -100,15 +100,12 @@ impl Header {
         writeln!(out, "{mark} format {}", self.target)?;
         writeln!(out, "{mark} case {}", self.case)?;
         writeln!(out, "{mark} question {}", self.question)?;
-        if let Some(sum) = self.value_and_pieces() {
-            writeln!(out, "{mark} pieces a tiling has {sum} minus its value in this file")?;
+        // A DLX file holds the costs themselves.
+        let is_in_worths = !super::dlx::holds_costs(self.target, &self.problem);
+        if let Some((key, sum)) = self.problem.worth_comment().filter(|_| is_in_worths) {
+            writeln!(out, "{mark} {key} {sum}")?;
         }
         self.at_least.map_or(Ok(()), |value| writeln!(out, "{mark} at-least {value}"))
-    }
-
-    /// For the fewest pieces: what their number and the value that the file maximises add up to.
-    pub(super) fn value_and_pieces(&self) -> Option<u64> {
-        (self.problem.goal() == Goal::Fewest).then(|| self.problem.value_for(0))
     }
 
     /// The few short lines that also say how it was made. The number of `constraints` shows later

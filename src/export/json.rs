@@ -16,7 +16,7 @@ use super::format::{Asks, Body, Content, Format, Source};
 use super::header::Header;
 use super::stored::{Fields, Stored, Visit, placement_at};
 use crate::cover::{Cover, Tint};
-use crate::puzzle::Problem;
+use crate::puzzle::{Goal, Problem};
 use crate::reduce::names;
 use crate::support::{InputError, Result, Watch};
 
@@ -77,8 +77,12 @@ impl Body for Json {
         model.serialize_entry("goal", &header.problem.goal())?;
         model.serialize_entry("question", &header.question)?;
         model.serialize_entry("at_least", &header.at_least)?;
-        if let Some(sum) = header.value_and_pieces() {
-            model.serialize_entry("value_and_pieces", &sum)?;
+        if let Some(sum) = header.problem.worth_and_value() {
+            let is_cost = header.problem.goal() == Goal::Cost;
+            model.serialize_entry(
+                if is_cost { "value_and_cost" } else { "value_and_pieces" },
+                &sum,
+            )?;
         }
         model.serialize_entry("settings", &header.settings)?;
         model.serialize_entry("problem", &header.problem_text)?;

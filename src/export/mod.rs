@@ -49,8 +49,8 @@ pub struct Request {
     /// The format.
     pub target: Target,
     /// The value that a solution must reach. Without it, a format that can optimise does; DLX
-    /// asks for the optimum, and the others for one more, which proves it. For the fewest pieces, it
-    /// is the most that a tiling may have.
+    /// asks for the optimum, and the others for one more, which proves it. If the goal minimises, it
+    /// is the most that a solution may have.
     pub at_least: Option<u64>,
     /// In place of `at_least`: solve the problem first, and ask for a value this much better.
     pub above_optimum: Option<u64>,

@@ -1,7 +1,7 @@
 //! What an export asks: the best value, any solution, or whether a value can be reached.
 
-use super::Request;
 use super::format::Asks;
+use super::{Request, dlx};
 use crate::engine::Settings;
 use crate::puzzle::{Goal, Problem};
 use crate::run::solve_within;
@@ -10,17 +10,18 @@ use crate::support::{Error, Result, Watch};
 impl Request {
     /// Whether the question depends on the optimum, so that the export solves `problem` first.
     pub fn needs_optimum(&self, problem: &Problem) -> bool {
-        problem.goal() != Goal::Tile && self.at_least.is_none() && self.margin().is_some()
+        problem.goal() != Goal::Tile && self.at_least.is_none() && self.margin(problem).is_some()
     }
 
     /// Whether the file has an objective and no value to reach.
     pub(super) fn only_optimises(&self) -> bool {
-        self.at_least.is_none() && self.margin().is_none()
+        self.at_least.or(self.above_optimum).is_none() && self.target.format().asks == Asks::Best
     }
 
-    fn margin(&self) -> Option<u64> {
+    fn margin(&self, problem: &Problem) -> Option<u64> {
         self.above_optimum.or(match self.target.format().asks {
             Asks::Best => None,
+            _ if dlx::holds_costs(self.target, problem) => None,
             Asks::AboveOptimum(margin) => Some(margin),
         })
     }
@@ -38,6 +39,10 @@ pub(super) fn question(problem: &Problem, request: &Request, watch: &Watch) -> R
     let reached = |value: u64| match problem.goal() {
         Goal::Cells => format!("at least {value} cells can be covered"),
         Goal::Value => format!("a value of at least {value} can be reached"),
+        Goal::Cost => format!("a solution costs at most {value}"),
+        Goal::Fewest if problem.board().is_none() => {
+            format!("a solution has at most {value} options")
+        }
         Goal::Fewest => format!("a tiling has at most {value} pieces"),
         _ => format!("at least {value} pieces fit"),
     };
@@ -56,7 +61,7 @@ pub(super) fn question(problem: &Problem, request: &Request, watch: &Watch) -> R
         }
         (None, _) => {}
     }
-    let Some(margin) = request.margin() else {
+    let Some(margin) = request.margin(problem) else {
         return ask(None, "the best assignment is the best packing");
     };
     let solution = solve_within(problem, &Settings::default().unchecked(), watch)?;
@@ -70,8 +75,7 @@ pub(super) fn question(problem: &Problem, request: &Request, watch: &Watch) -> R
     let words = match margin {
         0 => format!("the optimum is {best}, and the solutions are the packings that reach it"),
         _ => {
-            let better =
-                problem.worth_for(worth).map_or("a tiling has fewer pieces".into(), reached);
+            let better = problem.worth_for(worth).map_or("a solution is better".into(), reached);
             format!("the optimum is {best}: this asks whether {better}, and is unsatisfiable")
         }
     };

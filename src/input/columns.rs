@@ -3,13 +3,14 @@
 //! A column is an item unless it is clearly something else. So a slip in a cell never turns its
 //! column into labels or notes: it is found when the item is read.
 
+use super::costs;
 use super::rows::{Start, number};
 use super::source::quote;
 use crate::support::{Error, Result};
 
 const LABELS: &str = "id # no no. nr nr. number index row option set subset name label key piece";
 const NOTES: &str = "note notes comment comments remark remarks description";
-const QUANTITIES: &str = "cost costs price weight value profit score";
+const QUANTITIES: &str = "price weight value profit score";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -18,6 +19,7 @@ pub(super) enum Role {
     Label,
     /// It could name them.
     Text,
+    Cost,
     Notes,
     Empty,
 }
@@ -79,10 +81,12 @@ impl Column {
                 && (name.is_none_or(str::is_empty) || is_in(NOTES) || is_in("id name label"))
             {
                 Role::Empty
-            } else if is_in(QUANTITIES) && self.numbers > 0 || is_in("cost costs") && marks > 0 {
+            } else if name.is_some_and(costs::is_heading) {
+                Role::Cost
+            } else if is_in(QUANTITIES) && self.numbers > 0 {
                 return Err(Error::Invalid(format!(
-                    "column {} holds numbers, which are not read from a matrix; remove it, or write \
-                 DLX with options such as `a b | value 5`",
+                    "column {} holds numbers; name it `cost` for the least sum, remove it, or for \
+                     the greatest sum write DLX with options such as `a b | value 5`",
                     shown()
                 )));
             } else if (is_corner || is_in(LABELS))
@@ -113,13 +117,16 @@ pub(super) fn roles(columns: &[Column], names: &[String], rows: usize) -> Result
     let roles =
         columns.iter().enumerate().map(|(at, it)| it.role(name(at), Some(at) == first, rows));
     let mut roles = roles.collect::<Result<Vec<_>>>()?;
+    if roles.iter().filter(|&&role| role == Role::Cost).count() > 1 {
+        return Err(Error::Invalid("two columns hold costs".into()));
+    }
     let is_item = |role: &Role| *role == Role::Item;
     let items = roles.iter().position(is_item).zip(roles.iter().rposition(is_item));
     for at in items.into_iter().flat_map(|(first, last)| first..last) {
         let is_named_so =
             name(at).is_some_and(|it| NOTES.split(' ').any(|n| it.eq_ignore_ascii_case(n)));
         let is_gap = roles[at] == Role::Empty && name(at).is_some();
-        if roles[at] != Role::Label && !is_named_so && !is_gap {
+        if !matches!(roles[at], Role::Label | Role::Cost) && !is_named_so && !is_gap {
             roles[at] = Role::Item;
         }
     }

@@ -24,6 +24,7 @@ pub(super) struct Said {
     /// How many pieces are listed beside the set.
     pub(super) listed: usize,
     pub(super) is_solid: bool,
+    pub(super) has_costs: bool,
 }
 
 pub(super) struct Settled {
@@ -38,6 +39,7 @@ pub(super) struct Settled {
 impl Said {
     pub(super) fn settle(self) -> Settled {
         let goal = self.goal.unwrap_or(match self.origin {
+            _ if self.has_costs => Goal::Cost,
             Origin::Caller(usual) if self.set.is_none() => usual,
             _ => Goal::Tile,
         });
@@ -52,7 +54,7 @@ impl Said {
         let is_lone = self.set.is_none() && self.listed == 1;
         let listed = match self.origin {
             Origin::Caller(_) => Copies::ANY,
-            Origin::File if is_lone || goal == Goal::Fewest => Copies::ANY,
+            Origin::File if is_lone || goal.minimises() => Copies::ANY,
             Origin::File | Origin::OldFile => one,
         };
         let [set_copies, listed_copies] = [one, listed].map(|usual| self.copies.unwrap_or(usual));

@@ -9,7 +9,7 @@ use std::path::Path;
 use super::dlx_head::{self, Fit};
 use super::quota::Quota;
 use super::source::{Source, is_blank, is_number, quote, words};
-use super::{Format, burrtools, fill, judge, matrix, named_sets, rows, schema};
+use super::{Format, burrtools, fill, judge, matrix, named_sets, orlib, rows, schema};
 use crate::support::{Error, Result};
 
 /// How many lines of titles, other than comments, may stand above the data.
@@ -71,6 +71,8 @@ pub(super) fn format(source: Source) -> Result<Format> {
         return Ok(format);
     } else if burrtools::is_likely(source.text) && !is_exact_cover(source) {
         return Ok(Format::Burrtools);
+    } else if orlib::is_likely(source) {
+        return Ok(Format::Orlib);
     }
     let lines = dlx_head::lines(source);
     match claim(source) {

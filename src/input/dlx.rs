@@ -1,16 +1,16 @@
 //! Knuth's DLX files: a line of items, then an option per line. Lines that begin with `|` are
 //! comments. Primary items come first, as `name`, `uses|name` or `min:max|name`; secondary items
 //! follow a lone `|`. An option colours a secondary item as `name:colour`, and may end in
-//! `| value 5`.
+//! `| value 5`, or in costs such as `|5`, which add up.
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::Codec;
-use super::dlx_head::{self, Fit, first_word, has_cost, is_picture, is_remark, split_value};
+use super::dlx_head::{self, Amount, Fit, first_word, is_picture, is_remark, split_amount};
 use super::quota::{Quota, within};
 use super::source::{Source, is_number, quote};
-use crate::puzzle::{Matrix, Piece, Problem};
+use super::{Codec, costs};
+use crate::puzzle::{Goal, Matrix, Piece, Problem};
 use crate::support::{Error, Result};
 
 pub(super) const CODEC: Codec = Codec {
@@ -25,12 +25,15 @@ pub(super) const CODEC: Codec = Codec {
     head: |_| String::new(),
 };
 
-/// Opens the files that we write, before the version: 2 with values, and else 1. In them no name,
-/// however odd, is taken for a title or for another format.
+/// Opens the files that we write, before the version: 2 with values, 3 under a goal that minimises,
+/// and else 1. In them no name, however odd, is taken for a title or for another format.
 const HEADER: &str = "| exact cover, polycover format ";
 
 /// A comment of ours that restores the order of items where a secondary came before a primary.
 const ORDER: &str = "| item order:";
+
+/// A comment of ours for the one goal that the options do not show.
+const FEWEST: &str = "| goal: fewest";
 
 /// Comments of ours above an option: its name in JSON, and how many were dropped before it.
 const NAME: &str = "| name:";
@@ -47,8 +50,8 @@ fn read(source: Source, guessed: bool, quota: &mut Quota) -> Result<Matrix> {
     let comments = source.text.lines().map(str::trim).filter(|line| !line.is_empty());
     let comments = comments.take_while(|line| line.starts_with('|'));
     let version = comments.clone().find_map(|line| line.strip_prefix(HEADER)).map(first_word);
-    if let Some(version) = version.filter(|word| word.parse().is_ok_and(|number: u32| number > 2)) {
-        let cause = format!("this is version {version}; polycover reads 1 and 2");
+    if let Some(version) = version.filter(|word| word.parse().is_ok_and(|number: u32| number > 3)) {
+        let cause = format!("this is version {version}; polycover reads 1 to 3");
         return Err(source.line_fault(version, cause));
     }
     let ours = version.is_some();
@@ -56,7 +59,7 @@ fn read(source: Source, guessed: bool, quota: &mut Quota) -> Result<Matrix> {
     within("options", lines.clone().count().saturating_sub(1), MAX_OPTIONS)?;
     within(
         "words in a DLX file",
-        lines.clone().flat_map(|line| split_value(line).0.split_whitespace()).count(),
+        lines.clone().flat_map(|line| split_amount(line).0.split_whitespace()).count(),
         MAX_WORDS,
     )?;
 
@@ -99,21 +102,13 @@ fn read(source: Source, guessed: bool, quota: &mut Quota) -> Result<Matrix> {
         if is_remark(line) && matrix.item_index(first_word(line)).is_none() {
             continue;
         }
-        if line.contains('|') && has_cost(line) {
-            let cause = format!(
-                "option {} has a cost, as in Knuth's DLX5, which polycover does not read; \
-                 for the greatest sum of values, end options as in `a b | value 5`",
-                quote(line)
-            );
-            return Err(source.line_fault(line, cause));
-        }
         let between = &source.text[source.offset(before) + before.len()..source.offset(line)];
         let (name, dropped) = if ours { label(source, between)? } else { Default::default() };
         (number, before) = (number.saturating_add(dropped).saturating_add(1), line);
-        let (uses, value) = split_value(line);
+        let (uses, amount) = split_amount(line);
         let added =
-            Line { line, name: &name, number, uses, value }.add_to(&mut matrix, source, quota);
-        added.map_err(|error| source.place(line, explain(error)))?;
+            Line { line, name: &name, number, uses, amount }.add_to(&mut matrix, source, quota);
+        added.map_err(|it| source.place(line, if amount.is_some() { it } else { explain(it) }))?;
     }
     if unsure && matrix.option_count() == 0 {
         let cause = format!("{} begins no known format; is the input cut off?", quote(item_line));
@@ -127,7 +122,8 @@ fn read(source: Source, guessed: bool, quota: &mut Quota) -> Result<Matrix> {
             format!("{} is not the size below: {items} items, {number} options", quote(line));
         return Err(source.line_fault(line, cause));
     }
-    Ok(matrix)
+    let asks_fewest = ours && comments.clone().any(|line| line == FEWEST);
+    if asks_fewest { matrix.with_goal(Goal::Fewest) } else { Ok(matrix) }
 }
 
 /// What our comments say of the option below them.
@@ -150,7 +146,7 @@ pub(super) struct Line<'a> {
     pub(super) name: &'a str,
     pub(super) number: usize,
     pub(super) uses: &'a str,
-    pub(super) value: Option<&'a str>,
+    pub(super) amount: Option<Amount<'a>>,
 }
 
 impl Line<'_> {
@@ -162,12 +158,17 @@ impl Line<'_> {
         quota: &mut Quota,
     ) -> Result<()> {
         quota.check_at(self.number)?;
-        let value = self.value.map(|digits| parse_value(source, digits)).transpose()?;
+        let (value, cost) = match self.amount {
+            Some(Amount::Value(digits)) => (Some(parse_value(source, digits)?), None),
+            Some(Amount::Cost(terms)) => (None, Some(parse_cost(terms)?)),
+            None => (None, None),
+        };
         let uses = self.uses.split_whitespace().map(Matrix::split_word);
         if matrix.has_primary(uses.clone().map(|it| it.0)) {
             // One use more than there are items is enough to show a repeat.
             let option = matrix.add_named_option(self.name, uses.take(matrix.items.len() + 1))?;
             matrix.labels.number_last(option, self.number);
+            cost.map(|cost| costs::charge(matrix, cost, (source, self.line), quota)).transpose()?;
             return value.map_or(Ok(()), |value| matrix.set_value(option, value));
         } else if value.is_some() {
             // Dropping it could lower the optimum.
@@ -189,6 +190,10 @@ fn parse_value(source: Source, digits: &str) -> Result<u32> {
         let found = if digits.is_empty() { "nothing".into() } else { quote(digits) };
         source.fault(digits, format!("expected a whole value from 0 to {max}, found {found}"))
     })
+}
+
+fn parse_cost(terms: &str) -> Result<u32> {
+    terms.split('|').try_fold(0_u32, |sum, term| Ok(sum.saturating_add(costs::parse(term.trim())?)))
 }
 
 /// The words of the line of items. As in Knuth's programs, the bar needs no space after it.
@@ -253,7 +258,9 @@ fn write(matrix: &Matrix) -> Result<String> {
     if primaries.is_empty() {
         return Err(Error::Unsupported("a DLX file needs at least one primary item".into()));
     }
-    let mut text = format!("{HEADER}{}\n", if matrix.has_values() { 2 } else { 1 });
+    let version = if matrix.goal().minimises() { 3 } else { 1 + u8::from(matrix.has_values()) };
+    let mut text = format!("{HEADER}{version}\n");
+    text.extend((matrix.goal() == Goal::Fewest).then(|| format!("{FEWEST}\n")));
     if !matrix.items.is_sorted_by_key(|item| item.uses.is_none()) {
         let names: Vec<&str> = matrix.items.iter().map(|item| item.name.as_str()).collect();
         text += &format!("{ORDER} {}\n", names.join(" "));
@@ -271,6 +278,7 @@ fn write(matrix: &Matrix) -> Result<String> {
         text.extend(name.map(|name| format!("{NAME} {name}\n")));
         text += &matrix.option_words(option).join(" ");
         text.extend(matrix.value(option).map(|value| format!(" | value {value}")));
+        text.extend(matrix.cost(option).map(|cost| format!(" |{cost}")));
         text.push('\n');
     }
     Ok(text)

@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::dlx::{MAX_ITEMS, item_words, primary};
-use super::source::{Source, is_blank, is_number, quote};
+use super::source::{Source, is_blank, quote};
 
 const MAX_TITLE_LINES: usize = 5;
 
@@ -24,19 +24,28 @@ pub(super) fn is_remark(line: &str) -> bool {
     matches!(first_word(line), "#" | "##" | "###" | "//")
 }
 
-/// DLX5 gives an option a cost as `|3`.
-pub(super) fn has_cost(line: &str) -> bool {
-    line.split_whitespace().any(|word| word.strip_prefix('|').is_some_and(is_number))
+/// What an option ends in, after its bar and its key.
+#[derive(Clone, Copy)]
+pub(super) enum Amount<'a> {
+    Value(&'a str),
+    Cost(&'a str),
 }
 
-/// An option's items, and what follows `| value` at its end.
-pub(super) fn split_value(line: &str) -> (&str, Option<&str>) {
+/// An option's items, and its `| value 5`, `| cost 5` or, as in DLX5, `|5`.
+pub(super) fn split_amount(line: &str) -> (&str, Option<Amount<'_>>) {
     let mut bars = line.match_indices('|').map(|(at, _)| at);
     // A colour may hold a bar, but no word of an option begins with one.
     let split = bars.find(|&at| line[..at].ends_with(char::is_whitespace)).and_then(|at| {
-        let (key, digits) = line[at + 1..].trim_start().split_at_checked("value".len())?;
-        let is_word = !digits.starts_with(|c: char| !c.is_whitespace());
-        (is_word && key.eq_ignore_ascii_case("value")).then(|| (&line[..at], Some(digits.trim())))
+        let (end, key) = (line[at + 1..].trim(), first_word(&line[at + 1..]));
+        let amount = match key.to_ascii_lowercase().as_str() {
+            "value" => Amount::Value(end[key.len()..].trim()),
+            "cost" => Amount::Cost(end[key.len()..].trim()),
+            _ if line[at + 1..].starts_with(|c: char| c.is_ascii_digit() || "+-.$".contains(c)) => {
+                Amount::Cost(end)
+            }
+            _ => return None,
+        };
+        Some((&line[..at], Some(amount)))
     });
     split.unwrap_or((line, None))
 }
@@ -67,7 +76,7 @@ pub(super) fn fit<'a>(mut lines: impl Iterator<Item = &'a str>) -> Fit {
         if is_remark(line) && !items.contains_key(first_word(line)) {
             continue;
         }
-        for word in split_value(line).0.split_whitespace() {
+        for word in split_amount(line).0.split_whitespace() {
             let name = word.split(':').next().unwrap_or_default();
             match items.get_mut(name) {
                 Some((primary, last)) if *last != option && !(*primary && name != word) => {
@@ -176,7 +185,7 @@ pub(super) fn lines_above<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> u
 fn titles<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
     let head: Vec<&str> = lines.take(MAX_TITLE_LINES + 2).collect();
     for (titles, pair) in head.windows(2).enumerate() {
-        let pair = [pair[0], split_value(pair[1]).0];
+        let pair = [pair[0], split_amount(pair[1]).0];
         if declares(pair[0], pair[1]) {
             // Any line said twice would pass for one item and its option.
             let several = names(pair[0]).nth(1).is_some();
@@ -187,7 +196,7 @@ fn titles<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
         // No option has a bar, except before a cost or a value, so a line that has one settles the matter.
         let declared: HashSet<&str> = names(pair[0]).collect();
         let shared = names(pair[1]).any(|name| declared.contains(name));
-        if pair[0].contains('|') || (shared && (!pair[1].contains('|') || has_cost(pair[1]))) {
+        if pair[0].contains('|') || (shared && !pair[1].contains('|')) {
             break;
         }
     }

@@ -1,7 +1,7 @@
 //! Exact cover as a matrix of 0 and 1, or of crosses: a column per item, and a row per option.
 //!
 //! The first row settles how cells are separated. Above it may stand titles, a line of sizes, which
-//! must be met exactly, and a row of item names. Beside the items may stand labels and notes.
+//! must be met exactly, and a row of item names. Beside the items may stand labels, costs and notes.
 
 use std::collections::HashSet;
 
@@ -10,8 +10,8 @@ use super::dlx::{MAX_OPTIONS, MAX_WORDS};
 use super::quota::{Quota, within};
 use super::rows::{self, DELIMITERS, HEAD_LINES, Row, Split, Start, bit, is_comment, number};
 use super::source::{Source, is_blank, quote, words};
-use super::{Codec, dlx, judge};
-use crate::puzzle::{Matrix, Problem};
+use super::{Codec, costs, dlx, judge};
+use crate::puzzle::{Goal, Matrix, Problem};
 use crate::support::{Error, Result};
 
 pub(super) const CODEC: Codec = Codec {
@@ -195,6 +195,7 @@ struct Table<'a> {
     items: Vec<(usize, String)>,
     roles: Vec<Role>,
     label: Option<usize>,
+    cost: Option<usize>,
     bar: Option<usize>,
     /// Whether an empty cell stands for 0, since no cell is one.
     is_sparse: bool,
@@ -234,7 +235,7 @@ impl<'a> Table<'a> {
             let given = head.names.get(at).filter(|name| !name.is_empty());
             let shown = || given.map_or_else(|| (at + 1).to_string(), |name| quote(name));
             if *role != Role::Item {
-                if *role != Role::Empty && Some(at) != label {
+                if !matches!(role, Role::Empty | Role::Cost) && Some(at) != label {
                     quota.warn(|| format!("skipped column {} as notes", shown()));
                 }
                 continue;
@@ -252,7 +253,20 @@ impl<'a> Table<'a> {
         if items.is_empty() {
             return Err(Error::Invalid("no column of this matrix is an item".into()));
         }
-        Ok(Self { source, start, matrix, items, roles, label, bar, is_sparse, rows: 0, ones: 0 })
+        let cost = roles.iter().position(|&role| role == Role::Cost);
+        Ok(Self {
+            source,
+            start,
+            matrix,
+            items,
+            roles,
+            label,
+            cost,
+            bar,
+            is_sparse,
+            rows: 0,
+            ones: 0,
+        })
     }
 
     fn add(&mut self, row: &Row, quota: &mut Quota) -> Result<()> {
@@ -290,7 +304,8 @@ impl<'a> Table<'a> {
         let name = self.label.map_or("", cell);
         let option = self.matrix.add_named_option(name.strip_suffix(':').unwrap_or(name), used)?;
         self.matrix.labels.number_last(option, self.rows);
-        Ok(())
+        let Some(at) = self.cost else { return Ok(()) };
+        costs::charge(&mut self.matrix, costs::parse(cell(at))?, (self.source, row.line), quota)
     }
 
     fn stray(&self, at: usize, cell: &str) -> Error {
@@ -320,7 +335,7 @@ fn item_name(index: usize) -> String {
 /// Whether a matrix of 0 and 1 asks the same question. It keeps no name.
 fn can_state(matrix: &Matrix) -> bool {
     matrix.option_count() > 0
-        && !matrix.has_values()
+        && matrix.goal() == Goal::Tile
         && matrix.items.iter().all(|item| item.uses == Some(1..=1))
 }
 

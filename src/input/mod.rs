@@ -7,6 +7,7 @@ mod burrtools;
 mod cases;
 mod codec;
 mod columns;
+mod costs;
 mod defaults;
 mod detect;
 mod dlx;
@@ -24,6 +25,7 @@ mod matrix;
 mod named_sets;
 mod naming;
 mod notes;
+mod orlib;
 mod overrides;
 mod picture;
 mod pieces;
@@ -79,7 +81,7 @@ formats! {
     Toml = "toml" => puzzle_file::TOML,
     /// Puzzles in JSON, with the same keys as in TOML.
     Json = "json" => puzzle_file::JSON,
-    /// Knuth's exact-cover files, with colours and multiplicities.
+    /// Knuth's exact-cover files, with colours, multiplicities and costs.
     Dlx = "dlx" => dlx::CODEC,
     /// Exact cover as rows of 0 and 1, with commas, semicolons, tabs, spaces or nothing between.
     Matrix = "matrix" => matrix::CODEC,
@@ -87,6 +89,8 @@ formats! {
     Burrtools = "burrtools" => burrtools::CODEC,
     /// Exact cover as lines such as `name: item item`. It is not written.
     Sets = "sets" => named_sets::CODEC,
+    /// Set partitioning with costs, as in the OR-Library. It is not written.
+    Orlib = "orlib" => orlib::CODEC,
 }
 
 /// What a file holds.
@@ -164,11 +168,12 @@ fn read_cases(
     let codec = chosen.codec();
     quota.check_memory((codec.memory)(source.text.len()))?;
     let cases = (codec.read)(source, Asked { is_guess: format.is_none(), overrides }, quota)?;
-    match chosen {
-        Format::Toml | Format::Json => Ok((chosen, cases)),
-        _ => Ok((
-            chosen,
-            cases.into_iter().map(|case| overrides.adjust(case, chosen)).collect::<Result<_>>()?,
-        )),
+    if let Format::Toml | Format::Json = chosen {
+        return Ok((chosen, cases));
     }
+    let adjusted = |case| {
+        let case = overrides.adjust(case, chosen)?;
+        costs::check(&case, source, quota).map(|()| case)
+    };
+    Ok((chosen, cases.into_iter().map(adjusted).collect::<Result<_>>()?))
 }

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::dlx::{self, MAX_OPTIONS, MAX_WORDS};
-use super::dlx_head::{self, is_remark, split_value};
+use super::dlx_head::{self, Amount, is_remark, split_amount};
 use super::quota::{Quota, within};
 use super::rows::bit;
 use super::source::{Source, is_blank, quote, trim, words};
@@ -97,7 +97,7 @@ struct Set<'a> {
     line: &'a str,
     name: Option<&'a str>,
     words: String,
-    value: Option<&'a str>,
+    amount: Option<Amount<'a>>,
 }
 
 impl Set<'_> {
@@ -110,7 +110,7 @@ fn read(source: Source, quota: &mut Quota) -> Result<Matrix> {
     let (mut sets, mut phrases, mut size) = (Vec::new(), Vec::new(), 0);
     for line in lines(source) {
         let (name, list) = split(line).map_or((None, line), |(name, list)| (Some(name), list));
-        let (list, value) = split_value(list);
+        let (list, amount) = split_amount(list);
         let entries = entries(list);
         size += entries.len();
         within("options", sets.len(), MAX_OPTIONS).and(within("words", size, MAX_WORDS))?;
@@ -120,7 +120,7 @@ fn read(source: Source, quota: &mut Quota) -> Result<Matrix> {
             |it: &&str| if it.contains(is_blank) { matrix::as_item(it) } else { it.to_string() };
         if !(entries.is_empty() && name.is_some_and(|name| is_among(name, &HEADINGS))) {
             let words = entries.iter().map(word).collect::<Vec<_>>().join(" ");
-            sets.push(Set { line, name, words, value });
+            sets.push(Set { line, name, words, amount });
         }
     }
     let (titles, declared) = head(source, &sets)?;
@@ -140,7 +140,8 @@ fn read(source: Source, quota: &mut Quota) -> Result<Matrix> {
     for (set, number) in sets.iter().zip(1..) {
         let unnamed = || format!("expected `name: item item`, found {}", quote(set.line));
         let name = set.name.ok_or_else(|| source.line_fault(set.line, unnamed()))?;
-        let option = dlx::Line { line: set.line, name, number, uses: &set.words, value: set.value };
+        let option =
+            dlx::Line { line: set.line, name, number, uses: &set.words, amount: set.amount };
         option.add_to(&mut matrix, source, quota).map_err(|error| source.place(set.line, error))?;
     }
     Ok(matrix)

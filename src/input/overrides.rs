@@ -80,8 +80,14 @@ impl Overrides {
                 "fixes its own rules; a grid, a wrap, pieces apart or omitted and named cells are \
                  for boards",
             ),
+            Problem::Matrix(matrix)
+                if self.moves.is_none() && !matches!(self.goal, Some(Goal::Pack | Goal::Cells)) =>
+            {
+                let goal = self.goal.unwrap_or(matrix.goal());
+                matrix.with_goal(goal).map(Problem::from)
+            }
             _ if self.moves.is_some() || self.goal.is_some_and(|goal| goal != case.goal()) => {
-                refuse("fixes its own rules; `moves = ...` and `goal = ...` are for boards")
+                refuse("fixes its own rules; `moves = ...` and this `goal = ...` are for boards")
             }
             _ => Ok(case),
         }

@@ -14,8 +14,8 @@ use crate::checker::geometry::{forms_on, is_one_sided};
 use crate::puzzle::{Board, Cell, Copies, Grid, Moves, Piece, Shape};
 use crate::support::{Error, Result};
 
-const PIECE_KEYS: [&str; 9] =
-    ["name", "shape", "layers", "cells", "copies", "value", "moves", "colour", "within"];
+const PIECE_KEYS: [&str; 10] =
+    ["name", "shape", "layers", "cells", "copies", "value", "cost", "moves", "colour", "within"];
 
 /// Who named a piece.
 #[derive(Clone, Copy, PartialEq)]
@@ -108,7 +108,13 @@ impl<'a> Reader<'a, '_> {
                 let moves = piece.moves.unwrap_or(moves);
                 let form = forms_on(self.grid, piece.shape.cells(), moves, board.is_solid());
                 let region = piece.within.as_ref().map(BTreeSet::<&Cell>::from_iter);
-                let all = (form.into_iter().next(), moves, piece.value, &piece.colour, region);
+                let all = (
+                    form.into_iter().next(),
+                    moves,
+                    [piece.value, piece.cost],
+                    &piece.colour,
+                    region,
+                );
                 let first = *first_alike.entry(all).or_insert(index);
                 index = if *namer == Namer::Nobody { first } else { index };
             }
@@ -149,7 +155,31 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn piece_fields<'n>(&self, node: &'n Node<'a>) -> Result<[Option<&'n Node<'a>>; 9]> {
+    /// What the pieces that have this key give for it.
+    fn stated<'n>(&self, listed: &'n [Node<'a>], key: &str) -> Vec<&'n Node<'a>> {
+        let at = PIECE_KEYS.iter().position(|&own| own == key);
+        listed.iter().filter_map(|node| self.piece_fields(node).ok()?[at?]).collect()
+    }
+
+    pub(super) fn has_values(&self, listed: &[Node<'a>]) -> bool {
+        !self.stated(listed, "value").is_empty()
+    }
+
+    /// The highest cost that is stated.
+    pub(super) fn dearest<'n>(&self, listed: &'n [Node<'a>]) -> Option<&'n Node<'a>> {
+        self.stated(listed, "cost").into_iter().max_by_key(|cost| match cost.value {
+            Value::Integer(number) => number,
+            _ => 0,
+        })
+    }
+
+    fn cost(&self, node: &Node) -> Result<u32> {
+        let wanted = format!("a whole cost from 0 to {}", Piece::MAX_COST);
+        let cost = Some(self.number(node, &wanted)?).filter(|&cost| cost <= Piece::MAX_COST);
+        cost.ok_or_else(|| node.expected(self.source, &wanted))
+    }
+
+    fn piece_fields<'n>(&self, node: &'n Node<'a>) -> Result<[Option<&'n Node<'a>>; 10]> {
         match node.value {
             Value::Text(_) | Value::List(_) => {
                 Ok(PIECE_KEYS.map(|key| (key == "shape").then_some(node)))
@@ -166,7 +196,7 @@ impl<'a> Reader<'a, '_> {
         usual: Option<Notation>,
         board: &Board,
     ) -> Result<Entry<'n, 'a>> {
-        let [name, shape, layers, cells, copies, value, moves, colour, within] =
+        let [name, shape, layers, cells, copies, value, cost, moves, colour, within] =
             self.piece_fields(node)?;
         if let (Some(cells), Some(_)) = (cells, shape.or(layers)) {
             return Err(self.source.line_fault(cells.raw, "give `cells` or a drawing, not both"));
@@ -199,6 +229,7 @@ impl<'a> Reader<'a, '_> {
         let copies = copies.map_or(Ok(settled.listed_copies), |node| self.copies(node))?;
         let value = value.map_or(Ok(1), |node| self.number(node, "a whole value, 0 or more"))?;
         let mut piece = Piece::new(name, shape).with_copies(copies).with_value(value);
+        piece.cost = cost.map_or(Ok(1), |node| self.cost(node))?;
         piece.moves = self.choice(moves, "moves", Moves::NAMES, Moves::ALL)?;
         if piece.moves.is_none() && settled.only_set_flips {
             self.check_room_to_turn(&piece.shape)?;

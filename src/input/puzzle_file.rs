@@ -150,6 +150,7 @@ fn piece_fields(piece: &Piece, board: &Board, syntax: &Syntax) -> Vec<Field> {
         ("shape", Some(string(&layers.join("|")))),
         ("copies", Some(serde_json::json!(piece.copies).to_string())),
         ("value", (piece.value != 1).then(|| piece.value.to_string())),
+        ("cost", (piece.cost != 1).then(|| piece.cost.to_string())),
         ("moves", piece.moves.map(|moves| string(moves.name()))),
         ("colour", piece.colour.as_deref().map(string)),
         ("within", piece.within.as_ref().map(|cells| syntax.cells(board, cells))),

@@ -22,13 +22,24 @@ pub(super) struct Quota {
     piece_cells: usize,
     warnings: Vec<String>,
     unshown_warnings: usize,
+    /// The highest cost of an option, and where it stands in the text.
+    pub(super) dearest: Option<(u32, usize)>,
 }
 
 impl Quota {
     pub(super) fn new(watch: Watch) -> Self {
         let (cases, board_cells, pieces, piece_cells, warnings, unshown_warnings) =
             Default::default();
-        Self { watch, cases, board_cells, pieces, piece_cells, warnings, unshown_warnings }
+        Self {
+            watch,
+            cases,
+            board_cells,
+            pieces,
+            piece_cells,
+            warnings,
+            unshown_warnings,
+            dearest: None,
+        }
     }
 
     pub(super) fn check_memory(&self, bytes: usize) -> Result<()> {

@@ -139,12 +139,23 @@ pub(super) struct Start<'a> {
     pub(super) length: usize,
     /// Whether it has a label, so that others may have one that begins like a comment.
     is_labelled: bool,
+    /// The column that a line above gives to costs, which are no marks even if they are 0 or 1.
+    cost: Option<usize>,
 }
 
 impl<'a> Start<'a> {
     /// For rows that hold nothing but marks.
     pub(super) fn bare(line: &'a str, split: Split, length: usize) -> Self {
-        Self { line, split, cross: None, margin: 0, end: length, length, is_labelled: false }
+        Self {
+            line,
+            split,
+            cross: None,
+            margin: 0,
+            end: length,
+            length,
+            is_labelled: false,
+            cost: None,
+        }
     }
 
     /// Whether `cell` says that an option uses an item, if it is a mark at all.
@@ -156,15 +167,24 @@ impl<'a> Start<'a> {
         }
     }
 
+    fn without_cost<'b>(&self, cells: &[&'b str]) -> Vec<&'b str> {
+        cells
+            .iter()
+            .enumerate()
+            .map(|(at, cell)| if self.cost == Some(at) { "" } else { cell })
+            .collect()
+    }
+
     /// A line with at least `least` marks, and no text among them.
     fn of(self, cells: &[&str], least: usize) -> Option<Self> {
+        let cells = &self.without_cost(cells);
         let is_mark = |cell: &&str| self.mark(cell).is_some();
         let (margin, end) = (cells.iter().position(is_mark)?, cells.iter().rposition(is_mark)? + 1);
         let marks =
             cells[margin..end].iter().filter(|it| !it.is_empty() || self.split == Split::Digits);
         let beside = match self.split {
             Split::Csv(_) => usize::MAX,
-            Split::Spaces => 1,
+            Split::Spaces => 1 + usize::from(self.cost.is_some()),
             Split::Digits | Split::Nested => 0,
         };
         let numbers_items = matches!(cells[margin..], ["0", "1", "2", ..] | ["1", "2", ..]);
@@ -180,15 +200,26 @@ impl<'a> Start<'a> {
     pub(super) fn at(line: &'a str, above: &[&str]) -> Option<Self> {
         let delimiters = DELIMITERS.into_iter().chain(line.starts_with('|').then_some('|'));
         let mut delimited = delimiters.filter(|&c| line.contains(c)).map(Split::Csv);
-        let dense =
-            |split: Split| split.look(line, |row| Self::bare(line, split, 0).of(row.cells, 2));
+        let headed = |split: Split, row: &Row| {
+            let cost = |head: Row| {
+                head.cells
+                    .iter()
+                    .position(|name| super::costs::is_heading(name))
+                    .filter(|_| head.length == row.length)
+            };
+            let cost = above.iter().rev().find_map(|head| split.look(head, cost));
+            Self { cost, ..Self::bare(line, split, 0) }
+        };
+        let dense = |split: Split| split.look(line, |row| headed(split, &row).of(row.cells, 2));
         let sparse = |split: Split| {
             let heads = above.iter().filter_map(|it| split.look(it, |row| Some(row.cells.len())));
             let widest = heads.max().filter(|&widest| widest > 1)?;
             split.look(line, |row| {
                 let cross = |cell: &str| CROSSES.into_iter().find(|&cross| cross == cell);
-                let last = row.cells.iter().rfind(|it| bit(it).is_some() || cross(it).is_some())?;
-                let start = Self { cross: cross(last), ..Self::bare(line, split, 0) };
+                let start = headed(split, &row);
+                let mut cells = start.without_cost(row.cells).into_iter();
+                let last = cells.rfind(|it| bit(it).is_some() || cross(it).is_some())?;
+                let start = Self { cross: cross(last), ..start };
                 start.of(row.cells, 1).filter(|_| row.cells.len() <= widest)
             })
         };

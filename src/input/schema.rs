@@ -142,6 +142,7 @@ impl<'a> Reader<'a, '_> {
         if listed.is_empty() && set.is_none() {
             return Err(self.source.line_fault(node.raw, "the puzzle needs `pieces` or a `set`"));
         }
+        let dearest = self.dearest(listed);
         let said = Said {
             origin: self.origin,
             goal: given.goal.or(self.choice(goal, "goal", Goal::NAMES, Goal::ALL)?),
@@ -150,7 +151,13 @@ impl<'a> Reader<'a, '_> {
             set: set.map(|(_, set)| set),
             listed: listed.len(),
             is_solid: board.is_solid(),
+            has_costs: dearest.is_some(),
         };
+        if let Some(cost) = dearest.filter(|_| said.goal.is_none() && self.has_values(listed)) {
+            let cause = "the pieces have costs and values, so say which count: `goal = \"cost\"` or \
+                         `goal = \"value\"`";
+            return Err(self.source.line_fault(cost.raw, cause));
+        }
         let settled = said.settle();
         let (pieces, roster) = self.pieces(set, listed, omit, &settled, &board)?;
         let puzzle =
@@ -178,6 +185,11 @@ impl<'a> Reader<'a, '_> {
             if let Some(cause) = touching_fault(&puzzle) {
                 return Err(self.source.line_fault(placed.unwrap_or(drawing).raw, cause));
             }
+        }
+        if let Some(cost) = dearest
+            && let Err(error @ Error::TooLarge(_)) = puzzle.rate()
+        {
+            return self.at(cost, Err(error));
         }
         if let Some(node) = names {
             let names = self.names(node, puzzle.board())?;

@@ -12,7 +12,7 @@ pub fn write(cases: &[Problem]) -> Result<(Format, String)> {
     let is_judge_case = |case: &Problem| {
         matches!(case, Problem::Board(puzzle) if judge::can_state(puzzle, Format::Boardcover2)
             && puzzle.pieces()[0].name == judge::BLOCK_NAME
-            && puzzle.pieces()[0].value == 1
+            && (puzzle.pieces()[0].value, puzzle.pieces()[0].cost) == (1, 1)
             && puzzle.pieces()[0].colour.is_none()
             && puzzle.title().is_none()
             && puzzle.names().len() == 0)

@@ -5,8 +5,8 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::Piece;
 use super::options::{Labels, Options};
+use super::{Goal, Piece};
 use crate::support::{Error, Result};
 
 /// Choose options so that each primary item is used within its range, and each secondary item
@@ -25,8 +25,10 @@ pub struct Matrix {
     pub(crate) items: Vec<MatrixItem>,
     pub(crate) options: Options,
     pub(crate) colours: Vec<String>,
-    /// One for each option, or none.
-    values: Vec<u32>,
+    /// `None` if any solution will do.
+    goal: Option<Goal>,
+    /// The value or the cost of each option, if the goal has those.
+    amounts: Vec<u32>,
     pub(crate) labels: Labels,
     item_by_name: HashMap<String, u32>,
     colour_by_name: HashMap<String, u32>,
@@ -103,7 +105,7 @@ impl Matrix {
             return Err(Error::Invalid("an option needs a primary item".into()));
         }
         self.options.push(&entries);
-        self.values.extend(self.has_values().then_some(0));
+        self.amounts.extend(self.has_amounts().then_some(0));
         Ok(self.options.len() - 1)
     }
 
@@ -150,27 +152,72 @@ impl Matrix {
     /// Gives an option a value. The matrix then asks for the solution of greatest value, in which
     /// an option without one is worth 0.
     pub fn set_value(&mut self, option: usize, value: u32) -> Result<()> {
-        let number = option.saturating_add(1);
-        if option >= self.option_count() {
-            return Err(Error::Invalid(format!("there is no option {number}")));
-        } else if value > Piece::MAX_VALUE {
-            return Err(Error::Invalid(format!(
-                "option {number} has value {value}, past the limit of {}",
-                Piece::MAX_VALUE
-            )));
+        self.set_amount(Goal::Value, option, value, Piece::MAX_VALUE)
+    }
+
+    /// Gives an option a cost. The matrix then asks for the solution of least cost, in which an
+    /// option without one is free. No matrix has both values and costs.
+    pub fn set_cost(&mut self, option: usize, cost: u32) -> Result<()> {
+        self.set_amount(Goal::Cost, option, cost, Piece::MAX_COST)
+    }
+
+    fn set_amount(&mut self, goal: Goal, option: usize, amount: u32, max: u32) -> Result<()> {
+        let (number, own) = (self.option_number(option), self.goal());
+        let fault = if option >= self.option_count() {
+            format!("there is no option {number}")
+        } else if amount > max {
+            format!("option {number} has {goal} {amount}, past the limit of {max}")
+        } else if self.has_amounts() && own != goal {
+            format!("option {number} has a {goal}, but another has a {own}; keep to one of the two")
+        } else {
+            self.amounts.resize(self.option_count(), 0);
+            (self.goal, self.amounts[option]) = (Some(goal), amount);
+            return Ok(());
+        };
+        Err(Error::Invalid(fault))
+    }
+
+    /// The same matrix asking for any solution, or for one of the fewest options. Its values or
+    /// costs are then dropped. The only other goal that it takes is the one that it has.
+    pub fn with_goal(self, goal: Goal) -> Result<Self> {
+        match goal {
+            _ if goal == self.goal() => Ok(self),
+            Goal::Tile => Ok(Self { goal: None, amounts: Vec::new(), ..self }),
+            Goal::Fewest => Ok(Self { goal: Some(goal), amounts: Vec::new(), ..self }),
+            Goal::Value | Goal::Cost => {
+                Err(Error::Invalid(format!("`goal = {goal}` needs options with {goal}s")))
+            }
+            Goal::Pack | Goal::Cells => {
+                Err(Error::Invalid(format!("`goal = {goal}` is for boards")))
+            }
         }
-        self.values.resize(self.option_count(), 0);
-        self.values[option] = value;
-        Ok(())
+    }
+
+    pub(crate) fn goal(&self) -> Goal {
+        self.goal.unwrap_or(Goal::Tile)
     }
 
     /// What an option is worth, if the matrix has values.
     pub fn value(&self, option: usize) -> Option<u32> {
-        self.values.get(option).copied()
+        self.amounts.get(option).copied().filter(|_| self.has_values())
+    }
+
+    /// What an option costs, if the matrix has costs.
+    pub fn cost(&self, option: usize) -> Option<u32> {
+        self.amounts.get(option).copied().filter(|_| self.goal() == Goal::Cost)
+    }
+
+    /// What an option adds to an answer's value. Without values or costs, it counts 1.
+    pub(crate) fn value_of(&self, option: usize) -> u32 {
+        self.amounts.get(option).copied().unwrap_or(1)
     }
 
     pub(crate) fn has_values(&self) -> bool {
-        !self.values.is_empty()
+        self.goal() == Goal::Value
+    }
+
+    fn has_amounts(&self) -> bool {
+        !self.amounts.is_empty()
     }
 
     /// The number of options.

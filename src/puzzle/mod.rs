@@ -26,8 +26,8 @@ pub(crate) use constraint::Constraint;
 pub use grid::{Apart, Grid, Wrap};
 pub(crate) use grid::{Lattice, Pair};
 pub use holes::HoleFilling;
-pub(crate) use matrix::Entry;
 pub use matrix::Matrix;
+pub(crate) use matrix::{Entry, MatrixItem};
 pub use piece::{Copies, Piece};
 pub use pose::Pose;
 pub(crate) use serialize::Cells;
@@ -67,13 +67,12 @@ pub enum Problem {
 
 impl Problem {
     /// What is asked. Hole filling maximises cells; a matrix asks for any solution, or for the
-    /// best if it has values.
+    /// best if it has values or costs.
     pub fn goal(&self) -> Goal {
         match self {
             Self::Board(puzzle) => puzzle.goal,
             Self::Holes(_) => Goal::Cells,
-            Self::Matrix(matrix) if matrix.has_values() => Goal::Value,
-            Self::Matrix(_) => Goal::Tile,
+            Self::Matrix(matrix) => matrix.goal(),
         }
     }
 
@@ -82,7 +81,7 @@ impl Problem {
         match self {
             Self::Board(puzzle) => puzzle.value_of(&puzzle.pieces[placement.piece]).into(),
             Self::Holes(_) => placement.cells.len() as u64,
-            Self::Matrix(matrix) => matrix.value(placement.piece).unwrap_or(1).into(),
+            Self::Matrix(matrix) => matrix.value_of(placement.piece).into(),
         }
     }
 
@@ -139,18 +138,25 @@ named_enum! {
         Value = "value",
         /// A tiling with the fewest pieces. Its value is their number, so less is better.
         Fewest = "fewest",
+        /// A tiling of the least total cost, which is its value.
+        Cost = "cost",
     }
 }
 
 impl Goal {
-    /// Whether `value` is better than `other`: less for the fewest pieces, and otherwise more.
+    /// Whether a lower value is better, so that bounds are lower bounds.
+    pub fn minimises(self) -> bool {
+        matches!(self, Self::Fewest | Self::Cost)
+    }
+
+    /// Whether `value` is better than `other`.
     pub fn prefers(self, value: u64, other: u64) -> bool {
-        if self == Self::Fewest { value < other } else { value > other }
+        if self.minimises() { value < other } else { value > other }
     }
 
     /// Whether answers have to cover every free cell.
     pub fn needs_tiling(self) -> bool {
-        matches!(self, Self::Tile | Self::Fewest)
+        self == Self::Tile || self.minimises()
     }
 }
 
@@ -242,6 +248,7 @@ impl Puzzle {
             Goal::Pack | Goal::Tile | Goal::Fewest => 1,
             Goal::Cells => piece.shape.cells().len() as u32,
             Goal::Value => piece.value,
+            Goal::Cost => piece.cost,
         }
     }
 

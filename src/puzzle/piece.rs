@@ -77,6 +77,8 @@ pub struct Piece {
     pub copies: Copies,
     /// What a copy is worth under [`Goal::Value`](super::Goal::Value).
     pub value: u32,
+    /// What a copy costs under [`Goal::Cost`](super::Goal::Cost).
+    pub cost: u32,
     /// How it may be turned, if not as the puzzle says.
     pub moves: Option<Moves>,
     /// Its colour in pictures.
@@ -89,13 +91,17 @@ impl Piece {
     /// The greatest value of a piece. It keeps every scaled bound within 64 bits.
     pub const MAX_VALUE: u32 = 1_000_000;
 
-    /// Any number of copies, each worth 1.
+    /// The greatest cost of a piece or an option. A large problem may allow less.
+    pub const MAX_COST: u32 = 1_000_000_000;
+
+    /// Any number of copies, each with a value and a cost of 1.
     pub fn new(name: impl Into<String>, shape: Shape) -> Self {
         Self {
             name: name.into(),
             shape,
             copies: Copies::ANY,
             value: 1,
+            cost: 1,
             moves: None,
             colour: None,
             within: None,
@@ -110,6 +116,11 @@ impl Piece {
     /// The same piece with another value.
     pub fn with_value(self, value: u32) -> Self {
         Self { value, ..self }
+    }
+
+    /// The same piece with another cost.
+    pub fn with_cost(self, cost: u32) -> Self {
+        Self { cost, ..self }
     }
 
     /// The same piece with moves of its own.
@@ -142,6 +153,8 @@ impl Piece {
             format!("needs {min} copies, and no board has that many cells")
         } else if self.value > Self::MAX_VALUE {
             format!("has value {}, past the limit of {}", self.value, Self::MAX_VALUE)
+        } else if self.cost > Self::MAX_COST {
+            format!("has cost {}, past the limit of {}", self.cost, Self::MAX_COST)
         } else if !board.is_solid() && self.shape.cells().iter().any(|cell| cell.layer > 0) {
             "has several layers, but the board is flat".into()
         } else {

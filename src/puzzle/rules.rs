@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Apart, Board, Cell, Goal, Grid, Moves, Piece, Placement, Puzzle, Spot, Wrap};
+use super::{Apart, Board, Cell, Grid, Moves, Piece, Placement, Puzzle, Spot, Wrap};
 use crate::support::{Error, Result};
 
 impl Puzzle {
@@ -190,7 +190,7 @@ impl Puzzle {
     /// Whether it asks nothing that a file of version 1 could not. Labels and colours ask nothing.
     pub(crate) fn has_plain_rules(&self) -> bool {
         (self.grid, self.wrap, self.apart) == (Grid::Square, None, None)
-            && self.goal != Goal::Fewest
+            && !self.goal.minimises()
             && self.placed.is_empty()
             && self.pieces.iter().all(|piece| piece.moves.is_none() && piece.within.is_none())
     }

@@ -28,7 +28,7 @@ struct Form {
 }
 
 pub(super) fn reduce(puzzle: &Puzzle, watch: &Watch) -> Result<Reduction> {
-    puzzle.check_worths()?;
+    let rate = puzzle.rate()?;
     let (board, wraps) = (puzzle.board(), puzzle.wrap().is_some());
     let open = board.open_cells().count();
     let (forms, tallies) = forms_and_tallies(puzzle, open, watch)?;
@@ -99,8 +99,11 @@ pub(super) fn reduce(puzzle: &Puzzle, watch: &Watch) -> Result<Reduction> {
         if !is_free && !puzzle.is_placed(form.piece as usize, &cells().collect::<Vec<_>>()) {
             continue;
         }
-        let worth =
-            if puzzle.goal() == Goal::Tile { Some(0) } else { puzzle.worth_of(piece, cells()) };
+        let worth = if puzzle.goal() == Goal::Tile {
+            Some(0)
+        } else {
+            puzzle.worth_of(rate, piece, cells())
+        };
         let Some(worth) = worth else { continue };
         let tally = form.tally.map(|tally| cover.cells as u32 + tally);
         cover.add_option(items.iter().copied().chain(tally), worth);

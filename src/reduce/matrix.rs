@@ -19,6 +19,7 @@ pub(super) fn reduce(matrix: &Matrix, watch: &Watch) -> Result<Reduction> {
     let (options, uses) = (matrix.options.len(), matrix.options.size());
     let _claim =
         watch.claim(3 * Cover::bytes_for(matrix.items.len(), options, uses), "the options")?;
+    let worths = matrix.worths()?;
     let mut roles = vec![None; matrix.items.len()];
     let mut degrees = vec![0; matrix.items.len()];
     for entry in matrix.options.iter().flatten() {
@@ -49,7 +50,7 @@ pub(super) fn reduce(matrix: &Matrix, watch: &Watch) -> Result<Reduction> {
     for (index, option) in matrix.options.iter().enumerate() {
         watch.check_at(index)?;
         let forbids = |entry| matches!(role(entry), Role::Tally(t) if tallies[t as usize].max == 0);
-        if option.iter().any(forbids) {
+        if option.iter().any(forbids) || worths[index].is_none() {
             continue;
         }
         let cell = |entry| if let Role::Cell(cell) = role(entry) { Some(cell) } else { None };
@@ -77,7 +78,7 @@ pub(super) fn reduce(matrix: &Matrix, watch: &Watch) -> Result<Reduction> {
                 }
             }
         }
-        cover.add_option(items, matrix.value(origin as usize).unwrap_or(0));
+        cover.add_option(items, worths[origin as usize].unwrap_or(0));
     }
     cover.tints.sort_unstable();
     let origins = anchored.into_iter().map(|(_, origin)| origin).collect();

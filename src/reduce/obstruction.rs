@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::components::Sets;
 use super::{Reason, ReasonKind, Reduction};
 use crate::cover::Stripes;
-use crate::puzzle::{Cell, Copies, Goal, Grid, Matrix, Problem, Puzzle};
+use crate::puzzle::{Cell, Copies, Grid, Matrix, Problem, Puzzle};
 use crate::support::Watch;
 
 /// The steps that one sum, and all colourings together, may take before they give up.
@@ -36,7 +36,7 @@ pub(crate) fn imperfection(
     watch: &Watch,
 ) -> Option<(i64, Reason)> {
     let (Problem::Board(puzzle), cover) = (problem, &whole.cover) else { return None };
-    if whole.is_coarse() || puzzle.apart().is_some() || puzzle.goal() == Goal::Fewest {
+    if whole.is_coarse() || puzzle.apart().is_some() || puzzle.goal().minimises() {
         return None;
     }
     let (value, size) = (cover.cells < cover.items.len()).then(|| cover.best_rate())?;

@@ -85,7 +85,7 @@ impl Reduction {
         {
             return Ok(None);
         }
-        puzzle.check_worths()?;
+        let rate = puzzle.rate()?;
         let mut points: [Vec<usize>; 3] = Default::default();
         for axis in 0..3 {
             // Only a tiling needs points at which no box can start.
@@ -128,7 +128,7 @@ impl Reduction {
             tallies.extend(tally.map(|_| Item { min, max: max.max(min) }));
             let worth = match puzzle.goal() {
                 Goal::Tile => Some(0),
-                _ => puzzle.worth_of(piece, piece.shape.cells().iter().map(|_| corner)),
+                _ => puzzle.worth_of(rate, piece, piece.shape.cells().iter().map(|_| corner)),
             };
             if let Some(worth) = worth.filter(|_| max > 0) {
                 kinds

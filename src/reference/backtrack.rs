@@ -2,25 +2,26 @@
 
 use super::choices::{Choice, Choices};
 use super::{Search, Steps};
-use crate::puzzle::{Goal, Puzzle};
+use crate::puzzle::Puzzle;
 use crate::support::Result;
 
 /// The most that a solution can be worth, from what a part of it has and leaves.
 pub(super) enum Ceiling {
     /// The value and size of the piece that is worth most per cell.
     Rate(u64, u64),
-    /// For the fewest pieces: what their number and the worth add up to, and the largest size.
-    Count(u64, u64),
+    /// What cost and worth add up to, and the cost and size of the piece that is cheapest per cell.
+    Cost(u64, (u64, u64)),
 }
 
 impl Ceiling {
     pub(super) fn new(puzzle: &Puzzle) -> Self {
         let rate = |piece| (u64::from(puzzle.value_of(piece)), piece.shape.cells().len() as u64);
         let rates = puzzle.pieces().iter().map(rate);
-        if puzzle.goal() == Goal::Fewest {
-            return Self::Count(puzzle.worth_and_pieces(), rates.map(|it| it.1).max().unwrap_or(1));
+        let per_cell = |a: &(u64, u64), b: &(u64, u64)| (a.0 * b.1).cmp(&(b.0 * a.1));
+        if puzzle.goal().minimises() {
+            return Self::Cost(puzzle.worth_and_value(), rates.min_by(per_cell).unwrap_or((0, 1)));
         }
-        let (value, size) = rates.max_by(|a, b| (a.0 * b.1).cmp(&(b.0 * a.1))).unwrap_or((0, 1));
+        let (value, size) = rates.max_by(per_cell).unwrap_or((0, 1));
         Self::Rate(value, size)
     }
 
@@ -28,7 +29,9 @@ impl Ceiling {
     pub(super) fn at(&self, value: u64, undecided: u64, needed: u64) -> Option<u64> {
         match *self {
             Self::Rate(worth, size) => Some(value + undecided * worth / size),
-            Self::Count(sum, largest) => sum.checked_sub(value + needed.div_ceil(largest)),
+            Self::Cost(sum, (cost, size)) => {
+                sum.checked_sub(value + (needed * cost).div_ceil(size))
+            }
         }
     }
 }
@@ -46,7 +49,6 @@ struct State<'a> {
 }
 
 pub(super) fn search<'a>(puzzle: &'a Puzzle, mut steps: Steps<'a>) -> Result<Search<'a>> {
-    puzzle.check_worths()?;
     let (mut state, mut choices) = (State::new(puzzle), Choices::new(puzzle));
     let ceiling = Ceiling::new(puzzle);
     // Each entry is a position and the choice made there. Boards can be too deep for recursion.

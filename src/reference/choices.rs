@@ -117,15 +117,20 @@ impl<'a> Choices<'a> {
         if !is_placed && cells.iter().any(|&cell| puzzle.is_taken(cell)) {
             return None;
         }
-        puzzle.worth_of(piece, cells.iter().copied())?;
+        let value = puzzle.value_of(piece).into();
+        let needed = cells.iter().filter(|&&cell| puzzle.must_cover(cell)).count() as u64;
+        // It could only add to the cost.
+        if puzzle.goal().minimises() && value > 0 && needed == 0 && piece.copies.min == 0 {
+            return None;
+        }
         let beside =
             cells.iter().flat_map(|&it| laid(puzzle, it, &self.touching[lattice.kind(it)]));
         Some(Choice {
             piece: Some(form.piece),
             is_placed,
             beside: beside.filter_map(|cell| self.position(cell)).collect(),
-            value: puzzle.value_of(piece).into(),
-            needed: cells.iter().filter(|&&cell| puzzle.must_cover(cell)).count() as u64,
+            value,
+            needed,
             cells: cells.iter().filter_map(|&cell| self.position(cell)).collect(),
         })
     }

@@ -16,12 +16,12 @@ struct State<'a> {
     looks: Cell<usize>,
 }
 
-/// Without values, a solution counts its options.
-pub(super) fn worth(matrix: &Matrix, option: usize) -> u64 {
-    matrix.value(option).unwrap_or(1).into()
-}
-
-pub(super) fn search<'a>(matrix: &'a Matrix, mut steps: Steps<'a>) -> Search<'a> {
+/// With a `budget`, values are costs, and a solution is worth what it leaves of that.
+pub(super) fn search<'a>(
+    matrix: &'a Matrix,
+    budget: Option<u64>,
+    mut steps: Steps<'a>,
+) -> Search<'a> {
     let mut state = State::new(matrix);
     // Each entry is an option, and whether it was taken.
     let mut path: Vec<(usize, bool)> = Vec::new();
@@ -31,7 +31,9 @@ pub(super) fn search<'a>(matrix: &'a Matrix, mut steps: Steps<'a>) -> Search<'a>
             steps.spend(state.looks.take())?;
             let is_new = !std::mem::take(&mut has_shown);
             let needy = (0..matrix.items.len()).find(|&item| state.is_needy(item));
-            let can_reach_floor = state.can_reach(floor);
+            let left = budget.map(|budget| budget.checked_sub(state.value));
+            let can_reach_floor =
+                left.map_or_else(|| state.can_reach(floor), |it| it >= Some(floor));
             let next = match needy {
                 _ if !can_reach_floor => None,
                 Some(item) => state.options_of[item].iter().copied().find(|&o| state.allows(o)),
@@ -47,7 +49,7 @@ pub(super) fn search<'a>(matrix: &'a Matrix, mut steps: Steps<'a>) -> Search<'a>
                 let answer: Vec<_> =
                     taken.map(|&(option, _)| Placement::new(option, vec![])).collect();
                 has_shown = true;
-                return Ok(Some((answer, state.value)));
+                return Ok(Some((answer, left.flatten().unwrap_or(state.value))));
             }
             loop {
                 match path.pop() {
@@ -85,11 +87,15 @@ impl<'a> State<'a> {
         }
     }
 
+    fn value_of(&self, option: usize) -> u64 {
+        self.matrix.value_of(option).into()
+    }
+
     /// Whether taking every option that is still allowed would be enough.
     fn can_reach(&self, floor: u64) -> bool {
         let open = (0..self.matrix.options.len()).filter(|&option| self.allows(option));
         self.value >= floor
-            || self.value + open.map(|option| worth(self.matrix, option)).sum::<u64>() >= floor
+            || self.value + open.map(|option| self.value_of(option)).sum::<u64>() >= floor
     }
 
     fn is_needy(&self, item: usize) -> bool {
@@ -111,7 +117,7 @@ impl<'a> State<'a> {
 
     fn take(&mut self, option: usize) {
         self.decided[option] = true;
-        self.value += worth(self.matrix, option);
+        self.value += self.value_of(option);
         for entry in &self.matrix.options[option] {
             self.uses[entry.item as usize] += 1;
             self.colours[entry.item as usize] = entry.colour;
@@ -119,7 +125,7 @@ impl<'a> State<'a> {
     }
 
     fn give_back(&mut self, option: usize) {
-        self.value -= worth(self.matrix, option);
+        self.value -= self.value_of(option);
         for entry in &self.matrix.options[option] {
             self.uses[entry.item as usize] -= 1;
         }

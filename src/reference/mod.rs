@@ -66,9 +66,10 @@ pub(crate) fn best_of(problem: &Problem, mut search: Search) -> (Option<Vec<Plac
 
 /// Finds each solution once.
 pub(crate) fn search<'a>(problem: &'a Problem, steps: Steps<'a>) -> Result<Search<'a>> {
+    problem.check_worths()?;
     match problem {
         Problem::Board(puzzle) => backtrack::search(puzzle, steps),
-        Problem::Matrix(matrix) => Ok(matrix::search(matrix, steps)),
+        Problem::Matrix(matrix) => Ok(matrix::search(matrix, problem.worth_and_value(), steps)),
         Problem::Holes(_) => Err(Error::Unsupported(
             "the reference finds one best filling only; sat and dlx can count and list them".into(),
         )),
@@ -84,9 +85,9 @@ pub(crate) fn ceiling(problem: &Problem) -> u64 {
             backtrack::Ceiling::new(puzzle).at(0, open().count() as u64, needed as u64).unwrap_or(0)
         }
         Problem::Holes(filling) => filling.board().open_cells().count() as u64,
-        Problem::Matrix(matrix) => {
-            (0..matrix.option_count()).map(|option| matrix::worth(matrix, option)).sum()
-        }
+        Problem::Matrix(matrix) => problem.worth_and_value().unwrap_or_else(|| {
+            (0..matrix.option_count()).map(|option| u64::from(matrix.value_of(option))).sum()
+        }),
     }
 }
 

@@ -192,8 +192,8 @@ impl Model {
     }
 
     /// A formula whose models are the answers worth `at_least`. No shortcut that loses an answer is
-    /// taken, so clauses of your own can be added. A tiling takes 0. For the fewest pieces,
-    /// the models are the tilings with at most so many.
+    /// taken, so clauses of your own can be added. A tiling takes 0. If the goal minimises,
+    /// the models are the tilings with at most that value.
     pub fn formula(&self, at_least: u64, settings: &Settings, limits: &Limits) -> Result<Cnf> {
         if at_least > 0 && self.problem.goal() == crate::puzzle::Goal::Tile {
             return Err(Error::Invalid(

@@ -245,19 +245,15 @@ pub(super) fn prelude(query: Query, purpose: Purpose) -> Result<Prelude> {
         standing.bound = if standing.bound < floor { -1 } else { floor };
     } else if is_packing || purpose == Purpose::Solve {
         let watch = &watch.leaving(WRAP_UP_PER_OPTION * whole.cover.option_count() as u32);
-        let watch = &match problem {
-            Problem::Board(puzzle) if puzzle.goal() == Goal::Fewest => in_pieces(puzzle, watch),
-            _ => watch.clone(),
-        };
+        let watch = &problem.worth_and_value().map_or(watch.clone(), |sum| in_costs(sum, watch));
         let sure = source.cover.value_of(&settled) as u64;
         standings = solve_parts(method, &parts, standings, sure, settings, watch)?;
     }
     Ok(Prelude::Open(Box::new(Optima { whole, folded, parts, standings, settled, reason })))
 }
 
-/// Reports numbers of pieces in place of worths, once there is a tiling to speak of.
-fn in_pieces(puzzle: &Puzzle, watch: &Watch) -> Watch {
-    let sum = puzzle.worth_and_pieces();
+/// Reports what worths leave of `sum`, once there is a solution to speak of.
+fn in_costs(sum: u64, watch: &Watch) -> Watch {
     watch.map_progress(move |progress| match progress {
         Progress::Bounds { best, bound } => (best > 0).then(|| Progress::Bounds {
             best: sum.saturating_sub(best),

@@ -152,9 +152,7 @@ impl<'a> Query<'a> {
         self,
         steps: Option<u64>,
     ) -> Result<(Option<Vec<Placement>>, bool)> {
-        if let Problem::Board(puzzle) = self.problem {
-            puzzle.check_worths()?;
-        }
+        self.problem.check_worths()?;
         if !self.is_sifted() {
             drop(self.watch.claim(reference::bytes(self.problem), "the reference")?);
             return Ok(reference::best(self.problem, Steps::new(steps, self.watch)));

@@ -10,7 +10,7 @@ use super::{estimate, find, hint, solve};
 use crate::checker::Verified;
 use crate::engine::Settings;
 use crate::input::Overrides;
-use crate::puzzle::{Goal, Problem, Spot, Symmetry};
+use crate::puzzle::{Goal, Problem, Symmetry};
 use crate::support::{Error, Limits, Result, Watch};
 
 /// Which solutions count as different. Copies of one piece are never told apart.
@@ -49,7 +49,7 @@ pub struct Question {
     pub symmetry: Option<Symmetry>,
     /// In place of the optimal packings, all that are worth this much. No optimum is proved.
     pub at_least: Option<u64>,
-    /// The same under [`Goal::Fewest`]: all tilings with no more pieces.
+    /// The same under a goal that minimises: all tilings with no more pieces, or no higher cost.
     pub at_most: Option<u64>,
     /// A count or a list ends once it has so many. A limit of 2 asks whether a solution is unique.
     pub limit: Option<u64>,
@@ -177,8 +177,6 @@ impl Question {
 
     /// Refuses a question that has no meaning for `problem`. Every verb does so first.
     pub fn check(&self, problem: &Problem) -> Result<()> {
-        let has_optional_cells =
-            || problem.board().is_some_and(|it| it.cells().any(|at| it.spot(at) == Spot::Optional));
         let narrows = self.symmetry.is_some() || self.at_most.is_some();
         let obstacle = match problem.goal() {
             _ if self.limit == Some(0) => "a limit is 1 or more",
@@ -186,16 +184,22 @@ impl Question {
             _ if self.symmetry.is_some() && !matches!(problem, Problem::Board(_)) => {
                 "symmetric solutions need a board puzzle; hole filling and DLX files name no symmetries"
             }
-            Goal::Fewest if self.at_least.is_some() => {
-                "with `goal = fewest`, the number is the most pieces that a tiling may have; write \
-                 `at_most` in place of `at_least`"
-            }
-            // The engines leave out what covers such cells alone, which only a best tiling can spare.
-            Goal::Fewest if narrows && has_optional_cells() => {
-                "with `goal = fewest`, a board with optional cells takes no symmetry and no `at_most`"
-            }
-            goal if self.at_most.is_some() && goal != Goal::Fewest => {
-                "`at_most` needs `goal = fewest`; for packings worth so much or more, write `at_least`"
+            goal if goal.minimises() && self.at_least.is_some() => &format!(
+                "with `goal = {goal}`, less is better; write `at_most` in place of `at_least`"
+            ),
+            goal if narrows && problem.has_needless_placements() => &match problem {
+                Problem::Matrix(_) => format!(
+                    "with `goal = {goal}`, a matrix takes no `at_most` if an option adds to the cost \
+                     but has no item that must be used"
+                ),
+                _ => format!(
+                    "with `goal = {goal}`, a board with optional cells takes no symmetry and no \
+                     `at_most`"
+                ),
+            },
+            goal if self.at_most.is_some() && !goal.minimises() => {
+                "`at_most` needs `goal = fewest` or `goal = cost`; for packings worth so much or \
+                 more, write `at_least`"
             }
             Goal::Tile if self.at_least.is_some() && problem.board().is_none() => {
                 "`at_least` needs options with values"

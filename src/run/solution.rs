@@ -27,9 +27,9 @@ pub struct Solution {
     /// The best answer found.
     pub packing: Option<Verified>,
     /// No answer is worth more; `None` if there is no answer. A tiling has nothing to maximise,
-    /// so this repeats its value, and is `None` until one is found. [`Goal::Fewest`] has none.
+    /// so this repeats its value, and is `None` until one is found. A goal that minimises has none.
     pub upper_bound: Option<u64>,
-    /// Under [`Goal::Fewest`], no tiling has fewer pieces. `None` if there is no tiling, and under
+    /// No tiling has fewer pieces, or costs less. `None` if there is no tiling, and under
     /// every other goal.
     pub lower_bound: Option<u64>,
     /// If only solutions with a symmetry were sought, the status and the bounds speak of those alone.
@@ -67,8 +67,8 @@ impl Solution {
         let is_tiling = problem.goal() == Goal::Tile;
         let limit =
             if is_tiling { bound.and(value) } else { bound.map(|it| problem.value_for(it)) };
-        let is_fewest = problem.goal() == Goal::Fewest;
-        let (upper_bound, lower_bound) = if is_fewest { (None, limit) } else { (limit, None) };
+        let (upper_bound, lower_bound) =
+            if problem.goal().minimises() { (None, limit) } else { (limit, None) };
         let status = match (value, bound) {
             (Some(value), _) if limit.is_none_or(|limit| problem.goal().prefers(value, limit)) => {
                 return Err(Error::Rejected(format!(
@@ -97,7 +97,7 @@ impl Solution {
         })
     }
 
-    /// No answer has a better value: the upper bound, or for the fewest pieces the lower one.
+    /// No answer has a better value: the upper bound, or if the goal minimises, the lower one.
     pub fn bound(&self) -> Option<u64> {
         self.upper_bound.or(self.lower_bound)
     }

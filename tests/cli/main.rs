@@ -2,6 +2,7 @@
 
 mod certificates;
 mod checking;
+mod costs;
 mod counts;
 mod exports;
 mod files;

@@ -27,7 +27,7 @@ fn packings(per_family: usize) -> Vec<Problem> {
         generate(&recipe, 9, per_family).unwrap()
     };
     let boards = [Family::Obstacles, Family::Planted, Family::Mutilated, Family::Fill].map(family);
-    let small = (0..).map(random_problem).filter(|problem| problem.goal() != Goal::Tile);
+    let small = (0..).map(random_problem).filter(|problem| !problem.goal().needs_tiling());
     boards.concat().into_iter().chain(small.take(3 * per_family)).collect()
 }
 

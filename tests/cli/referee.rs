@@ -178,10 +178,11 @@ fn random_puzzles_with_limited_pieces() {
 #[test]
 #[ignore = "needs veripb"]
 fn random_problems_of_all_kinds() {
-    assert!(assert_all_proved((0..40).map(random_problem), assert_proved).len() > 1);
+    let problems = (0..40).map(random_problem).filter(|problem| !problem.goal().minimises());
+    assert!(assert_all_proved(problems, assert_proved).len() > 1);
 }
 
-/// Under `fewest` the objective is no count of pieces, so only the meeting of its bounds is checked.
+/// Under a goal that minimises the objective is not the value, so only the meeting of its bounds is checked.
 #[test]
 #[ignore = "needs veripb"]
 fn random_puzzles_on_other_grids_and_under_other_rules() {

@@ -1,6 +1,7 @@
 //! Symmetric solutions, classes under rotations, floors, varied lists and hints, against the
 //! reference's list of all solutions.
 
+mod costs;
 mod problems;
 
 use std::collections::BTreeSet;
@@ -130,22 +131,22 @@ fn a_floor_gives_the_solutions_that_reach_it() {
         let Some(best) = crate::solve(&problem, &engine(Engine::Backtrack)).value() else {
             continue;
         };
-        let is_fewest = problem.goal() == Goal::Fewest;
+        let minimises = problem.goal().minimises();
         let floor = match step % 5 {
             0 => 0,
-            by if is_fewest => (best + by).saturating_sub(2),
+            by if minimises => (best + by).saturating_sub(2),
             by => (best + 2).saturating_sub(by),
         };
         let symmetry = Symmetry::ALL.get(step as usize % 7).copied();
         let reaching = |value| match Question::default().with_symmetry(symmetry) {
-            question if is_fewest => question.with_at_most(value),
+            question if minimises => question.with_at_most(value),
             question => question.with_at_least(value),
         };
         let question = reaching(floor);
         if is_refused(&question, &problem) {
             continue;
         }
-        let everything = reaching(if is_fewest { 1000 } else { 0 });
+        let everything = reaching(if minimises { 10_000 } else { 0 });
         let is_few =
             everything.clone().with_limit(300).count(&problem, &engine(Engine::Dlx), &one_thread());
         if is_few.unwrap().is_complete {
@@ -154,7 +155,7 @@ fn a_floor_gives_the_solutions_that_reach_it() {
             assert_gives(&question, &problem, &truth);
             let best = question.solve(&problem, &Settings::default(), &one_thread()).unwrap();
             let values = || truth.iter().map(Verified::value);
-            let expected = if is_fewest { values().min() } else { values().max() };
+            let expected = if minimises { values().min() } else { values().max() };
             assert_eq!((best.value(), best.status.is_final()), (expected, true));
             floors += 1;
         }

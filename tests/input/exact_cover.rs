@@ -94,8 +94,6 @@ fn a_damaged_matrix_is_refused() {
 #[test]
 fn other_tools_files_are_refused_by_name() {
     for (text, name) in [
-        ("A B\nA |3\nB |4\nA B |5", "DLX5"),
-        ("A B\nA B |5\nA\nB", "DLX5"),
         ("D:xDim=3:yDim=2:zDim=1\nC:name=A:layout=0 0 0\n~D", "polycube"),
         ("c mine\np cnf 2 2\n1 2 0\n1 0", "DIMACS CNF"),
         ("p wcnf 2 1 9\n9 1 2 0", "WCNF"),

@@ -1,6 +1,7 @@
 //! Reading and writing problems, through the public API.
 
 mod burrtools;
+mod costs;
 mod defaults;
 mod drawings;
 mod exact_cover;

@@ -87,9 +87,8 @@ fn no_column_or_row_is_dropped_unread() {
     for (text, cause) in [
         ("n,s,w\n,1,1\n,1,1", "column `n` is empty"),
         ("n,s,w\n1,0,\n0,1,", "column `w` is empty"),
-        ("van,n,s,cost\nred,1,0,12\nblue,0,1,7.5", "column `cost` holds numbers"),
-        ("Cost,n,s\n12,1,0\n14,0,1", "column `Cost` holds numbers"),
-        ("n,s,cost\n1,0,1\n0,1,1", "column `cost` holds numbers"),
+        ("van,n,s,price\nred,1,0,12\nblue,0,1,7.5", "column `price` holds numbers"),
+        ("Weight,n,s\n12,1,0\n14,0,1", "column `Weight` holds numbers"),
         ("1,0,12\n0,1,14", "found `12`"),
         ("9,1,0\n4,0,1", "needs the name `id`"),
         ("n,s,w\n1,0,y\n0,1,n", "found `y`"),

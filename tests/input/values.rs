@@ -41,8 +41,7 @@ fn a_bad_value_is_refused_with_its_place() {
         refused(&format!("a b\nb\na | value {value}\n"), "line 3, column 1");
     }
     refused("a | x\na\nx | value 2\n", "line 3: an option with a value needs a primary item");
-    refused("a b\na |5\nb\n", "`a b | value 5`");
-    refused(&STORED.replace("format 2", "format 3"), "line 1: this is version 3");
+    refused(&STORED.replace("format 2", "format 4"), "line 1: this is version 4");
 }
 
 #[test]

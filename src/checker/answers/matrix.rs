@@ -2,7 +2,7 @@
 
 use crate::puzzle::{Matrix, Placement};
 
-/// A sorted answer's value, or the first rule that it breaks. Without values, options count 1.
+/// A sorted answer's value, or the first rule that it breaks.
 pub(crate) fn check(matrix: &Matrix, placements: &[Placement]) -> Result<u64, String> {
     let mut uses = vec![0_u32; matrix.items.len()];
     let mut colours = vec![None; matrix.items.len()];
@@ -29,5 +29,5 @@ pub(crate) fn check(matrix: &Matrix, placements: &[Placement]) -> Result<u64, St
             return Err(format!("item `{}` is used {used} times, outside its range", item.name));
         }
     }
-    Ok(placements.iter().map(|made| u64::from(matrix.value(made.piece).unwrap_or(1))).sum())
+    Ok(placements.iter().map(|made| u64::from(matrix.value_of(made.piece))).sum())
 }

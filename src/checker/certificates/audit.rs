@@ -36,7 +36,7 @@ pub struct Audit {
     pub value: Option<u64>,
     /// The bound that it proves.
     pub upper_bound: Option<u64>,
-    /// In its place for the fewest pieces: how many it proves to be needed.
+    /// In its place, under a goal that minimises.
     pub lower_bound: Option<u64>,
     /// What was checked, as phrases.
     pub checked: Vec<String>,

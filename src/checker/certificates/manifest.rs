@@ -27,7 +27,7 @@ pub(crate) struct Manifest<'a> {
     pub(crate) status: Status,
     pub(crate) value: Option<u64>,
     pub(crate) upper_bound: Option<u64>,
-    /// In its place, for the fewest pieces.
+    /// In its place, under a goal that minimises.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) lower_bound: Option<u64>,
     /// The problem's [`statement`], to the letter.
@@ -115,8 +115,12 @@ impl<'a> Manifest<'a> {
             Argument::Sweep { .. } | Argument::Windows { .. } | Argument::Search { .. } => 2,
             Argument::Tree { .. } | Argument::Residues { .. } => 3,
         };
-        let has_new_rules = matches!(problem, Problem::Board(puzzle) if !puzzle.has_plain_rules());
-        self.regions.iter().map(version).fold(1 + u32::from(has_new_rules), u32::max)
+        let for_problem = match (problem, problem.goal()) {
+            (_, Goal::Cost) | (Problem::Matrix(_), Goal::Fewest) => 3,
+            (Problem::Board(puzzle), _) if !puzzle.has_plain_rules() => 2,
+            _ => 1,
+        };
+        self.regions.iter().map(version).fold(for_problem, u32::max)
     }
 
     /// Whether it claims something that `other` does not: a better answer, or a tighter bound.
@@ -188,5 +192,5 @@ pub(crate) fn conclusion(
         Some(_) if value == bound => Status::Optimal,
         Some(_) => Status::Feasible,
     };
-    (status, if problem.goal() == Goal::Fewest { [None, bound] } else { [bound, None] })
+    (status, if problem.goal().minimises() { [None, bound] } else { [bound, None] })
 }

@@ -97,6 +97,7 @@ fn with_rules(puzzle: &Puzzle) -> String {
     let piece = |piece: &Piece| {
         let mut fields = piece_fields(piece);
         fields[1] = ("cells", cells(piece.shape.cells()));
+        fields.extend((puzzle.goal() == Goal::Cost).then(|| ("cost", piece.cost.to_string())));
         fields.extend(piece.moves.map(|moves| ("moves", quoted(moves.name()))));
         fields.extend(piece.within.as_ref().map(|region| ("within", cells(region))));
         object(fields)
@@ -118,6 +119,7 @@ fn puzzle_fields(puzzle: &Puzzle, between: &str, open: &str, close: &str) -> Vec
         Goal::Cells => "cells",
         Goal::Value => "value",
         Goal::Fewest => "fewest",
+        Goal::Cost => "cost",
     };
     let moves = match puzzle.moves() {
         Moves::Fixed => "fixed",
@@ -168,8 +170,9 @@ fn quoted(text: &str) -> String {
 }
 
 fn dlx(matrix: &Matrix) -> String {
-    let version = if matrix.has_values() { 2 } else { 1 };
+    let version = if matrix.goal().minimises() { 3 } else { 1 + u8::from(matrix.has_values()) };
     let mut text = format!("| exact cover, polycover format {version}\n");
+    text.extend((matrix.goal() == Goal::Fewest).then_some("| goal: fewest\n"));
     let items = || matrix.items.iter();
     if items().skip_while(|item| item.uses.is_some()).any(|item| item.uses.is_some()) {
         text += &format!("| item order: {}\n", join(items().map(|item| item.name.clone()), " "));
@@ -195,6 +198,7 @@ fn dlx(matrix: &Matrix) -> String {
             text.extend(entry.colour.iter().flat_map(|&at| [":", &matrix.colours[at as usize]]));
         }
         text.extend(matrix.value(index).map(|value| format!(" | value {value}")));
+        text.extend(matrix.cost(index).map(|cost| format!(" |{cost}")));
         text.push('\n');
     }
     text

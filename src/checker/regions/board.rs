@@ -1,4 +1,4 @@
-//! Every placement of a board puzzle that an answer can hold, or under `fewest` a best answer.
+//! Every placement of a board puzzle that an answer can hold, or where the goal minimises, a best one.
 //!
 //! A placed piece's cells are required, and no placement that overlaps or touches it is listed.
 
@@ -73,7 +73,7 @@ pub(super) fn contacts_by_cell(puzzle: &Puzzle, watch: &Watch) -> Result<Contact
 }
 
 pub(super) fn list_board(puzzle: &Puzzle, watch: &Watch) -> Result<Region> {
-    puzzle.check_worths()?;
+    let rate = puzzle.rate()?;
     let board = puzzle.board();
     let open = board.open_cells().count();
     let fitting = fitting_forms(puzzle, open, watch)?;
@@ -135,7 +135,7 @@ pub(super) fn list_board(puzzle: &Puzzle, watch: &Watch) -> Result<Region> {
                 }
                 let mut items = items_of(&cells);
                 let is_free = is_spare && !items.iter().any(|item| taken.contains(item));
-                let worth = puzzle.worth_of(piece, cells.iter().copied());
+                let worth = puzzle.worth_of(rate, piece, cells.iter().copied());
                 if let Some(value) = worth.filter(|_| is_free || puzzle.is_placed(index, &cells)) {
                     items.extend(copies);
                     let (items, piece) = (items.into(), index as u32);

@@ -58,7 +58,7 @@ pub(crate) struct Listed {
     pub(crate) items: Box<[u32]>,
     /// The piece, the first piece of that shape on the table, or the matrix's option.
     pub(crate) piece: u32,
-    /// Its worth, which under `fewest` is not what it adds to the value.
+    /// Its worth, which under a goal that minimises is not what it adds to the value.
     pub(crate) value: u32,
     /// A matrix's coloured items, each with its colour.
     pub(crate) colours: Box<[(u32, u32)]>,
@@ -158,8 +158,9 @@ fn list_matrix(matrix: &Matrix, watch: &Watch) -> Result<Region> {
             Item { subject: Subject::Copies(index), min, max: max.min(degree).max(min) }
         });
     }
-    for (index, option) in matrix.options.iter().enumerate() {
+    for (index, (option, worth)) in matrix.options.iter().zip(matrix.worths()?).enumerate() {
         watch.check_at(index)?;
+        let Some(value) = worth else { continue };
         let (coloured, plain): (Vec<_>, Vec<_>) =
             option.iter().partition(|entry| is_coloured[entry.item as usize]);
         let mut items: Vec<u32> =
@@ -175,7 +176,6 @@ fn list_matrix(matrix: &Matrix, watch: &Watch) -> Result<Region> {
         let own_colour = (matrix.colours.len() + index) as u32;
         let colours =
             coloured.iter().map(|entry| (entry.item, entry.colour.unwrap_or(own_colour))).collect();
-        let value = matrix.value(index).unwrap_or(0);
         all.placements.push(Listed { items: items.into(), piece: index as u32, value, colours });
     }
     Ok(all)

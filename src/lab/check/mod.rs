@@ -256,7 +256,7 @@ fn range(
 fn rank(goal: Goal, value: u64) -> u64 {
     match goal {
         Goal::Tile => 0,
-        Goal::Fewest => !value,
+        _ if goal.minimises() => !value,
         _ => value,
     }
 }

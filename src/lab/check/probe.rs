@@ -53,7 +53,7 @@ impl Probe {
         };
         let (engine, optimum) = solve_by(Engine::Frontier).or_else(|_| solve_by(Engine::Dlx))?;
         let (at_least, is_satisfiable) = match optimum {
-            Some(best) if problem.goal() == Goal::Fewest => {
+            Some(best) if problem.goal().minimises() => {
                 (best.saturating_sub((!satisfiable).into()), satisfiable || best == 0)
             }
             Some(best) if problem.goal() != Goal::Tile => {

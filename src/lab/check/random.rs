@@ -4,7 +4,7 @@ use super::Question;
 use crate::engine::{AtMostOne, Counter, Method, Over, Search, Settings, Shortcut};
 use crate::input::Format;
 use crate::lab::generate::{Family, Recipe, generate, judge_problem, ruled_puzzle, small_problem};
-use crate::puzzle::{Goal, Moves, Problem};
+use crate::puzzle::{Goal, Matrix, Moves, Problem};
 use crate::run::Distinct;
 use crate::support::{Random, Result};
 
@@ -72,15 +72,26 @@ pub fn random_problem(seed: u64) -> Problem {
     };
     let larger = random.chance(0.25).then(|| generate(&recipe, random.bits(), 1).ok()?.pop());
     let mut problem = larger.flatten().unwrap_or_else(|| small_problem(random.bits()));
-    if let Problem::Matrix(matrix) = &mut problem
-        && random.chance(0.5)
+    if let Problem::Matrix(matrix) = &problem
+        && let Ok(other) = with_some_goal(matrix.clone(), &mut random)
     {
-        for option in 0..matrix.option_count() {
-            let value = random.pick(&[0, 1, 1, 2, 3, 5, 8, 100]);
-            matrix.set_value(option, value).expect("the option and the value are valid");
-        }
+        problem = other;
     }
     problem
+}
+
+/// It fails where an option with a cost has no exact item.
+fn with_some_goal(mut matrix: Matrix, random: &mut Random) -> Result<Problem> {
+    let goals =
+        [Goal::Tile, Goal::Tile, Goal::Value, Goal::Value, Goal::Cost, Goal::Cost, Goal::Fewest];
+    let goal = random.pick(&goals);
+    for option in 0..matrix.option_count() {
+        let amount = random.pick(&[0, 1, 1, 2, 3, 5, 8, 100]);
+        let set = if goal == Goal::Cost { Matrix::set_cost } else { Matrix::set_value };
+        set(&mut matrix, option, amount)?;
+    }
+    let problem = Problem::from(matrix.with_goal(goal)?);
+    problem.check_worths().map(|()| problem)
 }
 
 /// Any encoding, any search, and shortcuts and methods on or off.

@@ -86,6 +86,7 @@ impl Evidence {
             {
                 match goal {
                     Some("fewest") => format!("at least {bound} are needed"),
+                    Some("cost") => format!("nothing costs less than {bound}"),
                     _ => format!("at most {bound} is possible"),
                 }
             }
@@ -98,5 +99,6 @@ impl Evidence {
 
 /// Better values rank higher.
 fn rank(run: &Run, value: Option<u64>) -> Option<u64> {
-    value.map(|value| if run.outcome.goal.as_deref() == Some("fewest") { !value } else { value })
+    let goal = run.outcome.goal.as_deref().and_then(|name| name.parse().ok());
+    value.map(|value| if goal.is_some_and(crate::puzzle::Goal::minimises) { !value } else { value })
 }

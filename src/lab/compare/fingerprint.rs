@@ -2,7 +2,7 @@
 //!
 //! Results files store it, so it must be the same on every machine and in every version.
 
-use crate::puzzle::{Board, Cell, Problem, Puzzle, Spot};
+use crate::puzzle::{Board, Cell, Goal, Problem, Puzzle, Spot};
 use crate::sat::Cnf;
 
 /// 32 hexadecimal digits for [`Instance::new`](super::Instance::new). They survive renaming or
@@ -17,6 +17,7 @@ pub fn fingerprint(problem: &Problem) -> String {
             for piece in puzzle.pieces() {
                 let max = piece.copies.max.unwrap_or(u32::MAX);
                 hash.numbers([piece.copies.min, max, piece.value]);
+                hash.numbers((puzzle.goal() == Goal::Cost).then_some(piece.cost));
                 hash.cells(piece.shape.cells());
             }
             if !puzzle.has_plain_rules() {
@@ -40,9 +41,9 @@ pub fn fingerprint(problem: &Problem) -> String {
                     hash.numbers([entry.item, entry.colour.unwrap_or(u32::MAX)]);
                 }
             }
-            if matrix.has_values() {
-                hash.word("values");
-                hash.numbers((0..matrix.option_count()).filter_map(|option| matrix.value(option)));
+            if matrix.goal() != Goal::Tile {
+                hash.word(if matrix.has_values() { "values" } else { matrix.goal().name() });
+                hash.numbers((0..matrix.option_count()).map(|option| matrix.value_of(option)));
             }
         }
     }

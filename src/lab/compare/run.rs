@@ -188,7 +188,7 @@ pub(super) struct Outcome {
     pub(super) goal: Option<String>,
     pub(super) value: Option<u64>,
     pub(super) upper_bound: Option<u64>,
-    /// Only for the fewest pieces.
+    /// Only under a goal that minimises.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) lower_bound: Option<u64>,
     pub(super) engine: Option<String>,

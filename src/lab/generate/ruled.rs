@@ -16,7 +16,7 @@ const MAX_SOLUTIONS: u64 = 500;
 
 /// A puzzle about as small as a [`small_problem`](super::small_problem), which may have hexagons or
 /// triangles, a wrap, placed pieces, pieces that may not touch or have their own moves or region,
-/// cells left open, and the goal of the fewest pieces.
+/// cells left open, and the goal of the fewest pieces or the least cost.
 pub fn ruled_puzzle(seed: u64) -> Puzzle {
     let random = &mut Random::new(seed);
     loop {
@@ -45,7 +45,7 @@ fn draw(random: &mut Random) -> Result<Puzzle> {
     let grid = random.pick(Grid::ALL);
     let solid = grid == Grid::Square && random.chance(0.2);
     let goals =
-        [Goal::Tile, Goal::Tile, Goal::Fewest, Goal::Fewest, Goal::Pack, Goal::Cells, Goal::Value];
+        [Goal::Tile, Goal::Tile, Goal::Fewest, Goal::Cost, Goal::Pack, Goal::Cells, Goal::Value];
     let goal = random.pick(&goals);
     let wrap = random.chance(0.45).then(|| random.pick(Wrap::ALL));
     let apart = random.chance(if goal.needs_tiling() { 0.08 } else { 0.5 });
@@ -86,7 +86,7 @@ fn draw(random: &mut Random) -> Result<Puzzle> {
         }
     }
     puzzle = puzzle.with_goal(goal).with_board(board)?.with_pieces(pieces.clone())?;
-    if puzzle.check_worths().is_err() {
+    if puzzle.rate().is_err() {
         pieces.iter_mut().for_each(|piece| piece.copies.min = 0);
         puzzle = puzzle.with_pieces(pieces)?;
     }
@@ -102,7 +102,7 @@ fn draw(random: &mut Random) -> Result<Puzzle> {
 
 fn pieces(grid: Grid, solid: bool, goal: Goal, random: &mut Random) -> Result<Vec<Piece>> {
     let mut pieces: Vec<Piece> = Vec::new();
-    for index in 0..random.pick(&[1, 1, 2, 2, 3]).max(1 + usize::from(goal == Goal::Fewest)) {
+    for index in 0..random.pick(&[1, 1, 2, 2, 3]).max(1 + usize::from(goal.minimises())) {
         let size = random.pick(&[1, 2, 2, 2, 3, 3, 3, 4, 4, 5]);
         let shape = match (pieces.last(), random.below(10)) {
             (Some(last), 0 | 1) => {
@@ -115,6 +115,7 @@ fn pieces(grid: Grid, solid: bool, goal: Goal, random: &mut Random) -> Result<Ve
         let mut piece = Piece::new(letter_name(index), shape);
         piece.moves = random.chance(0.2).then(|| random.pick(Moves::ALL));
         piece.value = if goal == Goal::Value { random.pick(&[0, 1, 2, 3, 5, 8]) } else { 1 };
+        piece.cost = if goal == Goal::Cost { random.pick(&[0, 1, 2, 3, 5, 8, 100]) } else { 1 };
         pieces.push(piece);
     }
     Ok(pieces)

@@ -6,7 +6,8 @@ use super::judge::breaks_limits;
 
 use crate::checker::geometry::{forms_of, groups, laid};
 use crate::puzzle::{
-    Board, Cell, Copies, Grid, HoleFilling, Matrix, Piece, Placement, Problem, Puzzle, Shape, Spot,
+    Board, Cell, Copies, Goal, Grid, HoleFilling, Matrix, Piece, Placement, Problem, Puzzle, Shape,
+    Spot,
 };
 
 /// Past this, trying every placement as a cut would cost more than it saves.
@@ -34,7 +35,8 @@ pub fn shrink(
         let found = (start..cuts.len()).chain(0..start).find_map(|index| {
             let smaller = cuts[index]().filter(|smaller| *smaller != smallest)?;
             let allowed = !(keep_judge_limits && breaks_limits(&smallest, &smaller));
-            (allowed && still_fails(&smaller)).then_some((index, smaller))
+            (allowed && smaller.check_worths().is_ok() && still_fails(&smaller))
+                .then_some((index, smaller))
         });
         drop(cuts);
         match found {
@@ -109,8 +111,11 @@ fn puzzle_cuts(puzzle: &Puzzle) -> Vec<Cut<'_>> {
     }
     for (index, piece) in pieces.iter().enumerate() {
         let plainer = [piece.clone().with_copies(Copies::ANY), piece.clone().with_value(1)];
-        let freer =
-            [Piece { moves: None, ..piece.clone() }, Piece { within: None, ..piece.clone() }];
+        let freer = [
+            Piece { moves: None, ..piece.clone() },
+            Piece { within: None, ..piece.clone() },
+            piece.clone().with_cost(1),
+        ];
         let freer = freer.into_iter().filter(|freer| freer != piece);
         for replacement in [None].into_iter().chain(plainer.into_iter().chain(freer).map(Some)) {
             cuts.push(Box::new(move || with_piece(index, replacement.clone())));
@@ -223,8 +228,9 @@ enum Loss {
     Range(usize),
     Use(usize, usize),
     Colour(usize, usize),
-    Values,
-    Value(usize),
+    Goal,
+    /// A value or a cost.
+    Amount(usize),
 }
 
 fn matrix_cuts(matrix: &Matrix) -> Vec<Cut<'_>> {
@@ -234,9 +240,9 @@ fn matrix_cuts(matrix: &Matrix) -> Vec<Cut<'_>> {
         let items = entries.iter().map(|entry| entry.item as usize);
         losses.extend(items.flat_map(|item| [Loss::Use(option, item), Loss::Colour(option, item)]));
     }
-    if matrix.has_values() {
-        losses.push(Loss::Values);
-        losses.extend((0..matrix.options.len()).map(Loss::Value));
+    if matrix.goal() != Goal::Tile {
+        losses.push(Loss::Goal);
+        losses.extend((0..matrix.options.len()).map(Loss::Amount));
     }
     losses.into_iter().map(|loss| Box::new(move || without(matrix, loss)) as Cut).collect()
 }
@@ -263,12 +269,21 @@ fn without(matrix: &Matrix, loss: Loss) -> Option<Problem> {
                 (&*matrix.items[item].name, colour.map(|at| &*matrix.colours[at as usize]))
             });
             let added = smaller.add_option(uses).ok()?;
-            if let Some(value) = matrix.value(option).filter(|_| loss != Loss::Values) {
-                let value = if loss == Loss::Value(option) { value.min(1) } else { value };
-                smaller.set_value(added, value).ok()?;
-            }
+            let most = if loss == Loss::Amount(option) { 1 } else { u32::MAX };
+            matrix
+                .value(option)
+                .map(|it| smaller.set_value(added, it.min(most)))
+                .transpose()
+                .ok()?;
+            matrix.cost(option).map(|it| smaller.set_cost(added, it.min(most))).transpose().ok()?;
         }
     }
+    let goal = match matrix.goal() {
+        _ if loss == Loss::Goal => Goal::Tile,
+        Goal::Fewest => Goal::Fewest,
+        _ => smaller.goal(),
+    };
+    let smaller = smaller.with_goal(goal).ok()?;
     // A DLX file cannot do without a primary item.
     smaller.items.iter().any(|item| item.uses.is_some()).then(|| smaller.into())
 }

@@ -254,7 +254,7 @@ impl Suite {
     }
 
     fn questions(&self, problem: &Problem, limits: &Limits) -> Result<Vec<Question>> {
-        let (has_value, is_fewest) = (problem.goal() != Goal::Tile, problem.goal() == Goal::Fewest);
+        let (has_value, minimises) = (problem.goal() != Goal::Tile, problem.goal().minimises());
         // Without a value to ask for, `export` would solve the problem again.
         let floor = |value: Option<u64>| has_value.then(|| value.unwrap_or(problem.value_for(0)));
         if self.plan.counting {
@@ -276,7 +276,7 @@ impl Suite {
             None => Ok(vec![(floor(None), Answer::Unsat, None)]),
             Some(_) if !has_value => Ok(vec![(None, Answer::Sat, None)]),
             Some(best) => {
-                let better = if is_fewest { best.checked_sub(1) } else { Some(best + 1) };
+                let better = if minimises { best.checked_sub(1) } else { Some(best + 1) };
                 let beyond = better.map(|value| (Some(value), Answer::Unsat, None));
                 Ok([(Some(best), Answer::Sat, None)].into_iter().chain(beyond).collect())
             }

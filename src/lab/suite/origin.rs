@@ -95,7 +95,7 @@ impl Origin {
     }
 
     pub(super) fn command(&self, instance: &Instance, settings: &Settings, file: &str) -> String {
-        let flag = if self.goal == Goal::Fewest { "--at-most" } else { "--at-least" };
+        let flag = if self.goal.minimises() { "--at-most" } else { "--at-least" };
         let floor = instance.at_least.map(|value| format!(" {flag} {value}"));
         format!("{}{} {settings} -o {file}", self.command, floor.unwrap_or_default())
     }

@@ -113,6 +113,8 @@ pub(super) struct PieceForm<S> {
     copies: Copies,
     value: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Moves>,
     #[serde(skip_serializing_if = "Option::is_none")]
     colour: Option<String>,
@@ -124,13 +126,15 @@ impl<S> PieceForm<S> {
     pub(super) fn new(piece: &Piece, cells: S, layered: bool) -> Self {
         let Piece { name, copies, value, moves, colour, within, .. } = piece.clone();
         let within = within.map(|region| Cells::new(&region, layered));
-        Self { name, cells, copies, value: Some(value), moves, colour, within }
+        let cost = Some(piece.cost).filter(|&cost| cost != 1);
+        Self { name, cells, copies, value: Some(value), cost, moves, colour, within }
     }
 
     fn build(self, shape: impl FnOnce(S) -> Result<Shape>) -> Result<Piece> {
-        let Self { name, cells, copies, value, moves, colour, within } = self;
+        let Self { name, cells, copies, value, cost, moves, colour, within } = self;
         let (value, within) = (value.unwrap_or(1), within.map(Cells::build).transpose()?);
-        let piece = Piece { name, shape: shape(cells)?, copies, value, moves, colour, within };
+        let (shape, cost) = (shape(cells)?, cost.unwrap_or(1));
+        let piece = Piece { name, shape, copies, value, cost, moves, colour, within };
         // A solid board takes any shape.
         piece.validate(&Board::cuboid(1, 1, 1)?).map(|()| piece)
     }

@@ -94,6 +94,8 @@ struct OptionForm {
     items: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<u32>,
 }
 
 through!(Puzzle, Form, Form::of_puzzle, |form| form.whole("a puzzle", Form::puzzle));
@@ -164,10 +166,13 @@ impl Form {
                 .and_then(|it| it.try_into().ok()),
             items: matrix.option_words(at),
             value: matrix.value(at),
+            cost: matrix.cost(at),
         });
-        let version = Version(if matrix.labels == Default::default() { 1 } else { 3 });
+        let goal = Some(matrix.goal()).filter(|goal| goal.minimises());
+        let is_first = matrix.labels == Default::default() && goal.is_none();
         Self {
-            version,
+            version: Version(if is_first { 1 } else { 3 }),
+            goal,
             items: Some(items.collect()),
             options: Some(options.collect()),
             ..Self::default()
@@ -230,8 +235,10 @@ impl Form {
             matrix.add_named_option(&option.name.unwrap_or_default(), uses).map_err(place)?;
             matrix.labels.number_last(index, option.number.unwrap_or(0) as usize);
             option.value.map(|value| matrix.set_value(index, value)).transpose()?;
+            option.cost.map(|cost| matrix.set_cost(index, cost)).transpose()?;
         }
-        Ok(matrix)
+        let goal = self.goal.take().unwrap_or(matrix.goal());
+        matrix.with_goal(goal)
     }
 }
 

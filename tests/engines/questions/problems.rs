@@ -25,9 +25,10 @@ pub fn regular_problem(seed: u64) -> Problem {
         _ => grid.parallelogram(2, pick(random, &[2, 3])),
     }
     .unwrap();
-    let goal = pick(random, &[Goal::Tile, Goal::Tile, Goal::Pack, Goal::Value, Goal::Fewest]);
+    let least = if seed % 4 < 2 { Goal::Fewest } else { Goal::Cost };
+    let goal = pick(random, &[Goal::Tile, Goal::Tile, Goal::Pack, Goal::Value, least]);
     let spot = pick(random, &[Spot::Free, Spot::Free, Spot::Required, Spot::Optional]);
-    board.set(Cell::flat(0, 0), if goal == Goal::Fewest { Spot::Free } else { spot }).unwrap();
+    board.set(Cell::flat(0, 0), if goal.minimises() { Spot::Free } else { spot }).unwrap();
     let shapes: &[&[[i32; 2]]] = &[
         &[[0, 0], [0, 1]],
         &[[0, 0], [0, 1]],
@@ -45,6 +46,7 @@ pub fn regular_problem(seed: u64) -> Problem {
         Piece::new(format!("p{index}"), shape)
             .with_copies(copies)
             .with_value(pick(random, &[0, 2, 3]))
+            .with_cost((seed as u32 + 3 * index as u32) % 7)
     };
     let pieces = (0..1 + seed % 2).map(piece).collect();
     let wrap = pick(random, &[None, None, None, None, Some(Wrap::Columns), Some(Wrap::Both)]);

@@ -44,7 +44,8 @@ impl<'a> Comments<'a> {
             // These tell how the file was made, and nothing of what it means.
             ("version" | "case" | "settings", _) => {}
             ("question", asked) if asked == question => {}
-            ("pieces", sum) if self.sum_of_pieces().is_some_and(|own| own == sum) => {}
+            (key @ ("pieces" | "options" | "cost"), sum)
+                if self.problem.worth_comment() == Some((key, sum.into())) => {}
             ("#variable=" | "variables" | "constraints" | "placements", _) => {
                 self.counts.push(comment.into())
             }
@@ -58,12 +59,6 @@ impl<'a> Comments<'a> {
             _ => return Err("the comment is not known to be true".into()),
         }
         Ok(())
-    }
-
-    /// For the fewest pieces, how their number follows from the objective.
-    fn sum_of_pieces(&self) -> Option<String> {
-        let sum = self.problem.worth_for(0).filter(|_| self.problem.goal() == Goal::Fewest)?;
-        Some(format!("a tiling has {sum} minus its value in this file"))
     }
 
     /// Takes the next variable, if it names a placement that has none yet.

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::subsets::{MAX_WIDTH, WORDS_PER_WORK};
+use super::subsets::{MAX_WIDTH, words_per_work};
 use super::{Boxed, Counting, Pace};
 use crate::bound::Weights;
 use crate::cover::{Cover, Cutter, Lists, Scan};
@@ -56,7 +56,7 @@ impl Order {
             (width, words) = (width.max(widest), words + states(widest));
             cells.push(cell);
         }
-        Self { cells, layers, width, work: words / WORDS_PER_WORK, gain: 1.0 }
+        Self { cells, layers, width, work: words / words_per_work(width), gain: 1.0 }
     }
 
     /// The census's cover and weights in this order, if that is much better than their own.

@@ -84,6 +84,8 @@ pub(super) struct Searching<'a, 'b, W> {
     spent: f64,
     /// The fraction of the trees that is left.
     left: f64,
+    /// Those two at the last two times that the work had doubled.
+    marks: [(f64, f64); 2],
 }
 
 impl<'a, 'b, W: Walker<'a>> Searching<'a, 'b, W> {
@@ -97,6 +99,7 @@ impl<'a, 'b, W: Walker<'a>> Searching<'a, 'b, W> {
             shown,
             spent: 0.0,
             left: 1.0,
+            marks: [(0.0, 1.0); 2],
         })
     }
 }
@@ -159,6 +162,9 @@ impl<'a, W: Walker<'a>> Counting for Searching<'a, '_, W> {
         }
         self.spent += spent.0 as f64;
         self.left = (walkers.iter().map(left).sum::<f64>() / classes.len() as f64).min(1.0);
+        if self.spent >= 2.0 * self.marks[1].0 {
+            self.marks = [self.marks[1], (self.spent, self.left)];
+        }
         if self.spent > LONGEST_STEP.0 as f64 {
             let done = (SHOWN_PARTS * (1.0 - self.left)) as u64;
             watch.report(Progress::Parts { done, all: SHOWN_PARTS as u64 });
@@ -166,12 +172,14 @@ impl<'a, W: Walker<'a>> Counting for Searching<'a, '_, W> {
         Ok(Pace::Went(Work(spent.0.div_ceil(threads as u64))))
     }
 
-    /// Estimates run low, and the fraction that is done says little at first.
+    /// The estimate may be far off either way, so the pace of the later work corrects it.
     fn forecast(&self) -> f64 {
         let Scout { census, glance, choice } = self.scout;
         let whole = choice.get().map(|it| it.work).or(glance.get().copied()).unwrap_or(UNKNOWN);
-        let measured = self.spent * (self.left / (1.0 - self.left)).min(4.0);
-        measured.max(whole - self.spent) / census.watch.threads as f64
+        let (spent, left) = self.marks[0];
+        let measured = (self.spent - spent + 1.0) * self.left / (left - self.left).max(1e-280);
+        let remainder = (whole - self.spent).min(2.0 * measured);
+        remainder.max(measured.min(4.0 * self.spent)) / census.watch.threads as f64
     }
 
     fn price(&self) -> Work {

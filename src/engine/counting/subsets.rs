@@ -18,8 +18,6 @@ use crate::support::{Result, Watch, Work, parallel};
 
 /// One plane then takes 256 MB.
 pub(super) const MAX_WIDTH: usize = 25;
-pub(super) const WORDS_PER_WORK: f64 = 120.0;
-/// A wider table is past the caches, and takes twice as long.
 const CACHED_WIDTH: usize = 22;
 /// What a pass costs beside its entries.
 const WORDS_PER_PASS: f64 = 16.0;
@@ -28,6 +26,11 @@ const DIGIT_BITS: usize = 48;
 const WORDS_FOR_THREADS: f64 = 4e5;
 /// About 20 ms, after which the clock is read.
 const MOST_WORDS_AT_ONCE: f64 = 2e7;
+
+/// A table that is past the caches is much slower.
+pub(super) fn words_per_work(width: usize) -> f64 {
+    if width > CACHED_WIDTH { 30.0 } else { 120.0 }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -169,8 +172,10 @@ impl<'a> Subsets<'a> {
 impl Counting for Subsets<'_> {
     fn step(&mut self, work: Work) -> Result<Pace> {
         if self.planes.is_empty() {
+            let price = self.price();
             self.add_plane()?;
             self.planes[0][0] = 1;
+            return Ok(Pace::Went(price));
         }
         let Some(&Pass { front, .. }) = self.passes.get(self.next) else {
             let digits = self.planes.iter().rev().map(|plane| plane[0]);
@@ -179,7 +184,8 @@ impl Counting for Subsets<'_> {
             ));
         };
         let (first, count, mut words) = (self.next, self.planes.len(), 0.0);
-        let quota = (work.0 as f64 * WORDS_PER_WORK).min(MOST_WORDS_AT_ONCE) / count as f64;
+        let quota =
+            (work.0 as f64 * words_per_work(self.width)).min(MOST_WORDS_AT_ONCE) / count as f64;
         while words < quota && self.bound_next().is_some() {
             words += self.passes[self.next].words();
             self.next += 1;
@@ -197,15 +203,21 @@ impl Counting for Subsets<'_> {
                 std::iter::from_fn(next).for_each(|plane| apply(passes, plane));
             });
         }
-        Ok(Pace::Went(Work(1 + (words * count.div_ceil(threads) as f64 / WORDS_PER_WORK) as u64)))
+        Ok(Pace::Went(Work(
+            1 + (words * count.div_ceil(threads) as f64 / words_per_work(self.width)) as u64,
+        )))
+    }
+
+    /// Even the first passes touch pages all over the table.
+    fn price(&self) -> Work {
+        if self.planes.is_empty() { Work::steps(2 << self.width) } else { Work(0) }
     }
 
     /// The counts are taken to grow as they have so far.
     fn forecast(&self) -> f64 {
         let ([done, left], count) = (self.words, self.planes.len().max(1) as f64);
         let planes = count + (count - 1.0) * left / (done + 1.0) / 2.0;
-        let left = if self.width > CACHED_WIDTH { 2.0 * left } else { left };
-        left * (planes / self.watch.threads as f64).max(1.0) / WORDS_PER_WORK
+        left * (planes / self.watch.threads as f64).max(1.0) / words_per_work(self.width)
     }
 }
 

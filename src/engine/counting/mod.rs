@@ -36,7 +36,7 @@ pub(super) const ALL: &[Method] = &[
 /// The forecast of a method that has not looked yet.
 pub(crate) const UNKNOWN: f64 = 5e4;
 /// Forecasts can be far too high, so none is believed past this many times the work behind it.
-const BELIEF: f64 = 300.0;
+const BELIEF: f64 = 600.0;
 const LEAST_PROMISE: f64 = 0.005;
 /// Steps start at this and double, so that a method without hope is soon found out.
 const FIRST_STEP: u64 = 500;

@@ -262,7 +262,7 @@ impl<'a> Finder<'a> {
                     1 | 2 => cells.reverse(),
                     _ => {}
                 }
-                let is_fresh = self.trials % 4 == 0 || self.trials == 1;
+                let is_fresh = self.trials.is_multiple_of(4) || self.trials == 1;
                 cells.truncate(1 + if is_fresh { 0 } else { random.below(cells.len() / 2 + 1) });
                 self.trial = Some(Trial::new(cover, &cells, [0, 0, 3, 0, 5][self.trials % 5]));
                 pass

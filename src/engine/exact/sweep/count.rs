@@ -27,6 +27,7 @@ const WIDE: usize = 1 << 13;
 const SHARDS_PER_THREAD: usize = 8;
 const MAX_SHARDS: usize = 256;
 const BATCH_WORDS: usize = 1 << 11;
+const MOST_GROWTH: f64 = 4.0;
 /// To prepare a choice.
 const STEPS_PER_WORD: usize = 16;
 
@@ -59,6 +60,8 @@ struct Sweeping<'a, B> {
     steps_per_parent: usize,
     /// For each thread, and a little higher where the layers before took more.
     work_per_layer: f64,
+    /// How many times more that is than for the layer before, if that is likely to go on.
+    growth: f64,
 }
 
 pub(super) fn start<'a, B: Bits + 'a>(sweep: &'a Sweep, census: Census<'a>) -> Result<Boxed<'a>> {
@@ -113,6 +116,7 @@ fn sweeping<'a, B: Bits>(sweep: &'a Sweep, census: Census<'a>) -> Result<Sweepin
         threads: 1,
         steps_per_parent: 0,
         work_per_layer: 0.0,
+        growth: 1.0,
     })
 }
 
@@ -166,9 +170,9 @@ impl<B: Bits> Counting for Sweeping<'_, B> {
         Work::steps(options * STEPS_PER_WORD * (sweep.words() + 4))
     }
 
-    /// Layers narrow towards the end, so the rest counts as half as many of the present one.
+    /// Layers narrow towards the end, so half of the rest count.
     fn forecast(&self) -> f64 {
-        self.work_per_layer * (1.0 + self.starts.len() as f64 / 2.0)
+        self.work_per_layer * (1.0 + self.growth.powi(2) * self.starts.len() as f64 / 2.0)
     }
 }
 
@@ -206,7 +210,11 @@ impl<B: Bits> Sweeping<'_, B> {
         self.parents.extend(layer.into_iter().map(whole));
         let work = Work::steps(choices.choices.len() * STEPS_PER_WORD * (sweep.words() + 4));
         let rest = Work::steps(size * self.steps_per_parent / self.threads);
-        self.work_per_layer = ((work + rest).0 as f64).max(0.7 * self.work_per_layer);
+        let (own, before) = ((work + rest).0 as f64, self.work_per_layer);
+        // Frontiers that differ in their pieces never merge, so only those keep up their growth.
+        let may_grow = before > 0.0 && sweep.cover.items.len() > sweep.cover.cells;
+        self.growth = if may_grow { (own / before).clamp(1.0, MOST_GROWTH) } else { 1.0 };
+        self.work_per_layer = own.max(0.7 * before);
         Ok(work)
     }
 

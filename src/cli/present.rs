@@ -135,7 +135,7 @@ impl<'a> Presenter<'a> {
                 extended: self.extended,
             }),
             false if self.is_terminal => {
-                let name = case.in_family.then(|| title(case) + ": ").unwrap_or_default();
+                let name = if case.in_family { title(case) + ": " } else { String::new() };
                 format!("{name}{}\n", words::sentence(problem, solution))
             }
             false => row(case, &verdict, is_term),

@@ -62,16 +62,7 @@ pub(crate) struct Cover {
     pub(crate) surface: Surface,
     /// Permutations of the options that map solutions to solutions of the same value.
     pub(crate) symmetries: Vec<Vec<u32>>,
-    /// Smaller covers whose solutions are the symmetric ones of this, to look for good packings in.
-    pub(crate) folds: Vec<Fold>,
     users: OnceLock<Lists>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Fold {
-    pub(crate) cover: Cover,
-    /// The options that each of its own stands for, less any that presolve dropped.
-    pub(crate) members: Lists,
 }
 
 impl Cover {

@@ -13,7 +13,6 @@ use super::exact::sweep::Sweep;
 use super::exact::windows::Windows;
 use super::heuristic::bricks::Bricks;
 use super::heuristic::filler::{Filler, Lenient};
-use super::heuristic::folds::Folds;
 use super::heuristic::greedy::greedy;
 use super::heuristic::strips::Strips;
 use super::relax::Relaxer;
@@ -109,7 +108,6 @@ fn entries<'a>(task: Task<'a>, lenient: &'a OnceLock<Option<Lenient>>) -> Vec<En
         Entry::new(Method::Bricks, 1.0, move || Bricks::new(task)).after(last),
         Entry::new(Method::Strips, 0.5, move || Strips::new(task)).after(last),
         Entry::new(Method::Filler, 3.0, filler).after(last),
-        Entry::new(Method::Folds, 1.0, move || Folds::new(task)).after(last),
         Entry::new(Method::Relaxation, 1.0, move || Some(Relaxer::rounding(task))).after(first),
         Entry::new(Method::Residues, 0.3, move || Residues::new(task)).after(second),
         Entry::new(Method::Skyline, skyline, move || Skyline::new(task)).after(third),

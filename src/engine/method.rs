@@ -35,8 +35,6 @@ named_enum! {
         Filler = "filler",
         /// Tiling a small box and repeating it.
         Bricks = "bricks",
-        /// Packing the half or quarter of a board that a turn repeats.
-        Folds = "folds",
         /// Bounds from sweeps over bands of a wide board.
         Windows = "windows",
         /// A count that fills a narrow board cell by cell from tables.

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::Reduction;
 use super::motions::{Motion, place_of};
-use crate::cover::{Cover, Fold, Item, Lists, Part, Scan};
-use crate::puzzle::{Board, Puzzle, Symmetry};
+use crate::cover::{Cover, Item, Lists, Scan};
+use crate::puzzle::Board;
 use crate::support::{Result, Watch};
 
 pub(crate) struct Folded {
@@ -44,22 +44,6 @@ impl Reduction {
             members.push(orbits[orbit].iter().copied());
         }
         Ok(Folded { reduction: Self { cover, ..Self::default() }, members })
-    }
-
-    /// Gives `part`, the only one, the folds by a quarter and a half turn, if the board has them.
-    pub(crate) fn note_folds(&self, puzzle: &Puzzle, part: &mut Part, watch: &Watch) -> Result<()> {
-        let mut numbers = vec![None; self.cover.option_count()];
-        part.options.iter().zip(0..).for_each(|(&old, new)| numbers[old as usize] = Some(new));
-        for symmetry in [Symmetry::QuarterTurn, Symmetry::HalfTurn] {
-            let motions = Motion::all(puzzle, symmetry, watch)?;
-            let Some(motion) = motions.chunks(1).next() else { continue };
-            let Folded { reduction, members: old } = self.folded(puzzle.board(), motion, watch)?;
-            let mut members = Lists::default();
-            old.iter()
-                .for_each(|all| members.push(all.iter().filter_map(|&it| numbers[it as usize])));
-            part.cover.folds.push(Fold { cover: reduction.cover, members });
-        }
-        Ok(())
     }
 
     /// Each way to put an option on every place of an orbit.

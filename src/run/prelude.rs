@@ -1,7 +1,6 @@
 //! What solving, counting and listing share: reduce, look for a simple reason, split, and find
 //! each part's optimum.
 
-use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::query::Query;
@@ -23,9 +22,6 @@ const ANSWER_BYTES_PER_PIECE: usize = 200;
 const ANSWER_BYTES_PER_CELL: usize = 30;
 /// Without a time limit, a part gives way to the next after about ten seconds of work.
 const WORK_IN_FIRST_PASS: Work = Work(50_000_000);
-
-/// Smaller boards are solved at once, and a quarter of a larger one is no easier than the whole.
-const OPTIONS_FOR_FOLDS: RangeInclusive<usize> = 1_500..=20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -116,25 +112,6 @@ impl Purpose {
             && puzzle.pieces().iter().any(|piece| piece.copies.max.is_none_or(|max| max > 1))
     }
 
-    /// The puzzle, if it packs one unlimited piece into a board on which the optimum is hard to find.
-    fn tries_symmetric_packings<'a>(
-        self,
-        query: Query<'a>,
-        whole: &Reduction,
-    ) -> Option<&'a Puzzle> {
-        let (Problem::Board(puzzle), cover) = (query.problem, &whole.cover) else { return None };
-        let is_plain =
-            cover.cells == cover.items.len() && cover.demands_nothing() && !query.is_sifted();
-        (self == Self::Solve
-            && is_plain
-            && puzzle.pieces().len() == 1
-            && query.settings.chosen_engine() == Engine::Auto
-            && query.settings.uses_method(Method::Folds)
-            && !whole.is_coarse()
-            && OPTIONS_FOR_FOLDS.contains(&cover.option_count()))
-        .then_some(puzzle)
-    }
-
     /// The shortcuts that lose nothing that is asked for, or that the user added.
     fn shortcuts(self, query: Query) -> Shortcuts {
         let (mut steps, is_plain) = (
@@ -206,12 +183,7 @@ pub(super) fn prelude(query: Query, purpose: Purpose) -> Result<Prelude> {
         whole.note_symmetries(problem, watch)?;
     }
     let source = folded.as_ref().map_or(&whole, |folded| &folded.reduction);
-    let Parts { open: mut parts, settled } = source.parts(steps, watch)?;
-    if let ([part], Some(puzzle)) =
-        (&mut parts[..], purpose.tries_symmetric_packings(query, &whole))
-    {
-        whole.note_folds(puzzle, part, watch)?;
-    }
+    let Parts { open: parts, settled } = source.parts(steps, watch)?;
     parts.iter().try_for_each(|part| method.admit(&part.cover))?;
     let _answer = (purpose != Purpose::Count)
         .then(|| watch.claim(answer_bytes(&whole), "the answer"))

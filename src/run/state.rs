@@ -288,7 +288,7 @@ fn identity(problem: &Problem) -> Result<String> {
         Problem::Matrix(matrix) => input::first_form(&matrix.unlabelled().into())?,
         _ => input::first_form(problem)?,
     };
-    Ok(digest(&format!("{}\n{text}", problem.goal().name())))
+    Ok(digest(format!("{}\n{text}", problem.goal().name())))
 }
 
 pub(super) fn digest(bytes: impl AsRef<[u8]>) -> String {

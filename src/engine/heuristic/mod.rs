@@ -2,7 +2,6 @@
 
 pub(super) mod bricks;
 pub(super) mod filler;
-pub(super) mod folds;
 pub(super) mod front;
 pub(super) mod greedy;
 pub(super) mod strips;

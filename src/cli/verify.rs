@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use polycover::certificate::{self, Verdict};
 use polycover::{Error, Goal, Result};
 
+use super::advice::in_flags;
 use super::method::{Resources, on_interrupt};
 use super::source::{Details, Source};
 use super::{Exit, cases, output, record};
@@ -62,7 +63,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             let verdict = Verdict::new(&case.problem, case.number, &audit);
             output::print(&match args.json {
                 true => record::line(&verdict),
-                false => format!("case {}: {verdict}\n", case.number),
+                false => format!("case {}: {}\n", case.number, in_flags(&verdict.to_string())),
             })
         },
     )?;

@@ -90,9 +90,10 @@ fn entries<'a>(task: Task<'a>, lenient: &'a OnceLock<Option<Lenient>>) -> Vec<En
     let filler = move || Filler::new(task, lenient.get_or_init(|| Lenient::new(task)).as_ref()?);
     let complete = if cover.demands_nothing() && !is_small { 0.05 } else { 1.0 };
     let has_sat = !is_plain_packing || cover.option_count() <= MAX_SAT_OPTIONS;
+    let has_dlx = !is_plain_packing || !task.settings.uses_method(Method::Sat);
     // Where values matter, the searches without a relaxation seldom end first.
     let [sat, dlx] = match (tilers::is_valueless(cover), cover.sites.is_empty()) {
-        _ if is_plain_packing => [0.1, 0.0],
+        _ if is_plain_packing => [0.1, 0.1],
         (true, true) => [7.0, 2.5],
         (true, false) => [3.0, 0.5],
         (false, _) => [0.5, 0.5],
@@ -115,10 +116,8 @@ fn entries<'a>(task: Task<'a>, lenient: &'a OnceLock<Option<Lenient>>) -> Vec<En
             .after(if has_tree { third } else { last + head_start }),
         Entry::new(Method::Windows, 0.5, move || Windows::new(task)).after(last),
         Entry::new(Method::Frontier, 2.0, sweeper).after(last),
-        Entry::new(Method::Dlx, dlx * complete, move || {
-            (!is_plain_packing).then(|| Improver::new(task))
-        })
-        .after(last),
+        Entry::new(Method::Dlx, dlx * complete, move || has_dlx.then(|| Improver::new(task)))
+            .after(last),
         Entry::new(Method::Sat, sat * complete, move || has_sat.then(|| Asker::new(task)))
             .after(second),
     ]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::query::Query;
 use crate::cover::{Cover, Part};
 use crate::engine::{self, Driver, Engine, Found, Method, Proof, Settings, Standing};
-use crate::puzzle::{Goal, Placement, Problem, Puzzle, Symmetry};
+use crate::puzzle::{Goal, Placement, Problem, Symmetry};
 use crate::reduce::{
     Folded, Parts, Reason, Reduction, Shortcut, Shortcuts, imperfection, obstruction,
 };

@@ -17,6 +17,13 @@ fn certificates() {
     }
 }
 
+#[test]
+fn trees_and_residues() {
+    let desk = Desk::with_stored("certificate-3");
+    desk.run("verify tree.txt tree --final").ends_with(0).says("10823 is optimal").says("a tree");
+    desk.run("verify residues.txt residues --final").ends_with(0).says("residues in 1 region");
+}
+
 /// Two L trominoes fit a 3x3 board.
 #[test]
 fn exports() {

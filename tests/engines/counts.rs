@@ -109,7 +109,7 @@ fn every_geometry_finds_all_orientations() {
         ("3x3", flat, "flip", 8 * 2),
     ] {
         let problem = read(&format!(
-            r#"{{"board": "{board}", "pieces": ["{shape}"], "moves": "{moves}", "goal": "pack"}}"#
+            r#"{{"board": "{board}", "pieces": ["{shape}"], "copies": "..1", "moves": "{moves}", "goal": "pack"}}"#
         ));
         for chosen in [Engine::Dlx, Engine::Backtrack] {
             assert_eq!(list(&problem, Distinct::All, &engine(chosen)).len(), places, "{moves}");

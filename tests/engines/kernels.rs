@@ -28,12 +28,14 @@ fn options(seed: u64, items: u32, wanted: usize) -> Vec<u128> {
 }
 
 fn covers(options: &[u128], uncovered: u128) -> u64 {
-    let first = uncovered & uncovered.wrapping_neg();
+    let items = (0..128).map(|item| 1 << item).filter(|item| uncovered & item != 0);
+    let users = |item: &u128| options.iter().filter(|&it| it & item != 0).count();
+    let scarcest = items.min_by_key(users);
     let below = |&taken: &u128| {
         let rest = Vec::from_iter(options.iter().copied().filter(|other| other & taken == 0));
         covers(&rest, uncovered & !taken)
     };
-    if first == 0 { 1 } else { options.iter().filter(|&it| it & first != 0).map(below).sum() }
+    scarcest.map_or(1, |item| options.iter().filter(|&it| it & item != 0).map(below).sum())
 }
 
 #[test]

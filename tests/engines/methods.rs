@@ -121,20 +121,19 @@ fn is_accepted(problem: &Problem, method: Method, name: &str, tamper: impl Fn(&m
     certificate::verify(problem, 1, folder.path(), &limits).is_ok_and(|it| it.status.is_final())
 }
 
-/// Too many bids for a short refutation, so that the certificate holds a tree.
-fn auction() -> Problem {
+/// An assignment in three dimensions. It has too many options for a short refutation, so its
+/// certificate holds a tree.
+fn triples() -> Problem {
     let mut below = numbers(1);
-    let head = String::from_iter((0..14).map(|good| format!("0:1|g{good} ")));
-    let bid = |_| {
-        let [a, b, c] = [below(14), 1 + below(6), 7 + below(7)];
-        format!("\ng{a} g{} g{} | value {}", (a + b) % 14, (a + c) % 14, 5000 + below(5000))
-    };
-    read(&(head + &String::from_iter((0..1100).map(bid))))
+    let head = String::from_iter((0..11).map(|at| format!("a{at} b{at} c{at} ")));
+    let option =
+        |at| format!("\na{} b{} c{} | value {}", at / 121, at / 11 % 11, at % 11, below(1000));
+    read(&(head + &String::from_iter((0..1331).map(option))))
 }
 
 #[test]
 fn a_tree_is_refused_once_it_is_tampered_with() {
-    let problem = auction();
+    let problem = triples();
     let accepts =
         |tamper: &dyn Fn(&mut Value)| is_accepted(&problem, Method::Branch, "tree", tamper);
     let steps = |change: fn(&mut Vec<Value>)| {
@@ -144,13 +143,13 @@ fn a_tree_is_refused_once_it_is_tampered_with() {
     assert!(!steps(|steps| drop(steps.pop())));
     assert!(!steps(|steps| steps.push(steps[0].clone())));
     assert!(!steps(
-        |steps| steps.last_mut().unwrap()["close"] = json!({"scale": 1, "weights": vec![0; 14]})
+        |steps| steps.last_mut().unwrap()["close"] = json!({"scale": 1, "weights": vec![0; 33]})
     ));
     assert!(!steps(
         |steps| steps.last_mut().unwrap()["close"] = json!({"scale": 0, "weights": [-1]})
     ));
-    assert!(!steps(|steps| steps[1] = json!({"split": {"pair": [0, 14]}})));
-    assert!(!steps(|steps| steps[1] = json!({"split": {"placement": 1100}})));
+    assert!(!steps(|steps| steps[1] = json!({"split": {"pair": [0, 33]}})));
+    assert!(!steps(|steps| steps[1] = json!({"split": {"placement": 1331}})));
     assert!(!accepts(&|tree| tree["target"] = json!(tree["target"].as_i64().unwrap() - 1)));
 }
 

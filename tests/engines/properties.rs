@@ -149,8 +149,8 @@ fn small_boards_end_in_the_opening_and_are_cross_checked() {
 
 #[test]
 fn every_problem_gets_a_certificate_of_the_reference_s_answer() {
-    let (folder, limits) = (tempfile::tempdir().unwrap(), Limits::default());
     for seed in 3000..3300 {
+        let (folder, limits) = (tempfile::tempdir().unwrap(), Limits::default());
         let problem = random_problem(seed);
         let certified =
             certificate::certify(&problem, 1, folder.path(), &engine(Engine::Auto), &limits);

@@ -197,8 +197,8 @@ fn every_placement_has_a_pose() {
 
 #[test]
 fn every_puzzle_gets_a_certificate_of_the_reference_s_answer() {
-    let (folder, limits) = (tempfile::tempdir().unwrap(), Limits::default());
     for seed in 3000..3300 {
+        let (folder, limits) = (tempfile::tempdir().unwrap(), Limits::default());
         let problem = ruled_puzzle(seed).into();
         let certified =
             certificate::certify(&problem, 1, folder.path(), &engine(Engine::Auto), &limits);

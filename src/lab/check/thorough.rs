@@ -10,6 +10,8 @@ use crate::support::{Error, Limits, Result};
 
 /// A question with this many solutions is not asked.
 const MOST_SOLUTIONS: u64 = 500;
+/// The reference sifts the symmetric solutions from all legal answers, which must be fewer than this.
+const MOST_ANSWERS: u64 = 5_000;
 
 /// All the solutions of a question, by the reference.
 pub(super) struct Truth {
@@ -30,7 +32,16 @@ impl Truth {
             });
             listing.ok()?.is_complete.then_some(Self { question, all })
         };
-        [None].into_iter().chain(Symmetry::ALL.iter().copied().map(Some)).filter_map(list).collect()
+        let any = Question::default().with_limit(MOST_ANSWERS);
+        let any = match problem.goal() {
+            Goal::Tile => any,
+            goal if goal.minimises() => any.with_at_most(u64::MAX),
+            _ => any.with_at_least(0),
+        };
+        let answers = any.count(problem, &Settings::default().unchecked(), limits);
+        let are_few = answers.is_ok_and(|count| count.is_complete);
+        let symmetries = Symmetry::ALL.iter().copied().filter(|_| are_few).map(Some);
+        [None].into_iter().chain(symmetries).filter_map(list).collect()
     }
 
     /// What `settings` get wrong. What they cannot answer, or not in time, is not wrong.

@@ -13,10 +13,14 @@ const LEAST_BYTES: u64 = 16 << 20;
 /// Reading gets the time of one case, but no less than this.
 const LEAST_READING_TIME: Duration = Duration::from_secs(1);
 
+/// Reading that takes longer than this counts against the time of a file's only case.
+const FREE_READING_TIME: Duration = Duration::from_millis(100);
+
 /// The size, and the limits whose clones share it.
 static LIMIT: OnceLock<(Option<u64>, Limits)> = OnceLock::new();
 static IS_HANDED_ON: AtomicBool = AtomicBool::new(false);
 static READING_TIME: OnceLock<Duration> = OnceLock::new();
+static TIME_OWED: OnceLock<Duration> = OnceLock::new();
 
 #[derive(clap::Args)]
 pub struct Flag {
@@ -57,6 +61,15 @@ pub fn hand_on() -> Option<u64> {
 
 pub fn for_reading() -> Limits {
     READING_TIME.get().into_iter().fold(limits(), |limits, &time| limits.time(time))
+}
+
+pub fn charge_reading(time: Duration) {
+    TIME_OWED.get_or_init(|| time.saturating_sub(FREE_READING_TIME));
+}
+
+/// What is left of a case's `time` after reading it.
+pub fn after_reading(time: Duration) -> Duration {
+    time.saturating_sub(TIME_OWED.get().copied().unwrap_or_default())
 }
 
 /// Refuses `what` unless `bytes` more fit.

@@ -93,8 +93,12 @@ impl Source {
             (Some(_), None) => keys.cases(None, &memory::for_reading()),
             (None, file) => {
                 let (name, bytes) = read_bytes(file.as_deref(), input::MAX_BYTES)?;
+                let started = std::time::Instant::now();
                 keys.format = keys.format.or_else(|| input::format_by_name(name.as_ref(), &bytes));
                 let stated = keys.cases(Some(&bytes), &memory::for_reading());
+                if stated.as_ref().is_ok_and(|stated| stated.cases.len() == 1) {
+                    memory::charge_reading(started.elapsed());
+                }
                 for warning in stated.iter().flat_map(|stated| &stated.warnings) {
                     output::note(format_args!("warning: {name}: {warning}"));
                 }

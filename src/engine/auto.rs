@@ -77,6 +77,11 @@ fn entries<'a>(task: Task<'a>, lenient: &'a OnceLock<Option<Lenient>>) -> Vec<En
     let head_start = HEAD_START + Work::steps(HEAD_START_PER_USE * cover.options.size());
     let has_tree = Brancher::suits(cover) && !is_plain_packing;
     let last = if has_tilers || has_tree { third + head_start } else { third };
+    // Threads start once all have joined, so a method that does not suit must not come late.
+    let tree_joins = match Brancher::suits(cover) {
+        true if is_plain_packing => last + head_start,
+        _ => third,
+    };
     let [first, second] = [Work(0), second].map(|early| if has_opening { early } else { last });
 
     let tiler = |method, share, aim| {
@@ -113,7 +118,7 @@ fn entries<'a>(task: Task<'a>, lenient: &'a OnceLock<Option<Lenient>>) -> Vec<En
         Entry::new(Method::Residues, 0.3, move || Residues::new(task)).after(second),
         Entry::new(Method::Skyline, skyline, move || Skyline::new(task)).after(third),
         Entry::new(Method::Branch, if has_tree { 8.0 } else { 2.0 }, move || Brancher::new(task))
-            .after(if has_tree { third } else { last + head_start }),
+            .after(tree_joins),
         Entry::new(Method::Windows, 0.5, move || Windows::new(task)).after(last),
         Entry::new(Method::Frontier, 2.0, sweeper).after(last),
         Entry::new(Method::Dlx, dlx * complete, move || has_dlx.then(|| Improver::new(task)))

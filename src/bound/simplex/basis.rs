@@ -5,6 +5,7 @@
 use multiversion::multiversion;
 
 use crate::cover::Lists;
+use crate::support::Watch;
 
 /// What is smaller counts as 0, which keeps sparse inverses sparse.
 const NOISE: f64 = 1e-11;
@@ -115,8 +116,14 @@ impl Basis {
         *nanos += 200 + 12 * rows;
     }
 
-    /// Brings in the variables of `wanted`, as far as they are independent.
-    pub(super) fn become_like(&mut self, wanted: &[u32], options: &Lists, nanos: &mut usize) {
+    /// Brings in the variables of `wanted`, as far as they are independent and there is time.
+    pub(super) fn become_like(
+        &mut self,
+        wanted: &[u32],
+        options: &Lists,
+        nanos: &mut usize,
+        watch: &Watch,
+    ) {
         let sorted = |heads: &[u32]| {
             let mut heads = heads.to_vec();
             heads.sort_unstable();
@@ -126,7 +133,8 @@ impl Basis {
         let mut spare: Vec<usize> = (0..wanted.len())
             .filter(|&row| wanted.binary_search(&self.heads[row]).is_err())
             .collect();
-        for &variable in wanted.iter().rev().filter(|it| present.binary_search(it).is_err()) {
+        let missing = wanted.iter().rev().filter(|it| present.binary_search(it).is_err());
+        for &variable in missing.take_while(|_| !watch.stopped()) {
             let down = self.column(variable, options, nanos);
             let size = |at: &usize| down[spare[*at]].abs();
             let best = (0..spare.len()).max_by(|a, b| size(a).total_cmp(&size(b)));

@@ -13,7 +13,7 @@ use self::basis::{Basis, LEAST_PIVOT};
 use self::pricing::Pricing;
 use super::Weights;
 use crate::cover::{Cover, Item};
-use crate::support::{Random, Work};
+use crate::support::{Random, Watch, Work};
 
 const TOLERANCE: f64 = 1e-7;
 /// Values are raised at random to break ties, by at most this much of a step in any solution.
@@ -49,6 +49,7 @@ struct Head {
 
 pub(crate) struct Simplex<'a> {
     cover: &'a Cover,
+    watch: &'a Watch,
     pricing: Pricing,
     costs: Vec<f64>,
     basis: Basis,
@@ -70,7 +71,7 @@ pub(crate) struct Simplex<'a> {
 
 impl<'a> Simplex<'a> {
     /// The items with a fixed number of uses start from `weights`.
-    pub(crate) fn new(cover: &'a Cover, weights: &Weights) -> Self {
+    pub(crate) fn new(cover: &'a Cover, weights: &Weights, watch: &'a Watch) -> Self {
         let (options, rows) = (cover.option_count(), cover.items.len());
         let smallest = (0..options as u32).map(|it| cover.cells_of(it).len()).min().unwrap_or(1);
         let most =
@@ -84,6 +85,7 @@ impl<'a> Simplex<'a> {
         let slacks = cover.items.iter().zip(weights.items()).map(start);
         Self {
             cover,
+            watch,
             pricing: Pricing::new(&cover.options, rows),
             costs: cover.values.iter().map(raised).chain(slacks).collect(),
             basis: Basis::of_slacks(options, rows),
@@ -122,7 +124,7 @@ impl<'a> Simplex<'a> {
         if self.basis.updates > UPDATES_PER_ROW * heads.len() {
             self.basis = Basis::of_slacks(self.cover.option_count(), heads.len());
         }
-        self.basis.become_like(heads, &self.cover.options, &mut self.nanos);
+        self.basis.become_like(heads, &self.cover.options, &mut self.nanos, self.watch);
     }
 
     pub(crate) fn save(&mut self) {

@@ -88,7 +88,7 @@ impl<'a> Brancher<'a> {
         let Task { cover, ledger, watch, .. } = task;
         let bytes = 16 * cover.items.len().pow(2) + 6 * cover.bytes();
         let _claim = Self::suits(cover).then(|| watch.claim(bytes, "the simplex method"))?.ok()?;
-        let (lp, chooser) = (Simplex::new(cover, &ledger.weights()), Chooser::new(cover));
+        let (lp, chooser) = (Simplex::new(cover, &ledger.weights(), watch), Chooser::new(cover));
         let root = Node { scope: lp.whole(), bound: i64::MAX, role: Role::Case(0, None) };
         let (current, waiting, next, tree, work) = Default::default();
         let mut new = Self {

@@ -50,8 +50,8 @@ impl Scope {
                 let users = [a, b].into_iter().flat_map(|cell| &cover.users()[cell]);
                 users.for_each(|&option| shared[option as usize] += 1);
                 case.open.retain(|&option| shared[option as usize] != if is_first { 1 } else { 2 });
-                let least = &mut case.ranges[a as usize].min;
-                *least = (*least).max(is_first.into());
+                let range = &mut case.ranges[a as usize];
+                range.min = range.min.max(is_first.into()).min(range.max);
             }
         }
         case

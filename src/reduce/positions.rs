@@ -68,7 +68,11 @@ fn sums(
 
 impl Reduction {
     /// `None` unless the puzzle has only boxes on a plain box, and this leaves a quarter of its cells out.
-    pub(crate) fn at_sums(puzzle: &Puzzle, watch: &Watch) -> Result<Option<Self>> {
+    pub(crate) fn at_sums(
+        puzzle: &Puzzle,
+        seeks_reasons: bool,
+        watch: &Watch,
+    ) -> Result<Option<Self>> {
         let (board, extent, corner) =
             (puzzle.board(), puzzle.board().extent(), Cell::from_axes([0; 3]));
         let is_plain = puzzle.grid() == Grid::Square
@@ -80,7 +84,8 @@ impl Reduction {
         let Some(forms) = forms.collect::<Option<Vec<_>>>() else { return Ok(None) };
         let usual = |own: &Sides| (0..3).map(|at| own[at] * (extent[at] + 1 - own[at])).product();
         let is_required = puzzle.must_cover(corner);
-        if forms.iter().flatten().map(usual).fold(0, usize::saturating_add) < LEAST_USES
+        if seeks_reasons
+            && forms.iter().flatten().map(usual).fold(0, usize::saturating_add) < LEAST_USES
             || board.cells().any(|it| !board.is_open(it) || puzzle.must_cover(it) != is_required)
         {
             return Ok(None);

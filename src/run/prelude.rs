@@ -95,7 +95,8 @@ impl Purpose {
             && (added.numbered.is_empty() && added.start.is_none() && query.fold.is_empty())
             && (settings.chosen_engine() == Engine::Auto || settings.uses(Shortcut::Dominance))
             && settings.uses_method(Method::Positions)
-            && let Some(coarse) = Reduction::at_sums(puzzle, watch)?
+            && let Some(coarse) =
+                Reduction::at_sums(puzzle, settings.uses(Shortcut::Colouring), watch)?
         {
             return Ok(coarse);
         }

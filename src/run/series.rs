@@ -1,9 +1,9 @@
 //! Counts the tilings of boards that are beginnings of one long board, by one sweep over that.
 
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
 
 use num_bigint::BigUint;
+use web_time::Instant;
 
 use super::count::conclude;
 use super::query::Query;

@@ -2,9 +2,9 @@
 
 use super::Question;
 use crate::engine::{AtMostOne, Counter, Method, Over, Search, Settings, Shortcut};
-use crate::input::Format;
+use crate::input::{self, Format};
 use crate::lab::generate::{Family, Recipe, generate, judge_problem, ruled_puzzle, small_problem};
-use crate::puzzle::{Goal, Matrix, Moves, Problem};
+use crate::puzzle::{Board, Goal, Matrix, Moves, Problem, Puzzle};
 use crate::run::Distinct;
 use crate::support::{Random, Result};
 
@@ -26,6 +26,7 @@ pub fn random_case(
         Some(format) => return judge_problem(seed, format),
         None if number % 5 >= 3 => return Ok(ruled_puzzle(seed).into()),
         None if number % 10 == 2 && question == Question::Thorough => return open_board(seed),
+        None if number % 20 == 11 => return boxes(seed),
         None => {}
     }
     // Only a board has symmetries to count by.
@@ -37,6 +38,18 @@ pub fn random_case(
         }
         seed = seed.wrapping_add(1 << 32);
     }
+}
+
+/// Random pieces are hardly ever all rectangles, which have methods of their own.
+fn boxes(seed: u64) -> Result<Problem> {
+    let mut random = Random::new(seed);
+    let board = Board::rectangle(4 + random.below(3), 4 + random.below(3))?;
+    let mut names = vec!["2x3".to_owned()];
+    names.extend(
+        ["2x2", "2x4", "3x3", "1x4"].into_iter().filter(|_| random.chance(0.4)).map(Into::into),
+    );
+    let goal = random.pick(&[Goal::Pack, Goal::Cells, Goal::Tile, Goal::Fewest]);
+    Ok(Puzzle::new(board, input::pieces(&names)?)?.with_goal(goal).into())
 }
 
 /// Random boards are hardly ever symmetric.

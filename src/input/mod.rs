@@ -56,7 +56,7 @@ mod orlib;
 mod rows;
 
 #[cfg(feature = "packed")]
-pub use crate::support::packed::unpack;
+pub use crate::support::packed::{unpack, unpacked};
 pub use crate::support::text::decode_text;
 pub use cases::{Case, Stated};
 pub use detect::format_by_name;

@@ -15,7 +15,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -38,10 +38,11 @@ pub(crate) const CPU_VARIABLE: &str = "POLYCOVER_RUN_CPU";
 const MAX_LOG_BYTES: u64 = 256 << 20;
 
 /// What a program and all that it started have used so far. Only Linux shows more than `wall`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Usage {
     pub(crate) wall: Duration,
     pub(crate) cpu: Duration,
+    /// The most that all have had in memory at one look.
     pub(crate) memory_bytes: u64,
 }
 
@@ -50,7 +51,7 @@ pub(crate) struct Terms<'a> {
     pub(crate) input: Option<&'a [u8]>,
     /// The time between being asked to end and being killed.
     pub(crate) clean_up: Duration,
-    /// Gets both of its streams.
+    /// Gets both of its streams, in place of any file that [`LOG_VARIABLE`] names.
     pub(crate) log: Option<&'a File>,
     /// The processor time after which it ends even without a supervisor.
     pub(crate) cpu_cap: Option<Duration>,
@@ -59,7 +60,7 @@ pub(crate) struct Terms<'a> {
 pub(crate) struct Ended {
     pub(crate) name: String,
     pub(crate) status: ExitStatus,
-    /// All of the standard output from [`run`], and only its end from [`supervise`].
+    /// All of the standard output from [`run`], and only its end from [`oversee`].
     pub(crate) output: Vec<u8>,
     /// The end of the standard error.
     pub(crate) errors: Vec<u8>,
@@ -76,11 +77,8 @@ pub(crate) struct Ended {
 impl Ended {
     /// How the program ended, with its last words.
     pub(crate) fn complaint(&self) -> String {
-        let said = String::from_utf8_lossy(if self.errors.is_empty() {
-            &self.output
-        } else {
-            &self.errors
-        });
+        let said = if self.errors.is_empty() { &self.output } else { &self.errors };
+        let said = String::from_utf8_lossy(said);
         let last =
             said.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("it printed nothing");
         let last: String = last.trim().chars().filter(|c| !c.is_control()).take(200).collect();
@@ -121,8 +119,6 @@ pub(crate) fn stream(
     if ended.ended_by_us { Err(Error::Stopped) } else { Ok(ended) }
 }
 
-/// Runs `command` until it ends, or `must_end` holds for the time that it has run. It is then
-/// asked to end, and killed after `clean_up`. An error from `listen` kills it at once.
 pub(crate) fn supervise(
     command: Command,
     input: Option<&[u8]>,
@@ -130,13 +126,12 @@ pub(crate) fn supervise(
     must_end: impl Fn(Duration) -> bool,
     listen: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<Ended> {
-    let open = |path| File::options().append(true).open(&path).map_err(|e| Error::io(&path, e));
-    let log = std::env::var_os(LOG_VARIABLE).map(open).transpose()?;
-    let terms = Terms { input, clean_up, log: log.as_ref(), cpu_cap: None };
+    let terms = Terms { input, clean_up, ..Terms::default() };
     oversee(command, terms, |usage| must_end(usage.wall), listen)
 }
 
-/// Like [`supervise`], but `must_end` sees all of the usage.
+/// Runs `command` until it ends, or `must_end` holds. It is then asked to end, and killed after
+/// `clean_up`. An error from `listen` kills it at once.
 pub(crate) fn oversee(
     mut command: Command,
     Terms { input, clean_up, log, cpu_cap }: Terms,
@@ -145,68 +140,61 @@ pub(crate) fn oversee(
 ) -> Result<Ended> {
     let name = command.get_program().display().to_string();
     let failed = |cause| Error::io(format!("cannot run `{name}`"), cause);
-    let stdin = input.map_or(Ok(Stdio::null()), as_file);
-    command.stdin(stdin.map_err(|error| Error::io(std::env::temp_dir(), error))?);
+    let scratch = |error| Error::io(std::env::temp_dir(), error);
+    let open = |path| File::options().append(true).open(&path).map_err(|e| Error::io(&path, e));
+    let named_log =
+        std::env::var_os(LOG_VARIABLE).filter(|_| log.is_none()).map(open).transpose()?;
+    command.stdin(input.map_or(Ok(Stdio::null()), as_file).map_err(scratch)?);
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
 
     let start = Instant::now();
-    let mut family = Family::start(&mut command).map_err(failed)?;
-    if let Some(cpu) = cpu_cap {
-        family.cap(cpu);
-    }
+    let mut family = Family::start(&mut command, cpu_cap).map_err(failed)?;
     let (sender, pieces) = mpsc::sync_channel(4);
-    let (stdout, stderr) = family.take_pipes();
-    relay(stdout, Pipe::Output, sender.clone()).map_err(failed)?;
-    relay(stderr, Pipe::Errors, sender).map_err(failed)?;
-    let mut tails = [Vec::new(), Vec::new()];
-    let mut take = |(pipe, bytes): Piece| {
-        if let Some(mut log) = log
-            && log.metadata().is_ok_and(|about| about.len() < MAX_LOG_BYTES)
+    relay(family.head.stdout.take(), true, sender.clone()).map_err(failed)?;
+    relay(family.head.stderr.take(), false, sender).map_err(failed)?;
+    let (mut output, mut errors) = (Vec::new(), Vec::new());
+    let mut hear_until = |end: Instant| {
+        while let Some(left) = end.checked_duration_since(Instant::now())
+            && let Ok((is_output, bytes)) = pieces.recv_timeout(left)
         {
-            log.write_all(&bytes).map_err(|error| Error::io(std::env::temp_dir(), error))?;
+            if let Some(mut log) = log.or(named_log.as_ref())
+                && log.metadata().is_ok_and(|about| about.len() < MAX_LOG_BYTES)
+            {
+                log.write_all(&bytes).map_err(scratch)?;
+            }
+            let tail = if is_output { &mut output } else { &mut errors };
+            tail.extend_from_slice(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
+            tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
+            if is_output {
+                listen(&bytes)?;
+            }
         }
-        let tail = &mut tails[pipe as usize];
-        tail.extend_from_slice(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
-        tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
-        if matches!(pipe, Pipe::Output) { listen(&bytes) } else { Ok(()) }
+        Result::<()>::Ok(())
     };
 
     let mut asked_to_end: Option<Instant> = None;
-    loop {
-        let pause = start.elapsed() / 50;
-        let next_look =
-            Instant::now() + pause.clamp(Duration::from_micros(300), Duration::from_millis(20));
-        while let Some(left) = next_look.checked_duration_since(Instant::now()) {
-            match pieces.recv_timeout(left) {
-                Ok(piece) => take(piece)?,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => thread::sleep(left),
-            }
-        }
+    while asked_to_end.is_none_or(|at| at.elapsed() < clean_up) {
+        let pause =
+            (start.elapsed() / 50).clamp(Duration::from_micros(300), Duration::from_millis(20));
+        let next_look = Instant::now() + pause;
+        hear_until(next_look)?;
+        thread::sleep(next_look.saturating_duration_since(Instant::now()));
         family.look();
         if family.head_has_ended() {
             break;
-        }
-        let usage =
-            Usage { wall: start.elapsed(), cpu: family.cpu, memory_bytes: family.memory_bytes };
-        if asked_to_end.is_none() && must_end(usage) {
-            family.ask_to_end();
+        } else if asked_to_end.is_none()
+            && must_end(Usage { wall: start.elapsed(), ..family.usage })
+        {
+            family.signal(false);
             asked_to_end = Some(Instant::now());
         }
-        if asked_to_end.is_some_and(|at| at.elapsed() >= clean_up) {
-            break;
-        }
     }
-    let wall = start.elapsed();
-    let (status, cpu, peak_memory_bytes) = family.end().map_err(failed)?;
-    let last_call = Instant::now() + LINGER;
-    while let Some(left) = last_call.checked_duration_since(Instant::now())
-        && asked_to_end.is_none_or(|_| !clean_up.is_zero())
-        && let Ok(piece) = pieces.recv_timeout(left)
-    {
-        take(piece)?;
+    let (wall, ended_by_us) = (start.elapsed(), asked_to_end.is_some());
+    let (status, peak_memory_bytes) = family.end().map_err(failed)?;
+    if !ended_by_us || !clean_up.is_zero() {
+        hear_until(Instant::now() + LINGER)?;
     }
-    let ([output, errors], ended_by_us) = (tails, asked_to_end.is_some());
+    let Usage { cpu, memory_bytes: joint_memory_bytes, .. } = family.usage;
     Ok(Ended {
         name,
         status,
@@ -216,7 +204,7 @@ pub(crate) fn oversee(
         wall,
         cpu,
         peak_memory_bytes,
-        joint_memory_bytes: family.memory_bytes,
+        joint_memory_bytes,
     })
 }
 
@@ -228,19 +216,11 @@ fn as_file(input: &[u8]) -> io::Result<Stdio> {
     Ok(file.into())
 }
 
-#[derive(Clone, Copy)]
-enum Pipe {
-    Output,
-    Errors,
-}
-
-type Piece = (Pipe, Vec<u8>);
-
 /// The thread ends with the pipe or the receiver. Nobody waits for it, as a read cannot be stopped.
 fn relay(
     source: Option<impl Read + Send + 'static>,
-    pipe: Pipe,
-    sender: SyncSender<Piece>,
+    is_output: bool,
+    sender: SyncSender<(bool, Vec<u8>)>,
 ) -> io::Result<()> {
     let mut source = source.ok_or(io::ErrorKind::BrokenPipe)?;
     let pass_on = move || {
@@ -248,7 +228,8 @@ fn relay(
         loop {
             match source.read(&mut buffer) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Ok(length @ 1..) if sender.send((pipe, buffer[..length].to_vec())).is_ok() => {}
+                Ok(length @ 1..) if sender.send((is_output, buffer[..length].to_vec())).is_ok() => {
+                }
                 _ => break,
             }
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::Result;
 use super::memory::{self, Chosen, Memory};
-use super::{Result, Watch};
 
 /// A handle that stops every run that was given a clone of it.
 #[derive(Clone, Debug, Default)]
@@ -84,24 +84,22 @@ pub(super) type Listener = Arc<dyn Fn(Progress) + Send + Sync>;
 /// ```
 #[derive(Clone, Default)]
 pub struct Limits {
-    time: Option<Duration>,
+    pub(super) time: Option<Duration>,
     threads: Option<usize>,
-    memory: Memory,
-    cancels: Vec<Cancel>,
-    listener: Option<Listener>,
+    pub(super) memory: Memory,
+    pub(super) cancels: Vec<Cancel>,
+    pub(super) listener: Option<Listener>,
 }
 
 impl Limits {
     /// Stops the call after `time`, counted from its start.
-    pub fn time(mut self, time: Duration) -> Self {
-        self.time = Some(time);
-        self
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
     }
 
     /// Uses at most this many threads, and at least one.
-    pub fn threads(mut self, threads: usize) -> Self {
-        self.threads = Some(threads.max(1));
-        self
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads.max(1)), ..self }
     }
 
     /// Lets a call add this many bytes to the process. Work that would not fit is left out or
@@ -125,15 +123,13 @@ impl Limits {
     }
 
     /// Stops the call when `cancel` is triggered.
-    pub fn cancel(mut self, cancel: Cancel) -> Self {
-        self.cancels = vec![cancel];
-        self
+    pub fn cancel(self, cancel: Cancel) -> Self {
+        Self { cancels: vec![cancel], ..self }
     }
 
     /// Calls `listener`, from any thread, when there is news.
-    pub fn on_progress(mut self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        self.listener = Some(Arc::new(listener));
-        self
+    pub fn on_progress(self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Arc::new(listener)), ..self }
     }
 
     /// The number of threads that a call may use. Without the feature `native` it is 1.
@@ -144,8 +140,7 @@ impl Limits {
             static CORES: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
                 std::thread::available_parallelism().map_or(1, usize::from)
             });
-            let cores = || *CORES;
-            self.threads.unwrap_or_else(cores).min(memory::affordable_threads())
+            self.threads.unwrap_or_else(|| *CORES).min(memory::affordable_threads())
         }
         #[cfg(not(feature = "native"))]
         1
@@ -163,25 +158,11 @@ impl Limits {
     pub(crate) fn without_time(&self) -> Self {
         Self { time: None, ..self.clone() }
     }
-
-    /// Starts the clock.
-    pub fn start(&self) -> Watch {
-        Watch::new(
-            self.time,
-            self.thread_count(),
-            self.memory.open(),
-            self.cancels.clone(),
-            self.listener.clone(),
-        )
-    }
 }
 
 impl fmt::Debug for Limits {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Limits")
-            .field("time", &self.time)
-            .field("threads", &self.threads)
-            .field("memory", &self.memory.chosen)
-            .finish_non_exhaustive()
+        let Self { time, threads, memory: Memory { chosen, .. }, .. } = self;
+        write!(out, "Limits {{ time: {time:?}, threads: {threads:?}, memory: {chosen:?}, .. }}")
     }
 }

@@ -1,11 +1,13 @@
 //! gzip and xz.
 
-use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read, Write};
+use std::io::{self, BufReader, BufWriter, Cursor, Read, Write};
 use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
 use flate2::write::GzEncoder;
 use lzma_rust2::{XzOptions, XzReader, XzWriter};
+
+use super::{Error, Result};
 
 const GZIP_MARK: &[u8] = b"\x1f\x8b";
 const XZ_MARK: &[u8] = b"\xfd7zXZ\0";
@@ -34,11 +36,16 @@ impl Packing {
     }
 }
 
-type Content<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
-
 /// Writes `content` to `out`, packed or plain.
-pub fn pack(packing: Option<Packing>, out: &mut dyn Write, content: Content) -> io::Result<()> {
-    fn filled<W: Write>(out: W, content: Content) -> io::Result<W> {
+pub fn pack(
+    packing: Option<Packing>,
+    out: &mut dyn Write,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    fn filled<W: Write>(
+        out: W,
+        content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<W> {
         let mut out = BufWriter::with_capacity(1 << 16, out);
         content(&mut out)?;
         out.into_inner().map_err(io::IntoInnerError::into_error)
@@ -59,7 +66,7 @@ pub fn unpack(mut source: impl Read + 'static) -> io::Result<(Box<dyn Read>, boo
     let mut start = Vec::new();
     source.by_ref().take(XZ_MARK.len() as u64).read_to_end(&mut start)?;
     let (is_gzip, is_xz) = (start.starts_with(GZIP_MARK), start == XZ_MARK);
-    let whole: Box<dyn BufRead> = Box::new(BufReader::new(Cursor::new(start).chain(source)));
+    let whole = BufReader::new(Cursor::new(start).chain(source));
     Ok(if is_gzip {
         (Box::new(MultiGzDecoder::new(whole)), true)
     } else if is_xz {
@@ -67,4 +74,13 @@ pub fn unpack(mut source: impl Read + 'static) -> io::Result<(Box<dyn Read>, boo
     } else {
         (Box::new(whole), false)
     })
+}
+
+/// The content of a file in memory. Past `limit` it has one more byte, for its reader to refuse it.
+pub fn unpacked(file: Vec<u8>, limit: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    unpack(Cursor::new(file))
+        .and_then(|(content, _)| content.take(limit as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::Invalid(format!("the compressed file is damaged: {error}")))?;
+    Ok(bytes)
 }

@@ -8,7 +8,7 @@ use web_time::Instant;
 
 use super::limits::Listener;
 use super::memory::{Account, Claim};
-use super::{Cancel, Error, Progress, Result, Work};
+use super::{Cancel, Error, Limits, Progress, Result, Work};
 
 /// A thread can touch only a few megabytes in this time.
 const MEMORY_POLL: Duration = Duration::from_millis(3);
@@ -26,11 +26,6 @@ struct Gauge {
 }
 
 impl Gauge {
-    fn new(memory: Arc<Account>, started: Instant) -> Self {
-        let (last_poll, is_used_up, ran_short, held) = Default::default();
-        Self { memory, started, last_poll, is_used_up, ran_short, held }
-    }
-
     fn is_used_up(&self, now: Instant) -> bool {
         let poll = now.duration_since(self.started).div_duration_f32(MEMORY_POLL) as u64;
         let is_due = self.last_poll.load(Ordering::Relaxed) < poll
@@ -43,7 +38,7 @@ impl Gauge {
     }
 }
 
-/// [`Limits`](super::Limits) with the clock running: it tells long work when to stop. Once stopped
+/// [`Limits`] with the clock running: it tells long work when to stop. Once stopped
 /// it stays stopped.
 #[derive(Clone)]
 pub struct Watch {
@@ -56,20 +51,19 @@ pub struct Watch {
     listener: Option<Listener>,
 }
 
-impl Watch {
-    pub(super) fn new(
-        time: Option<Duration>,
-        threads: usize,
-        memory: Arc<Account>,
-        cancels: Vec<Cancel>,
-        listener: Option<Listener>,
-    ) -> Self {
-        let started = Instant::now();
-        let deadline = time.and_then(|time| started.checked_add(time));
-        let gauge = Arc::new(Gauge::new(memory, started));
-        Self { deadline, gauge, threads, cancels, budgets: Vec::new(), listener }
+impl Limits {
+    /// Starts the clock.
+    pub fn start(&self) -> Watch {
+        let (threads, memory, started) = (self.thread_count(), self.memory.open(), Instant::now());
+        let (last_poll, is_used_up, ran_short, held, budgets) = Default::default();
+        let gauge = Arc::new(Gauge { memory, started, last_poll, is_used_up, ran_short, held });
+        let deadline = self.time.and_then(|time| started.checked_add(time));
+        let (cancels, listener) = (self.cancels.clone(), self.listener.clone());
+        Watch { deadline, gauge, threads, cancels, budgets, listener }
     }
+}
 
+impl Watch {
     /// Whether it is time to stop. It reads the clock, so hot loops ask only now and then.
     pub fn stopped(&self) -> bool {
         let now = Instant::now();
@@ -207,9 +201,7 @@ impl Watch {
     }
 
     pub(crate) fn report(&self, progress: Progress) {
-        if let Some(listener) = &self.listener {
-            listener(progress);
-        }
+        self.listener.iter().for_each(|listener| listener(progress));
     }
 }
 
@@ -220,7 +212,6 @@ fn signed(work: Work) -> i64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::Limits;
 
     #[test]
     fn asking_whether_to_stop_spends_no_work() {

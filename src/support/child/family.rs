@@ -4,65 +4,55 @@
 //! it, as `timeout` does, so on Linux each look notes the descendants too.
 
 use std::collections::BTreeMap;
-use std::process::{Child, ChildStderr, ChildStdout, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 use std::{fs, io};
 
+#[cfg(unix)]
+use rustix::process::{self as unix, Pid, Signal, WaitId, WaitIdOptions};
 use wait4::{ResUse, Wait4};
+
+use super::Usage;
 
 /// Linux counts processor time in `/proc` in hundredths of a second.
 const TICK: Duration = Duration::from_millis(10);
 
 pub(super) struct Family {
-    head: Child,
+    pub(super) head: Child,
     /// The head and its descendants, parents first, each with its own processor time. The key is
     /// the start time, which tells a process from a later one with its number, and the number.
     members: BTreeMap<(u64, u32), Duration>,
     /// The own time of those that are gone, as last seen.
     departed: Duration,
-    /// The processor time of all, at least.
-    pub(super) cpu: Duration,
-    /// The most that all have had in memory at one look.
-    pub(super) memory_bytes: u64,
+    /// At least. It has no clock.
+    pub(super) usage: Usage,
     sampled_peak: Option<u64>,
     is_reaped: bool,
 }
 
 impl Family {
-    pub(super) fn start(command: &mut Command) -> io::Result<Self> {
+    /// Linux ends the head after `cpu_cap`, even if this process is killed first.
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+    pub(super) fn start(command: &mut Command, cpu_cap: Option<Duration>) -> io::Result<Self> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
         let head = command.spawn()?;
+        #[cfg(target_os = "linux")]
+        if let seconds @ Some(_) = cpu_cap.map(|cpu| cpu.as_secs().clamp(1, u32::MAX.into())) {
+            let limit = unix::Rlimit { current: seconds, maximum: seconds };
+            // It fails if a lower limit holds already.
+            let _ = unix::prlimit(Some(Pid::from_child(&head)), unix::Resource::Cpu, limit);
+        }
         let known = Stat::of(head.id()).map(|stat| ((stat.started, head.id()), stat.own));
-        let (members, (departed, cpu, memory_bytes)) =
-            (known.into_iter().collect(), <_>::default());
+        let (departed, usage, sampled_peak, is_reaped) = Default::default();
         Ok(Self {
             head,
-            members,
+            members: known.into_iter().collect(),
             departed,
-            cpu,
-            memory_bytes,
-            sampled_peak: None,
-            is_reaped: false,
+            usage,
+            sampled_peak,
+            is_reaped,
         })
-    }
-
-    /// Has Linux end the head after so much processor time, even if this process is killed first.
-    pub(super) fn cap(&self, cpu: Duration) {
-        #[cfg(target_os = "linux")]
-        {
-            use rustix::process::{Pid, Resource, Rlimit, prlimit};
-            let seconds = Some(cpu.as_secs().clamp(1, u32::MAX.into()));
-            let limit = Rlimit { current: seconds, maximum: seconds };
-            // It fails if a lower limit holds already.
-            let _ = prlimit(Some(Pid::from_child(&self.head)), Resource::Cpu, limit);
-        }
-        #[cfg(not(target_os = "linux"))]
-        let _ = cpu;
-    }
-
-    pub(super) fn take_pipes(&mut self) -> (Option<ChildStdout>, Option<ChildStderr>) {
-        (self.head.stdout.take(), self.head.stderr.take())
     }
 
     /// Notes who is alive, and what they use.
@@ -82,9 +72,7 @@ impl Family {
             true
         });
         while let Some(parent) = parents.pop() {
-            for (child, stat) in
-                children(parent).into_iter().flat_map(|id| Some((id, Stat::of(id)?)))
-            {
+            for (child, stat) in children(parent) {
                 if self.members.insert((stat.started, child), stat.own).is_none() {
                     parents.push(child);
                 }
@@ -92,22 +80,54 @@ impl Family {
         }
         // One sum lacks the processes that nobody waited for, and the other those between two looks.
         let as_seen = self.departed + self.members.values().sum::<Duration>();
-        self.cpu = self.cpu.max(with_reaped).max(as_seen);
-        self.memory_bytes = self.memory_bytes.max(resident);
+        self.usage.cpu = self.usage.cpu.max(with_reaped).max(as_seen);
+        self.usage.memory_bytes = self.usage.memory_bytes.max(resident);
     }
 
-    /// Kills what is left, and returns the head's status, the processor time of all, and the peak
-    /// memory of the largest.
-    pub(super) fn end(&mut self) -> io::Result<(ExitStatus, Duration, Option<u64>)> {
+    /// Kills what is left, and returns the head's status, and the peak memory of the largest.
+    pub(super) fn end(&mut self) -> io::Result<(ExitStatus, Option<u64>)> {
         self.look();
-        self.kill();
+        self.signal(true);
         self.is_reaped = true;
         let ResUse { status, rusage } = self.head.wait4()?;
         // Linux starts a child's figure at its parent's peak, so only a higher one is its own.
         let inherited = memory(std::process::id(), "VmHWM").unwrap_or(0);
         let own = Some(rusage.maxrss).filter(|&bytes| bytes > inherited + inherited / 8);
-        self.memory_bytes = self.memory_bytes.max(own.unwrap_or(0));
-        Ok((status, self.cpu.max(rusage.utime + rusage.stime), own.or(self.sampled_peak)))
+        self.usage.memory_bytes = self.usage.memory_bytes.max(own.unwrap_or(0));
+        self.usage.cpu = self.usage.cpu.max(rusage.utime + rusage.stime);
+        Ok((status, own.or(self.sampled_peak)))
+    }
+
+    /// Leaves it unreaped, so that its number cannot pass to another process yet.
+    pub(super) fn head_has_ended(&mut self) -> bool {
+        #[cfg(unix)]
+        let ended = unix::waitid(
+            WaitId::Pid(Pid::from_child(&self.head)),
+            WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT,
+        );
+        #[cfg(not(unix))]
+        let ended = self.head.try_wait();
+        !matches!(ended, Ok(None))
+    }
+
+    /// Asks the head to end, or kills all. Signals fail only when nothing is left to receive them.
+    #[cfg(unix)]
+    pub(super) fn signal(&mut self, kills: bool) {
+        let head = Pid::from_child(&self.head);
+        if !kills {
+            return unix::kill_process(head, Signal::TERM).unwrap_or(());
+        }
+        let others = self.members.keys().filter_map(|&(_, id)| Pid::from_raw(id as i32));
+        for process in others.chain([head]) {
+            // A group bears the number of the process that founded it.
+            let _ = unix::kill_process_group(process, Signal::KILL);
+            let _ = unix::kill_process(process, Signal::KILL);
+        }
+    }
+
+    #[cfg(not(unix))]
+    pub(super) fn signal(&mut self, _kills: bool) {
+        let _ = self.head.kill();
     }
 }
 
@@ -119,55 +139,15 @@ impl Drop for Family {
     }
 }
 
-/// Signals fail only when nothing is left to receive them, so their results are ignored.
-#[cfg(unix)]
-mod signals {
-    use rustix::process::{
-        Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
-    };
-
-    impl super::Family {
-        /// Leaves it unreaped, so that its number cannot pass to another process yet.
-        pub(in crate::support::child) fn head_has_ended(&mut self) -> bool {
-            let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-            !matches!(waitid(WaitId::Pid(Pid::from_child(&self.head)), options), Ok(None))
-        }
-
-        pub(in crate::support::child) fn ask_to_end(&mut self) {
-            let _ = kill_process(Pid::from_child(&self.head), Signal::TERM);
-        }
-
-        pub(super) fn kill(&mut self) {
-            let others = self.members.keys().filter_map(|&(_, id)| Pid::from_raw(id as i32));
-            for process in others.chain([Pid::from_child(&self.head)]) {
-                // A group bears the number of the process that founded it.
-                let _ = kill_process_group(process, Signal::KILL);
-                let _ = kill_process(process, Signal::KILL);
-            }
-        }
-    }
-}
-
-#[cfg(not(unix))]
-impl Family {
-    pub(super) fn head_has_ended(&mut self) -> bool {
-        !matches!(self.head.try_wait(), Ok(None))
-    }
-
-    pub(super) fn ask_to_end(&mut self) {
-        self.kill();
-    }
-
-    fn kill(&mut self) {
-        let _ = self.head.kill();
-    }
-}
-
-fn children(process: u32) -> Vec<u32> {
+fn children(process: u32) -> Vec<(u32, Stat)> {
     let threads = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
     let lists: String =
         threads.flat_map(|thread| fs::read_to_string(thread.path().join("children"))).collect();
-    lists.split_whitespace().flat_map(str::parse).collect()
+    lists
+        .split_whitespace()
+        .flat_map(str::parse)
+        .filter_map(|id| Some((id, Stat::of(id)?)))
+        .collect()
 }
 
 struct Stat {

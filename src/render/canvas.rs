@@ -3,14 +3,20 @@
 //! Within a layer the unit is a cell. Labels, grid lines and tooltips are left out where cells are
 //! too small for them, which keeps big boards compact.
 
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
 use super::colour::Colour;
-use super::escape;
-use super::outline::{Point, around, bounds, centre, circle, outline, polygon, rounded};
+use super::outline::{around, bounds, centre, circle, middle, outline, rounded, tile};
 use super::scene::Scene;
-use super::sheet::{Block, arrange};
+use super::sheet::{Block, HATCHED, arrange};
+use super::{by_layer, escape};
 use crate::puzzle::{Cell, Grid};
 
 pub(super) const CELL_PIXELS: f64 = 28.0;
+/// Cells with names in them are larger.
+const NAMED_PIXELS: f64 = 42.0;
 /// Cells shrink, down to a pixel, so that a board's longer side stays within this.
 const BOARD_PIXELS: f64 = 1400.0;
 /// The smallest cell that gets details.
@@ -18,7 +24,7 @@ const DETAIL_PIXELS: f64 = 12.0;
 /// Text is set at this many units to a cell, as browsers round up very small fonts.
 const TEXT_UNITS: f64 = 40.0;
 /// Paths are split at about this length: libxml2 gives up on big files made of long attributes.
-pub(super) const PATH_BYTES: usize = 4000;
+const PATH_BYTES: usize = 4000;
 
 const WALL: &str = "fill=\"#8c9096\"";
 const BOX: &str = "fill=\"none\" stroke=\"#bbb\" stroke-width=\".03\" stroke-dasharray=\".1\"";
@@ -30,8 +36,8 @@ pub(super) const SEAM: &str = "stroke=\"#0b57d0\" stroke-width=\".09\" stroke-da
 #[derive(Clone, Default)]
 pub(super) struct Layer {
     pub(super) shades: String,
-    pub(super) pieces: String,
-    pub(super) overlay: String,
+    pieces: String,
+    overlay: String,
     labels: String,
 }
 
@@ -40,8 +46,55 @@ pub(super) struct Canvas<'a> {
     cell_pixels: f64,
     /// The width of the largest circle in a cell.
     room: f64,
-    pub(super) detailed: bool,
+    detailed: bool,
     pub(super) layers: Vec<Layer>,
+}
+
+/// The pieces of a scene on each layer of its board.
+pub(super) fn pieces(scene: &Scene) -> Block {
+    let pixels = if scene.names.is_empty() { CELL_PIXELS } else { NAMED_PIXELS };
+    let (mut canvas, grid) = (Canvas::new(scene, pixels), scene.grid);
+    let mut merged: BTreeMap<_, String> = BTreeMap::new();
+    for (slice, kind, mark) in
+        scene.slices().filter(|it| it.0.iter().all(|&it| scene.board.is_open(it)))
+    {
+        // A piece that crosses a seam goes on for one pale cell beyond it.
+        let beyond = slice.iter().filter(|_| scene.wraps()).flat_map(|&it| grid.neighbours(it));
+        let beyond = beyond.filter(|&it| scene.crosser(it) == scene.owner(slice[0]));
+        let beyond = beyond.sorted().dedup().collect_vec();
+        let shape = around(grid, &slice.iter().merge(&beyond).copied().collect_vec());
+        let at = slice[0].layer as usize;
+        let layer = &mut canvas.layers[at];
+        layer.overlay += &region(grid, &beyond, "fill=\"#fff\" fill-opacity=\".55\"");
+        if mark.is_placed {
+            layer.overlay += &path(&shape, HATCHED);
+        }
+        if canvas.detailed {
+            let name =
+                scene.kinds.get(&kind).map_or((kind + 1).to_string(), |it| escape::xml(it.name));
+            let paint = mark.colour.paint(0.0);
+            layer.pieces += &format!("<path d=\"{shape}\" {paint}><title>{name}</title></path>\n");
+            for part in if mark.letter.is_empty() { Vec::new() } else { scene.parts(slice) } {
+                canvas.label(
+                    middle(grid, &part),
+                    &mark.letter,
+                    mark.letter.len(),
+                    mark.colour.ink(),
+                );
+            }
+        } else {
+            let shapes = merged.entry((at, mark.shade)).or_default();
+            *shapes += &shape;
+            if shapes.len() > PATH_BYTES {
+                layer.pieces += &path(&std::mem::take(shapes), &mark.shade.paint(0.0));
+            }
+        }
+    }
+    for ((layer, fill), shapes) in merged {
+        canvas.layers[layer].pieces += &path(&shapes, &fill.paint(0.0));
+    }
+    canvas.mark_cells();
+    canvas.finish()
 }
 
 impl<'a> Canvas<'a> {
@@ -63,10 +116,8 @@ impl<'a> Canvas<'a> {
 
     /// Centres `text` on a cell, in a font that fits `width` characters.
     pub(super) fn label(&mut self, cell: Cell, text: &str, width: usize, ink: Colour) {
-        let (size, drop) = match self.scene.names.contains_key(&cell) {
-            true => (0.38, -0.1),
-            false => (0.5, 0.0),
-        };
+        let (size, drop) =
+            if self.scene.names.contains_key(&cell) { (0.38, -0.1) } else { (0.5, 0.0) };
         self.write(cell, text, (1.4 / width as f64).min(size), drop, &format!("fill=\"{ink}\""));
     }
 
@@ -75,20 +126,17 @@ impl<'a> Canvas<'a> {
             let [x, y] = centre(self.scene.grid, cell);
             let y = y + (drop + size * 0.36) * self.room;
             let [x, y, size] = [x, y, size * self.room].map(|it| (it * TEXT_UNITS).round());
-            self.layers[cell.layer as usize].labels += &format!(
-                "<text x=\"{x}\" y=\"{y}\" font-size=\"{}\" {paint}>{}</text>\n",
-                size.max(1.0),
-                escape::xml(text)
-            );
+            let (size, text) = (size.max(1.0), escape::xml(text));
+            self.layers[cell.layer as usize].labels +=
+                &format!("<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" {paint}>{text}</text>\n");
         }
     }
 
-    /// Marks required and named cells, and those left open. `ink` can be read on a cell.
-    pub(super) fn mark_cells(&mut self, ink: impl Fn(Cell) -> Colour) {
+    /// Marks required and named cells, and those left open.
+    fn mark_cells(&mut self) {
         let (scene, room) = (self.scene, self.room);
         let required: Vec<Cell> = scene.required().collect();
-        let runs = required.chunk_by(|a, b| a.layer == b.layer);
-        for cells in runs.flat_map(|cells| cells.chunks(PATH_BYTES / 80)) {
+        for cells in by_layer(&required).flat_map(|cells| cells.chunks(PATH_BYTES / 80)) {
             let dots = cells.iter().map(|&cell| centre(scene.grid, cell));
             let dots = dots.map(|[x, y]| match self.detailed {
                 true => circle([x + 0.28 * room, y - 0.25 * room], 0.11 * room),
@@ -99,7 +147,8 @@ impl<'a> Canvas<'a> {
         }
         for (cell, name) in scene.named() {
             let (name, size) = fitted(name, 0.23);
-            let paint = format!("fill=\"{}\" font-style=\"italic\" opacity=\".7\"", ink(cell));
+            let ink = scene.mark(cell).map_or(Colour::BLACK, |mark| mark.colour.ink());
+            let paint = format!("fill=\"{ink}\" font-style=\"italic\" opacity=\".7\"");
             self.write(cell, &name, size, 0.26, &paint);
         }
         for (&cell, name) in &scene.left_open {
@@ -111,13 +160,11 @@ impl<'a> Canvas<'a> {
     }
 
     pub(super) fn finish(self) -> Block {
-        let mut blocks: Vec<Block> = (0..self.layers.len()).map(|at| self.layer(at)).collect();
         if !self.scene.board.is_solid() {
-            return blocks.remove(0);
+            return self.layer(0);
         }
-        let captioned = |(at, block): (usize, Block)| block.captioned(&format!("layer {at}"), 11);
-        let blocks: Vec<Block> = blocks.into_iter().enumerate().map(captioned).collect();
-        arrange(&blocks.iter().collect::<Vec<_>>(), 14)
+        let captioned = |at| self.layer(at).captioned(&format!("layer {at}"), 11);
+        arrange(&(0..self.layers.len()).map(captioned).collect_vec(), 14)
     }
 
     fn layer(&self, layer: usize) -> Block {
@@ -126,24 +173,18 @@ impl<'a> Canvas<'a> {
         let Layer { shades, pieces, overlay, labels } = &self.layers[layer];
         let at = |at: usize| Cell::new(layer as i32, (at / columns) as i32, (at % columns) as i32);
         let cells = (0..rows * columns).map(at).filter(|&cell| scene.shows(cell));
-        let (rim, beyond): (Vec<Cell>, Vec<_>) = (cells.clone())
-            .flat_map(|cell| grid.neighbours(cell).enumerate().map(move |side| (cell, side)))
-            .filter(|&(_, (_, near))| !scene.shows(near))
-            .unzip();
-        let seams = rim.iter().zip(beyond).filter(|(_, (_, it))| scene.shows(scene.wrapped(*it)));
-        let seams: Vec<_> = seams.collect();
-        let drawn = rim.iter().copied().chain(seams.iter().map(|&(_, (_, near))| near));
+        let is_rim = |&cell: &Cell| grid.neighbours(cell).any(|near| !scene.shows(near));
+        let rim = cells.clone().filter(is_rim).collect_vec();
+        let (seams, beyond) = scene.seams(&rim);
+        let drawn = rim.iter().copied().chain(beyond);
         // The layers of a solid all keep its box, which shows how they lie on each other.
         let corners =
             [at(0), at(rows * columns - 1)].into_iter().filter(|_| scene.board.is_solid());
-        let [low, high] = bounds(drawn.chain(corners).flat_map(|cell| grid.outline(cell)));
+        let corners = bounds(drawn.chain(corners).flat_map(|cell| grid.outline(cell)));
         let is_whole = cells.clone().count() == rows * columns;
 
-        let (scale, [left, top]) = (self.cell_pixels, low.map(|at| rounded(-at)));
-        let mut body =
-            format!("<g transform=\"scale({scale}) translate({left} {top})\">\n{shades}");
         let walls: Vec<Cell> = cells.clone().filter(|&cell| scene.is_wall(cell)).collect();
-        body += &region(grid, &walls, WALL);
+        let mut body = format!("{shades}{}", region(grid, &walls, WALL));
         if scene.board.is_solid() && !is_whole {
             body += &path(&format!("M0 0h{columns}v{rows}H0z"), BOX);
         }
@@ -159,16 +200,14 @@ impl<'a> Canvas<'a> {
                 let across = (1..rows).map(|row| format!("M0 {row}h{columns}"));
                 across.chain((1..columns).map(|column| format!("M{column} 0v{rows}"))).collect()
             } else {
-                cells.map(|cell| polygon(&grid.outline(cell).collect::<Vec<_>>())).collect()
+                cells.map(|cell| tile(grid, cell)).collect()
             };
             let paint =
                 "fill=\"none\" stroke=\"#000\" stroke-opacity=\".16\" stroke-width=\".022\"";
             body.extend(lines.chunks(PATH_BYTES / 80).map(|lines| path(&lines.concat(), paint)));
         }
         body += overlay;
-        for seams in seams.chunks(PATH_BYTES / 40) {
-            let sides: String =
-                seams.iter().map(|&(&at, (side, _))| line(grid, at, side)).collect();
+        for sides in seams.chunks(PATH_BYTES / 40).map(<[_]>::concat) {
             body += &(path(&sides, "stroke=\"#fff\" stroke-width=\".09\"") + &path(&sides, SEAM));
         }
         if !labels.is_empty() {
@@ -177,16 +216,8 @@ impl<'a> Canvas<'a> {
                 "<g transform=\"scale({shrink})\" text-anchor=\"middle\">\n{labels}</g>\n"
             );
         }
-        body += "</g>\n</g>\n";
-        let [width, height] = [0, 1].map(|axis| ((high[axis] - low[axis]) * scale).ceil() as usize);
-        Block { width, height, body }
+        Block::fitted(corners, self.cell_pixels, |place| format!("<g {place}>\n{body}</g>\n</g>\n"))
     }
-}
-
-pub(super) fn line(grid: Grid, cell: Cell, side: usize) -> String {
-    let corners: Vec<Point> = grid.outline(cell).map(|corner| corner.map(rounded)).collect();
-    let ([x, y], [to_x, to_y]) = (corners[side], corners[(side + 1) % corners.len()]);
-    format!("M{x} {y}L{to_x} {to_y}")
 }
 
 /// A name that fits a cell, with a font size of at most `size`. It keeps its last character, which

@@ -32,14 +32,17 @@ pub fn is_colour(text: &str) -> bool {
 }
 
 /// Red, green and blue. It displays as SVG writes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
+#[display("#{_0:06x}")]
 pub(super) struct Colour(u32);
 
 impl Colour {
     /// For the terminal alone: text that is concealed, or else faint, but can still be copied.
     pub(super) const HIDDEN: Self = Self(1 << 24);
     pub(super) const WHITE: Self = Self(0xff_ffff);
-    const BLACK: Self = Self(0);
+    pub(super) const BLACK: Self = Self(0);
+    /// Of a piece that stays on the table.
+    pub(super) const SPARE: Self = Self(0xdb_dbdb);
 
     /// One of an endless series, in which those that come close together differ most.
     pub(super) fn numbered(number: usize) -> Self {
@@ -56,6 +59,10 @@ impl Colour {
     pub(super) fn chosen(piece: &Piece) -> Option<Self> {
         let word = Some(&piece.name).filter(|name| name.bytes().all(|c| c.is_ascii_alphabetic()));
         piece.colour.iter().chain(word).find_map(|text| Self::parse(text))
+    }
+
+    pub(super) fn of(kind: usize, piece: &Piece) -> Self {
+        Self::chosen(piece).unwrap_or(Self::numbered(kind))
     }
 
     fn parse(text: &str) -> Option<Self> {
@@ -83,15 +90,11 @@ impl Colour {
         Self(u32::from_be_bytes([0, red, green, blue]))
     }
 
-    pub(super) fn darkened(self, share: f64) -> Self {
-        self.mixed(Self::BLACK, share)
-    }
-
     /// Tells touching copies apart where there are no outlines. Shade 0 is the colour itself.
     pub(super) fn shade(self, number: usize) -> Self {
         let share = 1.0 - 0.7_f64.powf(number.div_ceil(2) as f64);
         match number % 2 {
-            0 => self.darkened(share / 2.0),
+            0 => self.mixed(Self::BLACK, share / 2.0),
             _ => self.mixed(Self::WHITE, share.powf(0.8)),
         }
     }
@@ -105,7 +108,7 @@ impl Colour {
     /// The attributes that fill a shape with this colour, and give a dark one a light outline.
     pub(super) fn paint(self, darkness: f64) -> String {
         let stroke = if self.ink() == Self::WHITE { " stroke=\"#ccc\"" } else { "" };
-        format!("fill=\"{}\"{stroke}", self.darkened(darkness))
+        format!("fill=\"{}\"{stroke}", self.mixed(Self::BLACK, darkness))
     }
 
     /// The terminal's parameters for text on this colour.
@@ -119,11 +122,5 @@ impl Colour {
             Some((number, _)) => format!("38;5;{ink};48;5;{number}"),
             None => format!("38;5;{ink};48;2;{red};{green};{blue}"),
         }
-    }
-}
-
-impl std::fmt::Display for Colour {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "#{:06x}", self.0)
     }
 }

@@ -4,10 +4,12 @@
 
 use std::collections::BTreeMap;
 
+use super::by_layer;
 use super::canvas::path;
 use super::colour::Colour;
-use super::marks::{Mark, Marks};
+use super::marks::Mark;
 use super::outline::{Point, bounds, distance, mean};
+use super::scene::Scene;
 use super::sheet::{Block, arrange};
 use crate::puzzle::Cell;
 
@@ -30,17 +32,15 @@ const FACES: [([i32; 3], &str, f64); 3] = [
 ];
 
 /// Cubes in reading order that move as one, and how far.
-struct Part {
-    cubes: Vec<Cell>,
+#[derive(Default)]
+struct Part<'a> {
+    cubes: &'a [Cell],
     shift: Point,
-    is_piece: bool,
+    /// Of one that is a piece.
+    mark: Option<&'a Mark>,
 }
 
-impl Part {
-    fn new(cubes: Vec<Cell>) -> Self {
-        Self { cubes, shift: [0.0; 2], is_piece: false }
-    }
-
+impl Part<'_> {
     fn place(&self, Cell { layer, row, column }: Cell) -> Point {
         let [x, y] = [column - row, column + row - 2 * layer].map(f64::from);
         [x * ACROSS + self.shift[0], y * DOWN + self.shift[1]]
@@ -51,35 +51,33 @@ impl Part {
     }
 }
 
-pub(super) fn views(marks: &Marks) -> Option<Block> {
-    let board = marks.scene.board;
-    let covered = board.cells().filter(|&cell| marks.owner(cell).is_some());
-    let cubes: Vec<Cell> = covered.take(MAX_CUBES + 1).collect();
-    if !board.is_solid() || !(1..=MAX_CUBES).contains(&cubes.len()) {
+pub(super) fn views(scene: &Scene) -> Option<Block> {
+    let covered = scene.board.cells().filter(|&cell| scene.owner(cell).is_some());
+    let cubes: &[Cell] = &Vec::from_iter(covered.take(MAX_CUBES + 1));
+    if !scene.board.is_solid() || !(1..=MAX_CUBES).contains(&cubes.len()) {
         return None;
     }
-    let is_small = marks.placements.len() <= MAX_LOOSE_PIECES && cubes.len() <= MAX_LOOSE_CUBES;
-    let (whole, mut blocks) = (Part::new(cubes), Vec::new());
-    let parts = if is_small { loose_pieces(marks, &whole) } else { lifted_layers(&whole) };
-    let mark = |cube| marks.owner(cube).map(|piece| &marks.marks[piece]);
-    blocks.push(draw(mark, &[whole]).captioned("layer 0 at the bottom", 11));
-    blocks.push(draw(mark, &parts).captioned("taken apart", 11));
-    Some(arrange(&blocks.iter().collect::<Vec<_>>(), 14))
+    let is_small = scene.placements.len() <= MAX_LOOSE_PIECES && cubes.len() <= MAX_LOOSE_CUBES;
+    let whole = Part { cubes, ..Part::default() };
+    let parts = if is_small { loose_pieces(scene, &whole) } else { lifted_layers(cubes) };
+    // Where copies touch, nothing but their shades tells them apart.
+    let shade = |cube| scene.mark(cube).map_or(Colour::WHITE, |mark| mark.shade);
+    let whole = draw(shade, &[whole]).captioned("layer 0 at the bottom", 11);
+    Some(arrange(&[whole, draw(shade, &parts).captioned("taken apart", 11)], 14))
 }
 
 /// A shape by itself, for a legend.
 pub(super) fn alone(cubes: &[Cell], colour: Colour) -> Block {
-    let mark = Mark { letter: String::new(), colour, shade: colour };
-    draw(|_| Some(&mark), &[Part::new(cubes.into())])
+    draw(|_| colour, &[Part { cubes, ..Part::default() }])
 }
 
 /// From the middle outwards, each piece moves until it is clear of those before it.
-fn loose_pieces(marks: &Marks, whole: &Part) -> Vec<Part> {
+fn loose_pieces<'a>(scene: &'a Scene, whole: &Part) -> Vec<Part<'a>> {
     let middle = mean(whole.places());
-    let mut parts: Vec<Part> = (marks.placements.iter())
-        .map(|placement| Part { is_piece: true, ..Part::new(placement.cells.clone()) })
-        .filter(|part| !part.cubes.is_empty())
-        .collect();
+    let pieces = scene.placements.iter().zip(&scene.marks).filter(|it| !it.0.cells.is_empty());
+    let parts =
+        pieces.map(|(it, mark)| Part { cubes: &it.cells, shift: [0.0; 2], mark: Some(mark) });
+    let mut parts = Vec::from_iter(parts);
     parts.sort_by_cached_key(|part| distance(mean(part.places()), middle) as u64);
     let mut taken: Vec<Point> = Vec::new();
     for part in &mut parts {
@@ -96,10 +94,10 @@ fn loose_pieces(marks: &Marks, whole: &Part) -> Vec<Part> {
     parts
 }
 
-fn lifted_layers(whole: &Part) -> Vec<Part> {
+fn lifted_layers(cubes: &[Cell]) -> Vec<Part<'_>> {
     let mut parts: Vec<Part> = Vec::new();
-    for layer in whole.cubes.chunk_by(|a, b| a.layer == b.layer) {
-        let mut part = Part::new(layer.into());
+    for cubes in by_layer(cubes) {
+        let mut part = Part { cubes, ..Part::default() };
         if let Some(below) = parts.last() {
             // The highest cube of the layer below, at each distance from the left.
             let mut tops = BTreeMap::new();
@@ -118,29 +116,23 @@ fn lifted_layers(whole: &Part) -> Vec<Part> {
     parts
 }
 
-fn draw<'a>(mark_of: impl Fn(Cell) -> Option<&'a Mark>, parts: &[Part]) -> Block {
+fn draw(shade: impl Fn(Cell) -> Colour, parts: &[Part]) -> Block {
     let [low, high] = bounds(parts.iter().flat_map(Part::places));
     let corner = [ACROSS - low[0], 2.0 * DOWN - low[1]];
     let (mut faces, mut labels) = (String::new(), String::new());
     for part in parts {
         let place = |cube| [0, 1].map(|axis| part.place(cube)[axis] + corner[axis]);
         // Reading order paints every cube before those that hide it.
-        for &cube in &part.cubes {
-            let Some(mark) = mark_of(cube) else { continue };
-            let [x, y] = place(cube);
-            // Where copies touch, nothing but their shades tells them apart.
-            let colour = if part.is_piece { mark.colour } else { mark.shade };
+        for &cube in part.cubes {
+            let ([x, y], colour) = (place(cube), part.mark.map_or(shade(cube), |mark| mark.colour));
             for (step, face, darkness) in FACES {
                 let front = Cell::from_axes([0, 1, 2].map(|axis| cube.axes()[axis] + step[axis]));
                 if part.cubes.binary_search(&front).is_err() {
-                    let paint = colour.paint(darkness);
-                    faces += &path(&format!("M{x} {y}{face}"), &paint);
+                    faces += &path(&format!("M{x} {y}{face}"), &colour.paint(darkness));
                 }
             }
         }
-        if let Some(&last) = part.cubes.last().filter(|_| part.is_piece)
-            && let Some(mark) = mark_of(last)
-        {
+        if let Some((&last, mark)) = part.cubes.last().zip(part.mark) {
             let [x, y] = place(last);
             let (y, ink, letter) = (y - DOWN / 2.0, mark.colour.ink(), &mark.letter);
             labels += &format!("<text x=\"{x}\" y=\"{y}\" fill=\"{ink}\">{letter}</text>\n");

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::canvas::{LEFT_OPEN, REQUIRED, SEAM, path};
 use super::colour::Colour;
 use super::outline::{around, bounds, circle, rounded};
@@ -23,89 +25,102 @@ const SAMPLE_NAME: &str = "<text x=\"10\" y=\"14\" font-size=\"10\" text-anchor=
 const LEAST_WIDTH: usize = 240;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Sign {
-    /// The number of a kind, its letter and its shape.
-    Piece(usize, String, Block),
-    Unused,
-    Placed,
-    Required,
-    Named,
-    LeftOpen,
-    Seam,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Entry {
-    pub(super) sign: Sign,
-    pub(super) text: String,
+    /// The number of a kind, or after all of those the number of another sign.
+    rank: Result<usize, usize>,
+    /// A kind's first letter.
+    letter: String,
+    sign: Block,
+    text: String,
 }
 
-/// The colour of a piece that stays on the table.
-pub(super) fn unused() -> Colour {
-    Colour::WHITE.darkened(0.14)
+impl Entry {
+    pub(super) fn is_hatched(&self) -> bool {
+        self.sign.body.contains(HATCHED)
+    }
 }
 
-/// Draws the kinds of a puzzle, all to one scale.
-pub(super) fn shapes(puzzle: &Puzzle) -> impl Fn(usize, Colour) -> Block {
+/// Makes the entry of a kind from its colour, letter and text. All shapes are to one scale.
+pub(super) fn of_kinds(puzzle: &Puzzle) -> impl Fn(usize, Colour, &str, &str) -> Entry {
     let (grid, pieces) = (puzzle.grid(), puzzle.pieces());
     let cells = pieces.iter().flat_map(|piece| piece.shape.cells());
     let longest = cells.flat_map(|cell| cell.axes()).max().unwrap_or(0) + 1;
     let scale = rounded(CELL_PIXELS.min(SHAPE_PIXELS / f64::from(longest))).max(1.0);
-    move |kind, colour| {
+    move |kind, colour, letter, text| {
         let (cells, one) = (pieces[kind].shape.cells(), [Cell::default()]);
         let is_drawn = cells.len() <= MAX_SHAPE_CELLS && longest <= 4 * SHAPE_PIXELS as i32;
         let cells = if is_drawn { cells } else { &one };
-        if puzzle.board().is_solid() {
-            return exploded::alone(cells, colour).scaled(rounded(scale / 20.0));
-        }
-        let [low, high] = bounds(cells.iter().flat_map(|&cell| grid.outline(cell)));
-        let scale = if is_drawn { scale } else { CELL_PIXELS };
-        let [width, height] = [0, 1].map(|axis| ((high[axis] - low[axis]) * scale).ceil() as usize);
-        let ([left, top], stroke) = (low.map(|at| rounded(-at)), rounded(1.0 / scale));
-        let paint = format!(
-            "{} stroke=\"#222\" stroke-width=\"{stroke}\" \
-             transform=\"scale({scale}) translate({left} {top})\"",
-            colour.paint(0.0)
-        );
-        Block { width, height, body: path(&around(grid, cells), &paint) }
+        let sign = if puzzle.board().is_solid() {
+            exploded::alone(cells, colour).scaled(rounded(scale / 20.0))
+        } else {
+            let scale = if is_drawn { scale } else { CELL_PIXELS };
+            let corners = bounds(cells.iter().flat_map(|&cell| grid.outline(cell)));
+            let (paint, stroke) = (colour.paint(0.0), rounded(1.0 / scale));
+            Block::fitted(corners, scale, |transform| {
+                let paint =
+                    format!("{paint} stroke=\"#222\" stroke-width=\"{stroke}\" {transform}");
+                path(&around(grid, cells), &paint)
+            })
+        };
+        Entry { rank: Ok(kind), letter: letter.into(), sign, text: text.into() }
     }
 }
 
-pub(super) fn of_board(scene: &Scene, has_placed: bool) -> impl Iterator<Item = Entry> {
+pub(super) fn of_board(scene: &Scene) -> impl Iterator<Item = Entry> {
+    let square = |paint: &str| path("M0 0h1v1h-1z", paint);
+    let tile = |fill| square(&format!("fill=\"{fill}\" stroke=\"#222\" stroke-width=\".05\""));
+    let sign = |body| Block { width: 1, height: 1, body }.scaled(SIGN_PIXELS as f64);
+    let (blank, marks) = (|| tile(Colour::WHITE), &scene.marks);
     let entries = [
-        (Sign::Placed, has_placed.then_some("already placed")),
-        (Sign::Required, scene.required().next().map(|_| "must be covered")),
-        (Sign::Named, scene.named().next().map(|_| "a cell's name")),
-        (Sign::LeftOpen, scene.left_open.first_key_value().map(|_| "left open")),
-        (Sign::Seam, scene.seam()),
+        marks.iter().find(|it| it.is_spare).map(|it| (sign(tile(it.colour)), "not used")),
+        (marks.iter().find(|it| it.is_placed))
+            .map(|_| (sign(blank() + &square(HATCHED)), "already placed")),
+        scene.required().next().map(|_| {
+            (sign(blank() + &path(&circle([0.72, 0.28], 0.14), REQUIRED)), "must be covered")
+        }),
+        (scene.named().next().map(|_| sign(blank())))
+            .map(|it| (Block { body: it.body + SAMPLE_NAME, ..it }, "a cell's name")),
+        (scene.left_open.first_key_value())
+            .map(|_| (sign(path(&circle([0.5, 0.5], 0.45), LEFT_OPEN)), "left open")),
+        scene.seam().map(|(words, _)| (sign(path("M0 .5h1", SEAM)), words)),
     ];
-    entries.into_iter().filter_map(|(sign, text)| Some(Entry { sign, text: text?.into() }))
+    entries.into_iter().enumerate().filter_map(|(at, entry)| {
+        entry.map(|(sign, text)| Entry {
+            rank: Err(at),
+            letter: "".into(),
+            sign,
+            text: text.into(),
+        })
+    })
 }
 
 /// One legend for many pictures, unless a letter or a sign would have two meanings in it.
-pub(super) fn shared<'a>(entries: impl Iterator<Item = &'a Entry>) -> Option<Vec<Entry>> {
-    let entries: BTreeSet<&Entry> = entries.collect();
-    let looks = entries.iter().map(|entry| match &entry.sign {
-        Sign::Piece(_, letter, _) => Ok(letter),
-        other => Err(other),
-    });
-    let is_clear = looks.collect::<BTreeSet<_>>().len() == entries.len();
-    is_clear.then(|| entries.into_iter().cloned().collect())
+pub(super) fn shared<'a>(entries: impl Iterator<Item = &'a Entry>) -> Option<BTreeSet<&'a Entry>> {
+    let entries = BTreeSet::from_iter(entries);
+    entries.iter().map(|it| (it.rank.err(), &it.letter)).all_unique().then_some(entries)
 }
 
-/// The entries in lines of about `width` pixels.
-pub(super) fn draw(entries: &[Entry], width: usize) -> Block {
-    let blocks: Vec<Block> = entries.iter().map(Entry::draw).collect();
+/// `picture` over the entries, in lines of about its width.
+pub(super) fn under<'a>(mut picture: Block, entries: impl IntoIterator<Item = &'a Entry>) -> Block {
+    let blocks = Vec::from_iter(entries.into_iter().map(|Entry { sign, text, .. }| {
+        let body =
+            format!("<text y=\"14\" font-size=\"{FONT_SIZE}\">{}</text>\n", escape::xml(text));
+        let words = Block { width: text_width(text, FONT_SIZE), height: SIGN_PIXELS, body };
+        abreast(&[sign.clone(), words], 5)
+    }));
     let (mut legend, mut x) = (Block::default(), 0);
     let lines = blocks.chunk_by(|before, next| {
         x += before.width + 14;
-        x = if x + next.width > width.max(LEAST_WIDTH) { 0 } else { x };
+        x = if x + next.width > picture.width.max(LEAST_WIDTH) { 0 } else { x };
         x > 0
     });
     for line in lines {
         legend.append(&abreast(line, 14), if legend.height > 0 { 8 } else { 0 });
     }
-    legend
+    if !blocks.is_empty() {
+        picture.append(&legend, 12);
+    }
+    picture
 }
 
 /// Side by side, with their middles level.
@@ -116,29 +131,4 @@ fn abreast(blocks: &[Block], gap: usize) -> Block {
         line.place(block, x, (height.unwrap_or(0) - block.height) / 2);
     }
     line
-}
-
-impl Entry {
-    fn draw(&self) -> Block {
-        let square = |paint: &str| path("M0 0h1v1h-1z", paint);
-        let tile = |fill| square(&format!("fill=\"{fill}\" stroke=\"#222\" stroke-width=\".05\""));
-        let sign = |body| Block { width: 1, height: 1, body }.scaled(SIGN_PIXELS as f64);
-        let blank = tile(Colour::WHITE);
-        let sign = match &self.sign {
-            Sign::Piece(.., shape) => shape.clone(),
-            Sign::Unused => sign(tile(unused())),
-            Sign::Placed => sign(blank + &square(HATCHED)),
-            Sign::Required => sign(blank + &path(&circle([0.72, 0.28], 0.14), REQUIRED)),
-            Sign::Named => {
-                let sign = sign(blank);
-                Block { body: sign.body + SAMPLE_NAME, ..sign }
-            }
-            Sign::LeftOpen => sign(path(&circle([0.5, 0.5], 0.45), LEFT_OPEN)),
-            Sign::Seam => sign(path("M0 .5h1", SEAM)),
-        };
-        let text = escape::xml(&self.text);
-        let body = format!("<text y=\"14\" font-size=\"{FONT_SIZE}\">{text}</text>\n");
-        let width = text_width(&self.text, FONT_SIZE);
-        abreast(&[sign, Block { width, height: SIGN_PIXELS, body }], 5)
-    }
 }

@@ -21,8 +21,7 @@ mod typeset;
 
 pub use colour::is_colour;
 pub use escape::visible;
-pub use picture::Picture;
-pub use sheet::svg;
+pub use picture::{Picture, svg};
 pub use table::{Align, Table};
 pub use terminal::{full_text, text, weights_text_on};
 
@@ -43,43 +42,31 @@ pub(crate) fn table_pieces(holes: &HoleFilling) -> Option<Puzzle> {
 }
 
 /// A line for each chosen option: its name or number, and its words.
-fn option_lines(matrix: &Matrix, answer: &Verified) -> Vec<String> {
+fn option_lines(matrix: &Matrix, answer: &Verified) -> impl Iterator<Item = String> {
     let widest = answer.named().map(|(name, _)| escape::width(name)).max().unwrap_or(0);
-    let lines = answer.named().map(|(name, option)| {
+    answer.named().map(move |(name, option)| {
         let indent = " ".repeat(widest.min(MAX_INDENT).saturating_sub(escape::width(name)));
         visible(&format!("{indent}{name}: {}", matrix.option_words(option.piece).join(" ")))
-    });
-    lines.collect()
+    })
 }
 
-/// The weight of each open cell of a board. A cell that is not listed weighs 0.
-struct Weights<'a> {
-    board: &'a Board,
-    by_index: Vec<i64>,
+/// The cells of each layer, from cells in reading order.
+fn by_layer(cells: &[Cell]) -> impl Iterator<Item = &[Cell]> {
+    cells.chunk_by(|a, b| a.layer == b.layer)
 }
 
-impl<'a> Weights<'a> {
-    fn new(board: &'a Board, listed: &[(Cell, i64)]) -> Self {
-        let mut by_index = vec![0; board.cell_count()];
-        for &(cell, weight) in listed {
-            if let Some(index) = board.index(cell).filter(|_| board.is_open(cell)) {
-                by_index[index] = weight;
-            }
-        }
-        Self { board, by_index }
+/// The weight of each cell, which is 0 unless it is open and listed; the characters in the longest;
+/// and the largest size.
+fn weighed(board: &Board, listed: &[(Cell, i64)]) -> (impl Fn(Cell) -> i64, usize, u64) {
+    let mut all = vec![0; board.cell_count()];
+    for &(cell, weight) in listed.iter().filter(|it| board.is_open(it.0)) {
+        board.index(cell).into_iter().for_each(|index| all[index] = weight);
     }
-
-    fn of(&self, cell: Cell) -> i64 {
-        self.board.index(cell).map_or(0, |index| self.by_index[index])
-    }
-
-    fn least_and_greatest(&self) -> [i64; 2] {
-        self.by_index.iter().fold([0, 0], |[low, high], &next| [low.min(next), high.max(next)])
-    }
-
-    /// The characters in the longest weight.
-    fn width(&self) -> usize {
-        let [low, high] = self.least_and_greatest().map(|weight| weight.to_string().len());
-        low.max(high)
-    }
+    let (low, high) = all.iter().fold((0, 0), |(low, high), &it| (it.min(low), it.max(high)));
+    let width = low.to_string().len().max(high.to_string().len());
+    (
+        move |cell| board.index(cell).map_or(0, |at| all[at]),
+        width,
+        low.unsigned_abs().max(high as u64),
+    )
 }

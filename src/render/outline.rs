@@ -60,7 +60,7 @@ fn following(grid: Grid, (mut cell, mut number): Side, inside: impl Fn(Cell) -> 
 }
 
 /// A closed path through `corners`, less those that lie on a straight run.
-pub(super) fn polygon(corners: &[Point]) -> String {
+fn polygon(corners: &[Point]) -> String {
     let mut at = corners[0].map(rounded);
     let mut path = format!("M{} {}", at[0], at[1]);
     for (index, &[x, y]) in corners.iter().enumerate().skip(1) {
@@ -77,6 +77,23 @@ pub(super) fn polygon(corners: &[Point]) -> String {
         }
     }
     path + "z"
+}
+
+pub(super) fn tile(grid: Grid, cell: Cell) -> String {
+    polygon(&Vec::from_iter(grid.outline(cell)))
+}
+
+pub(super) fn line(grid: Grid, cell: Cell, side: usize) -> String {
+    let corners: Vec<Point> = grid.outline(cell).map(|corner| corner.map(rounded)).collect();
+    let ([x, y], [to_x, to_y]) = (corners[side], corners[(side + 1) % corners.len()]);
+    format!("M{x} {y}L{to_x} {to_y}")
+}
+
+/// The first of the cells that lie nearest to the centre of them all.
+pub(super) fn middle(grid: Grid, cells: &[Cell]) -> Cell {
+    let all = mean(cells.iter().map(|&cell| centre(grid, cell)));
+    let rank = |&cell: &Cell| ((distance(centre(grid, cell), all) * 100.0).round() as u64, cell);
+    cells.iter().copied().min_by_key(rank).unwrap_or_default()
 }
 
 pub(super) fn centre(grid: Grid, cell: Cell) -> Point {

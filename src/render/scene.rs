@@ -1,34 +1,89 @@
-//! A board with all that a drawing of it shows before any answer: its grid, joined sides and names.
+//! A board with all that any drawing of it shows: its grid, joined sides and names, and its pieces.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::puzzle::{Board, Cell, Grid, Placement, Puzzle, Spot, connected};
+use super::colour::Colour;
+use super::letters::spell;
+use super::marks::{Kind, Mark};
+use crate::checker::Verified;
+use crate::checker::geometry::groups;
+use crate::puzzle::{Board, Cell, Grid, HoleFilling, Placement, Puzzle, Spot, connected};
 
 pub(super) struct Scene<'a> {
-    pub(super) board: &'a Board,
+    pub(super) board: Cow<'a, Board>,
     pub(super) grid: Grid,
     puzzle: Option<&'a Puzzle>,
     pub(super) names: BTreeMap<Cell, &'a str>,
     pub(super) left_open: BTreeMap<Cell, &'a str>,
     /// By index, the blocked cells that lie outside the board, and only fill up its box.
     padding: Vec<bool>,
+    pub(super) placements: Cow<'a, [Placement]>,
+    /// By index, the placement on each cell.
+    owners: Vec<Option<u32>>,
+    /// For each placement.
+    pub(super) marks: Vec<Mark>,
+    pub(super) kinds: BTreeMap<usize, Kind<'a>>,
 }
 
 impl<'a> Scene<'a> {
     pub(super) fn bare(grid: Grid, board: &'a Board) -> Self {
-        Self::new(grid, board, None)
+        Self::new(grid, Cow::Borrowed(board), None, Cow::default())
     }
 
-    pub(super) fn of(puzzle: &'a Puzzle) -> Self {
-        Self::new(puzzle.grid(), puzzle.board(), Some(puzzle))
+    /// The placements have no marks yet.
+    pub(super) fn of(puzzle: &'a Puzzle, placements: &'a [Placement]) -> Self {
+        Self::new(puzzle.grid(), Cow::Borrowed(puzzle.board()), Some(puzzle), placements.into())
     }
 
-    fn new(grid: Grid, board: &'a Board, puzzle: Option<&'a Puzzle>) -> Self {
+    /// The board and the table of a hole filling, whose pieces are known by their number.
+    pub(super) fn filled(holes: &'a HoleFilling, answer: &'a Verified) -> [Self; 2] {
+        let used = BTreeSet::from_iter(answer.placements().iter().map(|it| it.piece));
+        let mark = |&Placement { piece, .. }: &Placement| match used.contains(&piece) {
+            true => Mark::new(spell(piece), Colour::numbered(piece)),
+            false => Mark { is_spare: true, ..Mark::new(spell(piece), Colour::SPARE) },
+        };
+        let pieces = groups(holes.table()).into_iter().enumerate();
+        let pieces = pieces.map(|(piece, cells)| Placement::new(piece, cells)).collect();
+        // What lies between the table's pieces is no wall.
+        let [_, rows, columns] = holes.table().extent();
+        let top = Board::rectangle(rows, columns).map_or(Cow::Borrowed(holes.table()), Cow::Owned);
+        let sides = [(Cow::Borrowed(holes.board()), answer.placements().into()), (top, pieces)];
+        sides.map(|(board, placements): (_, Cow<[_]>)| Self {
+            marks: placements.iter().map(mark).collect(),
+            ..Self::new(Grid::Square, board, None, placements)
+        })
+    }
+
+    fn new(
+        grid: Grid,
+        board: Cow<'a, Board>,
+        puzzle: Option<&'a Puzzle>,
+        placements: Cow<'a, [Placement]>,
+    ) -> Self {
         let by_cell = |(name, cell)| (cell, name);
         let names = puzzle.into_iter().flat_map(Puzzle::names).map(by_cell).collect();
         let left_open = puzzle.into_iter().flat_map(Puzzle::left_open).map(by_cell).collect();
-        let mut scene = Self { board, grid, puzzle, names, left_open, padding: Vec::new() };
-        if !scene.wraps() && board.open_cells().next().is_some() {
+        let mut owners = vec![None; if placements.is_empty() { 0 } else { board.cell_count() }];
+        for (piece, placement) in (0..).zip(&*placements) {
+            for index in placement.cells.iter().filter_map(|&cell| board.index(cell)) {
+                owners[index] = Some(piece);
+            }
+        }
+        let (padding, marks, kinds) = Default::default();
+        let mut scene = Self {
+            board,
+            grid,
+            puzzle,
+            names,
+            left_open,
+            padding,
+            placements,
+            owners,
+            marks,
+            kinds,
+        };
+        if !scene.wraps() && scene.board.open_cells().next().is_some() {
             scene.padding = scene.walls_from_the_rim();
         }
         scene
@@ -72,10 +127,6 @@ impl<'a> Scene<'a> {
         names.filter(|&(cell, _)| self.board.is_open(cell))
     }
 
-    pub(super) fn is_placed(&self, placement: &Placement) -> bool {
-        self.puzzle.is_some_and(|puzzle| puzzle.is_placed(placement.piece, &placement.cells))
-    }
-
     /// Whether the last row joins the first, and whether the last column does.
     pub(super) fn joins(&self) -> [bool; 2] {
         let [_, rows, columns] = self.puzzle.map_or([0; 3], Puzzle::periods);
@@ -90,30 +141,49 @@ impl<'a> Scene<'a> {
         self.puzzle.map_or(cell, |puzzle| puzzle.wrapped(cell))
     }
 
-    /// Words for the joined sides, if there are any.
-    pub(super) fn seam(&self) -> Option<&'static str> {
+    /// Words for the joined sides, and the arrows at which a piece crosses them in a terminal.
+    pub(super) fn seam(&self) -> Option<(&'static str, &'static str)> {
         match self.joins() {
             [false, false] => None,
-            [true, false] => Some("top and bottom are joined"),
-            [false, true] => Some("left and right are joined"),
-            [true, true] => Some("opposite sides are joined"),
+            [true, false] => Some(("top and bottom are joined", "|")),
+            [false, true] => Some(("left and right are joined", "< and >")),
+            [true, true] => Some(("opposite sides are joined", "<, > or |")),
         }
     }
 
-    /// The cells that share a point with `cell` in its layer, those above and below, and for
-    /// triangles a few more.
-    pub(super) fn around(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        let Cell { layer, row, column } = cell;
-        let reach = if self.grid == Grid::Triangle { 3 } else { 1 };
-        let steps = (-1..=1).flat_map(move |down| (-reach..=reach).map(move |along| (down, along)));
-        let steps = steps.filter(|(down, along)| self.grid != Grid::Hex || down != along);
-        let flat = steps.map(move |(down, along)| Cell::new(layer, row + down, column + along));
-        let stacked = [layer - 1, layer + 1].map(|layer| Cell::new(layer, row, column));
-        flat.chain(stacked).map(|cell| self.wrapped(cell))
+    /// The joined sides of `cells`, each as SVG path data and with the cell beyond it.
+    pub(super) fn seams(&self, cells: &[Cell]) -> (Vec<String>, Vec<Cell>) {
+        let sides = cells.iter().flat_map(|&cell| {
+            self.grid.neighbours(cell).enumerate().map(move |(side, near)| (cell, side, near))
+        });
+        let seams = sides.filter(|&(.., near)| !self.holds(near) && self.holds(self.wrapped(near)));
+        seams.map(|(cell, side, near)| (super::outline::line(self.grid, cell, side), near)).unzip()
     }
 
     /// The groups of the sorted `cells` that look like one: in one layer, and not across a seam.
     pub(super) fn parts(&self, cells: &[Cell]) -> Vec<Vec<Cell>> {
         connected(cells, |cell| self.grid.neighbours(cell))
+    }
+
+    /// The placement that covers `cell`.
+    pub(super) fn owner(&self, cell: Cell) -> Option<usize> {
+        self.owners.get(self.board.index(cell)?)?.map(|piece| piece as usize)
+    }
+
+    pub(super) fn mark(&self, cell: Cell) -> Option<&Mark> {
+        self.owner(cell).map(|piece| &self.marks[piece])
+    }
+
+    /// The placement that reaches over a seam into `cell`, which lies off the board.
+    pub(super) fn crosser(&self, cell: Cell) -> Option<usize> {
+        let piece = self.owner(self.wrapped(cell)).filter(|_| !self.holds(cell))?;
+        self.grid.neighbours(cell).filter_map(|near| self.owner(near)).find(|&it| it == piece)
+    }
+
+    /// What lies of each placement in each layer, with its kind and its mark.
+    pub(super) fn slices(&self) -> impl Iterator<Item = (&[Cell], usize, &Mark)> {
+        self.placements.iter().zip(&self.marks).flat_map(|(Placement { piece, cells }, mark)| {
+            super::by_layer(cells).map(move |slice| (slice, *piece, mark))
+        })
     }
 }

@@ -1,8 +1,9 @@
 //! Sized blocks of SVG, their arrangement in a grid, and the document around them.
 
-use std::borrow::Cow;
+use std::borrow::Borrow;
 
-use super::{Picture, escape, legend};
+use super::escape;
+use super::outline::{Point, rounded};
 
 const MARGIN: usize = 12;
 /// Blocks stay in one row as long as it is no wider than this.
@@ -10,27 +11,10 @@ const ROW_PIXELS: usize = 900;
 
 /// The paint of a piece that was already placed, in units of a cell. It shows on any colour.
 pub(super) const HATCHED: &str = "fill=\"url(#placed)\"";
-const HATCHING: &str = "<pattern id=\"placed\" width=\".24\" height=\"1\" \
+pub(super) const HATCHING: &str = "<pattern id=\"placed\" width=\".24\" height=\"1\" \
     patternUnits=\"userSpaceOnUse\" patternTransform=\"rotate(45)\">\n\
     <rect width=\".05\" height=\"1\" opacity=\".3\"/>\n\
     <rect x=\".05\" width=\".05\" height=\"1\" fill=\"#fff\" opacity=\".5\"/>\n</pattern>\n";
-
-/// One SVG document with the pictures in a grid, in reading order, on white. They share a legend if
-/// that is unambiguous, and otherwise each has its own.
-pub fn svg(pictures: &[Picture]) -> String {
-    let shared = legend::shared(pictures.iter().flat_map(|picture| &picture.legend));
-    let blocks = pictures.iter().map(|picture| match shared {
-        Some(_) => Cow::Borrowed(&picture.block),
-        None => Cow::Owned(picture.block.clone().explained(&picture.legend)),
-    });
-    let blocks: Vec<Cow<Block>> = blocks.collect();
-    let blocks: Vec<&Block> = blocks.iter().map(AsRef::as_ref).collect();
-    let mut sheet = arrange(&blocks, 24).explained(&shared.unwrap_or_default());
-    if pictures.iter().flat_map(|it| &it.legend).any(|entry| entry.sign == legend::Sign::Placed) {
-        sheet.body.insert_str(0, HATCHING);
-    }
-    sheet.document()
-}
 
 /// SVG elements that lie between the origin and a size in pixels.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,15 +25,27 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    pub(super) fn lines(lines: &[String]) -> Self {
-        const PITCH: usize = 17;
+    pub(super) fn lines(lines: impl Iterator<Item = String>) -> Self {
+        let (mut width, mut height) = (0, 0);
         let mut body = String::from("<g font-family=\"monospace\" font-size=\"13\">\n");
-        for (line, y) in lines.iter().zip((13..).step_by(PITCH)) {
-            body +=
-                &format!("<text y=\"{y}\" xml:space=\"preserve\">{}</text>\n", escape::xml(line));
+        for line in lines {
+            let (y, text) = (height + 13, escape::xml(&line));
+            body += &format!("<text y=\"{y}\" xml:space=\"preserve\">{text}</text>\n");
+            (width, height) = (width.max(8 * escape::width(&line)), height + 17);
         }
-        let width = lines.iter().map(|line| 8 * escape::width(line)).max().unwrap_or(0);
-        Self { width, height: PITCH * lines.len(), body: body + "</g>\n" }
+        Self { width, height, body: body + "</g>\n" }
+    }
+
+    /// What lies between two corners, in units of `scale` pixels. `body` gets the attribute for that.
+    pub(super) fn fitted(
+        [low, high]: [Point; 2],
+        scale: f64,
+        body: impl FnOnce(String) -> String,
+    ) -> Self {
+        let [width, height] = [0, 1].map(|axis| ((high[axis] - low[axis]) * scale).ceil() as usize);
+        let [left, top] = low.map(|at| rounded(-at));
+        let body = body(format!("transform=\"scale({scale}) translate({left} {top})\""));
+        Self { width, height, body }
     }
 
     /// The block under a line of text in a font of `size` pixels.
@@ -67,18 +63,8 @@ impl Block {
     pub(super) fn scaled(self, scale: f64) -> Self {
         let [width, height] =
             [self.width, self.height].map(|it| (it as f64 * scale).ceil() as usize);
-        Self {
-            width,
-            height,
-            body: format!("<g transform=\"scale({scale})\">\n{}</g>\n", self.body),
-        }
-    }
-
-    fn explained(mut self, entries: &[legend::Entry]) -> Self {
-        if !entries.is_empty() {
-            self.append(&legend::draw(entries, self.width), 12);
-        }
-        self
+        let body = format!("<g transform=\"scale({scale})\">\n{}</g>\n", self.body);
+        Self { width, height, body }
     }
 
     /// Puts `lower` under what the block holds.
@@ -110,7 +96,8 @@ pub(crate) fn text_width(text: &str, font_size: usize) -> usize {
 }
 
 /// A grid of the blocks: one row if that is short, or else somewhat wider than high.
-pub(super) fn arrange(blocks: &[&Block], gap: usize) -> Block {
+pub(super) fn arrange(blocks: &[impl Borrow<Block>], gap: usize) -> Block {
+    let blocks: Vec<&Block> = blocks.iter().map(Borrow::borrow).collect();
     let area: usize = blocks.iter().map(|block| (block.width + gap) * (block.height + gap)).sum();
     let widest = blocks.iter().map(|block| block.width).max().unwrap_or(0) + gap;
     let abreast = ((2 * area).isqrt().max(ROW_PIXELS) / widest).max(1);
@@ -120,8 +107,7 @@ pub(super) fn arrange(blocks: &[&Block], gap: usize) -> Block {
     for (at, block) in blocks.iter().enumerate() {
         widths[at % abreast] = block.width.max(widths[at % abreast]);
     }
-    let mut grid = Block::default();
-    let mut y = 0;
+    let (mut grid, mut y) = (Block::default(), 0);
     for row in blocks.chunks(abreast) {
         let mut x = 0;
         for (block, width) in row.iter().zip(&widths) {

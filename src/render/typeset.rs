@@ -11,21 +11,17 @@ const LAYER_GAP: usize = 3;
 /// The indentation of more rows than this would outgrow any screen, and then the memory.
 const MAX_SLANTED_ROWS: usize = 2000;
 
-/// ASCII text for a cell.
-pub(super) struct Word {
-    pub(super) text: String,
-    pub(super) colour: Option<Colour>,
-}
-
-impl Word {
-    pub(super) fn plain(text: impl Into<String>) -> Self {
-        Self { text: text.into(), colour: None }
-    }
-}
+/// ASCII text for a cell, and its colour.
+pub(super) type Word<T> = (T, Option<Colour>);
 
 /// Lays out the board, with `look` giving up to `width` characters for each of its cells, and for
 /// each cell just beyond a joined side.
-pub(super) fn grid(scene: &Scene, width: usize, look: impl Fn(Cell) -> Word) -> String {
+pub(super) fn grid<T: AsRef<str>>(
+    scene: &Scene,
+    width: usize,
+    has_colour: bool,
+    look: impl Fn(Cell) -> Word<T>,
+) -> String {
     let [layers, rows, columns] = scene.board.extent();
     let [above, beside] = scene.joins().map(i32::from);
     let (step, slant) = match scene.grid {
@@ -46,9 +42,7 @@ pub(super) fn grid(scene: &Scene, width: usize, look: impl Fn(Cell) -> Word) -> 
             lines.push(String::new());
         }
         if scene.board.is_solid() {
-            let captions = band.clone().map(caption);
-            let gap = |text: &String| " ".repeat(pitch - text.len());
-            lines.push(captions.map(|text| format!("{text}{}", gap(&text))).collect());
+            lines.push(band.clone().map(|layer| format!("{:pitch$}", caption(layer))).collect());
         }
         for row in -above..rows as i32 + above {
             let mut line = " ".repeat((row + above) as usize * slant);
@@ -62,10 +56,12 @@ pub(super) fn grid(scene: &Scene, width: usize, look: impl Fn(Cell) -> Word) -> 
                     let is_corner = row as usize >= rows && column as usize >= columns;
                     let is_hidden =
                         is_corner || is_cropped && scene.holds(cell) && !scene.shows(cell);
-                    let word = if is_hidden { Word::plain("") } else { look(cell) };
-                    change_colour(&mut line, &mut current, word.colour);
-                    pad(&mut line, width - word.text.len());
-                    line += &word.text;
+                    let word = (!is_hidden).then(|| look(cell));
+                    let (text, colour) =
+                        word.as_ref().map_or(("", None), |it| (it.0.as_ref(), it.1));
+                    change_colour(&mut line, &mut current, colour.filter(|_| has_colour));
+                    pad(&mut line, width - text.len());
+                    line += text;
                     pad(&mut line, step - width);
                 }
                 change_colour(&mut line, &mut current, None);

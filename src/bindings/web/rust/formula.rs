@@ -16,9 +16,9 @@ const TIME_FOR_BOUND: Duration = Duration::from_secs(1);
 fn build(case: &Case, options: &Options, target: Target, explain: bool) -> Result<Export> {
     let mut request = Request::new(target);
     request.settings = options.settings(request.settings.clone())?;
-    request.at_least = options.at_least.or(options.at_most);
+    request.at_least = options.question.at_least.or(options.question.at_most);
     (request.case, request.explain) = (case.number, explain);
-    Export::new(&case.problem, &request, &options.limits()?)
+    Export::new(&case.problem, &request, &options.limits)
 }
 
 /// The size of the DIMACS file, and if it is asked for the variable of each placement.
@@ -51,7 +51,7 @@ pub fn text(case: &Case, options: &Options, target: Target, explain: bool) -> Re
 pub fn decode(case: &Case, options: &Options, target: Target, output: &str) -> Result<Value> {
     let formula = text(case, options, target, false)?;
     let reply = Reply::read(&formula, output.as_bytes())?;
-    let decoded = reply.decode(&options.limits()?, Some(TIME_FOR_BOUND))?;
+    let decoded = reply.decode(&options.limits, Some(TIME_FOR_BOUND))?;
     Ok(json!({
         "record": Record::new(&decoded.solution).of(case),
         "claim": decoded.claim.or(decoded.doubted),

@@ -10,7 +10,7 @@ mod rewrite;
 mod verbs;
 
 use polycover::export::Target;
-use polycover::{Error, Placement, Problem, Result};
+use polycover::{Error, Placement, Problem, Result, Settings};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -60,30 +60,31 @@ pub fn run(job: &str, file: Vec<u8>, options: &str) -> String {
 
 fn answer(job: &str, file: Vec<u8>, options: &str) -> Result<Value> {
     // Through a value, since a place in a text that nobody wrote would only confuse.
-    let [job, options] = [job, options].map(|it| serde_json::from_str(it).unwrap_or(Value::Null));
-    let job = Job::deserialize(job).map_err(|error| Error::Invalid(error.to_string()))?;
-    let options: Options = serde_path_to_error::deserialize(options)
-        .map_err(|error| Error::Invalid(format!("option {error}")))?;
-    let file = &options::unpacked(file)?;
-    let case = || options.one_case(file);
+    let job: Value = serde_json::from_str(job).unwrap_or_default();
+    let invalid = |error: serde_json::Error| Error::Invalid(error.to_string());
+    let job = Job::deserialize(job).map_err(invalid)?;
+    let mut options = Options::new(file, serde_json::from_str(options).map_err(invalid)?)?;
+    let settings = &options.settings(Settings::default())?;
+    // The chosen case, or else the first.
+    let case = || options.read().map(|mut stated| stated.cases.swap_remove(0));
     match job {
-        Job::Solve { watch } => verbs::solve(file, &options, watch),
-        Job::Count { watch } => verbs::count(file, &options, watch),
-        Job::List {} => verbs::list(file, &options),
-        Job::Hint {} => verbs::hint(file, &options),
-        Job::Find {} => verbs::find(&case()?, &options),
-        Job::Cards { watch } => verbs::cards(file, &options, watch),
+        Job::Solve { watch } => verbs::solve(&options, settings, watch),
+        Job::Count { watch } => verbs::count(&options, settings, watch),
+        Job::List {} => verbs::list(&options, settings),
+        Job::Hint {} => verbs::hint(&options, settings),
+        Job::Find {} => {
+            Ok(options.question.find(&case()?.problem, settings, &options.limits)?.is_some().into())
+        }
+        Job::Cards { watch } => verbs::cards(&options, settings, watch),
         Job::Choices {} => Ok(page::choices()),
-        Job::Open { name } => page::open(file, &name, options),
-        Job::Read { index } => page::read(file, index, &options),
-        Job::Rewrite { index, form } => rewrite::rewrite(file, index, *form, &options),
+        Job::Open { name } => page::open(&name, &mut options),
+        Job::Read { index } => page::read(index, &options),
+        Job::Rewrite { index, form } => rewrite::rewrite(index, *form, &options),
         Job::Draw { pieces } => page::draw(&case()?.problem, pieces),
-        Job::Picture { pieces } => page::picture(&case()?, pieces).map(Value::from),
+        Job::Picture { pieces } => page::picture(&case()?, pieces),
         Job::Moves {} => page::moves(&case()?.problem),
         Job::Measure { legend } => formula::measure(&case()?, &options, legend),
-        Job::Export { to, explain } => {
-            formula::text(&case()?, &options, to, explain).map(Value::from)
-        }
+        Job::Export { to, explain } => Ok(formula::text(&case()?, &options, to, explain)?.into()),
         Job::Decode { to, output } => formula::decode(&case()?, &options, to, &output),
     }
 }

@@ -1,6 +1,6 @@
 //! Tells JavaScript how a search stands, often enough to watch and seldom enough to cost little.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::cell::RefCell;
 
 use polycover::input::Case;
 use polycover::{Goal, Limits, Pieces, Progress, Verified};
@@ -34,23 +34,17 @@ struct Latest {
     due: f64,
 }
 
-#[derive(Clone, Default)]
-pub struct Reporter(Arc<Mutex<Latest>>);
+thread_local!(static LATEST: RefCell<Latest> = RefCell::default());
 
-impl Reporter {
-    fn latest(&self) -> MutexGuard<'_, Latest> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+pub fn show(packing: Verified) {
+    LATEST.with_borrow_mut(|latest| latest.packing = Some(packing));
+}
 
-    pub fn show(&self, packing: Verified) {
-        self.latest().packing = Some(packing);
-    }
-
-    /// Limits under which a search of `case` is reported.
-    pub fn watching(&self, case: &Case, limits: &Limits) -> Limits {
-        let (this, case) = (self.clone(), case.clone());
-        limits.clone().on_progress(move |progress| this.latest().hear(&case, progress))
-    }
+/// Limits under which a search of `case` is reported.
+pub fn watching(case: &Case, limits: &Limits) -> Limits {
+    LATEST.take();
+    let case = case.clone();
+    limits.clone().on_progress(move |news| LATEST.with_borrow_mut(|it| it.hear(&case, news)))
 }
 
 impl Latest {

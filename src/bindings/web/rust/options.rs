@@ -1,121 +1,88 @@
-//! The options of every job. Each is the program's flag of that name.
+//! The file and the options of every job. Each option is the program's flag of that name.
 
-use std::io::{Cursor, Read};
 use std::time::Duration;
 
-use polycover::input::{self, Case, Format, Overrides, Stated};
-use polycover::{
-    Apart, AtMostOne, Choices, Copies, Counter, Distinct, Engine, Error, Goal, Grid, Limits, Moves,
-    Question, Result, Settings, Symmetry, Wrap,
-};
-use serde::Deserialize;
+use polycover::input::{self, Case, Overrides, Stated};
+use polycover::{Choices, Distinct, Engine, Error, Limits, Question, Result, Settings};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[derive(Default)]
 pub struct Options {
-    pub format: Option<Format>,
-    case: Option<usize>,
-    #[serde(rename = "for")]
-    sizes: Option<String>,
-    goal: Option<Goal>,
-    moves: Option<Moves>,
-    copies: Option<Copies>,
-    grid: Option<Grid>,
-    wrap: Option<Wrap>,
-    apart: Option<Apart>,
-    #[serde(default)]
-    omit: Vec<String>,
-    #[serde(default)]
-    leave: Vec<String>,
-    engine: Option<Engine>,
-    amo: Option<AtMostOne>,
-    counter: Option<Counter>,
-    cross_check: Option<bool>,
-    time_limit: Option<f64>,
-    unique: Option<Unique>,
-    symmetric: Option<Symmetry>,
-    pub at_least: Option<u64>,
-    pub at_most: Option<u64>,
-    limit: Option<u64>,
+    pub file: Vec<u8>,
+    pub keys: Overrides,
+    pub question: Question,
+    pub limits: Limits,
     pub random: Option<u64>,
-    seed: Option<u64>,
+    pub seed: u64,
+    choices: Choices,
+    engine: Option<Engine>,
+    cross_check: Option<bool>,
 }
 
-#[derive(Deserialize)]
-#[serde(untagged, expecting = r#"expected true, false or "rotations""#)]
-enum Unique {
-    Switch(bool),
-    Under(Classes),
+/// The options that are still to be taken, and the names that were asked for.
+struct Given(Map<String, Value>, Vec<&'static str>);
+
+impl Given {
+    fn take<T: DeserializeOwned + Default>(&mut self, name: &'static str) -> Result<T> {
+        self.1.push(name);
+        let value = self.0.remove(name).map_or(Ok(T::default()), T::deserialize);
+        value.map_err(|why| refusal(name, why))
+    }
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Classes {
-    Symmetries,
-    Rotations,
+fn refusal(name: &str, why: impl std::fmt::Display) -> Error {
+    Error::Invalid(format!("option {name}: {why}"))
 }
 
 impl Options {
-    pub fn keys(&self) -> Result<Overrides> {
-        let mut keys = Overrides::default();
-        keys.sizes = self.sizes.as_deref().map(str::parse).transpose()?;
-        (keys.format, keys.case, keys.copies) = (self.format, self.case, self.copies);
-        (keys.goal, keys.moves) = (self.goal, self.moves);
-        (keys.grid, keys.wrap, keys.apart) = (self.grid, self.wrap, self.apart);
-        (keys.omit, keys.leave) = (self.omit.clone(), self.leave.clone());
-        Ok(keys)
-    }
-
-    pub fn question(&self) -> Question {
-        let distinct = match self.unique {
-            None | Some(Unique::Switch(false)) => Distinct::All,
-            Some(Unique::Under(Classes::Rotations)) => Distinct::UpToRotation,
-            Some(_) => Distinct::UpToSymmetry,
+    pub fn new(file: Vec<u8>, given: Map<String, Value>) -> Result<Self> {
+        let (mut given, mut own) = (Given(given, Vec::new()), Self::default());
+        let Self { keys, question, choices, .. } = &mut own;
+        keys.sizes = given.take::<Option<String>>("for")?.map(|it| it.parse()).transpose()?;
+        (keys.format, keys.case) = (given.take("format")?, given.take("case")?);
+        (keys.goal, keys.moves) = (given.take("goal")?, given.take("moves")?);
+        (keys.copies, keys.grid) = (given.take("copies")?, given.take("grid")?);
+        (keys.wrap, keys.apart) = (given.take("wrap")?, given.take("apart")?);
+        (keys.omit, keys.leave) = (given.take("omit")?, given.take("leave")?);
+        (choices.at_most_one, choices.counter) = (given.take("amo")?, given.take("counter")?);
+        question.distinct = match given.take("unique")? {
+            Value::Null | Value::Bool(false) => Distinct::All,
+            it if it == true || it == "symmetries" => Distinct::UpToSymmetry,
+            it if it == "rotations" => Distinct::UpToRotation,
+            _ => return Err(refusal("unique", r#"expected true, false or "rotations""#)),
         };
-        Question::from(distinct)
-            .with_symmetry(self.symmetric)
-            .with_at_least(self.at_least)
-            .with_at_most(self.at_most)
-            .with_limit(self.limit)
+        (question.symmetry, question.limit) = (given.take("symmetric")?, given.take("limit")?);
+        (question.at_least, question.at_most) = (given.take("atLeast")?, given.take("atMost")?);
+        (own.engine, own.cross_check) = (given.take("engine")?, given.take("crossCheck")?);
+        (own.random, own.seed) =
+            (given.take("random")?, given.take::<Option<_>>("seed")?.unwrap_or(1));
+        if let Some(seconds) = given.take("timeLimit")? {
+            let time =
+                Duration::try_from_secs_f64(seconds).map_err(|why| refusal("timeLimit", why));
+            own.limits = own.limits.time(time?);
+        }
+        if let Some(name) = given.0.keys().next() {
+            let known = given.1.join(", ");
+            return Err(Error::Invalid(format!("unknown field `{name}`; choose from {known}")));
+        }
+        Ok(Self { file: input::unpacked(file, input::MAX_BYTES)?, ..own })
     }
 
     pub fn settings(&self, usual: Settings) -> Result<Settings> {
-        let choices =
-            Choices { at_most_one: self.amo, counter: self.counter, ..Choices::default() };
-        let mut settings = choices.apply(usual)?;
+        let mut settings = self.choices.apply(usual)?;
         settings.engine = self.engine.unwrap_or(settings.engine);
         settings.cross_check = self.cross_check.unwrap_or(true);
         Ok(settings)
     }
 
-    pub fn seed(&self) -> u64 {
-        self.seed.unwrap_or(1)
-    }
-
-    pub fn limits(&self) -> Result<Limits> {
-        match self.time_limit.map(Duration::try_from_secs_f64) {
-            None => Ok(Limits::default()),
-            Some(Ok(time)) => Ok(Limits::default().time(time)),
-            Some(Err(why)) => Err(Error::Invalid(format!("`timeLimit`: {why}"))),
-        }
-    }
-
     /// Reading takes time in proportion to the file, so the time limit is left to the search.
-    pub fn read(&self, file: &[u8]) -> Result<Stated> {
-        self.keys()?.cases(Some(file), &Limits::default())
+    pub fn read(&self) -> Result<Stated> {
+        self.keys.cases(Some(&self.file), &Limits::default())
     }
 
-    /// The chosen case, or else the first.
-    pub fn one_case(&self, file: &[u8]) -> Result<Case> {
-        Ok(self.read(file)?.cases.swap_remove(0))
+    /// The cases as they are counted and listed: as tilings, unless something names another goal.
+    pub fn posed(&self) -> Result<Vec<Case>> {
+        Ok(self.question.pose(self.keys.clone()).cases(Some(&self.file), &Limits::default())?.cases)
     }
-}
-
-/// One byte past the readers' limit is enough for them to refuse a file.
-pub fn unpacked(file: Vec<u8>) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    input::unpack(Cursor::new(file))
-        .and_then(|(it, _)| it.take(input::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| Error::Invalid(format!("the compressed file is damaged: {error}")))?;
-    Ok(bytes)
 }

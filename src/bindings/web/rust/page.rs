@@ -27,15 +27,15 @@ pub fn choices() -> Value {
 }
 
 /// The text of a file that can be read, in whatever encoding it came.
-pub fn open(file: &[u8], name: &str, mut options: Options) -> Result<Value> {
-    options.format = input::format_by_name(name.as_ref(), file);
-    let warnings = options.read(file)?.warnings;
-    Ok(json!({ "text": input::decode_text(file)?, "format": options.format, "warnings": warnings }))
+pub fn open(name: &str, options: &mut Options) -> Result<Value> {
+    options.keys.format = input::format_by_name(name.as_ref(), &options.file);
+    let (warnings, text) = (options.read()?.warnings, input::decode_text(&options.file)?);
+    Ok(json!({ "text": text, "format": options.keys.format, "warnings": warnings }))
 }
 
 /// The labels of all cases, and all about the one at `index`, or else the last.
-pub fn read(file: &[u8], index: usize, options: &Options) -> Result<Value> {
-    let stated = options.read(file)?;
+pub fn read(index: usize, options: &Options) -> Result<Value> {
+    let stated = options.read()?;
     let index = index.min(stated.cases.len() - 1);
     let problem = &stated.cases[index].problem;
     let mut view = json!({
@@ -58,9 +58,9 @@ pub fn read(file: &[u8], index: usize, options: &Options) -> Result<Value> {
     };
     view["kind"] = kind.into();
     if cells <= MAX_CELLS {
-        (view["form"], view["panels"]) = (json!(problem), json!(figure::panels(problem)));
+        (view["form"], view["panels"]) = (json!(problem), figure::panels(problem));
         if let Problem::Board(puzzle) = problem {
-            view["kinds"] = json!(figure::kinds(puzzle));
+            view["kinds"] = figure::kinds(puzzle);
         }
     }
     Ok(view)
@@ -76,18 +76,16 @@ fn position(problem: &Problem, pieces: Vec<Placement>) -> Result<(Problem, Verif
 }
 
 pub fn draw(problem: &Problem, pieces: Vec<Placement>) -> Result<Value> {
-    let (eased, answer) = position(problem, pieces)?;
-    let (patches, solid) = figure::patches(&eased, &answer);
-    Ok(json!({ "patches": patches, "solid": solid }))
+    position(problem, pieces).map(|(eased, answer)| figure::patches(&eased, &answer))
 }
 
-pub fn picture(case: &Case, pieces: Vec<Placement>) -> Result<String> {
+pub fn picture(case: &Case, pieces: Vec<Placement>) -> Result<Value> {
     let (problem, answer) = match verify_answer(&case.problem, pieces.clone()) {
         Ok(answer) => (case.problem.clone(), answer),
         Err(_) => position(&case.problem, pieces)?,
     };
     let caption = case.label.as_deref().unwrap_or_default();
-    Ok(render::svg(&[Picture::answer(caption, &problem, &answer)]))
+    Ok(render::svg(&[Picture::answer(caption, &problem, &answer)]).into())
 }
 
 pub fn placement(problem: &Problem, placement: &Placement) -> Value {

@@ -9,29 +9,25 @@ use toml_edit::{DocumentMut, value};
 
 use crate::options::Options;
 
-pub fn rewrite(file: &[u8], index: usize, new: Problem, options: &Options) -> Result<Value> {
-    let mut stated = options.read(file)?;
+pub fn rewrite(index: usize, new: Problem, options: &Options) -> Result<Value> {
+    let stated = options.read()?;
     // A family's members are no cases of the text, so only the redrawn one is left.
     let is_family = stated.cases[0].in_family;
-    let old = stated.cases.swap_remove(index.min(stated.cases.len() - 1));
-    let mut cases = Vec::new();
-    if !is_family {
-        cases.extend(stated.cases.into_iter().map(|case| (case.number, case.problem)));
-    }
-    cases.push((old.number, new));
-    cases.sort_by_key(|case| case.0);
-    let cases: Vec<Problem> = cases.into_iter().map(|case| case.1).collect();
+    let mut cases = Vec::from_iter(stated.cases.into_iter().map(|case| case.problem));
+    let at = index.min(cases.len() - 1);
+    let old = std::mem::replace(&mut cases[at], new);
+    let cases = if is_family { &cases[at..=at] } else { &cases };
 
-    let drafts = match (stated.format, &cases[..]) {
-        (Some(Format::Toml), [new]) => patched(file, old.problem, new).unwrap_or_default(),
-        (Some(format), _) => Vec::from_iter(input::write_as(&cases, format)),
+    let drafts = match (stated.format, cases) {
+        (Some(Format::Toml), [new]) => patched(&options.file, old, new).unwrap_or_default(),
+        (Some(format), _) => Vec::from_iter(input::write_as(cases, format)),
         (None, _) => Vec::new(),
     };
     let is_true =
         |text: &String| input::read(text.as_bytes(), None).is_ok_and(|it| it.cases == cases);
     let text = match drafts.into_iter().find(is_true) {
         Some(text) => text,
-        None => input::write(&cases)?.1,
+        None => input::write(cases)?.1,
     };
     Ok(json!({ "text": text, "index": if is_family { 0 } else { index } }))
 }
@@ -63,23 +59,22 @@ fn patched(file: &[u8], old: Problem, new: &Problem) -> Option<Vec<String>> {
     let but_board = Vec::from_iter(rules.iter().copied().filter(|&key| key != "board"));
     let mut drafts = Vec::from([&but_board[..], &rules, &["version"]].map(|it| copy(&mut own, it)));
     // Letters on the board are placed pieces, and rows of names follow its open cells.
-    let mut spelt = own.clone();
-    drafts.push(copy(&mut spelt, &["board", "layers", "cells", "placed", "names"]));
-    let mut listed = own.clone();
+    let drawn = ["board", "layers", "cells", "placed", "names"];
+    drafts.push(copy(&mut own.clone(), &drawn));
+    let mut listed = own;
     copy(&mut listed, &["goal", "moves", "grid", "set", "omit", "copies", "pieces"]);
-    if !pieces.is_empty() {
+    if let Problem::Board(puzzle) = new
+        && puzzle.pieces().len() > 4
+        && !pieces.is_empty()
+    {
         let mut bare = listed.clone();
         bare.remove("pieces");
-        drafts.extend(input::sets().filter(|set| is_like(set, new)).map(|(name, _)| {
+        drafts.extend(input::sets().filter(|set| set.1 == puzzle.grid()).map(|(name, _)| {
             bare["set"] = value(name);
             bare.to_string()
         }));
     }
     drafts.push(listed.to_string());
-    drafts.push(copy(&mut listed, &["board", "layers", "cells", "placed", "names"]));
+    drafts.push(copy(&mut listed, &drawn));
     Some(drafts)
-}
-
-fn is_like((_, grid): &(&str, polycover::Grid), problem: &Problem) -> bool {
-    matches!(problem, Problem::Board(puzzle) if puzzle.grid() == *grid && puzzle.pieces().len() > 4)
 }

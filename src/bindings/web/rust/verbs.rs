@@ -2,66 +2,52 @@
 
 use std::ops::ControlFlow;
 
-use polycover::input::{Case, Notes, Stated};
-use polycover::{Error, Limits, Pieces, Record, Result, Series, Settings, generate};
+use polycover::input::{Case, Notes};
+use polycover::{Pieces, Record, Result, Series, Settings, generate};
 use serde_json::{Value, json};
 
-use crate::news::{self, Reporter};
+use crate::news;
 use crate::options::Options;
 
-/// The cases as they are counted and listed: as tilings, unless something names another goal.
-fn posed(file: &[u8], options: &Options) -> Result<Stated> {
-    options.question().pose(options.keys()?).cases(Some(file), &Limits::default())
-}
-
 fn each(cases: &[Case], mut work: impl FnMut(&Case) -> Result<Value>) -> Result<Value> {
-    let is_alone = cases.len() == 1;
-    cases
-        .iter()
-        .map(|case| work(case).map_err(|it| if is_alone { it } else { case.blame(it) }))
-        .collect()
+    let blame = |case: &Case, error| if cases.len() == 1 { error } else { case.blame(error) };
+    cases.iter().map(|case| work(case).map_err(|error| blame(case, error))).collect()
 }
 
 /// With the notes on answers that could mislead.
-pub fn solve(file: &[u8], options: &Options, watch: bool) -> Result<Value> {
-    let (stated, question, limits) = (options.read(file)?, options.question(), options.limits()?);
-    let settings = options.settings(Settings::default())?;
-    let (mut noter, mut notes) = (Notes::new(&options.keys()?, stated.format), Vec::new());
-    let records = each(&stated.cases, |case| {
-        let solution = if watch {
-            let reporter = Reporter::default();
-            let limits = reporter.watching(case, &limits);
-            question.solve_showing(&case.problem, &settings, &limits, |it| reporter.show(it))?
-        } else {
-            question.solve(&case.problem, &settings, &limits)?
-        };
-        notes.extend(noter.after(&case.problem, (&solution).into()).map(|note| note.to_string()));
-        Ok(json!(Record::new(&solution).of(case).asking(&question)))
+pub fn solve(options: &Options, settings: &Settings, watch: bool) -> Result<Value> {
+    let (stated, Options { keys, question, limits, .. }) = (options.read()?, options);
+    let (mut noter, mut notes) = (Notes::new(keys, stated.format), Vec::new());
+    let records = each(&stated.cases, |case @ Case { problem, .. }| {
+        let solution = match watch.then(|| news::watching(case, limits)) {
+            Some(limits) => question.solve_showing(problem, settings, &limits, news::show),
+            None => question.solve(problem, settings, limits),
+        }?;
+        notes.extend(noter.after(problem, (&solution).into()).map(|note| note.to_string()));
+        Ok(json!(Record::new(&solution).of(case).asking(question)))
     })?;
     Ok(json!({ "records": records, "notes": notes }))
 }
 
-pub fn count(file: &[u8], options: &Options, watch: bool) -> Result<Value> {
-    let (cases, question) = (posed(file, options)?.cases, options.question());
-    let (settings, limits) = (options.settings(Settings::default())?, options.limits()?);
-    let series = Series::new(&question, &cases[cases.len() - 1].problem, &settings);
+pub fn count(options: &Options, settings: &Settings, watch: bool) -> Result<Value> {
+    let (cases, Options { question, limits, .. }) = (options.posed()?, options);
+    let series = Series::new(question, &cases[cases.len() - 1].problem, settings);
     each(&cases, |case| {
-        let watched = watch.then(|| Reporter::default().watching(case, &limits));
-        let count = series.count(&case.problem, watched.as_ref().unwrap_or(&limits))?;
-        Ok(json!(Record::new(&count).of(case).asking(&question)))
+        let watched = watch.then(|| news::watching(case, limits));
+        let count = series.count(&case.problem, watched.as_ref().unwrap_or(limits))?;
+        Ok(json!(Record::new(&count).of(case).asking(question)))
     })
 }
 
 /// For each case, its solutions and whether the list was stopped.
-pub fn list(file: &[u8], options: &Options) -> Result<Value> {
-    let mut question = options.question();
+pub fn list(options: &Options, settings: &Settings) -> Result<Value> {
+    let mut question = options.question.clone();
     if let Some(draws) = options.random {
-        question = question.with_random(options.seed()).with_limit(draws);
+        question = question.with_random(options.seed).with_limit(draws);
     }
-    let (settings, limits) = (options.settings(Settings::default())?, options.limits()?);
-    each(&posed(file, options)?.cases, |case| {
+    each(&options.posed()?, |case| {
         let mut records = Vec::new();
-        let listing = question.list(&case.problem, &settings, &limits, |answer| {
+        let listing = question.list(&case.problem, settings, &options.limits, |answer| {
             let record = Record::new(&answer).of(case).asking(&question);
             records.push(json!(record.numbered(records.len() as u64 + 1)));
             ControlFlow::Continue(())
@@ -70,26 +56,18 @@ pub fn list(file: &[u8], options: &Options) -> Result<Value> {
     })
 }
 
-pub fn hint(file: &[u8], options: &Options) -> Result<Value> {
-    let (question, settings) = (options.question(), options.settings(Settings::default())?);
-    each(&options.read(file)?.cases, |case| {
-        let hint = question.hint(&case.problem, &settings, &options.limits()?)?;
-        Ok(json!(Record::new(&hint).of(case).asking(&question)))
+pub fn hint(options: &Options, settings: &Settings) -> Result<Value> {
+    each(&options.read()?.cases, |case| {
+        let hint = options.question.hint(&case.problem, settings, &options.limits)?;
+        Ok(json!(Record::new(&hint).of(case).asking(&options.question)))
     })
 }
 
-/// Whether there is a solution of those that are asked for.
-pub fn find(case: &Case, options: &Options) -> Result<Value> {
-    let (question, settings) = (options.question(), options.settings(Settings::default())?);
-    Ok(question.find(&case.problem, &settings, &options.limits()?)?.is_some().into())
-}
-
 /// As many cards of each case as the limit says. Those that are watched also come one by one.
-pub fn cards(file: &[u8], options: &Options, watch: bool) -> Result<Value> {
-    let (settings, limits) = (options.settings(Settings::default())?, options.limits()?);
-    let wanted = options.question().limit.unwrap_or(1).try_into().unwrap_or(usize::MAX);
-    each(&posed(file, options)?.cases, |case| {
-        let deck = generate::cards(&case.problem, options.seed(), &settings, &limits)?;
+pub fn cards(options: &Options, settings: &Settings, watch: bool) -> Result<Value> {
+    let wanted = options.question.limit.unwrap_or(1).try_into().unwrap_or(usize::MAX);
+    each(&options.posed()?, |case| {
+        let deck = generate::cards(&case.problem, options.seed, settings, &options.limits)?;
         let cards = deck.take(wanted).map(|card| {
             let card = card?;
             let problem = card.puzzle.into();
@@ -102,7 +80,7 @@ pub fn cards(file: &[u8], options: &Options, watch: bool) -> Result<Value> {
             if watch {
                 news::tell(&json!({ "case": case.number, "card": card }));
             }
-            Ok::<_, Error>(card)
+            Result::Ok(card)
         });
         cards.collect()
     })

@@ -13,14 +13,20 @@ use same_file::Handle;
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
-#[derive(Clone)]
+#[derive(derive_more::Display)]
 pub enum Claim {
+    #[display("the input {}", shown(_0))]
     Input(PathBuf),
+    #[display("standard input")]
     StandardInput,
+    #[display("the output {}", shown(_0))]
     Output(PathBuf),
     /// A file that the shell opened, under a name such as `/dev/fd/3`.
+    #[display("the output {}", shown(_0))]
     Descriptor(PathBuf),
+    #[display("standard output")]
     StandardOutput,
+    #[display("standard error")]
     StandardError,
 }
 
@@ -37,21 +43,18 @@ impl Claim {
     }
 
     pub fn check(&self) -> Result<()> {
-        if let (Self::Output(path), Some(folder)) = (self, CERTIFICATES.get())
-            && is_kept_for_certificates(path, folder)
-        {
-            return Err(Error::Invalid(format!(
-                "{self} is where --certificate writes; choose another name"
-            )));
-        }
         let claims = CLAIMS.lock().unwrap_or_else(PoisonError::into_inner);
         let mut earlier = claims.iter().chain(&[Self::StandardOutput, Self::StandardError]);
-        match earlier.find(|other| self.excludes(other) && self.is_same_file(other)) {
-            Some(other) => Err(Error::Invalid(format!(
-                "{self} and {other} are the same file; choose another name for the output"
-            ))),
-            None => Ok(()),
-        }
+        let clash = earlier.find(|other| self.excludes(other) && self.is_same_file(other));
+        Err(Error::Invalid(match (self, clash) {
+            (Self::Output(path), _) if is_kept_for_certificates(path) == Some(true) => {
+                format!("{self} is where --certificate writes; choose another name")
+            }
+            (_, Some(other)) => {
+                format!("{self} and {other} are the same file; choose another name for the output")
+            }
+            _ => return Ok(()),
+        }))
     }
 
     /// Readers can share a file, and so can streams, which only add to it.
@@ -62,14 +65,13 @@ impl Claim {
     }
 
     fn is_same_file(&self, other: &Self) -> bool {
-        if let Some((mine, theirs)) = self.handle().zip(other.handle()) {
-            return mine == theirs;
+        match (self.handle().zip(other.handle()), self, other) {
+            (Some((mine, theirs)), ..) => mine == theirs,
+            (_, Self::Output(mine), Self::Output(theirs)) => {
+                destination(mine).is_ok_and(|mine| Some(mine) == destination(theirs).ok())
+            }
+            _ => false,
         }
-        let place = |claim: &Self| match claim {
-            Self::Output(path) => destination(path).ok(),
-            _ => None,
-        };
-        place(self).is_some_and(|mine| Some(mine) == place(other))
     }
 
     /// Only an ordinary file can be damaged, and to open a pipe could block.
@@ -86,30 +88,16 @@ impl Claim {
     }
 }
 
-impl std::fmt::Display for Claim {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Input(path) => write!(out, "the input {}", shown(path)),
-            Self::Output(path) | Self::Descriptor(path) => {
-                write!(out, "the output {}", shown(path))
-            }
-            Self::StandardInput => out.write_str("standard input"),
-            Self::StandardOutput => out.write_str("standard output"),
-            Self::StandardError => out.write_str("standard error"),
-        }
-    }
-}
-
 /// A path as one line of plain text.
 pub fn shown(path: &Path) -> String {
     visible(&path.to_string_lossy())
 }
 
-fn is_kept_for_certificates(path: &Path, folder: &Path) -> bool {
-    let (Ok(path), Ok(folder)) = (destination(path), destination(folder)) else { return false };
+fn is_kept_for_certificates(path: &Path) -> Option<bool> {
+    let (folder, path) = (destination(CERTIFICATES.get()?).ok()?, destination(path).ok()?);
     let first = path.strip_prefix(&folder).ok().and_then(|rest| rest.iter().next()?.to_str());
     let number = first.and_then(|name| name.strip_prefix("case-"));
-    folder.starts_with(&path) || number.is_some_and(|number| number.parse::<usize>().is_ok())
+    Some(folder.starts_with(&path) || number.is_some_and(|it| it.parse::<usize>().is_ok()))
 }
 
 /// Where `path` leads through all symbolic links, even if nothing is there yet. It stops at a

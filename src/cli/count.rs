@@ -4,16 +4,14 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use polycover::input::Case;
-use polycover::{
-    Count, CrossCheck, Distinct, Estimate, Limits, Question, Record, Result, Series, Shard, State,
-};
+use polycover::{CrossCheck, Distinct, Estimate, Limits, Record, Result, Series, Shard, State};
 
 use super::method::{Method, on_interrupt};
-use super::notes::{self, Notes};
+use super::present::Presenter;
 use super::source::Source;
 use super::wanted::Wanted;
 use super::words::{self, row};
-use super::{Exit, cases, memory, output, record};
+use super::{Exit, cases, notes};
 
 /// Count the tilings, or the optimal packings
 #[derive(clap::Args)]
@@ -52,8 +50,7 @@ pub fn distinct(unique: bool) -> Distinct {
 pub fn run(args: &Args) -> Result<Exit> {
     let mut settings = args.method.settings()?;
     settings.cross_check = !args.no_cross_check;
-    let (question, format, cases) = args.wanted.read(&args.source)?;
-    let mut notes = Notes::new(&args.source.details, format);
+    let (question, notes, cases) = args.wanted.read(&args.source)?;
     let open =
         |folder| State::open(folder, cases.iter().map(|case| &case.problem), question.clone());
     let state = args.state.as_ref().map(open).transpose()?;
@@ -66,46 +63,33 @@ pub fn run(args: &Args) -> Result<Exit> {
         true => question.estimate(problem, &settings, limits),
         false => series.count(problem, limits).map(Estimate::Counted),
     };
-    let (mut exit, mut takes_its_word) = (Exit::Answered, false);
+    let mut presenter = Presenter::default();
+    (presenter.style.json, presenter.notes) = (args.json, Some(notes));
     let limits = args.method.resources.limits(&on_interrupt());
-    cases::in_order(&cases, &limits, work, |case, answer| match answer {
-        Estimate::Sampled(forecast) => output::print(&match args.json {
-            true => record::line(&Record::new(&forecast).of(case).asking(&question)),
-            false => row(case, &words::forecast(&forecast), false),
-        }),
-        Estimate::Counted(count) => {
-            exit = exit.max(show(args.json, case, &question, &count)?);
-            takes_its_word |= count.rests_on_solver;
-            notes.after(case, (&count).into());
-            Ok(())
+    cases::in_order(&cases, &limits, work, |case, answer| {
+        let count = match &answer {
+            Estimate::Counted(count) => count,
+            Estimate::Sampled(forecast) => {
+                let record = Record::new(forecast).of(case).asking(&question);
+                return presenter.print(record, || row(case, &words::forecast(forecast), false));
+            }
+        };
+        let is_refuted = count.cross_check == CrossCheck::Disagreed;
+        if let Some(shard) = args.shard.filter(|_| !args.json) {
+            notes::on(case, words::shard(shard, !count.was_stopped, "", "total"));
+        } else {
+            let text = || row(case, &words::count(count), count.is_complete && !is_refuted);
+            presenter.print(Record::new(count).of(case).asking(&question), text)?;
+            presenter.tell(case, count.reason.as_ref());
         }
+        notes::memory(case, count.lacked_memory);
+        if is_refuted {
+            presenter.refuted(case);
+        }
+        presenter.stopped_if(count.was_stopped);
+        presenter.caveat_if(count.rests_on_solver, words::NO_MORE);
+        presenter.review(case, count);
+        Ok(())
     })?;
-    if takes_its_word {
-        output::note("note: that there are no more solutions is the solver's word");
-    }
-    Ok(exit)
-}
-
-fn show(is_json: bool, case: &Case, question: &Question, count: &Count) -> Result<Exit> {
-    let note = |news: &str| output::note(format_args!("case {}: {news}", case.number));
-    let is_refuted = count.cross_check == CrossCheck::Disagreed;
-    match question.shard {
-        _ if is_json => {
-            output::print(&record::line(&Record::new(count).of(case).asking(question)))?
-        }
-        Some(shard) if count.was_stopped => {
-            note(&format!("shard {shard} was stopped; run it again to go on"))
-        }
-        Some(shard) => note(&format!("shard {shard} is done; run without --shard for the total")),
-        None => {
-            output::print(&row(case, &words::count(count), count.is_complete && !is_refuted))?;
-            count.reason.iter().for_each(|reason| note(reason));
-        }
-    }
-    memory::explain(case.number, count.lacked_memory);
-    if is_refuted {
-        output::note(format_args!("error: case {}: the reference disagrees", case.number));
-        return Ok(Exit::Failed);
-    }
-    Ok(if count.was_stopped { Exit::Stopped } else { Exit::Answered })
+    presenter.finish()
 }

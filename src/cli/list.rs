@@ -1,17 +1,16 @@
 //! `polycover list`.
 
 use std::num::NonZeroU64;
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{Break, Continue};
 
 use polycover::{Record, Result, Verified};
 
 use super::method::{Method, on_interrupt};
-use super::notes::Notes;
 use super::present::{Presenter, Style, check_room_to_draw, drawing};
 use super::progress::Job;
 use super::source::Source;
 use super::wanted::Wanted;
-use super::{Exit, output, record, words};
+use super::{Exit, notes, words};
 
 /// Draw the tilings, or the optimal packings, as they are found
 #[derive(clap::Args)]
@@ -38,13 +37,13 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let settings = args.method.settings()?;
-    let (question, format, cases) = args.wanted.read(&args.source)?;
+    let (question, notes, cases) = args.wanted.read(&args.source)?;
     let question = question
         .with_limit(args.limit.or(args.random).map(u64::from))
         .with_random(args.random.map(|_| args.seed.unwrap_or(1)));
     let limits = args.method.resources.limits(&on_interrupt());
     let mut presenter = Presenter::new(&args.style)?;
-    let (mut notes, mut takes_its_word) = (Notes::new(&args.source.details, format), false);
+    presenter.notes = Some(notes);
     for case in &cases {
         if !presenter.has_audience() {
             break;
@@ -62,42 +61,29 @@ pub fn run(args: &Args) -> Result<Exit> {
             if number == 1 && !args.style.json {
                 check_room_to_draw(&case.problem)?;
             }
-            presenter.printer.print_with(|| match args.style.json {
-                true => {
-                    record::line(&Record::new(&answer).of(case).asking(&question).numbered(number))
-                }
-                false => format!("{caption}\n{}\n", drawing(&case.problem, &answer)),
-            })?;
+            let record = Record::new(&answer).of(case).asking(&question).numbered(number);
+            presenter
+                .print(record, || format!("{caption}\n{}\n", drawing(&case.problem, &answer)))?;
             Result::Ok(presenter.has_audience())
         };
         let listing = question.list(&case.problem, &settings, &limits, |answer| {
             goes_on = show(answer);
-            if matches!(goes_on, Ok(true)) {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
+            if matches!(goes_on, Ok(true)) { Continue(()) } else { Break(()) }
         });
         let listing = goes_on.and(listing.map_err(|error| case.blame(error)))?;
-        let note = |news: &str| output::note(format_args!("case {}: {news}", case.number));
-        if listing.was_stopped {
-            presenter.end_with(Exit::Stopped);
-            note(&match (args.random, listing.shown) {
-                (Some(_), 0) => {
-                    "stopped before the first draw, which has to count all solutions".into()
-                }
-                (Some(wanted), shown) => format!("stopped after {shown} of {wanted} draws"),
-                (None, shown) => format!("stopped after {shown} solutions; there may be more"),
-            });
-        } else if listing.shown == 0 {
-            let why = listing.reason.as_ref().map_or(String::new(), |why| format!(": {why}"));
-            note(&format!("no {}{why}", words::solution(&case.problem, &question)));
+        let why = listing.reason.as_ref().map_or(String::new(), |why| format!(": {why}"));
+        let news = match (listing.was_stopped, args.random, listing.shown) {
+            (true, Some(_), 0) => "stopped before the first draw, which has to count all solutions",
+            (true, Some(wanted), shown) => &format!("stopped after {shown} of {wanted} draws"),
+            (true, None, shown) => &format!("stopped after {shown} solutions; there may be more"),
+            _ => &format!("no {}{why}", words::solution(&case.problem, &question)),
+        };
+        if listing.was_stopped || listing.shown == 0 {
+            notes::on(case, news);
         }
-        takes_its_word |= listing.rests_on_solver;
-        notes.after(case, (&listing).into());
-    }
-    if takes_its_word {
-        output::note("note: that there are no more solutions is the solver's word");
+        presenter.stopped_if(listing.was_stopped);
+        presenter.caveat_if(listing.rests_on_solver, words::NO_MORE);
+        presenter.review(case, &listing);
     }
     presenter.finish()
 }

@@ -50,10 +50,3 @@ pub fn hand_on() -> Option<u64> {
 pub fn check(bytes: usize, what: &str) -> Result<()> {
     limits().check_memory(bytes as u64, what)
 }
-
-/// Says why a case is unfinished, if memory had a part in it.
-pub fn explain(case: usize, lacked_memory: bool) {
-    if lacked_memory {
-        super::output::note(format_args!("case {case}: memory ran short; see --memory-limit"));
-    }
-}

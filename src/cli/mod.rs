@@ -15,7 +15,7 @@ mod list;
 mod memory;
 mod method;
 mod notes;
-mod output;
+pub mod output;
 mod packed;
 mod pages;
 mod paths;
@@ -82,8 +82,9 @@ enum Command {
 }
 
 /// How a command ended. Of several cases, the last variant that occurs decides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
+    #[default]
     Answered,
     Stopped,
     Failed,
@@ -155,13 +156,12 @@ fn report(error: Error) -> Exit {
         Error::Stopped => Exit::Stopped,
         _ => Exit::BadInput,
     };
-    match error {
-        Error::Io { place, source } => {
-            output::note(format_args!("error: {}: {source}", visible(&place)));
-        }
-        Error::Input(_) => output::note(format_args!("error: {error}")),
-        _ => output::note(format_args!("error: {}", advice::in_flags(&error.to_string()))),
-    }
+    let message = match error {
+        Error::Io { place, source } => format!("{}: {source}", visible(&place)),
+        Error::Input(_) => error.to_string(),
+        _ => advice::in_flags(&error.to_string()),
+    };
+    output::note(format_args!("error: {message}"));
     exit
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use polycover::render::visible;
@@ -10,17 +10,13 @@ use polycover::{Draft, Error, Result};
 
 use super::claims::{self, Claim};
 use super::packed::{self, Packing};
-pub use super::stdout::has_colour;
 use super::{progress, stdout};
 
 pub fn print(text: &str) -> Result<()> {
     let _line = progress::clear();
     let mut out = stdout::stream();
-    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(stdout_failed)
-}
-
-pub fn stdout_failed(error: io::Error) -> Error {
-    Error::io("standard output", error)
+    let written = out.write_all(text.as_bytes()).and_then(|()| out.flush());
+    written.map_err(|error| Error::io("standard output", error))
 }
 
 /// Lines of plain text on standard error. There is nowhere to report it if that fails.
@@ -104,36 +100,29 @@ impl OutputFile {
     }
 
     pub fn write(self, text: &str) -> Result<()> {
-        self.write_with(|out| out.write_all(text.as_bytes()))
+        self.write_until(|| false, |out| out.write_all(text.as_bytes()))
     }
 
-    /// Gives up once `must_stop`, since packing a large file takes long.
+    /// Packs the bytes if the name asks for it. That takes long, so it gives up once `must_stop`.
     pub fn write_until(
         self,
         must_stop: impl Fn() -> bool,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        let written = self.write_with(|out| {
-            let mut out = BufWriter::new(Stoppable { out, must_stop: &must_stop });
-            write(&mut out)?;
-            out.into_inner().map(drop).map_err(io::IntoInnerError::into_error)
-        });
-        written.map_err(|error| if must_stop() { Error::Stopped } else { error })
-    }
-
-    /// Packs the bytes if the name asks for it.
-    pub fn write_with(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let (packing, write) = (Packing::named_by(&self.name), Box::new(write));
+        let pack = |out: &mut dyn Write| {
+            let out = &mut Stoppable { out, must_stop: &must_stop };
+            packed::pack(Packing::named_by(&self.name), out, write)
+        };
         let written = match self.sink {
             Sink::Stream(mut out) => {
                 let _line = progress::clear();
-                packed::pack(packing, &mut out, write)
+                pack(&mut out)
             }
-            Sink::Draft(draft) => {
-                packed::pack(packing, &mut draft.file(), write).and_then(|()| draft.replace())
-            }
+            Sink::Draft(draft) => pack(&mut draft.file()).and_then(|()| draft.replace()),
         };
-        written.map_err(|error| Error::io(&self.name, error))
+        written.map_err(
+            |error| if must_stop() { Error::Stopped } else { Error::io(&self.name, error) },
+        )
     }
 }
 

@@ -1,5 +1,7 @@
-//! What a file's extension promises.
+//! What a file's extension promises, and what its first bytes are.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 pub use polycover::suite::packed::{Packing, pack, unpack};
@@ -51,4 +53,11 @@ pub fn check_picture_name(path: &Path) -> Result<()> {
 
 fn extension(path: &Path) -> Option<String> {
     Some(path.extension()?.to_string_lossy().to_lowercase())
+}
+
+/// How a file starts once it is unpacked, or nothing if it cannot be read.
+pub fn start(path: &Path) -> String {
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| unpack(file)?.0.take(1024).read_to_end(&mut start));
+    read.map_or(String::new(), |_| String::from_utf8_lossy(&start).into())
 }

@@ -3,9 +3,7 @@
 //! Only one page waits in memory, and a numbered name replaces nothing but an earlier page. At the
 //! end, no picture of an earlier run is left under these names.
 
-use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -29,8 +27,7 @@ const MARK: &str = "<!-- a further page from polycover -->\n";
 pub struct Pages {
     first: PathBuf,
     per_page: Option<NonZeroUsize>,
-    /// The page in hand: its number from 1, its file and what it holds.
-    number: usize,
+    /// The page in hand, and what it holds.
     file: OutputFile,
     pictures: Vec<Picture>,
     cells: usize,
@@ -49,8 +46,8 @@ impl Pages {
                 shown(first)
             )));
         }
-        let (first, pictures, saved) = (first.into(), Vec::new(), Vec::new());
-        Ok(Self { first, per_page, number: 1, file, pictures, cells: 0, saved, refusal: None })
+        let (pictures, cells, saved, refusal) = Default::default();
+        Ok(Self { first: first.into(), per_page, file, pictures, cells, saved, refusal })
     }
 
     pub fn is_full(&self) -> bool {
@@ -74,19 +71,20 @@ impl Pages {
 
     fn turn(&mut self) -> Result<()> {
         let most = if self.per_page.is_some() { MAX_CHOSEN_PAGES } else { MAX_PAGES };
+        let number = self.saved.len() + 1;
         let next = if !self.file.has_draft() {
             Err("a stream takes one page".into())
-        } else if self.number == most {
+        } else if number == most {
             Err(format!("the limit is {most} pages"))
         } else {
-            OutputFile::open_picked(&numbered(&self.first, self.number + 1), is_page)
+            OutputFile::open_picked(&numbered(&self.first, number + 1), is_page)
                 .map_err(|error| error.to_string())
         };
         match next {
             Ok(next) => {
-                save(std::mem::replace(&mut self.file, next), self.number, &self.pictures)?;
+                save(std::mem::replace(&mut self.file, next), number, &self.pictures)?;
                 self.saved.push(std::mem::take(&mut self.pictures).len());
-                (self.number, self.cells) = (self.number + 1, 0);
+                self.cells = 0;
             }
             Err(refusal) => self.refusal = Some(refusal),
         }
@@ -94,8 +92,9 @@ impl Pages {
     }
 
     pub fn finish(mut self) -> Result<()> {
+        let number = self.saved.len() + 1;
         if self.file.has_draft() {
-            for page in (self.number + 1..=MAX_CHOSEN_PAGES).map(|it| numbered(&self.first, it)) {
+            for page in (number + 1..=MAX_CHOSEN_PAGES).map(|it| numbered(&self.first, it)) {
                 remove_if(&page, |page| OutputFile::check_picked(page, is_page).is_ok())?;
             }
         }
@@ -106,17 +105,14 @@ impl Pages {
             output::note(format_args!("there is nothing to draw, so no picture was saved{more}"));
             return Ok(());
         }
-        save(self.file, self.number, &self.pictures)?;
+        save(self.file, number, &self.pictures)?;
         self.saved.push(self.pictures.len());
         let name = |number| shown(&numbered(&self.first, number));
-        if self.number > 1 {
-            let last = (self.number > 2).then(|| format!(" to {}", name(self.number)));
+        if number > 1 {
+            let last = if number > 2 { format!(" to {}", name(number)) } else { String::new() };
+            let (first, count, second) = (shown(&self.first), self.saved[0], name(2));
             output::note(format_args!(
-                "{} holds the first {} of the drawings, which go on in {}{}",
-                shown(&self.first),
-                self.saved[0],
-                name(2),
-                last.unwrap_or_default()
+                "{first} holds the first {count} of the drawings, which go on in {second}{last}"
             ));
         }
         if let Some(refusal) = &self.refusal {
@@ -129,26 +125,19 @@ impl Pages {
 
 fn save(file: OutputFile, number: usize, pictures: &[Picture]) -> Result<()> {
     let mark = if number > 1 { MARK } else { "" };
-    file.write_with(|out| write!(out, "{mark}{}", render::svg(pictures)))
+    file.write_until(|| false, |out| write!(out, "{mark}{}", render::svg(pictures)))
 }
 
 /// `all.svg.gz` goes on in `all_002.svg.gz`, which sorts after it.
 fn numbered(first: &Path, number: usize) -> PathBuf {
-    let (mut stem, mut endings) = (first.to_path_buf(), Vec::new());
-    while let Some(ending) = stem.extension().map(OsString::from) {
-        stem.set_extension("");
-        let is_packing = ["gz", "xz"].iter().any(|packing| ending.eq_ignore_ascii_case(packing));
-        endings.push(ending);
-        if !is_packing {
-            break;
-        }
+    let (stem, ending) = (first.with_extension(""), first.extension());
+    let is_packed =
+        ending.is_some_and(|it| ["gz", "xz"].iter().any(|to| it.eq_ignore_ascii_case(to)));
+    let mut name = if is_packed { numbered(&stem, number) } else { stem }.into_os_string();
+    if !is_packed {
+        name.push(format!("_{number:03}"));
     }
-    let mut name = stem.into_os_string();
-    name.push(format!("_{number:03}"));
-    for ending in endings.iter().rev() {
-        name.push(".");
-        name.push(ending);
-    }
+    name.extend(ending.into_iter().flat_map(|ending| [".".as_ref(), ending]));
     name.into()
 }
 
@@ -161,16 +150,8 @@ fn remove_if(path: &Path, is_ours: impl Fn(&Path) -> bool) -> Result<bool> {
     Ok(is_stale)
 }
 
-fn start(path: &Path) -> String {
-    let mut start = Vec::new();
-    let read = |file| packed::unpack(file)?.0.take(512).read_to_end(&mut start);
-    File::open(path)
-        .and_then(read)
-        .map_or(String::new(), |_| String::from_utf8_lossy(&start).into())
-}
-
 fn is_page(path: &Path) -> bool {
-    start(path).starts_with(MARK)
+    packed::start(path).starts_with(MARK)
 }
 
 /// Whether it opens as every picture of ours does, whatever its size.
@@ -179,5 +160,5 @@ fn is_picture(path: &Path) -> bool {
         let lines = text.trim_start_matches(MARK).lines().take(3);
         lines.flat_map(str::chars).filter(|c| !c.is_ascii_digit()).collect::<String>()
     };
-    opening(&start(path)) == opening(&render::svg(&[]))
+    opening(&packed::start(path)) == opening(&render::svg(&[]))
 }

@@ -1,6 +1,6 @@
 //! What the flags say about files, looked at once for all commands and before any work.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ArgMatches;
 use polycover::Result;
@@ -46,6 +46,6 @@ pub fn survey(command: &str, flags: &ArgMatches) -> Result<()> {
 
 /// Refuses a case folder of `--certificate` that holds anything but that case's certificate.
 pub fn survey_certificates(cases: &[Case]) -> Result<()> {
-    let Some(folder) = CERTIFICATES.get().map(Path::new) else { return Ok(()) };
+    let Some(folder) = CERTIFICATES.get() else { return Ok(()) };
     cases.iter().try_for_each(|case| check_place(&case.problem, case.number, folder))
 }

@@ -5,16 +5,17 @@ use std::io::ErrorKind;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use polycover::input::{Notes, Outcome};
 use polycover::render::{self, Picture};
 use polycover::{
-    Board, Cell, CrossCheck, Error, Grid, Hint, Problem, Question, Record, Result, Solution,
-    Status, Verified,
+    Board, Cell, CrossCheck, Error, Grid, Problem, Record, Result, Solution, Status, Verified,
 };
+use serde::Serialize;
 
 use super::pages::Pages;
 use super::source::Case;
 use super::words::{self, row, title};
-use super::{Exit, memory, output, record};
+use super::{Exit, memory, notes, output, record, stdout};
 
 const DRAWING_BYTES_PER_CELL: usize = 100;
 /// A drawing that nobody asked for has at most this many cells, or options.
@@ -39,9 +40,10 @@ pub struct Style {
 }
 
 /// Standard output, whose reader may leave early, as `head` does.
+#[derive(Default)]
 pub struct Printer {
     /// Whether the run has more to give than its text. If not, a closed pipe ends it.
-    outlives_reader: bool,
+    pub outlives_reader: bool,
     is_closed: bool,
 }
 
@@ -59,19 +61,14 @@ impl Printer {
         if self.is_closed {
             return Ok(());
         }
-        match output::print(text().as_ref()) {
-            Err(Error::Io { source, .. })
-                if self.outlives_reader && source.kind() == ErrorKind::BrokenPipe =>
-            {
-                self.is_closed = true;
-                Ok(())
-            }
-            other => other,
-        }
+        let printed = output::print(text().as_ref());
+        self.is_closed = self.outlives_reader
+            && matches!(&printed, Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe);
+        if self.is_closed { Ok(()) } else { printed }
     }
 }
 
-#[derive(serde::Serialize)]
+#[derive(Serialize)]
 struct Solved<'a> {
     #[serde(flatten)]
     record: Record<'a, Solution>,
@@ -79,44 +76,35 @@ struct Solved<'a> {
     extended: Option<bool>,
 }
 
-pub struct Presenter<'a> {
-    pub style: &'a Style,
+#[derive(Default)]
+pub struct Presenter {
+    pub style: Style,
     pub printer: Printer,
     /// Whether the formula behind the answer was extended, where the answer came from one.
     pub extended: Option<bool>,
+    /// On right answers that could mislead.
+    pub notes: Option<Notes>,
     /// Whether a person is reading, and not a program.
     is_terminal: bool,
     draws_unasked: bool,
     pages: Option<Pages>,
     colours_seen: HashSet<String>,
+    /// What was taken on a solver's word, which is said once at the end.
+    caveat: Option<&'static str>,
     exit: Exit,
 }
 
-impl<'a> Presenter<'a> {
-    pub fn new(style: &'a Style) -> Result<Self> {
+impl Presenter {
+    pub fn new(style: &Style) -> Result<Self> {
         let pages = style.svg.as_ref().map(|path| Pages::open(path, style.per_page)).transpose()?;
         let printer = Printer::new(style.svg.as_ref().is_some_and(|path| path != Path::new("-")));
-        Ok(Self {
-            style,
-            printer,
-            extended: None,
-            is_terminal: false,
-            draws_unasked: false,
-            pages,
-            colours_seen: HashSet::new(),
-            exit: Exit::Answered,
-        })
+        Ok(Self { style: style.clone(), printer, pages, ..Self::default() })
     }
 
     /// On a terminal, says what each number is, and draws the answer if there is but one case.
     pub fn address_a_person(&mut self, is_one_case: bool) {
-        self.is_terminal = super::stdout::is_terminal() && !self.style.json;
+        self.is_terminal = stdout::is_terminal() && !self.style.json;
         self.draws_unasked = self.is_terminal && is_one_case;
-    }
-
-    /// Goes on after a closed pipe, for the sake of files that someone else writes.
-    pub fn outlive_reader(&mut self) {
-        self.printer.outlives_reader = true;
     }
 
     /// Whether anything still takes answers.
@@ -124,21 +112,33 @@ impl<'a> Presenter<'a> {
         !self.printer.is_closed || self.pages.as_ref().is_some_and(|pages| !pages.is_full())
     }
 
+    /// Prints a result in the form that was asked for.
+    pub fn print(&mut self, record: impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        self.printer.print_with(|| if self.style.json { record::line(&record) } else { text() })
+    }
+
+    /// Says what a record has in a field, unless records are printed.
+    pub fn tell(&self, case: &Case, news: Option<impl std::fmt::Display>) {
+        news.filter(|_| !self.style.json).into_iter().for_each(|news| notes::on(case, news));
+    }
+
+    /// To be called once the answer to `case` is printed.
+    pub fn review<'a>(&mut self, case: &Case, result: impl Into<Outcome<'a>>) {
+        let note = self.notes.as_mut().and_then(|it| it.after(&case.problem, result.into()));
+        note.into_iter().for_each(|note| notes::remark(case, note));
+    }
+
     pub fn solution(&mut self, case: &Case, solution: &Solution) -> Result<()> {
-        let (number, problem) = (case.number, &case.problem);
+        let (problem, is_terminal) = (&case.problem, self.is_terminal);
         let verdict = words::verdict(problem, solution);
-        let is_term =
-            solution.status == Status::Optimal && solution.cross_check != CrossCheck::Disagreed;
-        self.printer.print_with(|| match self.style.json {
-            true => record::line(&Solved {
-                record: Record::new(solution).of(case),
-                extended: self.extended,
-            }),
-            false if self.is_terminal => {
-                let name = if case.in_family { title(case) + ": " } else { String::new() };
-                format!("{name}{}\n", words::sentence(problem, solution))
+        let is_refuted = solution.cross_check == CrossCheck::Disagreed;
+        let record = Solved { record: Record::new(solution).of(case), extended: self.extended };
+        self.print(record, || match is_terminal {
+            true if case.in_family => {
+                format!("{}: {}", title(case), words::sentence(problem, solution))
             }
-            false => row(case, &verdict, is_term),
+            true => words::sentence(problem, solution),
+            false => row(case, &verdict, solution.status == Status::Optimal && !is_refuted),
         })?;
         if let Some(packing) = &solution.packing {
             self.draw_if_wanted(problem, packing)?;
@@ -146,54 +146,24 @@ impl<'a> Presenter<'a> {
                 solution.symmetry.map_or(String::new(), |kind| format!(", with {kind} symmetry"));
             self.answer(&format!("{}: {verdict}{among}", title(case)), problem, packing)?;
         }
-        if let Some(reason) = solution.reason.as_ref().filter(|_| !self.style.json) {
-            output::note(format_args!("case {number}: {reason}"));
-        }
-        memory::explain(number, solution.lacked_memory);
-        if !solution.status.is_final() {
-            self.end_with(Exit::Stopped);
-        }
-        if solution.cross_check == CrossCheck::Disagreed {
-            self.end_with(Exit::Failed);
-            output::note(format_args!("error: case {number}: the reference disagrees"));
+        self.tell(case, solution.reason.as_ref());
+        notes::memory(case, solution.lacked_memory);
+        self.stopped_if(!solution.status.is_final());
+        if is_refuted {
+            self.refuted(case);
             output::note(exhibit(solution.engine, problem, solution.packing.as_ref()));
             output::note(exhibit("reference", problem, solution.reference_packing.as_ref()));
         }
         Ok(())
     }
 
-    pub fn hint(&mut self, case: &Case, question: &Question, hint: &Hint) -> Result<()> {
-        let (number, is_json) = (case.number, self.style.json);
-        self.printer.print_with(|| match is_json {
-            true => record::line(&Record::new(hint).of(case).asking(question)),
-            false => row(case, &words::hint(&case.problem, question, hint), true),
-        })?;
-        if let Some((eased, picture)) = hint.picture(&case.problem)? {
-            if !is_json {
-                self.draw(&eased, &picture)?;
-            }
-            self.answer(&format!("{}: hint", title(case)), &eased, &picture)?;
-        } else if self.style.show && hint.piece().is_some() {
-            output::note(format_args!("note: case {number}: an option has no picture"));
-        }
-        if let Some(reason) = hint.reason.as_ref().filter(|_| !is_json) {
-            output::note(format_args!("case {number}: {reason}"));
-        }
-        if !hint.certainty.is_final() {
-            self.end_with(Exit::Stopped);
-        }
-        Ok(())
-    }
-
     pub fn draw_if_wanted(&mut self, problem: &Problem, answer: &Verified) -> Result<()> {
-        let is_small = problem.board().map_or(answer.placements().len() <= SHORT_LIST, |board| {
-            cells_of(board) <= SMALL_DRAWING
-        });
-        let is_wanted = self.style.show || self.draws_unasked && is_small;
+        let most = if problem.board().is_some() { SMALL_DRAWING } else { SHORT_LIST };
+        let is_wanted = self.style.show || self.draws_unasked && size(problem, answer) <= most;
         if is_wanted { self.draw(problem, answer) } else { Ok(()) }
     }
 
-    fn draw(&mut self, problem: &Problem, answer: &Verified) -> Result<()> {
+    pub fn draw(&mut self, problem: &Problem, answer: &Verified) -> Result<()> {
         check_room_to_draw(problem)?;
         self.printer.print_with(|| drawing(problem, answer) + "\n")
     }
@@ -202,8 +172,7 @@ impl<'a> Presenter<'a> {
     pub fn answer(&mut self, caption: &str, problem: &Problem, answer: &Verified) -> Result<()> {
         self.warn_of_colours(problem);
         let table = if let Problem::Holes(holes) = problem { cells_of(holes.table()) } else { 0 };
-        let cells = problem.board().map_or(answer.placements().len(), cells_of) + table;
-        self.picture(cells, || Picture::answer(caption, problem, answer))
+        self.picture(size(problem, answer) + table, || Picture::answer(caption, problem, answer))
     }
 
     fn warn_of_colours(&mut self, problem: &Problem) {
@@ -245,11 +214,21 @@ impl<'a> Presenter<'a> {
         self.pages.as_mut().map_or(Ok(()), |pages| pages.add(cells, draw))
     }
 
-    pub fn end_with(&mut self, exit: Exit) {
-        self.exit = self.exit.max(exit);
+    pub fn stopped_if(&mut self, was_stopped: bool) {
+        self.exit = self.exit.max(if was_stopped { Exit::Stopped } else { Exit::Answered });
+    }
+
+    pub fn refuted(&mut self, case: &Case) {
+        self.exit = Exit::Failed;
+        output::note(format_args!("error: case {}: the reference disagrees", case.number));
+    }
+
+    pub fn caveat_if(&mut self, rests_on_solver: bool, caveat: &'static str) {
+        self.caveat = self.caveat.or(rests_on_solver.then_some(caveat));
     }
 
     pub fn finish(self) -> Result<Exit> {
+        self.caveat.into_iter().for_each(|caveat| output::note(format_args!("note: {caveat}")));
         self.pages.map_or(Ok(()), Pages::finish)?;
         Ok(self.exit)
     }
@@ -259,23 +238,24 @@ fn cells_of(board: &Board) -> usize {
     board.extent().iter().product()
 }
 
+/// The cells of a drawing, or its options.
+fn size(problem: &Problem, answer: &Verified) -> usize {
+    problem.board().map_or(answer.placements().len(), cells_of)
+}
+
 pub fn check_room_to_draw(problem: &Problem) -> Result<()> {
     memory::check(DRAWING_BYTES_PER_CELL * problem.board().map_or(0, cells_of), "the drawing")
 }
 
 pub fn drawing(problem: &Problem, answer: &Verified) -> String {
-    render::full_text(problem, answer, output::has_colour())
+    render::full_text(problem, answer, stdout::has_colour())
 }
 
 /// One side of a disagreement.
 pub fn exhibit(name: &str, problem: &Problem, answer: Option<&Verified>) -> String {
     const MOST_CELLS_DRAWN: usize = 400;
-    let size = |answer: &Verified| problem.board().map_or(answer.placements().len(), cells_of);
-    match answer {
-        Some(answer) if size(answer) > MOST_CELLS_DRAWN => format!("{name}: {}\n", answer.value()),
-        Some(answer) => {
-            format!("{name}: {}\n{}", answer.value(), render::text(problem, answer, false))
-        }
-        None => format!("{name}: no solution\n"),
-    }
+    let Some(answer) = answer else { return format!("{name}: no solution\n") };
+    let is_small = size(problem, answer) <= MOST_CELLS_DRAWN;
+    let drawing = if is_small { render::text(problem, answer, false) } else { String::new() };
+    format!("{name}: {}\n{drawing}", answer.value())
 }

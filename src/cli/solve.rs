@@ -5,15 +5,19 @@ use std::path::{Path, PathBuf};
 use clap::builder::Resettable;
 use clap::{Arg, ArgGroup};
 use polycover::certificate::{self, Certified, Conquest, Cubes, Tally};
+use polycover::input::{Format, Notes};
 use polycover::{
-    Error, Goal, Outline, Proof, Question, Record, Result, Shard, Solution, Status, Symmetry,
+    Error, Goal, Hint, Limits, Outline, Proof, Question, Record, Result, Shard, Solution, Status,
+    Symmetry,
 };
 
 use super::method::{Method, on_interrupt};
-use super::notes::{self, Notes};
 use super::present::{Presenter, Style};
 use super::source::{Case, Source};
-use super::{Exit, cases, choice, memory, output, record, smallest};
+use super::{Exit, cases, choice, notes, output, smallest, words};
+
+const SOLVERS_WORD: &str =
+    "the solver's \"unsatisfiable\" or \"optimum\" is its word; --certificate checks it";
 
 /// Find the best packing, or a tiling
 #[derive(clap::Args)]
@@ -50,11 +54,11 @@ pub struct Args {
     #[arg(long)]
     no_cross_check: bool,
     #[command(flatten)]
-    source: Source,
+    pub source: Source,
     #[command(flatten)]
-    style: Style,
+    pub style: Style,
     #[command(flatten)]
-    method: Method,
+    pub method: Method,
 }
 
 /// `--smallest` makes boards of its own for the pieces.
@@ -65,6 +69,13 @@ fn with_any_board(arg: Arg) -> Arg {
     }
 }
 
+enum Found {
+    Hint(Hint),
+    Solution(Solution),
+    Certified(Certified),
+    Conquest(Conquest),
+}
+
 pub fn run(args: &Args) -> Result<Exit> {
     let mut settings = args.method.settings()?;
     settings.cross_check = !args.no_cross_check;
@@ -73,12 +84,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         .with_at_least(args.at_least)
         .with_at_most(args.at_most);
     if let Some(outline) = args.smallest {
-        let boards = smallest::boards(&args.source, outline, &question)?;
-        let limits = args.method.resources.limits(&on_interrupt());
-        let mut presenter = Presenter::new(&args.style)?;
-        presenter.address_a_person(true);
-        smallest::search(&mut presenter, boards, &question, &settings, &limits)?;
-        return presenter.finish();
+        return smallest::run(args, outline, &question, &settings);
     } else if let Some(value) = args.at_least.or(args.at_most).filter(|_| !args.hint) {
         let flag = if args.at_most.is_some() { "--at-most" } else { "--at-least" };
         return Err(Error::Invalid(format!(
@@ -87,8 +93,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         )));
     }
     let (format, cases) = args.source.read(Goal::Pack)?;
-    let cancel = on_interrupt();
-    let limits = args.method.resources.limits(&cancel);
+    let limits = args.method.resources.limits(&on_interrupt());
     let mut presenter = Presenter::new(&args.style)?;
     let open = |folder| {
         Cubes::admit(&settings)?;
@@ -98,114 +103,106 @@ pub fn run(args: &Args) -> Result<Exit> {
     };
     let cubes = args.state.as_ref().map(open).transpose()?;
     presenter.address_a_person(cases.len() == 1);
-    if args.certificate.is_some() || cubes.is_some() {
-        presenter.outlive_reader();
-    }
-    let mut notes = Notes::new(&args.source.details, format);
-    let mut takes_its_word = false;
-    if !args.hint {
-        notes::judge_wants_a_count(&args.source.details, format);
-    }
-    match (&cubes, args.certificate.as_ref().filter(|_| args.symmetric.is_none())) {
-        (Some(cubes), folder) => cases::in_order(
-            &cases,
-            &limits,
-            |Case { problem, number, .. }, limits| match folder {
-                Some(folder) => cubes.certify(problem, *number, folder, &settings, limits),
-                None => cubes.solve(problem, &settings, limits),
-            },
-            |case, conquest| {
-                present_conquest(&mut presenter, case, args.shard, &conquest)?;
-                if args.shard.is_none() {
-                    notes.after(case, (&conquest.certified.solution).into());
-                }
-                Ok(())
-            },
-        ),
-        _ if args.hint => cases::in_order(
-            &cases,
-            &limits,
-            |case, limits| question.hint(&case.problem, &settings, limits),
-            |case, found| {
-                takes_its_word |= found.rests_on_solver;
-                presenter.hint(case, &question, &found)?;
-                notes.after(case, (&found).into());
-                Ok(())
-            },
-        ),
-        (_, None) => cases::in_order(
-            &cases,
-            &limits,
-            |case, limits| question.solve(&case.problem, &settings, limits),
-            |case, solution| {
-                takes_its_word |= solution.proof == Proof::Solver && !solution.bound_confirmed;
-                presenter.solution(case, &solution)?;
-                qualify(case, &solution);
-                args.certificate.iter().try_for_each(|folder| keep(case, folder, &solution))?;
-                notes.after(case, (&solution).into());
-                Ok(())
-            },
-        ),
-        (_, Some(folder)) => cases::in_order(
-            &cases,
-            &limits,
-            |case, limits| {
-                certificate::certify(&case.problem, case.number, folder, &settings, limits)
-            },
-            |case, certified| {
-                present_certified(&mut presenter, case, &certified)?;
-                notes.after(case, (&certified.solution).into());
-                Ok(())
-            },
-        ),
-    }?;
-    if takes_its_word {
+    presenter.printer.outlives_reader |= args.certificate.is_some() || cubes.is_some();
+    presenter.notes = Some(Notes::new(&args.source.details.keys(), format));
+    if !args.hint && format == Some(Format::Boardcover) && args.source.details.goal.is_none() {
         output::note(
-            "note: the solver's \"unsatisfiable\" or \"optimum\" is its word; --certificate checks it",
+            "note: `solve` prints the number of pieces in one tiling; the BOARDCOVER judge wants \
+             the number of tilings, which `polycover count` prints",
         );
     }
+    let (settings, folder) = (&settings, args.certificate.as_deref());
+    let work = |&Case { ref problem, number, .. }: &Case, limits: &Limits| match (&cubes, folder) {
+        (Some(cubes), Some(folder)) => {
+            cubes.certify(problem, number, folder, settings, limits).map(Found::Conquest)
+        }
+        (Some(cubes), None) => cubes.solve(problem, settings, limits).map(Found::Conquest),
+        (_, Some(folder)) if args.symmetric.is_none() => {
+            certificate::certify(problem, number, folder, settings, limits).map(Found::Certified)
+        }
+        _ if args.hint => question.hint(problem, settings, limits).map(Found::Hint),
+        _ => question.solve(problem, settings, limits).map(Found::Solution),
+    };
+    cases::in_order(&cases, &limits, work, |case, found| match &found {
+        Found::Hint(hint) => present_hint(&mut presenter, case, &question, hint),
+        Found::Solution(solution) => present_solution(&mut presenter, case, folder, solution),
+        Found::Certified(certified) => present_certified(&mut presenter, case, certified, None),
+        Found::Conquest(conquest) => present_conquest(&mut presenter, case, args.shard, conquest),
+    })?;
     presenter.finish()
 }
 
-/// Says what a verdict on symmetric solutions leaves open. A tiling that is found leaves nothing.
-fn qualify(case: &Case, solution: &Solution) {
-    let Some(symmetry) = solution.symmetry else { return };
-    let claim = match solution.status {
-        Status::Infeasible => "that there is none is proved",
-        Status::Optimal | Status::Feasible if case.problem.goal() != Goal::Tile => {
-            "the bound holds"
+fn present_hint(
+    presenter: &mut Presenter,
+    case: &Case,
+    question: &Question,
+    hint: &Hint,
+) -> Result<()> {
+    let text = || words::row(case, &words::hint(&case.problem, question, hint), true);
+    presenter.print(Record::new(hint).of(case).asking(question), text)?;
+    if let Some((eased, picture)) = hint.picture(&case.problem)? {
+        if !presenter.style.json {
+            presenter.draw(&eased, &picture)?;
         }
-        _ => return,
-    };
-    output::note(format_args!(
-        "case {}: {claim} only for solutions with {symmetry} symmetry",
-        case.number
-    ));
-}
-
-/// A certificate speaks of all solutions, so of a symmetric run it holds only the answer.
-fn keep(case: &Case, folder: &Path, solution: &Solution) -> Result<()> {
-    let certify = |answer| certificate::certify_answer(&case.problem, case.number, folder, answer);
-    let news = match solution.packing.as_ref().map(certify).transpose()? {
-        None => "there is no answer to certify",
-        Some(false) => "the certificate that was there claims more, and is kept",
-        Some(true) if case.problem.goal() == Goal::Tile => return Ok(()),
-        Some(true) => "the certificate holds the packing and no bound",
-    };
-    output::note(format_args!("note: case {}: {news}", case.number));
+        presenter.answer(&format!("{}: hint", words::title(case)), &eased, &picture)?;
+    } else if presenter.style.show && hint.piece().is_some() {
+        notes::remark(case, "an option has no picture");
+    }
+    presenter.tell(case, hint.reason.as_ref());
+    presenter.stopped_if(!hint.certainty.is_final());
+    presenter.caveat_if(hint.rests_on_solver, SOLVERS_WORD);
+    presenter.review(case, hint);
     Ok(())
 }
 
-fn present_certified(presenter: &mut Presenter, case: &Case, certified: &Certified) -> Result<()> {
+/// A certificate speaks of all solutions, so of a symmetric run `folder` gets only the answer.
+fn present_solution(
+    presenter: &mut Presenter,
+    case: &Case,
+    folder: Option<&Path>,
+    solution: &Solution,
+) -> Result<()> {
+    presenter.solution(case, solution)?;
+    presenter.caveat_if(solution.proof == Proof::Solver && !solution.bound_confirmed, SOLVERS_WORD);
+    // A tiling that is found leaves nothing open.
+    let is_tiling = case.problem.goal() == Goal::Tile;
+    let claim = match solution.status {
+        Status::Infeasible => Some("that there is none is proved"),
+        Status::Optimal | Status::Feasible if !is_tiling => Some("the bound holds"),
+        _ => None,
+    };
+    if let Some((claim, symmetry)) = claim.zip(solution.symmetry) {
+        notes::on(case, format_args!("{claim} only for solutions with {symmetry} symmetry"));
+    }
+    if let Some(folder) = folder {
+        let certify = |it| certificate::certify_answer(&case.problem, case.number, folder, it);
+        match solution.packing.as_ref().map(certify).transpose()? {
+            None => notes::remark(case, "there is no answer to certify"),
+            Some(false) => {
+                notes::remark(case, "the certificate that was there claims more, and is kept")
+            }
+            Some(true) if is_tiling => {}
+            Some(true) => notes::remark(case, "the certificate holds the packing and no bound"),
+        }
+    }
+    presenter.review(case, solution);
+    Ok(())
+}
+
+fn present_certified(
+    presenter: &mut Presenter,
+    case: &Case,
+    certified: &Certified,
+    last_words: Option<String>,
+) -> Result<()> {
     presenter.solution(case, &certified.solution)?;
     if let Some(colouring) = &certified.colouring {
         presenter.weights(&case.problem, &colouring.caption, &colouring.weights)?;
     }
-    notes::remarks(case, &certified.notes);
-    if let Some(shortfall) = &certified.shortfall {
-        presenter.end_with(Exit::Stopped);
-        output::note(format_args!("case {}: {shortfall}", case.number));
-    }
+    certified.notes.iter().for_each(|note| notes::remark(case, note));
+    certified.shortfall.iter().chain(&last_words).for_each(|news| notes::on(case, news));
+    presenter.stopped_if(certified.shortfall.is_some());
+    presenter.review(case, &certified.solution);
     Ok(())
 }
 
@@ -230,25 +227,14 @@ fn present_conquest(
         0 => String::new(),
         _ => format!(" (cubes: {refuted} refuted, {open} open, in {:.1} s)", time.as_secs_f64()),
     };
-    let note = |news: String| output::note(format_args!("case {}: {news}", case.number));
     let Some(shard) = shard else {
-        present_certified(presenter, case, certified)?;
-        if !is_complete {
-            note(format!("stopped{cubes}; run it again to go on"));
-        }
-        return Ok(());
+        let last_words = (!is_complete).then(|| format!("stopped{cubes}; run it again to go on"));
+        return present_certified(presenter, case, certified, last_words);
     };
-    notes::remarks(case, &certified.notes);
-    memory::explain(case.number, certified.solution.lacked_memory);
-    if presenter.style.json {
-        let (record, shard) = (Record::new(&certified.solution).of(case), shard.to_string());
-        let share = Share { record, shard, shard_complete: is_complete, cubes: tally };
-        presenter.printer.print(&record::line(&share))?;
-    } else if is_complete {
-        note(format!("shard {shard} is done{cubes}; run without --shard for the answer"));
-    } else {
-        note(format!("shard {shard} was stopped{cubes}; run it again to go on"));
-    }
-    presenter.end_with(if is_complete { Exit::Answered } else { Exit::Stopped });
-    Ok(())
+    certified.notes.iter().for_each(|note| notes::remark(case, note));
+    notes::memory(case, certified.solution.lacked_memory);
+    presenter.tell(case, Some(words::shard(shard, is_complete, &cubes, "answer")));
+    presenter.stopped_if(!is_complete);
+    let (record, shard) = (Record::new(&certified.solution).of(case), shard.to_string());
+    presenter.print(Share { record, shard, shard_complete: is_complete, cubes: tally }, String::new)
 }

@@ -1,8 +1,13 @@
 //! Results as the lines that people and judges read.
 
+use itertools::Itertools;
 use polycover::input::Case;
 use polycover::render::visible;
-use polycover::{Certainty, Count, Forecast, Goal, Hint, Problem, Question, Solution, Status};
+use polycover::{
+    Certainty, Count, Forecast, Goal, Hint, Problem, Question, Shard, Solution, Status,
+};
+
+pub const NO_MORE: &str = "that there are no more solutions is the solver's word";
 
 /// What a caption calls the case.
 pub fn title(case: &Case) -> String {
@@ -37,10 +42,10 @@ pub fn verdict(problem: &Problem, solution: &Solution) -> String {
     }
 }
 
-/// The same for a person, who could take a bare number for a count.
+/// The same as a line for a person, who could take a bare number for a count.
 pub fn sentence(problem: &Problem, solution: &Solution) -> String {
     let (Some(value), Some(bound)) = (solution.value(), solution.bound()) else {
-        return verdict(problem, solution);
+        return verdict(problem, solution) + "\n";
     };
     let so_many = |noun: &str| format!("{value} {noun}{}", if value == 1 { "" } else { "s" });
     let found = match (problem, problem.goal()) {
@@ -54,20 +59,28 @@ pub fn sentence(problem: &Problem, solution: &Solution) -> String {
         (_, Goal::Cells) => so_many("cell") + " covered",
         _ => format!("a value of {value}"),
     };
-    found
-        + &match (problem.goal(), value == bound) {
-            (Goal::Tile, _) => "; `polycover count` says how many there are".into(),
-            (Goal::Fewest, true) => ", the fewest possible".into(),
-            (Goal::Cost, true) => ", the least possible".into(),
-            (Goal::Fewest | Goal::Cost, false) => format!(" so far; it takes at least {bound}"),
-            (_, true) => ", the most possible".into(),
-            (_, false) => format!(" so far; at most {bound} are possible"),
-        }
+    let proved = match (problem.goal(), value == bound) {
+        (Goal::Tile, _) => "; `polycover count` says how many there are",
+        (Goal::Fewest, true) => ", the fewest possible",
+        (Goal::Cost, true) => ", the least possible",
+        (Goal::Fewest | Goal::Cost, false) => &format!(" so far; it takes at least {bound}"),
+        (_, true) => ", the most possible",
+        (_, false) => &format!(" so far; at most {bound} are possible"),
+    };
+    format!("{found}{proved}\n")
 }
 
 /// A count that is not complete is marked as a lower bound.
 pub fn count(count: &Count) -> String {
     if count.is_complete { count.to_string() } else { format!(">={count}") }
+}
+
+/// How a shard ended, with any `figures`. All of them together give `whole`.
+pub fn shard(shard: Shard, is_done: bool, figures: &str, whole: &str) -> String {
+    match is_done {
+        true => format!("shard {shard} is done{figures}; run without --shard for the {whole}"),
+        false => format!("shard {shard} was stopped{figures}; run it again to go on"),
+    }
 }
 
 pub fn forecast(forecast: &Forecast) -> String {
@@ -119,10 +132,7 @@ pub fn hint(problem: &Problem, question: &Question, hint: &Hint) -> String {
         }
         _ => {
             let cells = place.cells.iter().filter_map(|&it| Some(problem.board()?.coordinates(it)));
-            format!(
-                "`{name}` on {}",
-                Vec::from_iter(cells.map(|cell| format!("{cell:?}"))).join(" ")
-            )
+            format!("`{name}` on {:?}", cells.format(" "))
         }
     }));
     match hint.certainty {

@@ -4,12 +4,13 @@
 //! functions as errands. So those see their own thread and its signals, and a worker never waits
 //! for an interpreter that is shutting down.
 
-use std::ops::{Deref, DerefMut};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, OnceLock};
-use std::thread::JoinHandle;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use derive_more::{Deref, DerefMut};
 use polycover::{Cancel, Error, Limits, Result};
 use pyo3::exceptions::{PyException, PyTimeoutError};
 use pyo3::prelude::*;
@@ -82,37 +83,17 @@ fn blame(py: Python, name: &str, error: &PyErr) -> PyResult<Error> {
     })
 }
 
-/// Tells the caller of the work's end, even by a panic.
-struct Farewell(Sender<Message>);
-
-impl Drop for Farewell {
-    fn drop(&mut self) {
-        let _ = self.0.send(Message::Done);
-    }
-}
-
 /// A call that has not started, with the keywords that are still to be taken.
+#[derive(Deref, DerefMut)]
 pub struct Call<'py> {
+    #[deref]
+    #[deref_mut]
     keywords: Keywords<'py>,
     pub caller: Caller,
     pub cancel: Cancel,
     inbox: Receiver<Message>,
     limits: Limits,
     reporter: Option<Reporter>,
-}
-
-impl<'py> Deref for Call<'py> {
-    type Target = Keywords<'py>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.keywords
-    }
-}
-
-impl DerefMut for Call<'_> {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.keywords
-    }
 }
 
 impl<'py> Call<'py> {
@@ -137,8 +118,7 @@ impl<'py> Call<'py> {
             let wanted = "a number of bytes, or a size such as '2G'";
             limits = limits.memory(bytes.map_err(|_| refusal("memory_limit", wanted, &size))?);
         }
-        call.reporter = Reporter::new(&mut call.keywords)?;
-        call.limits = call.reporter.iter().fold(limits, |limits, it| it.listening(limits));
+        (call.reporter, call.limits) = Reporter::listening(&mut call.keywords, limits)?;
         Ok(call)
     }
 
@@ -148,9 +128,10 @@ impl<'py> Call<'py> {
     ) -> PyResult<Task<T>> {
         self.keywords.finish()?;
         let Self { caller: Caller { outbox, failure }, cancel, inbox, limits, reporter, .. } = self;
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-            let _farewell = Farewell(outbox);
-            work(&limits)
+        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            let ended = catch_unwind(AssertUnwindSafe(|| work(&limits)));
+            let _ = outbox.send(Message::Done);
+            ended
         })?;
         Ok(Task { thread: Some(thread), is_done: false, inbox, cancel, failure, reporter })
     }
@@ -170,7 +151,7 @@ impl<'py> Call<'py> {
 
 /// Work under way. Dropping it stops the work.
 pub struct Task<T> {
-    thread: Option<JoinHandle<Result<T>>>,
+    thread: Option<JoinHandle<thread::Result<Result<T>>>>,
     pub is_done: bool,
     inbox: Receiver<Message>,
     cancel: Cancel,
@@ -193,7 +174,7 @@ impl<T> Task<T> {
 
     /// For work that is done. An exception of the user's own function comes back as it was.
     pub fn result(mut self, py: Python) -> PyResult<T> {
-        let ended = self.thread.take().map_or(Ok(Err(Error::Stopped)), JoinHandle::join);
+        let ended = self.thread.take().map_or(Ok(Err(Error::Stopped)), |thread| thread.join()?);
         ended.map_err(|panic| panicked(py, panic))?.map_err(|error| match self.failure.get() {
             Some(failure) if matches!(error, Error::Outside(_)) => failure.clone_ref(py),
             _ => raised(py, error),

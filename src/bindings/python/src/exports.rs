@@ -1,25 +1,24 @@
 //! Formulas in other programs' formats, and their answers back.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use polycover::export::{Export, Reply, Request, Target};
-use polycover::input::{Case, decode_text};
-use polycover::suite::packed::{Packing, pack};
-use polycover::{Draft, Error, Question, Shard};
+use polycover::input::{Case, decode_text, unpacked};
+use polycover::{Error, Question, Shard};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::answer::{Solved, solved};
 use crate::call::Call;
+use crate::cli::output::OutputFile;
 use crate::method::Method;
-use crate::problem::{Problem, unpacked};
+use crate::problem::Problem;
 
 /// What `decode` spends on a bound of its own.
 const TIME_FOR_BOUND: Duration = Duration::from_secs(1);
 /// Room for the largest formula.
-const MAX_BYTES: u64 = 2000 << 20;
+const MAX_BYTES: usize = 2000 << 20;
 
 /// The text, unless it goes to `output`. With `above_optimum` the value to reach is a direction only.
 #[pyfunction]
@@ -63,29 +62,9 @@ pub fn export(
             export.write(&mut text).map_err(|error| Error::io("the text", error))?;
             return Ok(Some(String::from_utf8_lossy(&text).into_owned()));
         };
-        let saved = save(&path, |out| export.write(out), || !cancel.is_cancelled());
-        saved.map(|()| None).map_err(|error| Error::io(path, error))
+        let file = OutputFile::reopen(&path)?;
+        file.write_until(|| cancel.is_cancelled(), |out| export.write(out)).map(|()| None)
     })
-}
-
-/// Whole or not at all, through links, and packed if its name asks for that.
-fn save(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    is_wanted: impl Fn() -> bool,
-) -> io::Result<()> {
-    let (packing, old) = (Packing::named_by(path), path.metadata().ok());
-    if old.as_ref().is_some_and(|it| !it.is_file()) {
-        return pack(
-            packing,
-            &mut std::fs::File::options().append(true).open(path)?,
-            Box::new(write),
-        );
-    }
-    let draft = Draft::new(&path.canonicalize().unwrap_or(path.into()))?;
-    old.into_iter().try_for_each(|it| draft.file().set_permissions(it.permissions()))?;
-    pack(packing, &mut draft.file(), Box::new(write))?;
-    if is_wanted() { draft.replace() } else { Ok(()) }
 }
 
 #[pyfunction]

@@ -104,12 +104,6 @@ impl<'py> Keywords<'py> {
         Ok(question.with_at_least(at_least).with_at_most(at_most))
     }
 
-    /// Which solutions are asked for.
-    pub fn question(&mut self, distinct: Distinct) -> PyResult<Question> {
-        let symmetry = self.named("symmetric")?;
-        self.reaching(Question::from(distinct).with_symmetry(symmetry))
-    }
-
     pub fn finish(&self) -> PyResult<()> {
         let Some((name, _)) = self.left.iter().next() else { return Ok(()) };
         let known = self.known.join(", ");

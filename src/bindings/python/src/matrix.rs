@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use polycover::input::Case;
 use polycover::{Matrix, Result};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt, PyList, PyMapping, PySet, PyString, PyTuple};
 
@@ -48,12 +49,13 @@ impl Options {
             if at % STEPS_PER_LOOK == 0 {
                 py.check_signals()?;
             }
-            own.add(&option?, items, &colours).map_err(|error| match error
-                .is_instance_of::<pyo3::exceptions::PyTypeError>(
-                py,
-            ) {
-                true => mistyped(py, format_args!("option {at}: {}", error.value(py))),
-                false => error,
+            own.add(&option?, items, &colours).map_err(|error| {
+                let is_mistyped = error.is_instance_of::<PyTypeError>(py);
+                if is_mistyped {
+                    mistyped(py, format!("option {at}: {}", error.value(py)))
+                } else {
+                    error
+                }
             })?;
         }
         own.colours = distinct_words(&colours.keys())?;

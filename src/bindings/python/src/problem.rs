@@ -1,10 +1,9 @@
 //! A problem as a shared value, and the ways from text and back.
 
-use std::io::{Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use polycover::input::{self, Case, Format, Notes, Overrides, unpack};
+use polycover::input::{self, Case, Format, Notes, Overrides};
 use polycover::render::{self, Picture};
 use polycover::{Error, Placement, Problem as Kind, verify_answer};
 use pyo3::prelude::*;
@@ -139,19 +138,13 @@ pub fn read(
     (keys.grid, keys.wrap) = (call.named("grid")?, call.named("wrap")?);
     keys.apart = call.named("apart")?;
     call.run(move |limits| {
-        let bytes = unpacked(content, input::MAX_BYTES as u64 + 1)?;
+        let bytes = input::unpacked(content, input::MAX_BYTES)?;
         keys.format = keys.format.or_else(|| input::format_by_name(Path::new(&name), &bytes));
         let stated = keys.cases(Some(&bytes), limits)?;
         let notes = Notes::new(&keys, stated.format);
         let noted = |case: Case| Problem { notes: Some(notes.clone()), ..case.into() };
         Ok((stated.cases.into_iter().map(noted).collect(), stated.warnings))
     })
-}
-
-pub fn unpacked(content: Vec<u8>, most: u64) -> polycover::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = unpack(Cursor::new(content)).and_then(|it| it.0.take(most).read_to_end(&mut bytes));
-    read.map(|_| bytes).map_err(|error| Error::Invalid(format!("it cannot be unpacked: {error}")))
 }
 
 #[pyfunction]

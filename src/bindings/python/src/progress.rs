@@ -10,19 +10,14 @@ use crate::keywords::Keywords;
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
-#[derive(Default)]
-struct News {
-    bounds: Option<(u64, u64)>,
-    solutions: Option<u64>,
-    parts: Option<(u64, u64)>,
-    /// The method, its work and seconds, and whether it found, bounded and ended.
-    turns: Vec<(&'static str, u64, f64, [bool; 3])>,
-}
+/// The bounds, the solutions and the parts.
+type Figures = (Option<(u64, u64)>, Option<u64>, Option<(u64, u64)>);
+/// The method, its work and seconds, and whether it found, bounded and ended.
+type Turn = (&'static str, u64, f64, [bool; 3]);
 
 pub struct Reporter {
     progress: Option<Py<PyAny>>,
-    is_verbose: bool,
-    news: Arc<Mutex<News>>,
+    news: Arc<Mutex<(Figures, Vec<Turn>)>>,
     started: Instant,
     due: Duration,
 }
@@ -32,28 +27,27 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Reporter {
-    pub fn new(keywords: &mut Keywords) -> PyResult<Option<Self>> {
+    /// One if the keywords ask for news, and limits that keep it informed.
+    pub fn listening(keywords: &mut Keywords, limits: Limits) -> PyResult<(Option<Self>, Limits)> {
         let (progress, is_verbose) = (keywords.function("progress")?, keywords.flag("verbose")?);
-        Ok((progress.is_some() || is_verbose).then(|| {
-            let (news, started) = (Arc::default(), Instant::now());
-            Self { progress, is_verbose, news, started, due: INTERVAL }
-        }))
-    }
-
-    pub fn listening(&self, limits: Limits) -> Limits {
-        let news = Arc::clone(&self.news);
-        limits.on_progress(move |progress| {
-            let mut news = locked(&news);
+        if progress.is_none() && !is_verbose {
+            return Ok((None, limits));
+        }
+        let own = Self { progress, news: Arc::default(), started: Instant::now(), due: INTERVAL };
+        let news = Arc::clone(&own.news);
+        let limits = limits.on_progress(move |progress| {
+            let ((bounds, solutions, parts), turns) = &mut *locked(&news);
             match progress {
-                Progress::Bounds { best, bound } => news.bounds = Some((best, bound)),
-                Progress::Solutions(count) => news.solutions = Some(count),
-                Progress::Parts { done, all } => news.parts = Some((done, all)),
-                Progress::Turn { method, work, time, found, bounded, is_last } => {
-                    news.turns.push((method, work, time.as_secs_f64(), [found, bounded, is_last]));
+                Progress::Bounds { best, bound } => *bounds = Some((best, bound)),
+                Progress::Solutions(count) => *solutions = Some(count),
+                Progress::Parts { done, all } => *parts = Some((done, all)),
+                Progress::Turn { method, work, time, found, bounded, is_last } if is_verbose => {
+                    turns.push((method, work, time.as_secs_f64(), [found, bounded, is_last]));
                 }
                 _ => {}
             }
-        })
+        });
+        Ok((Some(own), limits))
     }
 
     pub fn report(&mut self, py: Python, is_last: bool) -> PyResult<()> {
@@ -62,12 +56,10 @@ impl Reporter {
             return Ok(());
         }
         self.due = time + INTERVAL;
-        let (turns, figures) = {
-            let mut news = locked(&self.news);
-            (std::mem::take(&mut news.turns), (news.bounds, news.solutions, news.parts))
-        };
-        let turns = if self.is_verbose { turns } else { Vec::new() };
-        let news = (&self.progress, time.as_secs_f64(), figures, turns);
+        let mut gathered = locked(&self.news);
+        let news =
+            (&self.progress, time.as_secs_f64(), gathered.0, std::mem::take(&mut gathered.1));
+        drop(gathered);
         py.import("polycover._progress")?.call_method1("report", news).map(drop)
     }
 }

@@ -6,7 +6,8 @@ use polycover::certificate::{self, Cubes, Verdict};
 use polycover::generate::{self, Card};
 use polycover::input::Case;
 use polycover::{
-    BigUint, Boards, Count, Distinct, Error, Estimate, Record, Result, Series, Shard, State,
+    BigUint, Boards, Count, Distinct, Error, Estimate, Question, Record, Result, Series, Settings,
+    Shard, State,
 };
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -24,10 +25,22 @@ pub fn counted(count: Count) -> Result<Counted> {
     agreed(count.cross_check).map(|()| (count.solutions().clone(), count.was_stopped))
 }
 
+/// A call, the solutions that it asks for, and how to find them.
+fn asked<'py>(
+    keywords: &Bound<'py, PyDict>,
+    takes_unique: bool,
+) -> PyResult<(Call<'py>, Question, Settings)> {
+    let mut call = Call::new(keywords)?;
+    let distinct = if takes_unique { call.unique()? } else { Distinct::All };
+    let question =
+        Question::from(distinct).with_symmetry(call.named::<polycover::Symmetry>("symmetric")?);
+    let (question, settings) = (call.reaching(question)?, call.settings()?);
+    Ok((call, question, settings))
+}
+
 #[pyfunction]
 pub fn solve(problem: Problem, keywords: &Bound<PyDict>) -> PyResult<Solved> {
-    let mut call = Call::new(keywords)?;
-    let (question, settings) = (call.question(Distinct::All)?, call.settings()?);
+    let (mut call, question, settings) = asked(keywords, false)?;
     let (folder, state) = (call.path("certificate")?, call.path("state")?);
     let shard: Option<Shard> = call.named("shard")?;
     let is_narrowed =
@@ -71,11 +84,9 @@ pub fn solve(problem: Problem, keywords: &Bound<PyDict>) -> PyResult<Solved> {
 /// It ends with the first count that is stopped.
 #[pyfunction]
 pub fn count(problems: Vec<Problem>, keywords: &Bound<PyDict>) -> PyResult<Vec<Counted>> {
-    let mut call = Call::new(keywords)?;
-    let (distinct, settings) = (call.unique()?, call.settings()?);
-    let (question, folder) = (call.question(distinct)?, call.path("state")?);
+    let (mut call, question, settings) = asked(keywords, true)?;
+    let (folder, shard) = (call.path("state")?, call.named("shard")?);
     let limit = call.positive("limit")?.map(|limit| limit as u64);
-    let shard = call.named("shard")?;
     call.run(move |limits| {
         let stated = || problems.iter().map(|it| &it.case.problem);
         let state = folder.map(|it| State::open(it, stated(), question.clone())).transpose()?;
@@ -95,9 +106,7 @@ pub fn count(problems: Vec<Problem>, keywords: &Bound<PyDict>) -> PyResult<Vec<C
 /// The exact count if that was as quick, or else the record of the estimate.
 #[pyfunction]
 pub fn estimate(problem: Problem, keywords: &Bound<PyDict>) -> PyResult<(Option<Counted>, String)> {
-    let mut call = Call::new(keywords)?;
-    let (distinct, settings) = (call.unique()?, call.settings()?);
-    let question = call.question(distinct)?;
+    let (call, question, settings) = asked(keywords, true)?;
     call.run(move |limits| match question.estimate(&problem.case.problem, &settings, limits)? {
         Estimate::Counted(count) => Ok((Some(counted(count.clone())?), json(&count))),
         Estimate::Sampled(forecast) => Ok((None, json(&forecast))),
@@ -106,8 +115,7 @@ pub fn estimate(problem: Problem, keywords: &Bound<PyDict>) -> PyResult<(Option<
 
 #[pyfunction(name = "solutions")]
 pub fn list(problem: Problem, keywords: &Bound<PyDict>) -> PyResult<Listing> {
-    let mut call = Call::new(keywords)?;
-    let (distinct, settings) = (call.unique()?, call.settings()?);
+    let (mut call, question, settings) = asked(keywords, true)?;
     let (limit, seed) =
         match (call.positive("limit")?, call.positive("random")?, call.number("seed")?) {
             (limit, None, None) => (limit, None),
@@ -115,7 +123,7 @@ pub fn list(problem: Problem, keywords: &Bound<PyDict>) -> PyResult<Listing> {
             (_, None, _) => return Err(invalid(call.py(), "a `seed` is for `random` draws")),
             _ => return Err(invalid(call.py(), "give `limit` or `random`, not both")),
         };
-    let question = call.question(distinct)?.with_limit(limit.map(|it| it as u64)).with_random(seed);
+    let question = question.with_limit(limit.map(|it| it as u64)).with_random(seed);
     question.check(&problem.case.problem).map_err(|error| raised(call.py(), error))?;
     Listing::start(call, problem.clone(), move |limits, visit| {
         question.list(&problem.case.problem, &settings, limits, visit)
@@ -146,8 +154,7 @@ pub fn cards(
 /// The record, and the picture as an answer to a problem of its own.
 #[pyfunction]
 pub fn hint(problem: Problem, keywords: &Bound<PyDict>) -> PyResult<(String, Option<Answer>)> {
-    let mut call = Call::new(keywords)?;
-    let (question, settings) = (call.question(Distinct::All)?, call.settings()?);
+    let (call, question, settings) = asked(keywords, false)?;
     call.run(move |limits| {
         let hint = question.hint(&problem.case.problem, &settings, limits)?;
         let picture = hint.picture(&problem.case.problem)?;
@@ -163,8 +170,7 @@ pub fn smallest(
     any_board: bool,
     keywords: &Bound<PyDict>,
 ) -> PyResult<(String, Option<Answer>)> {
-    let mut call = Call::new(keywords)?;
-    let (question, settings) = (call.question(Distinct::All)?, call.settings()?);
+    let (mut call, question, settings) = asked(keywords, false)?;
     let outline = if any_board { call.named("shape")? } else { None };
     call.run(move |limits| {
         let cases = Vec::from_iter(problems.iter().map(|it| Case::clone(&it.case)));

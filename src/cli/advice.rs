@@ -15,6 +15,7 @@ const SETTINGS: &[(&str, &str)] = &[
     ("at_least", "at-least"),
     ("at_most", "at-most"),
     ("without", "without"),
+    ("solver", "solver"),
     ("via", "via"),
     ("shuffle", "shuffle"),
     ("explain", "explain"),

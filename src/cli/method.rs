@@ -51,11 +51,15 @@ fn switches() -> PossibleValuesParser {
 }
 
 impl Encoding {
-    pub fn settings(&self, usual: Settings) -> Result<Settings> {
-        let Self { plain, amo, counter, over, search, fresh, shuffle, with, without } =
+    fn choices(&self) -> Choices {
+        let Self { plain, amo: at_most_one, counter, over, search, fresh, shuffle, with, without } =
             self.clone();
-        Choices { plain, at_most_one: amo, counter, over, search, fresh, shuffle, with, without }
-            .apply(usual)
+        let none = Choices::default();
+        Choices { plain, at_most_one, counter, over, search, fresh, shuffle, with, without, ..none }
+    }
+
+    pub fn settings(&self, usual: Settings) -> Result<Settings> {
+        self.choices().apply(usual)
     }
 }
 
@@ -83,34 +87,17 @@ pub struct Method {
 
 impl Method {
     pub fn settings(&self) -> Result<Settings> {
-        let mut settings = self.encoding.settings(Settings::default())?;
-        settings.engine = self.engine.unwrap_or(settings.engine);
-        let engine = settings.engine;
-        let admit = |flag: &str| match engine {
-            Engine::Auto | Engine::Sat => Ok(()),
-            _ => Err(Error::Invalid(format!("{flag} needs --engine sat, not {engine}"))),
-        };
-        if let Some(command) = &self.solver {
-            admit("--solver")?;
-            let command = words("--solver", command)?;
-            if let Some(setting) = polycover::sat::inexact_setting(&command) {
-                super::output::note(format_args!(
-                    "note: `{setting}` is not known to keep the solver exact, so its packings \
-                     count, and its \"optimal\" or \"infeasible\" does not"
-                ));
-            }
-            settings.solver = Some(command);
+        let solver = self.solver.as_ref().map(|command| words("--solver", command)).transpose()?;
+        if let Some(setting) = solver.as_deref().and_then(polycover::sat::inexact_setting) {
+            super::output::note(format_args!(
+                "note: `{setting}` is not known to keep the solver exact, so its packings count, \
+                 and its \"optimal\" or \"infeasible\" does not"
+            ));
         }
-        if let Some(path) = &self.solver_lib {
-            admit("--solver-lib")?;
-            settings = settings.with_library(super::stdout::load_library(path)?);
-        }
-        settings.via = self.via.unwrap_or(settings.via);
-        if settings.via != Via::Dimacs && settings.solver.is_none() {
-            let via = settings.via;
-            return Err(Error::Invalid(format!("--via {via} needs a --solver that reads it")));
-        }
-        Ok(settings)
+        let library = self.solver_lib.as_deref().map(super::stdout::load_library).transpose()?;
+        let usual = library.into_iter().fold(Settings::default(), Settings::with_library);
+        Choices { engine: self.engine, solver, via: self.via, ..self.encoding.choices() }
+            .apply(usual)
     }
 }
 

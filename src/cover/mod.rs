@@ -73,10 +73,13 @@ pub(crate) struct Cover {
 
 impl Cover {
     pub(crate) fn new(cells: Vec<Item>, tallies: Vec<Item>) -> Self {
-        let count = cells.len();
-        let mut items = cells;
-        items.extend(tallies);
-        Self { items, cells: count, ..Self::default() }
+        Self { cells: cells.len(), items: [cells, tallies].concat(), ..Self::default() }
+    }
+
+    /// Its items where they lie, for other options.
+    pub(crate) fn without_options(&self) -> Self {
+        let (items, sites) = (self.items.clone(), self.sites.clone());
+        Self { items, sites, cells: self.cells, surface: self.surface, ..Self::default() }
     }
 
     pub(crate) fn add_option(&mut self, items: impl IntoIterator<Item = u32>, value: u32) {

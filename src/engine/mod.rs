@@ -19,7 +19,7 @@ mod settings;
 mod stats;
 mod tilers;
 
-pub(crate) use census::{Census, Counted, Fraction, approximate};
+pub(crate) use census::{Census, Counted, Fraction};
 pub(crate) use counting::count_beginnings;
 pub(crate) use driver::Driver;
 pub use driver::Engine;

@@ -79,7 +79,7 @@ impl<'a> Plan<'a> {
     ) -> Result<Counted> {
         let (failed, all) = (Cancel::new(), (done + due.len()) as u64);
         let watch = &self.census.watch.or_cancel(&failed);
-        let so_far = AtomicU64::new(u64::try_from(sum.floor()).unwrap_or(u64::MAX));
+        let so_far = AtomicU64::new(u64::try_from(sum.to_integer()).unwrap_or(u64::MAX));
         let (next, total) = (AtomicUsize::new(0), Mutex::new((done as u64, sum)));
         let count_part = |part: usize, sum: &mut Fraction| {
             for (class, path) in self.subtrees.iter().skip(part).step_by(self.parts) {
@@ -107,7 +107,7 @@ impl<'a> Plan<'a> {
         ends.into_iter().try_for_each(|end| finished(end).map(drop))?;
         let (done, sum) = total.into_inner().expect("adding does not panic");
         let is_complete = done == self.parts as u64;
-        Ok(Counted { solutions: sum.floor(), is_complete, method: Method::Dlx })
+        Ok(Counted { solutions: sum.to_integer(), is_complete, method: Method::Dlx })
     }
 }
 

@@ -6,6 +6,7 @@
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
+use num_traits::ToPrimitive;
 use web_time::Instant;
 
 use super::census::{Census, Fraction};
@@ -111,7 +112,10 @@ fn walk(classes: &Classes, random: &mut Random, wanted_peers: &mut f64) -> Resul
         match classes.tally(class, &mut sum, &AtomicU64::new(0), |census, visit| {
             each_below(Census { watch, ..census }, &path, visit)
         }) {
-            Ok(()) => return Ok((peers * sum.to_f64(), peers * started.elapsed().as_secs_f64())),
+            Ok(()) => {
+                let solutions = sum.to_f64().unwrap_or(f64::INFINITY);
+                return Ok((peers * solutions, peers * started.elapsed().as_secs_f64()));
+            }
             Err(Error::Stopped) => *wanted_peers = 16.0 * wanted_peers.max(peers),
             Err(error) => return Err(error),
         }

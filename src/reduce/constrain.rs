@@ -1,7 +1,7 @@
 //! A user's constraints in the cover's terms: a range becomes a tally, which every engine knows.
 
 use super::Reduction;
-use crate::cover::{Cover, Item, Lists};
+use crate::cover::{Item, Lists};
 use crate::puzzle::Constraint;
 use crate::support::{Result, Watch};
 
@@ -17,10 +17,8 @@ impl Reduction {
         }
         let old = &self.cover;
         let _claim = watch.claim(2 * old.bytes(), "the constraints")?;
-        let (cells, tallies) = old.items.split_at(old.cells);
-        let mut cover = Cover::new(cells.to_vec(), tallies.to_vec());
-        (cover.sites, cover.tints) = (old.sites.clone(), old.tints.clone());
-        cover.surface = old.surface;
+        let mut cover = old.without_options();
+        cover.tints = old.tints.clone();
         let mut uses = Vec::new();
         for constraint in constraints {
             match *constraint {

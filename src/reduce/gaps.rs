@@ -4,6 +4,7 @@
 //! new cover may also have solutions that are worth less.
 
 use crate::cover::{Cover, Item};
+use crate::support::Watch;
 
 /// With more than one cell in this many to spare, branching on cells gains nothing.
 const CELLS_PER_GAP: i64 = 4;
@@ -27,13 +28,7 @@ struct Kind {
 impl Gapped {
     /// `None` if `target` leaves many cells to spare.
     pub(crate) fn new(parent: &Cover, target: i64) -> Option<Self> {
-        let mut kinds = kinds(parent);
-        let total: i64 = kinds.iter().map(|kind| kind.max * kind.value).sum();
-        let mut tallies = parent.items[parent.cells..].to_vec();
-        for (kind, tally) in kinds.iter_mut().zip(&mut tallies).filter(|(kind, _)| kind.value > 0) {
-            kind.min = kind.min.max(kind.max - (total - target).max(0) / kind.value);
-            tally.min = tally.min.max(kind.min as u32);
-        }
+        let (kinds, mut tallies) = needed(parent, target);
         let cells = &parent.items[..parent.cells];
         let optional = cells.iter().filter(|cell| cell.min == 0).count() as i64;
         let gaps = (cells.len() as i64 - least_area(kinds, target)).clamp(0, optional);
@@ -61,6 +56,33 @@ impl Gapped {
     pub(crate) fn lift(&self, chosen: &[u32]) -> Vec<u32> {
         chosen.iter().filter_map(|&option| self.origins[option as usize]).collect()
     }
+}
+
+/// The same solutions as tilings, for which there are faster counts, if every option is worth the
+/// same per cell and `target` takes all cells. The options keep their numbers.
+pub(crate) fn as_tiling(cover: &Cover, target: i64, watch: &Watch) -> Option<Cover> {
+    let is_even = |(value, size): (i64, i64)| {
+        i128::from(target) * i128::from(size) == cover.cells as i128 * i128::from(value)
+    };
+    let is_full = target > 0 && cover.all_options().map(|option| cover.rate(option)).all(is_even);
+    let fits = || watch.claim(3 * cover.bytes(), "the tilings").is_ok();
+    (is_full && cover.cells > 0 && fits()).then(|| {
+        let mut tiling = cover.clone();
+        tiling.items = [vec![Item::cell(true); cover.cells], needed(cover, target).1].concat();
+        tiling.values.fill(0);
+        tiling
+    })
+}
+
+/// The kinds and the tallies, with the copies that `target` cannot do without as their minimum.
+fn needed(cover: &Cover, target: i64) -> (Vec<Kind>, Vec<Item>) {
+    let (mut kinds, mut tallies) = (kinds(cover), cover.items[cover.cells..].to_vec());
+    let total: i64 = kinds.iter().map(|kind| kind.max * kind.value).sum();
+    for (kind, tally) in kinds.iter_mut().zip(&mut tallies).filter(|(kind, _)| kind.value > 0) {
+        kind.min = kind.min.max(kind.max - (total - target).max(0) / kind.value);
+        tally.min = tally.min.max(kind.min as u32);
+    }
+    (kinds, tallies)
 }
 
 /// One for each tally, and a last one for the options without any.

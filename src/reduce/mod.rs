@@ -9,7 +9,6 @@ mod fold;
 mod gaps;
 mod holes;
 pub(crate) mod legend;
-mod likeness;
 mod matrix;
 mod motions;
 pub(crate) mod names;
@@ -22,19 +21,24 @@ mod shortcuts;
 mod symmetry;
 
 pub(crate) use fold::Folded;
-pub(crate) use gaps::Gapped;
+pub(crate) use gaps::{Gapped, as_tiling};
 pub(crate) use motions::Motion;
 pub(crate) use obstruction::{imperfection, obstruction};
 pub(crate) use orbits::{cycles, orbits};
 pub use reason::{Reason, ReasonKind};
 pub use shortcuts::Shortcut;
 pub(crate) use shortcuts::Shortcuts;
+pub(crate) use symmetry::images;
 
 use std::ops::Range;
+use std::sync::OnceLock;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::cover::{BYTES_PER_PART, Cover, Cutter, Part, Scan};
 use crate::puzzle::{Cell, Moves, Placement, Problem};
-use crate::support::{Result, Watch};
+use crate::support::{Error, Result, Watch};
 
 /// Symmetries only pay on problems far smaller than this.
 const MAX_OPTIONS_FOR_SYMMETRIES: usize = 20_000;
@@ -54,6 +58,8 @@ pub(crate) struct Reduction {
     boxes: Option<Vec<[Range<usize>; 3]>>,
     /// The tally that no option may use, which stands for all that the user forbade.
     forbidden: Option<u32>,
+    /// In a matrix, the option of each origin.
+    options_by_origin: OnceLock<FxHashMap<u32, u32>>,
 }
 
 /// Independent covers whose optima add up.
@@ -86,6 +92,35 @@ impl Reduction {
             _ => self.board_cells_of(option).iter().map(site).collect(),
         };
         Placement::new(self.origins[option as usize] as usize, cells)
+    }
+
+    /// The way back from [`Self::placement`]. In hole filling the cells alone tell a placement.
+    pub(crate) fn option_of(&self, placement: &Placement) -> Option<u32> {
+        let cells = placement.cells.iter().copied().sorted_unstable().collect_vec();
+        let is_same = |&option: &u32| {
+            let own = self.placement(option);
+            own.cells == cells && (own.piece == placement.piece || !self.holes.is_empty())
+        };
+        let Some(&first) = cells.first() else {
+            let options = || self.origins.iter().copied().zip(0..).collect();
+            let origin = u32::try_from(placement.piece).ok()?;
+            return self
+                .options_by_origin
+                .get_or_init(options)
+                .get(&origin)
+                .copied()
+                .filter(is_same);
+        };
+        let hole = self.holes.binary_search_by_key(&first, |hole| hole[0]).ok();
+        let item = hole.map(|hole| hole as u32).or(self.item_at(first))?;
+        self.cover.users()[item].iter().copied().find(is_same)
+    }
+
+    /// Of an answer, in its order.
+    pub(crate) fn options_of(&self, answer: &[Placement]) -> Result<Vec<u32>> {
+        let options = answer.iter().map(|placement| self.option_of(placement));
+        let unknown = || Error::Rejected("an answer has a placement that the engines lack".into());
+        options.collect::<Option<_>>().ok_or_else(unknown)
     }
 
     /// Whether its cells are only some points of the board, of which reasons and symmetries know nothing.

@@ -2,6 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
+use super::images;
 use super::orient::{Turn, minus, plus};
 use crate::puzzle::{Board, Moves, Placement, Puzzle, Symmetry};
 use crate::support::{Result, Watch};
@@ -50,9 +53,7 @@ impl Motion {
 
     /// The sorted image of cells that are given by their indices.
     pub(super) fn image(&self, place: &[u32]) -> Vec<u32> {
-        let mut image: Vec<u32> = place.iter().map(|&index| self.0[index as usize]).collect();
-        image.sort_unstable();
-        image
+        images(place, &self.0)
     }
 
     /// Whether it takes the cells of each piece to those of a piece.
@@ -62,9 +63,11 @@ impl Motion {
     }
 
     /// Inclusion and exclusion: the solutions that any of `motions` keeps are the sum of those that
-    /// all of a set keep, times its factor. Sets that make the same group are one.
+    /// all of a set keep, times its factor. Sets that make the same group are one. Without any
+    /// motion, the one term is the empty set.
     pub(crate) fn sieve(motions: &[Self], watch: &Watch) -> Result<Vec<(Vec<Self>, i64)>> {
-        let mut factors: BTreeMap<Vec<usize>, i64> = BTreeMap::new();
+        let mut factors =
+            BTreeMap::from_iter(motions.is_empty().then_some((Vec::<usize>::new(), 1)));
         for new in 0..motions.len() {
             let earlier = factors.clone().into_iter().chain([(Vec::new(), -1)]);
             for (set, factor) in earlier {
@@ -84,9 +87,7 @@ impl Motion {
 /// The sorted indices of a placement's cells.
 pub(super) fn place_of(board: &Board, placement: &Placement) -> Vec<u32> {
     let indices = placement.cells.iter().filter_map(|&cell| board.index(cell));
-    let mut place: Vec<u32> = indices.map(|index| index as u32).collect();
-    place.sort_unstable();
-    place
+    indices.map(|index| index as u32).sorted_unstable().collect()
 }
 
 fn group_of(generators: &[&Motion], watch: &Watch) -> Result<BTreeSet<Motion>> {

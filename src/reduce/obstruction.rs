@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::components::Sets;
@@ -73,12 +74,7 @@ impl Case<'_> {
     fn reason(&self, watch: &Watch) -> Option<Reason> {
         let _claim = watch.claim(self.whole.cover.bytes(), "the search for a reason").ok()?;
         (self.area().map(|it| ReasonKind::Area.saying(it)))
-            .or_else(|| {
-                watch
-                    .check()
-                    .ok()
-                    .and_then(|()| Some(ReasonKind::Unreachable.saying(self.unreachable()?)))
-            })
+            .or_else(|| Some(ReasonKind::Unreachable.saying(self.unreachable(watch)?)))
             .or_else(|| Some(ReasonKind::Region.saying(self.region(watch)?)))
             .or_else(|| Some(ReasonKind::Colouring.saying(self.colouring(watch)?)))
     }
@@ -127,12 +123,13 @@ impl Case<'_> {
         let kinds = self.sizes().map(|(copies, size)| (copies, BTreeSet::from([[size, 0]])));
         (!may_add_up(kinds, [required, 0], [open, 0])).then(|| {
             let sizes: BTreeSet<usize> = self.sizes().map(|(_, size)| size).collect();
-            let (sizes, area) = (either(sizes.iter().map(usize::to_string)), span(required, open));
+            let (sizes, area) = (sizes.iter().join(" or "), span(required, open));
             format!("the areas differ: pieces of {sizes} cells do not add up to the board's {area}")
         })
     }
 
-    fn unreachable(&self) -> Option<String> {
+    fn unreachable(&self, watch: &Watch) -> Option<String> {
+        watch.check().ok()?;
         let cover = &self.whole.cover;
         let placeable: FxHashSet<u32> = self.whole.origins.iter().copied().collect();
         let mut pieces = self.puzzle.pieces().iter().zip(0..);
@@ -203,7 +200,7 @@ impl Case<'_> {
              and the pieces cannot add up to both",
             span(dark.0, dark.1),
             span(light.0, light.1),
-            either(covers.iter().map(|[dark, light]| format!("{dark}+{light}"))),
+            covers.iter().map(|[dark, light]| format!("{dark}+{light}")).join(" or "),
         ))
     }
 }
@@ -271,8 +268,4 @@ fn search_sums(kinds: &[(Copies, BTreeSet<Shades>)], low: Shades, high: Shades) 
 
 fn span(low: usize, high: usize) -> String {
     if low == high { low.to_string() } else { format!("{low} to {high}") }
-}
-
-fn either(words: impl Iterator<Item = String>) -> String {
-    words.collect::<Vec<_>>().join(" or ")
 }

@@ -5,9 +5,7 @@ use crate::cover::Cover;
 /// Such a solution takes each cycle of the permutation `images` whole or not at all, so each of
 /// the [`cycles`] becomes one option.
 pub(crate) fn orbits(cover: &Cover, images: &[u32]) -> Cover {
-    let (cells, tallies) = cover.items.split_at(cover.cells);
-    let mut fixed = Cover::new(cells.to_vec(), tallies.to_vec());
-    fixed.sites = cover.sites.clone();
+    let mut fixed = cover.without_options();
     for (cycle, items) in cycles(cover, images) {
         fixed.add_option(items, cover.value_of(&cycle) as u32);
     }

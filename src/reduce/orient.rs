@@ -1,5 +1,7 @@
 //! Turns and reflections, as matrices that act on the centres of cells.
 
+use itertools::Itertools;
+
 use crate::puzzle::{Cell, Grid, Moves, Pair, Symmetry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,10 +104,7 @@ pub(super) fn centre(grid: Grid, cell: Cell) -> [i32; 3] {
 
 /// The distinct orientations of a shape, sorted, each as its [`Turn::offsets`].
 pub(super) fn orientations(cells: &[Cell], turns: &[Turn]) -> Vec<Vec<Cell>> {
-    let mut found: Vec<Vec<Cell>> = turns.iter().map(|turn| turn.offsets(cells)).collect();
-    found.sort_unstable();
-    found.dedup();
-    found
+    turns.iter().map(|turn| turn.offsets(cells)).sorted_unstable().dedup().collect()
 }
 
 pub(super) fn plus(a: Cell, b: Cell) -> Cell {

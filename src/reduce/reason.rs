@@ -1,7 +1,6 @@
 //! Why there is no solution, or no better one.
 
-use std::fmt;
-use std::ops::Deref;
+use derive_more::{Deref, Display};
 
 use crate::support::named_enum;
 
@@ -22,31 +21,19 @@ named_enum! {
 }
 
 /// A proof that a person can follow. It displays, serializes and dereferences as its sentence.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deref, Display, serde::Serialize)]
+#[display("{text}")]
 #[serde(transparent)]
 pub struct Reason {
     /// What a program can go by.
     #[serde(skip)]
     pub kind: ReasonKind,
+    #[deref(forward)]
     text: String,
 }
 
 impl ReasonKind {
     pub(crate) fn saying(self, text: String) -> Reason {
         Reason { kind: self, text }
-    }
-}
-
-impl Deref for Reason {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.text
-    }
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.text.fmt(out)
     }
 }

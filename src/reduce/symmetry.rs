@@ -4,6 +4,7 @@
 //! each piece to a piece with the same copies, worth, region and placed copies. A reflection may so
 //! swap two mirror-image pieces.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Reduction;
@@ -64,7 +65,7 @@ impl Reduction {
             }
             let image = |option: u32| {
                 watch.check_at(option as usize)?;
-                let items = moved(self.board_cells_of(option), &cells);
+                let items = images(self.board_cells_of(option), &cells);
                 Ok(index[&(pieces[self.origins[option as usize] as usize], &items[..])])
             };
             group.push(options.clone().map(image).collect::<Result<_>>()?);
@@ -102,7 +103,7 @@ impl Reduction {
         (!images.is_empty()).then_some(images)
     }
 
-    fn item_at(&self, cell: Cell) -> Option<u32> {
+    pub(super) fn item_at(&self, cell: Cell) -> Option<u32> {
         self.board_sites().binary_search(&cell.axes()).ok().map(|item| item as u32)
     }
 
@@ -134,28 +135,27 @@ impl Reduction {
     }
 }
 
-fn moved(items: &[u32], images: &[u32]) -> Vec<u32> {
-    let mut items: Vec<u32> = items.iter().map(|&item| images[item as usize]).collect();
-    items.sort_unstable();
-    items
+/// Where `permutation` takes a set, sorted.
+pub(crate) fn images(set: &[u32], permutation: &[u32]) -> Vec<u32> {
+    set.iter().map(|&member| permutation[member as usize]).sorted_unstable().collect()
 }
 
 /// Pieces that are alike keep their order, which makes the maps compose as the turns do.
 fn piece_images(puzzle: &Puzzle, kinds: &Kinds, turn: Turn, cells: &[u32]) -> Option<Vec<u32>> {
-    let mut images = vec![0; puzzle.pieces().len()];
+    let mut swaps = vec![0; puzzle.pieces().len()];
     for (kind, pieces) in kinds {
         let mut image = Kind {
             forms: kind.forms.iter().map(|form| turn.offsets(form)).collect(),
-            within: kind.within.as_ref().map(|region| moved(region, cells)),
-            placed: kind.placed.iter().map(|placed| moved(placed, cells)).collect(),
+            within: kind.within.as_ref().map(|region| images(region, cells)),
+            placed: kind.placed.iter().map(|placed| images(placed, cells)).collect(),
             ..*kind
         };
         image.forms.sort_unstable();
         image.placed.sort_unstable();
         let targets = kinds.get(&image).filter(|to| to.len() == pieces.len())?;
         for (&piece, &target) in pieces.iter().zip(targets) {
-            images[piece as usize] = target;
+            swaps[piece as usize] = target;
         }
     }
-    Some(images)
+    Some(swaps)
 }

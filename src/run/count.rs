@@ -3,13 +3,12 @@
 //! There is one way: [`Terms`] names the covers to count, and a [`Counter`] counts each. A limit, a
 //! state folder, a shard and an estimate change only the latter.
 
-use std::fmt;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use web_time::Instant;
-
+use derive_more::Display;
 use num_bigint::BigUint;
+use web_time::Instant;
 
 use super::query::Query;
 use super::recount::cross_check;
@@ -21,7 +20,8 @@ use crate::support::{Error, Result};
 
 /// The result of [`count`](crate::count). It displays as its decimal digits, which are exact at any
 /// size.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Display)]
+#[display("{solutions}")]
 #[non_exhaustive]
 pub struct Count {
     pub(crate) solutions: BigUint,
@@ -92,12 +92,6 @@ impl Count {
             rests_on_solver: self.rests_on_solver && self.value.is_some(),
             ..self
         }
-    }
-}
-
-impl fmt::Display for Count {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.solutions.fmt(out)
     }
 }
 

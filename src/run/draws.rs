@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::list::{self, Leaders};
-use super::prelude::Purpose;
+use super::prelude::{Purpose, best_covers};
 use super::query::Query;
 use super::solutions::Outlet;
 use super::symmetric;
@@ -27,15 +27,10 @@ pub(super) async fn list(
     if query.is_for_reference() {
         return by_reference(query, random, outlet).await;
     }
-    let motions = match symmetric::motions(query)? {
-        Ok(motions) => motions,
-        Err(reason) => return Ok(Some(reason)),
-    };
-    let covers = match list::best_covers(query, &motions, Purpose::Count)? {
-        Ok(covers) => covers,
-        Err(reason) => return Ok(reason),
-    };
-    let leaders = Leaders::new(query, &covers[0].1.whole, &motions)?;
+    let motions = symmetric::motions(query)?;
+    let (covers, reason) = best_covers(query, symmetric::folds(&motions), Purpose::Count)?;
+    let Some((_, any)) = covers.first() else { return Ok(reason) };
+    let leaders = Leaders::new(query, &any.whole, &motions)?;
     let (mut rankings, mut ends, mut all) = (Vec::new(), Vec::new(), BigUint::ZERO);
     for (_, optima) in &covers {
         let (mut regions, mut product) = (Vec::new(), BigUint::from(1_u8));

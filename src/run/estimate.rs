@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use num_traits::ToPrimitive;
 use web_time::Instant;
 
 use super::count::{self, Count, conclude, is_one_by_one};
 use super::query::Query;
 use super::terms::Terms;
-use crate::engine::{Census, Counted, Mean, Sampled, approximate, sample};
+use crate::engine::{Census, Counted, Mean, Sampled, sample};
 use crate::support::{Error, Result};
 
 /// What the first cover that is too long gets for its count, and then for its samples.
@@ -126,7 +127,7 @@ impl Survey {
         };
         match query.driver().count(Census { watch: &watch.within(part(TIME_TO_COUNT)), ..census }) {
             Ok(counted) if counted.is_complete => {
-                let value = approximate(&counted.solutions);
+                let value = counted.solutions.to_f64().unwrap_or(f64::INFINITY);
                 self.exact.push(counted);
                 return Ok(Mean { value, error: 0.0 });
             }

@@ -3,12 +3,14 @@
 //! Only the pieces of one solution can be in all. Each in turn is forbidden: then either no solution
 //! is left, or the one that is found rules out every candidate that it lacks.
 
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
 use super::find;
-use super::numbers::Numbers;
-use super::query::Query;
+use super::query::{Additions, Query};
 use crate::checker::{Verified, verify_answer};
 use crate::puzzle::{Goal, Placement, Problem};
-use crate::reduce::Reason;
+use crate::reduce::{Reason, Reduction};
 use crate::support::{Error, Result, named_enum};
 
 named_enum! {
@@ -109,11 +111,8 @@ fn seek(query: Query) -> Result<Hint> {
         Err(Error::Stopped) => return Ok(bare(Certainty::Unknown)),
         Err(error) => return Err(error),
     };
-    let is_new = |&index: &usize| {
-        let Placement { piece, cells } = &solution.placements()[index];
-        !matches!(query.problem, Problem::Board(puzzle) if puzzle.is_placed(*piece, cells))
-    };
-    let candidates: Vec<usize> = (0..solution.placements().len()).filter(is_new).collect();
+    let candidates =
+        solution.placements().iter().positions(|it| !query.is_placed(it)).collect_vec();
     let first = candidates.first().copied();
     let (certainty, index) = match first.map(|_| forced(query, &solution, candidates)) {
         None => (Certainty::Solved, None),
@@ -127,19 +126,19 @@ fn seek(query: Query) -> Result<Hint> {
 
 /// The first of the `candidates` of `solution` that every solution has.
 fn forced(query: Query, solution: &Verified, mut candidates: Vec<usize>) -> Result<Option<usize>> {
-    let numbers = Numbers::new(query.problem, query.watch)?;
-    let own = solution.placements().iter().map(|it| numbers.of(it)).collect::<Result<Vec<_>>>()?;
+    let whole = Reduction::new(query.problem, query.watch)?;
+    let own = whole.options_of(solution.placements())?;
     let optimum = Some(solution.value()).filter(|_| query.problem.goal() != Goal::Tile);
     let to_reach = query.to_reach.or(optimum);
     // The first solution was cross-checked, and the others are many.
     let settings = &query.settings.clone().unchecked();
     while let Some(&candidate) = candidates.first() {
-        let added = &numbers.at_most(0, vec![own[candidate]]);
+        let added = &Additions::at_most(&whole, 0, vec![own[candidate]]);
         let Ok(rival) = find::one(Query { added, to_reach, settings, ..query })? else {
             return Ok(Some(candidate));
         };
-        let theirs = numbers.of_all(rival.placements())?;
-        candidates.retain(|&index| theirs.binary_search(&own[index]).is_ok());
+        let theirs = FxHashSet::from_iter(whole.options_of(rival.placements())?);
+        candidates.retain(|&index| theirs.contains(&own[index]));
     }
     Ok(None)
 }

@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 
 use super::first::{First, first};
-use super::prelude::{Optima, Purpose, optima};
+use super::prelude::{Purpose, best_covers};
 use super::query::Query;
 use super::solutions::{Outlet, Visitor, go_on};
 use super::{draws, symmetric, varied};
 use crate::checker::Verified;
 use crate::puzzle::{Placement, Problem};
-use crate::reduce::{Motion, Reason, Reduction};
+use crate::reduce::{Motion, Reason, Reduction, images};
 use crate::support::{Error, Result};
 
 /// How [`list`](crate::list) ended.
@@ -84,21 +84,13 @@ impl<'a> Leaders<'a> {
         whole: &'a Reduction,
         motions: &'a [Motion],
     ) -> Result<Self> {
-        Ok(Self {
-            problem: query.problem,
-            whole,
-            motions,
-            symmetries: symmetric::group(query, whole)?,
-        })
+        let symmetries = symmetric::group(query, whole)?;
+        Ok(Self { problem: query.problem, whole, motions, symmetries })
     }
 
     /// The other members of the class of these options, each sorted.
     pub(super) fn images(&self, own: &[u32]) -> impl Iterator<Item = Vec<u32>> {
-        self.symmetries.iter().map(move |by| {
-            let mut image: Vec<u32> = own.iter().map(|&option| by[option as usize]).collect();
-            image.sort_unstable();
-            image
-        })
+        self.symmetries.iter().map(|by| images(own, by))
     }
 
     fn is_kept_by(&self, motions: &[Motion], options: &[u32]) -> bool {
@@ -126,42 +118,16 @@ impl<'a> Leaders<'a> {
     }
 }
 
-/// Each with the index of its motion.
-type Covers = Vec<(usize, Box<Optima>)>;
-
-/// The covers that hold the solutions. Or else there is none, perhaps for a simple reason.
-pub(super) fn best_covers(
-    query: Query,
-    motions: &[Motion],
-    purpose: Purpose,
-) -> Result<Result<Covers, Option<Reason>>> {
-    let (mut covers, mut reason) = (Vec::new(), None);
-    for (index, fold) in symmetric::folds(motions).enumerate() {
-        match optima(Query { fold, ..query }, purpose)? {
-            Ok(optima) => covers.push((index, optima)),
-            Err(why) => reason = why,
-        }
-    }
-    let best = covers.iter().map(|(_, optima)| optima.bound()).max();
-    covers.retain(|(_, optima)| Some(optima.bound()) == best);
-    Ok(best.map(|_| covers).ok_or(reason))
-}
-
 /// Shows the solutions that `is_new` lets pass.
 pub(super) async fn in_order(
     query: Query<'_>,
     outlet: &mut Outlet<'_>,
     is_new: impl Fn(&[Placement]) -> Result<bool>,
 ) -> Result<Option<Reason>> {
-    let motions = match symmetric::motions(query)? {
-        Ok(motions) => motions,
-        Err(reason) => return Ok(Some(reason)),
-    };
-    let covers = match best_covers(query, &motions, Purpose::List)? {
-        Ok(covers) => covers,
-        Err(reason) => return Ok(reason),
-    };
-    let leaders = Leaders::new(query, &covers[0].1.whole, &motions)?;
+    let motions = symmetric::motions(query)?;
+    let (covers, reason) = best_covers(query, symmetric::folds(&motions), Purpose::List)?;
+    let Some((_, any)) = covers.first() else { return Ok(reason) };
+    let leaders = Leaders::new(query, &any.whole, &motions)?;
     let (mut shown_first, mut has_begun) = (None, false);
     for (index, optima) in &covers {
         let (whole, is_due) = (&optima.whole, |own: &[u32]| leaders.is_due(*index, own));

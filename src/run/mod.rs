@@ -12,7 +12,6 @@ mod first;
 mod hint;
 mod list;
 mod model;
-mod numbers;
 mod outcome;
 mod pieces;
 mod prelude;

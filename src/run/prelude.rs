@@ -3,12 +3,15 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::query::Query;
 use crate::cover::{Cover, Part};
 use crate::engine::{self, Census, Driver, Engine, Found, Method, Proof, Settings, Standing, Via};
 use crate::puzzle::{Goal, Placement, Problem, Symmetry};
 use crate::reduce::{
-    Folded, Parts, Reason, Reduction, Shortcut, Shortcuts, imperfection, legend, obstruction,
+    Folded, Motion, Parts, Reason, ReasonKind, Reduction, Shortcut, Shortcuts, imperfection,
+    legend, obstruction,
 };
 use crate::support::{Error, Progress, Result, Watch, Work};
 
@@ -31,12 +34,6 @@ pub(super) enum Purpose {
     List,
 }
 
-pub(super) enum Prelude {
-    /// Why there is no solution.
-    Impossible(Reason),
-    Open(Box<Optima>),
-}
-
 pub(super) struct Optima {
     pub(super) whole: Reduction,
     /// What the parts are cut from in its place, if solutions are to be symmetric.
@@ -56,6 +53,10 @@ impl Optima {
     /// The first part that has no solution.
     pub(super) fn hopeless(&self) -> Option<&Standing> {
         self.standings.iter().find(|standing| standing.bound < 0)
+    }
+
+    fn is_closed(&self) -> bool {
+        self.standings.iter().all(Standing::is_closed)
     }
 
     /// No solution is worth more.
@@ -104,7 +105,7 @@ impl Purpose {
         let Query { problem, settings, added, .. } = query;
         if let Problem::Board(puzzle) = problem
             && self == Self::Solve
-            && (added.numbered.is_empty() && added.start.is_none() && query.fold.is_empty())
+            && (added.is_empty() && query.fold.is_empty())
             && (settings.chosen_engine() == Engine::Auto || settings.uses(Shortcut::Dominance))
             && settings.uses_method(Method::Positions)
             && let Some(coarse) =
@@ -127,10 +128,7 @@ impl Purpose {
 
     /// The shortcuts that lose nothing that is asked for, or that the user added.
     fn shortcuts(self, query: Query) -> Shortcuts {
-        let (mut steps, is_plain) = (
-            Shortcuts::from(query.settings),
-            query.added.numbered.is_empty() && query.added.start.is_none(),
-        );
+        let (mut steps, is_plain) = (Shortcuts::from(query.settings), query.added.is_empty());
         let is_floored = query.floor().is_some_and(|floor| floor > 0 || self == Self::Solve);
         // Any other scan than the fold's own would cross the seam of a turn.
         let has_seam = query.symmetry.is_some_and(|it| it != Symmetry::Mirror);
@@ -148,25 +146,38 @@ impl Purpose {
     }
 }
 
-/// The parts, each with its optimum or the floor as its bound. Or else there is no solution, perhaps
-/// for a simple reason.
-pub(super) fn optima(
-    query: Query,
+/// The covers that hold the solutions, each with the index of its fold.
+pub(super) type Covers = Vec<(usize, Optima)>;
+
+/// Of the covers of `folds`, those whose optimum is the best, or that may reach the floor. If there
+/// is none, a simple reason may say why.
+pub(super) fn best_covers<'a>(
+    query: Query<'a>,
+    folds: impl Iterator<Item = &'a [Motion]>,
     purpose: Purpose,
-) -> Result<Result<Box<Optima>, Option<Reason>>> {
-    match prelude(query, purpose)? {
-        Prelude::Impossible(reason) => Ok(Err(Some(reason))),
-        Prelude::Open(optima) if optima.hopeless().is_some() => Ok(Err(None)),
-        Prelude::Open(optima) => {
-            let is_known =
-                !query.has_one_value() || optima.standings.iter().all(Standing::is_closed);
-            if is_known { Ok(Ok(optima)) } else { Err(Error::Stopped) }
+) -> Result<(Covers, Option<Reason>)> {
+    let (mut covers, mut reason) = (Covers::new(), None);
+    for (index, fold) in folds.enumerate() {
+        match prelude(Query { fold, ..query }, purpose)? {
+            Err(why) => reason = Some(why),
+            Ok(optima) if optima.hopeless().is_some() => {}
+            Ok(optima) if query.has_one_value() && !optima.is_closed() => {
+                return Err(Error::Stopped);
+            }
+            Ok(optima) => covers.push((index, optima)),
         }
     }
+    let reason = reason.filter(|_| covers.is_empty());
+    Ok((covers.into_iter().max_set_by_key(|(_, optima)| optima.bound()), reason))
 }
 
-pub(super) fn prelude(query: Query, purpose: Purpose) -> Result<Prelude> {
+/// Or else a simple reason why there is no solution.
+pub(super) fn prelude(query: Query, purpose: Purpose) -> Result<Result<Optima, Reason>> {
     let (Query { problem, added, .. }, method) = (query, query.driver());
+    if let (Some(symmetry), []) = (query.symmetry, query.fold) {
+        let lack = format!("the board itself has no {symmetry} symmetry");
+        return Ok(Err(ReasonKind::Symmetry.saying(lack)));
+    }
     let steps = purpose.shortcuts(query);
     let settings = &query.settings.clone().with(Shortcut::Symmetry, steps.uses(Shortcut::Symmetry));
     let cells = problem
@@ -181,7 +192,7 @@ pub(super) fn prelude(query: Query, purpose: Purpose) -> Result<Prelude> {
     whole.constrain(&added.numbered, watch)?;
     let seeks_reasons = steps.uses(Shortcut::Colouring);
     if seeks_reasons && let Some(reason) = obstruction(problem, &whole, watch) {
-        return Ok(Prelude::Impossible(reason));
+        return Ok(Err(reason));
     }
     let floor = query.floor();
     if floor == Some(0) {
@@ -207,10 +218,9 @@ pub(super) fn prelude(query: Query, purpose: Purpose) -> Result<Prelude> {
 
     let (mut standings, mut reason) = (Standing::of_parts(&parts, watch)?, None);
     if let Some((start, _)) = &added.start {
-        parts
-            .iter()
-            .zip(&mut standings)
-            .for_each(|(part, standing)| standing.best = Some(share_of(start, part)));
+        for (part, standing) in parts.iter().zip(&mut standings) {
+            standing.best = Some(share_of(start, part));
+        }
     }
     let is_packing = problem.goal() != Goal::Tile && floor != Some(0);
     if let [only] = &mut standings[..]
@@ -245,7 +255,7 @@ pub(super) fn prelude(query: Query, purpose: Purpose) -> Result<Prelude> {
         });
         standings = solve_parts(method, &parts, standings, sure, settings, show, watch)?;
     }
-    Ok(Prelude::Open(Box::new(Optima { whole, folded, parts, standings, settled, reason })))
+    Ok(Ok(Optima { whole, folded, parts, standings, settled, reason }))
 }
 
 /// Reports what worths leave of `sum`, once there is a solution to speak of.

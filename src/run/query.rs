@@ -4,7 +4,7 @@ use super::{Distinct, Shard};
 use crate::checker::{Verified, Verifier};
 use crate::engine::{Driver, Engine, Settings};
 use crate::puzzle::{Constraint, Goal, Placement, Problem, Symmetry};
-use crate::reduce::{Motion, Reason};
+use crate::reduce::{Motion, Reason, Reduction};
 use crate::reference::symmetric::Maps;
 use crate::reference::{self, Search, Steps};
 use crate::support::{Error, Result, Watch};
@@ -18,7 +18,7 @@ pub(super) struct Additions {
     pub(super) start: Option<(Vec<u32>, Vec<Placement>)>,
 }
 
-pub(super) static NOTHING_ADDED: Additions =
+static NOTHING_ADDED: Additions =
     Additions { numbered: Vec::new(), stated: Vec::new(), start: None };
 
 #[derive(Clone, Copy)]
@@ -42,6 +42,29 @@ pub(super) struct Query<'a> {
 }
 
 impl Additions {
+    pub(super) fn add(&mut self, whole: &Reduction, constraint: Constraint<u32>) {
+        self.stated.push(match constraint {
+            Constraint::Range { ref among, min, max } => {
+                Constraint::Range { among: whole.placements(among.iter().copied()), min, max }
+            }
+            Constraint::Clause(ref choices) => Constraint::Clause(
+                choices.iter().map(|&(option, wanted)| (whole.placement(option), wanted)).collect(),
+            ),
+        });
+        self.numbered.push(constraint);
+    }
+
+    /// The one rule that an answer has at most `max` of these different options.
+    pub(super) fn at_most(whole: &Reduction, max: u32, among: Vec<u32>) -> Self {
+        let mut added = Self::default();
+        added.add(whole, Constraint::Range { among, min: 0, max });
+        added
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.numbered.is_empty() && self.start.is_none()
+    }
+
     /// A check of answers to `problem`, and of these constraints.
     pub(super) fn verifier<'a>(
         &'a self,
@@ -93,6 +116,11 @@ impl<'a> Query<'a> {
     /// Whether the solutions are the optimal ones of a goal that has a value.
     pub(super) fn has_one_value(self) -> bool {
         self.problem.goal() != Goal::Tile && self.to_reach.is_none()
+    }
+
+    /// Whether the puzzle came with it.
+    pub(super) fn is_placed(self, Placement { piece, cells }: &Placement) -> bool {
+        matches!(self.problem, Problem::Board(puzzle) if puzzle.is_placed(*piece, cells))
     }
 
     pub(super) fn falls_short(self, value: u64) -> bool {

@@ -111,7 +111,7 @@ impl State {
         let key = |part: usize| format!("part {name} {part}");
         let (mut due, mut done, mut sum) = (Vec::new(), 0, Fraction::default());
         for part in (0..plan.parts).filter(|&part| owns(shard, cover, part)) {
-            match self.get(&key(part)).and_then(|text| Fraction::parse(&text)) {
+            match self.get(&key(part)).and_then(|text| text.parse::<Fraction>().ok()) {
                 Some(own) => {
                     sum += own;
                     done += 1;
@@ -119,7 +119,9 @@ impl State {
                 None => due.push(part),
             }
         }
-        plan.count(&due, (done, sum), |part, sum| self.put(&key(part), &sum.to_string()))
+        plan.count(&due, (done, sum), |part, sum| {
+            self.put(&key(part), &format!("{}/{}", sum.numer(), sum.denom()))
+        })
     }
 }
 

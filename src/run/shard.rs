@@ -1,12 +1,12 @@
 //! Shares of a long piece of work, for several processes or machines.
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::support::{Error, Result};
 
 /// One of several equal shares. It reads and displays as `3/8`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{number}/{count}")]
 pub struct Shard {
     number: usize,
     count: usize,
@@ -54,11 +54,5 @@ impl FromStr for Shard {
         let read = |digits: &str| digits.trim().parse().map_err(|_| Self::misread());
         let (number, count) = text.split_once('/').ok_or_else(Self::misread)?;
         Self::new(read(number)?, read(count)?)
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}/{}", self.number, self.count)
     }
 }

@@ -5,11 +5,10 @@ use std::sync::{Arc, Mutex};
 
 use web_time::Instant;
 
-use super::prelude::{Optima, Prelude, Purpose, prelude};
+use super::prelude::{Optima, Purpose, prelude};
 use super::query::Query;
 use super::{CrossCheck, Solution, symmetric};
 use crate::checker::Verified;
-
 use crate::engine::{Engine, Proof, Settings, Stats};
 use crate::prover::{Weighed, confirm};
 use crate::puzzle::{Goal, Placement, Problem, Status};
@@ -83,10 +82,9 @@ fn answer(query: Query) -> Result<(Solution, Option<Weighed>)> {
         }
         false
     });
-    let mut claim = match query.symmetry {
-        _ if query.is_for_reference() => by_reference(query)?,
-        Some(_) => by_each_motion(Query { watch, ..query })?,
-        None => by_engines(Query { watch, ..query })?,
+    let mut claim = match query.is_for_reference() {
+        true => by_reference(query)?,
+        false => by_engines(Query { watch, ..query })?,
     };
     let weighed = claim.weighed.take();
     let mut solution = claim.verified(query)?;
@@ -107,39 +105,39 @@ fn answer(query: Query) -> Result<(Solution, Option<Weighed>)> {
 }
 
 /// What an engine says, before the verifier has seen it.
-struct Claim {
-    placements: Option<Vec<Placement>>,
+pub(super) struct Claim {
+    pub(super) placements: Option<Vec<Placement>>,
     /// On the worth. `None` when there is no solution.
-    bound: Option<u64>,
+    pub(super) bound: Option<u64>,
     engine: &'static str,
     proof: Proof,
-    reason: Option<Reason>,
+    pub(super) reason: Option<Reason>,
     stats: Stats,
     weighed: Option<Weighed>,
 }
 
 impl Claim {
     fn none(engine: &'static str, proof: Proof) -> Self {
-        Self {
-            placements: None,
-            bound: None,
-            engine,
-            proof,
-            reason: None,
-            stats: Stats::default(),
-            weighed: None,
-        }
+        let (placements, bound, reason, stats, weighed) = Default::default();
+        Self { placements, bound, engine, proof, reason, stats, weighed }
     }
 
     /// What is known without any search.
     fn open(query: Query, engine: &'static str) -> Self {
         let start = query.added.start.as_ref().map(|(_, placements)| placements.clone());
         let placements = start.or_else(|| query.verify(Vec::new()).is_ok().then(Vec::new));
-        Self {
-            placements,
-            bound: Some(reference::ceiling(query.problem)),
-            ..Self::none(engine, Proof::Area)
-        }
+        let bound = Some(reference::ceiling(query.problem));
+        Self { placements, bound, ..Self::none(engine, Proof::Area) }
+    }
+
+    fn worth(&self, query: Query) -> Option<u64> {
+        self.placements.as_ref().map(|found| query.problem.worth_of(found))
+    }
+
+    /// Whether it has a tiling, or a packing that reaches the value that is asked for.
+    pub(super) fn is_enough(&self, query: Query) -> bool {
+        let floor = query.floor().or((query.problem.goal() == Goal::Tile).then_some(0));
+        self.worth(query).zip(floor).is_some_and(|(worth, floor)| worth >= floor as u64)
     }
 
     fn verified(self, query: Query) -> Result<Solution> {
@@ -164,21 +162,19 @@ fn by_reference(query: Query) -> Result<Claim> {
     Ok(Claim { bound: placements.as_ref().map(worth), placements, proof: Proof::Search, ..open })
 }
 
-/// The best of the solutions that each motion keeps, with the weakest of their bounds.
-fn by_each_motion(query: Query) -> Result<Claim> {
-    let none = Claim::none(query.settings.chosen_engine().name(), Proof::Reason);
+/// With a symmetry, the best of the solutions that each motion keeps, and the weakest of their bounds.
+pub(super) fn by_engines(query: Query) -> Result<Claim> {
     let motions = match symmetric::motions(query) {
-        Ok(Ok(motions)) => motions,
-        Ok(Err(reason)) => return Ok(Claim { reason: Some(reason), ..none }),
-        Err(Error::Stopped) => return Ok(Claim::open(query, none.engine)),
-        Err(error) => return Err(error),
+        Err(Error::Stopped) => {
+            return Ok(Claim::open(query, query.settings.chosen_engine().name()));
+        }
+        motions => motions?,
     };
-    let worth = |claim: &Claim| claim.placements.as_ref().map(|it| query.problem.worth_of(it));
     let mut all: Option<Claim> = None;
-    for (done, fold) in motions.chunks(1).enumerate() {
-        let watch = &query.watch.share(1.0 / (motions.len() - done) as f64);
-        let own = by_engines(Query { fold, watch, ..query })?;
-        if own.placements.is_some() && query.problem.goal() == Goal::Tile {
+    for (done, fold) in symmetric::folds(&motions).enumerate() {
+        let watch = &query.watch.share(1.0 / (motions.len().max(1) - done) as f64);
+        let own = of_fold(Query { fold, watch, ..query })?;
+        if own.is_enough(query) {
             return Ok(own);
         }
         let Some(all) = &mut all else {
@@ -188,25 +184,25 @@ fn by_each_motion(query: Query) -> Result<Claim> {
         all.stats += own.stats;
         all.bound = all.bound.max(own.bound);
         all.proof = std::cmp::max_by_key(all.proof, own.proof, |proof| proof.trust());
-        all.reason = all.reason.take().filter(|reason| Some(reason) == own.reason.as_ref());
-        if worth(&own) > worth(all) {
+        all.reason.take_if(|reason| Some(&*reason) != own.reason.as_ref());
+        if own.worth(query) > all.worth(query) {
             (all.placements, all.engine) = (own.placements, own.engine);
         }
     }
-    Ok(all.unwrap_or(none))
+    Ok(all.expect("there is a fold"))
 }
 
-fn by_engines(query: Query) -> Result<Claim> {
+fn of_fold(query: Query) -> Result<Claim> {
     let Query { problem, settings, watch, .. } = query;
     let engine = match settings.chosen_engine() {
         Engine::Auto => Engine::Sat.name(),
         chosen => chosen.name(),
     };
     let optima = match prelude(query, Purpose::Solve) {
-        Ok(Prelude::Open(optima)) => optima,
+        Ok(Ok(optima)) => optima,
         Err(Error::Stopped) => return Ok(Claim::open(query, settings.chosen_engine().name())),
         Err(error) => return Err(error),
-        Ok(Prelude::Impossible(reason)) => {
+        Ok(Err(reason)) => {
             return Ok(Claim { reason: Some(reason), ..Claim::none(engine, Proof::Reason) });
         }
     };
@@ -219,7 +215,7 @@ fn by_engines(query: Query) -> Result<Claim> {
     }
     claim.bound = Some(optima.bound() as u64);
     claim.placements = optima.best();
-    let Optima { whole, parts, standings, reason, .. } = *optima;
+    let Optima { whole, parts, standings, reason, .. } = optima;
     for standing in &standings {
         claim.proof = std::cmp::max_by_key(claim.proof, standing.proof, |proof| proof.trust());
     }

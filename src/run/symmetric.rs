@@ -3,21 +3,15 @@
 use super::Distinct;
 use super::query::Query;
 use crate::puzzle::{Moves, Problem};
-use crate::reduce::{Motion, Reason, ReasonKind, Reduction};
+use crate::reduce::{Motion, Reduction};
 use crate::support::Result;
 
-/// The motions of the symmetry that is asked for, and none if none is. Or else why no solution has it.
-pub(super) fn motions(query: Query) -> Result<Result<Vec<Motion>, Reason>> {
-    let (Problem::Board(puzzle), Some(symmetry)) = (query.problem, query.symmetry) else {
-        return Ok(Ok(Vec::new()));
-    };
-    let motions = Motion::all(puzzle, symmetry, query.watch)?;
-    Ok(match motions.is_empty() {
-        true => {
-            Err(ReasonKind::Symmetry.saying(format!("the board itself has no {symmetry} symmetry")))
-        }
-        false => Ok(motions),
-    })
+/// The motions of the symmetry that is asked for. There are none without one, or if the board lacks it.
+pub(super) fn motions(query: Query) -> Result<Vec<Motion>> {
+    match (query.problem, query.symmetry) {
+        (Problem::Board(puzzle), Some(symmetry)) => Motion::all(puzzle, symmetry, query.watch),
+        _ => Ok(Vec::new()),
+    }
 }
 
 /// Each motion alone, or nothing to fold by if there is none.

@@ -7,7 +7,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use super::prelude::{Optima, Purpose, optima};
+use super::prelude::{Optima, Purpose, best_covers};
 use super::query::Query;
 use super::{Count, enough, symmetric};
 use crate::bound::Weights;
@@ -29,31 +29,21 @@ pub(super) struct Terms<'a> {
 /// The solutions that some motions keep. Their number is a lower bound on the sum.
 pub(super) struct Term<'a> {
     query: Query<'a>,
-    optima: Box<Optima>,
+    optima: Optima,
     symmetries: Vec<Vec<u32>>,
     pub(super) factor: i64,
 }
 
 impl<'a> Terms<'a> {
     pub(super) fn new(query: Query<'a>) -> Result<Self> {
-        let (mut all, mut reason) = (Vec::new(), None);
-        let sieve = match symmetric::motions(query)? {
-            Ok(motions) if motions.is_empty() => vec![(motions, 1)],
-            Ok(motions) => Motion::sieve(&motions, query.watch)?,
-            Err(why) => return Ok(Self { query, all, reason: Some(why) }),
+        let sieve = Motion::sieve(&symmetric::motions(query)?, query.watch)?;
+        let folds = sieve.iter().map(|(fold, _)| &fold[..]);
+        let (covers, reason) = best_covers(query, folds, Purpose::Count)?;
+        let term = |(index, optima): (usize, Optima)| {
+            let symmetries = symmetric::group(query, &optima.whole)?;
+            Ok(Term { query, optima, symmetries, factor: sieve[index].1 })
         };
-        for (fold, factor) in &sieve {
-            match optima(Query { fold, ..query }, Purpose::Count)? {
-                Ok(optima) => {
-                    let symmetries = symmetric::group(query, &optima.whole)?;
-                    all.push(Term { query, optima, symmetries, factor: *factor });
-                }
-                Err(why) => reason = why,
-            }
-        }
-        let best = all.iter().map(|term| term.optima.bound()).max();
-        all.retain(|term| Some(term.optima.bound()) == best);
-        Ok(Self { query, reason: reason.filter(|_| all.is_empty()), all })
+        Ok(Self { query, reason, all: covers.into_iter().map(term).collect::<Result<_>>()? })
     }
 
     /// The value of each solution.

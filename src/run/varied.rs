@@ -6,12 +6,14 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use itertools::Itertools;
+
 use super::list::{self, Leaders};
-use super::numbers::Numbers;
-use super::query::Query;
+use super::query::{Additions, Query};
 use super::solutions::Outlet;
 use super::{find, symmetric};
-use crate::reduce::Reason;
+use crate::puzzle::Placement;
+use crate::reduce::{Reason, Reduction};
 use crate::support::{Error, Result, Work};
 
 /// The share of placements that may be kept grows in so many steps.
@@ -30,14 +32,17 @@ pub(super) async fn list(query: Query<'_>, outlet: &mut Outlet<'_>) -> Result<Op
     let mut patience = spent.times(PATIENCE) + LEAST_WORK;
     let settings = &query.settings.clone().unchecked();
 
-    let numbers = Numbers::new(query.problem, query.watch)?;
-    let motions = symmetric::motions(query)?.unwrap_or_default();
-    let leaders = Leaders::new(query, &numbers.whole, &motions)?;
-    let is_free = |&option: &u32| !numbers.is_placed(&numbers.whole.placement(option));
+    let (whole, motions) =
+        (&Reduction::new(query.problem, query.watch)?, symmetric::motions(query)?);
+    let leaders = Leaders::new(query, whole, &motions)?;
+    let options = |answer: &[Placement]| {
+        whole.options_of(answer).map(|options| options.into_iter().sorted_unstable().collect_vec())
+    };
+    let is_free = |&option: &u32| !query.is_placed(&whole.placement(option));
     let (mut shown, mut used) = (HashSet::new(), BTreeSet::new());
     let (mut fewest, mut step) = (usize::MAX, 0);
     'solutions: loop {
-        let own = numbers.of_all(found.placements())?;
+        let own = options(found.placements())?;
         outlet.one(found.placements().to_vec()).await?;
         shown.insert(leaders.of(&own));
         used.extend(leaders.images(&own).flatten().chain(own.iter().copied()).filter(is_free));
@@ -45,7 +50,7 @@ pub(super) async fn list(query: Query<'_>, outlet: &mut Outlet<'_>) -> Result<Op
         found = loop {
             let Some(most) = fewest.checked_sub(1) else { break 'solutions };
             let kept = most.min(fewest * step / STEPS);
-            let added = &numbers.at_most(kept as u32, used.iter().copied().collect());
+            let added = &Additions::at_most(whole, kept as u32, used.iter().copied().collect());
             let watch = &query.watch.with_budget(patience);
             match find::one(Query { added, settings, watch, ..query }) {
                 Ok(Ok(next)) => break next,
@@ -61,5 +66,5 @@ pub(super) async fn list(query: Query<'_>, outlet: &mut Outlet<'_>) -> Result<Op
             }
         };
     }
-    list::in_order(query, outlet, |answer| Ok(!shown.contains(&numbers.of_all(answer)?))).await
+    list::in_order(query, outlet, |answer| Ok(!shown.contains(&options(answer)?))).await
 }

@@ -367,3 +367,18 @@ fn a_sweep_that_is_paused_loses_nothing() {
         assert_eq!((&count.to_string(), count.engine), (&expected, "frontier"));
     }
 }
+
+/// 2,339 tilings up to symmetry are published.
+#[test]
+fn packings_that_fill_the_board_are_counted_as_its_tilings() {
+    let full = read("board = '6x10'\nset = 'pentominoes'\ngoal = 'pack'");
+    let counted = polycover::count(&full, Distinct::All, &engine(Engine::Dlx), &Limits::default());
+    let counted = counted.unwrap();
+    assert_eq!((counted.to_u64(), counted.value), (Some(4 * 2339), Some(12)));
+    assert_eq!(counted.engine, Method::Ordered.name(), "it counts only tilings");
+
+    let spare = read("board = '3x5'\nset = 'pentominoes'\ngoal = 'pack'");
+    let [ours, theirs] =
+        [Engine::Auto, Engine::Backtrack].map(|it| count(&spare, Distinct::All, &engine(it)));
+    assert_eq!(ours, theirs);
+}

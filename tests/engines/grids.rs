@@ -5,29 +5,16 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::ControlFlow;
 
 use polycover::{
-    Board, Cell, Copies, Distinct, Engine, Goal, Grid, Limits, Model, Moves, Piece, Placement,
-    Problem, Puzzle, Settings, Shape, Spot, Wrap, input, verify_answer,
+    Board, Cell, Distinct, Engine, Goal, Grid, Limits, Model, Moves, Piece, Placement, Problem,
+    Puzzle, Settings, Shape, Spot, Wrap, input, verify_answer,
 };
 
-use crate::{count, engine};
+use crate::{count, engine, read};
 
-/// One of each connected shape of `size` cells, which may be flipped.
-fn polyforms(grid: Grid, size: usize) -> Vec<Piece> {
-    let mut shapes = BTreeSet::from([vec![Cell::default()]]);
-    for _ in 1..size {
-        let grown = shapes.iter().flat_map(|cells| {
-            let beside = cells.iter().flat_map(|&cell| grid.neighbours(cell));
-            beside.filter(|next| !cells.contains(next)).map(|next| {
-                let shape = Shape::on(grid, cells.iter().copied().chain([next])).unwrap();
-                shape.canonical_on(grid, Moves::Flip).cells().to_vec()
-            })
-        });
-        shapes = grown.collect();
-    }
-    let piece = |(cells, name): (Vec<Cell>, char)| {
-        Piece::new(name, Shape::on(grid, cells).unwrap()).with_copies(Copies::exactly(1))
-    };
-    shapes.into_iter().zip('A'..).map(piece).collect()
+/// One of each piece of a set.
+fn polyforms(set: &str) -> Vec<Piece> {
+    let Problem::Board(puzzle) = read(&format!("board = '9x9'\nset = '{set}'")) else { panic!() };
+    puzzle.pieces().to_vec()
 }
 
 fn tiling(grid: Grid, board: Board, pieces: Vec<Piece>) -> Puzzle {
@@ -57,7 +44,7 @@ const OTHERS: [Engine; 4] = [Engine::Backtrack, Engine::Sat, Engine::Frontier, E
 
 #[test]
 fn the_seven_tetrahexes() {
-    let puzzle = tiling(Grid::Hex, Grid::Hex.parallelogram(4, 7).unwrap(), polyforms(Grid::Hex, 4));
+    let puzzle = tiling(Grid::Hex, Grid::Hex.parallelogram(4, 7).unwrap(), polyforms("tetrahexes"));
     assert_count(&puzzle, "18", &OTHERS);
     assert_eq!(classes(&puzzle), "9");
 }
@@ -66,7 +53,7 @@ fn the_seven_tetrahexes() {
 fn the_twelve_hexiamonds() {
     let grid = Grid::Triangle;
     let on = |height, width| {
-        tiling(grid, grid.parallelogram(height, width).unwrap(), polyforms(grid, 6))
+        tiling(grid, grid.parallelogram(height, width).unwrap(), polyforms("hexiamonds"))
     };
     assert_count(&on(6, 6), "624", &[Engine::Backtrack]);
     assert_eq!(classes(&on(6, 6)), "156");
@@ -85,7 +72,8 @@ fn lozenges_in_a_hexagon() {
                 board.set(cell, Spot::Blocked).unwrap();
             }
         }
-        let lozenge = polyforms(Grid::Triangle, 2).remove(0).with_copies(Copies::ANY);
+        let halves = [Cell::flat(0, 0), Cell::flat(0, 1)];
+        let lozenge = Piece::new("A", Shape::on(Grid::Triangle, halves).unwrap());
         let puzzle = tiling(Grid::Triangle, board, vec![lozenge]);
         assert_count(&puzzle, all, &OTHERS);
         assert_eq!(classes(&puzzle), unlike);

@@ -56,7 +56,8 @@ fn they_have_their_published_sizes() {
             let forms: Vec<_> = forms.collect();
             assert_eq!((forms.len(), HashSet::<_>::from_iter(&forms).len()), (fixed, fixed));
         } else {
-            let classes: HashSet<_> = shapes().map(|it| it.canonical_on(grid, moves)).collect();
+            let least = |it| slanted_forms(it, grid).iter().map(|form| form.cells().to_vec()).min();
+            let classes: HashSet<_> = shapes().map(least).collect();
             assert_eq!(classes.len(), count, "{name}");
             let forms: HashSet<_> = shapes().flat_map(|shape| slanted_forms(shape, grid)).collect();
             assert_eq!(forms.len(), fixed, "{name}");

@@ -22,6 +22,7 @@ use super::exact::dlx::{Memo, OrderedSearch, Search};
 use super::exact::sweep::Sweep;
 use super::schedule::{self, Entry, Job, Turn};
 use crate::bound::Weights;
+use crate::reduce::as_tiling;
 use crate::support::{Cancel, Error, Result, Work, lock};
 
 pub(super) const ALL: &[Method] = &[
@@ -81,6 +82,12 @@ fn boxed<'a>(counting: Option<impl Counting + 'a>) -> Result<Option<Boxed<'a>>> 
 /// Counts by those of `methods` that are switched on. A stop before any solution is the first's.
 pub(crate) fn count(census: Census, methods: &[Method]) -> Result<Counted> {
     let Census { cover, settings, watch, .. } = census;
+    if let Some(cover) = &as_tiling(cover, census.target, watch) {
+        return count(
+            Census { cover, weights: &Weights::area(cover), target: 0, ..census },
+            methods,
+        );
+    }
     let (scout, finder) = (&Scout::new(census), &Mutex::new(Finder::new(cover, watch)));
     let (sweep, reordered, resweep) = (&OnceLock::new(), &OnceLock::new(), &OnceLock::new());
     let sweep_in_a_better_order = move |order: &order::Order| {

@@ -155,7 +155,7 @@ impl<'a, W: Walker<'a>> Counting for Searching<'a, '_, W> {
             finished(ended)?;
         }
         if walkers.is_empty() {
-            return Ok(Pace::Counted(self.sum.floor()));
+            return Ok(Pace::Counted(self.sum.to_integer()));
         }
         self.spent += spent.0 as f64;
         self.left = (walkers.iter().map(left).sum::<f64>() / classes.len() as f64).min(1.0);
@@ -185,6 +185,6 @@ impl<'a, W: Walker<'a>> Counting for Searching<'a, '_, W> {
     }
 
     fn so_far(&self) -> BigUint {
-        self.sum.floor()
+        self.sum.to_integer()
     }
 }

@@ -43,7 +43,11 @@ impl Driver for Sat {
         let ended = (0..classes.len()).try_for_each(|class| {
             classes.tally(class, &mut sum, &so_far, |census, visit| cursor(census)?(visit))
         });
-        Ok(Counted { solutions: sum.floor(), is_complete: finished(ended)?, method: Method::Sat })
+        Ok(Counted {
+            solutions: sum.to_integer(),
+            is_complete: finished(ended)?,
+            method: Method::Sat,
+        })
     }
 }
 

@@ -1,6 +1,6 @@
-//! The choices of an encoding as a user names them, the same in every front end.
+//! The choices of a method and an encoding as a user names them, the same in every front end.
 
-use super::{Search, Settings};
+use super::{Search, Settings, Via};
 use crate::engine::{Engine, Method};
 use crate::reduce::Shortcut;
 use crate::sat::encode::Over;
@@ -18,6 +18,12 @@ use crate::support::{Error, Result, position};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Choices {
+    /// For [`Settings::engine`].
+    pub engine: Option<Engine>,
+    /// For [`Settings::solver`].
+    pub solver: Option<Vec<String>>,
+    /// For [`Settings::via`].
+    pub via: Option<Via>,
     /// Whether to start from [`Settings::plain`].
     pub plain: bool,
     /// For [`Settings::at_most_one`].
@@ -39,10 +45,14 @@ pub struct Choices {
 }
 
 impl Choices {
-    /// Changes `usual`. A choice that only shapes formulas makes the SAT engine the default, or it
-    /// could go unused.
+    /// Changes `usual`, whose plug-ins stay. A choice that only shapes formulas makes the SAT engine
+    /// the default, or it could go unused.
     pub fn apply(&self, usual: Settings) -> Result<Settings> {
-        let mut settings = if self.plain { Settings::plain() } else { usual };
+        let mut settings = if self.plain {
+            Settings { plugins: usual.plugins, ..Settings::plain() }
+        } else {
+            usual
+        };
         for &step in &self.with {
             settings = settings.with(step, true);
         }
@@ -66,6 +76,17 @@ impl Choices {
         let encodes = self.at_most_one.is_some() || self.counter.is_some() || self.over.is_some();
         if encodes || self.search.is_some() || self.fresh || self.shuffle.is_some() {
             settings.engine = Engine::Sat;
+        }
+        settings.engine = self.engine.unwrap_or(settings.engine);
+        settings.solver = self.solver.clone().or(settings.solver);
+        settings.via = self.via.unwrap_or(settings.via);
+        let Settings { engine, via, .. } = settings;
+        if engine != Engine::Auto && engine != settings.chosen_engine() {
+            return Err(Error::Invalid(format!("a solver needs `engine = sat`, not {engine}")));
+        } else if via != Via::Dimacs && settings.solver.is_none() {
+            return Err(Error::Invalid(format!(
+                "`via = {via}` needs a `solver = ...` that reads it"
+            )));
         }
         Ok(settings)
     }

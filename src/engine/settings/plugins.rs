@@ -1,7 +1,6 @@
 //! The user's own solver and encodings, in the place of ours.
 
 use std::fmt;
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use super::Settings;
@@ -22,25 +21,15 @@ pub(super) struct Plugins {
     counter: Option<Plugin<dyn CounterEncoding>>,
 }
 
-/// Equal only to its own clones. Settings never change it, so they stay safe to unwind through.
+/// Equal only to its own clones.
 pub(super) struct Plugin<T: ?Sized> {
     name: String,
-    code: AssertUnwindSafe<Arc<T>>,
-}
-
-impl<T: ?Sized> Plugin<T> {
-    fn new(name: String, code: Arc<T>) -> Self {
-        Self { name, code: AssertUnwindSafe(code) }
-    }
-
-    fn code(&self) -> Arc<T> {
-        Arc::clone(&self.code)
-    }
+    code: Arc<T>,
 }
 
 impl<T: ?Sized> Clone for Plugin<T> {
     fn clone(&self) -> Self {
-        Self::new(self.name.clone(), self.code())
+        Self { name: self.name.clone(), code: Arc::clone(&self.code) }
     }
 }
 
@@ -67,7 +56,7 @@ impl Settings {
         open: impl Fn(&Watch) -> Result<S> + Send + Sync + 'static,
     ) -> Self {
         let boxed = move |watch: &Watch| Ok(Box::new(open(watch)?) as Box<dyn Solver>);
-        self.plugins.solver = Some(Plugin::new(name.into(), Arc::new(boxed)));
+        self.plugins.solver = Some(Plugin { name: name.into(), code: Arc::new(boxed) });
         self.plugins.is_library = false;
         self
     }
@@ -108,7 +97,8 @@ impl Settings {
     ///
     /// So that it is used, [`Engine::Auto`] becomes [`Engine::Sat`].
     pub fn with_at_most_one(mut self, encoding: impl AtMostOneEncoding + 'static) -> Self {
-        self.plugins.at_most_one = Some(Plugin::new(encoding.name().into(), Arc::new(encoding)));
+        self.plugins.at_most_one =
+            Some(Plugin { name: encoding.name().into(), code: Arc::new(encoding) });
         self.favouring_sat()
     }
 
@@ -116,7 +106,8 @@ impl Settings {
     ///
     /// So that it is used, [`Engine::Auto`] becomes [`Engine::Sat`].
     pub fn with_counter(mut self, encoding: impl CounterEncoding + 'static) -> Self {
-        self.plugins.counter = Some(Plugin::new(encoding.name().into(), Arc::new(encoding)));
+        self.plugins.counter =
+            Some(Plugin { name: encoding.name().into(), code: Arc::new(encoding) });
         self.favouring_sat()
     }
 
@@ -127,7 +118,7 @@ impl Settings {
     /// A solver without clauses.
     pub(crate) fn open_backend(&self, watch: &Watch) -> Result<Backend<'static>> {
         let backend = match (&self.plugins.solver, &self.solver) {
-            (Some(own), _) => Backend::stranger(&own.name, (own.code.0)(watch)?, watch),
+            (Some(own), _) => Backend::stranger(&own.name, (own.code)(watch)?, watch),
             (None, Some(command)) => Backend::program(command, watch)?,
             (None, None) => Backend::varisat(watch),
         };
@@ -137,12 +128,11 @@ impl Settings {
 
 impl From<&Settings> for Encoding {
     fn from(settings: &Settings) -> Self {
-        let Plugins { at_most_one, counter, .. } = &settings.plugins;
+        let Plugins { at_most_one, counter, .. } = settings.plugins.clone();
         Self {
             at_most_one: at_most_one
-                .as_ref()
-                .map_or_else(|| Arc::new(settings.at_most_one) as _, Plugin::code),
-            counter: counter.as_ref().map_or_else(|| Arc::new(settings.counter) as _, Plugin::code),
+                .map_or_else(|| Arc::new(settings.at_most_one) as _, |it| it.code),
+            counter: counter.map_or_else(|| Arc::new(settings.counter) as _, |it| it.code),
             over: settings.over,
             shortcuts: settings.shortcuts,
         }

@@ -6,11 +6,14 @@ pub use rows::Inequality;
 
 use std::ops::{ControlFlow, RangeInclusive};
 
+use itertools::{Itertools, izip};
+use rustc_hash::FxHashSet;
+
 use super::query::{Additions, Query};
 use super::{Count, Listing, Solution, count, list, solve};
 use crate::checker::Verified;
 use crate::engine::{self, Settings};
-use crate::puzzle::{Cell, Constraint, Placement, Problem};
+use crate::puzzle::{Cell, Constraint, Goal, Placement, Problem};
 use crate::reduce::{Reduction, Shortcut, names};
 use crate::sat::{Assignment, Cnf, Lit};
 use crate::support::{Error, Limits, Result, Watch};
@@ -52,11 +55,8 @@ impl Model {
     /// Lists the placements of `problem`.
     pub fn new(problem: impl Into<Problem>, limits: &Limits) -> Result<Self> {
         let problem = problem.into();
-        Ok(Self {
-            whole: Reduction::new(&problem, &limits.start())?,
-            problem,
-            added: Additions::default(),
-        })
+        let whole = Reduction::new(&problem, &limits.start())?;
+        Ok(Self { problem, whole, added: Additions::default() })
     }
 
     /// The problem as it was stated.
@@ -68,11 +68,9 @@ impl Model {
     /// items are not among them; [`Matrix::option_words`](crate::Matrix::option_words) has those.
     pub fn items(&self) -> Vec<Item> {
         let cover = &self.whole.cover;
-        let rows = names::of_items(&self.problem, &self.whole, |_| true)
-            .into_iter()
-            .zip(&cover.items)
-            .zip(cover.users().iter());
-        rows.map(|((name, item), users)| Item {
+        let names = names::of_items(&self.problem, &self.whole, |_| true);
+        let rows = izip!(names, &cover.items, cover.users().iter());
+        rows.map(|(name, item, users)| Item {
             name,
             uses: item.min..=item.max,
             placements: users.iter().map(|&option| option as usize).collect(),
@@ -97,11 +95,7 @@ impl Model {
 
     /// The numbers of the placements that `test` holds for.
     pub fn select(&self, mut test: impl FnMut(&Placement) -> bool) -> Vec<usize> {
-        self.placements()
-            .enumerate()
-            .filter(|(_, placement)| test(placement))
-            .map(|(number, _)| number)
-            .collect()
+        self.placements().positions(|placement| test(&placement)).collect()
     }
 
     /// The numbers of the placements that cover `cell`.
@@ -116,22 +110,13 @@ impl Model {
 
     /// The number of a placement, such as one of an answer.
     pub fn find(&self, placement: &Placement) -> Option<usize> {
-        let mut cells = placement.cells.clone();
-        cells.sort_unstable();
-        let is_same = |own: &Placement| {
-            own.cells == cells
-                && (own.piece == placement.piece || matches!(self.problem, Problem::Holes(_)))
-        };
-        let candidates =
-            cells.first().map_or_else(|| self.select(is_same), |&cell| self.covering(cell));
-        candidates.into_iter().find(|&number| is_same(&self.whole.placement(number as u32)))
+        self.whole.option_of(placement).map(|option| option as usize)
     }
 
     /// Every answer makes all of these placements.
     pub fn require(&mut self, placements: impl IntoIterator<Item = usize>) -> Result<()> {
-        let among = self.options(placements)?;
-        self.add(Constraint::Range { min: among.len() as u32, max: u32::MAX, among });
-        Ok(())
+        let placements = placements.into_iter().unique().collect_vec();
+        self.at_least(placements.len() as u32, placements)
     }
 
     /// No answer makes any of these placements.
@@ -141,7 +126,9 @@ impl Model {
 
     /// Every answer makes at most `max` of these placements.
     pub fn at_most(&mut self, max: u32, placements: impl IntoIterator<Item = usize>) -> Result<()> {
-        self.options(placements).map(|among| self.add(Constraint::Range { among, min: 0, max }))
+        let among = self.options(placements)?;
+        self.added.add(&self.whole, Constraint::Range { among, min: 0, max });
+        Ok(())
     }
 
     /// Every answer makes at least `min` of these placements.
@@ -150,8 +137,9 @@ impl Model {
         min: u32,
         placements: impl IntoIterator<Item = usize>,
     ) -> Result<()> {
-        self.options(placements)
-            .map(|among| self.add(Constraint::Range { among, min, max: u32::MAX }))
+        let among = self.options(placements)?;
+        self.added.add(&self.whole, Constraint::Range { among, min, max: u32::MAX });
+        Ok(())
     }
 
     /// Every answer satisfies this clause, whose variables are the numbers of placements.
@@ -161,7 +149,7 @@ impl Model {
     pub fn add_clause(&mut self, clause: impl IntoIterator<Item = Lit>) -> Result<()> {
         let choice = |lit: Lit| Ok((self.option(lit.variable())?, lit.is_positive()));
         let choices = clause.into_iter().map(choice).collect::<Result<_>>()?;
-        self.add(Constraint::Clause(choices));
+        self.added.add(&self.whole, Constraint::Clause(choices));
         Ok(())
     }
 
@@ -199,7 +187,7 @@ impl Model {
     /// taken, so clauses of your own can be added. A tiling takes 0. If the goal minimises,
     /// the models are the tilings with at most that value.
     pub fn formula(&self, at_least: u64, settings: &Settings, limits: &Limits) -> Result<Cnf> {
-        if at_least > 0 && self.problem.goal() == crate::puzzle::Goal::Tile {
+        if at_least > 0 && self.problem.goal() == Goal::Tile {
             return Err(Error::Invalid(
                 "a tiling has no value to reach; ask for at least 0".into(),
             ));
@@ -210,12 +198,8 @@ impl Model {
         let mut whole = Reduction::new(&self.problem, watch)?;
         whole.constrain(&self.added.numbered, watch)?;
         let part = whole.whole(settings, watch)?;
-        let scanned = engine::formula(
-            &part.cover,
-            i64::try_from(self.problem.worth_for(at_least).unwrap_or(0)).unwrap_or(i64::MAX),
-            settings,
-            watch,
-        )?;
+        let floor = i64::try_from(self.problem.worth_for(at_least).unwrap_or(0));
+        let scanned = engine::formula(&part.cover, floor.unwrap_or(i64::MAX), settings, watch)?;
 
         // The counters follow the part's scan, and its variables are renamed afterwards.
         let forbidden = count - part.options.len();
@@ -225,11 +209,8 @@ impl Model {
         };
         let mut cnf = Cnf::with_variables(scanned.variable_count() + forbidden);
         scanned.clauses().for_each(|clause| cnf.add(clause.iter().map(renamed)));
-        let mut is_allowed = vec![false; count];
-        part.options.iter().for_each(|&option| is_allowed[option as usize] = true);
-        (0..count)
-            .filter(|&option| !is_allowed[option])
-            .for_each(|option| cnf.add([Lit::new(option, false)]));
+        let allowed = FxHashSet::from_iter(part.options.iter().map(|&option| option as usize));
+        (0..count).filter(|it| !allowed.contains(it)).for_each(|it| cnf.add([Lit::new(it, false)]));
         Ok(cnf)
     }
 
@@ -258,25 +239,6 @@ impl Model {
 
     /// Sorted, and each once.
     fn options(&self, numbers: impl IntoIterator<Item = usize>) -> Result<Vec<u32>> {
-        let mut options =
-            numbers.into_iter().map(|number| self.option(number)).collect::<Result<Vec<_>>>()?;
-        options.sort_unstable();
-        options.dedup();
-        Ok(options)
-    }
-
-    fn add(&mut self, constraint: Constraint<u32>) {
-        self.added.stated.push(match constraint {
-            Constraint::Range { ref among, min, max } => {
-                Constraint::Range { among: self.whole.placements(among.iter().copied()), min, max }
-            }
-            Constraint::Clause(ref choices) => Constraint::Clause(
-                choices
-                    .iter()
-                    .map(|&(option, wanted)| (self.whole.placement(option), wanted))
-                    .collect(),
-            ),
-        });
-        self.added.numbered.push(constraint);
+        numbers.into_iter().sorted_unstable().dedup().map(|number| self.option(number)).collect()
     }
 }

@@ -1,5 +1,7 @@
 //! A model as a 0-1 linear program, with no variable but its placements.
 
+use itertools::Itertools;
+
 use super::Model;
 use crate::puzzle::Constraint;
 use crate::support::{Limits, Result};
@@ -36,16 +38,13 @@ impl Model {
             Constraint::Clause(choices) => {
                 let term =
                     |&(at, is_made): &(u32, bool)| (at as usize, if is_made { 1 } else { -1 });
-                let mut terms = Vec::from_iter(choices.iter().map(term));
-                terms.sort_unstable();
-                terms.dedup();
+                let terms = choices.iter().map(term).sorted_unstable().dedup().collect_vec();
                 let negated = terms.iter().filter(|term| term.1 < 0).count() as i64;
                 let max = terms.len() as i64 - negated;
                 Inequality { terms, min: 1 - negated, max: max.max(1 - negated) }
             }
         }));
-        let mut tints = cover.tints.clone();
-        tints.sort_by_key(|tint| tint.palette);
+        let tints = cover.tints.iter().sorted_by_key(|tint| tint.palette).collect_vec();
         for palette in tints.chunk_by(|a, b| a.palette == b.palette) {
             drop(watch.claim(palette.len().pow(2) * size_of::<Inequality>(), "the clashes")?);
             for (at, tint) in palette.iter().enumerate() {

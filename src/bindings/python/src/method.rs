@@ -1,7 +1,7 @@
 //! The keywords that choose how to solve.
 
 use polycover::sat::SolverLibrary;
-use polycover::{Choices, Engine, Error, Result, Settings, Via};
+use polycover::{Choices, Result, Settings};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -15,16 +15,9 @@ pub struct Method {
     pub choices: Choices,
     at_most_one: Option<Function>,
     counter: Option<Function>,
-    engine: Option<Engine>,
-    solver: Option<Solver>,
-    via: Option<Via>,
+    class: Option<Function>,
+    library: Option<SolverLibrary>,
     is_unchecked: bool,
-}
-
-enum Solver {
-    Command(Vec<String>),
-    Library(SolverLibrary),
-    Class(Function),
 }
 
 impl Method {
@@ -61,48 +54,34 @@ impl Method {
         own.choices.search = keywords.named("search")?;
         own.choices.fresh = keywords.flag("fresh")?;
         own.choices.shuffle = keywords.number("shuffle")?;
-        (own.engine, own.via) = (keywords.named("engine")?, keywords.named("via")?);
+        (own.choices.engine, own.choices.via) = (keywords.named("engine")?, keywords.named("via")?);
         own.is_unchecked = keywords.flag("no_cross_check")?;
-        own.solver = match (keywords.any("solver")?, keywords.path("solver_lib")?) {
+        match (keywords.any("solver")?, keywords.path("solver_lib")?) {
             (Some(_), Some(_)) => {
                 return Err(invalid(py, "give `solver` or `solver_lib`, not both"));
             }
             (Some(class), _) if class.is_callable() => {
-                Some(Solver::Class(Function::new(&class, caller)))
+                own.class = Some(Function::new(&class, caller))
             }
-            (Some(command), _) => Some(Solver::Command(words(&command)?)),
-            (_, Some(path)) => {
-                Some(Solver::Library(SolverLibrary::load(path).map_err(|it| raised(py, it))?))
+            (Some(command), _) => own.choices.solver = Some(words(&command)?),
+            (_, path) => {
+                own.library =
+                    path.map(SolverLibrary::load).transpose().map_err(|it| raised(py, it))?;
             }
-            _ => None,
-        };
+        }
         Ok(own)
     }
 
     /// Changes `usual`.
-    pub fn apply(&self, usual: Settings) -> Result<Settings> {
-        let mut settings = self.choices.apply(usual)?;
-        settings = self.at_most_one.clone().into_iter().fold(settings, Settings::with_at_most_one);
-        settings = self.counter.clone().into_iter().fold(settings, Settings::with_counter);
-        settings.engine = self.engine.unwrap_or(settings.engine);
-        settings.via = self.via.unwrap_or(settings.via);
-        settings.cross_check = !self.is_unchecked;
-        let (engine, via) = (settings.engine, settings.via);
-        match &self.solver {
-            Some(_) if !matches!(engine, Engine::Auto | Engine::Sat) => {
-                return Err(Error::Invalid(format!("a solver needs `engine = sat`, not {engine}")));
-            }
-            Some(Solver::Command(words)) => settings.solver = Some(words.clone()),
-            _ if via != Via::Dimacs => {
-                return Err(Error::Invalid(format!("`via = {via}` needs a command that reads it")));
-            }
-            Some(Solver::Library(library)) => settings = settings.with_library(library.clone()),
-            Some(Solver::Class(class)) => {
-                let (name, class) = (class.name.clone(), class.clone());
-                settings = settings.with_solver(name, move |_| PythonSolver::open(&class));
-            }
-            None => {}
+    pub fn apply(&self, mut usual: Settings) -> Result<Settings> {
+        usual = self.at_most_one.clone().into_iter().fold(usual, Settings::with_at_most_one);
+        usual = self.counter.clone().into_iter().fold(usual, Settings::with_counter);
+        usual = self.library.clone().into_iter().fold(usual, Settings::with_library);
+        if let Some(class) = self.class.clone() {
+            usual = usual.with_solver(class.name.clone(), move |_| PythonSolver::open(&class));
         }
+        let mut settings = self.choices.apply(usual)?;
+        settings.cross_check = !self.is_unchecked;
         Ok(settings)
     }
 }

@@ -3,8 +3,7 @@
 use num_integer::Integer;
 
 use crate::checker::certificates::manifest::{Argument, RegionProof};
-use crate::checker::regions::atlas::Atlas;
-use crate::checker::regions::listing::Subject;
+use crate::checker::regions::{Atlas, Subject};
 use crate::puzzle::{Cell, Goal, Problem};
 use crate::support::Watch;
 
@@ -19,24 +18,17 @@ pub struct Colouring {
 }
 
 /// `None` unless weights alone prove something on a board, and there is time to add them up.
-pub(super) fn describe(
-    problem: &Problem,
-    atlas: &Atlas,
-    proofs: &[RegionProof],
-    watch: &Watch,
-) -> Option<Colouring> {
-    let Problem::Board(puzzle) = problem else { return None };
-    // What a placement is worth there takes more than a caption to explain.
-    if puzzle.goal().minimises() {
+pub(super) fn describe(atlas: &Atlas, proofs: &[RegionProof], watch: &Watch) -> Option<Colouring> {
+    // What a placement is worth where the goal minimises takes more than a caption to explain.
+    let goal = atlas.problem.goal();
+    if goal.minimises() || !matches!(atlas.problem, Problem::Board(_)) {
         return None;
     }
-    let weighting = |proof| match proof {
-        &RegionProof { argument: Argument::Weights(ref weighting), .. } => {
-            Some((atlas.region(proof.region)?, weighting))
-        }
+    let weightings = proofs.iter().map(|proof| match &proof.argument {
+        Argument::Weights(weighting) => Some((atlas.region(proof.region)?, weighting)),
         _ => None,
-    };
-    let weightings: Vec<_> = proofs.iter().map(weighting).collect::<Option<_>>()?;
+    });
+    let weightings: Vec<_> = weightings.collect::<Option<_>>()?;
     let scale = weightings.iter().map(|(_, weighting)| weighting.scale).reduce(|a, b| a.lcm(&b))?;
     let (mut weights, mut total, mut others) = (Vec::new(), 0, 0);
     for (region, weighting) in &weightings {
@@ -50,24 +42,20 @@ pub(super) fn describe(
             }
         }
     }
-    let each = match puzzle.goal() {
+    let each = match goal {
         Goal::Pack => "",
         Goal::Value => " times its value",
         _ => " for each cell",
     };
-    let with = if others > 0 {
-        format!(", with {others} cliques or pieces not drawn,")
-    } else {
-        String::new()
-    };
+    let with = (others > 0).then(|| format!(", with {others} cliques or pieces not drawn,"));
+    let with = with.unwrap_or_default();
     let bound: i64 = proofs.iter().map(|proof| proof.bound).sum();
     let apart = if proofs.len() > 1 { ", region by region" } else { "" };
-    let conclusion = match (puzzle.goal(), weightings[0].0.floor) {
-        (Goal::Tile, floor) if bound >= floor => return None,
-        (Goal::Tile, floor) if bound >= 0 => {
-            format!("at most {bound} of {floor} cells are covered")
-        }
+    let floor = weightings[0].0.floor;
+    let conclusion = match goal {
         _ if bound < 0 => "there is no solution".into(),
+        Goal::Tile if bound >= floor => return None,
+        Goal::Tile => format!("at most {bound} of {floor} cells are covered"),
         _ => format!("at most {bound}{apart}"),
     };
     let caption = format!(

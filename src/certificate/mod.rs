@@ -11,40 +11,39 @@
 //! # Ok::<(), polycover::Error>(())
 //! ```
 
-mod answer;
 mod colouring;
 mod cubes;
 mod prove;
 mod refute;
-mod stopping;
 mod store;
 mod verdict;
 mod veripb;
 
 pub use crate::checker::certificates::audit::{Audit, verify};
-pub use answer::certify_answer;
 pub use colouring::Colouring;
 pub use cubes::{Conquest, Cubes, Tally};
 pub use store::check_place;
 pub use verdict::Verdict;
 
 use std::path::Path;
+use std::sync::OnceLock;
+use std::time::Duration;
 
-use self::prove::Prover;
-use self::stopping::Overtime;
 use self::store::Draft;
-use crate::checker::certificates::manifest::{Argument, Manifest, RegionProof};
-use crate::checker::regions::atlas::Atlas;
+use crate::checker::certificates::manifest::{Argument, Claim, RegionProof};
+use crate::checker::regions::Atlas;
+use crate::checker::{Verified, verify_answer};
 use crate::engine::{Proof, Settings, Shortcut};
-use crate::prover::Weighed;
 use crate::puzzle::{Goal, Problem, Status};
 use crate::run::{Solution, solve_with_weights};
-use crate::support::{Error, Limits, Result};
+use crate::support::{Error, Limits, Result, Watch};
 
 /// The share of a time limit that solving gets. The proof has the rest.
 const SOLVING_SHARE: f64 = 0.6;
 /// The share of that rest for listing the placements. What follows takes as long again.
 const LISTING_SHARE: f64 = 0.4;
+/// One spell of overtime, to write down what a stopped run has reached.
+const GRACE: Duration = Duration::from_secs(1);
 
 /// The result of [`certify`].
 #[derive(Clone, Debug)]
@@ -71,14 +70,26 @@ pub fn certify(
     settings: &Settings,
     limits: &Limits,
 ) -> Result<Certified> {
-    let watch = limits.start();
-    let draft = Draft::new(problem, case, folder)?;
+    let (task, draft) = (Task::new(problem, settings, limits), Draft::new(problem, case, folder)?);
     // Weights found without the dominated placements would not hold for them.
     let settings = &settings.clone().with(Shortcut::Dominance, false);
-    let (solution, found) = solve_with_weights(problem, settings, &watch.share(SOLVING_SHARE))?;
-    let overtime = &Overtime::new(&watch);
-    let findings = prove(&solution, found.as_ref(), &draft, settings, overtime)?;
-    publish(draft, solution, findings, overtime)
+    let (solution, found) =
+        solve_with_weights(problem, settings, &task.watch.share(SOLVING_SHARE))?;
+    let findings = prove::prove(&task, &draft, &solution, found.as_ref())?;
+    task.publish(&draft, solution, findings)
+}
+
+/// Writes to `folder/case-N` a certificate that claims `answer` and no bound. Returns whether it did:
+/// an earlier one for the same problem stays if it proves a bound, or has a better answer.
+pub fn certify_answer(
+    problem: &Problem,
+    case: usize,
+    folder: &Path,
+    answer: &Verified,
+) -> Result<bool> {
+    let answer = verify_answer(problem, answer.placements().to_vec())?;
+    let draft = Draft::new(problem, case, folder)?;
+    draft.publish(&draft.manifest(Some(&answer), None, Vec::new(), Vec::new()), false)
 }
 
 /// What was proved of the regions.
@@ -91,76 +102,82 @@ struct Findings<'a> {
     notes: Vec<String>,
 }
 
-fn prove<'a>(
-    solution: &Solution,
-    found: Option<&Weighed>,
-    draft: &Draft<'a>,
-    settings: &Settings,
-    overtime: &Overtime,
-) -> Result<Findings<'a>> {
-    let (problem, watch, mut notes) = (draft.problem, overtime.watch, Vec::new());
-    let is_self_evident = solution.status == Status::Optimal && problem.goal() == Goal::Tile;
-    let mut prove = || {
-        let atlas = overtime.run(|watch| Atlas::new(problem, &watch.share(LISTING_SHARE)))?;
-        let notes = &mut notes;
-        let mut prover = Prover { atlas: &atlas, draft, settings, watch, overtime, notes };
-        let worth = solution.bound().and_then(|it| problem.worth_for(it));
-        let (proofs, obstacle) = prover.prove(solution, worth, found)?;
-        Ok((Some(atlas), proofs, obstacle))
-    };
-    let (atlas, proofs, obstacle) = match (!is_self_evident).then(&mut prove) {
-        None | Some(Err(Error::Stopped)) => (None, Vec::new(), None),
-        Some(Err(Error::TooLarge(why))) => (None, Vec::new(), Some(why)),
-        Some(proved) => proved?,
-    };
-    Ok(Findings { atlas, proofs, obstacle, notes })
+/// One call for a proof.
+struct Task<'a> {
+    problem: &'a Problem,
+    settings: &'a Settings,
+    watch: Watch,
+    /// That watch, running on for [`GRACE`] after its deadline or cancellation.
+    extended: OnceLock<Watch>,
 }
 
-fn publish(
-    draft: Draft,
-    mut solution: Solution,
-    Findings { atlas, proofs, obstacle, mut notes }: Findings,
-    overtime: &Overtime,
-) -> Result<Certified> {
-    let (problem, watch, packing) = (draft.problem, overtime.watch, solution.packing.as_ref());
-    let manifest =
-        Manifest::new(problem, draft.case, packing, atlas.as_ref(), proofs, notes.clone());
+impl<'a> Task<'a> {
+    fn new(problem: &'a Problem, settings: &'a Settings, limits: &Limits) -> Self {
+        Self { problem, settings, watch: limits.start(), extended: OnceLock::new() }
+    }
 
-    let mut colouring = None;
-    if let Some(atlas) = &atlas
-        && !draft.is_outdone(&manifest, false)?
-    {
-        colouring = overtime
-            .run(|watch| match colouring::describe(problem, atlas, &manifest.regions, watch) {
-                None => watch.check().map(|()| None),
-                found => Ok(found),
-            })
-            .unwrap_or_default();
-        notes.extend(veripb::attach(&manifest, atlas, packing, &draft, overtime)?);
+    /// The extended watch is deaf to cancellation, so it takes over only near the end. Work that
+    /// the end interrupts starts once more.
+    fn with_overtime<T>(&self, mut work: impl FnMut(&Watch) -> Result<T>) -> Result<T> {
+        let watch = &self.watch;
+        if !watch.stopped() && watch.time_left().is_none_or(|left| left > GRACE) {
+            match work(watch) {
+                Err(Error::Stopped) if watch.stopped() => {}
+                done => return done,
+            }
+        }
+        let left = watch.time_left().filter(|_| !watch.stopped()).unwrap_or_default();
+        work(self.extended.get_or_init(|| watch.with_grace(GRACE + left)))
     }
-    let lacking = if watch.ran_short() { "memory ran short" } else { "the time ran out" };
-    let shortfall =
-        shortfall(problem.goal(), &solution, &manifest, obstacle.as_deref().unwrap_or(lacking));
-    let shortfall = match draft.publish(&manifest, watch.stopped())? {
-        true => shortfall,
-        false if manifest.status.is_final() => None,
-        false => Some("the certificate that was there claims more or as much, and is kept".into()),
-    };
-    let is_tighter =
-        |proved: u64| solution.bound().is_some_and(|own| problem.goal().prefers(own, proved));
-    if manifest.status == Status::Infeasible && solution.status == Status::Unknown
-        || manifest.bound().is_some_and(is_tighter)
-    {
-        (solution.upper_bound, solution.lower_bound) = (manifest.upper_bound, manifest.lower_bound);
-        let proofs = manifest.regions.iter().map(proof_of);
-        solution.proof = proofs.max_by_key(|proof| proof.trust()).unwrap_or(Proof::Cliques);
-        solution.status = manifest.status;
+
+    fn atlas(&self) -> Result<Atlas<'a>> {
+        self.with_overtime(|watch| Atlas::new(self.problem, &watch.share(LISTING_SHARE)))
     }
-    Ok(Certified { solution, shortfall, colouring, notes })
+
+    fn publish(
+        &self,
+        draft: &Draft,
+        mut solution: Solution,
+        findings: Findings,
+    ) -> Result<Certified> {
+        let Findings { atlas, proofs, obstacle, mut notes } = findings;
+        let (goal, packing) = (self.problem.goal(), solution.packing.as_ref());
+        let manifest = draft.manifest(packing, atlas.as_ref(), proofs, notes.clone());
+        let (claim, mut colouring) = (manifest.claim, None);
+        if let Some(atlas) = &atlas
+            && !draft.is_outdone(claim, false)?
+        {
+            let describe =
+                |watch: &Watch| match colouring::describe(atlas, &manifest.regions, watch) {
+                    None => watch.check().map(|()| None),
+                    found => Ok(found),
+                };
+            colouring = self.with_overtime(describe).unwrap_or_default();
+            notes.extend(veripb::attach(self, draft, &manifest, atlas)?);
+        }
+        let lacking = if self.watch.ran_short() { "memory ran short" } else { "the time ran out" };
+        let why = obstacle.as_deref().unwrap_or(lacking);
+        let shortfall = match draft.publish(&manifest, self.watch.stopped())? {
+            true => uncertified(goal, &solution, claim).map(|what| format!("{what}: {why}")),
+            false if claim.status.is_final() => None,
+            false => {
+                Some("the certificate that was there claims more or as much, and is kept".into())
+            }
+        };
+        let proof = most_trusting(&manifest.regions).unwrap_or(Proof::Cliques);
+        if claim.status == Status::Infeasible && solution.status == Status::Unknown
+            || solution.bound().zip(claim.bound()).is_some_and(|(own, new)| goal.prefers(own, new))
+        {
+            (solution.upper_bound, solution.lower_bound) = (claim.upper_bound, claim.lower_bound);
+            (solution.status, solution.proof) = (claim.status, proof);
+        }
+        Ok(Certified { solution, shortfall, colouring, notes })
+    }
 }
 
-fn proof_of(region: &RegionProof) -> Proof {
-    match region.argument {
+/// The kind of proof among these that takes the most trust.
+fn most_trusting(proofs: &[RegionProof]) -> Option<Proof> {
+    let kind = |proof: &RegionProof| match proof.argument {
         Argument::Weights(_) => Proof::Cliques,
         Argument::Refutation(_) | Argument::Cubes { .. } => Proof::Unsat,
         Argument::Sweep { .. } => Proof::Frontier,
@@ -168,20 +185,19 @@ fn proof_of(region: &RegionProof) -> Proof {
         Argument::Search { .. } => Proof::Search,
         Argument::Tree { .. } => Proof::Branch,
         Argument::Residues { .. } => Proof::Residues,
-    }
+    };
+    proofs.iter().map(kind).max_by_key(|proof| proof.trust())
 }
 
-fn shortfall(goal: Goal, solution: &Solution, manifest: &Manifest, why: &str) -> Option<String> {
-    if solution.status == Status::Infeasible && manifest.status != Status::Infeasible {
-        return Some(format!("that there is no solution is not certified: {why}"));
-    }
-    match (solution.bound()?, manifest.bound()) {
-        (claimed, Some(proved)) if goal.prefers(proved, claimed) => {
-            Some(format!("the bound {claimed} is not certified, only {proved}: {why}"))
+/// What `solution` says beyond `claim`, if anything.
+fn uncertified(goal: Goal, solution: &Solution, claim: Claim) -> Option<String> {
+    match (solution.bound(), claim.bound()) {
+        _ if claim.status == Status::Infeasible => None,
+        _ if solution.status == Status::Infeasible => {
+            Some("that there is no solution is not certified".into())
         }
-        (claimed, None) if manifest.status != Status::Infeasible => {
-            Some(format!("the bound {claimed} is not certified: {why}"))
-        }
-        _ => None,
+        (own, None) => Some(format!("the bound {} is not certified", own?)),
+        (own, Some(proved)) => (own.filter(|&own| goal.prefers(proved, own)))
+            .map(|own| format!("the bound {own} is not certified, only {proved}")),
     }
 }

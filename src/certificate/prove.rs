@@ -3,15 +3,21 @@
 
 use std::collections::VecDeque;
 
-use super::stopping::Overtime;
+use itertools::Itertools;
+
+use super::refute::Answer;
 use super::store::Draft;
+use super::{Findings, Task};
 use crate::bound::Weights;
+use crate::checker::certificates::folder::file_name;
 use crate::checker::certificates::manifest::{Argument, RegionProof};
-use crate::checker::regions::atlas::Atlas;
-use crate::engine::{Engine, Method, Proof, Settings};
-use crate::prover::replays::{Attempt, by_method, by_search};
-use crate::prover::{Weighed, goals, weights};
-use crate::puzzle::Status;
+use crate::checker::ensure;
+use crate::checker::proofs::formula::Encoding;
+use crate::checker::proofs::weighting::Weighting;
+use crate::checker::regions::{Atlas, Region};
+use crate::engine::{Engine, Method, Proof};
+use crate::prover::{Attempt, Weighed, by_method, goals, weights};
+use crate::puzzle::{Goal, Status};
 use crate::run::Solution;
 use crate::support::{Error, Result, Watch, Work};
 
@@ -23,38 +29,37 @@ const FAVOUR: u64 = 16;
 const MAX_PLACEMENTS_FOR_A_TRY: usize = 1_000;
 const TRY: Work = Work(60_000);
 
-pub(super) struct Prover<'a> {
-    pub(super) atlas: &'a Atlas<'a>,
-    pub(super) draft: &'a Draft<'a>,
-    pub(super) settings: &'a Settings,
-    pub(super) watch: &'a Watch,
-    pub(super) overtime: &'a Overtime<'a>,
-    /// Gains a phrase for each proof of the solver's that is set aside.
-    pub(super) notes: &'a mut Vec<String>,
+/// The proofs of `solution`'s bound, or of the best that there is time for.
+pub(super) fn prove<'a>(
+    task: &Task<'a>,
+    draft: &Draft,
+    solution: &Solution,
+    found: Option<&Weighed>,
+) -> Result<Findings<'a>> {
+    let mut prover = Prover { task, draft, solution, obstacle: None, notes: Vec::new() };
+    let is_self_evident = solution.status == Status::Optimal && task.problem.goal() == Goal::Tile;
+    let prove = || task.atlas().and_then(|atlas| Ok((prover.prove(&atlas, found)?, Some(atlas))));
+    let ((proofs, atlas), obstacle) = match (!is_self_evident).then(prove) {
+        None | Some(Err(Error::Stopped)) => Default::default(),
+        Some(Err(Error::TooLarge(why))) => (Default::default(), Some(why)),
+        Some(proved) => (proved?, prover.obstacle),
+    };
+    Ok(Findings { atlas, proofs, obstacle, notes: prover.notes })
 }
 
-/// How the work on one region ended.
-enum End {
-    Reached,
-    /// The region holds a solution above the goal.
-    Beaten,
-    Stopped,
+struct Prover<'a> {
+    task: &'a Task<'a>,
+    draft: &'a Draft<'a>,
+    solution: &'a Solution,
+    obstacle: Option<String>,
+    notes: Vec<String>,
 }
 
 impl Prover<'_> {
-    /// The proofs, and what other than time kept them from reaching the solution's bound, which
-    /// is `worth` in the regions' terms.
-    pub(super) fn prove(
-        &mut self,
-        solution: &Solution,
-        worth: Option<u64>,
-        found: Option<&Weighed>,
-    ) -> Result<(Vec<RegionProof>, Option<String>)> {
-        let regions = &self.atlas.regions;
-        let goals =
-            self.overtime.run(|watch| goals(self.atlas, solution.packing.as_ref(), watch))?;
-        let hints = found.map(|found| self.overtime.run(|w| weights::hints(self.atlas, found, w)));
-        let mut hints = hints.transpose()?.unwrap_or_default().into_iter();
+    fn prove(&mut self, atlas: &Atlas, found: Option<&Weighed>) -> Result<Vec<RegionProof>> {
+        let (task, solution, regions) = (self.task, self.solution, &atlas.regions);
+        let goals = task.with_overtime(|watch| goals(atlas, solution.packing.as_ref(), watch))?;
+        let hints = task.with_overtime(|watch| weights::hints(atlas, found, watch))?;
         let (mut proofs, mut strongest) = (Vec::new(), Vec::new());
         // Where sweeps found the bound, weights will not reach it. A tree finds its own.
         let is_brief = matches!(solution.proof, Proof::Branch | Proof::Residues);
@@ -62,66 +67,63 @@ impl Prover<'_> {
         let share =
             if matches!(solution.proof, Proof::Frontier | Proof::Windows) { 0.05 } else { 0.5 };
         for (index, (region, &goal)) in regions.iter().zip(&goals).enumerate() {
-            let (hint, effort) = (hints.next(), &self.watch.share(share).with_budget(work));
-            let (weighting, weights) = (self.overtime)
-                .run(|watch| weights::search(region, goal, hint.as_ref(), effort, watch))?;
-            let bound = self.overtime.run(|watch| weighting.check(region, watch))?.bound;
-            let bound = i64::try_from(bound.max(-1)).unwrap_or(i64::MAX);
-            let proof =
-                RegionProof { region: index + 1, bound, argument: Argument::Weights(weighting) };
+            let effort = &task.watch.share(share).with_budget(work);
+            let (weighting, weights) = task.with_overtime(|watch| {
+                weights::search(region, goal, hints.get(index), effort, watch)
+            })?;
+            let bound =
+                weights::bound(&task.with_overtime(|watch| weighting.check(region, watch))?);
+            proofs.push(RegionProof {
+                region: index + 1,
+                bound,
+                argument: Argument::Weights(weighting),
+            });
             if bound < region.floor {
-                return Ok((vec![proof], None));
+                return Ok(proofs.split_off(index));
             }
-            proofs.push(proof);
             strongest.push((bound > goal).then_some(weights));
         }
 
+        let worth = solution.bound().and_then(|bound| task.problem.worth_for(bound));
+        let all: i128 = proofs.iter().map(|proof| i128::from(proof.bound)).sum();
+        let mut surplus = all - i128::from(worth.unwrap_or(u64::MAX));
         let (mut obstacle, mut solvable) = (None, 0);
-        let mut order: Vec<usize> = (0..regions.len()).collect();
-        order.sort_by_key(|&index| regions[index].placements.len());
-        let mut surplus = proofs.iter().map(|proof| i128::from(proof.bound)).sum::<i128>()
-            - i128::from(worth.unwrap_or(u64::MAX));
-        for index in order {
-            let (proof, weights) = (&mut proofs[index], strongest[index].take());
-            let before = proof.bound;
+        for index in (0..regions.len()).sorted_by_key(|&index| regions[index].placements.len()) {
+            let (region, before) = (&regions[index], proofs[index].bound);
             let goal = match solution.status {
                 Status::Infeasible => goals[index],
                 _ => goals[index].max(before - surplus.clamp(0, before.into()) as i64).max(0),
             };
-            let Some(weights) = weights.filter(|_| goal < before) else { continue };
-            let end = self.lower(proof, &weights, goal, solution.proof);
-            surplus -= i128::from(before - proof.bound);
-            match end {
-                _ if proof.bound < regions[index].floor => {
-                    return Ok((vec![proofs.swap_remove(index)], None));
+            let Some(weights) = strongest[index].take().filter(|_| goal < before) else { continue };
+            let is_beaten = self.lower(region, &mut proofs[index], &weights, goal);
+            surplus -= i128::from(before - proofs[index].bound);
+            match is_beaten {
+                _ if proofs[index].bound < region.floor => {
+                    return Ok(vec![proofs.swap_remove(index)]);
                 }
-                Ok(End::Reached) => {}
-                Ok(End::Beaten) if solution.status == Status::Optimal => {
-                    return Err(Error::Rejected(format!(
-                        "region {} holds more than the optimum has there",
-                        index + 1
-                    )));
-                }
-                Ok(End::Beaten) => {
+                Ok(false) => {}
+                Ok(true) => {
+                    let is_open = solution.status != Status::Optimal;
+                    ensure!(is_open, "region {} holds more than the optimum has there", index + 1);
                     solvable += 1;
                     obstacle.get_or_insert("a region holds more than was found there".into());
                 }
                 Err(Error::TooLarge(why)) => obstacle = Some(why),
-                Ok(End::Stopped) => return Ok((proofs, None)),
+                Err(Error::Stopped) => return Ok(proofs),
                 Err(other) => return Err(other),
             }
         }
-        if solution.status == Status::Infeasible && solvable == regions.len() {
-            let proof = solution.proof;
-            return Err(Error::Rejected(format!("`{proof}` is wrong: there is a solution")));
-        }
-        Ok((proofs, obstacle))
+        let is_solved = solution.status == Status::Infeasible && solvable == regions.len();
+        ensure!(!is_solved, "`{}` is wrong: there is a solution", solution.proof);
+        self.obstacle = obstacle;
+        Ok(proofs)
     }
 
     /// The ways with their work, first the one that suits the chosen engine or found the bound.
-    fn first_turns(&self, found_by: Proof, placements: usize) -> VecDeque<(Method, Work)> {
+    fn first_turns(&self, placements: usize) -> VecDeque<(Method, Work)> {
         use Method::{Branch, Dlx, Frontier, Residues, Sat};
-        let (engine, more) = (self.settings.chosen_engine(), FIRST_WORK.times(FAVOUR));
+        let (engine, found_by) = (self.task.settings.chosen_engine(), self.solution.proof);
+        let more = FIRST_WORK.times(FAVOUR);
         // Sweeps end by themselves when memory runs out.
         let mut turns = VecDeque::from(match (engine, found_by) {
             (Engine::Sat, _) => [(Sat, Work::ENDLESS), (Frontier, FIRST_WORK), (Dlx, FIRST_WORK)],
@@ -146,40 +148,65 @@ impl Prover<'_> {
     }
 
     /// Replaces a proof by weights with one of `goal`, or with the best that there is time for.
+    /// Returns whether the region holds a solution above the goal.
     fn lower(
         &mut self,
+        region: &Region,
         proof: &mut RegionProof,
         weights: &Weights,
         goal: i64,
-        found_by: Proof,
-    ) -> Result<End> {
-        let Argument::Weights(plain) = &proof.argument else { return Ok(End::Reached) };
-        let plain = plain.clone();
-        let region = &self.atlas.regions[proof.region - 1];
-        let mut turns = self.first_turns(found_by, region.placements.len());
-        let mut obstacle = String::new();
-        while let Some((way, work)) = turns.pop_front().filter(|_| !self.watch.stopped()) {
-            let effort = &self.watch.with_budget(work);
+    ) -> Result<bool> {
+        let Argument::Weights(plain) = &proof.argument else { return Ok(false) };
+        let (plain, watch, mut obstacle) = (plain.clone(), &self.task.watch, String::new());
+        let mut turns = self.first_turns(region.placements.len());
+        while let Some((way, work)) = turns.pop_front().filter(|_| !watch.stopped()) {
+            let effort = &watch.with_budget(work);
             let attempt = match way {
-                Method::Sat => self.refute(proof.region, &plain, goal, effort),
-                Method::Dlx => by_search(region, weights, goal, effort),
+                Method::Sat => self.refute(region, &plain, goal, effort),
                 _ => by_method(way, region, weights, goal, effort),
             };
             match attempt {
                 Ok(Attempt::Proved(bound, argument)) if bound < proof.bound => {
                     (proof.bound, proof.argument) = (bound, argument);
                 }
-                Ok(Attempt::Beaten) => return Ok(End::Beaten),
+                Ok(Attempt::Beaten) => return Ok(true),
                 Ok(_) | Err(Error::Stopped) => {}
                 Err(Error::TooLarge(why)) => obstacle = why,
                 Err(other) => return Err(other),
             }
             if proof.bound <= goal {
-                return Ok(End::Reached);
+                return Ok(false);
             } else if effort.stopped() && work > TRY {
                 turns.push_back((way, work.times(4)));
             }
         }
-        if self.watch.stopped() { Ok(End::Stopped) } else { Err(Error::TooLarge(obstacle)) }
+        watch.check().and(Err(Error::TooLarge(obstacle)))
+    }
+
+    /// Refutes every worth above `goal`, and writes the formula and its proof. `effort` ends the solving.
+    fn refute(
+        &mut self,
+        region: &Region,
+        weighting: &Weighting,
+        goal: i64,
+        effort: &Watch,
+    ) -> Result<Attempt> {
+        let (task, draft, number) = (self.task, self.draft, region.number);
+        let formula = weights::formula(region, weighting, goal + 1, &task.watch)?;
+        let encoding = Encoding::new(region, &formula, &task.watch)?;
+        let names @ [cnf, drat] = &["cnf", "drat"].map(|kind| file_name(&[number], kind));
+        let note = |why| self.notes.push(format!("region {number}: {why}"));
+        let attempt =
+            match task.refute(&encoding.cnf, &draft.path(drat), [effort, &task.watch], note) {
+                Ok(Answer::Model(_)) => Ok(Attempt::Beaten),
+                Ok(Answer::Refuted { .. }) => task
+                    .with_overtime(|watch| draft.write(cnf, watch, |out| encoding.write(out)))
+                    .map(|()| Attempt::Proved(goal, Argument::Refutation(formula))),
+                Err(error) => Err(error),
+            };
+        if !matches!(attempt, Ok(Attempt::Proved(..))) {
+            draft.take_back(names)?;
+        }
+        attempt
     }
 }

@@ -1,69 +1,16 @@
-//! Writes a region's formula and its refutation, by varisat or an outside solver.
+//! Has varisat or an outside solver refute the checker's clauses.
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Write};
 use std::path::Path;
 
-use super::prove::Prover;
-use super::store::Draft;
-use crate::checker::certificates::manifest::{Argument, Formula, Stem};
+use super::Task;
 use crate::checker::proofs::clauses::Clauses;
-use crate::checker::proofs::dimacs;
-use crate::checker::proofs::formula::formula;
-use crate::checker::proofs::legend::comments;
 use crate::checker::proofs::refutation::check_refutation;
-use crate::checker::proofs::weighting::Weighting;
-use crate::checker::regions::listing::Region;
 use crate::engine::Settings;
-use crate::prover::replays::Attempt;
-use crate::prover::weights;
 use crate::sat::backend::{Outside, Varisat};
 use crate::sat::{Assignment, Cnf, Lit};
 use crate::support::{Error, Result, Watch};
-
-impl Prover<'_> {
-    /// Refutes every worth above `goal` in the region with this number. `effort` ends the solving.
-    pub(super) fn refute(
-        &mut self,
-        number: usize,
-        weighting: &Weighting,
-        goal: i64,
-        effort: &Watch,
-    ) -> Result<Attempt> {
-        let (region, target, stem) =
-            (&self.atlas.regions[number - 1], goal + 1, Stem::whole(number));
-        let budgets = weights::budgets(region, weighting, target, self.watch)?;
-        let cnf = &formula(region, target, &budgets, self.watch)?;
-        let refuter = Refuter { settings: self.settings, effort, watch: self.watch };
-        let note = |why| self.notes.push(format!("region {number}: {why}"));
-        let attempt =
-            refuter.run(cnf, &self.draft.path(&stem.proof(None)), note).and_then(|answer| {
-                if let Answer::Model(_) = answer {
-                    return Ok(Attempt::Beaten);
-                }
-                self.overtime
-                    .run(|watch| write_formula(self.draft, stem, region, target, cnf, watch))?;
-                Ok(Attempt::Proved(goal, Argument::Refutation(Formula { target, budgets })))
-            });
-        if !matches!(attempt, Ok(Attempt::Proved(..))) {
-            self.draft.take_back(&[stem.formula(), stem.proof(None)])?;
-        }
-        attempt
-    }
-}
-
-pub(super) fn write_formula(
-    draft: &Draft,
-    stem: Stem,
-    region: &Region,
-    target: i64,
-    cnf: &Clauses,
-    watch: &Watch,
-) -> Result<()> {
-    draft.write(&stem.formula(), watch, |out| {
-        dimacs::write(cnf, comments(region, stem.region, target, cnf), out)
-    })
-}
 
 pub(super) enum Answer {
     /// The variables that are true.
@@ -72,33 +19,27 @@ pub(super) enum Answer {
     Refuted { is_checked: bool },
 }
 
-pub(super) struct Refuter<'a> {
-    pub(super) settings: &'a Settings,
-    /// Ends the solving.
-    pub(super) effort: &'a Watch,
-    /// Ends the checking.
-    pub(super) watch: &'a Watch,
-}
-
-impl Refuter<'_> {
+impl Task<'_> {
     /// varisat takes over from a solver that gives no proof that checks, and `note` hears why.
-    pub(super) fn run(
+    /// `effort` ends the solving, and `watch` the checking.
+    pub(super) fn refute(
         &self,
         cnf: &Clauses,
         path: &Path,
+        [effort, watch]: [&Watch; 2],
         note: impl FnOnce(String),
     ) -> Result<Answer> {
-        let posed = &for_solvers(cnf, self.watch)?;
+        let posed = &for_solvers(cnf, watch)?;
         if let Some(why) = lacks_proofs(self.settings) {
             note(format!("{why}, so varisat took over"));
         } else if let Some(command) = &self.settings.solver {
-            let answer = Outside::new(command, self.effort).run(posed, &[], Some(path));
+            let answer = Outside::new(command, effort).run(posed, &[], Some(path));
             let why = match answer.and_then(|model| match model {
                 Some(model) => Ok(Answer::Model(model.true_variables())),
-                None => self.check(cnf, path).map(|()| Answer::Refuted { is_checked: true }),
+                None => check(cnf, path, watch).map(|()| Answer::Refuted { is_checked: true }),
             }) {
-                Err(Error::Stopped) => self.effort.check().map(|()| "it gave up".into())?,
-                Err(why) => self.watch.check().map(|()| why.to_string())?,
+                Err(Error::Stopped) => effort.check().map(|()| "it gave up".into())?,
+                Err(why) => watch.check().map(|()| why.to_string())?,
                 answer => return answer,
             };
             let solver = shell_words::join(command);
@@ -106,7 +47,7 @@ impl Refuter<'_> {
         }
         let write = || -> io::Result<_> {
             let mut out = BufWriter::new(File::create(path)?);
-            let model = Varisat::refute(posed, &mut out, self.effort)?;
+            let model = Varisat::refute(posed, &mut out, effort)?;
             out.flush().map(|()| model)
         };
         Ok(match write().map_err(|error| Error::io(path, error))?? {
@@ -114,15 +55,15 @@ impl Refuter<'_> {
             None => Answer::Refuted { is_checked: false },
         })
     }
+}
 
-    pub(super) fn check(&self, cnf: &Clauses, path: &Path) -> Result<()> {
-        let none = || Error::Outside("it wrote none".into());
-        let proof = File::open(path).map_err(|_| none())?;
-        let is_empty = proof.metadata().is_ok_and(|about| about.len() == 0);
-        match check_refutation(cnf, BufReader::new(proof), self.watch) {
-            Err(Error::Rejected(_)) if is_empty => Err(none()),
-            checked => checked.map(drop),
-        }
+pub(super) fn check(cnf: &Clauses, path: &Path, watch: &Watch) -> Result<()> {
+    let none = || Error::Outside("it wrote none".into());
+    let proof = File::open(path).map_err(|_| none())?;
+    let is_empty = proof.metadata().is_ok_and(|about| about.len() == 0);
+    match check_refutation(cnf, BufReader::new(proof), watch) {
+        Err(Error::Rejected(_)) if is_empty => Err(none()),
+        checked => checked.map(drop),
     }
 }
 

@@ -7,12 +7,16 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::veripb::{FORMULA, PROOF};
+use serde::{Serialize, Serializer};
+
+use super::veripb::PROOF;
 use crate::checker::Verified;
-use crate::checker::certificates::audit;
-use crate::checker::certificates::manifest::{FILE_NAME, Manifest, case_folder};
-use crate::puzzle::Problem;
-use crate::support::{Error, Result, Watch, Watched};
+use crate::checker::certificates::folder::{Folder, MANIFEST, MODEL, case_folder};
+use crate::checker::certificates::manifest::{Claim, Manifest, Piece, RegionProof, needed_version};
+use crate::checker::certificates::statement::statement;
+use crate::checker::regions::Atlas;
+use crate::puzzle::{Placement, Problem};
+use crate::support::{Error, Limits, Result, Watch, Watched};
 
 const PREFIX: &str = ".draft-";
 const RANDOM_CHARS: usize = 6;
@@ -29,32 +33,21 @@ pub fn check_place(problem: &Problem, case: usize, folder: &Path) -> Result<()> 
     earlier(problem, &case_folder(folder, case)).map(drop)
 }
 
-/// The packing of the certificate that is in `folder/case-N`, if it has a valid one.
-pub(super) fn earlier_packing(
-    problem: &Problem,
-    case: usize,
-    folder: &Path,
-) -> Result<Option<Verified>> {
-    let manifest = earlier(problem, &case_folder(folder, case))?;
-    Ok(manifest.and_then(|manifest| manifest.pieces?.verify(problem).ok()))
-}
-
 /// The manifest of the certificate for `problem` that is at `target`, if one is.
-fn earlier(problem: &Problem, target: &Path) -> Result<Option<Manifest<'static>>> {
+pub(super) fn earlier(problem: &Problem, target: &Path) -> Result<Option<Manifest>> {
     if !holds_certificate(target)? {
         return Ok(None);
     }
-    let why = match audit::read_manifest(target) {
+    // No limit holds here: a rerun that was cut short must not cost a finished proof.
+    let why = match (Folder { path: target, watch: &Limits::default().start() }).manifest() {
         Ok(manifest) if manifest.is_for(problem) => return Ok(Some(manifest)),
         Ok(old) => {
             format!("another problem's certificate{}", problem.restated(|it| old.is_for(it)))
         }
         Err(fault) => format!("a certificate that cannot be read ({fault})"),
     };
-    Err(Error::Invalid(format!(
-        "{} holds {why}; choose another folder, or remove that one",
-        target.display()
-    )))
+    let place = target.display();
+    Err(Error::Invalid(format!("{place} holds {why}; choose another folder, or remove that one")))
 }
 
 /// False where there is nothing or an empty folder. Anything else that is not ours is an error.
@@ -66,19 +59,16 @@ fn holds_certificate(target: &Path) -> Result<bool> {
         return refuse(target, "is a link");
     } else if !target.exists() || fs::read_dir(target).is_ok_and(|mut it| it.next().is_none()) {
         return Ok(false);
-    } else if !target.join(FILE_NAME).exists() {
+    } else if !target.join(MANIFEST).exists() {
         return refuse(target, "is no certificate");
     }
-    let marks = [
-        (FILE_NAME, "\"polycover_certificate\""),
-        (FORMULA, "polycover export"),
-        (PROOF, "pseudo-Boolean proof"),
-    ];
-    for (name, mark) in marks {
-        let path = target.join(name);
-        // An editor may have moved a manifest's keys, or saved it as UTF-16.
-        let reach = if name == FILE_NAME { 1 << 26 } else { 1 << 10 };
-        let mut start = Vec::new();
+    // An editor may have moved a manifest's keys, or saved it as UTF-16.
+    for (name, mark, reach) in [
+        (MANIFEST, "\"polycover_certificate\"", 1 << 26),
+        (MODEL, "polycover export", 1 << 10),
+        (PROOF, "pseudo-Boolean proof", 1 << 10),
+    ] {
+        let (path, mut start) = (target.join(name), Vec::new());
         if path.is_file() {
             let read = File::open(&path).and_then(|file| file.take(reach).read_to_end(&mut start));
             read.map_err(|error| Error::io(&path, error))?;
@@ -91,10 +81,22 @@ fn holds_certificate(target: &Path) -> Result<bool> {
     Ok(true)
 }
 
+/// The `pieces` of a manifest, written from the answer with no copy between.
+pub(super) struct Pieces<'a>(pub(super) &'a Problem, pub(super) &'a Verified);
+
+impl Serialize for Pieces<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.1.named().map(|(name, Placement { piece, cells })| {
+            let cells = cells.iter().filter_map(|&cell| Some(self.0.board()?.coordinates(cell)));
+            Piece { piece: *piece, name, cells: cells.collect() }
+        }))
+    }
+}
+
 /// A hidden folder beside the final one. It gets its manifest last.
 pub(super) struct Draft<'a> {
-    pub(super) problem: &'a Problem,
-    pub(super) case: usize,
+    problem: &'a Problem,
+    case: usize,
     folder: PathBuf,
     target: PathBuf,
     _lock: File,
@@ -152,25 +154,49 @@ impl<'a> Draft<'a> {
         begun.try_for_each(|path| fs::remove_file(&path).map_err(|error| Error::io(&path, error)))
     }
 
-    /// Whether the certificate that is there claims something that `manifest` does not. After a
-    /// run that `was_stopped`, a tie also goes to the old one, which may have more of its files.
-    pub(super) fn is_outdone(&self, manifest: &Manifest, was_stopped: bool) -> Result<bool> {
+    pub(super) fn manifest(
+        &self,
+        packing: Option<&'a Verified>,
+        atlas: Option<&Atlas>,
+        regions: Vec<RegionProof>,
+        notes: Vec<String>,
+    ) -> Manifest<Pieces<'a>> {
+        Manifest {
+            polycover_certificate: needed_version(self.problem, &regions),
+            version: env!("CARGO_PKG_VERSION").into(),
+            case: self.case,
+            claim: Claim::new(self.problem, packing.map(Verified::value), atlas, &regions),
+            problem: statement(self.problem),
+            pieces: packing.map(|packing| Pieces(self.problem, packing)),
+            regions,
+            notes,
+        }
+    }
+
+    /// Whether the certificate that is there has a better answer or a tighter bound than `new`. After
+    /// a run that `was_stopped`, a tie also goes to the old one, which may have more of its files.
+    pub(super) fn is_outdone(&self, new: Claim, was_stopped: bool) -> Result<bool> {
         let goal = self.problem.goal();
-        Ok(earlier(self.problem, &self.target)?.is_some_and(|old| {
-            old.adds_to(manifest, goal) || was_stopped && !manifest.adds_to(&old, goal)
-        }))
+        let adds_to = |own: Claim, other: Claim| {
+            let value = |own| other.value.is_none_or(|theirs| goal.prefers(own, theirs));
+            let bound = |own| other.bound().is_none_or(|theirs| goal.prefers(theirs, own));
+            let is_better = own.value.is_some_and(value) || own.bound().is_some_and(bound);
+            !other.status.is_final() && (own.status.is_final() || is_better)
+        };
+        let old = earlier(self.problem, &self.target)?.map(|manifest| manifest.claim);
+        Ok(old.is_some_and(|old| adds_to(old, new) || was_stopped && !adds_to(new, old)))
     }
 
     /// Returns false, and changes nothing, if it [is outdone](Self::is_outdone).
-    pub(super) fn publish(self, manifest: &Manifest, was_stopped: bool) -> Result<bool> {
-        let written = File::create(self.path(FILE_NAME)).map(BufWriter::new).and_then(|mut out| {
+    pub(super) fn publish(&self, manifest: &Manifest<Pieces>, was_stopped: bool) -> Result<bool> {
+        let written = File::create(self.path(MANIFEST)).map(BufWriter::new).and_then(|mut out| {
             serde_json::to_writer(&mut out, manifest)?;
             writeln!(out).and_then(|()| out.flush())
         });
-        written.map_err(|error| Error::io(self.target.join(FILE_NAME), error))?;
+        written.map_err(|error| Error::io(self.target.join(MANIFEST), error))?;
         let (swap, target) = (self.folder.join(SWAP), &self.target);
         // The folder may have changed during the solving.
-        if self.is_outdone(manifest, was_stopped)? {
+        if self.is_outdone(manifest.claim, was_stopped)? {
             return Ok(false);
         }
         let placed = fs::rename(self.folder.join(NEW), &swap).and_then(|()| {
@@ -192,7 +218,7 @@ fn sweep(folder: &Path) {
     if LAST.lock().is_ok_and(|mut last| last.replace(folder.into()).as_deref() == Some(folder)) {
         return;
     }
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    for entry in entries(folder) {
         let (name, draft) = (entry.file_name(), entry.path());
         let random = name.to_str().and_then(|name| name.strip_prefix(PREFIX));
         if random.is_none_or(|random| random.len() != RANDOM_CHARS) || draft.is_symlink() {
@@ -210,23 +236,23 @@ fn sweep(folder: &Path) {
 /// What cannot be removed is left for the next run.
 fn discard(draft: &Path) {
     let _ = fs::remove_dir_all(draft.join(NEW));
-    remove_certificate(&draft.join(SWAP));
+    // The folder stays if it holds anything else.
+    for entry in entries(&draft.join(SWAP)).filter(is_certificate_file) {
+        let _ = fs::remove_file(entry.path());
+    }
+    let _ = fs::remove_dir(draft.join(SWAP));
     let _ = fs::remove_file(draft.join(LOCK));
     let _ = fs::remove_dir(draft);
 }
 
-/// The folder stays if it holds anything else.
-fn remove_certificate(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten().filter(is_certificate_file) {
-        let _ = fs::remove_file(entry.path());
-    }
-    let _ = fs::remove_dir(folder);
+fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
 fn is_certificate_file(entry: &fs::DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy().into_owned();
     let region = name.strip_prefix("region-").and_then(|rest| rest.split_once('.'));
-    [FILE_NAME, FORMULA, PROOF].contains(&&*name)
+    [MANIFEST, MODEL, PROOF].contains(&&*name)
         || matches!(region, Some((numbers, "cnf" | "cubes" | "drat"))
             if numbers.splitn(3, '-').all(|number| number.parse::<usize>().is_ok()))
 }

@@ -51,7 +51,7 @@ impl<'a> Verdict<'a> {
     }
 
     fn claim(&self) -> String {
-        let goal = self.goal;
+        let (goal, minimises) = (self.goal, self.goal.minimises());
         match (self.status, self.value, self.upper_bound.or(self.lower_bound)) {
             (Some(Status::Infeasible), ..) => "there is no solution".into(),
             (Some(Status::Optimal), ..) if goal == Goal::Tile => "there is a solution".into(),
@@ -59,13 +59,9 @@ impl<'a> Verdict<'a> {
             (_, Some(value), Some(bound)) => {
                 format!("the optimum is in {}..{}", value.min(bound), value.max(bound))
             }
-            (_, Some(value), None) if goal.minimises() => {
-                format!("the optimum is at most {value}")
-            }
-            (_, None, Some(bound)) if goal.minimises() => {
-                format!("the optimum is at least {bound}")
-            }
+            (_, Some(value), None) if minimises => format!("the optimum is at most {value}"),
             (_, Some(value), None) => format!("the optimum is at least {value}"),
+            (_, None, Some(bound)) if minimises => format!("the optimum is at least {bound}"),
             (_, None, Some(bound)) => format!("nothing is worth more than {bound}"),
             _ => "nothing is claimed".into(),
         }

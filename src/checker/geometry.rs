@@ -4,18 +4,13 @@ use std::collections::BTreeSet;
 
 use crate::puzzle::{Apart, Board, Cell, Grid, Lattice, Moves, Pair, Piece, Puzzle, Wrap};
 
-/// `cells` in reading order, moved so that the first lies in the unit at the origin.
+/// `cells`, which are in reading order, moved so that the first lies in the unit at the origin.
 ///
 /// The cells must lie on a board or in a shape, so that no difference overflows.
-pub(crate) fn at_origin(grid: Grid, cells: &[Cell]) -> Vec<Cell> {
-    let mut cells = cells.to_vec();
-    cells.sort_unstable();
+pub(super) fn at_origin(grid: Grid, cells: &[Cell]) -> impl Iterator<Item = Cell> + Clone {
     let first = cells.first().copied().unwrap_or_default();
     let unit = first.column - grid.lattice().kind(first) as i32;
-    for cell in &mut cells {
-        *cell = Cell::new(cell.layer - first.layer, cell.row - first.row, cell.column - unit);
-    }
-    cells
+    cells.iter().map(move |c| Cell::new(c.layer - first.layer, c.row - first.row, c.column - unit))
 }
 
 /// Every form that `moves` can give to `cells` of squares or cubes, each [`at_origin`].
@@ -52,13 +47,12 @@ pub(crate) fn forms_on(
     if moves == Moves::Flip {
         steps.push(&mirror);
     }
-    let mut found = BTreeSet::new();
-    let mut waiting = vec![at_origin(grid, cells)];
-    while let Some(form) = waiting.pop() {
+    let (mut found, mut waiting) = (BTreeSet::new(), vec![cells.to_vec()]);
+    while let Some(mut form) = waiting.pop() {
+        form.sort_unstable();
+        let form = Vec::from_iter(at_origin(grid, &form));
         if found.insert(form.clone()) {
-            for step in &steps {
-                waiting.push(at_origin(grid, &form.iter().map(step).collect::<Vec<_>>()));
-            }
+            waiting.extend(steps.iter().map(|step| form.iter().map(step).collect()));
         }
     }
     found
@@ -66,13 +60,9 @@ pub(crate) fn forms_on(
 
 /// The centre of `cell`, as a point of the grid's table.
 fn point(lattice: &Lattice, cell: Cell) -> [i32; 3] {
-    let (inner, unit) =
-        (lattice.centres[lattice.kind(cell)], cell.column.div_euclid(lattice.kinds()));
-    [
-        lattice.scale * cell.layer,
-        lattice.scale * cell.row + inner[0],
-        lattice.scale * unit + inner[1],
-    ]
+    let ([down, along], scale) = (lattice.centres[lattice.kind(cell)], lattice.scale);
+    let unit = cell.column.div_euclid(lattice.kinds());
+    [scale * cell.layer, scale * cell.row + down, scale * unit + along]
 }
 
 fn mapped(lattice: &Lattice, [first, second]: [Pair; 2], cell: Cell) -> Cell {
@@ -126,17 +116,14 @@ pub(crate) fn contacts(puzzle: &Puzzle, cell: Cell) -> Vec<[i32; 3]> {
         }
         Some(Apart::Edges) => {
             let stacked = [-1, 1].map(|up| Cell { layer: cell.layer + up, ..cell });
-            let beside =
-                puzzle.grid().neighbours(cell).chain(stacked.into_iter().filter(|_| is_solid));
-            places
-                .extend(beside.map(|it| point(lattice, it)).map(|[c, b, a]| [z + c, y + b, x + a]));
+            let stacked = stacked.into_iter().filter(|_| is_solid);
+            let beside = puzzle.grid().neighbours(cell).chain(stacked).map(|it| point(lattice, it));
+            places.extend(beside.map(|[c, b, a]| [z + c, y + b, x + a]));
         }
     }
-    let ([_, rows, columns], joined) =
-        (puzzle.board().extent().map(|it| it as i32), joined(puzzle));
-    for (axis, units) in
-        [(1, rows), (2, columns / lattice.kinds())].into_iter().filter(|it| joined[it.0])
-    {
+    let [_, rows, columns] = puzzle.board().extent().map(|it| it as i32);
+    let sides = [(1, rows), (2, columns / lattice.kinds())];
+    for (axis, units) in sides.into_iter().filter(|&(axis, _)| joined(puzzle)[axis]) {
         places.iter_mut().for_each(|it| it[axis] = it[axis].rem_euclid(2 * lattice.scale * units));
     }
     places.sort_unstable();
@@ -153,11 +140,7 @@ pub(crate) fn groups(grid: &Board) -> Vec<Vec<Cell>> {
     };
     let mut groups = Vec::new();
     for start in grid.open_cells() {
-        if !is_new(start) {
-            continue;
-        }
-        let mut group = vec![start];
-        let mut next = 0;
+        let (mut group, mut next) = (Vec::from_iter(is_new(start).then_some(start)), 0);
         while let Some(&Cell { row, column, .. }) = group.get(next) {
             let beside =
                 [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)];
@@ -165,7 +148,7 @@ pub(crate) fn groups(grid: &Board) -> Vec<Vec<Cell>> {
             next += 1;
         }
         group.sort_unstable();
-        groups.push(group);
+        groups.extend((next > 0).then_some(group));
     }
     groups
 }

@@ -1,13 +1,11 @@
 //! Has the checker confirm a finished result in memory, where a fixed amount of work is enough.
 
-use super::replays::above;
 use super::weights::{Hint, as_cover, as_weighting, hints};
-use super::{Weighed, goals};
-use crate::checker::Verified;
+use super::{Weighed, above, goals};
 use crate::checker::proofs::search::search;
 use crate::checker::proofs::sweep::sweep;
-use crate::checker::regions::atlas::Atlas;
-use crate::checker::regions::listing::Region;
+use crate::checker::regions::{Atlas, Region};
+use crate::checker::{Verified, ensure};
 use crate::engine::{self, Settings};
 use crate::puzzle::Problem;
 use crate::support::{Error, Result, Watch, Work};
@@ -33,30 +31,26 @@ pub(crate) fn confirm(
         Problem::Holes(filling) => filling.board().cell_count() + filling.table().cell_count(),
         Problem::Matrix(matrix) => matrix.options.len(),
     };
-    match (size <= MAX_SIZE).then(|| all_regions(problem, packing, found, watch)) {
+    let all_regions = || {
+        let atlas = Atlas::new(problem, watch)?;
+        let (hints, watch) = (hints(&atlas, found, watch)?, &watch.with_budget(REPLAYING));
+        for (index, goal) in goals(&atlas, packing, watch)?.into_iter().enumerate() {
+            let holds = is_bounded(&atlas.regions[index], goal, hints.get(index), watch)?;
+            ensure!(
+                holds || packing.is_none(),
+                "the checker finds a better answer than the optimum"
+            );
+            if holds && packing.is_none() {
+                return Ok(true);
+            }
+        }
+        ensure!(packing.is_some(), "the checker finds a solution where none was to be");
+        Ok(true)
+    };
+    match (size <= MAX_SIZE).then(all_regions) {
         None | Some(Err(Error::Stopped | Error::TooLarge(_))) => Ok(false),
         Some(verdict) => verdict,
     }
-}
-
-fn all_regions(
-    problem: &Problem,
-    packing: Option<&Verified>,
-    found: Option<&Weighed>,
-    watch: &Watch,
-) -> Result<bool> {
-    let atlas = Atlas::new(problem, watch)?;
-    let hints = found.map(|found| hints(&atlas, found, watch)).transpose()?.unwrap_or_default();
-    let watch = &watch.with_budget(REPLAYING);
-    let wrong = |what: &str| Err(Error::Rejected(format!("the checker finds {what}")));
-    for (index, goal) in goals(&atlas, packing, watch)?.into_iter().enumerate() {
-        match (is_bounded(&atlas.regions[index], goal, hints.get(index), watch)?, packing) {
-            (true, None) => return Ok(true),
-            (false, Some(_)) => return wrong("a better answer than the optimum"),
-            _ => {}
-        }
-    }
-    if packing.is_some() { Ok(true) } else { wrong("a solution where none was to be") }
 }
 
 /// Whether no solution of the region is worth more than `goal`.
@@ -66,12 +60,12 @@ fn is_bounded(region: &Region, goal: i64, hint: Option<&Hint>, watch: &Watch) ->
     let effort = watch.with_budget(WEIGHING);
     let weighting =
         as_weighting(&engine::weigh(&cover, &Settings::default(), start, target - 1, &effort));
-    if weighting.check(region, watch)?.bound <= goal.into() {
+    if weighting.check(region, watch)?.bound(0) <= goal.into() {
         return Ok(true);
     }
+    let terms = &weighting.terms(region, watch)?;
     if !cover.sites.is_empty() && cover.items.len() - cover.cells <= MAX_SWEPT_TALLIES {
-        let order = Vec::from_iter(0..cover.cells as u32);
-        return sweep(region, &weighting, (&order, &[]), target, watch);
+        return sweep(terms, &Vec::from_iter(0..cover.cells as u32), &[], target, watch);
     }
-    search(region, &weighting, target, watch)
+    search(terms, target, watch, |_| Ok(()))
 }

@@ -6,15 +6,12 @@ use num_integer::Integer;
 
 use super::Weighed;
 use crate::bound::Weights;
-use crate::checker::proofs::formula::Budget;
-use crate::checker::proofs::weighting::{Clique, Weighting};
-use crate::checker::regions::atlas::Atlas;
-use crate::checker::regions::listing::{Region, Subject};
+use crate::checker::proofs::formula::{Budget, Formula};
+use crate::checker::proofs::weighting::{Balance, Clique, Weighting};
+use crate::checker::regions::{Atlas, Region, Subject};
 use crate::cover::{Cover, Item, Lists, Tint};
-use crate::engine;
-use crate::engine::{Settings, Shortcut};
+use crate::engine::{self, Settings, Shortcut};
 use crate::puzzle::Cell;
-
 use crate::support::{Result, Watch};
 
 /// All divide the finest scale that the relaxation works in.
@@ -51,36 +48,31 @@ impl Hint {
     }
 }
 
-pub(crate) fn hints(
-    atlas: &Atlas,
-    Weighed { whole, parts }: &Weighed,
-    watch: &Watch,
-) -> Result<Vec<Hint>> {
+/// One for each region, if anything was found.
+pub(crate) fn hints(atlas: &Atlas, found: Option<&Weighed>, watch: &Watch) -> Result<Vec<Hint>> {
+    let Some(Weighed { whole, parts }) = found else { return Ok(Vec::new()) };
     let blank =
         |region: &Region| Hint { items: vec![Scaled(0, 1); region.items.len()], ..Hint::default() };
     let mut hints: Vec<Hint> = atlas.regions.iter().map(blank).collect();
     for (part, weights) in parts {
         watch.check()?;
+        let users = part.cover.users();
         let placement = |option: u32| whole.placement(part.options[option as usize]);
-        for (item, (&weight, users)) in
-            weights.items().iter().zip(part.cover.users().iter()).enumerate()
-        {
+        for (item, (&weight, users)) in weights.items().iter().zip(users.iter()).enumerate() {
             watch.check_at(item)?;
+            let is_option = || users.first().is_some_and(|&it| placement(it).cells.is_empty());
             let subject = match part.cover.sites.get(item) {
                 Some(&site) if (part.items[item] as usize) < whole.board_sites().len() => {
                     Some(Subject::Cell(Cell::from_axes(site)))
                 }
-                site if site.is_some()
-                    || users.first().is_some_and(|&option| placement(option).cells.is_empty()) =>
-                {
-                    let places =
-                        users.iter().filter_map(|&option| atlas.locate(&placement(option)));
+                site if site.is_some() || is_option() => {
+                    let places = users.iter().filter_map(|&it| atlas.locate(&placement(it)));
                     matrix_item(atlas, &hints, places, part.cover.items[item])
                 }
                 _ => users.first().map(|&option| Subject::Copies(placement(option).piece)),
             };
             if let Some((region, item)) = subject.and_then(|subject| atlas.item(subject)) {
-                hints[region].items[item] = Scaled(weight, weights.scale());
+                hints[region].items[item as usize] = Scaled(weight, weights.scale());
             }
         }
         let mut located = vec![None; part.options.len()];
@@ -139,11 +131,8 @@ pub(crate) fn search(
     // Without the minimums no weight comes out negative, which reads better.
     let lenient = (!cover.demands_nothing()).then(|| as_cover(region, false, watch)).transpose()?;
     let cells_only = &Settings::default().with(Shortcut::Cliques, false);
-    let plain = lenient
-        .iter()
-        .chain([cover])
-        .filter(|_| is_readable)
-        .map(|cover| (cover, cells_only, None));
+    let plain = lenient.iter().chain([cover]).filter(|_| is_readable);
+    let plain = plain.map(|cover| (cover, cells_only, None));
     // Against a tiling, weights that have settled are the familiar colourings.
     let aim = if is_readable && region.floor > 0 { -1 } else { round_down(enough) + step - 1 };
     for (cover, settings, start) in plain.chain([(cover, &Settings::default(), hinted)]) {
@@ -167,16 +156,21 @@ pub(crate) fn search(
     Ok((as_weighting(simplest.as_ref().unwrap_or(&best)), best))
 }
 
-/// Counters for a refutation of `target`: the area, which is exact, and `weighting`, which is
-/// rounded but far tighter.
-pub(crate) fn budgets(
+/// The bound of these weights, or -1 for any that is negative.
+pub(crate) fn bound(balance: &Balance) -> i64 {
+    i64::try_from(balance.bound(0).max(-1)).unwrap_or(i64::MAX)
+}
+
+/// The formula to refute for `target`. It has counters for the area, which is exact, and for
+/// `weighting`, which is rounded but far tighter.
+pub(crate) fn formula(
     region: &Region,
     weighting: &Weighting,
     target: i64,
     watch: &Watch,
-) -> Result<Vec<Budget>> {
+) -> Result<Formula> {
     if target <= region.floor {
-        return Ok(Vec::new());
+        return Ok(Formula { target, budgets: Vec::new() });
     }
     let size = |items: &[u32]| {
         items.iter().filter(|&&item| region.items[item as usize].is_cell()).count() as i64
@@ -190,10 +184,9 @@ pub(crate) fn budgets(
         rates.fold(worth, |unit, (own, size)| unit.gcd(&(worth * size - own * scale))).max(1);
     let area = Budget { unit, weighting: Weighting { scale, weights, cliques: Vec::new() } };
 
-    let total = weighting.check(region, watch)?.total;
-    let waste = total - i128::from(target) * i128::from(weighting.scale);
+    let waste = weighting.check(region, watch)?.budget(target);
     let unit = i64::try_from(waste.max(0)).unwrap_or(i64::MAX) / BUDGET_STEPS + 1;
-    Ok(vec![area, Budget { unit, weighting: weighting.clone() }])
+    Ok(Formula { target, budgets: vec![area, Budget { unit, weighting: weighting.clone() }] })
 }
 
 pub(crate) fn as_cover(region: &Region, with_minimums: bool, watch: &Watch) -> Result<Cover> {
@@ -203,8 +196,7 @@ pub(crate) fn as_cover(region: &Region, with_minimums: bool, watch: &Watch) -> R
             .collect()
     };
     let mut cover = Cover::new(items(true), items(false));
-    cover.sites =
-        region.items.iter().filter_map(|item| item.subject.site().map(Cell::axes)).collect();
+    cover.sites = region.items.iter().filter_map(|item| item.site()).collect();
     for (step, listed) in region.placements.iter().enumerate() {
         watch.check_at(step)?;
         cover.add_option(listed.items.iter().copied(), listed.value);
@@ -217,9 +209,6 @@ pub(crate) fn as_cover(region: &Region, with_minimums: bool, watch: &Watch) -> R
 
 pub(crate) fn as_weighting(weights: &Weights) -> Weighting {
     let clique = |(members, weight): (&[u32], i64)| Clique { weight, placements: members.to_vec() };
-    Weighting {
-        scale: weights.scale(),
-        weights: weights.items().to_vec(),
-        cliques: weights.cliques().map(clique).collect(),
-    }
+    let cliques = weights.cliques().map(clique).collect();
+    Weighting { scale: weights.scale(), weights: weights.items().to_vec(), cliques }
 }

@@ -270,11 +270,11 @@ fn verify_refuses_untrue_names_and_comments() {
     verify(&desk).ends_with(0).says("problem.opb is this problem");
     for (file, edit, cause) in [
         ("manifest.json", ("\"name\":\"L4\"", "\"name\":\"T4\""), "its name is \"L4\""),
-        ("region-1.cnf", ("is worth 9", "is worth 8"), "line 1 holds a comment"),
+        ("region-1.cnf", ("is worth 9", "is worth 8"), "line 1: it holds a comment"),
         (
             "region-1.cnf",
             ("variable 1 is piece 1", "variable 1 is piece 2"),
-            "line 2 holds a comment",
+            "line 2: it holds a comment",
         ),
         ("region-1.cnf", ("grow by at most 0", "grow by at most 1"), "holds a comment"),
         ("region-1.cnf", ("p cnf", "c the board is 7x7\np cnf"), "holds a comment"),

@@ -1,22 +1,21 @@
 //! Refutes a run's cubes of one region, in rounds. A cube that runs out of time is split for the
 //! next round, and one that is satisfiable gives a better packing and with it a new formula.
 
-use std::collections::BTreeSet;
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::Tally;
 use super::facts::Facts;
-use crate::certificate::refute::{Answer, Refuter};
-use crate::checker::certificates::manifest::Formula;
+use super::run::Run;
+use super::tree::Leaves;
+use crate::certificate::refute::{self, Answer};
+use crate::checker::ensure;
 use crate::checker::proofs::clauses::Clauses;
 use crate::checker::proofs::cubes::Cube;
-use crate::checker::proofs::formula::formula;
-use crate::engine::{Engine, Settings};
-use crate::prover::replays::above;
-use crate::prover::weights::budgets;
-use crate::run::{Shard, State};
-use crate::support::{Cancel, Error, Progress, Result, Watch, lock, parallel};
+use crate::checker::proofs::formula::Encoding;
+use crate::engine::Engine;
+use crate::prover::{above, weights};
+use crate::puzzle::Goal;
+use crate::support::{Cancel, Error, Progress, Result, Watch, finished, lock, parallel};
 
 /// A solver does more with a long run than with many short ones. So a cube gets this part of the
 /// time that has gone into the run's cubes, which is also what a kill loses.
@@ -26,20 +25,6 @@ const LONGEST_CUBE: Duration = Duration::from_secs(600);
 /// Reading what other runs wrote takes at most this part of the time.
 const PART_FOR_READING: u32 = 100;
 
-pub(super) struct Conqueror<'a> {
-    pub(super) settings: &'a Settings,
-    pub(super) shard: Option<Shard>,
-    /// Whether any solution will do.
-    pub(super) is_tiling: bool,
-    /// The least time that a cube gets, unless the time limit is near to that.
-    pub(super) patience: Duration,
-    pub(super) time_limit: Option<Duration>,
-    pub(super) next_reading: Mutex<Instant>,
-    /// Why proofs of an outside solver were set aside.
-    pub(super) notes: Mutex<BTreeSet<String>>,
-    pub(super) tally: Mutex<Tally>,
-}
-
 /// What the cubes of a round have in common.
 struct Round<'a> {
     facts: &'a Facts<'a>,
@@ -48,40 +33,41 @@ struct Round<'a> {
     target: i64,
 }
 
-impl Conqueror<'_> {
+impl Run<'_> {
     /// Learns what other runs have found, unless that was done a moment ago.
-    pub(super) fn catch_up(&self, state: &State) -> Result<()> {
+    pub(super) fn catch_up(&self) -> Result<()> {
         let (mut next, now) = (lock(&self.next_reading), Instant::now());
         if now >= *next {
-            state.read()?;
+            self.cubes.state.read()?;
             *next = now + now.elapsed() * PART_FOR_READING;
         }
         Ok(())
     }
 
     /// Works until the run's cubes are refuted, or a packing meets the bound of the weights.
-    pub(super) fn conquer(&self, facts: &Facts, watch: &Watch) -> Result<()> {
-        let (before, mut tops) = (*lock(&self.tally), None);
-        while !(self.is_tiling && facts.packing().is_some())
-            && let Some((weighting, bound)) = facts.weights(watch)?
+    pub(super) fn conquer(&self, facts: &Facts) -> Result<()> {
+        let (before, mut tops, watch) = (*lock(&self.tally), None, &self.effort);
+        while !(self.task.problem.goal() == Goal::Tile && facts.packing().is_some())
+            && let Some((bound, _, weighting)) = facts.weights(watch)?
             && let goal = facts.goal()
             && goal < bound
         {
             let tops = match &mut tops {
                 Some(tops) => tops,
-                none => none.insert(facts.first_cubes(self.shard, watch)?),
+                none => none.insert(facts.first_cubes(self.cubes.shard, watch)?),
             };
             let target = above(facts.region, goal);
-            let leaves = facts.leaves(tops, &facts.formulas(target), watch)?;
-            *lock(&self.tally) = before + Tally::of(&leaves);
-            if leaves.open.is_empty() {
+            let Leaves { refuted, open, time } =
+                facts.leaves(tops, &facts.formulas(target), watch)?;
+            let [refuted, left] = [refuted.len(), open.len()].map(|count| count as u64);
+            *lock(&self.tally) = before + Tally { refuted, open: left, time };
+            if open.is_empty() {
                 break;
             }
-            let budgets = budgets(facts.region, &weighting, target, watch)?;
-            let cnf = formula(facts.region, target, &budgets, watch)?;
-            let formula = facts.keep_formula(&Formula { target, budgets })?;
-            let round = Round { facts, cnf, formula, target };
-            self.play(&round, &leaves.open, watch)?;
+            let formula = weights::formula(facts.region, &weighting, target, watch)?;
+            let cnf = Encoding::new(facts.region, &formula, watch)?.cnf;
+            let formula = facts.keep("formula", &formula, "")?;
+            self.play(&Round { facts, cnf, formula, target }, &open, watch)?;
         }
         Ok(())
     }
@@ -93,7 +79,7 @@ impl Conqueror<'_> {
         let turn = |cube: &Cube| {
             let own = &watch.or_cancel(&ended);
             own.check()?;
-            self.catch_up(facts.state)?;
+            self.catch_up()?;
             if facts.news() != news {
                 return Ok(());
             }
@@ -107,44 +93,40 @@ impl Conqueror<'_> {
             }
             Ok(())
         };
-        let work = |_: &mut (), at: usize| match turn(&open[at]) {
-            Err(Error::Stopped) => Ok(()),
-            result => result.inspect_err(|_| ended.cancel()),
+        let work = |_: &mut (), at: usize| {
+            finished(turn(&open[at])).map(drop).inspect_err(|_| ended.cancel())
         };
         parallel::map(open.len(), watch.threads, || (), work).into_iter().collect()
     }
 
     fn solve(&self, round: &Round, cube: &Cube, watch: &Watch) -> Result<()> {
         let (facts, started) = (round.facts, Instant::now());
-        let fair = (lock(&self.tally).time / PART_OF_TIME).min(LONGEST_CUBE).max(self.patience);
+        let fair =
+            (lock(&self.tally).time / PART_OF_TIME).min(LONGEST_CUBE).max(self.cubes.patience);
         // With a time limit, every run has to gain something.
         let allowed = self.time_limit.map_or(fair, |limit| fair.min(limit / 4));
         let can_split = !facts.children(cube).is_empty();
         let effort = &if can_split { watch.within(allowed) } else { watch.clone() };
-        let refuter = Refuter { settings: self.settings, effort, watch };
         let (cnf, draft) = (&round.cnf.with_units(cube), facts.draft()?);
-        let answer = refuter.run(cnf, draft.path(), |why| lock(&self.notes).extend([why]));
-        let (mut found, mut is_refuted) = (false, false);
+        let note = |why| lock(&self.notes).extend([why]);
+        let answer = self.task.refute(cnf, draft.path(), [effort, watch], note);
+        let found = matches!(answer, Ok(Answer::Model(_)));
         let kept = answer.and_then(|answer| match answer {
             Answer::Model(mut made) => {
                 made.retain(|&variable| variable < facts.region.placements.len());
                 made.sort_unstable();
-                if facts.worth(&made) < Some(round.target) {
-                    return Err(Error::Rejected("a cube's model falls short of its target".into()));
-                }
-                found = true;
+                let is_enough = facts.worth(&made) >= Some(round.target);
+                ensure!(is_enough, "a cube's model falls short of its target");
                 facts.offer_packing(&made, Engine::Sat.name())
             }
             Answer::Refuted { is_checked } => {
                 if !is_checked {
-                    refuter.check(cnf, draft.path())?;
+                    refute::check(cnf, draft.path(), watch)?;
                 }
-                facts.keep_proof(cube, &round.formula, (draft, started.elapsed()), watch)?;
-                is_refuted = true;
-                Ok(())
+                facts.keep_proof(cube, &round.formula, (draft, started.elapsed()), watch)
             }
         });
-        let time = started.elapsed();
+        let (time, is_refuted) = (started.elapsed(), kept.is_ok() && !found);
         match kept {
             // A lack of memory ends the run, and the next should not meet the same cube.
             Err(Error::Stopped) if can_split && (time >= allowed || watch.ran_short()) => {
@@ -154,9 +136,8 @@ impl Conqueror<'_> {
         }
         let mut tally = lock(&self.tally);
         tally.time += time;
-        if is_refuted {
-            (tally.refuted, tally.open) = (tally.refuted + 1, tally.open - 1);
-        }
+        tally.refuted += u64::from(is_refuted);
+        tally.open -= u64::from(is_refuted);
         watch.report(Progress::Parts { done: tally.refuted, all: tally.refuted + tally.open });
         let (method, work, bounded) = ("cube", 0, false);
         watch.report(Progress::Turn { method, work, time, found, bounded, is_last: is_refuted });

@@ -20,22 +20,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
+use itertools::Itertools;
 use md5::{Digest, Md5};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::checker::certificates::manifest::Formula;
 use crate::checker::proofs::clauses::Lit;
+use crate::checker::proofs::formula::Formula;
 use crate::checker::proofs::weighting::Weighting;
-use crate::checker::regions::listing::Region;
+use crate::checker::regions::Region;
 use crate::cover::Cover;
-use crate::prover::weights::as_cover;
+use crate::prover::weights::{as_cover, bound};
 use crate::run::State;
 use crate::run::digest::{self, digest, hex};
 use crate::support::{Draft, Error, Result, Watch, lock};
 
 pub(super) struct Facts<'a> {
-    pub(super) state: &'a State,
+    state: &'a State,
     pub(super) region: &'a Region,
     pub(super) cover: Cover,
     /// The region's digest.
@@ -66,7 +67,7 @@ impl<'a> Facts<'a> {
     }
 
     /// Keeps `value` under its digest, which it returns.
-    fn keep(&self, kind: &str, value: &impl Serialize, remark: &str) -> Result<String> {
+    pub(super) fn keep(&self, kind: &str, value: &impl Serialize, remark: &str) -> Result<String> {
         let text = serde_json::to_string(value).expect("lists of numbers have a JSON form");
         let name = digest(&text);
         let key = format!("{kind} {} {name}", self.name);
@@ -76,20 +77,21 @@ impl<'a> Facts<'a> {
         Ok(name)
     }
 
+    fn lines(&self, kind: &str) -> Vec<(String, String)> {
+        self.state.under(&format!("{kind} {} ", self.name))
+    }
+
     /// Each with its digest and its remark.
     fn kept<T: DeserializeOwned>(&self, kind: &str) -> impl Iterator<Item = (String, T, String)> {
-        self.state.under(&format!("{kind} {} ", self.name)).into_iter().filter_map(
-            |(name, text)| {
-                let (value, remark) = text.split_once(' ').unwrap_or((&text, ""));
-                Some((name, serde_json::from_str(value).ok()?, remark.into()))
-            },
-        )
+        self.lines(kind).into_iter().filter_map(|(name, text)| {
+            let (value, remark) = text.split_once(' ').unwrap_or((&text, ""));
+            Some((name, serde_json::from_str(value).ok()?, remark.into()))
+        })
     }
 
     /// A number that grows with each new packing, weighting or formula.
     pub(super) fn news(&self) -> usize {
-        let count = |kind| self.state.under(&format!("{kind} {} ", self.name)).len();
-        ["packing", "weights", "formula"].map(count).iter().sum()
+        ["packing", "weights", "formula"].iter().map(|kind| self.lines(kind).len()).sum()
     }
 
     pub(super) fn worth(&self, placements: &[usize]) -> Option<i64> {
@@ -116,38 +118,25 @@ impl<'a> Facts<'a> {
         self.packing().map_or(self.region.floor - 1, |packing| packing.worth)
     }
 
-    /// The bound of the weights, and then their exact total, which only ranks them.
-    fn rank(&self, weighting: &Weighting, watch: &Watch) -> Result<(i64, f64)> {
+    /// The weights after their bound, and their exact total, which only ranks them.
+    fn rank(&self, weighting: Weighting, watch: &Watch) -> Result<(i64, f64, Weighting)> {
         let balance = weighting.check(self.region, watch)?;
-        let bound = i64::try_from(balance.bound.max(-1)).unwrap_or(i64::MAX);
-        Ok((bound, balance.total as f64 / weighting.scale as f64))
+        Ok((bound(&balance), balance.total as f64 / weighting.scale as f64, weighting))
     }
 
-    /// The strongest, with its bound. Runs that know the same lines take the same.
-    pub(super) fn weights(&self, watch: &Watch) -> Result<Option<(Weighting, i64)>> {
-        let mut best = None;
-        for (_, weighting, _) in self.kept("weights") {
-            let rank = self.rank(&weighting, watch)?;
-            if best.as_ref().is_none_or(|(_, best)| rank < *best) {
-                best = Some((weighting, rank));
-            }
-        }
-        Ok(best.map(|(weighting, (bound, _))| (weighting, bound)))
+    /// The strongest, with their rank. Runs that know the same lines take the same.
+    pub(super) fn weights(&self, watch: &Watch) -> Result<Option<(i64, f64, Weighting)>> {
+        let ranked = self.kept("weights").map(|(_, weighting, _)| self.rank(weighting, watch));
+        ranked.process_results(|all| all.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))))
     }
 
     /// Keeps them if they are the strongest so far.
-    pub(super) fn offer_weights(&self, weighting: &Weighting, watch: &Watch) -> Result<()> {
-        let best = self.weights(watch)?.map(|(best, _)| self.rank(&best, watch)).transpose()?;
-        let own = self.rank(weighting, watch)?;
-        if best.is_none_or(|best| own < best) {
-            self.keep("weights", weighting, "")?;
+    pub(super) fn offer_weights(&self, weighting: Weighting, watch: &Watch) -> Result<()> {
+        let (bound, total, weighting) = self.rank(weighting, watch)?;
+        if self.weights(watch)?.is_none_or(|best| (bound, total) < (best.0, best.1)) {
+            self.keep("weights", &weighting, "")?;
         }
         Ok(())
-    }
-
-    /// Returns its name.
-    pub(super) fn keep_formula(&self, formula: &Formula) -> Result<String> {
-        self.keep("formula", formula, "")
     }
 
     /// Those whose refutations rule out `target`, by their names.
@@ -206,17 +195,16 @@ impl<'a> Facts<'a> {
         watch: &Watch,
     ) -> Result<Option<Part>> {
         let key = self.key("cube", cube);
-        let is_intact = || lock(&self.is_intact);
         for (name, value) in self.state.under(&format!("{key} ")) {
             let Some((formula, time)) = value.split_once(' ') else { continue };
             let file = self.state.folder.join(format!("{name}.drat"));
             if !formulas.contains_key(formula) || !file.is_file() {
                 continue;
             }
-            let known = is_intact().get(&name).copied();
+            let known = lock(&self.is_intact).get(&name).copied();
             let look = || name_of_proof(&key, formula, &file, watch).map(|found| found == name);
             let verdict = known.map_or_else(look, Ok)?;
-            if *is_intact().entry(name).or_insert(verdict) {
+            if *lock(&self.is_intact).entry(name).or_insert(verdict) {
                 return Ok(Some(Part { formula: formula.into(), file, time: seconds(time) }));
             }
         }

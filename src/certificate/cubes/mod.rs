@@ -6,33 +6,23 @@
 
 mod conquer;
 mod facts;
-mod join;
 mod run;
-mod start;
 mod tree;
 
-use std::ops::Add;
 use std::path::Path;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use self::conquer::Conqueror;
-use self::run::Run;
+use super::Certified;
 use super::refute::lacks_proofs;
-use super::stopping::Overtime;
-use super::store::{Draft, earlier_packing};
-use super::{Certified, Findings, prove, publish};
 use crate::engine::{Engine, Settings};
-use crate::puzzle::{Goal, Problem};
+use crate::puzzle::Problem;
 use crate::run::{Shard, State};
 use crate::sat::backend::Outside;
-use crate::support::{Error, Limits, Result, lock};
+use crate::support::{Error, Limits, Result};
 
 const PATIENCE: Duration = Duration::from_secs(10);
-/// So many notes on proofs that were set aside say enough.
-const MAX_NOTES: usize = 3;
 
 /// A folder that keeps the refuted cubes of proofs, so that they outlive a process.
 ///
@@ -89,17 +79,7 @@ fn in_seconds<S: Serializer>(time: &Duration, out: S) -> Result<S::Ok, S::Error>
     out.serialize_f64(time.as_millis() as f64 / 1e3)
 }
 
-impl Tally {
-    fn of(leaves: &tree::Leaves) -> Self {
-        Self {
-            refuted: leaves.refuted.len() as u64,
-            open: leaves.open.len() as u64,
-            time: leaves.time,
-        }
-    }
-}
-
-impl Add for Tally {
+impl std::ops::Add for Tally {
     type Output = Self;
 
     fn add(self, Self { refuted, open, time }: Self) -> Self {
@@ -135,9 +115,9 @@ impl Cubes {
     /// Refuses settings under which no cube could be refuted. Every run does so first.
     pub fn admit(settings: &Settings) -> Result<()> {
         let engine = settings.chosen_engine();
-        let obstacle = lacks_proofs(settings).or((!matches!(engine, Engine::Auto | Engine::Sat))
-            .then(|| format!("`engine = {engine}` is none")));
-        if let Some(why) = obstacle {
+        let is_sat = matches!(engine, Engine::Auto | Engine::Sat);
+        let other = (!is_sat).then(|| format!("`engine = {engine}` is none"));
+        if let Some(why) = lacks_proofs(settings).or(other) {
             return Err(Error::Unsupported(format!(
                 "cubes need a SAT solver and its proofs; {why}"
             )));
@@ -166,67 +146,5 @@ impl Cubes {
         limits: &Limits,
     ) -> Result<Conquest> {
         self.run(problem, Some((case, folder)), settings, limits)
-    }
-
-    fn run(
-        &self,
-        problem: &Problem,
-        place: Option<(usize, &Path)>,
-        settings: &Settings,
-        limits: &Limits,
-    ) -> Result<Conquest> {
-        Self::admit(settings)?;
-        let (started, watch) = (Instant::now(), &limits.start());
-        let conqueror = Conqueror {
-            settings,
-            shard: self.shard,
-            is_tiling: problem.goal() == Goal::Tile,
-            patience: self.patience,
-            time_limit: watch.time_left(),
-            next_reading: Mutex::new(started),
-            notes: Mutex::default(),
-            tally: Mutex::default(),
-        };
-        let given =
-            place.map(|(case, folder)| earlier_packing(problem, case, folder)).transpose()?;
-        let place = place.filter(|_| self.shard.is_none());
-        let draft = place.map(|(case, folder)| Draft::new(problem, case, folder)).transpose()?;
-        let is_free = settings.chosen_engine() == Engine::Auto;
-        // With a watch of its own, its lack of memory does not stop the cubes.
-        let (first, found) = start::search(problem, &self.state, is_free, &limits.start())?;
-        // Cubes may take years for what the usual methods settle at once. So they get one try.
-        let is_easy = is_free && first.status.is_final();
-        let effort = &if is_easy { watch.share(0.3).within(PATIENCE) } else { watch.clone() };
-
-        let overtime = &Overtime::new(watch);
-        let run =
-            Run { problem, state: &self.state, conqueror, draft: draft.as_ref(), effort, overtime };
-        let mut findings = Findings::default();
-        let starts = [(given.flatten(), "start"), (first.packing.clone(), first.engine)];
-        let (mut solution, is_complete) =
-            match run.advance(&first, found.as_ref(), starts, &mut findings) {
-                Err(Error::Stopped) => (first, false),
-                Err(Error::TooLarge(_)) if first.status.is_final() => (first, false),
-                other => other?,
-            };
-        let Conqueror { notes, tally, .. } = run.conqueror;
-        findings.notes.extend(lock(&notes).iter().take(MAX_NOTES).cloned());
-        solution.stats.time = started.elapsed();
-        solution.lacked_memory = !solution.status.is_final() && watch.ran_short();
-        if is_easy && !is_complete && !watch.stopped() {
-            if let Some(draft) = &draft {
-                findings = prove(&solution, found.as_ref(), draft, settings, overtime)?;
-            }
-            findings.notes.push(
-                "other methods settle this sooner than cubes; `engine = sat` insists on them"
-                    .into(),
-            );
-        }
-        let certified = match draft {
-            Some(draft) => publish(draft, solution, findings, overtime)?,
-            None => Certified { solution, shortfall: None, colouring: None, notes: findings.notes },
-        };
-        let tally = *lock(&tally);
-        Ok(Conquest { certified, is_complete: is_complete || is_easy, tally })
     }
 }

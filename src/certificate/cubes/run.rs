@@ -1,124 +1,236 @@
-//! One run on one case: weights for every region, and then cubes where those fall short.
+//! One run on one case: the best packing that any run has found, weights for every region, and then
+//! cubes where those fall short.
 
-use super::conquer::Conqueror;
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
 use super::facts::Facts;
-use super::{join, start};
-use crate::certificate::stopping::Overtime;
-use crate::certificate::store::Draft;
-use crate::certificate::{Findings, LISTING_SHARE, proof_of};
-use crate::checker::Verified;
+use super::{Conquest, Cubes, PATIENCE, Tally};
+use crate::certificate::prove::prove;
+use crate::certificate::store::{Draft, earlier};
+use crate::certificate::{Certified, Findings, SOLVING_SHARE, Task, most_trusting};
+use crate::checker::certificates::folder::case_folder;
 use crate::checker::certificates::manifest::{Argument, RegionProof};
-use crate::checker::regions::atlas::Atlas;
-use crate::engine::Proof;
+use crate::checker::regions::Atlas;
+use crate::checker::{Verified, verify_answer};
+use crate::engine::{Engine, Method, Proof, Settings, Shortcut};
 use crate::prover::Weighed;
 use crate::prover::weights::{self, Hint, as_weighting};
 use crate::puzzle::{Goal, Problem, Status};
-use crate::run::{Solution, State};
-use crate::support::{Error, Result, Watch};
+use crate::run::{Solution, State, solve_with_weights};
+use crate::support::{Error, Limits, Result, Watch, finished, lock};
 
-pub(super) struct Run<'a, 'b> {
-    pub(super) problem: &'a Problem,
-    pub(super) state: &'b State,
-    pub(super) conqueror: Conqueror<'b>,
-    pub(super) draft: Option<&'b Draft<'b>>,
+/// For the usual methods, once in a folder, and at most this share of a time limit.
+const SEARCH: (Duration, f64) = (Duration::from_secs(5), 0.3);
+/// So many notes on proofs that were set aside say enough.
+const MAX_NOTES: usize = 3;
+
+pub(super) struct Run<'a> {
+    pub(super) cubes: &'a Cubes,
+    pub(super) task: &'a Task<'a>,
+    draft: Option<&'a Draft<'a>>,
     /// Ends the work on weights and cubes.
-    pub(super) effort: &'b Watch,
-    pub(super) overtime: &'b Overtime<'b>,
+    pub(super) effort: Watch,
+    pub(super) time_limit: Option<Duration>,
+    pub(super) next_reading: Mutex<Instant>,
+    /// Why proofs of an outside solver were set aside.
+    pub(super) notes: Mutex<BTreeSet<String>>,
+    pub(super) tally: Mutex<Tally>,
 }
 
-impl<'a> Run<'a, '_> {
-    /// Improves on `first`, the result of the usual methods, from the `starts` and their finders.
-    /// Also says whether the run's cubes are all refuted.
-    pub(super) fn advance(
+impl Cubes {
+    pub(super) fn run(
+        &self,
+        problem: &Problem,
+        place: Option<(usize, &Path)>,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<Conquest> {
+        Self::admit(settings)?;
+        let (started, task) = (Instant::now(), &Task::new(problem, settings, limits));
+        let (watch, time_limit) = (&task.watch, task.watch.time_left());
+        let old = place.map(|(case, folder)| earlier(problem, &case_folder(folder, case)));
+        let given =
+            old.transpose()?.flatten().and_then(|mut old| old.take_packing(problem).ok()?);
+        let place = place.filter(|_| self.shard.is_none());
+        let draft = place.map(|(case, folder)| Draft::new(problem, case, folder)).transpose()?;
+        let is_free = settings.chosen_engine() == Engine::Auto;
+        // With a watch of its own, its lack of memory does not stop the cubes.
+        let (first, found) = search(problem, &self.state, is_free, &limits.start())?;
+        // Cubes may take years for what the usual methods settle at once. So they get one try.
+        let is_easy = is_free && first.status.is_final();
+        let effort = if is_easy { watch.share(0.3).within(PATIENCE) } else { watch.clone() };
+
+        let (next_reading, (notes, tally)) = (Mutex::new(started), Default::default());
+        let run = Run {
+            cubes: self,
+            task,
+            draft: draft.as_ref(),
+            effort,
+            time_limit,
+            next_reading,
+            notes,
+            tally,
+        };
+        let (mut solution, mut findings, is_complete) =
+            match run.advance(&first, found.as_ref(), given) {
+                Err(Error::Stopped) => (first, Findings::default(), false),
+                Err(Error::TooLarge(_)) if first.status.is_final() => {
+                    (first, Findings::default(), false)
+                }
+                other => other?,
+            };
+        let tally = *lock(&run.tally);
+        findings.notes.extend(lock(&run.notes).iter().take(MAX_NOTES).cloned());
+        solution.stats.time = started.elapsed();
+        solution.lacked_memory = !solution.status.is_final() && watch.ran_short();
+        if is_easy && !is_complete && !watch.stopped() {
+            if let Some(draft) = &draft {
+                findings = prove(task, draft, &solution, found.as_ref())?;
+            }
+            let note =
+                "other methods settle this sooner than cubes; `engine = sat` insists on them";
+            findings.notes.push(note.into());
+        }
+        let certified = match &draft {
+            Some(draft) => task.publish(draft, solution, findings)?,
+            None => Certified { solution, shortfall: None, colouring: None, notes: findings.notes },
+        };
+        Ok(Conquest { certified, is_complete: is_complete || is_easy, tally })
+    }
+}
+
+/// Runs the usual methods briefly. The folder notes that they were `tried`, or that the case is
+/// `easy` for them. If `may_settle`, they then get the time to settle it again.
+fn search(
+    problem: &Problem,
+    state: &State,
+    may_settle: bool,
+    watch: &Watch,
+) -> Result<(Solution, Option<Weighed>)> {
+    let case = state.case(problem)?;
+    let [tried, easy] = ["tried", "easy"].map(|kind| format!("{kind} {case}"));
+    let (brief, is_new) = (watch.share(SEARCH.1), state.get(&tried).is_none());
+    let effort = match state.get(&easy) {
+        Some(_) if may_settle => watch.share(SOLVING_SHARE),
+        _ => brief.within(if is_new { SEARCH.0 } else { Duration::ZERO }),
+    };
+    // Weights found without the dominated placements would not hold for them.
+    let settings = Settings::default().with(Shortcut::Dominance, false).unchecked();
+    let found = solve_with_weights(problem, &settings, &effort)?;
+    if is_new && found.0.status.is_final() {
+        state.put(&easy, "-")?;
+    }
+    if is_new && (found.0.status.is_final() || !brief.stopped() || brief.ran_short()) {
+        state.put(&tried, "-")?;
+    }
+    Ok(found)
+}
+
+impl<'a> Run<'a> {
+    /// Improves on `first`, the result of the usual methods, and on a `given` packing. Also says
+    /// whether the run's cubes are all refuted.
+    fn advance(
         &self,
         first: &Solution,
         found: Option<&Weighed>,
-        starts: [(Option<Verified>, &str); 2],
-        findings: &mut Findings<'a>,
-    ) -> Result<(Solution, bool)> {
-        let Self { problem, overtime, .. } = *self;
-        let atlas = overtime.run(|watch| Atlas::new(problem, &watch.share(LISTING_SHARE)))?;
-        let all: Vec<Facts> = overtime.run(|watch| {
-            atlas.regions.iter().map(|region| Facts::new(self.state, region, watch)).collect()
+        given: Option<Verified>,
+    ) -> Result<(Solution, Findings<'a>, bool)> {
+        let (task, atlas) = (self.task, self.task.atlas()?);
+        let is_tiling = task.problem.goal() == Goal::Tile;
+        let all: Vec<Facts> = task.with_overtime(|watch| {
+            atlas
+                .regions
+                .iter()
+                .map(|region| Facts::new(&self.cubes.state, region, watch))
+                .collect()
         })?;
-        self.conqueror.catch_up(self.state)?;
-        for (packing, finder) in starts {
-            packing.map_or(Ok(()), |packing| start::offer(&atlas, &all, &packing, finder))?;
+        self.catch_up()?;
+        for (packing, finder) in [(&given, "start"), (&first.packing, first.engine)] {
+            // One with a placement that is not listed is of no use.
+            let shares = packing.as_ref().map(|it| atlas.shares(it, &Limits::default().start()));
+            let mut shares = all.iter().zip(shares.into_iter().flatten().flatten());
+            shares.try_for_each(|(facts, share)| facts.offer_packing(&share, finder))?;
         }
 
-        let (mut proofs, mut is_complete) = match self.weigh_all(&atlas, &all, found) {
-            Err(Error::Stopped) => (Vec::new(), false),
-            proofs => (proofs?, true),
+        let weigh_all = || {
+            let hints = task.with_overtime(|watch| weights::hints(&atlas, found, watch))?;
+            let weigh =
+                |(at, facts)| task.with_overtime(|watch| self.weigh(facts, hints.get(at), watch));
+            all.iter().enumerate().map(weigh).collect()
         };
+        let is_tiled = is_tiling && all.iter().all(|facts| facts.packing().is_some());
+        let (mut proofs, mut is_complete) =
+            match if is_tiled { Ok(Vec::new()) } else { weigh_all() } {
+                Err(Error::Stopped) => (Vec::new(), false),
+                proofs => (proofs?, true),
+            };
         let is_hopeless = |proof: &RegionProof| proof.bound < all[proof.region - 1].region.floor;
         let mut hopeless = proofs.iter().position(is_hopeless);
-        let mut order = Vec::from_iter(0..proofs.len());
-        order.sort_by_key(|&index| all[index].region.placements.len());
-        for index in order {
+        for index in (0..proofs.len()).sorted_by_key(|&index| all[index].region.placements.len()) {
             if hopeless.is_none() {
-                match self.lower(&all[index], &mut proofs[index]) {
-                    Err(Error::Stopped) => is_complete = false,
-                    other => other?,
-                }
+                is_complete &= finished(self.lower(&all[index], &mut proofs[index]))?;
                 hopeless = is_hopeless(&proofs[index]).then_some(index);
             }
         }
 
-        let best = start::best(problem, &all)?;
+        let best = best(&atlas, &all)?;
         let bounds = proofs.iter().map(|proof| proof.bound.unsigned_abs());
         let unweighed = if proofs.len() < all.len() { u64::MAX } else { 0 };
         let mut bound = Some(bounds.fold(unweighed, u64::saturating_add));
         if let Some(index) = hopeless {
             (proofs, bound, is_complete) = (vec![proofs.swap_remove(index)], None, true);
-        } else if self.conqueror.is_tiling && best.is_some() {
+        } else if is_tiling && best.is_some() {
             (proofs, is_complete) = (Vec::new(), true);
         }
-        let proof = proofs.iter().map(proof_of).max_by_key(|proof| proof.trust());
-        let solution = conclude(problem, first, best, bound, proof.unwrap_or(Proof::Area))?;
-        drop(all);
-        let is_needed = !proofs.is_empty() || atlas.regions.is_empty() && !self.conqueror.is_tiling;
-        (findings.atlas, findings.proofs) = (is_needed.then_some(atlas), proofs);
-        Ok((solution, is_complete))
-    }
-
-    /// A tiling needs none.
-    fn weigh_all(
-        &self,
-        atlas: &Atlas,
-        all: &[Facts],
-        found: Option<&Weighed>,
-    ) -> Result<Vec<RegionProof>> {
-        if self.conqueror.is_tiling && all.iter().all(|facts| facts.packing().is_some()) {
-            return Ok(Vec::new());
-        }
-        let hints = found.map(|it| self.overtime.run(|watch| weights::hints(atlas, it, watch)));
-        let hints = hints.transpose()?.unwrap_or_default();
-        let weigh = |(index, facts)| {
-            let (bound, argument) =
-                self.overtime.run(|watch| self.weigh(facts, hints.get(index), watch))?;
-            Ok(RegionProof { region: index + 1, bound, argument })
+        // The tighter bound on the worth counts: the checked one, or that of `first`.
+        let theirs = match first.status {
+            Status::Infeasible => None,
+            _ if is_tiling => bound,
+            _ => first.bound().and_then(|it| task.problem.worth_for(it)).or(bound),
         };
-        all.iter().enumerate().map(weigh).collect()
+        let own = most_trusting(&proofs).unwrap_or(Proof::Area);
+        let (least, proof) = if bound <= theirs { (bound, own) } else { (theirs, first.proof) };
+        let (packing, finder) = best.unzip();
+        let (packing, finder) = (packing.or(first.packing.clone()), finder.unwrap_or(first.engine));
+        let mut solution = Solution::new(task.problem, packing, least, finder, proof)?;
+        let has_bound = solution.packing.is_none() || !is_tiling;
+        solution.bound_confirmed = solution.status.is_final() && has_bound && bound == least;
+        solution.reason = first.reason.clone().filter(|_| theirs == least);
+        solution.stats = first.stats;
+        let is_needed = !proofs.is_empty() || all.is_empty() && !is_tiling;
+        drop(all);
+        let findings =
+            Findings { atlas: is_needed.then_some(atlas), proofs, ..Findings::default() };
+        Ok((solution, findings, is_complete))
     }
 
     /// The folder's best weights, after a search if none has run to its end.
-    fn weigh(&self, facts: &Facts, hint: Option<&Hint>, watch: &Watch) -> Result<(i64, Argument)> {
-        let (goal, key) = (facts.goal(), format!("weighed {}", facts.name));
-        let is_done = self.state.get(&key).is_some();
-        if !facts.weights(watch)?.is_some_and(|(_, bound)| is_done || bound <= goal) {
+    fn weigh(&self, facts: &Facts, hint: Option<&Hint>, watch: &Watch) -> Result<RegionProof> {
+        let (state, goal, key) =
+            (&self.cubes.state, facts.goal(), format!("weighed {}", facts.name));
+        let is_done = state.get(&key).is_some();
+        if !facts.weights(watch)?.is_some_and(|(bound, ..)| is_done || bound <= goal) {
             let effort = &self.effort.share(0.5);
             let (plain, strongest) = weights::search(facts.region, goal, hint, effort, watch)?;
-            let is_enough = plain.check(facts.region, watch)?.bound <= goal.into();
-            self.conqueror.catch_up(self.state)?;
+            let is_enough = plain.check(facts.region, watch)?.bound(0) <= goal.into();
+            self.catch_up()?;
             // What rounding adds to the total is waste that every cube would have to rule out.
-            facts
-                .offer_weights(&if is_enough { plain } else { as_weighting(&strongest) }, watch)?;
+            facts.offer_weights(if is_enough { plain } else { as_weighting(&strongest) }, watch)?;
             if !effort.stopped() {
-                self.state.put(&key, "-")?;
+                state.put(&key, "-")?;
             }
         }
-        let (weighting, bound) = facts.weights(watch)?.ok_or(Error::Stopped)?;
-        Ok((bound, Argument::Weights(weighting)))
+        let (bound, _, weighting) = facts.weights(watch)?.ok_or(Error::Stopped)?;
+        Ok(RegionProof {
+            region: facts.region.number,
+            bound,
+            argument: Argument::Weights(weighting),
+        })
     }
 
     /// Refutes the run's cubes. If no other is open, they replace the weights in `proof`.
@@ -126,43 +238,32 @@ impl<'a> Run<'a, '_> {
         if proof.bound <= facts.goal() {
             return Ok(());
         }
-        self.conqueror.conquer(facts, self.effort)?;
+        self.conquer(facts)?;
         // Another run may have found stronger weights.
-        if let Some((weighting, bound)) = facts.weights(self.effort)? {
+        if let Some((bound, _, weighting)) = facts.weights(&self.effort)? {
             (proof.bound, proof.argument) = (bound, Argument::Weights(weighting));
         }
-        if self.conqueror.shard.is_none()
-            && proof.bound > facts.goal()
-            && let Some(joined) = join::join(facts, proof.region, self.draft, self.overtime.watch)?
+        let goal = facts.goal();
+        if self.cubes.shard.is_none()
+            && proof.bound > goal
+            && let Some(formulas) = facts.join(goal, self.draft, &self.task.watch)?
         {
-            (proof.bound, proof.argument) = joined;
+            (proof.bound, proof.argument) = (goal, Argument::Cubes { formulas });
         }
         Ok(())
     }
 }
 
-/// The best packing with the tighter bound: the checked `bound` on the worth, or that of `first`.
-fn conclude(
-    problem: &Problem,
-    first: &Solution,
-    best: Option<(Verified, &'static str)>,
-    bound: Option<u64>,
-    proof: Proof,
-) -> Result<Solution> {
-    let (packing, engine) = match best {
-        Some((packing, finder)) => (Some(packing), finder),
-        None => (first.packing.clone(), first.engine),
+/// The regions' best packings as one, if each has one, and the finder of the largest.
+fn best(atlas: &Atlas, all: &[Facts]) -> Result<Option<(Verified, &'static str)>> {
+    let Some(packings) = all.iter().map(Facts::packing).collect::<Option<Vec<_>>>() else {
+        return Ok(None);
     };
-    let theirs = match first.status {
-        Status::Infeasible => None,
-        _ if problem.goal() == Goal::Tile => bound,
-        _ => first.bound().and_then(|it| problem.worth_for(it)).or(bound),
-    };
-    let (least, proof) = if bound <= theirs { (bound, proof) } else { (theirs, first.proof) };
-    let mut solution = Solution::new(problem, packing, least, engine, proof)?;
-    let has_bound = solution.packing.is_none() || problem.goal() != Goal::Tile;
-    solution.bound_confirmed = solution.status.is_final() && has_bound && bound == least;
-    solution.reason = first.reason.clone().filter(|_| theirs == least);
-    solution.stats = first.stats;
-    Ok(solution)
+    let placements = atlas.regions.iter().zip(&packings).flat_map(|(region, packing)| {
+        packing.placements.iter().map(move |&index| atlas.placement(region, index))
+    });
+    let largest = packings.iter().max_by_key(|packing| packing.placements.len());
+    let names = Engine::NAMES.iter().chain(Method::NAMES);
+    let finder = names.copied().find(|&name| largest.is_some_and(|it| it.finder == name));
+    Ok(Some((verify_answer(atlas.problem, placements.collect())?, finder.unwrap_or("start"))))
 }

@@ -2,17 +2,23 @@
 //! tree without a word, whatever their packings, weights, solvers and numbers of shards.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::fs;
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::facts::{Facts, Part};
-use crate::checker::certificates::manifest::Formula;
+use crate::certificate::store::Draft;
+use crate::checker::certificates::folder::file_name;
 use crate::checker::proofs::clauses::Lit;
 use crate::checker::proofs::cubes::{Cube, line};
+use crate::checker::proofs::formula::{Encoding, Formula};
 use crate::cover::branches;
+use crate::prover::above;
 use crate::run::Shard;
 use crate::run::digest::digest;
 use crate::run::shard::owns;
-use crate::support::{Result, Watch};
+use crate::support::{Error, Result, Watch};
 
 /// More cubes even out the shards' work, and add to its total.
 const CUBES_PER_SHARD: usize = 4;
@@ -90,5 +96,51 @@ impl Facts<'_> {
             }
         }
         Ok(leaves)
+    }
+
+    /// The formulas that prove `goal`, if every cube of every shard is refuted. Their files go to
+    /// `draft`, if there is one.
+    pub(super) fn join(
+        &self,
+        goal: i64,
+        draft: Option<&Draft>,
+        watch: &Watch,
+    ) -> Result<Option<Vec<Formula>>> {
+        let (region, mut known) = (self.region, self.formulas(above(self.region, goal)));
+        let Leaves { refuted, open, .. } = self.leaves(&[Cube::new()], &known, watch)?;
+        if !open.is_empty() {
+            return Ok(None);
+        }
+        let groups = refuted.iter().into_group_map_by(|(_, part)| &part.formula);
+        known.retain(|name, _| groups.contains_key(name));
+        let mut names = Vec::new();
+        let mut name = |numbers: &[usize], extension| {
+            names.push(file_name(numbers, extension));
+            file_name(numbers, extension)
+        };
+        let write = |draft: &Draft| {
+            for ((key, formula), number) in known.iter().zip(1..) {
+                let (encoding, leaves) = (Encoding::new(region, formula, watch)?, &groups[key]);
+                draft.write(&name(&[region.number, number], "cnf"), watch, |out| {
+                    encoding.write(out)
+                })?;
+                draft.write(&name(&[region.number, number], "cubes"), watch, |out| {
+                    leaves.iter().try_for_each(|(cube, _)| writeln!(out, "{}", line(cube)))
+                })?;
+                for ((_, Part { file, .. }), cube) in leaves.iter().zip(1..) {
+                    watch.check()?;
+                    // The proofs may fill most of the disk, and no file is ever changed in place.
+                    let path = draft.path(&name(&[region.number, number, cube], "drat"));
+                    let linked =
+                        fs::hard_link(file, &path).or_else(|_| fs::copy(file, &path).map(drop));
+                    linked.map_err(|error| Error::io(&path, error))?;
+                }
+            }
+            Ok(())
+        };
+        if let Some((draft, Err(error))) = draft.zip(draft.map(write)) {
+            return draft.take_back(&names).and(Err(error));
+        }
+        Ok(Some(known.into_values().collect()))
     }
 }

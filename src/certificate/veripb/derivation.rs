@@ -5,6 +5,8 @@
 use std::fmt::{self, Display, Write as _};
 use std::ops::Not;
 
+use itertools::Itertools;
+
 use crate::checker::proofs::clauses::Lit;
 use crate::support::{Error, Result, Watch};
 
@@ -74,11 +76,9 @@ impl Display for Name {
 
 /// The constraint that the terms add up to at least `bound`.
 pub(super) fn at_least(terms: impl IntoIterator<Item = Term>, bound: i128) -> String {
-    let mut text = String::new();
-    for (factor, lit) in terms {
-        write!(text, "{factor} {} ", Name(lit)).expect("a string takes any text");
-    }
-    text + &format!(">= {bound}")
+    let terms = terms.into_iter().map(|(factor, lit)| (factor, Name(lit)));
+    let terms = terms.format_with("", |(factor, name), out| out(&format_args!("{factor} {name} ")));
+    format!("{terms}>= {bound}")
 }
 
 pub(super) fn clause(lits: impl IntoIterator<Item = Lit>) -> String {
@@ -109,7 +109,6 @@ impl<'a> Derivation<'a> {
         if self.text.len() > MAX_BYTES {
             return Err(Error::TooLarge(format!("it would be over {} MiB", MAX_BYTES >> 20)));
         }
-
         self.watch.check()
     }
 
@@ -176,9 +175,9 @@ impl<'a> Derivation<'a> {
     }
 
     pub(super) fn delete(&mut self, ids: impl IntoIterator<Item = Id>) {
-        let list = String::from_iter(ids.into_iter().map(|id| format!(" {id}")));
+        let list = ids.into_iter().join(" ");
         if !list.is_empty() {
-            self.line(format_args!("del id{list};"));
+            self.line(format_args!("del id {list};"));
         }
     }
 

@@ -9,27 +9,25 @@ mod refutation;
 mod search;
 mod sweep;
 mod tally;
-mod weights;
 
 use std::fs::File;
 use std::io::BufReader;
 
 use self::derivation::{Derivation, Id, Name, Sum, clause};
 use self::model::{Model, Rows, mismatch};
-use super::stopping::Overtime;
-use super::store::Draft;
-use crate::checker::Verified;
-use crate::checker::certificates::manifest::{Argument, Manifest, RegionProof, Stem};
+use super::Task;
+use super::store::{Draft, Pieces};
+use crate::checker::certificates::folder::{MODEL, file_name};
+use crate::checker::certificates::manifest::{Argument, Manifest, RegionProof};
 use crate::checker::proofs::clauses::Lit;
-use crate::checker::proofs::weighting::value_step;
-use crate::checker::regions::atlas::Atlas;
+use crate::checker::proofs::weighting::{Terms, Weighting};
+use crate::checker::regions::Atlas;
 use crate::engine::Settings;
 use crate::export::{Export, Request, Target};
 use crate::puzzle::{Goal, Status};
 use crate::sat::formats::linear::Linear;
 use crate::support::{Error, Result, Watch};
 
-pub(super) const FORMULA: &str = crate::checker::certificates::model::FILE_NAME;
 pub(super) const PROOF: &str = "bound.pbp";
 /// Past this the two files run to hundreds of megabytes.
 const MAX_PLACEMENTS: usize = 500_000;
@@ -37,54 +35,44 @@ const MAX_PLACEMENTS: usize = 500_000;
 /// Adds the model and the proof to the draft, if the manifest claims a bound or that there is no
 /// solution. If they are left out all the same, returns a phrase that says why.
 pub(super) fn attach(
-    manifest: &Manifest,
-    atlas: &Atlas,
-    packing: Option<&Verified>,
+    task: &Task,
     draft: &Draft,
-    overtime: &Overtime,
+    manifest: &Manifest<Pieces>,
+    atlas: &Atlas,
 ) -> Result<Option<String>> {
-    let bounds_a_value = draft.problem.goal() != Goal::Tile && manifest.bound().is_some();
-    if manifest.status != Status::Infeasible && !bounds_a_value {
+    let bounds_a_value = task.problem.goal() != Goal::Tile && manifest.claim.bound().is_some();
+    if manifest.claim.status != Status::Infeasible && !bounds_a_value {
         return Ok(None);
     }
-    let why = match overtime.run(|watch| write(manifest, atlas, packing, draft, watch)) {
+    let why = match task.with_overtime(|watch| write(draft, manifest, atlas, watch)) {
         Err(Error::Stopped) => "the run was stopped or its time ran out".into(),
         Err(Error::TooLarge(why)) => why,
         written => return written.map(|()| None),
     };
-    draft.take_back(&[FORMULA, PROOF])?;
+    draft.take_back(&[MODEL, PROOF])?;
     Ok(Some(format!("the VeriPB proof is left out: {why}")))
 }
 
-/// Refuses the arguments that have no translation.
-fn admit(argument: &Argument) -> Result<()> {
-    match argument {
-        Argument::Windows { .. } => Err(Error::TooLarge("a bound by windows has none".into())),
-        Argument::Tree { .. } => Err(Error::TooLarge("a tree of cases has none".into())),
-        Argument::Cubes { .. } => Err(Error::TooLarge("a refutation in cubes has none".into())),
-        _ => Ok(()),
-    }
-}
-
 /// May leave parts after an error.
-fn write(
-    manifest: &Manifest,
-    atlas: &Atlas,
-    packing: Option<&Verified>,
-    draft: &Draft,
-    watch: &Watch,
-) -> Result<()> {
+fn write(draft: &Draft, manifest: &Manifest<Pieces>, atlas: &Atlas, watch: &Watch) -> Result<()> {
     if atlas.regions.iter().map(|region| region.placements.len()).sum::<usize>() > MAX_PLACEMENTS {
         return Err(Error::TooLarge(format!("there are over {MAX_PLACEMENTS} placements")));
     }
-    manifest.regions.iter().try_for_each(|own| admit(&own.argument))?;
+    for own in &manifest.regions {
+        let what = match own.argument {
+            Argument::Windows { .. } => "a bound by windows",
+            Argument::Tree { .. } => "a tree of cases",
+            Argument::Cubes { .. } => "a refutation in cubes",
+            _ => continue,
+        };
+        return Err(Error::TooLarge(format!("{what} has none")));
+    }
     let request =
         Request { settings: Settings::plain(), case: manifest.case, ..Request::new(Target::Opb) };
-    let mut export = Export::within(draft.problem, &request, watch)?;
+    let mut export = Export::within(atlas.problem, &request, watch)?;
     export.restate(&manifest.problem);
     let (linear, placements) = export.linear().ok_or_else(mismatch)?;
-    let mut variables: Vec<Vec<u32>> =
-        atlas.regions.iter().map(|r| vec![0; r.placements.len()]).collect();
+    let mut variables = Vec::from_iter(atlas.regions.iter().map(|it| vec![0; it.placements.len()]));
     for (placement, variable) in placements.iter().zip(0..) {
         watch.check_at(variable as usize)?;
         let (region, index) = atlas.locate(placement).ok_or_else(mismatch)?;
@@ -99,7 +87,8 @@ fn write(
     }
     for own in &manifest.regions {
         watch.check()?;
-        let model = Model::new(&atlas.regions[own.region - 1], &variables[own.region - 1], &rows);
+        let (region, variables) = (&atlas.regions[own.region - 1], &variables[own.region - 1]);
+        let model = Model { region, users: region.users(watch)?, variables, rows: &rows };
         let first = proof.next_id();
         proof.comment(&format!("region {} is worth at most {}", own.region, own.bound));
         sum.add(1, bound(&model, own, draft, &mut proof)?);
@@ -108,18 +97,18 @@ fn write(
     let sum = proof.sum(sum);
     // The objective is the negated worth.
     let low = -manifest.regions.iter().map(|own| i128::from(own.bound)).sum::<i128>();
-    let conclusion = match (manifest.bound(), packing) {
+    let conclusion = match (manifest.claim.bound(), &manifest.pieces) {
         (None, _) if linear.objective.is_none() => format!("UNSAT : {sum}"),
         (None, _) => format!("BOUNDS INF : {sum} INF"),
         (Some(_), None) => format!("BOUNDS {low} : {sum} INF"),
-        (Some(_), Some(packing)) => {
+        (Some(_), Some(Pieces(_, packing))) => {
             let places = packing.placements().iter().filter_map(|made| atlas.locate(made));
             let made = places.map(|(region, index)| variables[region][index as usize]);
-            let high = -i128::from(draft.problem.worth_of(packing.placements()));
+            let high = -i128::from(atlas.problem.worth_of(packing.placements()));
             format!("BOUNDS {low} : {sum} {high} :{}", assignment(linear, made))
         }
     };
-    draft.write(FORMULA, watch, |out| export.write(out))?;
+    draft.write(MODEL, watch, |out| export.write(out))?;
     draft.write(PROOF, watch, |out| {
         out.write_all(proof.text.as_bytes())?;
         writeln!(out, "output NONE;\nconclusion {conclusion};\nend pseudo-Boolean proof;")
@@ -128,38 +117,71 @@ fn write(
 
 /// Derives the region's bound, or a contradiction if it has no solution.
 fn bound(model: &Model, own: &RegionProof, draft: &Draft, proof: &mut Derivation) -> Result<Id> {
-    if model.is_starved() {
+    let (region, watch) = (model.region, proof.watch);
+    if region.items.iter().zip(&model.users).any(|(item, users)| users.len() < item.min as usize) {
         return Ok(proof.propagate(">= 1"));
     }
+    let terms = |weighting: &Weighting| weighting.terms(region, watch);
     let bound = match &own.argument {
-        Argument::Weights(weighting) => weights::derive(model, weighting, proof)?,
+        Argument::Weights(weighting) => weigh(model, terms(weighting)?, proof)?,
         Argument::Refutation(formula) => {
-            let path = draft.path(&Stem::whole(own.region).proof(None));
+            let path = draft.path(&file_name(&[own.region], "drat"));
             let drat = File::open(&path).map_err(|error| Error::io(&path, error))?;
             refutation::derive(model, formula, BufReader::new(drat), proof)?
         }
         Argument::Sweep { target, order, weighting, .. } => {
-            sweep::derive(model, (weighting, order, *target), proof)?
+            sweep::derive(model, terms(weighting)?, order, *target, proof)?
         }
-        Argument::Search { target, weighting } => search::derive(model, weighting, *target, proof)?,
+        Argument::Search { target, weighting } => {
+            search::derive(model, &terms(weighting)?, *target, proof)?
+        }
         Argument::Residues { modulus, weights } => {
-            return weights::contradict(model, *modulus, weights, proof);
+            return contradict(model, *modulus, weights, proof);
         }
-        other => return admit(other).and(Err(mismatch())),
+        _ => return Err(mismatch()),
     };
     // Every worth is a multiple of the step. In a tiling, the cells' demands add up to the floor.
-    let step = value_step(model.region).into();
+    let step = region.step().into();
     let mut sum = Sum::of(bound).divided(step, step);
-    for (item, _) in model
-        .region
-        .items
-        .iter()
-        .enumerate()
-        .filter(|(_, item)| item.is_cell() && model.region.floor > 0)
+    for item in (0..region.items.len()).filter(|&at| region.items[at].is_cell() && region.floor > 0)
     {
         sum = sum.plus(model.row(item, false)?);
     }
     Ok(proof.sum(sum))
+}
+
+/// A weight argument: each constraint times its weight, each placement's excess cancelled by a
+/// literal axiom, and a division by the scale.
+fn weigh(
+    model: &Model,
+    Terms { region, mut balance, sets }: Terms,
+    proof: &mut Derivation,
+) -> Result<Id> {
+    let (mut sum, step) = (Sum::of(proof.nothing), region.step().into());
+    for (at, set) in sets.iter().enumerate().filter(|(_, set)| set.weight != 0) {
+        proof.watch.check_at(at)?;
+        let size = i128::from(set.weight).abs();
+        match model.limit(set, set.weight > 0, proof)? {
+            Some(row) => sum.add(size, row),
+            None => set.members.iter().for_each(|&at| balance.excess[at as usize] += size),
+        }
+    }
+    balance.excess.iter().zip(0..).for_each(|(&excess, at)| sum.add(excess, Name(model.lit(at))));
+    Ok(proof.sum(sum.divided(balance.scale * step, step)))
+}
+
+/// Derives a contradiction from residues: their sum, divided by `modulus`, rounds up as a lower limit
+/// and down as an upper one.
+fn contradict(model: &Model, modulus: u32, weights: &[u32], proof: &mut Derivation) -> Result<Id> {
+    let mut both = Sum::of(proof.nothing);
+    for is_upper in [false, true] {
+        let mut sum = Sum::of(proof.nothing);
+        for (item, &weight) in weights.iter().enumerate().filter(|&(_, &own)| own != 0) {
+            model.row(item, is_upper)?.into_iter().for_each(|row| sum.add(weight.into(), row));
+        }
+        both.add(1, proof.sum(sum.divided(modulus.into(), 1)));
+    }
+    Ok(proof.sum(both))
 }
 
 /// Every variable of the model, when the placements with these variables are made.
@@ -172,9 +194,5 @@ fn assignment(linear: &Linear, made: impl Iterator<Item = u32>) -> String {
             values[colour as usize] |= values[option as usize];
         }
     }
-    values
-        .iter()
-        .enumerate()
-        .map(|(at, &value)| format!(" {}", Name(Lit::new(at, value))))
-        .collect()
+    values.iter().zip(0..).map(|(&value, at)| format!(" {}", Name(Lit::new(at, value)))).collect()
 }

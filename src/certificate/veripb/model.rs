@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::derivation::{Derivation, Id, Term};
 use crate::checker::proofs::clauses::Lit;
-use crate::checker::proofs::weighting::Clique;
-use crate::checker::regions::listing::Region;
+use crate::checker::proofs::weighting::Set;
+use crate::checker::regions::Region;
 use crate::sat::formats::linear::{Linear, Relation};
 use crate::support::{Error, Result};
 
@@ -46,22 +46,14 @@ pub(super) struct Model<'a> {
     pub(super) region: &'a Region,
     /// For each item, the placements that use it.
     pub(super) users: Vec<Vec<u32>>,
-    variables: &'a [u32],
-    rows: &'a Rows,
+    /// The model's variable for each placement.
+    pub(super) variables: &'a [u32],
+    pub(super) rows: &'a Rows,
 }
 
-impl<'a> Model<'a> {
-    /// `variables` has the model's variable for each placement.
-    pub(super) fn new(region: &'a Region, variables: &'a [u32], rows: &'a Rows) -> Self {
-        let mut users = vec![Vec::new(); region.items.len()];
-        for (listed, placement) in region.placements.iter().zip(0..) {
-            listed.items.iter().for_each(|&item| users[item as usize].push(placement));
-        }
-        Self { region, users, variables, rows }
-    }
-
+impl Model<'_> {
     pub(super) fn lit(&self, placement: u32) -> Lit {
-        Lit::new(self.variables[placement as usize] as usize, true)
+        Lit::positive(self.variables[placement as usize])
     }
 
     pub(super) fn lits(&self, placements: &[u32]) -> Vec<Lit> {
@@ -72,12 +64,6 @@ impl<'a> Model<'a> {
     pub(super) fn worth(&self) -> Vec<Term> {
         let valued = self.region.placements.iter().zip(0..).filter(|(listed, _)| listed.value > 0);
         valued.map(|(listed, at)| (listed.value.into(), self.lit(at))).collect()
-    }
-
-    /// Whether an item has fewer users than it needs.
-    pub(super) fn is_starved(&self) -> bool {
-        let mut items = self.region.items.iter().zip(&self.users);
-        items.any(|(item, users)| users.len() < item.min as usize)
     }
 
     /// The constraint on an item's greatest or least number of uses. `None` where it goes without
@@ -94,9 +80,20 @@ impl<'a> Model<'a> {
         number.copied().ok_or_else(mismatch).map(Some)
     }
 
-    /// Derives that at most one of the clique's placements is made.
-    pub(super) fn clique(&self, clique: &Clique, proof: &mut Derivation) -> Result<Id> {
-        proof.watch.check()?;
-        Ok(proof.clique(&self.lits(&clique.placements), |_| Vec::new()))
+    /// The same of an item or a clique, whose upper limit has to be derived.
+    pub(super) fn limit(
+        &self,
+        set: &Set,
+        is_upper: bool,
+        proof: &mut Derivation,
+    ) -> Result<Option<Id>> {
+        match set.item {
+            Some(item) => self.row(item, is_upper),
+            None => self.clique(&set.members, proof).map(Some),
+        }
+    }
+
+    pub(super) fn clique(&self, placements: &[u32], proof: &mut Derivation) -> Result<Id> {
+        proof.watch.check().map(|()| proof.clique(&self.lits(placements), |_| Vec::new()))
     }
 }

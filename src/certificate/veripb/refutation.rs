@@ -13,33 +13,33 @@ use rustc_hash::FxHashMap;
 use super::derivation::{Condition, Derivation, Id, Sum, clause};
 use super::model::{Model, mismatch};
 use super::tally::Tally;
-use crate::checker::certificates::manifest::Formula;
 use crate::checker::proofs::clauses::{Clauses, Lit};
-use crate::checker::proofs::formula::{Budget, formula};
+use crate::checker::proofs::formula::{Budget, Encoding, Formula};
+use crate::checker::proofs::judge::Rule;
 use crate::checker::proofs::legend::{Among, Counted, Counter, Helper};
-use crate::checker::proofs::refutation::{Event, Rule, follow_refutation};
+use crate::checker::proofs::refutation::{Event, follow_refutation};
 use crate::support::{Error, Result};
 
 /// Derives that the region is worth less than `target`.
 pub(super) fn derive(
     model: &Model,
-    &Formula { target, ref budgets }: &Formula,
+    formula: &Formula,
     drat: impl BufRead,
     proof: &mut Derivation,
 ) -> Result<Id> {
-    let cnf = &formula(model.region, target, budgets, proof.watch)?;
-    let reaches = proof.define(&model.worth(), target.into());
+    let Encoding { cnf, helpers, .. } = &Encoding::new(model.region, formula, proof.watch)?;
+    let (budgets, reaches) =
+        (&formula.budgets, proof.define(&model.worth(), formula.target.into()));
     let names = (0..model.region.placements.len() as u32).map(|at| model.lit(at)).collect();
     let (used, palettes) = Default::default();
     let mut translation = Translation { model, cnf, budgets, reaches, names, used, palettes };
-    for (index, helper) in cnf.helpers.iter().enumerate() {
+    for (index, helper) in helpers.iter().enumerate() {
         proof.check()?;
         match helper {
             Helper::Counter(counter) => translation.count(counter, proof)?,
-            Helper::Unused { among, placements } => {
-                let next = cnf.helpers.get(index + 1);
-                let is_last =
-                    !matches!(next, Some(Helper::Unused { among: same, .. }) if same == among);
+            Helper::Unused(among, placements) => {
+                let next = helpers.get(index + 1);
+                let is_last = !matches!(next, Some(Helper::Unused(same, _)) if same == among);
                 translation.define(*among, placements, is_last, proof)?;
             }
         }
@@ -72,18 +72,16 @@ impl Translation<'_> {
     fn define(
         &mut self,
         among: Among,
-        placements: &[Lit],
+        placements: &[u32],
         is_last: bool,
         proof: &mut Derivation,
     ) -> Result<()> {
-        let lits = Vec::from_iter(placements.iter().map(|&lit| self.name(lit)));
+        let lits = self.model.lits(placements);
         let any = proof.any_of(&lits);
         self.names.push(!any.lit);
         let at_most_one = match among {
             Among::Item(item) => self.model.row(item, true)?.unwrap_or(proof.nothing),
-            Among::Clique { budget, clique } => {
-                self.model.clique(&self.budgets[budget].weighting.cliques[clique], proof)?
-            }
+            Among::Clique { .. } => self.model.clique(placements, proof)?,
             Among::Colour(_) => {
                 self.palettes.push((any.lit, lits));
                 if is_last {
@@ -101,10 +99,8 @@ impl Translation<'_> {
     fn count(&mut self, counter: &Counter, proof: &mut Derivation) -> Result<()> {
         let first = self.names.len();
         let own = |clause: &[Lit], is_positive: bool| {
-            let lit = clause
-                .iter()
-                .find(|lit| lit.variable() >= first && lit.is_positive() == is_positive);
-            lit.map(|lit| lit.variable() - first)
+            let mut own = clause.iter().filter(|lit| lit.variable() >= first);
+            own.find(|lit| lit.is_positive() == is_positive).map(|lit| lit.variable() - first)
         };
         // Both come in the order of their groups.
         let mut variables = counter.rooms.iter().enumerate().rev().peekable();
@@ -134,9 +130,8 @@ impl Translation<'_> {
                 });
                 proof.propagate_on(&clause(lits.iter().map(|&lit| self.name(lit))), reason);
             }
-            proof.delete(
-                std::mem::replace(&mut later, defined).into_iter().chain(links.into_values()),
-            );
+            let spent = std::mem::replace(&mut later, defined);
+            proof.delete(spent.into_iter().chain(links.into_values()));
         }
 
         let start = conditions[0];
@@ -171,7 +166,7 @@ impl Translation<'_> {
         for (index, clique) in weighting.cliques.iter().enumerate() {
             let row = match self.used.get(&Among::Clique { budget, clique: index }) {
                 Some(&used) => used,
-                None => self.model.clique(clique, proof)?,
+                None => self.model.clique(&clique.placements, proof)?,
             };
             sum.add(clique.weight.into(), row);
         }
@@ -181,22 +176,21 @@ impl Translation<'_> {
     /// Writes the steps that the checker takes from the DRAT proof.
     fn follow(&mut self, drat: impl BufRead, proof: &mut Derivation) -> Result<()> {
         // By the checker's numbers, the constraints that may be deleted.
-        let (mut derived, mut deleted): (Vec<Option<Id>>, _) = Default::default();
+        let (mut derived, mut deleted) = (FxHashMap::default(), Vec::new());
         let (cnf, watch) = (self.cnf, proof.watch);
-        follow_refutation(cnf, drat, watch, &mut |event| {
+        let mut listener = |id, event: Event| {
             match event {
-                Event::Given => derived.push(None),
-                Event::Reason(at) => derived[at as usize] = None,
-                Event::Deleted(at) => Vec::extend(&mut deleted, derived[at as usize].take()),
+                Event::Reason => drop(derived.remove(&id)),
+                Event::Deleted => deleted.extend(derived.remove(&id)),
                 Event::Derived(lits, rule) => {
                     proof.check()?;
                     proof.delete(deleted.drain(..));
-                    derived.push(Some(self.step(lits, rule, proof)?));
+                    derived.insert(id, self.step(lits, rule, proof)?);
                 }
             }
             Ok(())
-        })
-        .map(drop)
+        };
+        follow_refutation(cnf, drat, watch, &mut listener).map(drop)
     }
 
     fn step(&mut self, lits: &[Lit], rule: Rule, proof: &mut Derivation) -> Result<Id> {

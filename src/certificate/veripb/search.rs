@@ -7,8 +7,8 @@ use std::ops::RangeInclusive;
 use super::derivation::{Derivation, Id, Sum, Term, at_least, clause};
 use super::model::{Model, mismatch};
 use crate::checker::proofs::clauses::Lit;
-use crate::checker::proofs::search::follow_search;
-use crate::checker::proofs::weighting::Weighting;
+use crate::checker::proofs::search::search;
+use crate::checker::proofs::weighting::Terms;
 use crate::support::{Error, Result};
 
 /// Each takes VeriPB one step of propagation.
@@ -17,38 +17,29 @@ const MAX_DEAD_ENDS: usize = 200_000;
 /// Derives that the region is worth less than `target`.
 pub(super) fn derive(
     model: &Model,
-    weighting: &Weighting,
+    terms: &Terms,
     target: i64,
     proof: &mut Derivation,
 ) -> Result<Id> {
     let reaches = proof.define(&model.worth(), target.into());
     let mut budget = Sum::of(proof.nothing);
-    budget.add(weighting.scale.into(), reaches.holds);
-    for (index, (item, &weight)) in model.region.items.iter().zip(&weighting.weights).enumerate() {
-        let Some(row) = model.row(index, weight > 0)?.filter(|_| weight != 0) else { continue };
-        let lits = model.lits(&model.users[index]);
-        let (all, least, most) = (lits.len() as i128, item.min.into(), item.max.into());
-        let limit = match weight > 0 {
-            true => attainable(&lits, least..=most, row, proof)?,
-            false => {
-                let unmade = Vec::from_iter(lits.iter().map(|&lit| !lit));
-                attainable(&unmade, (all - most).max(0)..=all - least, row, proof)?
-            }
-        };
-        budget.add(i128::from(weight).abs(), limit);
-    }
-    for clique in &weighting.cliques {
-        let row = model.clique(clique, proof)?;
-        budget.add(
-            clique.weight.into(),
-            attainable(&model.lits(&clique.placements), 0..=1, row, proof)?,
-        );
+    budget.add(terms.balance.scale, reaches.holds);
+    for set in terms.sets.iter().filter(|set| set.weight != 0) {
+        let Some(row) = model.limit(set, set.weight > 0, proof)? else { continue };
+        let (all, least, most) =
+            (set.members.len() as i128, i128::from(set.min), i128::from(set.max));
+        let (mut lits, mut range) = (model.lits(&set.members), least..=most);
+        if set.weight < 0 {
+            lits.iter_mut().for_each(|lit| *lit = !*lit);
+            range = (all - most).max(0)..=all - least;
+        }
+        budget.add(i128::from(set.weight).abs(), attainable(&lits, range, row, proof)?);
     }
     proof.sum(budget);
 
     // The clauses that no shorter one has replaced, each with its number of placements.
     let (mut learnt, mut count, watch) = (Vec::<(usize, Id)>::new(), 0, proof.watch);
-    let is_refuted = follow_search(model.region, weighting, target, watch, |taken| {
+    let is_refuted = search(terms, target, watch, |taken| {
         count += 1;
         if count > MAX_DEAD_ENDS {
             return Err(Error::TooLarge(format!("a search has over {MAX_DEAD_ENDS} dead ends")));

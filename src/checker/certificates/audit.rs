@@ -1,30 +1,18 @@
 //! Checks a certificate against a problem. It takes no outside program.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use serde::Deserialize;
-
-use super::manifest::{self, Argument, Manifest, RegionProof, case_folder, conclusion};
+use super::folder::{Folder, MODEL, case_folder};
+use super::manifest::{Argument, Claim, RegionProof, needed_version};
 use super::model::check_model;
-use super::refutations::Files;
-use crate::checker::Verified;
-use crate::checker::proofs::residues::residues;
 use crate::checker::proofs::search::search;
-use crate::checker::proofs::sweep::{sweep, windows};
+use crate::checker::proofs::sweep::{least_waste, sweep};
 use crate::checker::proofs::tree::tree;
-use crate::checker::proofs::weighting::value_step;
-use crate::checker::regions::atlas::Atlas;
-use crate::checker::regions::listing::Region;
-use crate::puzzle::{Problem, Status};
-use crate::support::text::decode_text;
-use crate::support::{Error, Limits, Result, Watch, Watched};
-
-const CLAUSES_AND_STEPS: [&str; 2] = [
-    "the encoding of the rules and counters as clauses",
-    "the verifier's check of each proof step",
-];
+use crate::checker::proofs::weighting::residues;
+use crate::checker::regions::{Atlas, Region};
+use crate::checker::{Verified, within};
+use crate::puzzle::{Goal, Problem, Status};
+use crate::support::{Limits, Result};
 
 /// What a certificate was found to prove.
 #[derive(Clone, Debug)]
@@ -46,91 +34,55 @@ pub struct Audit {
 
 /// Checks `folder/case-N`. Any fault in it is [`Error::Rejected`], with the cause.
 pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) -> Result<Audit> {
-    let (folder, watch) = (case_folder(folder, case), limits.start());
-    let mut manifest = read_manifest_within(&folder, &watch)?;
+    let watch = &limits.start();
+    let folder = &Folder { path: &case_folder(folder, case), watch };
+    let mut manifest = folder.manifest()?;
     if !manifest.is_for(problem) {
         let cause = "is for another problem, or does not state this one in the canonical form";
-        let keys = problem.restated(|other| manifest.is_for(other));
-        return Err(Error::Rejected(format!("the certificate {cause}{keys}")));
+        return Err(rejected!(
+            "the certificate {cause}{}",
+            problem.restated(|it| manifest.is_for(it))
+        ));
     }
-    if manifest.polycover_certificate < manifest.needed_version(problem) {
-        let version = manifest.polycover_certificate;
-        return Err(Error::Rejected(format!(
-            "it holds more than a certificate of format {version} can"
-        )));
-    }
+    let (version, claim) = (manifest.polycover_certificate, manifest.claim);
+    let is_held = version >= needed_version(problem, &manifest.regions);
+    ensure!(is_held, "it holds more than a certificate of format {version} can");
     watch.check()?;
-    let packing = manifest.pieces.take().map(|pieces| pieces.verify(problem)).transpose()?;
+    let packing = manifest.take_packing(problem)?;
     let value = packing.as_ref().map(Verified::value);
-    if value != manifest.value {
-        let [found, claimed] = [value, manifest.value].map(number);
-        return Err(Error::Rejected(format!(
-            "it claims the value {claimed}, but its packing has {found}"
-        )));
-    }
-    let mut checked = Vec::from_iter(
-        packing.map(|found| format!("a packing of {} pieces", found.placements().len())),
-    );
+    let [found, claimed] = [value, claim.value].map(number);
+    ensure!(value == claim.value, "it claims the value {claimed}, but its packing has {found}");
+    let pieces = packing.map(|packing| packing.placements().len());
+    let mut checked = Vec::from_iter(pieces.map(|count| format!("a packing of {count} pieces")));
     let mut trusted = vec!["the reading of the input", "the verifier's geometry"];
 
-    let atlas = manifest.needs_atlas(problem).then(|| Atlas::new(problem, &watch)).transpose()?;
-    let atlas = atlas.as_ref();
-    let (mut counts, mut cliques, mut cubes, mut steps) = ([0; 7], 0, 0, 0);
+    // The list of regions is costly to make for a large board.
+    let rests_on_regions =
+        !manifest.regions.is_empty() || claim.bound().is_some() && problem.goal() != Goal::Tile;
+    let atlas = rests_on_regions.then(|| Atlas::new(problem, watch)).transpose()?;
+    let mut seen = Seen::default();
     for proof in &manifest.regions {
-        let blame = |error: Error| Error::Rejected(format!("region {}: {error}", proof.region));
-        let region = atlas
-            .and_then(|atlas| atlas.region(proof.region))
-            .ok_or_else(|| blame(Error::Rejected("there is no such region".into())))?;
-        let (own_cubes, own_steps) =
-            check_region(region, proof, &folder, &watch).or_else(|error| match error {
-                Error::TooLarge(_) if watch.ran_short() => Err(error),
-                _ => watch.check().and(Err(blame(error))),
-            })?;
-        (cubes, steps) = (cubes + own_cubes, steps + own_steps);
-        counts[match &proof.argument {
-            Argument::Weights(weighting) => {
-                cliques += weighting.cliques.len();
-                0
-            }
-            Argument::Residues { .. } => 1,
-            Argument::Refutation(_) | Argument::Cubes { .. } => 2,
-            Argument::Sweep { .. } => 3,
-            Argument::Windows { .. } => 4,
-            Argument::Search { .. } => 5,
-            Argument::Tree { .. } => 6,
-        }] += 1;
+        let region = atlas.as_ref().and_then(|atlas| atlas.region(proof.region));
+        let region = region.ok_or_else(|| rejected!("there is no such region"));
+        (region.and_then(|region| seen.check(region, proof, folder)))
+            .map_err(|error| folder.blame(format_args!("region {}", proof.region), error))?;
     }
-    let with = if cliques > 0 { format!(" with {cliques} cliques") } else { String::new() };
-    let cut = match cubes {
-        0 => String::new(),
-        1 => ", as one cube,".into(),
-        _ => format!(", cut into {cubes} cubes that miss nothing,"),
-    };
-    let kinds: [(&str, &[&'static str]); 7] = [
-        (&format!("weights{with}"), &[]),
-        ("residues", &[]),
-        (&format!("the formula and its refutation of {steps} steps{cut}"), &CLAUSES_AND_STEPS),
-        ("a sweep", &["the verifier's sweep"]),
-        ("sweeps over windows", &["the verifier's sweep"]),
-        ("a search", &["the verifier's search"]),
-        ("a tree of cases", &["the verifier's deductions in each case"]),
-    ];
-    for ((what, code), count) in kinds.into_iter().zip(counts).filter(|&(_, count)| count > 0) {
-        checked.push(format!("{what} in {count} region{}", if count == 1 { "" } else { "s" }));
-        trusted.extend(code);
-    }
-    trusted.dedup();
+    seen.report(&mut checked, &mut trusted);
+    let proved = Claim::new(problem, value, atlas.as_ref(), &manifest.regions);
+    let [claims, gives] =
+        [claim, proved].map(|it| format!("`{}` with the bound {}", it.status, number(it.bound())));
+    ensure!(proved == claim, "it claims {claims}, but its proofs give {gives}");
 
-    let (status, bounds @ [upper_bound, lower_bound]) =
-        conclusion(problem, value, atlas, &manifest.regions);
-    if (status, bounds) != (manifest.status, [manifest.upper_bound, manifest.lower_bound]) {
-        let (claim, bound) = (manifest.status, number(manifest.bound()));
-        return Err(Error::Rejected(format!(
-            "it claims `{claim}` with the bound {bound}, but its proofs give `{status}` with {}",
-            number(upper_bound.or(lower_bound))
-        )));
+    if folder.path.join(MODEL).exists() {
+        let atlas = atlas.map_or_else(|| Atlas::new(problem, watch), Ok)?;
+        folder.claim(MODEL, 3)?;
+        folder.read(MODEL, |file| {
+            check_model(&atlas, &manifest.problem, file, watch)
+                .map_err(within("it is not this problem's model"))
+        })?;
+        checked.push(format!("that {MODEL} is this problem"));
     }
-    checked.extend(check_model(problem, &manifest.problem, atlas, &folder, &watch)?);
+    let Claim { status, upper_bound, lower_bound, .. } = proved;
     Ok(Audit { status, value, upper_bound, lower_bound, checked, trusted })
 }
 
@@ -138,94 +90,90 @@ fn number(value: Option<u64>) -> String {
     value.map_or("none".into(), |value| value.to_string())
 }
 
-pub(super) fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::Rejected(format!("{}: {cause}", path.display()))
+/// What the regions' arguments add up to.
+#[derive(Default)]
+struct Seen {
+    /// The regions of each kind of argument, in the order of the report.
+    kinds: [usize; 7],
+    cliques: usize,
+    cubes: usize,
+    steps: u64,
 }
 
-/// A pipe or a device under that name might never end.
-pub(super) fn open(path: &Path) -> io::Result<File> {
-    if fs::metadata(path)?.is_file() {
-        File::open(path)
-    } else {
-        Err(io::Error::other("not a file"))
+impl Seen {
+    fn check(&mut self, region: &Region, proof: &RegionProof, folder: &Folder) -> Result<()> {
+        let watch = folder.watch;
+        watch.check()?;
+        let below = |target: i64| {
+            let step = i128::from(region.step());
+            (i128::from(target) - 1).div_euclid(step) * step
+        };
+        let (kind, proved) = match &proof.argument {
+            Argument::Weights(weighting) => {
+                self.cliques += weighting.cliques.len();
+                (0, weighting.check(region, watch)?.bound(0))
+            }
+            Argument::Residues { modulus, weights } => {
+                residues(region, *modulus, weights, watch).map(|()| (1, -1))?
+            }
+            Argument::Refutation(formula) => {
+                self.steps += folder.check_whole(region, formula)?;
+                (2, i128::from(formula.target) - 1)
+            }
+            Argument::Cubes { formulas } => {
+                let (cubes, steps) = folder.check_cubes(region, formulas)?;
+                (self.cubes, self.steps) = (self.cubes + cubes, self.steps + steps);
+                // A solution may lie in a cube of the weakest formula.
+                (2, below(formulas.iter().map(|it| it.target).max().unwrap_or(i64::MAX)))
+            }
+            Argument::Sweep { target, order, ahead, weighting } => {
+                let holds = sweep(&weighting.terms(region, watch)?, order, ahead, *target, watch)?;
+                ensure!(holds, "the sweep does not rule out the worth {target}");
+                (3, below(*target))
+            }
+            Argument::Windows { windows, weighting } => {
+                let terms = &weighting.terms(region, watch)?;
+                (4, terms.balance.bound(least_waste(terms, windows, watch)?))
+            }
+            Argument::Search { target, weighting } => {
+                let holds = search(&weighting.terms(region, watch)?, *target, watch, |_| Ok(()))?;
+                ensure!(holds, "the search does not rule out the worth {target}");
+                (5, below(*target))
+            }
+            Argument::Tree { target, steps } => {
+                tree(region, steps, *target, watch).map(|()| (6, below(*target)))?
+            }
+        };
+        let bound = i128::from(proof.bound);
+        ensure!(proved.max(-1) <= bound, "it claims the bound {bound}, but proves only {proved}");
+        self.kinds[kind] += 1;
+        Ok(())
     }
-}
 
-/// No limit holds here: a rerun that was cut short must not cost a finished proof.
-pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest<'static>> {
-    read_manifest_within(folder, &Limits::default().start())
-}
-
-fn read_manifest_within(folder: &Path, watch: &Watch) -> Result<Manifest<'static>> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        polycover_certificate: u32,
+    fn report(self, checked: &mut Vec<String>, trusted: &mut Vec<&'static str>) {
+        let Self { kinds, cliques, cubes, steps } = self;
+        let with = if cliques > 0 { format!(" with {cliques} cliques") } else { String::new() };
+        let cut = match cubes {
+            0 => "",
+            1 => ", as one cube,",
+            _ => &format!(", cut into {cubes} cubes that miss nothing,"),
+        };
+        let encoding = "the encoding of the rules and counters as clauses";
+        let for_refutations = [encoding, "the verifier's check of each proof step"];
+        let phrases: [(&str, &[&'static str]); 7] = [
+            (&format!("weights{with}"), &[]),
+            ("residues", &[]),
+            (&format!("the formula and its refutation of {steps} steps{cut}"), &for_refutations),
+            ("a sweep", &["the verifier's sweep"]),
+            ("sweeps over windows", &["the verifier's sweep"]),
+            ("a search", &["the verifier's search"]),
+            ("a tree of cases", &["the verifier's deductions in each case"]),
+        ];
+        for ((what, code), count) in phrases.into_iter().zip(kinds).filter(|&(_, count)| count > 0)
+        {
+            checked.push(format!("{what} in {count} region{}", if count == 1 { "" } else { "s" }));
+            trusted.extend(code);
+        }
+        trusted.dedup();
     }
-    let (path, mut bytes) = (folder.join(manifest::FILE_NAME), Vec::new());
-    let length = fs::metadata(&path).map_or(0, |file| file.len() as usize);
-    drop(watch.claim(length.saturating_mul(10), "the manifest")?);
-    open(&path)
-        .and_then(|mut file| file.read_to_end(&mut bytes))
-        .map_err(|error| unreadable(&path, format_args!("the certificate is missing: {error}")))?;
-    let text = decode_text(&bytes).map_err(|fault| unreadable(&path, fault))?;
-    let stream = || BufReader::new(Watched::new(text.as_bytes(), watch));
-    let blame = |fault: serde_json::Error| match fault.is_io() {
-        true => Error::Stopped,
-        false => unreadable(&path, fault),
-    };
-    let versioned: Versioned = serde_json::from_reader(stream()).map_err(blame)?;
-    match versioned.polycover_certificate {
-        1..=manifest::VERSION => serde_json::from_reader(stream()).map_err(blame),
-        version => {
-            Err(unreadable(&path, format_args!("version {version} needs a newer polycover")))
-        }
-    }
-}
-
-/// Returns the cubes and the steps of the refutation, if there is one.
-fn check_region(
-    region: &Region,
-    proof: &RegionProof,
-    folder: &Path,
-    watch: &Watch,
-) -> Result<(u64, u64)> {
-    watch.check()?;
-    let below = |target: i64, is_ruled_out: bool, what: &str| {
-        let step = i128::from(value_step(region));
-        let fault = || Error::Rejected(format!("the {what} does not rule out the worth {target}"));
-        is_ruled_out.then_some((i128::from(target) - 1).div_euclid(step) * step).ok_or_else(fault)
-    };
-    let (files, mut size) = (Files { folder, region, number: proof.region, watch }, (0, 0));
-    let proved = match &proof.argument {
-        Argument::Sweep { target, order, ahead, weighting } => {
-            below(*target, sweep(region, weighting, (order, ahead), *target, watch)?, "sweep")?
-        }
-        Argument::Windows { windows: all, weighting } => windows(region, weighting, all, watch)?,
-        Argument::Search { target, weighting } => {
-            below(*target, search(region, weighting, *target, watch)?, "search")?
-        }
-        Argument::Tree { target, steps } => {
-            tree(region, steps, *target, watch).and(below(*target, true, "tree"))?
-        }
-        Argument::Residues { modulus, weights } => {
-            residues(region, *modulus, weights, watch).map(|()| -1)?
-        }
-        Argument::Weights(weighting) => weighting.check(region, watch)?.bound,
-        Argument::Refutation(formula) => {
-            size.1 = files.check_whole(formula)?;
-            i128::from(formula.target) - 1
-        }
-        Argument::Cubes { formulas } => {
-            size = files.check_cubes(formulas)?;
-            // A solution may lie in a cube of the weakest formula.
-            below(formulas.iter().map(|it| it.target).max().unwrap_or(i64::MAX), true, "cubes")?
-        }
-    };
-    if proved.max(-1) > i128::from(proof.bound) {
-        return Err(Error::Rejected(format!(
-            "it claims the bound {}, but proves only {proved}",
-            proof.bound
-        )));
-    }
-    Ok(size)
 }

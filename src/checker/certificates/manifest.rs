@@ -1,43 +1,68 @@
 //! `manifest.json`: what a certificate claims, and the argument for each region.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::packing::Packing;
 use super::statement::statement;
-use crate::checker::Verified;
-use crate::checker::proofs::formula::Budget;
+use crate::checker::proofs::formula::Formula;
 use crate::checker::proofs::sweep::{Ahead, Window};
 use crate::checker::proofs::tree::Step;
 use crate::checker::proofs::weighting::Weighting;
-use crate::checker::regions::atlas::Atlas;
-use crate::puzzle::{Goal, Problem, Status};
+use crate::checker::regions::Atlas;
+use crate::checker::{Verified, name_of, verify_answer};
+use crate::puzzle::{Cell, Goal, Placement, Problem, Status};
+use crate::support::Result;
 
-/// The newest format. A certificate that needs nothing of it is written in the first.
-pub(crate) const VERSION: u32 = 4;
-pub(crate) const FILE_NAME: &str = "manifest.json";
+/// The newest format. A certificate is written in the first that can hold it.
+pub(super) const VERSION: u32 = 4;
 
+/// Its pieces are written straight from an answer, and read as a list.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Manifest<'a> {
+pub(crate) struct Manifest<Pieces = Vec<Piece>> {
     pub(crate) polycover_certificate: u32,
     /// The program that wrote it.
     pub(crate) version: String,
     pub(crate) case: usize,
-    pub(crate) status: Status,
-    pub(crate) value: Option<u64>,
-    pub(crate) upper_bound: Option<u64>,
-    /// In its place, under a goal that minimises.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) lower_bound: Option<u64>,
+    #[serde(flatten)]
+    pub(crate) claim: Claim,
     /// The problem's [`statement`], to the letter.
     pub(crate) problem: String,
-    pub(crate) pieces: Option<Packing<'a>>,
+    pub(crate) pieces: Option<Pieces>,
     /// All regions in order, or just one that has no solution. None for a tiling.
     pub(crate) regions: Vec<RegionProof>,
     /// Which proofs of an outside solver were set aside, and why. No claim rests on these.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Claim {
+    pub(crate) status: Status,
+    pub(crate) value: Option<u64>,
+    pub(crate) upper_bound: Option<u64>,
+    /// In its place, under a goal that minimises.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) lower_bound: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Piece<Name = String, Coordinates = Point> {
+    pub(crate) piece: usize,
+    pub(crate) name: Name,
+    pub(crate) cells: Vec<Coordinates>,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "Vec<i32>")]
+pub(crate) struct Point(pub(super) Cell);
+
+impl TryFrom<Vec<i32>> for Point {
+    type Error = &'static str;
+
+    fn try_from(axes: Vec<i32>) -> Result<Self, Self::Error> {
+        Cell::from_coordinates(&axes).map(Self).ok_or("a cell needs two or three coordinates")
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,145 +115,85 @@ pub(crate) enum Argument {
     },
 }
 
-/// All that the clauses for "a solution is worth `target` or more" are built from.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Formula {
-    pub(crate) target: i64,
-    pub(crate) budgets: Vec<Budget>,
-}
-
-pub(crate) fn case_folder(folder: &Path, case: usize) -> PathBuf {
-    folder.join(format!("case-{case}"))
-}
-
-/// How the names of a formula's files start. They count formulas and cubes from 1.
-#[derive(Clone, Copy)]
-pub(crate) struct Stem {
-    pub(crate) region: usize,
-    formula: Option<usize>,
-}
-
-impl Stem {
-    pub(crate) fn whole(region: usize) -> Self {
-        Self { region, formula: None }
-    }
-
-    pub(crate) fn of_cubes(region: usize, formula: usize) -> Self {
-        Self { region, formula: Some(formula) }
-    }
-
-    fn name(self, cube: Option<usize>, extension: &str) -> String {
-        let numbers = self.formula.into_iter().chain(cube).map(|index| format!("-{}", index + 1));
-        format!("region-{}{}.{extension}", self.region, String::from_iter(numbers))
-    }
-
-    pub(crate) fn formula(self) -> String {
-        self.name(None, "cnf")
-    }
-
-    pub(crate) fn cubes(self) -> String {
-        self.name(None, "cubes")
-    }
-
-    pub(crate) fn proof(self, cube: Option<usize>) -> String {
-        self.name(cube, "drat")
-    }
-}
-
-impl<'a> Manifest<'a> {
+impl Manifest {
     pub(crate) fn is_for(&self, problem: &Problem) -> bool {
         self.problem == statement(problem)
     }
 
-    /// No answer has a better value.
-    pub(crate) fn bound(&self) -> Option<u64> {
-        self.upper_bound.or(self.lower_bound)
-    }
-
-    /// The first format that can hold it.
-    pub(crate) fn needed_version(&self, problem: &Problem) -> u32 {
-        let version = |proof: &RegionProof| match proof.argument {
-            Argument::Weights(_) | Argument::Refutation(_) => 1,
-            Argument::Sweep { .. } | Argument::Windows { .. } | Argument::Search { .. } => 2,
-            Argument::Tree { .. } | Argument::Residues { .. } => 3,
-            Argument::Cubes { .. } => 4,
+    /// Takes the packing out, and checks that it is a solution whose pieces bear their own names.
+    pub(crate) fn take_packing(&mut self, problem: &Problem) -> Result<Option<Verified>> {
+        let (Some(pieces), mut names) = (self.pieces.take(), BTreeSet::new()) else {
+            return Ok(None);
         };
-        let for_problem = match (problem, problem.goal()) {
-            (_, Goal::Cost) | (Problem::Matrix(_), Goal::Fewest) => 3,
-            (Problem::Board(puzzle), _) if !puzzle.has_plain_rules() => 2,
-            _ => 1,
-        };
-        self.regions.iter().map(version).fold(for_problem, u32::max)
-    }
-
-    /// Whether it claims something that `other` does not: a better answer, or a tighter bound.
-    pub(crate) fn adds_to(&self, other: &Manifest, goal: Goal) -> bool {
-        let value = |own| other.value.is_none_or(|theirs| goal.prefers(own, theirs));
-        let bound = |own| other.bound().is_none_or(|theirs| goal.prefers(theirs, own));
-        !other.status.is_final()
-            && (self.status.is_final()
-                || self.value.is_some_and(value)
-                || self.bound().is_some_and(bound))
-    }
-
-    /// Whether its claim rests on the list of regions, which is costly to make for a large board.
-    pub(crate) fn needs_atlas(&self, problem: &Problem) -> bool {
-        !self.regions.is_empty() || self.bound().is_some() && problem.goal() != Goal::Tile
-    }
-
-    pub(crate) fn new(
-        problem: &'a Problem,
-        case: usize,
-        packing: Option<&'a Verified>,
-        atlas: Option<&Atlas>,
-        regions: Vec<RegionProof>,
-        notes: Vec<String>,
-    ) -> Self {
-        let value = packing.map(Verified::value);
-        let (status, [upper_bound, lower_bound]) = conclusion(problem, value, atlas, &regions);
-        let manifest = Self {
-            polycover_certificate: VERSION,
-            version: env!("CARGO_PKG_VERSION").into(),
-            case,
-            status,
-            value,
-            upper_bound,
-            lower_bound,
-            problem: statement(problem),
-            pieces: packing.map(|packing| Packing::Found(problem, packing)),
-            regions,
-            notes,
-        };
-        Self { polycover_certificate: manifest.needed_version(problem), ..manifest }
+        let placements = pieces.into_iter().map(|Piece { piece, name, cells }| {
+            names.insert((piece, name));
+            Placement::new(piece, cells.into_iter().map(|point| point.0).collect())
+        });
+        let packing = verify_answer(problem, placements.collect())?;
+        names.iter().try_for_each(|(piece, name)| check_name(problem, *piece, name))?;
+        Ok(Some(packing))
     }
 }
 
-/// The status and the upper and lower bound that follow from a packing's value and the regions' bounds. Without
-/// an atlas nothing is known of the regions.
-pub(crate) fn conclusion(
-    problem: &Problem,
-    value: Option<u64>,
-    atlas: Option<&Atlas>,
-    proofs: &[RegionProof],
-) -> (Status, [Option<u64>; 2]) {
-    let is_hopeless = |proof: &RegionProof| Some(proof.bound < atlas?.region(proof.region)?.floor);
-    if proofs.iter().any(|proof| is_hopeless(proof) == Some(true)) {
-        return (Status::Infeasible, [None; 2]);
+/// The names of options are no part of the statement, so an option may also go by its place there.
+pub(super) fn check_name(problem: &Problem, piece: usize, name: &str) -> Result<()> {
+    let own = name_of(problem, piece);
+    let is_place = matches!(problem, Problem::Matrix(_)) && name == (piece + 1).to_string();
+    ensure!(name == own || is_place, "it calls piece {piece} {name:?}, but its name is {own:?}");
+    Ok(())
+}
+
+/// The first format that can hold these.
+pub(crate) fn needed_version(problem: &Problem, proofs: &[RegionProof]) -> u32 {
+    let version = |proof: &RegionProof| match proof.argument {
+        Argument::Weights(_) | Argument::Refutation(_) => 1,
+        Argument::Sweep { .. } | Argument::Windows { .. } | Argument::Search { .. } => 2,
+        Argument::Tree { .. } | Argument::Residues { .. } => 3,
+        Argument::Cubes { .. } => 4,
+    };
+    let for_problem = match (problem, problem.goal()) {
+        (_, Goal::Cost) | (Problem::Matrix(_), Goal::Fewest) => 3,
+        (Problem::Board(puzzle), _) if !puzzle.has_plain_rules() => 2,
+        _ => 1,
+    };
+    proofs.iter().map(version).fold(for_problem, u32::max)
+}
+
+impl Claim {
+    /// What follows from a packing's value and the regions' bounds. Without an atlas nothing is known
+    /// of the regions.
+    pub(crate) fn new(
+        problem: &Problem,
+        value: Option<u64>,
+        atlas: Option<&Atlas>,
+        proofs: &[RegionProof],
+    ) -> Self {
+        let is_hopeless =
+            |proof: &RegionProof| Some(proof.bound < atlas?.region(proof.region)?.floor);
+        let numbers = proofs.iter().map(|proof| proof.region);
+        let covers_all = atlas.is_some_and(|atlas| numbers.eq(1..=atlas.regions.len()));
+        // No bound is negative unless it is hopeless, and a sum that saturates is above every value.
+        let worth =
+            proofs.iter().map(|proof| proof.bound.unsigned_abs()).fold(0, u64::saturating_add);
+        let bound = match problem.goal() {
+            Goal::Tile => value,
+            _ => covers_all.then(|| problem.value_for(worth)),
+        };
+        let (status, bound) = match value {
+            _ if proofs.iter().any(|it| is_hopeless(it) == Some(true)) => {
+                (Status::Infeasible, None)
+            }
+            None => (Status::Unknown, bound),
+            Some(_) if value == bound => (Status::Optimal, bound),
+            Some(_) => (Status::Feasible, bound),
+        };
+        let [upper_bound, lower_bound] =
+            if problem.goal().minimises() { [None, bound] } else { [bound, None] };
+        Self { status, value, upper_bound, lower_bound }
     }
-    let numbers = || proofs.iter().map(|proof| proof.region);
-    let covers_all = atlas.is_some_and(|atlas| numbers().eq(1..=atlas.regions.len()));
-    let bound = match problem.goal() {
-        Goal::Tile => value,
-        // No bound is negative here, and a sum that saturates is still above every value.
-        _ => covers_all.then(|| {
-            let bounds = proofs.iter().map(|proof| proof.bound.unsigned_abs());
-            problem.value_for(bounds.fold(0, u64::saturating_add))
-        }),
-    };
-    let status = match value {
-        None => Status::Unknown,
-        Some(_) if value == bound => Status::Optimal,
-        Some(_) => Status::Feasible,
-    };
-    (status, if problem.goal().minimises() { [None, bound] } else { [bound, None] })
+
+    /// No answer has a better value.
+    pub(crate) fn bound(self) -> Option<u64> {
+        self.upper_bound.or(self.lower_bound)
+    }
 }

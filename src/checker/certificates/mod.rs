@@ -2,10 +2,8 @@
 
 #[cfg(feature = "native")]
 pub(crate) mod audit;
+#[cfg(feature = "native")]
+pub(crate) mod folder;
 pub(crate) mod manifest;
-#[cfg(feature = "native")]
-pub(crate) mod model;
-mod packing;
-#[cfg(feature = "native")]
-mod refutations;
-mod statement;
+mod model;
+pub(crate) mod statement;

@@ -3,6 +3,8 @@
 //! Problems that ask different questions have different texts. So the checker parses nothing: it
 //! states the problem that it was given, and compares.
 
+use itertools::Itertools;
+
 use crate::puzzle::{
     Board, Cell, Copies, Goal, Matrix, Moves, Piece, Problem, Puzzle, Shape, Spot,
 };
@@ -14,17 +16,16 @@ const MAX_TOML_TOKENS: usize = 100_000;
 /// A key and its written value.
 type Field = (&'static str, String);
 
-pub(super) fn statement(problem: &Problem) -> String {
+pub(crate) fn statement(problem: &Problem) -> String {
     match problem {
         Problem::Board(puzzle) if !puzzle.has_plain_rules() => with_rules(puzzle),
         Problem::Board(puzzle) => {
             boardcover2(puzzle).or_else(|| toml(puzzle)).unwrap_or_else(|| json(puzzle))
         }
-        Problem::Holes(filling) => format!(
-            "{{\"game_board\":{},\"table\":{}}}\n",
-            digits(filling.board(), true),
-            digits(filling.table(), false)
-        ),
+        Problem::Holes(filling) => {
+            let (board, table) = (digits(filling.board(), true), digits(filling.table(), false));
+            object(vec![("game_board", board), ("table", table)]) + "\n"
+        }
         Problem::Matrix(matrix) => dlx(matrix),
     }
 }
@@ -36,7 +37,7 @@ fn boardcover2(puzzle: &Puzzle) -> Option<String> {
         && !board.is_solid()
         && board.open_cells().all(|cell| board.spot(cell) == Spot::Free);
     is_plain.then(|| {
-        let ([_, height, width], [_, rows, columns]) = (board.extent(), extent(&piece.shape));
+        let ([_, height, width], [_, rows, columns]) = (board.extent(), piece.shape.extent());
         let drawings = [board_layers(board, "\n"), shape_layers(&piece.shape, "\n")].concat();
         format!("1\n{height} {width} {rows} {columns}\n{}\n", drawings.join("\n"))
     })
@@ -61,39 +62,33 @@ fn toml(puzzle: &Puzzle) -> Option<String> {
 }
 
 fn json(puzzle: &Puzzle) -> String {
-    let pieces = puzzle.pieces().iter().map(|p| format!("{{{}}}", members(piece_fields(p))));
-    let head = members(puzzle_fields(puzzle, "/", "\"", "\""));
-    format!("{{{head},\"pieces\":[{}]}}\n", join(pieces, ","))
+    let mut fields = puzzle_fields(puzzle, "/", "\"", "\"");
+    fields.push(("pieces", list(puzzle.pieces().iter().map(piece_fields).map(object))));
+    object(fields) + "\n"
 }
 
-fn members(fields: Vec<Field>) -> String {
-    join(fields.iter().map(|(key, value)| format!("\"{key}\":{value}")), ",")
+fn object(fields: Vec<Field>) -> String {
+    format!("{{{}}}", fields.iter().map(|(key, value)| format!("\"{key}\":{value}")).format(","))
+}
+
+fn list(parts: impl IntoIterator<Item: std::fmt::Display>) -> String {
+    format!("[{}]", parts.into_iter().format(","))
+}
+
+fn head(puzzle: &Puzzle, version: &str) -> Vec<Field> {
+    let [goal, moves] = [puzzle.goal().name(), puzzle.moves().name()].map(quoted);
+    vec![("version", version.into()), ("goal", goal), ("moves", moves)]
 }
 
 /// JSON of version 2, with every cell in coordinates. Titles, names and colours ask nothing.
 fn with_rules(puzzle: &Puzzle) -> String {
-    let board = puzzle.board();
-    let list = |parts: Vec<String>| format!("[{}]", parts.join(","));
-    let object = |fields| format!("{{{}}}", members(fields));
-    let cells = |cells: &[Cell]| {
-        let numbers = |&cell| board.coordinates(cell).iter().map(i32::to_string).collect();
-        list(cells.iter().map(numbers).map(list).collect())
-    };
-    let mut fields = vec![
-        ("version", "2".into()),
-        ("goal", quoted(puzzle.goal().name())),
-        ("moves", quoted(puzzle.moves().name())),
-        ("grid", quoted(puzzle.grid().name())),
-    ];
+    let (board, mut fields) = (puzzle.board(), head(puzzle, "2"));
+    let cells = |cells: &[Cell]| list(cells.iter().map(|&cell| list(board.coordinates(cell))));
+    fields.push(("grid", quoted(puzzle.grid().name())));
     fields.extend(puzzle.wrap().map(|wrap| ("wrap", quoted(wrap.name()))));
     fields.extend(puzzle.apart().map(|apart| ("apart", quoted(apart.name()))));
-    let mut layers: Vec<_> =
-        board_layers(board, "\",\"").iter().map(|rows| format!("[\"{rows}\"]")).collect();
-    fields.push(if board.is_solid() {
-        ("layers", list(layers))
-    } else {
-        ("board", layers.remove(0))
-    });
+    let layers = board_layers(board, "\",\"").iter().map(|rows| format!("[\"{rows}\"]")).join(",");
+    fields.push(if board.is_solid() { ("layers", list([layers])) } else { ("board", layers) });
     let piece = |piece: &Piece| {
         let mut fields = piece_fields(piece);
         fields[1] = ("cells", cells(piece.shape.cells()));
@@ -102,43 +97,27 @@ fn with_rules(puzzle: &Puzzle) -> String {
         fields.extend(piece.within.as_ref().map(|region| ("within", cells(region))));
         object(fields)
     };
-    fields.push(("pieces", list(puzzle.pieces().iter().map(piece).collect())));
+    fields.push(("pieces", list(puzzle.pieces().iter().map(piece))));
     let placed = puzzle.placed().iter().map(|placed| {
         let name = &puzzle.pieces()[placed.piece].name;
         object(vec![("piece", quoted(name)), ("cells", cells(&placed.cells))])
     });
-    fields.extend((placed.len() > 0).then(|| ("placed", list(placed.collect()))));
+    fields.extend((placed.len() > 0).then(|| ("placed", list(placed))));
     object(fields) + "\n"
 }
 
 /// A drawn layer has its rows `between` each other, and stands within `open` and `close`.
 fn puzzle_fields(puzzle: &Puzzle, between: &str, open: &str, close: &str) -> Vec<Field> {
-    let goal = match puzzle.goal() {
-        Goal::Pack => "pack",
-        Goal::Tile => "tile",
-        Goal::Cells => "cells",
-        Goal::Value => "value",
-        Goal::Fewest => "fewest",
-        Goal::Cost => "cost",
-    };
-    let moves = match puzzle.moves() {
-        Moves::Fixed => "fixed",
-        Moves::Rotate => "rotate",
-        Moves::Flip => "flip",
-    };
-    let board = puzzle.board();
-    let [layers, rows, columns] = board.extent();
-    let drawn = || {
-        let layers = board_layers(board, between).into_iter();
-        join(layers.map(|layer| format!("{open}{layer}{close}")), ", ")
-    };
-    let board = match (board.cells().all(|cell| board.spot(cell) == Spot::Free), board.is_solid()) {
-        (true, false) => ("board", format!("\"{rows}x{columns}\"")),
-        (true, true) => ("board", format!("\"{layers}x{rows}x{columns}\"")),
-        (false, false) => ("board", drawn()),
-        (false, true) => ("layers", format!("[{}]", drawn())),
-    };
-    vec![("version", "1".into()), ("goal", quoted(goal)), ("moves", quoted(moves)), board]
+    let (board, mut fields) = (puzzle.board(), head(puzzle, "1"));
+    let drawn =
+        || board_layers(board, between).iter().map(|it| format!("{open}{it}{close}")).join(", ");
+    let sides = &board.extent()[usize::from(!board.is_solid())..];
+    fields.push(match board.cells().all(|cell| board.spot(cell) == Spot::Free) {
+        true => ("board", quoted(&sides.iter().join("x"))),
+        false if board.is_solid() => ("layers", list([drawn()])),
+        false => ("board", drawn()),
+    });
+    fields
 }
 
 fn piece_fields(piece: &Piece) -> Vec<Field> {
@@ -175,26 +154,24 @@ fn dlx(matrix: &Matrix) -> String {
     text.extend((matrix.goal() == Goal::Fewest).then_some("| goal: fewest\n"));
     let items = || matrix.items.iter();
     if items().skip_while(|item| item.uses.is_some()).any(|item| item.uses.is_some()) {
-        text += &format!("| item order: {}\n", join(items().map(|item| item.name.clone()), " "));
+        text += &format!("| item order: {}\n", items().map(|item| &item.name).format(" "));
     }
-    let primaries = items().filter_map(|item| {
+    let mut primaries = items().filter_map(|item| {
         Some(match item.uses.clone()?.into_inner() {
             (1, 1) => item.name.clone(),
             (min, max) if min == max => format!("{min}|{}", item.name),
             (min, max) => format!("{min}:{max}|{}", item.name),
         })
     });
-    text += &join(primaries, " ");
+    text += &primaries.join(" ");
     for (index, item) in items().filter(|item| item.uses.is_none()).enumerate() {
         text.extend([if index == 0 { " | " } else { " " }, &item.name]);
     }
     text.push('\n');
     for (index, option) in matrix.options.iter().enumerate() {
         for (place, entry) in option.iter().enumerate() {
-            text.extend([
-                if place == 0 { "" } else { " " },
-                &matrix.items[entry.item as usize].name,
-            ]);
+            text += if place == 0 { "" } else { " " };
+            text += &matrix.items[entry.item as usize].name;
             text.extend(entry.colour.iter().flat_map(|&at| [":", &matrix.colours[at as usize]]));
         }
         text.extend(matrix.value(index).map(|value| format!(" | value {value}")));
@@ -221,12 +198,7 @@ fn board_layers(board: &Board, between_rows: &str) -> Vec<String> {
 
 fn shape_layers(shape: &Shape, between_rows: &str) -> Vec<String> {
     let mark = |cell| if shape.cells().binary_search(&cell).is_ok() { '#' } else { '.' };
-    draw(extent(shape), between_rows, "", mark)
-}
-
-fn extent(shape: &Shape) -> [usize; 3] {
-    let ends = |axis: usize| shape.cells().iter().map(move |cell| cell.axes()[axis] as usize + 1);
-    [0, 1, 2].map(|axis| ends(axis).fold(0, usize::max))
+    draw(shape.extent(), between_rows, "", mark)
 }
 
 /// A text for each layer.
@@ -249,8 +221,4 @@ fn draw(
         text
     };
     (0..layers).map(layer).collect()
-}
-
-fn join(parts: impl Iterator<Item = String>, between: &str) -> String {
-    parts.collect::<Vec<_>>().join(between)
 }

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::ops::Not;
 
-use super::legend::Helper;
-
 /// Ordered by variable, with the positive literal first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Lit(u32);
@@ -16,14 +14,8 @@ impl Lit {
         Self(2 * variable as u32 + u32::from(!is_positive))
     }
 
-    pub(super) fn positive(variable: u32) -> Self {
+    pub(crate) fn positive(variable: u32) -> Self {
         Self::new(variable as usize, true)
-    }
-
-    /// `None` unless the number names one of the first `variables` variables.
-    pub(super) fn from_dimacs(number: i64, variables: usize) -> Option<Self> {
-        let name = number.unsigned_abs();
-        (1..=variables as u64).contains(&name).then(|| Self::new(name as usize - 1, number > 0))
     }
 
     pub(crate) fn variable(self) -> usize {
@@ -56,23 +48,22 @@ impl fmt::Display for Lit {
 }
 
 /// Clauses in the order of adding. Each is sorted, and names no variable twice.
+#[derive(Clone)]
 pub(crate) struct Clauses {
     variables: usize,
     literals: Vec<Lit>,
     /// Where each clause starts, and then where the next one will.
     starts: Vec<usize>,
-    pub(crate) helpers: Vec<Helper>,
 }
 
 impl Clauses {
     pub(crate) fn with_variables(variables: usize) -> Self {
-        Self { variables, literals: Vec::new(), starts: vec![0], helpers: Vec::new() }
+        Self { variables, literals: Vec::new(), starts: vec![0] }
     }
 
     pub(super) fn fresh(&mut self) -> Lit {
-        let lit = Lit::new(self.variables, true);
         self.variables += 1;
-        lit
+        Lit::new(self.variables - 1, true)
     }
 
     /// A clause that is always true is left out.
@@ -88,8 +79,7 @@ impl Clauses {
 
     /// These clauses, and then one for each of `units`.
     pub(crate) fn with_units(&self, units: &[Lit]) -> Self {
-        let (literals, starts) = (self.literals.clone(), self.starts.clone());
-        let mut longer = Self { literals, starts, ..Self::with_variables(self.variables) };
+        let mut longer = self.clone();
         units.iter().for_each(|&unit| longer.add([unit]));
         longer
     }

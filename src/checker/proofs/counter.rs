@@ -39,13 +39,12 @@ pub(super) fn limit(
             let terms = group.iter().map(|&(lit, weight)| (Some(!lit), room - i128::from(weight)));
             for (unless, left) in [(None, room)].into_iter().chain(terms) {
                 if left < ahead {
-                    let fresh = || {
-                        meanings.push((passed, left));
-                        cnf.fresh()
-                    };
-                    let next = (left >= 0)
-                        .then_some(fresh)
-                        .map(|fresh| *rooms.entry(left).or_insert_with(fresh));
+                    let next = (left >= 0).then(|| {
+                        *rooms.entry(left).or_insert_with(|| {
+                            meanings.push((passed, left));
+                            cnf.fresh()
+                        })
+                    });
                     cnf.add([Some(!here), unless, next].into_iter().flatten());
                 }
             }

@@ -4,10 +4,11 @@
 //! be refuted in a formula of its own: a solution lies in some cube, and is worth less than the
 //! target there.
 
-use std::io::{self, BufRead, Write};
+use std::io::BufRead;
 
 use super::clauses::Lit;
-use super::dimacs::read_clause;
+use super::reading::{each_line, read_clause};
+use crate::support::Result;
 
 pub(crate) type Cube = Vec<Lit>;
 
@@ -16,31 +17,21 @@ pub(crate) fn line(cube: &[Lit]) -> String {
     format!("a {}0", String::from_iter(cube.iter().map(|lit| format!("{lit} "))))
 }
 
-pub(crate) fn write<'a>(
-    mut cubes: impl Iterator<Item = &'a Cube>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    cubes.try_for_each(|cube| writeln!(out, "{}", line(cube)))
-}
-
 /// Every line is a cube, since a proof is known by the number of its line.
-pub(crate) fn read(file: impl BufRead, placements: usize) -> Result<Vec<Cube>, String> {
-    let read = |line: io::Result<String>| {
-        let (line, mut cube) = (line.map_err(|error| error.to_string())?, Cube::new());
+pub(crate) fn read(file: impl BufRead, placements: usize) -> Result<Vec<Cube>> {
+    let mut cubes = Vec::new();
+    each_line(file, |line| {
         let mut words = line.split_ascii_whitespace();
-        if words.next() != Some("a") {
-            return Err("a cube starts with `a`".into());
-        }
-        read_clause(words, |name| Lit::from_dimacs(name, placements), &mut cube).map(|()| cube)
-    };
-    let lines = file.lines().zip(1_u64..);
-    lines.map(|(line, at)| read(line).map_err(|why: String| format!("line {at}: {why}"))).collect()
+        ensure!(words.next() == Some("a"), "a cube starts with `a`");
+        read_clause(words, placements).map(|cube| cubes.push(cube))
+    })?;
+    Ok(cubes)
 }
 
 /// Confirms that every choice of placements lies in one of `cubes`, which have to be the leaves of a
 /// tree of decisions. Two that differ only in the sign of their last literal stand for the cube
 /// without it, and sorting puts such twins side by side. The empty cube has to remain.
-pub(crate) fn check_all_cases(mut cubes: Vec<&[Lit]>) -> Result<(), String> {
+pub(crate) fn check_all_cases(mut cubes: Vec<&[Lit]>) -> Result<()> {
     cubes.sort_unstable();
     let mut single: Vec<&[Lit]> = Vec::new();
     for mut cube in cubes {
@@ -54,12 +45,12 @@ pub(crate) fn check_all_cases(mut cubes: Vec<&[Lit]>) -> Result<(), String> {
     }
     match single.iter().max_by_key(|cube| cube.len()) {
         Some([]) => Ok(()),
-        Some([stem @ .., last]) => Err(format!(
+        Some([stem @ .., last]) => Err(rejected!(
             "the cubes do not add up to all cases: `{}` is left over, with no `{}`",
             line(&[stem, &[*last]].concat()),
             line(&[stem, &[!*last]].concat())
         )),
-        None => Err("there is no cube".into()),
+        None => Err(rejected!("there is no cube")),
     }
 }
 

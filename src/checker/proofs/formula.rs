@@ -3,71 +3,40 @@
 //! Every solution worth the target satisfies it, so a refutation rules them all out. The checker
 //! builds it again and compares, so these clauses are part of the certificate format.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::clauses::{Clauses, Lit};
 use super::counter::{Group, limit};
 use super::legend::{Among, Counted, Counter, Helper};
 use super::weighting::Weighting;
-use crate::checker::regions::listing::Region;
+use crate::checker::regions::Region;
 use crate::support::{Error, Result, Watch};
 
 const LONGEST_PAIRWISE: usize = 48;
 const MAX_CLAUSES: u64 = 30_000_000;
 
+/// All that the clauses for "a solution is worth `target` or more" are built from.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Formula {
+    pub(crate) target: i64,
+    pub(crate) budgets: Vec<Budget>,
+}
+
 /// A weighting's waste is counted in whole `unit`s, each term rounded down.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Budget {
     pub(crate) unit: i64,
     pub(crate) weighting: Weighting,
 }
 
-/// Variable `i` says that placement `i` is made.
-pub(crate) fn formula(
-    region: &Region,
-    target: i64,
-    budgets: &[Budget],
-    watch: &Watch,
-) -> Result<Clauses> {
-    drop(watch.claim(200 * (region.items.len() + region.placements.len()), "the formula")?);
-    let mut users = vec![Vec::new(); region.items.len()];
-    let mut palettes: BTreeMap<u32, BTreeMap<u32, Vec<Lit>>> = BTreeMap::new();
-    for (placement, lit) in region.placements.iter().zip((0..).map(Lit::positive)) {
-        watch.check_at(lit.variable())?;
-        placement.items.iter().for_each(|&item| users[item as usize].push(lit));
-        for &(item, colour) in &placement.colours {
-            palettes.entry(item).or_default().entry(colour).or_default().push(lit);
-        }
-    }
-    let mut builder = Builder { cnf: Clauses::with_variables(region.placements.len()), watch };
-    for (index, (item, lits)) in region.items.iter().zip(&users).enumerate() {
-        builder.at_most(Counted::Uses(index), lits, item.max.into())?;
-        match item.min {
-            0 => {}
-            1 if !lits.is_empty() => builder.cnf.add(lits.iter().copied()),
-            min => {
-                let unused: Vec<Lit> = lits.iter().map(|&lit| !lit).collect();
-                builder.at_most(
-                    Counted::Misses(index),
-                    &unused,
-                    lits.len() as i128 - i128::from(min),
-                )?;
-            }
-        }
-    }
-    for (&item, colours) in &palettes {
-        let used: Vec<Lit> =
-            colours.values().map(|lits| !builder.none_of(Among::Colour(item), lits)).collect();
-        builder.at_most(Counted::Colours(item), &used, 1)?;
-    }
-    let mut holes = vec![None; region.items.len()];
-    for budget in budgets.iter().enumerate() {
-        builder.spend(region, &users, &mut holes, budget, target)?;
-    }
-    Ok(builder.cnf)
+/// The clauses of a [`Formula`]. Variable `i` says that placement `i` is made.
+pub(crate) struct Encoding<'a> {
+    pub(crate) cnf: Clauses,
+    pub(crate) helpers: Vec<Helper>,
+    pub(super) region: &'a Region,
+    pub(super) target: i64,
+    watch: &'a Watch,
 }
 
 /// At most how many different sums the terms make. Far-apart weights leave most numbers out.
@@ -77,29 +46,44 @@ fn sums(groups: &[Group]) -> u64 {
     weights.chunk_by(u64::eq).map(|alike| alike.len() as u64 + 1).fold(1, u64::saturating_mul)
 }
 
-struct Builder<'a> {
-    cnf: Clauses,
-    watch: &'a Watch,
-}
+impl<'a> Encoding<'a> {
+    pub(crate) fn new(region: &'a Region, formula: &Formula, watch: &'a Watch) -> Result<Self> {
+        drop(watch.claim(200 * (region.items.len() + region.placements.len()), "the formula")?);
+        let (cnf, users) = (Clauses::with_variables(region.placements.len()), region.users(watch)?);
+        let mut new = Self { cnf, helpers: Vec::new(), region, target: formula.target, watch };
+        for (index, (item, users)) in region.items.iter().zip(&users).enumerate() {
+            let made = || users.iter().copied().map(Lit::positive);
+            new.at_most(Counted::Uses(index), made().collect(), item.max.into())?;
+            if item.min == 1 && !users.is_empty() {
+                new.cnf.add(made());
+            } else if item.min > 0 {
+                let most = users.len() as i128 - i128::from(item.min);
+                new.at_most(Counted::Misses(index), made().map(|lit| !lit).collect(), most)?;
+            }
+        }
+        for (item, colours) in region.palettes() {
+            let used = colours.values().map(|it| !new.none_of(Among::Colour(item), it)).collect();
+            new.at_most(Counted::Colours(item), used, 1)?;
+        }
+        let mut holes = vec![None; region.items.len()];
+        for budget in formula.budgets.iter().enumerate() {
+            new.spend(budget, &users, &mut holes)?;
+        }
+        Ok(new)
+    }
 
-impl Builder<'_> {
-    fn none_of(&mut self, among: Among, lits: &[Lit]) -> Lit {
-        let none = self.cnf.fresh();
-        self.cnf.helpers.push(Helper::Unused { among, placements: lits.to_vec() });
-        self.cnf.add(lits.iter().copied().chain([none]));
-        lits.iter().for_each(|&lit| self.cnf.add([!none, !lit]));
+    fn none_of(&mut self, among: Among, placements: &[u32]) -> Lit {
+        let (none, made) = (self.cnf.fresh(), placements.iter().copied().map(Lit::positive));
+        self.helpers.push(Helper::Unused(among, placements.to_vec()));
+        self.cnf.add(made.clone().chain([none]));
+        made.for_each(|lit| self.cnf.add([!none, !lit]));
         none
     }
 
-    fn at_most(&mut self, counted: Counted, lits: &[Lit], most: i128) -> Result<()> {
+    fn at_most(&mut self, counted: Counted, lits: Vec<Lit>, most: i128) -> Result<()> {
         if most != 1 || lits.len() > LONGEST_PAIRWISE {
-            return self.sum_at_most(
-                counted,
-                lits.iter().map(|&lit| vec![(lit, 1)]).collect(),
-                most,
-            );
+            return self.sum_at_most(counted, lits.iter().map(|&it| vec![(it, 1)]).collect(), most);
         }
-        self.watch.check()?;
         self.reserve(lits.len().pow(2) as u64 / 2)?;
         for (index, &a) in lits.iter().enumerate() {
             lits[..index].iter().for_each(|&b| self.cnf.add([!a, !b]));
@@ -108,7 +92,6 @@ impl Builder<'_> {
     }
 
     fn sum_at_most(&mut self, counted: Counted, groups: Vec<Group>, most: i128) -> Result<()> {
-        self.watch.check()?;
         if most >= 0 {
             let most = u64::try_from(most).unwrap_or(u64::MAX);
             let all =
@@ -121,12 +104,13 @@ impl Builder<'_> {
         let rooms = limit(&mut self.cnf, &groups, most, self.watch)?;
         if !rooms.is_empty() {
             let clauses = first..self.cnf.clause_count();
-            self.cnf.helpers.push(Helper::Counter(Counter { counted, groups, rooms, clauses }));
+            self.helpers.push(Helper::Counter(Counter { counted, groups, rooms, clauses }));
         }
         Ok(())
     }
 
     fn reserve(&self, more: u64) -> Result<()> {
+        self.watch.check()?;
         match more.saturating_add(self.cnf.clause_count() as u64) {
             ..=MAX_CLAUSES => self.watch.claim(48 * more as usize, "the formula").map(drop),
             all => Err(Error::TooLarge(format!(
@@ -140,28 +124,22 @@ impl Builder<'_> {
     /// weight. Any other waste is left out, which only lets more through.
     fn spend(
         &mut self,
-        region: &Region,
-        users: &[Vec<Lit>],
-        holes: &mut [Option<Lit>],
         (budget, Budget { unit, weighting }): (usize, &Budget),
-        target: i64,
+        users: &[Vec<u32>],
+        holes: &mut [Option<Lit>],
     ) -> Result<()> {
+        let (region, unit) = (self.region, i128::from(*unit));
         let balance = weighting.check(region, self.watch)?;
-        if *unit <= 0 {
-            return Err(Error::Rejected(format!("the unit {unit} is not positive")));
-        }
-        let unit = i128::from(*unit);
-        let most =
-            (balance.total - i128::from(weighting.scale) * i128::from(target)).div_euclid(unit);
+        ensure!(unit > 0, "the unit {unit} is not positive");
+        let most = balance.budget(self.target).div_euclid(unit);
         let units = |waste: i128| (waste / unit).min(most + 1).clamp(0, u32::MAX.into()) as u64;
 
         // A cell is empty or is the first of at most one placement, so these exclude each other.
         let mut at_cell: Vec<Vec<Group>> = vec![vec![Vec::new()]; region.items.len()];
-        for ((placement, &excess), variable) in
-            region.placements.iter().zip(&balance.excess).zip(0..)
-        {
-            self.watch.check_at(variable as usize)?;
-            at_cell[placement.items[0] as usize][0].push((Lit::positive(variable), units(excess)));
+        let first_cell = |placement: u32| region.placements[placement as usize].items[0] as usize;
+        for (&excess, placement) in balance.excess.iter().zip(0..) {
+            self.watch.check_at(placement as usize)?;
+            at_cell[first_cell(placement)][0].push((Lit::positive(placement), units(excess)));
         }
         for (index, (item, &weight)) in region.items.iter().zip(&weighting.weights).enumerate() {
             self.watch.check_at(index)?;
@@ -175,10 +153,8 @@ impl Builder<'_> {
         for (index, clique) in cliques.filter(|(_, clique)| units(clique.weight.into()) > 0) {
             self.watch.check()?;
             let Some(&last) = clique.placements.last() else { continue };
-            let lits: Vec<Lit> = clique.placements.iter().copied().map(Lit::positive).collect();
-            let among = Among::Clique { budget, clique: index };
-            let term = (self.none_of(among, &lits), units(clique.weight.into()));
-            at_cell[region.placements[last as usize].items[0] as usize].push(vec![term]);
+            let unused = self.none_of(Among::Clique { budget, clique: index }, &clique.placements);
+            at_cell[first_cell(last)].push(vec![(unused, units(clique.weight.into()))]);
         }
         let mut groups: Vec<Group> = at_cell.into_iter().flatten().collect();
         groups.iter_mut().for_each(|group| group.retain(|&(_, weight)| weight > 0));

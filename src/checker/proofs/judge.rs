@@ -1,14 +1,14 @@
-//! The trusted part of proof checking. It searches for nothing: like a checker of LRAT, it is told
-//! the clauses behind each step, and reads them.
+//! The trusted part of proof checking. It searches for nothing: it is told the clauses behind each
+//! step, and reads them.
 //!
 //! Its formula is the live clauses and a unit clause for each fixed literal. That stays satisfiable
 //! if the given clauses are, whatever is deleted and whatever reasons are named.
 
 use super::clauses::Lit;
-use crate::support::Result;
+use crate::support::{Error, Result};
 
 /// A clause's position in the order of arrival.
-pub(super) type Id = u32;
+pub(crate) type Id = u32;
 
 /// Why a clause was taken.
 #[derive(Clone, Copy)]
@@ -35,9 +35,11 @@ impl Judge {
         self.is_true.resize(2 * variables, false);
     }
 
-    /// Takes a clause of the formula, unchecked.
-    pub(super) fn give(&mut self, clause: &[Lit]) {
+    /// Takes a clause of the formula, or one that has a [`rule`](Self::rule).
+    pub(super) fn give(&mut self, clause: &[Lit]) -> Result<Id> {
         self.clauses.push(Some(clause.into()));
+        Id::try_from(self.clauses.len() - 1)
+            .map_err(|_| Error::TooLarge(format!("the refutation is past {} clauses", Id::MAX)))
     }
 
     /// What the clause has fixed stays fixed.
@@ -47,54 +49,40 @@ impl Judge {
 
     /// Fixes `lit`, if the clause `reason` forces it.
     pub(super) fn fix(&mut self, lit: Lit, reason: Id) -> bool {
-        let is_forced = self.follows(&[lit], &[reason]);
+        let is_forced = self.follows(&[lit], &[reason]).unwrap_or(false);
         self.is_true[lit.code()] |= is_forced;
         is_forced
     }
 
-    /// Takes `clause` if it follows by unit propagation, or by the RAT rule on one of its literals.
-    /// `explain` is asked for the reasons of each clause that has to follow.
-    pub(super) fn admit(
+    /// How `clause` follows, if it does: by unit propagation, or by the RAT rule on one of `pivots`,
+    /// which are its own. `explain` gives the reasons for it, or for its resolvent with a partner.
+    pub(super) fn rule(
         &mut self,
         clause: &[Lit],
-        mut explain: impl FnMut(&[Lit], &mut Vec<Id>) -> Result<()>,
+        pivots: impl IntoIterator<Item = Lit>,
+        mut explain: impl FnMut(&[Lit], Option<Id>) -> Result<Vec<Id>>,
     ) -> Result<Option<Rule>> {
-        let mut reasons = Vec::new();
-        let mut is_implied = |judge: &mut Self, clause: &[Lit]| {
-            explain(clause, &mut reasons).map(|()| judge.follows(clause, &reasons))
-        };
-        let mut rule = is_implied(self, clause)?.then_some(Rule::Propagation);
-        for &pivot in clause {
-            if rule.is_none() && self.is_rat(clause, pivot, &mut is_implied)? {
-                rule = Some(Rule::Rat(pivot));
+        if self.follows(clause, &explain(clause, None)?)? {
+            return Ok(Some(Rule::Propagation));
+        }
+        // A model that breaks the clause is mended by making the pivot true, if each resolvent on it
+        // is implied: then no other clause needs it false.
+        'pivots: for pivot in pivots {
+            // The unit clause of a fixed literal needs it, even if its reason is long deleted.
+            if self.is_true[(!pivot).code()] {
+                continue;
             }
-        }
-        if rule.is_some() {
-            self.give(clause);
-        }
-        Ok(rule)
-    }
-
-    /// Whether a model that breaks `clause` is mended by making `pivot` true. It is if each
-    /// resolvent on the pivot is implied, for then no other clause needs the pivot false.
-    fn is_rat(
-        &mut self,
-        clause: &[Lit],
-        pivot: Lit,
-        is_implied: &mut impl FnMut(&mut Self, &[Lit]) -> Result<bool>,
-    ) -> Result<bool> {
-        // The unit clause of a fixed literal needs it, even if its reason is long deleted.
-        if self.is_true[(!pivot).code()] {
-            return Ok(false);
-        }
-        for id in self.holders_of(!pivot) {
-            let others = self.clauses[id as usize].iter().flatten().filter(|&&lit| lit != !pivot);
-            let resolvent: Vec<Lit> = clause.iter().chain(others).copied().collect();
-            if !is_implied(self, &resolvent)? {
-                return Ok(false);
+            for id in self.holders_of(!pivot) {
+                let others = self.clauses[id as usize].iter().flatten().filter(|&&it| it != !pivot);
+                let resolvent: Vec<Lit> = clause.iter().chain(others).copied().collect();
+                let is_mended = resolvent[clause.len()..].contains(&pivot);
+                if !is_mended && !self.follows(&resolvent, &explain(&resolvent, Some(id))?)? {
+                    continue 'pivots;
+                }
             }
+            return Ok(Some(Rule::Rat(pivot)));
         }
-        Ok(true)
+        Ok(None)
     }
 
     fn holders_of(&mut self, lit: Lit) -> Vec<Id> {
@@ -109,24 +97,24 @@ impl Judge {
         self.holders[lit.code()].clone()
     }
 
-    /// Whether, with `clause` false, each of `reasons` forces a literal until one of them is false.
-    pub(super) fn follows(&mut self, clause: &[Lit], reasons: &[Id]) -> bool {
-        let is_conflict = clause.iter().any(|&lit| !self.assume(!lit)) || self.ends_false(reasons);
+    /// Whether, with `clause` false, one of `reasons` is false. Each before it must force a literal.
+    pub(super) fn follows(&mut self, clause: &[Lit], reasons: &[Id]) -> Result<bool> {
+        let is_true = clause.iter().any(|&lit| !self.assume(!lit));
+        let is_conflict = if is_true { Ok(true) } else { self.ends_false(reasons) };
         self.assumed.drain(..).for_each(|lit| self.is_true[lit.code()] = false);
         is_conflict
     }
 
-    fn ends_false(&mut self, reasons: &[Id]) -> bool {
-        for &id in reasons {
-            let Some(Some(reason)) = self.clauses.get(id as usize) else { return false };
+    fn ends_false(&mut self, reasons: &[Id]) -> Result<bool> {
+        for (&id, number) in reasons.iter().zip(1_usize..) {
+            let reason = self.clauses.get(id as usize).and_then(Option::as_ref);
+            let reason = reason.ok_or_else(|| rejected!("its hint {number} names no clause"))?;
             let mut open = reason.iter().filter(|&&lit| !self.is_true[(!lit).code()]);
-            match (open.next(), open.next()) {
-                (None, _) => return true,
-                (Some(&only), None) => self.assume(only),
-                _ => return false,
-            };
+            let Some(&only) = open.next() else { return Ok(true) };
+            ensure!(open.next().is_none(), "the clause of its hint {number} forces nothing");
+            self.assume(only);
         }
-        false
+        Ok(false)
     }
 
     /// Makes `lit` true for now, unless it is false.

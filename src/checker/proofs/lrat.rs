@@ -1,14 +1,13 @@
 //! Checks an LRAT refutation, in text or binary. Each step names the clauses that it follows from,
 //! so nothing is searched for. The formula's clauses count from 1, just as its file has them.
 
-use std::io::{BufRead, Read};
+use std::io::BufRead;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use crate::support::{Error, Result, Watch};
-
-/// So that a file without separators cannot fill the memory.
-const MAX_STEP_BYTES: u64 = 1 << 28;
+use super::judge::{Id, Judge};
+use super::reading::Step;
+use crate::support::{Result, Watch};
 
 /// Whether a proof that starts so is LRAT. A step of DRAT is a single list.
 pub(crate) fn is_lrat(start: &[u8]) -> bool {
@@ -22,154 +21,44 @@ pub(crate) fn is_lrat(start: &[u8]) -> bool {
     })
 }
 
-/// [`Error::Rejected`] unless `proof` derives the empty clause. Literals are DIMACS numbers.
+/// Fails unless `proof` derives the empty clause. Literals are DIMACS numbers.
 pub(crate) fn check_lrat(
     formula: impl Iterator<Item = Vec<i64>>,
-    mut proof: impl BufRead,
+    proof: impl BufRead,
     watch: &Watch,
 ) -> Result<()> {
-    let mut live = Live((1..).zip(formula.map(set_of)).collect());
-    let failed = |error| Error::io("the refutation", error);
-    let is_binary = proof.fill_buf().map_err(failed)?.contains(&0);
-    let mut is_refuted = live.0.values().any(|clause| clause.is_empty());
-    let mut number = 0_u64;
-    while !is_refuted {
-        watch.check()?;
-        number += 1;
-        let blame = |fault| Error::Rejected(format!("step {number} of the LRAT proof: {fault}"));
-        let step = if proof.fill_buf().map_err(failed)?.is_empty() {
-            return Err(Error::Rejected("the LRAT proof ends before the empty clause".into()));
-        } else if is_binary {
-            binary_step(&mut proof)
-        } else {
-            text_step(&mut proof)
-        };
-        match step.ok_or_else(|| blame("it is cut off or damaged".into()))? {
-            Step::Delete(ids) => ids.iter().for_each(|id| drop(live.0.remove(id))),
-            Step::Add { id, clause, hints } => {
-                is_refuted = clause.is_empty();
-                live.add(id, clause, &hints).map_err(blame)?;
-            }
+    let (mut judge, mut step) = (Judge::default(), Step::default());
+    // The judge's id for that of each live clause.
+    let mut ids: FxHashMap<i64, Id> = FxHashMap::default();
+    for (clause, id) in formula.zip(1..) {
+        if clause.is_empty() {
+            return Ok(());
         }
+        step.set_clause(&clause)?;
+        ids.insert(id, judge.give(&step.clause)?);
     }
-    Ok(())
-}
-
-enum Step {
-    Add { id: i64, clause: Vec<i64>, hints: Vec<i64> },
-    Delete(Vec<i64>),
-}
-
-/// `ID literals 0 hints 0`, or `ID d ids 0`.
-fn text_step(proof: &mut impl BufRead) -> Option<Step> {
-    let mut line = String::new();
-    proof.take(MAX_STEP_BYTES).read_line(&mut line).ok()?;
-    let mut words = line.split_ascii_whitespace().peekable();
-    let Some(id) = words.next().filter(|&word| word != "c") else {
-        return Some(Step::Delete(Vec::new()));
-    };
-    let (id, is_deletion) = (id.parse().ok()?, words.next_if_eq(&"d").is_some());
-    let number = |word: &str| word.parse().ok().filter(|&number| number != i64::MIN);
-    let numbers: Vec<i64> = words.map(number).collect::<Option<_>>()?;
-    match Vec::from_iter(numbers.split(|&number| number == 0))[..] {
-        [ids, []] if is_deletion => Some(Step::Delete(ids.into())),
-        [clause, hints, []] if !is_deletion => {
-            Some(Step::Add { id, clause: clause.into(), hints: hints.into() })
+    let take = |step: &Step| {
+        let Step { id, clause, pivot, hints, .. } = step;
+        if step.is_deletion {
+            hints.iter().filter_map(|id| ids.remove(id)).for_each(|id| judge.delete(id));
+            return Ok(false);
         }
-        _ => None,
-    }
-}
-
-/// `a ID literals 0 hints 0`, or `d ids 0`. A number is doubled and has its sign added, and takes
-/// seven bits to a byte.
-fn binary_step(proof: &mut impl BufRead) -> Option<Step> {
-    let mut letter = [0];
-    proof.read_exact(&mut letter).ok()?;
-    let mut list = || {
-        let mut bytes = Vec::new();
-        proof.take(MAX_STEP_BYTES).read_until(0, &mut bytes).ok()?;
-        let number = |bytes: &[u8]| {
-            let digits = (bytes.len() <= 9 && *bytes.last()? < 128).then_some(bytes)?.iter();
-            let code = digits.rev().fold(0, |code, byte| code << 7 | i64::from(byte & 127));
-            (code > 1).then_some(if code & 1 == 1 { -(code >> 1) } else { code >> 1 })
-        };
-        let numbers = bytes.strip_suffix(&[0])?.split_inclusive(|&byte| byte < 128);
-        numbers.map(number).collect::<Option<Vec<i64>>>()
-    };
-    match (&letter, list()?) {
-        (b"d", ids) => Some(Step::Delete(ids)),
-        (b"a", head) => {
-            let (&id, clause) = head.split_first()?;
-            Some(Step::Add { id, clause: clause.into(), hints: list()? })
-        }
-        _ => None,
-    }
-}
-
-fn set_of(mut clause: Vec<i64>) -> Vec<i64> {
-    clause.sort_unstable();
-    clause.dedup();
-    clause
-}
-
-/// The clauses that are not deleted, by their ids.
-struct Live(FxHashMap<i64, Vec<i64>>);
-
-/// Literals that are taken to be true. None stands beside its negation.
-#[derive(Clone, Default)]
-struct Assumed(FxHashSet<i64>);
-
-impl Assumed {
-    /// Makes all of `clause` false, unless some of it is true.
-    fn denies(&mut self, clause: impl IntoIterator<Item = i64>) -> bool {
-        clause.into_iter().all(|lit| {
-            self.0.insert(-lit);
-            !self.0.contains(&lit)
-        })
-    }
-}
-
-impl Live {
-    /// Takes `clause` if it follows by propagation, or by the RAT rule on its first literal. The
-    /// hints after a negative one are for the resolvent with that clause.
-    fn add(&mut self, id: i64, clause: Vec<i64>, hints: &[i64]) -> Result<(), String> {
-        if id <= 0 || self.0.contains_key(&id) {
-            return Err(format!("{id} is no free id"));
-        }
+        ensure!(*id > 0 && !ids.contains_key(id), "{id} is no free id");
+        // The hints after a negative one are for the resolvent with that clause.
         let (common, cases) = hints.split_at(hints.iter().take_while(|&&hint| hint > 0).count());
-        let mut assumed = Assumed::default();
-        if assumed.denies(clause.iter().copied()) && !self.ends_false(&mut assumed, common)? {
-            let no_conflict = || "its hints lead to no conflict".to_owned();
-            let pivot = *clause.first().ok_or_else(no_conflict)?;
-            let cases = cases.chunk_by(|_, &next| next > 0).map(|case| (-case[0], &case[1..]));
-            let cases: FxHashMap<i64, &[i64]> = cases.collect();
-            let needs = |other: &[i64]| other.contains(&-pivot) && !other.contains(&pivot);
-            for (id, other) in self.0.iter().filter(|(_, other)| needs(other)) {
-                let (mut assumed, hints) = (assumed.clone(), cases.get(id).copied());
-                if assumed.denies(other.iter().copied().filter(|&lit| lit != -pivot))
-                    && !self.ends_false(&mut assumed, hints.unwrap_or_default())?
-                {
-                    return Err(no_conflict());
-                }
-            }
-        }
-        self.0.insert(id, set_of(clause));
-        Ok(())
-    }
-
-    /// Whether each of `hints` forces a literal until one of them is false.
-    fn ends_false(&self, assumed: &mut Assumed, hints: &[i64]) -> Result<bool, String> {
-        for id in hints {
-            let clause = self.0.get(id).ok_or_else(|| format!("there is no clause {id}"))?;
-            let mut open = clause.iter().filter(|&&lit| !assumed.0.contains(&-lit));
-            match (open.next(), open.next()) {
-                (None, _) => return Ok(true),
-                (Some(&only), None) => assumed.0.insert(only),
-                _ => return Err(format!("clause {id} forces nothing")),
-            };
-        }
-        Ok(false)
-    }
+        let own = |id: &i64| ids.get(id).copied().unwrap_or(Id::MAX);
+        let cases = cases.chunk_by(|_, &next| next > 0);
+        let cases = FxHashMap::from_iter(cases.map(|it| (own(&it[0].saturating_neg()), &it[1..])));
+        judge.grow(step.variables());
+        let rule = judge.rule(clause, *pivot, |_, partner| {
+            let case = partner.and_then(|id| cases.get(&id).copied()).unwrap_or_default();
+            Ok(common.iter().chain(case).map(own).collect())
+        })?;
+        ensure!(rule.is_some(), "its hints lead to no conflict");
+        ids.insert(*id, judge.give(clause)?);
+        Ok(clause.is_empty())
+    };
+    step.follow(proof, true, watch, take).map(drop)
 }
 
 #[cfg(test)]
@@ -193,8 +82,8 @@ mod tests {
             // By the RAT rule: a new variable, and then both resolvents of the literal 1.
             (b"6 3 0 0\n7 1 0 -3 2 4 -5 4 2 0\n8 0 7 3 5 0\n", ""),
             (b"6 1 0 -3 2 4 0\n7 0 6 3 5 0\n", "step 1 of the LRAT proof: its hints"),
-            (b"6 2 0 1 2 0\n7 0 6 4 5 0\n", "clause 1 forces nothing"),
-            (b"5 d 3 0\n6 2 0 2 3 0\n", "there is no clause 3"),
+            (b"6 2 0 1 2 0\n7 0 6 4 5 0\n", "hint 1 forces nothing"),
+            (b"5 d 3 0\n6 2 0 2 3 0\n", "hint 2 names no clause"),
             (b"5 2 0 2 3 0\n", "5 is no free id"),
             (b"6 0 0\n", "no conflict"),
             (b"6 2 0 2 3 0\n", "ends before"),
@@ -217,19 +106,25 @@ mod tests {
             let one = |_| (1 + random.below(most) as i64) * random.pick(&[1, 1, -1]);
             Vec::from_iter((0..length).map(one))
         };
-        let has_model = |live: &Live| {
+        let text = |numbers: &[i64]| String::from_iter(numbers.iter().map(|it| format!("{it} ")));
+        let has_model = |clauses: &[Vec<i64>]| {
             let holds = |model: i64, lit: i64| (model >> lit.abs() & 1 == 1) == (lit > 0);
-            (0..16).any(|model| live.0.values().all(|it| it.iter().any(|&lit| holds(model, lit))))
+            (0..16).any(|model| clauses.iter().all(|it| it.iter().any(|&lit| holds(model, lit))))
         };
         for _ in 0..2000 {
-            let mut live = Live((1..5).map(|id| (id, set_of(signed(random, 3, 2)))).collect());
-            let was_satisfiable = has_model(&live);
+            let formula = [(); 4].map(|()| signed(random, 3, 2));
+            let (mut known, mut proof) = (formula.to_vec(), String::new());
             for id in 5..20 {
                 let [length, hinted] = [3, 5].map(|bound| random.below(bound));
                 let (clause, hints) = (signed(random, 3, length), signed(random, 6, hinted));
-                taken += usize::from(live.add(id, clause, &hints).is_ok());
+                let longer = format!("{proof}{id} {}0 {}0\n", text(&clause), text(&hints));
+                let fault = check(&formula.each_ref().map(Vec::as_slice), longer.as_bytes()).err();
+                if fault.is_none_or(|fault| fault.contains("ends before")) {
+                    known.push(clause);
+                    (proof, taken) = (longer, taken + 1);
+                }
             }
-            assert_eq!(has_model(&live), was_satisfiable);
+            assert_eq!(has_model(&known), has_model(&formula));
         }
         assert!(taken > 3000, "{taken}");
     }

@@ -9,7 +9,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::clauses::Lit;
 use super::judge::Id;
-use crate::support::{Error, Result};
 
 /// A true literal, with the clause that forced it.
 type Forced = (Lit, Option<Id>);
@@ -48,11 +47,9 @@ impl Propagator {
         self.trail.push((lit, reason));
     }
 
-    /// Adds a sorted clause that is not satisfied. Returns the literals that follow for good, and
-    /// a clause that they make false.
-    pub(super) fn add(&mut self, clause: &[Lit]) -> Result<(&[Forced], Option<Id>)> {
-        let id = Id::try_from(self.clauses.len())
-            .map_err(|_| Error::TooLarge(format!("the refutation is past {} clauses", Id::MAX)))?;
+    /// Adds the next clause, which is sorted and not satisfied. Returns the literals that follow for
+    /// good, and a clause that they make false.
+    pub(super) fn add(&mut self, id: Id, clause: &[Lit]) -> (&[Forced], Option<Id>) {
         self.by_content.entry(FxBuildHasher.hash_one(clause)).or_default().push(id);
         let mut lits: Box<[Lit]> = clause.into();
         lits.sort_by_key(|&lit| self.holds(!lit));
@@ -68,7 +65,7 @@ impl Propagator {
         }
         self.clauses.push(lits);
         let conflict = if open == 0 { Some(id) } else { self.propagate() };
-        Ok((&self.trail[known..], conflict))
+        (&self.trail[known..], conflict)
     }
 
     /// Forgets a sorted clause, if it is there.
@@ -88,9 +85,9 @@ impl Propagator {
         Some(id)
     }
 
-    /// Puts in `used` the clauses that lead from the negation of `clause` to a conflict, in order.
+    /// The clauses that lead from the negation of `clause` to a conflict, in order.
     /// There are none if it does not follow, or is true as it stands.
-    pub(super) fn explain(&mut self, clause: &[Lit], used: &mut Vec<Id>) {
+    pub(super) fn explain(&mut self, clause: &[Lit]) -> Vec<Id> {
         let (permanent, mut is_true) = (self.trail.len(), false);
         for &lit in clause {
             if self.holds(lit) {
@@ -99,7 +96,7 @@ impl Propagator {
                 self.assign(!lit, None);
             }
         }
-        used.clear();
+        let mut used = Vec::with_capacity(64);
         used.extend(if is_true { None } else { self.propagate() });
         let need = |is_needed: &mut [bool], lits: &[Lit]| {
             lits.iter().for_each(|lit| is_needed[lit.variable()] = true)
@@ -114,6 +111,7 @@ impl Propagator {
         }
         self.propagated = permanent;
         used.reverse();
+        used
     }
 
     /// Returns a clause that became false.

@@ -1,11 +1,14 @@
 //! The plain sweep. Anchor by anchor it takes one open placement or none, and for each set of
 //! blocked placements it keeps the least waste. It chooses nothing: all limits are given.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::course::{Choice, Course, Mask, Terms, capped};
-use crate::checker::regions::listing::Item;
-use crate::support::{Error, Result, Watch, Work};
+use super::course::{Choice, Course, Mask, capped};
+use super::weighting::{Set, Terms};
+use crate::support::{Result, Watch, Work};
 
 /// A state's words: the anchor before which the charges that it does not owe open, the uses of each
 /// limited piece, and the blocked positions from the word of its anchor's first placement on.
@@ -29,17 +32,17 @@ pub(super) struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    /// The scan has `cells` anchors. Without `counts_pieces`, every piece is unlimited.
+    /// The scan has `cells` anchors. Pieces that are not among the `tallies` are unlimited.
     pub(super) fn new(
         terms: &'a Terms,
         course: &'a Course,
         cells: usize,
-        counts_pieces: bool,
+        tallies: Vec<usize>,
     ) -> Self {
-        let is_counted = |&item: &usize| counts_pieces && !terms.is_cell(item as u32);
-        let tallies = (0..terms.region.items.len()).filter(is_counted).collect();
         let (waiting, expiries) = (vec![States::default(); cells + 1], FxHashMap::default());
-        let (unopened, open) = (course.charges(), Vec::new());
+        let (groups, open) = (&course.groups, Vec::new());
+        let charges = (0..groups.len()).filter(|&at| groups[at].idle > 0);
+        let unopened = charges.sorted_unstable_by_key(|&at| Reverse(groups[at].opens)).collect();
         let mut replay =
             Self { terms, course, tallies, waiting, expiries, passed: 0, unopened, open };
         replay.start_afresh(course.dead_weight());
@@ -57,9 +60,8 @@ impl<'a> Replay<'a> {
 
     /// Scans up to the anchor `end`, and drops every state that wastes `ceiling` or more.
     pub(super) fn advance(&mut self, end: usize, ceiling: i64, watch: &Watch) -> Result<()> {
-        if !(self.passed..self.waiting.len()).contains(&end) {
-            return Err(Error::Rejected("the stages of a sweep are out of order".into()));
-        }
+        let is_ahead = (self.passed..self.waiting.len()).contains(&end);
+        ensure!(is_ahead, "the stages of a sweep are out of order");
         for anchor in std::mem::replace(&mut self.passed, end)..end {
             let states = std::mem::take(&mut self.waiting[anchor]);
             if states.is_empty() {
@@ -67,14 +69,16 @@ impl<'a> Replay<'a> {
             }
             watch.check()?;
             let groups = &self.course.groups;
-            let unopened = &mut self.unopened;
-            self.open
-                .extend(std::iter::from_fn(|| unopened.pop_if(|at| groups[*at].opens <= anchor)));
-            self.open.retain(|&at| self.course.last_anchor(&groups[at]) >= anchor);
+            while let Some(due) = self.unopened.pop_if(|at| groups[*at].opens <= anchor) {
+                self.open.push(due);
+            }
+            self.open.retain(|&at| groups[at].closes >= anchor);
             let choices = self.course.choices(anchor, &self.open);
             let start = self.course.start_of(anchor);
             let steps = choices.len() * (4 * self.open.len() + 4 * states.len());
             watch.spend(Work(50 + 3 * states.len() as u64).max(Work::steps(steps)));
+            let longest = choices.iter().map(|choice| choice.blocks.len()).fold(1, usize::max);
+            let (head, base) = (1 + self.tallies.len(), start / 64);
             let (mut before, mut after) = (Vec::new(), Vec::new());
             for ((state, &waste), step) in states.iter().filter(|it| *it.1 < ceiling).zip(0..) {
                 if step % 4096 == 4095 {
@@ -82,11 +86,13 @@ impl<'a> Replay<'a> {
                     let bytes = BYTES_PER_STATE + 8 * state.len();
                     drop(watch.claim((states.len() + 4096 * choices.len()) * bytes, "the sweep")?);
                 }
-                self.unpack(state, start, &choices, &mut before);
+                // Padded so that every choice fits, and with the positions before `start` blocked.
+                state[..].clone_into(&mut before);
+                before.resize(state.len().max(head + longest), 0);
+                before[head] |= (1 << (start % 64)) - 1;
                 for choice in &choices {
-                    let waste =
-                        self.follow(&before, waste, choice, start / 64, ceiling, &mut after);
-                    waste.into_iter().for_each(|waste| self.store(&mut after, start / 64, waste));
+                    let next = self.follow(&before, waste, choice, base, ceiling, &mut after);
+                    next.into_iter().for_each(|waste| self.store(&mut after, base, waste));
                 }
             }
         }
@@ -99,24 +105,13 @@ impl<'a> Replay<'a> {
     pub(super) fn least_waste(&self) -> Option<i64> {
         let settled = |state: &[u64], waste: i64| {
             self.tallies.iter().zip(&state[1..]).try_fold(waste, |waste, (&item, &used)| {
-                let Item { min, max, .. } = self.terms.region.items[item];
-                let weight = self.terms.weighting.weights[item];
+                let Set { min, max, weight, .. } = self.terms.sets[item];
                 let unused = i128::from(if weight > 0 { max } else { min }) - i128::from(used);
-                (used >= min.into())
-                    .then(|| waste.saturating_add(capped(i128::from(weight) * unused)))
+                let lost = capped(i128::from(weight) * unused);
+                (used >= min.into()).then_some(waste.saturating_add(lost))
             })
         };
         self.waiting.last()?.iter().filter_map(|(state, &waste)| settled(state, waste)).min()
-    }
-
-    /// Pads a state so that every choice fits, and blocks the positions before `start`.
-    fn unpack(&self, state: &[u64], start: usize, choices: &[Choice], words: &mut Vec<u64>) {
-        let head = 1 + self.tallies.len();
-        let longest = choices.iter().map(|choice| choice.blocks.len()).fold(1, usize::max);
-        words.clear();
-        words.extend(state);
-        words.resize(state.len().max(head + longest), 0);
-        words[head] |= (1 << (start % 64)) - 1;
     }
 
     /// Writes the state that `choice` leads to, and returns its waste unless it is dropped.
@@ -136,15 +131,13 @@ impl<'a> Replay<'a> {
                 return None;
             }
         }
-        after.clear();
-        after.extend(before);
+        before.clone_into(after);
         if let Some(position) = choice.position.filter(|_| head > 1) {
-            let placement =
-                &self.terms.region.placements[self.course.placements[position] as usize];
-            for &item in &placement.items {
+            let placement = self.course.placements[position] as usize;
+            for &item in &self.terms.region.placements[placement].items {
                 if let Ok(tally) = self.tallies.binary_search(&(item as usize)) {
                     after[1 + tally] += 1;
-                    if after[1 + tally] > self.terms.region.items[item as usize].max.into() {
+                    if after[1 + tally] > self.terms.sets[item as usize].max.into() {
                         return None;
                     }
                 }

@@ -5,13 +5,13 @@
 //! fresh state starts with the ceiling as its waste, blocks nothing, and owes no weight that the
 //! dropped states could have paid.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::course::{Course, Terms};
+use super::course::Course;
 use super::replay::Replay;
-use super::weighting::Weighting;
-use crate::checker::regions::listing::Region;
-use crate::support::{Error, Result, Watch, parallel};
+use super::weighting::Terms;
+use crate::support::{Result, Watch, parallel};
 
 /// Cells and cliques on which every solution wastes at least `waste`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,22 +43,22 @@ pub(crate) struct Ahead {
 
 /// Whether a sweep in `order` rules out every solution worth `target`. It ignores colours.
 pub(crate) fn sweep(
-    region: &Region,
-    weighting: &Weighting,
-    (order, ahead): (&[u32], &[Ahead]),
+    terms: &Terms,
+    order: &[u32],
+    ahead: &[Ahead],
     target: i64,
     watch: &Watch,
 ) -> Result<bool> {
-    let terms = &Terms::new(region, weighting, watch)?;
-    let too_much = terms.too_much(target)?;
-    let cells: Vec<u32> = (0..region.items.len() as u32).filter(|&it| terms.is_cell(it)).collect();
-    let cliques = Vec::from_iter(0..weighting.cliques.len() as u32);
-    if order.len() != cells.len() {
-        let counts = format!("{} of the {} cells", order.len(), cells.len());
-        return Err(Error::Rejected(format!("the sweep scans {counts}")));
-    }
+    let too_much = i64::try_from(terms.balance.budget(target).max(-1) + 1)
+        .map_err(|_| rejected!("the budget for waste does not fit in 64 bits"))?;
+    let items = terms.region.items.len();
+    let cells = (0..items as u32).filter(|&item| terms.is_cell(item)).collect_vec();
+    let tallies = (0..items).filter(|&item| !terms.is_cell(item as u32)).collect();
+    let cliques = Vec::from_iter(0..(terms.sets.len() - items) as u32);
+    let (scanned, all) = (order.len(), cells.len());
+    ensure!(scanned == all, "the sweep scans {scanned} of the {all} cells");
     let course = Course::new(terms, [&cells, &cliques, order], watch)?;
-    let mut replay = Replay::new(terms, &course, order.len(), true);
+    let mut replay = Replay::new(terms, &course, order.len(), tallies);
     for Ahead { from, windows } in ahead {
         let sure = least_waste(terms, windows, watch)?;
         // A placement's share lies with its cells, which open no later than its anchor.
@@ -66,47 +66,29 @@ pub(crate) fn sweep(
         let own_cliques = windows.iter().flat_map(|window| &window.cliques);
         let mut charges = (own_cells.filter_map(|cell| cells.binary_search(cell).ok()))
             .chain(own_cliques.map(|&clique| cells.len() + clique as usize));
-        if charges.any(|charge| course.groups[charge].opens < *from as usize) {
-            let fault = format!("the first {from} cells can reach a window that is to lie ahead");
-            return Err(Error::Rejected(fault));
-        }
+        let is_ahead = charges.all(|charge| course.groups[charge].opens >= *from as usize);
+        ensure!(is_ahead, "the first {from} cells can reach a window that is to lie ahead");
         replay.advance(*from as usize, too_much - sure, watch)?;
     }
     replay.advance(order.len(), too_much, watch)?;
     Ok(replay.least_waste().is_none_or(|waste| waste >= too_much))
 }
 
-/// The most that a solution can be worth, given what it wastes on `windows`.
-pub(crate) fn windows(
-    region: &Region,
-    weighting: &Weighting,
-    windows: &[Window],
-    watch: &Watch,
-) -> Result<i128> {
-    let terms = Terms::new(region, weighting, watch)?;
-    let left = terms.balance.total - i128::from(least_waste(&terms, windows, watch)?);
-    let step = terms.balance.step;
-    Ok(left.div_euclid(i128::from(weighting.scale) * step) * step)
-}
-
-/// Windows share no cell and no clique, so their wastes add up.
-fn least_waste(terms: &Terms, windows: &[Window], watch: &Watch) -> Result<i64> {
-    let lists: [fn(&Window) -> &[u32]; 2] = [|window| &window.cells, |window| &window.cliques];
-    for list in lists {
-        let mut all: Vec<u32> = windows.iter().flat_map(list).copied().collect();
-        all.sort_unstable();
-        if all.windows(2).any(|pair| pair[0] == pair[1]) {
-            return Err(Error::Rejected("two windows share a cell or a clique".into()));
-        }
-    }
-    let check = |(): &mut (), index: usize| match windows[index].holds(terms, watch)? {
-        true => Ok(windows[index].waste.max(0)),
-        false => {
-            Err(Error::Rejected(format!("window {} can waste less than it claims", index + 1)))
-        }
+/// What every solution wastes on `windows`. They share no cell and no clique, so their wastes add up.
+pub(crate) fn least_waste(terms: &Terms, windows: &[Window], watch: &Watch) -> Result<i64> {
+    let are_apart = windows.iter().flat_map(|window| &window.cells).all_unique()
+        && windows.iter().flat_map(|window| &window.cliques).all_unique();
+    ensure!(are_apart, "two windows share a cell or a clique");
+    let check = |(): &mut (), at: usize| {
+        ensure!(
+            windows[at].holds(terms, watch)?,
+            "window {} can waste less than it claims",
+            at + 1
+        );
+        Ok(windows[at].waste.max(0))
     };
     let wastes = parallel::map(windows.len(), watch.threads, || (), check);
-    wastes.into_iter().try_fold(0, |sum: i64, waste| Ok(sum.saturating_add(waste?)))
+    wastes.into_iter().fold_ok(0, i64::saturating_add)
 }
 
 impl Ahead {
@@ -120,7 +102,7 @@ impl Window {
     fn holds(&self, terms: &Terms, watch: &Watch) -> Result<bool> {
         watch.check()?;
         let course = Course::new(terms, [&self.cells, &self.cliques, &self.order], watch)?;
-        let mut replay = Replay::new(terms, &course, self.order.len(), false);
+        let mut replay = Replay::new(terms, &course, self.order.len(), Vec::new());
         for &Stage { end, ceiling } in &self.stages {
             watch.check()?;
             replay.advance(end as usize, ceiling.min(self.waste), watch)?;

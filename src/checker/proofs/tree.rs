@@ -6,8 +6,8 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::checker::regions::listing::Region;
-use crate::support::{Error, Result, Watch};
+use crate::checker::regions::{Listed, Region};
+use crate::support::{Result, Watch};
 
 /// Two cases that leave no solution out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -49,10 +49,6 @@ struct Case {
     is_closed: bool,
 }
 
-fn refuse<T>(fault: impl Into<String>) -> Result<T> {
-    Err(Error::Rejected(fault.into()))
-}
-
 /// Succeeds if `steps` show that no solution is worth `target`.
 pub(crate) fn tree(region: &Region, steps: &[Step], target: i64, watch: &Watch) -> Result<()> {
     let count = region.placements.len();
@@ -61,20 +57,18 @@ pub(crate) fn tree(region: &Region, steps: &[Step], target: i64, watch: &Watch) 
         vec![Case { may: vec![true; count], must: vec![false; count], limits, is_closed: false }];
     for (step, number) in steps.iter().zip(1_usize..) {
         watch.check()?;
-        let Some(mut case) = cases.pop() else { return refuse("the tree goes on past its end") };
+        let mut case = cases.pop().ok_or_else(|| rejected!("the tree goes on past its end"))?;
         match step {
             Step::Narrow(scaled) | Step::Close(scaled) => case.narrow(region, scaled, target)?,
             Step::Split(split) => cases.push(case.split_off(region, *split)?),
         }
-        if !matches!(step, Step::Close(_)) {
-            cases.push(case);
-        } else if !case.is_closed {
-            return refuse(format!(
-                "step {number} of the tree does not rule out the worth {target}"
-            ));
-        }
+        let goes_on = !matches!(step, Step::Close(_));
+        let is_valid = goes_on || case.is_closed;
+        ensure!(is_valid, "step {number} of the tree does not rule out the worth {target}");
+        cases.extend(goes_on.then_some(case));
     }
-    if cases.is_empty() { Ok(()) } else { refuse("the tree leaves a case out") }
+    ensure!(cases.is_empty(), "the tree leaves a case out");
+    Ok(())
 }
 
 impl Case {
@@ -98,11 +92,7 @@ impl Case {
                     second.may[at] &= !(has_a && has_b);
                 }
             }
-            _ => {
-                return refuse(
-                    "the tree splits on something that is no placement, item or pair of cells",
-                );
-            }
+            _ => return Err(rejected!("the tree splits on no placement, item or pair of cells")),
         }
         Ok(second)
     }
@@ -121,21 +111,18 @@ impl Case {
         }
         let has_room = |&item: &u32| uses[item as usize] < self.limits[item as usize][1];
         let agrees = |(item, own): &(u32, u32)| colours.get(item).is_none_or(|it| it == own);
-        for (at, placement) in region.placements.iter().enumerate() {
-            self.may[at] = self.may[at]
-                && (self.must[at]
-                    || placement.items.iter().all(has_room)
-                        && placement.colours.iter().all(agrees));
+        for (at, Listed { items, colours, .. }) in region.placements.iter().enumerate() {
+            let fits = || items.iter().all(has_room) && colours.iter().all(agrees);
+            self.may[at] = self.may[at] && (self.must[at] || fits());
         }
     }
 
     fn narrow(&mut self, region: &Region, scaled: &Scaled, target: i64) -> Result<()> {
-        if scaled.weights.len() != self.limits.len() {
-            return refuse("a step of the tree does not have one weight for each item");
-        }
+        let is_whole = scaled.weights.len() == self.limits.len();
+        ensure!(is_whole, "a step of the tree does not have one weight for each item");
         self.drop_blocked(region);
-        let (scale, weight) =
-            (i128::from(scaled.scale), |item: usize| i128::from(scaled.weights[item]));
+        let scale = i128::from(scaled.scale);
+        let weight = |item: usize| i128::from(scaled.weights[item]);
         let mut spare = -scale * i128::from(target);
         for (item, [least, most]) in self.limits.iter().enumerate() {
             spare += weight(item) * if weight(item) > 0 { most } else { least };
@@ -145,8 +132,8 @@ impl Case {
             if self.may[at] || self.must[at] {
                 let own: i128 = placement.items.iter().map(|&item| weight(item as usize)).sum();
                 gains[at] = scale * i128::from(placement.value) - own;
-                spare += gains[at]
-                    * i128::from(if gains[at] > 0 { self.may[at] } else { self.must[at] });
+                let counts = if gains[at] > 0 { self.may[at] } else { self.must[at] };
+                spare += gains[at] * i128::from(counts);
             }
         }
         self.is_closed |= spare < 0;
@@ -158,10 +145,9 @@ impl Case {
         }
         for item in (0..self.limits.len()).filter(|&item| weight(item) != 0) {
             let ([least, most], leeway) = (self.limits[item], spare / weight(item).abs());
-            self.limit(
-                item,
-                if weight(item) > 0 { [most - leeway, most] } else { [least, least + leeway] },
-            );
+            let end =
+                if weight(item) > 0 { [most - leeway, most] } else { [least, least + leeway] };
+            self.limit(item, end);
         }
         Ok(())
     }

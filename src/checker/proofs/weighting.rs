@@ -1,16 +1,16 @@
-//! A colouring argument, checked in integers.
+//! Colouring arguments, checked in integers.
 //!
 //! Items and cliques get weights so that each placement weighs at least `scale` times its worth.
 //! No solution can then be worth more than all the weight there is, divided by `scale`.
 //! Each sum has under 2^31 terms of 64 by 32 bits, so 128 bits hold it whatever a manifest says.
 
-use num_integer::Integer;
 use serde::{Deserialize, Serialize};
 
-use crate::checker::regions::listing::{Region, Subject};
-use crate::support::{Error, Result, Watch};
+use crate::checker::regions::{Item, Region};
+use crate::checker::within;
+use crate::support::{Result, Watch};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Weighting {
     pub(crate) scale: i64,
@@ -21,7 +21,7 @@ pub(crate) struct Weighting {
 }
 
 /// Placements that overlap pairwise, so that a solution has at most one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Clique {
     pub(crate) weight: i64,
@@ -29,107 +29,149 @@ pub(crate) struct Clique {
     pub(crate) placements: Vec<u32>,
 }
 
-/// What a valid weighting comes to.
+/// What a valid weighting comes to. In every solution, `scale * worth + waste = total`.
 pub(crate) struct Balance {
+    pub(crate) scale: i128,
     pub(crate) total: i128,
     /// How much more each placement weighs than it must.
     pub(crate) excess: Vec<i128>,
-    /// No solution is worth more. It is a multiple of `step`, as every solution's worth is.
-    pub(crate) bound: i128,
-    pub(crate) step: i128,
+    step: i128,
+}
+
+/// An item, or a clique as an item that is used at most once.
+pub(crate) struct Set {
+    /// `None` for a clique.
+    pub(crate) item: Option<usize>,
+    pub(crate) members: Vec<u32>,
+    pub(crate) min: u32,
+    pub(crate) max: u32,
+    pub(crate) weight: i64,
+}
+
+/// A region under a valid weighting.
+pub(crate) struct Terms<'a> {
+    pub(crate) region: &'a Region,
+    pub(crate) balance: Balance,
+    /// The items, and then the cliques.
+    pub(crate) sets: Vec<Set>,
 }
 
 impl Weighting {
     pub(crate) fn check(&self, region: &Region, watch: &Watch) -> Result<Balance> {
         watch.check()?;
-        let refuse = |fault: String| Err(Error::Rejected(fault));
-        if self.scale <= 0 {
-            return refuse(format!("the scale {} is not positive", self.scale));
-        }
-        if self.weights.len() != region.items.len() {
-            return refuse(format!(
-                "there are {} weights for {} items",
-                self.weights.len(),
-                region.items.len()
-            ));
-        }
+        let (scale, given, items) =
+            (i128::from(self.scale), self.weights.len(), region.items.len());
+        ensure!(scale > 0, "the scale {scale} is not positive");
+        ensure!(given == items, "there are {given} weights for {items} items");
         let mut total = 0;
         for (&weight, item) in self.weights.iter().zip(&region.items) {
             total += i128::from(weight) * i128::from(if weight > 0 { item.max } else { item.min });
         }
-        let weight_of = |items: &[u32]| {
-            items.iter().map(|&i| i128::from(self.weights[i as usize])).sum::<i128>()
-        };
+        let needed = |at: usize| scale * i128::from(region.placements[at].value);
         let mut excess = Vec::with_capacity(region.placements.len());
-        for (step, placement) in region.placements.iter().enumerate() {
-            watch.check_at(step)?;
-            let needed = i128::from(self.scale) * i128::from(placement.value);
-            excess.push(weight_of(&placement.items) - needed);
+        for (at, placement) in region.placements.iter().enumerate() {
+            watch.check_at(at)?;
+            let weights = placement.items.iter().map(|&it| i128::from(self.weights[it as usize]));
+            excess.push(weights.sum::<i128>() - needed(at));
         }
         for (clique, number) in self.cliques.iter().zip(1_usize..) {
-            if let Some(fault) = clique.fault(region, watch)? {
-                return refuse(format!("clique {number} {fault}"));
-            }
+            clique.check(region, watch).map_err(within(format_args!("clique {number}")))?;
             total += i128::from(clique.weight);
             clique
                 .placements
                 .iter()
-                .for_each(|&member| excess[member as usize] += i128::from(clique.weight));
+                .for_each(|&at| excess[at as usize] += i128::from(clique.weight));
         }
-        if let Some(light) = excess.iter().position(|&excess| excess < 0) {
-            let needed = i128::from(self.scale) * i128::from(region.placements[light].value);
-            let (name, weight) = (describe(region, light), needed + excess[light]);
-            return refuse(format!("{name} weighs {weight}, less than the {needed} that it must"));
+        if let Some(at) = excess.iter().position(|&excess| excess < 0) {
+            let (name, needed, weight) = (region.name(at), needed(at), needed(at) + excess[at]);
+            return Err(rejected!("{name} weighs {weight}, less than the {needed} that it must"));
         }
-        let step = i128::from(value_step(region));
-        let bound = total.div_euclid(i128::from(self.scale) * step) * step;
-        Ok(Balance { total, excess, bound, step })
+        Ok(Balance { scale, total, excess, step: region.step().into() })
+    }
+
+    pub(crate) fn terms<'a>(&self, region: &'a Region, watch: &Watch) -> Result<Terms<'a>> {
+        let balance = self.check(region, watch)?;
+        let items = region.users(watch)?.into_iter().enumerate().map(|(at, members)| {
+            let Item { min, max, .. } = region.items[at];
+            Set { item: Some(at), members, min, max, weight: self.weights[at] }
+        });
+        let cliques = self.cliques.iter().cloned().map(|Clique { weight, placements }| Set {
+            item: None,
+            members: placements,
+            min: 0,
+            max: 1,
+            weight,
+        });
+        Ok(Terms { region, balance, sets: items.chain(cliques).collect() })
     }
 }
 
 impl Clique {
-    fn fault(&self, region: &Region, watch: &Watch) -> Result<Option<String>> {
-        if self.weight < 0 {
-            return Ok(Some("has a negative weight".into()));
-        }
-        let is_known =
-            self.placements.last().is_none_or(|&last| (last as usize) < region.placements.len());
-        if !is_known || !self.placements.is_sorted_by(|a, b| a < b) {
-            return Ok(Some("does not list placements of its region in ascending order".into()));
-        }
+    fn check(&self, region: &Region, watch: &Watch) -> Result<()> {
+        let (members, count) = (&self.placements, region.placements.len());
+        ensure!(self.weight >= 0, "its weight is negative");
+        let is_known = members.last().is_none_or(|&last| (last as usize) < count);
+        let is_listed = is_known && members.is_sorted_by(|a, b| a < b);
+        ensure!(is_listed, "it does not list placements of its region in ascending order");
         let items = |member: u32| &region.placements[member as usize].items;
-        for (index, &a) in self.placements.iter().enumerate() {
+        let name = |member: u32| region.name(member as usize);
+        for (index, &a) in members.iter().enumerate() {
             if index % 16 == 1 {
                 watch.check()?;
             }
-            let is_shared = |item: &u32, b: u32| {
-                region.items[*item as usize].max == 1 && items(b).binary_search(item).is_ok()
-            };
-            let apart = self.placements[..index]
-                .iter()
-                .find(|&&b| !items(a).iter().any(|item| is_shared(item, b)));
-            if let Some(&b) = apart {
-                let [a, b] = [a, b].map(|member| describe(region, member as usize));
-                return Ok(Some(format!("is none: {b} and {a} do not overlap")));
+            for &b in &members[..index] {
+                let is_shared = |item: &u32| {
+                    region.items[*item as usize].max == 1 && items(b).binary_search(item).is_ok()
+                };
+                ensure!(
+                    items(a).iter().any(is_shared),
+                    "{} and {} do not overlap",
+                    name(b),
+                    name(a)
+                );
             }
         }
-        Ok(None)
+        Ok(())
     }
 }
 
-/// Every solution's worth in the region is a multiple of this positive number.
-pub(crate) fn value_step(region: &Region) -> i64 {
-    region.placements.iter().fold(0, |step: u32, listed| step.gcd(&listed.value)).max(1).into()
+impl Balance {
+    /// No solution that wastes this much is worth more. It is a multiple of the region's step.
+    pub(crate) fn bound(&self, waste: i64) -> i128 {
+        (self.total - i128::from(waste)).div_euclid(self.scale * self.step) * self.step
+    }
+
+    /// What a solution worth `target` can waste.
+    pub(crate) fn budget(&self, target: i64) -> i128 {
+        self.total - self.scale * i128::from(target)
+    }
 }
 
-pub(crate) fn describe(region: &Region, placement: usize) -> String {
-    let listed = &region.placements[placement];
-    let cells = listed.items.iter().filter_map(|&item| match region.items[item as usize].subject {
-        Subject::Cell(cell) => Some(cell.to_string()),
-        _ => None,
-    });
-    match cells.collect::<Vec<_>>().join(" ") {
-        cells if cells.is_empty() => format!("option {}", listed.piece + 1),
-        cells => format!("piece {} on {cells}", listed.piece + 1),
+/// A parity argument, for any modulus: every placement weighs 0, and what must be used does not.
+/// Succeeds if `weights` show so that the region has no solution.
+pub(crate) fn residues(
+    region: &Region,
+    modulus: u32,
+    weights: &[u32],
+    watch: &Watch,
+) -> Result<()> {
+    let is_whole = modulus > 0 && weights.len() == region.items.len();
+    ensure!(is_whole, "the residues need a modulus, and one weight for each item");
+    let (modulus, mut total) = (u128::from(modulus), 0);
+    for ((item, &weight), number) in region.items.iter().zip(weights).zip(1_usize..) {
+        let is_fixed = item.min == item.max;
+        ensure!(
+            weight == 0 || is_fixed,
+            "item {number} has a residue, but no fixed number of uses"
+        );
+        total += u128::from(weight) * u128::from(item.min);
     }
+    for (at, placement) in region.placements.iter().enumerate() {
+        watch.check_at(at)?;
+        let weight: u128 = placement.items.iter().map(|&it| u128::from(weights[it as usize])).sum();
+        let residue = weight % modulus;
+        ensure!(residue == 0, "{} does not weigh 0 modulo {modulus}", region.name(at));
+    }
+    ensure!(!total.is_multiple_of(modulus), "the items weigh 0 modulo {modulus} too");
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::listing::{Item, Region, Subject};
+use super::{Item, Region, Subject};
 use crate::puzzle::Cell;
 use crate::support::{Result, Watch};
 
@@ -10,8 +10,10 @@ use crate::support::{Result, Watch};
 const SHORT_SORT: usize = 1 << 17;
 
 /// Regions come in the order of their first item that is used or required.
-pub(super) fn split(whole: Region, watch: &Watch) -> Result<Vec<Region>> {
-    let Region { items, placements, .. } = whole;
+pub(super) fn split(
+    Region { items, placements, .. }: Region,
+    watch: &Watch,
+) -> Result<Vec<Region>> {
     // Each item leads down to the first item of its region.
     let mut leaders: Vec<u32> = (0..items.len() as u32).collect();
     let mut is_used = vec![false; items.len()];
@@ -23,32 +25,21 @@ pub(super) fn split(whole: Region, watch: &Watch) -> Result<Vec<Region>> {
             leaders[a.max(b) as usize] = a.min(b);
         }
     }
-    let mut members: Vec<Vec<u32>> = Vec::new();
-    let mut region_of = vec![0_u32; items.len()];
-    for (index, item) in items.iter().enumerate() {
+    let (mut members, mut region_of) = (Vec::new(), vec![0_u32; items.len()]);
+    for index in (0..items.len()).filter(|&index| is_used[index] || items[index].min > 0) {
         watch.check_at(index)?;
         let first = first_of(&mut leaders, index as u32) as usize;
-        if first != index {
-            region_of[index] = region_of[first];
-            members[region_of[first] as usize].push(index as u32);
-        } else if is_used[index] || item.min > 0 {
-            region_of[index] = members.len() as u32;
-            members.push(vec![index as u32]);
-        }
-    }
-    let mut sizes = vec![0; members.len()];
-    for (step, placement) in placements.iter().enumerate() {
-        watch.check_at(step)?;
-        sizes[region_of[placement.items[0] as usize] as usize] += 1;
+        region_of[index] = if first == index { members.len() as u32 } else { region_of[first] };
+        members.extend((first == index).then(Vec::new));
+        members[region_of[index] as usize].push(index as u32);
     }
 
     let (mut position, mut regions) = (leaders, Vec::with_capacity(members.len()));
-    for (step, (mut members, size)) in members.into_iter().zip(sizes).enumerate() {
-        watch.check_at(step)?;
+    for (mut members, number) in members.into_iter().zip(1..) {
         sort_along_narrow_side(&mut members, &items, watch)?;
         members.iter().zip(0..).for_each(|(&item, at)| position[item as usize] = at);
         let items = members.iter().map(|&item| items[item as usize]).collect();
-        regions.push(Region { items, placements: Vec::with_capacity(size), floor: 0 });
+        regions.push(Region { number, items, ..Region::default() });
     }
     for (step, mut placement) in placements.into_iter().enumerate() {
         watch.check_at(step)?;
@@ -73,7 +64,7 @@ fn first_of(leaders: &mut [u32], mut item: u32) -> u32 {
 
 /// Cells are compared on their longest axis first, which keeps a counter's neighbours close.
 fn sort_along_narrow_side(members: &mut [u32], items: &[Item], watch: &Watch) -> Result<()> {
-    let cell = |&member: &u32| items[member as usize].subject.site().map(Cell::axes);
+    let cell = |&member: &u32| items[member as usize].site();
     let mut axes = [0, 1, 2].map(|axis| {
         let along = || members.iter().filter_map(cell).map(|axes| axes[axis]);
         (along().min().unwrap_or(0) - along().max().unwrap_or(0), axis)

@@ -1,29 +1,30 @@
 //! A sweep: from the last anchor to the first, a clause for each state says that the later
 //! placements cannot do what it asks. Each follows by cases from the clauses of the next anchor.
 //!
-//! The clauses speak of variables for "a later placement is in this slot" and "the later placements
-//! meet this need". One constraint, carried along, says that their worth is within the weight of
-//! the slots that they use. It rules out the moves that the sweep dropped.
+//! A *slot* is an item or a clique that is used at most once. Like the checker's sweep, this ignores
+//! colours. The clauses speak of variables for "a later placement is in this slot" and "the later
+//! placements meet this need". One constraint, carried along, says that their worth is within the
+//! weight of the slots that they use. It rules out the moves that the sweep dropped.
 
-mod slots;
 mod states;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use self::slots::Slots;
 use self::states::{Demand, Needs, Outcome, State, replay};
 use super::derivation::{Condition, Derivation, Id, Name, Sum, clause};
 use super::model::{Model, mismatch};
-
 use super::tally::Tally;
 use crate::checker::proofs::clauses::Lit;
-use crate::checker::proofs::weighting::Weighting;
+use crate::checker::proofs::search::Open;
+use crate::checker::proofs::weighting::{Set, Terms};
 use crate::support::Result;
 
 /// Derives that the region is worth less than `target`. `order` lists its cells.
 pub(super) fn derive(
     model: &Model,
-    (weighting, order, target): (&Weighting, &[u32], i64),
+    terms: Terms,
+    order: &[u32],
+    target: i64,
     proof: &mut Derivation,
 ) -> Result<Id> {
     let mut is_left = vec![true; model.region.placements.len()];
@@ -32,16 +33,25 @@ pub(super) fn derive(
         Vec::from_iter(users.filter(|&user| std::mem::take(&mut is_left[user as usize])))
     };
     let anchors = Vec::from_iter(order.iter().map(&mut anchored).filter(|all| !all.is_empty()));
-    let (mut slots, demands) =
-        (Slots::new(model, weighting), Demand::all(model, weighting, target));
-    let layers = replay(model, &anchors, &demands, &mut slots, proof.watch)?;
+    let (demands, mut slots) = (Demand::all(&terms, target), terms.sets);
+    slots
+        .retain(|it| it.max == 1 && !it.members.is_empty() && (it.item.is_some() || it.weight > 0));
+    // A negative weight counts only where the slot is required.
+    slots.iter_mut().filter(|slot| slot.min == 0).for_each(|slot| slot.weight = slot.weight.max(0));
+    let mut open = Open::new(&slots, model.region.placements.len());
+    let layers = replay(model, &anchors, &demands, (&slots, &mut open), proof.watch)?;
 
+    let mut later = Vec::new();
+    for slot in &slots {
+        let limit = if slot.weight == 0 { None } else { model.limit(slot, true, proof)? };
+        later.push(Later { limit, ..Later::default() });
+    }
     let mut sweep = Sweep {
         model,
-        limits: slots.limits(model, weighting, proof)?,
-        later: slots.all.iter().map(|_| Later::default()).collect(),
+        slots: &slots,
+        slots_of: &open.sets_of,
+        later,
         tallies: demands.iter().map(|demand| Tally::new(demand.sign, proof)).collect(),
-        slots,
         demands,
         balance: proof.nothing,
         conditions: BTreeMap::new(),
@@ -68,14 +78,16 @@ struct Later {
     members: Vec<Lit>,
     /// That one of them is made.
     any: Option<Condition>,
-    /// Where the slot has a weight: that they add up to at most that variable.
+    /// Where the slot has a weight: that at most one of all its members is made, and that these add
+    /// up to at most that variable.
+    limit: Option<Id>,
     at_most_any: Option<Id>,
 }
 
 struct Sweep<'a> {
     model: &'a Model<'a>,
-    slots: Slots,
-    limits: Vec<Option<Id>>,
+    slots: &'a [Set],
+    slots_of: &'a [Vec<u32>],
     later: Vec<Later>,
     demands: Vec<Demand>,
     tallies: Vec<Tally>,
@@ -116,10 +128,8 @@ impl Sweep<'_> {
         for needs in short.collect::<BTreeSet<&Needs>>() {
             proof.check()?;
             let (conditions, mut sum) = (self.conditions_for(needs, proof), Sum::of(self.balance));
-            self.demands
-                .iter()
-                .zip(conditions)
-                .for_each(|(own, met)| sum.add(own.weight, met.holds));
+            let met = self.demands.iter().zip(conditions);
+            met.for_each(|(demand, met)| sum.add(demand.weight, met.holds));
             self.spent.push(proof.sum(sum));
         }
 
@@ -144,8 +154,8 @@ impl Sweep<'_> {
 
         // Where no earlier placement could fill a required slot, a unit clause speaks for it.
         let is_in_play = |&slot: &usize| {
-            let (whole, later) = (&self.slots.all[slot], self.later[slot].members.len());
-            whole.is_required && (1..whole.members.len()).contains(&later)
+            let (whole, later) = (&self.slots[slot], self.later[slot].members.len());
+            whole.min > 0 && (1..whole.members.len()).contains(&later)
         };
         let required = Vec::from_iter((0..self.later.len()).filter(is_in_play).map(|at| at as u32));
         let used = |slot: &u32| self.later[*slot as usize].any.map(|any| any.lit);
@@ -171,28 +181,28 @@ impl Sweep<'_> {
         }
         let mut touched: BTreeMap<usize, Vec<Lit>> = BTreeMap::new();
         for &placement in placements {
-            let own = self.slots.of[placement as usize].iter().map(|&slot| slot as usize);
-            own.clone()
-                .for_each(|slot| touched.entry(slot).or_default().push(model.lit(placement)));
-            let weight: i128 = own.map(|slot| self.slots.all[slot].weight).sum();
+            let own = self.slots_of[placement as usize].iter().map(|&slot| slot as usize);
+            let lit = model.lit(placement);
+            own.clone().for_each(|slot| touched.entry(slot).or_default().push(lit));
+            let weight: i128 = own.map(|slot| i128::from(self.slots[slot].weight)).sum();
             let taken = |own: &Demand| own.weight * own.sign * own.share(model, placement);
             let excess = weight - self.demands.iter().map(taken).sum::<i128>();
-            balance.add(excess, Name(model.lit(placement)));
+            balance.add(excess, Name(lit));
         }
         for (number, new) in touched {
-            let (slot, later) = (&self.slots.all[number], &mut self.later[number]);
+            let (slot, later) = (&self.slots[number], &mut self.later[number]);
             later.members.extend(&new);
             let any = proof.any_of(&later.members);
-            let at_most_any =
-                self.limits[number].map(|one| proof.at_most_any(&later.members, any, one));
+            let at_most_any = later.limit.map(|one| proof.at_most_any(&later.members, any, one));
             let old = later.any.replace(any);
             let old_at_most = std::mem::replace(&mut later.at_most_any, at_most_any);
-            let sides = match slot.weight > 0 {
+            let weight = i128::from(slot.weight);
+            let sides = match weight > 0 {
                 true => [at_most_any, old.map(|old| old.holds)],
                 false => [Some(any.holds), old_at_most],
             };
-            sides.into_iter().flatten().for_each(|side| balance.add(slot.weight.abs(), side));
-            if slot.is_required {
+            sides.into_iter().flatten().for_each(|side| balance.add(weight.abs(), side));
+            if slot.min > 0 {
                 let ways = new.into_iter().chain(old.map(|old| old.lit)).chain([!any.lit]);
                 spent.push(proof.propagate(&clause(ways)));
                 if later.members.len() == slot.members.len() {

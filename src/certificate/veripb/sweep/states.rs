@@ -4,11 +4,12 @@
 //! ones that are not dead, and meet some needs. Of states that differ only in the worth that they
 //! need, the one that needs least is kept.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::super::model::{Model, mismatch};
-use super::slots::{Kind, Slots};
-use crate::checker::proofs::weighting::Weighting;
+use crate::checker::proofs::search::Open;
+use crate::checker::proofs::weighting::{Set, Terms};
 use crate::support::{Error, Result, Watch};
 
 /// Each takes VeriPB about five steps of propagation.
@@ -25,16 +26,13 @@ pub(super) struct Demand {
 
 impl Demand {
     /// The worth comes first. Items that are used at most once are slots instead.
-    pub(super) fn all(model: &Model, weighting: &Weighting, target: i64) -> Vec<Self> {
-        let (weight, need) = (weighting.scale.into(), target.into());
-        let mut demands = vec![Self { item: None, sign: 1, weight, need }];
-        for (index, item) in model.region.items.iter().enumerate() {
-            for (sign, limit) in [(-1, item.max), (1, item.min)] {
-                if item.max > 1 && limit > 0 && !model.users[index].is_empty() {
-                    let weight = (-sign * i128::from(weighting.weights[index])).max(0);
-                    let need = sign * i128::from(limit);
-                    demands.push(Self { item: Some(index), sign, weight, need });
-                }
+    pub(super) fn all(Terms { balance, sets, .. }: &Terms, target: i64) -> Vec<Self> {
+        let mut demands =
+            vec![Self { item: None, sign: 1, weight: balance.scale, need: target.into() }];
+        for set in sets.iter().filter(|set| set.max > 1 && !set.members.is_empty()) {
+            for (sign, limit) in [(-1, set.max), (1, set.min)].into_iter().filter(|it| it.1 > 0) {
+                let weight = (-sign * i128::from(set.weight)).max(0);
+                demands.push(Self { item: set.item, sign, weight, need: sign * i128::from(limit) });
             }
         }
         demands
@@ -79,26 +77,33 @@ pub(super) fn replay(
     model: &Model,
     anchors: &[Vec<u32>],
     demands: &[Demand],
-    slots: &mut Slots,
+    (slots, open): (&[Set], &mut Open),
     watch: &Watch,
 ) -> Result<Vec<Vec<State>>> {
     let needs = demands.iter().map(|demand| demand.need).collect();
     let mut states = vec![State { dead: [].into(), needs, moves: Vec::new() }];
     let (mut layers, mut count) = (Vec::new(), 0);
-    let mut later = Vec::from_iter(slots.all.iter().map(|slot| slot.members.len()));
+    let mut later = Vec::from_iter(slots.iter().map(|slot| slot.members.len()));
+    let weight =
+        |dead: &[u32]| dead.iter().map(|&it| i128::from(slots[it as usize].weight)).sum::<i128>();
+    // The weight of the slots that the passed anchors have not left dead.
+    let mut potential: i128 = slots.iter().map(|slot| i128::from(slot.weight)).sum();
     for (layer, placements) in anchors.iter().enumerate() {
-        let touched = placements.iter().flat_map(|&placement| &slots.of[placement as usize]);
+        let touched = placements.iter().flat_map(|&placement| &open.sets_of[placement as usize]);
         touched.for_each(|&slot| later[slot as usize] -= 1);
         let (mut next, mut known): (Vec<State>, FxHashMap<_, usize>) = Default::default();
-        let start = slots.mark();
+        let start = open.mark();
         for state in &mut states {
             watch.check()?;
-            state.dead.iter().for_each(|&slot| slots.kill(slot));
-            let (loaded, open) =
-                (slots.mark(), placements.iter().filter(|&&at| slots.is_open[at as usize]));
-            for made in Vec::from_iter(open.copied().map(Some).chain([None])) {
-                made.into_iter().for_each(|made| slots.make(made));
-                placements.iter().for_each(|&placement| slots.block(placement));
+            state.dead.iter().for_each(|&slot| open.close(&slots[slot as usize].members));
+            let (loaded, free) =
+                (open.mark(), placements.iter().filter(|&&at| open.is_open[at as usize]));
+            for made in Vec::from_iter(free.copied().map(Some).chain([None])) {
+                made.into_iter().for_each(|made| open.take(made, |_| true));
+                open.close(placements);
+                let filled = made.map_or(&[][..], |made| &open.sets_of[made as usize]);
+                let is_starved =
+                    |slot: &u32| slots[*slot as usize].min > 0 && !filled.contains(slot);
                 let pairs = demands.iter().zip(&state.needs);
                 let needs: Needs = pairs.map(|(own, &need)| own.after(need, model, made)).collect();
                 let pairs = || demands.iter().zip(&needs);
@@ -106,18 +111,17 @@ pub(super) fn replay(
                     need > 0 && (own.sign < 0 || layer + 1 == anchors.len())
                 };
                 let needed: i128 = pairs().map(|(own, need)| own.weight * need).sum();
-                let outcome = if slots.has_starved(loaded, made) {
+                let outcome = if open.dead[loaded.1..].iter().any(is_starved) {
                     Outcome::Starved
-                } else if slots.potential < needed || pairs().any(is_past) {
+                } else if potential - weight(&open.dead[start.1..]) < needed || pairs().any(is_past)
+                {
                     Outcome::Short(needs)
                 } else {
-                    let matters = |slot: &&u32| {
-                        let is_clique = matches!(slots.all[**slot as usize].kind, Kind::Clique(_));
-                        later[**slot as usize] > 0 && !is_clique
+                    let matters = |&slot: &u32| {
+                        later[slot as usize] > 0 && slots[slot as usize].item.is_some()
                     };
-                    let mut dead: Box<[u32]> =
-                        slots.dead[start.dead..].iter().filter(matters).copied().collect();
-                    dead.sort_unstable();
+                    let dead = open.dead[start.1..].iter().copied().filter(matters);
+                    let dead: Box<[u32]> = dead.sorted_unstable().collect();
                     let at =
                         *known.entry((dead.clone(), needs[1..].to_vec())).or_insert(next.len());
                     match next.get_mut(at) {
@@ -127,14 +131,15 @@ pub(super) fn replay(
                     Outcome::Kept(at)
                 };
                 state.moves.push((made, outcome));
-                slots.undo(loaded);
+                open.reopen(loaded);
             }
-            slots.undo(start);
+            open.reopen(start);
             if count + next.len() > MAX_STATES {
                 return Err(Error::TooLarge(format!("a sweep has over {MAX_STATES} states")));
             }
         }
-        placements.iter().for_each(|&placement| slots.block(placement));
+        open.close(placements);
+        potential -= weight(&open.dead[start.1..]);
         count += next.len();
         layers.push(std::mem::replace(&mut states, next));
     }

@@ -13,7 +13,7 @@ fn numbers(clause: &str) -> impl Iterator<Item = i64> {
 fn formula(clauses: &str) -> Clauses {
     let mut cnf = Clauses::with_variables(4);
     for clause in clauses.split(',') {
-        cnf.add(numbers(clause).filter_map(|number| Lit::from_dimacs(number, 4)));
+        cnf.add(numbers(clause).map(|it| Lit::new(it.unsigned_abs() as usize - 1, it > 0)));
     }
     cnf
 }
@@ -89,14 +89,14 @@ fn damaged_steps() {
 fn the_judge_believes_no_false_reason() {
     let mut judge = Judge::default();
     judge.grow(4);
-    formula("1 2, -2 1, 3 4").clauses().for_each(|clause| judge.give(clause));
+    formula("1 2, -2 1, 3 4").clauses().for_each(|clause| drop(judge.give(clause)));
     let one = [Lit::positive(0)];
-    assert!(judge.follows(&one, &[0, 1]));
+    assert!(judge.follows(&one, &[0, 1]).unwrap());
     for reasons in [&[][..], &[0], &[0, 0], &[2, 0, 1], &[0, 7]] {
-        assert!(!judge.follows(&one, reasons));
+        assert!(!judge.follows(&one, reasons).unwrap_or(false));
     }
     judge.delete(1);
-    assert!(!judge.follows(&one, &[0, 1]) && !judge.fix(one[0], 0));
+    assert!(judge.follows(&one, &[0, 1]).is_err() && !judge.fix(one[0], 0));
 }
 
 /// Each proof grows by random steps, and keeps those that the checker takes.

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::checker::proofs::search::search;
-use crate::checker::proofs::weighting::Clique;
-use crate::checker::regions::listing::{Item, Listed, Subject};
+use crate::checker::proofs::weighting::{Clique, Weighting};
+use crate::checker::regions::{Item, Listed, Region, Subject};
 use crate::support::{Limits, Random};
 
 const CELLS: usize = 14;
@@ -22,7 +22,7 @@ fn random_region(random: &mut Random) -> Region {
         own.extend(random.chance(0.2).then_some(CELLS as u32));
         Listed { items: own.into(), value: 1 + random.below(3) as u32, ..Listed::default() }
     };
-    Region { items, placements: (0..18).map(&mut placement).collect(), floor: 0 }
+    Region { items, placements: (0..18).map(&mut placement).collect(), ..Region::default() }
 }
 
 fn random_weighting(region: &Region, random: &mut Random) -> Weighting {
@@ -102,11 +102,12 @@ fn a_sweep_in_any_order_and_the_search_rule_out_just_what_is_above_the_optimum()
     for _ in 0..300 {
         let region = &random_region(&mut random);
         let (weighting, best) = (&random_weighting(region, &mut random), best(region));
+        let terms = &weighting.terms(region, watch).unwrap();
         let mut order = Vec::from_iter(0..CELLS as u32);
         random.shuffle(&mut order);
         for target in [best.max(0), best + 1] {
-            let swept = sweep(region, weighting, (&order, &[]), target, watch).unwrap();
-            let searched = search(region, weighting, target, watch).unwrap();
+            let swept = sweep(terms, &order, &[], target, watch).unwrap();
+            let searched = search(terms, target, watch, |_| Ok(())).unwrap();
             assert_eq!([swept, searched], [target > best; 2], "{region:?} {weighting:?} {order:?}");
         }
     }
@@ -119,12 +120,13 @@ fn no_stages_let_a_window_claim_more_than_some_solution_wastes() {
     for _ in 0..400 {
         let region = &random_region(&mut random);
         let weighting = &random_weighting(region, &mut random);
-        let terms = &Terms::new(region, weighting, watch).unwrap();
+        let terms = &weighting.terms(region, watch).unwrap();
         let mut window = random_window(0..CELLS as u32, &mut random);
         claim_most(&mut window, terms, watch);
         for chosen in solutions(region) {
             let is_idle = |members: &[u32]| !members.iter().any(|member| chosen.contains(member));
-            let cells = window.cells.iter().filter(|&&cell| is_idle(&terms.users[cell as usize]));
+            let cells =
+                window.cells.iter().filter(|&&cell| is_idle(&terms.sets[cell as usize].members));
             let cliques = window.cliques.iter().map(|&at| &weighting.cliques[at as usize]);
             let share = |&at: &u32| {
                 let all =
@@ -152,9 +154,10 @@ fn windows_ahead_are_refused_or_keep_the_optimum() {
         let from = random.below(8) as u32;
         let mut window = random_window(from + random.below(6) as u32..CELLS as u32, &mut random);
         window.cliques.truncate(random.below(2));
-        claim_most(&mut window, &Terms::new(region, weighting, watch).unwrap(), watch);
+        let terms = &weighting.terms(region, watch).unwrap();
+        claim_most(&mut window, terms, watch);
         let (order, ahead) = (window.order.clone(), [Ahead { from, windows: vec![window] }]);
-        let verdict = sweep(region, weighting, (&order, &ahead), best.max(0), watch);
+        let verdict = sweep(terms, &order, &ahead, best.max(0), watch);
         verdicts[usize::from(verdict.is_ok())] += 1;
         assert!(best < 0 || !matches!(verdict, Ok(true)), "{region:?} {weighting:?} {ahead:?}");
     }

@@ -1,9 +1,8 @@
 //! What narrow sweeps claim for their windows, the checker has to find again.
 
 use super::*;
-use crate::checker::proofs::sweep::{sweep, windows};
-use crate::checker::regions::atlas::Atlas;
-use crate::checker::regions::listing::Region;
+use crate::checker::proofs::sweep::{least_waste, sweep};
+use crate::checker::regions::{Atlas, Region};
 use crate::engine::exact::sweep::{Request, Sweep};
 use crate::engine::{Settings, weigh};
 use crate::input;
@@ -41,12 +40,13 @@ fn the_checker_accepts_every_band_and_nothing_more_where_no_frontier_was_dropped
         for (band, width) in [(0..7, 30), (0..7, 200), (2..5, 20), (0..4, usize::MAX)] {
             let effort = Effort { width, stage: 2, enough: weights.total() };
             let mut window = lines.sweep(band, effort, watch).unwrap().window;
-            windows(region, &weighting, &[window.clone()], watch).unwrap();
+            let terms = &weighting.terms(region, watch).unwrap();
+            least_waste(terms, &[window.clone()], watch).unwrap();
             gains_by_restarts +=
                 usize::from(window.stages.iter().any(|it| it.ceiling < window.waste));
             if width == usize::MAX && window.waste < 2 * weights.scale() {
                 (window.waste, window.stages) = (window.waste + 1, Vec::new());
-                windows(region, &weighting, &[window], watch).unwrap_err();
+                least_waste(terms, &[window], watch).unwrap_err();
             }
         }
     }
@@ -71,8 +71,9 @@ fn a_sweep_that_knows_what_lies_ahead_finds_the_same_optimum_with_less_work() {
         assert!(informed.best.is_some() && informed.bound == best, "{seed}");
         works = [works[0] + plain.work.0, works[1] + informed.work.0];
         let (weighting, order) = (as_weighting(weights), Vec::from_iter(0..cover.cells as u32));
+        let terms = &weighting.terms(region, watch).unwrap();
         for target in [best, best + 1] {
-            let is_ruled_out = sweep(region, &weighting, (&order, &ahead), target, watch).unwrap();
+            let is_ruled_out = sweep(terms, &order, &ahead, target, watch).unwrap();
             assert_eq!(is_ruled_out, target > best, "{seed}");
         }
     }

@@ -1,8 +1,8 @@
 //! Grids of 0 and 1 as programs print them: a bracketed list of bracketed rows.
 
-use super::fault::{Fault, Result, refuse};
+use super::fault::{Fault, Result};
 use super::rows::digit;
-use super::text::{is_blank, offset, quote};
+use super::text::{is_blank, offset};
 
 /// Markdown escapes brackets with a backslash.
 pub(super) fn skip_space(text: &str) -> &str {
@@ -65,19 +65,19 @@ pub(super) fn read_grid(
 ) -> Result<&str> {
     let (mut cells, mut width) = (Vec::new(), None);
     read_list(text, |start| {
-        after_opening(start).ok_or_else(|| Fault::expected(text, start, "a row in brackets"))?;
+        after_opening(start).ok_or_else(|| Fault::expected_at("a row in brackets", start))?;
         cells.clear();
         let rest = read_list(start, |here| {
             let end = here.find(|c| matches!(c, ',' | ']' | '}' | '\\') || is_blank(c));
             let (cell, rest) = here.split_at(end.unwrap_or(here.len()));
             let one = digit(cell.trim_matches(['"', '\'']));
-            cells.push(one.ok_or_else(|| Fault::expected(text, here, "0 or 1"))?);
+            cells.push(one.ok_or_else(|| Fault::expected_at("0 or 1", here))?);
             Ok(rest)
         })?;
         let (row, found) = (&start[..offset(start, rest)], cells.len());
         let width = *width.get_or_insert(found);
         if found != width {
-            refuse!(at = row, "row {} has width {found}, expected {width}", quote(row));
+            return Err(Fault::width(row, found, width, "").at(row));
         }
         visit(row, &cells).map(|()| rest)
     })
@@ -96,7 +96,7 @@ fn read_list<'a>(
         } else if let Some(after) = rest.strip_prefix(end) {
             return Ok(after);
         } else if rest.is_empty() {
-            return Err(Fault::cut_off(text, &format!("the `{end}` that closes a list")));
+            return Err(Fault::cut_off(format!("the `{end}` that closes a list")));
         } else {
             rest = skip_space(element(rest)?);
             rest = rest.strip_prefix(',').unwrap_or(rest);

@@ -1,13 +1,15 @@
 //! From a file or from keys alone to numbered and labelled cases.
 
+use itertools::{Itertools, chain};
+
 use super::fault::refuse;
-use super::quota::Quota;
+use super::quota::{Quota, cells_of};
 use super::{Format, Overrides, schema};
 use crate::puzzle::{Cell, Piece, Problem};
-use crate::support::{Error, Limits, Result};
+use crate::support::{Error, Limits, Result, Watch};
 
 /// A few characters of a range can ask for any amount of memory, so it is counted as it comes.
-const MAX_FAMILY_BYTES: usize = 256 << 20;
+const MAX_FAMILY_MIB: usize = 256;
 /// The memory limit is asked about after each such amount.
 const STEP: usize = 1 << 20;
 
@@ -40,15 +42,12 @@ impl Case {
     fn label(&mut self, has_siblings: bool) {
         let (Problem::Board(puzzle), size) = (&self.problem, self.size) else { return };
         let open = puzzle.left_open().map(|(name, _)| name.to_string());
-        let words: Vec<String> = size.map(|n| n.to_string()).into_iter().chain(open).collect();
+        let words = chain(size.map(|n| n.to_string()), open).join(" ");
         self.in_family = size.is_some() || has_siblings && !words.is_empty();
         // A term of a sequence begins with its N.
         let title = puzzle.title().filter(|title| size.is_none() && !title.trim().is_empty());
-        self.label = match (title, words.join(" ")) {
-            (title, words) if words.is_empty() => title.map(String::from),
-            (Some(title), words) => Some(format!("{title}: {words}")),
-            (None, words) => Some(words),
-        };
+        let parts = chain(title, (!words.is_empty()).then_some(&*words));
+        self.label = parts.map(String::from).reduce(|title, words| format!("{title}: {words}"));
     }
 }
 
@@ -77,14 +76,11 @@ impl Overrides {
             }
             _ => {}
         }
-        let sizes: Vec<_> = match &self.sizes {
-            Some(sizes) => sizes.values.iter().copied().map(Some).collect(),
-            None => vec![None],
-        };
+        let sizes = self.sizes.iter().flat_map(|it| &it.values).copied().map(Some);
         let (watch, mut keys) = (limits.start(), Self { sizes: None, ..self.clone() });
         let (mut stated, mut count, mut bytes) = (Stated::default(), 0, 0);
         let is_wanted = |number| self.case.is_none_or(|only| only == number);
-        for size in sizes {
+        for size in sizes.pad_using(1, |_| None) {
             keys.size = size;
             let problems = match file {
                 None if is_wanted(count + 1) => {
@@ -106,24 +102,10 @@ impl Overrides {
             };
             for problem in problems {
                 count += 1;
-                if !is_wanted(count) {
-                    continue;
-                } else if let Some(n) = size {
-                    let before = bytes;
-                    bytes += bytes_of(&problem);
-                    if bytes > MAX_FAMILY_BYTES {
-                        return Err(Error::TooLarge(format!(
-                            "`size = ...`: the boards up to N = {n} are past the limit of {} MiB; \
-                             give the range in parts",
-                            MAX_FAMILY_BYTES >> 20
-                        )));
-                    } else if bytes / STEP > before / STEP {
-                        let what = format!("making the boards past N = {n}");
-                        drop(watch.claim(STEP + bytes - before, &what)?);
-                        watch.check()?;
-                    }
+                if is_wanted(count) {
+                    size.map(|n| charge(&mut bytes, &problem, n, &watch)).transpose()?;
+                    stated.cases.push(Case { size, ..Case::new(count, problem) });
                 }
-                stated.cases.push(Case { size, ..Case::new(count, problem) });
             }
         }
         if let Some(case) = self.case.filter(|_| stated.cases.is_empty()) {
@@ -134,12 +116,18 @@ impl Overrides {
     }
 }
 
-fn bytes_of(problem: &Problem) -> usize {
-    let Problem::Board(puzzle) = problem else { return 0 };
-    let piece = |piece: &Piece| {
-        let cells = piece.shape.cells().len() + piece.within.as_ref().map_or(0, Vec::len);
-        size_of::<Piece>() + piece.name.len() + cells * size_of::<Cell>()
-    };
-    let pieces: usize = puzzle.pieces().iter().map(piece).sum();
-    size_of::<Case>() + puzzle.board().cell_count() + pieces
+/// Adds the member `n` of a family to the `bytes` of those before it.
+fn charge(bytes: &mut usize, problem: &Problem, n: u64, watch: &Watch) -> Result<()> {
+    let (Problem::Board(puzzle), before) = (problem, *bytes) else { return Ok(()) };
+    let piece = |it: &Piece| size_of::<Piece>() + it.name.len() + cells_of(it) * size_of::<Cell>();
+    *bytes += size_of::<Case>() + puzzle.board().cell_count();
+    *bytes += puzzle.pieces().iter().map(piece).sum::<usize>();
+    if *bytes > MAX_FAMILY_MIB << 20 {
+        let cause = format!("the boards up to N = {n} are past the limit of {MAX_FAMILY_MIB} MiB");
+        return Err(Error::TooLarge(format!("`size = ...`: {cause}; give the range in parts")));
+    } else if *bytes / STEP > before / STEP {
+        drop(watch.claim(STEP + *bytes - before, &format!("making the boards past N = {n}"))?);
+        watch.check()?;
+    }
+    Ok(())
 }

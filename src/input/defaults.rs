@@ -1,10 +1,10 @@
 //! What a puzzle means where neither its file nor its caller says. No other place has such a default.
 
 use super::fault::{Result, refuse};
-use super::pieces::copies;
+use super::figures::Notation;
 use super::schema::Reader;
 use super::sets::Alike;
-use super::tree::Fields;
+use super::tree::{Fields, Node};
 use crate::puzzle::{Copies, Goal, Moves};
 
 /// Where a puzzle's pieces are stated.
@@ -27,6 +27,8 @@ pub(super) struct Settled {
     pub(super) listed_copies: Copies,
     /// Whether `moves` flips for the set's sake alone, so that listed pieces keep their side.
     pub(super) only_set_flips: bool,
+    /// That of the lists of numbers that can be read in two ways.
+    pub(super) notation: Option<Notation>,
 }
 
 impl Reader<'_> {
@@ -35,11 +37,13 @@ impl Reader<'_> {
         let stated = |key| listed.iter().find_map(|piece| piece.get(key));
         let goal = match (keys.goal.or(file.choice("goal")?), stated("cost")) {
             (Some(goal), _) => goal,
-            (None, Some(cost)) if stated("value").is_some() => refuse!(
-                on = cost.raw,
-                "the pieces have costs and values, so say which count: `goal = \"cost\"` or \
-                 `goal = \"value\"`"
-            ),
+            (None, Some(cost)) if stated("value").is_some() => {
+                let goals = r#"`goal = "cost"` or `goal = "value"`"#;
+                refuse!(
+                    on = cost.raw,
+                    "the pieces have costs and values, so say which count: {goals}"
+                )
+            }
             (None, Some(_)) => Goal::Cost,
             _ if *origin == Origin::Caller && set.is_none() => {
                 keys.usual_goal.unwrap_or(Goal::Pack)
@@ -61,8 +65,17 @@ impl Reader<'_> {
             Origin::Unversioned | Origin::File if is_lone || goal.minimises() => Copies::ANY,
             _ => one,
         };
-        let copies = keys.copies.or(file.read("copies", copies)?);
+        let copies = keys.copies.or(file.read("copies", Node::copies)?);
         let [set_copies, listed_copies] = [one, of_listed].map(|usual| copies.unwrap_or(usual));
-        Ok(Settled { goal, moves, set_copies, listed_copies, only_set_flips })
+        // The lists that can be read in one way only show the notation, if they agree.
+        let lists = listed.iter().filter_map(|piece| piece.get("shape"));
+        let seen = Vec::from_iter(lists.filter_map(|it| Notation::of(it, is_solid)));
+        let has_rows = seen.contains(&Notation::Rows);
+        let notation = match seen.contains(&Notation::Cells) {
+            _ if *origin == Origin::OldFile => Some(Notation::Rows),
+            true => (!has_rows).then_some(Notation::Cells),
+            false => (has_rows || seen.contains(&Notation::LikelyRows)).then_some(Notation::Rows),
+        };
+        Ok(Settled { goal, moves, set_copies, listed_copies, only_set_flips, notation })
     }
 }

@@ -6,12 +6,14 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
+
 use super::dlx_head::{self, Fit, first_word, is_remark, split_amount};
 use super::fault::{Fault, OnLine, Result, refuse};
-use super::options::{MAX_ITEMS, Options};
+use super::options::{Amount, MAX_ITEMS, Options};
 use super::quota::{Quota, within};
-use super::text::{after, is_number, lines, offset, quote};
-use crate::puzzle::{Goal, Matrix};
+use super::text::{Parts, after, lines, offset, quote, whole};
+use crate::puzzle::{Goal, Matrix, MatrixItem};
 use crate::support::Error;
 
 /// Opens the files that we write, before the version: 2 with values, 3 under a goal that minimises,
@@ -40,7 +42,7 @@ pub(super) fn read(text: &str, is_guess: bool, quota: &mut Quota) -> Result<Matr
     let ours = |start| comments.clone().find_map(|it| it.strip_prefix(start)).filter(|_| is_ours);
     let mut lines = dlx_head::lines(text);
     let sizes = if is_ours { None } else { skip_head(&mut lines, is_guess, quota)? };
-    let items = lines.clone().next().ok_or_else(|| Fault::cut_off(text, "the line of items"))?;
+    let items = lines.clone().next().ok_or_else(|| Fault::cut_off("the line of items"))?;
     let is_unmarked = is_guess && comments.clone().next().is_none();
     if let Some(cause) = is_unmarked.then(|| dlx_head::doubt(lines.clone())).flatten() {
         refuse!(on = items, "{cause}; remove them, or set `format = dlx` if they are items");
@@ -58,8 +60,8 @@ pub(super) fn read(text: &str, is_guess: bool, quota: &mut Quota) -> Result<Matr
         let (name, dropped) = if is_ours { label(between)? } else { Default::default() };
         options.count = options.count.saturating_add(dropped as usize);
         let (words, amount) = split_amount(line);
-        let added = options.add_words(line, &name, words, amount);
-        if amount.is_some() { added } else { added.map_err(explain) }?;
+        let added = options.uses(words).and_then(|uses| options.add(line, &name, uses, amount));
+        if let Amount::None = amount { added.map_err(explain) } else { added }.on(line)?;
     }
     if is_unsure && options.matrix.option_count() == 0 {
         refuse!(on = items, "{} begins no known format; is the input cut off?", quote(items));
@@ -70,7 +72,7 @@ pub(super) fn read(text: &str, is_guess: bool, quota: &mut Quota) -> Result<Matr
 
 /// Moves `lines` on to the items, and gives any line of sizes above them.
 fn skip_head<'a>(
-    lines: &mut (impl Iterator<Item = &'a str> + Clone),
+    lines: &mut impl Parts<'a>,
     is_guess: bool,
     quota: &mut Quota,
 ) -> Result<Option<(&'a str, Vec<usize>)>> {
@@ -127,20 +129,14 @@ pub(super) fn declare(line: &str, order: Option<&str>) -> Result<Matrix> {
         items.sort_by_cached_key(|(name, _)| ranks.get(name).copied());
     }
     let mut matrix = Matrix::new();
-    for (name, uses) in items {
-        match uses {
-            Some(uses) => matrix.add_primary(name, uses)?,
-            None => matrix.add_secondary(name)?,
-        }
-    }
+    items.into_iter().try_for_each(|(name, uses)| matrix.add_item(name, uses))?;
     Ok(matrix)
 }
 
 pub(super) fn primary(word: &str) -> Result<(&str, Option<RangeInclusive<u32>>)> {
     let Some((uses, name)) = word.split_once('|') else { return Ok((word, Some(1..=1))) };
     let (min, max) = uses.split_once(':').unwrap_or((uses, uses));
-    let number = |digits: &str| digits.parse().ok().filter(|_| is_number(digits));
-    let Some((min, max)) = number(min).zip(number(max)) else {
+    let Some((min, max)) = whole(min).zip(whole(max)) else {
         refuse!(
             "{} is not an item such as `name`, `2|name` or `1:3|name`; the `|` before the \
              secondary items needs a space on each side",
@@ -151,31 +147,25 @@ pub(super) fn primary(word: &str) -> Result<(&str, Option<RangeInclusive<u32>>)>
 }
 
 pub(super) fn write(matrix: &Matrix) -> crate::support::Result<String> {
-    let (mut primaries, mut secondaries) = (Vec::new(), Vec::new());
-    for item in &matrix.items {
-        let name = &item.name;
-        match item.uses.clone().map(RangeInclusive::into_inner) {
-            None => secondaries.push(name.as_str()),
-            Some((1, 1)) => primaries.push(name.clone()),
-            Some((min, max)) if min == max => primaries.push(format!("{min}|{name}")),
-            Some((min, max)) => primaries.push(format!("{min}:{max}|{name}")),
-        }
-    }
+    let (items, goal) = (&matrix.items, matrix.goal());
+    let primary = |MatrixItem { name, uses }: &MatrixItem| match uses.clone()?.into_inner() {
+        (1, 1) => Some(name.clone()),
+        (min, max) if min == max => Some(format!("{min}|{name}")),
+        (min, max) => Some(format!("{min}:{max}|{name}")),
+    };
+    let primaries = items.iter().filter_map(primary).join(" ");
+    let secondaries = items.iter().filter(|it| it.uses.is_none()).map(|it| &it.name).join(" ");
     if primaries.is_empty() {
         return Err(Error::Unsupported("a DLX file needs at least one primary item".into()));
     }
-    let version = if matrix.goal().minimises() { 3 } else { 1 + u8::from(matrix.has_values()) };
+    let version = if goal.minimises() { 3 } else { 1 + u8::from(matrix.has_values()) };
     let mut text = format!("{HEADER}{version}\n");
-    text.extend((matrix.goal() == Goal::Fewest).then(|| format!("{FEWEST}\n")));
-    if !matrix.items.is_sorted_by_key(|item| item.uses.is_none()) {
-        let names: Vec<&str> = matrix.items.iter().map(|item| item.name.as_str()).collect();
-        text += &format!("{ORDER} {}\n", names.join(" "));
+    text.extend((goal == Goal::Fewest).then(|| format!("{FEWEST}\n")));
+    if !items.is_sorted_by_key(|item| item.uses.is_none()) {
+        text += &format!("{ORDER} {}\n", matrix.item_names().format(" "));
     }
-    text += &primaries.join(" ");
-    if !secondaries.is_empty() {
-        text += &format!(" | {}", secondaries.join(" "));
-    }
-    text.push('\n');
+    let bar = if secondaries.is_empty() { "" } else { " | " };
+    text += &format!("{primaries}{bar}{secondaries}\n");
     let mut number = 0;
     for option in 0..matrix.option_count() {
         let before = std::mem::replace(&mut number, matrix.option_number(option));

@@ -6,12 +6,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::dlx::{item_words, primary};
 use super::options::{Amount, MAX_ITEMS};
-use super::text::{is_blank, quote};
+use super::text::{Parts, is_blank, quote};
 
 const MAX_TITLE_LINES: usize = 5;
 
 /// The lines that count by Knuth's rules.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+pub(super) fn lines(text: &str) -> impl Parts<'_> {
     text.split('\n').map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('|'))
 }
 
@@ -25,22 +25,17 @@ pub(super) fn is_remark(line: &str) -> bool {
 }
 
 /// An option's items, and its `| value 5`, `| cost 5` or, as in DLX5, `|5`.
-pub(super) fn split_amount(line: &str) -> (&str, Option<Amount<'_>>) {
-    let mut bars = line.match_indices('|').map(|(at, _)| at);
+pub(super) fn split_amount(line: &str) -> (&str, Amount<'_>) {
+    let mut bars = line.match_indices('|').map(|(at, _)| (&line[..at], &line[at + 1..]));
     // A colour may hold a bar, but no word of an option begins with one.
-    let split = bars.find(|&at| line[..at].ends_with(char::is_whitespace)).and_then(|at| {
-        let (end, key) = (line[at + 1..].trim(), first_word(&line[at + 1..]));
-        let amount = match key.to_ascii_lowercase().as_str() {
-            "value" => Amount::Value(end[key.len()..].trim()),
-            "cost" => Amount::Costs(end[key.len()..].trim()),
-            _ if line[at + 1..].starts_with(|c: char| c.is_ascii_digit() || "+-.$".contains(c)) => {
-                Amount::Costs(end)
-            }
-            _ => return None,
-        };
-        Some((&line[..at], Some(amount)))
-    });
-    split.unwrap_or((line, None))
+    let (words, end) = bars.find(|it| it.0.ends_with(char::is_whitespace)).unwrap_or_default();
+    let (key, is_bare) = (first_word(end), |c: char| c.is_ascii_digit() || "+-.$".contains(c));
+    match &*key.to_ascii_lowercase() {
+        "value" => (words, Amount::Value(end.trim()[key.len()..].trim())),
+        "cost" => (words, Amount::Costs(end.trim()[key.len()..].trim())),
+        _ if end.starts_with(is_bare) => (words, Amount::Costs(end.trim())),
+        _ => (line, Amount::None),
+    }
 }
 
 /// How well lines follow Knuth's rules.
@@ -89,7 +84,7 @@ pub(super) fn fit<'a>(mut lines: impl Iterator<Item = &'a str>) -> Fit {
 }
 
 /// The first of lines that hold nothing but what pictures are drawn with. Lone letters are names.
-pub(super) fn picture<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
+pub(super) fn picture<'a>(mut lines: impl Parts<'a>) -> Option<&'a str> {
     let is_ink =
         |c| "#.*@?!_·XxOo".contains(c) || matches!(c, '\u{2500}'..='\u{25ff}' | '⬛' | '⬜');
     let is_name = |word: &str| word.len() == 1 && word.starts_with(char::is_alphabetic);
@@ -99,17 +94,13 @@ pub(super) fn picture<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -> O
 }
 
 /// The names that a line declares or uses.
-pub(super) fn names(line: &str) -> impl Iterator<Item = &str> + Clone {
+pub(super) fn names(line: &str) -> impl Parts<'_> {
     let words = line.split_whitespace().take(MAX_ITEMS);
-    words
-        .filter_map(|word| word.rsplit('|').next()?.split(':').next())
-        .filter(|name| !name.is_empty())
+    words.filter_map(|word| word.rsplit('|').next()?.split(':').next()).filter(|it| !it.is_empty())
 }
 
 /// Where a line of one or two numbers stands above the items, and the numbers.
-pub(super) fn sizes<'a>(
-    lines: impl Iterator<Item = &'a str> + Clone,
-) -> Option<(usize, Vec<usize>)> {
+pub(super) fn sizes<'a>(lines: impl Parts<'a>) -> Option<(usize, Vec<usize>)> {
     let numbers = |line: &str| {
         let numbers = line.split_whitespace().take(3).map(|word| word.parse().ok());
         numbers.collect::<Option<Vec<usize>>>().filter(|numbers| numbers.len() < 3)
@@ -125,7 +116,7 @@ pub(super) fn sizes<'a>(
 }
 
 /// Why lines that Knuth's rules would take are likely to mean something else.
-pub(super) fn doubt<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+pub(super) fn doubt<'a>(lines: impl Parts<'a>) -> Option<String> {
     let plain = lines.clone().filter(|line| !is_remark(line));
     if is_remark(lines.clone().next()?) && fit(plain.clone()) == Fit::Complete {
         return Some("lines such as this may be comments".into());
@@ -139,7 +130,7 @@ pub(super) fn nesting(character: char) -> isize {
 }
 
 /// Names what lists of items have in brackets, commas, bullets or end marks.
-pub(super) fn punctuation<'a>(lists: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+pub(super) fn punctuation<'a>(lists: impl Parts<'a>) -> Option<String> {
     let words = lists.clone().next()?.split_whitespace();
     let depths = words.clone().map(|word| word.chars().map(nesting).sum::<isize>());
     if depths.clone().any(|depth| depth > 0) && depths.clone().any(|depth| depth < 0) {
@@ -160,7 +151,7 @@ pub(super) fn punctuation<'a>(lists: impl Iterator<Item = &'a str> + Clone) -> O
 }
 
 /// How many lines stand above the items.
-pub(super) fn lines_above<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> usize {
+pub(super) fn lines_above<'a>(lines: impl Parts<'a>) -> usize {
     let remarks = lines.clone().take_while(|line| is_remark(line)).count();
     let above = remarks + titles(lines.clone().skip(remarks));
     let is_complete = |&skipped: &usize| fit(lines.clone().skip(skipped)) == Fit::Complete;

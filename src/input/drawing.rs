@@ -1,6 +1,8 @@
 //! Boards and shapes as people draw them. Nothing is allocated for a gap before the size is checked.
 
-use super::fault::{Result, refuse};
+use itertools::Itertools;
+
+use super::fault::{Fault, Result, refuse};
 use super::layout::{ARROWS, Spacing, has_arrow, has_gap, marks};
 use super::quota::{MAX_PIECE_CELLS, Quota, within};
 use super::text::{is_blank, quote, trim};
@@ -17,6 +19,10 @@ pub(super) const DIGITS: &str = "this looks like a board of 0 and 1, where eithe
                                  cells; draw `.` for a cell and `#` for a blocked one";
 const SPACES: &str = "the spaces in this drawing may or may not be gaps; remove them, and draw any \
                       gap as `.` in a shape or `#` on a board";
+const STACKED: &str = "blank lines cut this drawing into equal parts; remove them, or put `|` there \
+                       if the parts are layers";
+const NOT_WHOLE: &str = "a board that wraps is a whole parallelogram: draw each row half a cell \
+                         further right than the last, with `#` for blocked cells";
 const NO_GRID: &str = "this is drawn like hexagons; say `grid = \"hex\"`, or `grid = \"square\"` \
                        if its spaces are gaps";
 
@@ -56,11 +62,7 @@ impl<'a> Drawing<'a> {
         self.is_lined |= trim(text).contains('\n') && !text.contains('/');
         for layer in text.split('|') {
             if looks_stacked(trim(layer)) {
-                refuse!(
-                    at = trim(layer),
-                    "blank lines cut this drawing into equal parts; remove them, or put `|` there \
-                     if the parts are layers"
-                );
+                refuse!(at = trim(layer), "{STACKED}");
             }
             let rows = layer.split(['/', '\n']).filter(|row| !trim(row).is_empty());
             self.add_layer(rows).map_err(|fault| fault.at(trim(layer)))?;
@@ -89,13 +91,12 @@ impl<'a> Drawing<'a> {
     pub(super) fn board(
         &self,
         reading: Reading,
-        is_solid: bool,
+        solid: bool,
         quota: &mut Quota,
     ) -> Result<Drawn<'a>> {
-        let (spacing, extent, is_whole) = self.measure(false, reading)?;
-        let marks = self.cells(spacing);
-        let drawn = Drawn::new(extent, is_solid || extent[0] > 1, reading.grid, marks, quota)?;
-        Ok(Drawn { is_whole, ..drawn })
+        let (grid, (spacing, extent, is_whole)) = (reading.grid, self.measure(false, reading)?);
+        let drawn = Drawn::new(extent, solid || extent[0] > 1, grid, self.cells(spacing), quota)?;
+        Ok(Drawn { wrap_fault: (grid != Grid::Square && !is_whole).then_some(NOT_WHOLE), ..drawn })
     }
 
     /// The extent of a shape, and its cells where they are drawn.
@@ -104,8 +105,9 @@ impl<'a> Drawing<'a> {
         Board::count_cells("shape", extent)?;
         let (mut cells, mut ink) = (Vec::new(), None);
         for (cell, mark) in self.cells(spacing).filter(|(_, mark)| !mark.contains(GAPS)) {
-            if !has_arrow(reading.grid, mark) && (!is_ink(mark) || *ink.get_or_insert(mark) != mark)
-            {
+            let is_cell =
+                has_arrow(reading.grid, mark) || is_ink(mark) && *ink.get_or_insert(mark) == mark;
+            if !is_cell {
                 let stray = quote(mark);
                 refuse!(
                     at = mark,
@@ -150,11 +152,7 @@ impl<'a> Drawing<'a> {
             let expected = width.unwrap_or(found);
             if found != expected && !pads {
                 let advice = if is_shape { "; draw its gaps as `.`, not as spaces" } else { "" };
-                let shown = quote(trim(row));
-                refuse!(
-                    at = trim(row),
-                    "row {shown} has width {found}, expected {expected}{advice}"
-                );
+                return Err(Fault::width(trim(row), found, expected, advice).at(trim(row)));
             }
             width = Some(expected.max(found));
         }
@@ -163,11 +161,8 @@ impl<'a> Drawing<'a> {
         let top = self.rows.first().map_or("", |row| trim(row));
         let may_be_hex = !reading.is_grid_stated && grid == Grid::Square && self.layers == 1;
         // A whole parallelogram begins with a triangle that points down.
-        if grid == Grid::Triangle
-            && slanted.is_some()
-            && !is_whole
-            && !self.any(|it| it.contains(ARROWS))
-        {
+        let needs_arrow = grid == Grid::Triangle && slanted.is_some() && !is_whole;
+        if needs_arrow && !self.any(|it| it.contains(ARROWS)) {
             refuse!(at = top, "draw a triangle as `^` or `v`, to show which way they point");
         } else if !reading.guesses && may_be_hex && extent[1] > 1 && self.looks_hexagonal() {
             refuse!(at = top, "{NO_GRID}");
@@ -189,12 +184,8 @@ impl<'a> Drawing<'a> {
 }
 
 /// Each mark of a row below `above` others, after its column.
-fn columns(
-    row: &str,
-    above: usize,
-    spacing: Option<Spacing>,
-) -> impl Iterator<Item = (usize, &str)> {
-    marks(row).enumerate().map(move |(index, (at, mark))| match spacing {
+fn columns(row: &str, above: usize, by: Option<Spacing>) -> impl Iterator<Item = (usize, &str)> {
+    marks(row).enumerate().map(move |(index, (at, mark))| match by {
         Some(it) => (((at - it.slant * above as isize - it.origin) / it.pitch) as usize, mark),
         None => (index, mark),
     })
@@ -210,8 +201,8 @@ pub(super) struct Drawn<'a> {
     pub(super) board: Board,
     /// Those of placed pieces and of cells left open, in reading order.
     pub(super) labels: Vec<(Cell, &'a str)>,
-    /// Whether every cell of the board's extent is there.
-    pub(super) is_whole: bool,
+    /// Why it cannot wrap, if so.
+    pub(super) wrap_fault: Option<&'static str>,
 }
 
 impl<'a> Drawn<'a> {
@@ -243,7 +234,7 @@ impl<'a> Drawn<'a> {
             };
             board.set(cell, spot)?;
         }
-        Ok(Self { board, labels, is_whole: true })
+        Ok(Self { board, labels, wrap_fault: None })
     }
 }
 
@@ -261,16 +252,9 @@ pub(super) fn shape_of(grid: Grid, cells: impl Iterator<Item = Cell>) -> Result<
 
 /// Whether blank lines split the rows into equal groups, as someone might draw layers.
 fn looks_stacked(layer: &str) -> bool {
-    let (mut groups, mut height, mut rows) = (0, None, 0);
-    for line in layer.split('\n').chain([""]) {
-        if !trim(line).is_empty() {
-            rows += line.split('/').count();
-        } else if rows > 0 {
-            if rows == 1 || *height.get_or_insert(rows) != rows {
-                return false;
-            }
-            (groups, rows) = (groups + 1, 0);
-        }
-    }
-    groups > 1
+    let chunks = layer.split('\n').chunk_by(|line| trim(line).is_empty());
+    let groups = chunks.into_iter().filter(|(is_blank, _)| !is_blank);
+    let mut heights = groups.map(|(_, lines)| lines.flat_map(|line| line.split('/')).count());
+    let (first, second) = (heights.next(), heights.next());
+    first > Some(1) && first == second && heights.all(|height| Some(height) == first)
 }

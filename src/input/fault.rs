@@ -1,7 +1,9 @@
 //! Errors that know where they stand. A place is the address of a slice of the file, so readers pass
 //! plain slices around, and lines are counted only when reading fails.
 
-use super::text::{is_blank, printable, quote, trim};
+use std::fmt::Display;
+
+use super::text::{is_blank, printable, quote, quote_or_nothing, trim};
 use crate::support::{Error, InputError};
 
 pub(super) type Result<T, E = Fault> = std::result::Result<T, E>;
@@ -12,7 +14,7 @@ macro_rules! refuse {
         return Err($crate::input::fault::Fault::new(format!($($cause)+)).$place($part).into())
     };
     ($($cause:tt)+) => {
-        return Err($crate::support::Error::Invalid(format!($($cause)+)).into())
+        $crate::support::refuse!($($cause)+)
     };
 }
 pub(super) use refuse;
@@ -28,6 +30,9 @@ impl From<&str> for Place {
 }
 
 impl Place {
+    /// Stands for the end of the text until [`Fault::ending`] knows that.
+    const END: Self = Self(usize::MAX);
+
     /// What `text` has before it, if it lies there at all.
     fn above(self, text: &str) -> Option<&str> {
         text.get(..self.0.checked_sub(Self::from(text).0)?)
@@ -50,16 +55,30 @@ impl Fault {
         Error::Invalid(cause.into()).into()
     }
 
-    /// For a text that stops before `missing`.
-    pub(super) fn cut_off(text: &str, missing: &str) -> Self {
-        let end = text.trim_end_matches(is_blank).len();
-        Self::new(format!("the input ends before {missing}")).on(&text[end..])
+    pub(super) fn expected(wanted: impl Display, found: &str) -> Self {
+        Self::new(format!("expected {wanted}, found {}", quote_or_nothing(found)))
+    }
+
+    pub(super) fn width(row: &str, found: usize, expected: usize, advice: &str) -> Self {
+        Self::new(format!("row {} has width {found}, expected {expected}{advice}", quote(row)))
+    }
+
+    /// For a text that stops before what is `wanted`.
+    pub(super) fn cut_off(wanted: impl Display) -> Self {
+        Self::new(format!("the input ends before {wanted}")).on(Place::END)
     }
 
     /// For a text whose `rest` does not begin with what is `wanted`.
-    pub(super) fn expected(text: &str, rest: &str, wanted: &str) -> Self {
-        let Some(found) = rest.lines().next() else { return Self::cut_off(text, wanted) };
-        Self::new(format!("expected {wanted}, found {}", quote(trim(found)))).at(rest)
+    pub(super) fn expected_at(wanted: &str, rest: &str) -> Self {
+        let found = rest.lines().next().map(|line| Self::expected(wanted, trim(line)).at(rest));
+        found.unwrap_or_else(|| Self::cut_off(wanted))
+    }
+
+    pub(super) fn ending(mut self, text: &str) -> Self {
+        if let Some((place, _)) = self.places.first_mut().filter(|it| it.0 == Place::END) {
+            *place = text[text.trim_end_matches(is_blank).len()..].into();
+        }
+        self
     }
 
     pub(super) fn on(mut self, line: impl Into<Place>) -> Self {

@@ -1,7 +1,9 @@
 //! Boards, shapes and regions in the values of a puzzle file: drawings, rows of 0 and 1, and
 //! coordinates.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
 
 use super::drawing::{DIGITS, Drawing, Drawn, Reading};
 use super::fault::{Result, refuse};
@@ -9,6 +11,8 @@ use super::quota::Quota;
 use super::text::trim;
 use super::tree::{Node, Value};
 use crate::puzzle::{Board, Cell, Grid, Shape};
+
+const COORDINATES: &str = "cells that are all [row, column] or all [layer, row, column]";
 
 /// What a list of lists of numbers stands for.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,9 +30,8 @@ impl Notation {
     pub(super) fn of(node: &Node, solid: bool) -> Option<Self> {
         let rows: Vec<Vec<i32>> = node.as_list()?.iter().map(numbers).collect::<Option<_>>()?;
         let (axes, has) = (rows.first()?.len(), |row: &[i32]| rows.iter().any(|own| own == row));
-        let are_points = matches!(axes, 2 | 3)
-            && rows.iter().all(|row| row.len() == axes)
-            && rows.iter().collect::<HashSet<_>>().len() == rows.len();
+        let is_even = rows.iter().all(|row| row.len() == axes);
+        let are_points = matches!(axes, 2 | 3) && is_even && rows.iter().all_unique();
         // Nobody pads a shape of two columns with a row of zeros, unless to make it square.
         let has_origin = has(&[0, 0]) && !(rows.len() == 2 && has(&[1, 1]));
         Some(if rows.iter().flatten().any(|number| !matches!(number, 0 | 1)) {
@@ -46,7 +49,7 @@ impl Notation {
 }
 
 /// How many lists `node` begins with, and the first value that is none.
-pub(super) fn innermost<'a>(node: &'a Node) -> (usize, &'a Node<'a>) {
+fn innermost<'a>(node: &'a Node) -> (usize, &'a Node<'a>) {
     let inner = node.as_list().and_then(<[_]>::first).map(innermost);
     inner.map_or((0, node), |(depth, value)| (depth + 1, value))
 }
@@ -88,12 +91,9 @@ pub(super) fn shape(node: &Node, is_layered: bool, reading: Reading) -> Result<S
         }
         _ => Err(cell.expected("0 or 1")),
     };
-    let spell = |row: &Node| {
-        row.as_list()
-            .ok_or_else(|| row.expected("a row such as [1, 0]"))?
-            .iter()
-            .map(character)
-            .collect()
+    let spell = |row: &Node| match row.as_list() {
+        Some(cells) => cells.iter().map(character).collect(),
+        None => Err(row.expected("a row such as [1, 0]")),
     };
     let spelt =
         layers(node, is_layered).iter().map(|it| it.one_or_many().iter().map(spell).collect());
@@ -120,16 +120,10 @@ pub(super) fn coordinates(node: &Node) -> Result<Vec<Cell>> {
     let (mut cells, mut axes) = (BTreeSet::new(), None);
     for entry in node.one_or_many() {
         let all = numbers(entry).filter(|all| *axes.get_or_insert(all.len()) == all.len());
-        let Some(cell) = all.and_then(|all| Cell::from_coordinates(&all)) else {
-            return Err(
-                entry.expected("cells that are all [row, column] or all [layer, row, column]")
-            );
-        };
+        let cell = all.and_then(|all| Cell::from_coordinates(&all));
+        let cell = cell.ok_or_else(|| entry.expected(COORDINATES))?;
         if !cells.insert(cell) {
-            refuse!(
-                at = entry.raw,
-                "cell {cell} is given twice; a drawing in numbers has only 0 and 1, and goes under `shape`"
-            );
+            refuse!(at = entry.raw, "cell {cell} is given twice; rows of 0 and 1 go under `shape`");
         }
     }
     Ok(cells.into_iter().collect())
@@ -137,11 +131,7 @@ pub(super) fn coordinates(node: &Node) -> Result<Vec<Cell>> {
 
 /// A board of just the listed cells. Unless it `is_sure` that they are cells, a list with only 0 and
 /// 1 in it has to be a whole square or cube.
-pub(super) fn listed_board(
-    node: &Node,
-    is_sure: bool,
-    quota: &mut Quota,
-) -> Result<Drawn<'static>> {
+pub(super) fn listed_board<'a>(node: &Node, is_sure: bool, quota: &mut Quota) -> Result<Drawn<'a>> {
     let entries = node.one_or_many();
     let axes = entries.first().map_or(0, |entry| entry.one_or_many().len());
     let is_bit = |node: &Node| matches!(number(node), Some(0 | 1));
@@ -156,7 +146,10 @@ pub(super) fn listed_board(
     }
     let side = |axis: usize| cells.iter().map(|cell| cell.axes()[axis] as usize + 1).max();
     let extent = [0, 1, 2].map(|axis| side(axis).unwrap_or(0));
-    Drawn::new(extent, axes == 3, Grid::Square, cells.iter().map(|&cell| (cell, ".")), quota)
+    let marks = cells.iter().map(|&cell| (cell, "."));
+    let is_shifted = [1, 2].iter().any(|&axis| cells.iter().all(|cell| cell.axes()[axis] > 0));
+    let wrap_fault = is_shifted.then_some("a board that wraps must begin at row 0 and column 0");
+    Ok(Drawn { wrap_fault, ..Drawn::new(extent, axes == 3, Grid::Square, marks, quota)? })
 }
 
 /// Whether a list begins with a list of numbers, however deep.

@@ -8,7 +8,7 @@ use super::brackets::{
 };
 use super::fault::{Fault, OnLine, Result, refuse};
 use super::quota::{MAX_NESTING, Quota, within};
-use super::text::{is_among, is_blank, offset, trim};
+use super::text::{is_blank, offset, trim};
 use crate::puzzle::{Board, HoleFilling, Problem, Spot};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,19 +17,11 @@ enum Role {
     Table,
 }
 
-/// A grid that does not know yet whether its zeros or its ones are open.
 struct Grid<'a> {
     start: &'a str,
     label: Option<Role>,
-    extent: [usize; 3],
-    ones: Vec<bool>,
-}
-
-impl Grid<'_> {
-    fn into_board(self, open: bool) -> Result<Board> {
-        let spot = |one| if one == open { Spot::Free } else { Spot::Blocked };
-        Ok(Board::from_spots(self.extent, false, self.ones.into_iter().map(spot))?)
-    }
+    /// Its zeros are open, as the holes of a board are.
+    board: Board,
 }
 
 pub(super) fn read(text: &str, quota: &mut Quota) -> Result<Vec<Problem>> {
@@ -44,7 +36,7 @@ pub(super) fn read(text: &str, quota: &mut Quota) -> Result<Vec<Problem>> {
     }
     reader.refuse_half_a_case()?;
     if reader.label.is_some() || reader.cases.is_empty() {
-        return Err(Fault::cut_off(text, "a grid of 0 and 1, such as [[0,1],[1,0]]"));
+        return Err(Fault::cut_off("a grid of 0 and 1, such as [[0,1],[1,0]]"));
     }
     Ok(reader.cases)
 }
@@ -119,11 +111,9 @@ impl<'a> Reader<'a> {
     fn word(&mut self, here: &'a str) -> &'a str {
         let end = here.find(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '\\'));
         let (word, rest) = here.split_at(end.unwrap_or(here.len()));
-        let role = match word.trim_end_matches('\\') {
-            it if is_among(it, &["game_board", "gameboard", "game\\_board", "board"]) => {
-                Role::Board
-            }
-            it if is_among(it, &["table"]) => Role::Table,
+        let role = match &*word.trim_end_matches('\\').to_ascii_lowercase() {
+            "game_board" | "gameboard" | "game\\_board" | "board" => Role::Board,
+            "table" => Role::Table,
             _ => return rest,
         };
         let start = offset(self.text, here);
@@ -146,14 +136,15 @@ impl<'a> Reader<'a> {
     }
 
     fn grid(&mut self, start: &'a str, quota: &mut Quota) -> Result<&'a str> {
-        let mut grid =
-            Grid { start, label: self.label.take(), extent: [1, 0, 0], ones: Vec::new() };
+        let (mut extent, mut spots) = ([1, 0, 0], Vec::new());
         let rest = read_grid(start, |_, row| {
-            grid.extent = [1, grid.extent[1] + 1, row.len()];
-            grid.ones.extend(row);
+            extent = [1, extent[1] + 1, row.len()];
+            spots.extend(row.iter().map(|&one| if one { Spot::Blocked } else { Spot::Free }));
             Ok(())
         })?;
-        quota.add_board(grid.extent)?;
+        quota.add_board(extent)?;
+        let board = Board::from_spots(extent, false, spots)?;
+        let grid = Grid { start, label: self.label.take(), board };
         let Some(first) = self.waiting.take() else {
             self.waiting = Some(grid);
             return Ok(rest);
@@ -162,14 +153,12 @@ impl<'a> Reader<'a> {
             (None, None) if self.table_first => (grid, first),
             (Some(Role::Table), Some(Role::Board)) => (grid, first),
             (None | Some(Role::Board), None | Some(Role::Table)) => (first, grid),
-            _ => refuse!(
-                at = first.start,
-                "label one of these two grids `game_board` and the other `table`"
-            ),
+            _ => {
+                refuse!(at = first.start, "label one of two grids `game_board`, the other `table`")
+            }
         };
         quota.add_case()?;
-        let filling = HoleFilling::new(board.into_board(false)?, table.into_board(true)?)?;
-        self.cases.push(filling.into());
+        self.cases.push(HoleFilling::new(board.board, table.board.inverted())?.into());
         Ok(rest)
     }
 
@@ -182,10 +171,10 @@ impl<'a> Reader<'a> {
 
 /// One line of JSON.
 pub(super) fn write(filling: &HoleFilling) -> String {
-    let grid = |board: &Board, open: bool| -> Vec<Vec<u8>> {
-        let digits = |row: &String| row.chars().map(|it| u8::from((it != '#') == open)).collect();
+    let grid = |board: &Board| -> Vec<Vec<u8>> {
+        let digits = |row: &String| row.chars().map(|it| u8::from(it == '#')).collect();
         board.drawn()[0].iter().map(digits).collect()
     };
-    let (board, table) = (grid(filling.board(), false), grid(filling.table(), true));
+    let (board, table) = (grid(filling.board()), grid(&filling.table().inverted()));
     format!("{{\"game_board\":{board:?},\"table\":{table:?}}}\n").replace(' ', "")
 }

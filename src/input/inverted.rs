@@ -1,7 +1,7 @@
 //! Boards that seem to be drawn in `#`, as shapes are, though on a board it blocks a cell.
 
 use crate::checker::geometry::groups;
-use crate::puzzle::{Areas, Board, Cell, Grid, Puzzle, Spot};
+use crate::puzzle::{Areas, Cell, Grid, Puzzle, Spot};
 
 /// A larger board was not drawn by hand.
 const MAX_DRAWN_CELLS: usize = 10_000;
@@ -25,8 +25,6 @@ pub(super) fn is_likely(puzzle: &Puzzle) -> bool {
     {
         return false;
     }
-    let swapped = |cell| if board.is_open(cell) { Spot::Blocked } else { Spot::Free };
-    let other = Board::from_spots(board.extent(), false, board.cells().map(swapped));
     let ([_, rows, columns], dots) = (board.extent().map(|side| side as i32), groups(board));
     let is_on_rim =
         |it: &Cell| [0, rows - 1].contains(&it.row) || [0, columns - 1].contains(&it.column);
@@ -36,5 +34,5 @@ pub(super) fn is_likely(puzzle: &Puzzle) -> bool {
         && (blocked > 2 * open || has_no_room)
         && dots.iter().all(|group| group.iter().any(is_on_rim));
     let pieces_fill_the_hashes = puzzle.goal().needs_tiling() && areas.most == Some(blocked);
-    (dots_are_padding || pieces_fill_the_hashes) && other.is_ok_and(|it| groups(&it).len() == 1)
+    (dots_are_padding || pieces_fill_the_hashes) && groups(&board.inverted()).len() == 1
 }

@@ -3,6 +3,8 @@
 //! BOARDCOVER2 has `H W R C`, a board and a block. BOARDCOVER has `H W` and a board. A count that
 //! is given must be met exactly, so that a file cut off between cases is noticed.
 
+use itertools::Itertools;
+
 use super::Format;
 use super::drawing::shape_of;
 use super::fault::{Fault, OnLine, Result, refuse};
@@ -30,13 +32,10 @@ pub(super) fn read(text: &str, format: Format, quota: &mut Quota) -> Result<Vec<
     let mut lines = lines(text).peekable();
     // A line of sizes with a slip in it is no title, and neither is the row after it.
     let is_title = |line: &&str| {
-        !is_numbers(line)
-            && !is_row(line)
-            && words(line).take(5).filter(|w| is_number(w)).count() < 3
+        let numbers = words(line).take(5).filter(|word| is_number(word));
+        !is_numbers(line) && !is_row(line) && numbers.count() < 3
     };
-    while let Some(title) = lines.next_if(is_title) {
-        quota.skip_title(title);
-    }
+    lines.peeking_take_while(is_title).for_each(|title| quota.skip_title(title));
     let count = lines.next_if(|line| is_number(line)).map(case_count).transpose()?;
     let of_all = count.map_or(String::new(), |count| format!(" of {count}"));
     let mut cases = Vec::new();
@@ -44,9 +43,8 @@ pub(super) fn read(text: &str, format: Format, quota: &mut Quota) -> Result<Vec<
         || (count.is_none() && lines.peek().is_some() && !are_answers(lines.clone(), cases.len()))
     {
         let name = format!("case {}{of_all}", cases.len() + 1);
-        let header = lines.next().ok_or_else(|| Fault::cut_off(text, &name))?;
-        let mut case = Case { text, name, lines: &mut lines };
-        cases.push(case.read(header, format, quota).on(header)?.into());
+        let header = lines.next().ok_or_else(|| Fault::cut_off(&name))?;
+        cases.push(case(&name, header, &mut lines, format, quota).on(header)?.into());
     }
     if let Some(&extra) = lines.peek() {
         let (count, shown) = (cases.len(), quote(extra));
@@ -78,61 +76,50 @@ fn case_count(line: &str) -> Result<usize> {
     }
 }
 
-struct Case<'a, 'b> {
-    text: &'a str,
-    name: String,
-    lines: &'b mut dyn Iterator<Item = &'a str>,
+type Lines<'a, 'b> = &'b mut dyn Iterator<Item = &'a str>;
+
+fn case(
+    name: &str,
+    sizes: &str,
+    lines: Lines,
+    format: Format,
+    quota: &mut Quota,
+) -> Result<Puzzle> {
+    let layout = if format == Format::Boardcover { "H W" } else { "H W R C" };
+    if !is_numbers(sizes) || words(sizes).count() != words(layout).count() {
+        return Err(Fault::expected(format!("the sizes `{layout}` of {name}"), sizes));
+    }
+    let sides = words(sizes).map(|side| side.parse().unwrap_or(usize::MAX)).collect_vec();
+    quota.add_case()?;
+    quota.add_board([1, sides[0], sides[1]])?;
+    let board = grid("board", name, sides[0], sides[1], lines)?;
+    let [_, _, rows, columns] = sides[..] else { return Ok(boardcover_puzzle(board)?) };
+    let block = grid("block", name, rows, columns, lines)?.inverted();
+    let block = Piece::new(BLOCK_NAME, shape_of(Grid::Square, block.open_cells())?);
+    quota.add_piece(&block)?;
+    Ok(Puzzle::new(board, vec![block])?)
 }
 
-impl Case<'_, '_> {
-    fn read(&mut self, header: &str, format: Format, quota: &mut Quota) -> Result<Puzzle> {
-        let layout = if format == Format::Boardcover { "H W" } else { "H W R C" };
-        if !is_numbers(header) || words(header).count() != words(layout).count() {
-            refuse!("expected the sizes `{layout}` of {}, found {}", self.name, quote(header));
+/// Its `#` are blocked.
+fn grid(noun: &str, case: &str, rows: usize, width: usize, lines: Lines) -> Result<Board> {
+    Board::count_cells(noun, [1, rows, width])?;
+    let mut spots = Vec::new();
+    for row in 1..=rows {
+        let name = || format!("{noun} row {row} of {rows} in {case}");
+        let line = lines.next().ok_or_else(|| Fault::cut_off(name()))?;
+        for cell in line.matches(|c| !is_blank(c)) {
+            spots.push(match cell {
+                "." => Spot::Free,
+                "#" => Spot::Blocked,
+                _ => return Err(Fault::expected(name() + ", in `#` and `.`", line).at(cell)),
+            });
         }
-        let sides = Vec::from_iter(words(header).map(|side| side.parse().unwrap_or(usize::MAX)));
-        quota.add_case()?;
-        quota.add_board([1, sides[0], sides[1]])?;
-        let board = self.grid("board", sides[0], sides[1])?;
-        let [_, _, rows, columns] = sides[..] else { return Ok(boardcover_puzzle(board)?) };
-        let block = self.grid("block", rows, columns)?;
-        let block = shape_of(Grid::Square, block.cells().filter(|&cell| !block.is_open(cell)))?;
-        let block = Piece::new(BLOCK_NAME, block);
-        quota.add_piece(&block)?;
-        Ok(Puzzle::new(board, vec![block])?)
-    }
-
-    /// Its `#` are blocked.
-    fn grid(&mut self, noun: &str, rows: usize, width: usize) -> Result<Board> {
-        Board::count_cells(noun, [1, rows, width])?;
-        let mut spots = Vec::new();
-        for row in 1..=rows {
-            let name = || format!("{noun} row {row} of {rows} in {}", self.name);
-            let line = self.lines.next().ok_or_else(|| Fault::cut_off(self.text, &name()))?;
-            for cell in line.matches(|c| !is_blank(c)) {
-                spots.push(match cell {
-                    "." => Spot::Free,
-                    "#" => Spot::Blocked,
-                    _ => refuse!(
-                        at = cell,
-                        "expected {}, in `#` and `.`, found {}",
-                        name(),
-                        quote(line)
-                    ),
-                });
-            }
-            let found = spots.len() - (row - 1) * width;
-            if found != width {
-                refuse!(
-                    on = line,
-                    "{}: {} has width {found}, expected {width}",
-                    name(),
-                    quote(line)
-                );
-            }
+        let found = spots.len() - (row - 1) * width;
+        if found != width {
+            return Err(Fault::width(line, found, width, "").prefixed(&(name() + ": ")).on(line));
         }
-        Ok(Board::from_spots([1, rows, width], false, spots)?)
     }
+    Ok(Board::from_spots([1, rows, width], false, spots)?)
 }
 
 /// Whether `format` asks the same question as `puzzle`. It keeps no name or value.
@@ -159,6 +146,6 @@ pub(super) fn write(puzzle: &Puzzle, format: Format) -> String {
     if format == Format::Boardcover2 {
         grids.extend(puzzle.pieces()[0].shape.drawn());
     }
-    let sizes = grids.iter().map(|rows| format!("{} {}", rows.len(), rows[0].len()));
-    format!("{}\n{}\n", sizes.collect::<Vec<_>>().join(" "), grids.concat().join("\n"))
+    let sizes = grids.iter().flat_map(|rows| [rows.len(), rows[0].len()]);
+    format!("{}\n{}\n", sizes.format(" "), grids.concat().join("\n"))
 }

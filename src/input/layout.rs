@@ -112,7 +112,7 @@ impl Drawing<'_> {
         } else if self.is_lined && self.hangs {
             refuse!(
                 at = top,
-                "begin this drawing on the line after its quotes, so that its rows line up"
+                "begin this drawing on the line after its quotes, to line up its rows"
             );
         } else if let Some(&row) = self.rows.iter().find(has_tab) {
             refuse!(at = row, "a tab has no known width; line up the cells with spaces");

@@ -5,15 +5,19 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::brackets::{is_ending, read_grid, split_at_grid};
 use super::columns::{self, Column, Role};
 use super::fault::{Fault, OnLine, Result, refuse};
 use super::judge;
-use super::options::{Amount, MAX_ITEMS, MAX_OPTIONS, Options, found};
+use super::options::{Amount, MAX_ITEMS, MAX_OPTIONS, Options};
 use super::quota::{Quota, within};
 use super::rows::{DELIMITERS, HEAD_LINES, Row, Split, Start, bit, is_comment, number};
-use super::text::{after, is_blank, lines, offset, quote, words};
+use super::text::{after, is_blank, lines, offset, quote, quote_or_nothing, words};
 use crate::puzzle::{Goal, Matrix};
+
+const NEEDS_ID: &str = "; a column that numbers the rows needs the name `id`";
 
 /// Whether rows of marks begin near the top, with no drawing, bracket or lone item around them.
 pub(super) fn is_likely(text: &str) -> bool {
@@ -39,7 +43,7 @@ pub(super) fn read(text: &str, quota: &mut Quota) -> Result<Matrix> {
     }
     let lone = || lines(text).find(|line| bit(line).is_some()).map(Start::lone);
     let start = Start::find(text).or_else(lone);
-    let start = start.ok_or_else(|| Fault::cut_off(text, "a row of 0 and 1, such as `1,0,1`"))?;
+    let start = start.ok_or_else(|| Fault::cut_off("a row of 0 and 1, such as `1,0,1`"))?;
     let (above, body) = text.split_at(offset(text, start.line));
     let (mut columns, mut height) = (Vec::new(), 0);
     start.split.each(body, |row| {
@@ -77,12 +81,8 @@ fn read_nested(titles: &str, grid: &str, quota: &mut Quota) -> Result<Matrix> {
         for item in options.matrix.items.len()..cells.len() {
             options.matrix.add_primary(&item_name(item), 1..=1)?;
         }
-        options.add(
-            row,
-            "",
-            (0..cells.len()).filter(|&at| cells[at]).map(|at| (at, None)).collect(),
-            None,
-        )
+        let uses = cells.iter().positions(|&one| one).map(|at| (at, None));
+        options.add(row, "", uses.collect(), Amount::None)
     })?;
     if !is_ending(rest) {
         refuse!(at = rest, "{} follows the matrix", quote(rest));
@@ -225,10 +225,7 @@ impl<'a> Table<'a> {
                 refuse!("column {} is empty; remove it, or fill it in", shown());
             }
             let name = given.map_or_else(|| item_name(items.len()), |name| as_item(name));
-            match bar.is_some_and(|bar| at >= bar) {
-                true => matrix.add_secondary(&name)?,
-                false => matrix.add_primary(&name, 1..=1)?,
-            }
+            matrix.add_item(&name, bar.is_none_or(|bar| at < bar).then_some(1..=1))?;
             items.push(at);
         }
         if items.is_empty() {
@@ -247,8 +244,8 @@ impl<'a> Table<'a> {
         let stray = (0..row.cells.len()).filter(is_stray).rfind(|&at| !cell(at).is_empty());
         let short = (row.length < end && self.start.cross.is_none()).then_some(row.length);
         if let Some(length) = short.or(stray.map(|at| at + 1)) {
-            let (row, found, width) = (quote(row.line), length.saturating_sub(first), end - first);
-            refuse!("matrix row {row} has width {found}, expected {width}");
+            let fault = Fault::width(row.line, length.saturating_sub(first), end - first, "");
+            return Err(fault.prefixed("matrix "));
         } else if row.bar.is_some() && row.bar != self.bar {
             refuse!("the `|` of this row is not where it is above");
         } else if is_comment(row.line) && !row.line[2..].starts_with(|c: char| c.is_ascii_digit()) {
@@ -261,17 +258,14 @@ impl<'a> Table<'a> {
                 let wanted =
                     self.start.cross.map_or("0 or 1".into(), |it| format!("`{it}` or nothing"));
                 let may_count = (at == first || at + 1 == end) && number(cell(at)).is_some();
-                let hint = if may_count {
-                    "; a column that numbers the rows needs the name `id`"
-                } else {
-                    ""
-                };
-                let (column, found) = (at + 1, found(cell(at)));
+                let hint = if may_count { NEEDS_ID } else { "" };
+                let (column, found) = (at + 1, quote_or_nothing(cell(at)));
                 refuse!("expected {wanted} in column {column} of the matrix, found {found}{hint}")
             };
             used.extend(is_used.then_some((item, None)));
         }
-        let (name, cost) = (self.label.map_or("", cell), self.cost.map(cell).map(Amount::Cost));
+        let name = self.label.map_or("", cell);
+        let cost = self.cost.map(cell).map_or(Amount::None, Amount::Cost);
         options.add(row.line, name.strip_suffix(':').unwrap_or(name), used, cost)
     }
 }
@@ -295,7 +289,7 @@ pub(super) fn can_state(matrix: &Matrix) -> bool {
 /// The CSV for a matrix that passes [`can_state`]. No cell needs quotes.
 pub(super) fn write(matrix: &Matrix) -> String {
     let width = matrix.items.len();
-    let mut text = (0..width).map(item_name).collect::<Vec<_>>().join(",") + "\n";
+    let mut text = (0..width).map(item_name).join(",") + "\n";
     for option in matrix.options.iter() {
         let mut row = vec!["0"; width];
         option.iter().for_each(|entry| row[entry.item as usize] = "1");

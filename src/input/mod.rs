@@ -7,7 +7,6 @@
 mod cases;
 mod notes;
 mod overrides;
-mod sizes;
 mod write;
 
 // What every reader uses, and the choice of one.
@@ -64,7 +63,7 @@ pub use notes::{Note, Notes, Outcome};
 pub use overrides::Overrides;
 pub use sets::sets;
 pub use shapes::{board, pieces};
-pub use sizes::Sizes;
+pub use size::Sizes;
 pub use write::{write, write_as};
 
 pub(crate) use judge::boardcover_puzzle;
@@ -195,7 +194,7 @@ fn read_text(
     if read.is_err() && keys.format.is_none() {
         foreign::refuse_lookalike(text)?;
     }
-    read
+    read.map_err(|fault| fault.ending(text))
 }
 
 /// At least one case.

@@ -5,12 +5,14 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::dlx_head::{self, is_remark, split_amount};
 use super::fault::{Fault, OnLine, Result, refuse};
 use super::options::{Amount, MAX_ENTRIES, MAX_ITEMS, MAX_OPTIONS, Options};
 use super::quota::{Quota, within};
 use super::rows::bit;
-use super::text::{self, is_among, is_blank, quote, trim, words};
+use super::text::{self, Parts, is_among, is_blank, quote, trim, words};
 use super::{dlx, matrix};
 use crate::puzzle::Matrix;
 
@@ -18,7 +20,7 @@ const HEAD_LINES: usize = 50;
 const UNIVERSE: [&str; 5] = ["universe", "items", "elements", "columns", "ground set"];
 const HEADINGS: [&str; 4] = ["sets", "subsets", "options", "rows"];
 
-fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+fn lines(text: &str) -> impl Parts<'_> {
     text::lines(text).filter(|line| !line.starts_with('|') && !is_remark(line))
 }
 
@@ -84,13 +86,7 @@ struct Set<'a> {
     line: &'a str,
     name: Option<&'a str>,
     words: String,
-    amount: Option<Amount<'a>>,
-}
-
-impl Set<'_> {
-    fn items(&self) -> impl Iterator<Item = &str> + Clone {
-        dlx_head::names(&self.words)
-    }
+    amount: Amount<'a>,
 }
 
 pub(super) fn read(text: &str, quota: &mut Quota) -> Result<Matrix> {
@@ -106,8 +102,7 @@ pub(super) fn read(text: &str, quota: &mut Quota) -> Result<Matrix> {
         let word =
             |it: &&str| if it.contains(is_blank) { matrix::as_item(it) } else { it.to_string() };
         if !(entries.is_empty() && name.is_some_and(|name| is_among(name, &HEADINGS))) {
-            let words = entries.iter().map(word).collect::<Vec<_>>().join(" ");
-            sets.push(Set { line, name, words, amount });
+            sets.push(Set { line, name, words: entries.iter().map(word).join(" "), amount });
         }
     }
     let (titles, declared) = head(&sets)?;
@@ -117,16 +112,13 @@ pub(super) fn read(text: &str, quota: &mut Quota) -> Result<Matrix> {
         None => union(&sets, &phrases)?,
     };
     let mut options = Options::of(matrix, quota);
-    let first =
-        sets.first().ok_or_else(|| Fault::cut_off(text, "a set such as `name: item item`"))?;
+    let first = sets.first().ok_or_else(|| Fault::cut_off("a set such as `name: item item`"))?;
     if let Some(cause) = dlx_head::punctuation(sets.iter().map(|set| set.words.as_str())) {
         refuse!(on = first.line, "{cause}; remove them");
     }
     for Set { line, name, words, amount } in sets {
-        let Some(name) = name else {
-            refuse!(on = line, "expected `name: item item`, found {}", quote(line))
-        };
-        options.add_words(line, name, &words, amount)?;
+        let name = name.ok_or_else(|| Fault::expected("`name: item item`", line).on(line))?;
+        options.add(line, name, options.uses(&words).on(line)?, amount)?;
     }
     Ok(options.matrix)
 }
@@ -137,8 +129,8 @@ fn head(sets: &[Set]) -> Result<(usize, Option<usize>)> {
     let named = sets.iter().position(is_universe);
     let mut titles = 0;
     while let Some((first, rest)) = sets[titles..].split_first().filter(|_| titles < HEAD_LINES) {
-        let own: HashSet<&str> = first.items().collect();
-        let mut others = rest.iter().flat_map(Set::items);
+        let own: HashSet<&str> = dlx_head::names(&first.words).collect();
+        let mut others = rest.iter().flat_map(|set| dlx_head::names(&set.words));
         let is_loose = first.name.is_none_or(|name| is_among(name, &["title"])) || own.is_empty();
         if named.is_some_and(|named| named == titles) || rest.is_empty() {
             break;
@@ -151,11 +143,8 @@ fn head(sets: &[Set]) -> Result<(usize, Option<usize>)> {
         } else if first.name.is_none_or(|name| is_among(name, &["U", "X"])) {
             return Ok((titles, Some(titles)));
         } else {
-            refuse!(
-                on = first.line,
-                "this line has every item, so it may declare them or be an option; name it \
-                 `items`, or put such a line above it"
-            );
+            let doubt = "this line has every item, so it may declare them or be an option";
+            refuse!(on = first.line, "{doubt}; name it `items`, or put such a line above it");
         }
     }
     Ok((titles, named))

@@ -1,6 +1,8 @@
 //! Named cells, their groups, and the cases that leaving them open makes.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
+
+use itertools::Itertools;
 
 use super::fault::{OnLine, Result, refuse};
 use super::figures;
@@ -8,12 +10,13 @@ use super::lookup::Lookup;
 use super::quota::{MAX_CASES, MAX_PIECE_CELLS, Quota, within};
 use super::schema::Reader;
 use super::text::{quote, trim, words};
-use super::tree::{Fields, Node, Value};
+use super::tree::{Fields, Node};
 use crate::puzzle::{Board, Cell, Problem, Puzzle};
 
 /// In a drawing of names, the word for a cell without one, and the word that is passed over.
 const NAMELESS: &str = ".";
 const BLOCKED: &str = "#";
+const ADVICE: &str = "write `.` for a cell without one";
 
 const MAX_NAMES: usize = 10_000;
 /// Each combination is held against each exception.
@@ -44,7 +47,7 @@ impl Reader<'_> {
 
 /// A table of names and coordinates, or rows with a word for each open cell of the board.
 fn names(node: &Node, board: &Board) -> Result<Vec<(String, Cell)>> {
-    if let Value::Table(entries) = &node.value {
+    if let Some(entries) = node.as_table() {
         let entry = |(name, at): &(Node, Node)| {
             let cell = figures::numbers(at).and_then(|all| Cell::from_coordinates(&all));
             Ok((name.name()?.into(), cell.ok_or_else(|| at.expected("a cell such as [0, 1]"))?))
@@ -58,14 +61,13 @@ fn names(node: &Node, board: &Board) -> Result<Vec<(String, Cell)>> {
             let given = words(line).filter(|&word| word != BLOCKED);
             let count = given.clone().count();
             let row = open.peek().map(|cell| (cell.layer, cell.row)).filter(|_| count > 0);
-            let next = || open.next_if(|cell| Some((cell.layer, cell.row)) == row);
-            let cells: Vec<Cell> = std::iter::from_fn(next).collect();
+            let cells = open.peeking_take_while(|it| Some((it.layer, it.row)) == row).collect_vec();
             if cells.len() != count {
                 let (shown, cells) = (quote(line), cells.len());
+                let wanted = "should have a name for each open cell of its row";
                 refuse!(
                     at = line,
-                    "row {shown} should have a name for each open cell of its row, which makes \
-                     {cells}, not {count}; write `{NAMELESS}` for a cell without one"
+                    "row {shown} {wanted}, which makes {cells}, not {count}; {ADVICE}"
                 );
             }
             let named = given.zip(cells).filter(|entry| entry.0 != NAMELESS);
@@ -74,7 +76,7 @@ fn names(node: &Node, board: &Board) -> Result<Vec<(String, Cell)>> {
     }
     // With a row missing, there is no telling which rows were meant.
     if open.peek().is_some() {
-        refuse!("the board has more rows than `names`; write `{NAMELESS}` for a cell without one");
+        refuse!("the board has more rows than `names`; {ADVICE}");
     }
     Ok(names)
 }
@@ -93,10 +95,8 @@ impl Naming {
     fn read(puzzle: &Puzzle, file: &Fields, quota: &mut Quota) -> Result<Self> {
         let (known, cells) = (Lookup::new(puzzle.names().map(|it| it.0)), puzzle.names().len());
         let mut naming = Self { known, cells, groups: Vec::new(), exceptions: Vec::new() };
-        let groups = file.read("groups", |node| match &node.value {
-            Value::Table(entries) => Ok(entries),
-            _ => Err(node.expected(r#"groups such as { day = "1..31" }"#)),
-        })?;
+        let wanted = r#"groups such as { day = "1..31" }"#;
+        let groups = file.read("groups", |it| it.as_table().ok_or_else(|| it.expected(wanted)))?;
         for (key, value) in groups.into_iter().flatten() {
             let (name, members) = (key.name()?, naming.members(&value.names()?).on(value.raw)?);
             quota.add_cells(members.len())?;
@@ -109,12 +109,11 @@ impl Naming {
         for node in file.list("except") {
             let words = node.names()?;
             let cells = naming.known.split(&words).map(|word| naming.cell(word));
-            match cells.collect::<Result<Vec<_>>>().on(node.raw)? {
-                none if none.is_empty() => {
-                    return Err(node.expected(r#"a combination such as "Feb 30""#));
-                }
-                cells => naming.exceptions.push(cells),
+            let cells = cells.collect::<Result<Vec<_>>>().on(node.raw)?;
+            if cells.is_empty() {
+                return Err(node.expected(r#"a combination such as "Feb 30""#));
             }
+            naming.exceptions.push(cells);
         }
         Ok(naming)
     }
@@ -133,10 +132,10 @@ impl Naming {
                 fresh.map(|&cell| [cells, &[cell][..]].concat())
             });
             // Two members of one group are the same case in either order.
-            let mut seen = HashSet::new();
-            let is_new =
-                |cells: &Vec<usize>| count == 1 || seen.insert(BTreeSet::from_iter(cells.clone()));
-            combinations = longer.filter(is_new).collect();
+            let set = |cells: &Vec<usize>| {
+                (count > 1).then(|| cells.iter().copied().sorted().collect_vec())
+            };
+            combinations = longer.unique_by(set).collect();
             if combinations.is_empty() {
                 refuse!("{} is already left open", quote(word));
             }
@@ -147,10 +146,7 @@ impl Naming {
         let has = |cells: &[usize], part: &Vec<usize>| part.iter().all(|cell| cells.contains(cell));
         combinations.retain(|cells| !self.exceptions.iter().any(|part| has(cells, part)));
         if combinations.is_empty() {
-            refuse!(
-                "{} does not exist; the puzzle lists it under `except`",
-                quote(&asked.join(" "))
-            );
+            refuse!("{} does not exist; it is listed under `except`", quote(&asked.join(" ")));
         }
         let spelt =
             |cells: Vec<usize>| cells.iter().map(|&cell| &*self.known.names[cell]).collect();

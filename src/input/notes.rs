@@ -3,7 +3,6 @@
 //! A note never changes a result and never solves anything.
 
 use std::collections::HashSet;
-use std::fmt;
 
 use super::{Format, Overrides};
 use crate::checker::Verified;
@@ -27,10 +26,14 @@ pub enum Outcome<'a> {
 }
 
 /// Another question that may have been meant.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
 #[non_exhaustive]
 pub enum Note {
     /// A tiling was asked for by default, and the pieces have too few cells.
+    #[display(
+        "a tiling leaves no cell empty, and the pieces cover only {pieces} of {board}; \
+         `goal = \"pack\"` lets cells stay empty"
+    )]
     CellsLeftOver {
         /// The cells of all pieces.
         pieces: u64,
@@ -38,25 +41,12 @@ pub enum Note {
         board: u64,
     },
     /// The other side of this piece could change the answer.
+    #[display(
+        "`{}` differs from its mirror image, and was turned but never flipped over; \
+         `moves = \"flip\"` allows both sides",
+        _0.escape_debug()
+    )]
     NotFlipped(String),
-}
-
-impl fmt::Display for Note {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::CellsLeftOver { pieces, board } => write!(
-                out,
-                "a tiling leaves no cell empty, and the pieces cover only {pieces} of {board}; \
-                 `goal = \"pack\"` lets cells stay empty"
-            ),
-            Self::NotFlipped(piece) => write!(
-                out,
-                "`{}` differs from its mirror image, and was turned but never flipped over; \
-                 `moves = \"flip\"` allows both sides",
-                piece.escape_debug()
-            ),
-        }
-    }
 }
 
 /// Gives each kind of [`Note`] once, for the first case that earns it.

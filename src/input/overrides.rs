@@ -81,11 +81,8 @@ impl Overrides {
                 let usual = self.usual_goal.filter(|_| format == Format::Boardcover2);
                 let moves = self.moves.unwrap_or(puzzle.moves());
                 puzzle = puzzle.with_goal(self.goal.or(usual).unwrap_or(goal)).with_moves(moves);
-                Ok(puzzle
-                    .with_apart(self.apart)
-                    .with_wrap(self.wrap)?
-                    .leaving_open(&self.leave)?
-                    .into())
+                let puzzle = puzzle.with_apart(self.apart).with_wrap(self.wrap)?;
+                Ok(puzzle.leaving_open(&self.leave)?.into())
             }
             _ if asks_of_a_board => refuse!(
                 "a {format} file fixes its own rules; `moves = ...`, a grid, a wrap, pieces apart or \

@@ -9,13 +9,15 @@ use super::lookup::Lookup;
 use super::schema::Reader;
 use super::sets::Members;
 use super::shapes;
-use super::text::{quote, trim};
+use super::text::quote;
 use super::tree::{Fields, Node, Value};
 use crate::checker::geometry::{forms_on, is_one_sided};
-use crate::puzzle::{Board, Cell, Copies, Grid, Moves, Piece, Shape};
+use crate::puzzle::{Board, Cell, Grid, Moves, Piece, Shape};
 
 const PIECE_KEYS: [&str; 10] =
     ["name", "shape", "layers", "cells", "copies", "value", "cost", "moves", "colour", "within"];
+const EITHER: &str = "this shape could be cells or rows of 0 and 1; give cells under the key \
+                      `cells`, or rows as text such as \"01/11\"";
 
 /// Who named a piece.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,89 +54,70 @@ pub(super) fn fields<'a>(node: &'a Node) -> Result<Fields<'a>> {
     }
 }
 
-pub(super) fn copies(node: &Node) -> Result<Copies> {
-    let wanted = Copies::EXAMPLES;
-    match (node.as_text(), node.as_list()) {
-        (Some(text), _) => trim(text).parse().map_err(|_| node.expected(wanted)),
-        (_, Some([min, max])) => {
-            Ok(Copies { min: min.number(wanted)?, max: Some(max.number(wanted)?) })
-        }
-        _ => node.number(wanted).map(Copies::exactly),
-    }
+/// What the pieces of one puzzle are read with.
+pub(super) struct Kit<'a, 'r> {
+    pub(super) reader: &'a mut Reader<'r>,
+    pub(super) settled: &'a Settled,
+    pub(super) board: &'a Board,
 }
 
-impl Reader<'_> {
+impl Kit<'_, '_> {
     /// The set and the listed pieces, less those omitted.
-    pub(super) fn pieces(
-        &mut self,
-        listed: &[Fields],
-        settled: &Settled,
-        board: &Board,
-    ) -> Result<(Vec<Piece>, Roster)> {
-        let mut entries = Vec::new();
-        if let Some((set, &Node { raw, .. })) = self.set.zip(self.file.get("set")) {
+    pub(super) fn pieces(mut self, listed: &[Fields]) -> Result<(Vec<Piece>, Roster)> {
+        let (&mut Reader { file, keys, set, .. }, mut entries) = (&mut *self.reader, Vec::new());
+        if let Some((set, &Node { raw, .. })) = set.zip(file.get("set")) {
             for piece in set.pieces()? {
-                self.quota.add_piece(piece).on(raw)?;
-                let piece = piece.clone().with_copies(settled.set_copies);
+                self.reader.quota.add_piece(piece).on(raw)?;
+                let piece = piece.clone().with_copies(self.settled.set_copies);
                 let is_known = matches!(set.members, Members::Listed(_));
                 entries.push(Entry { raw, piece, namer: Namer::Set, is_known });
             }
         }
-        let usual = self.usual_notation(listed, board);
         for fields @ Fields { raw, .. } in listed {
-            let piece = self.piece(fields, settled, usual, board).on(raw)?;
+            let piece = self.piece(fields).on(raw)?;
             let namer = if fields.get("name").is_some() { Namer::User } else { Namer::Nobody };
             entries.push(Entry { raw, namer, is_known: !piece.name.is_empty(), piece });
         }
-        shapes::letter(entries.iter_mut().map(|entry| &mut entry.piece).collect());
-        entries.iter().try_for_each(|entry| entry.piece.validate(board).on(entry.raw))?;
-        self.file
-            .read("omit", |names| omit(&mut entries, |entry| &entry.piece, &names.names()?))?;
-        omit(&mut entries, |entry| &entry.piece, &self.keys.omit)?;
-        self.gather_copies(&entries, settled.moves, board)
+        shapes::letter(entries.iter_mut().map(|entry| &mut entry.piece));
+        entries.iter().try_for_each(|it| it.piece.validate(self.board).on(it.raw))?;
+        if let Some(names) = file.get("omit") {
+            omit(&mut entries, |entry| &entry.piece, &names.names()?).on(names.raw)?;
+        }
+        omit(&mut entries, |entry| &entry.piece, &keys.omit)?;
+        self.gather_copies(&entries)
     }
 
     /// Pieces without a name that are alike in all else are copies of one.
-    fn gather_copies(
-        &self,
-        entries: &[Entry],
-        moves: Moves,
-        board: &Board,
-    ) -> Result<(Vec<Piece>, Roster)> {
+    fn gather_copies(&self, entries: &[Entry]) -> Result<(Vec<Piece>, Roster)> {
+        // Only a listed piece can be a copy, and only of one of its size.
         let size = |entry: &Entry| entry.piece.shape.cells().len();
         let mut unnamed = HashMap::<usize, usize>::new();
         for entry in entries.iter().filter(|it| it.namer != Namer::User) {
             let (count, is_listed) = (unnamed.entry(size(entry)), entry.namer == Namer::Nobody);
             count.and_modify(|count| *count += usize::from(is_listed)).or_insert(1);
         }
+        let (gathers, grid) = (self.reader.origin != Origin::OldFile, self.reader.reading.grid);
+        // Other grids have no turns in space, and are refused for their layers afterwards.
+        let is_solid = self.board.is_solid() && grid == Grid::Square;
         let (mut pieces, mut indices) = (Vec::<Piece>::new(), Vec::new());
         let (mut first_alike, mut names) = (HashMap::new(), HashSet::new());
         for entry @ Entry { piece, namer, .. } in entries {
-            let mut index = pieces.len();
-            if *namer != Namer::User && unnamed[&size(entry)] > 1 && self.origin != Origin::OldFile
-            {
-                self.check_room_to_turn(&piece.shape)?;
-                let moves = piece.moves.unwrap_or(moves);
-                let mut forms =
-                    forms_on(self.reading.grid, piece.shape.cells(), moves, board.is_solid());
-                let all = (
-                    forms.pop_first(),
-                    moves,
-                    piece.value,
-                    piece.cost,
-                    &piece.colour,
-                    &piece.within,
-                );
-                let first = *first_alike.entry(all).or_insert(index);
+            let Piece { name, shape, value, cost, colour, within, .. } = piece;
+            let (mut index, moves) = (pieces.len(), piece.moves.unwrap_or(self.settled.moves));
+            if gathers && *namer != Namer::User && unnamed[&size(entry)] > 1 {
+                self.check_room_to_turn(shape)?;
+                let form = forms_on(grid, shape.cells(), moves, is_solid).pop_first();
+                let first = first_alike.entry((form, moves, value, cost, colour, within));
+                let first = *first.or_insert(index);
                 index = if *namer == Namer::Nobody { first } else { index };
             }
             if let Some(Piece { copies, .. }) = pieces.get_mut(index) {
                 copies.min = copies.min.saturating_add(piece.copies.min);
                 copies.max = copies.max.zip(piece.copies.max).map(|(a, b)| a.saturating_add(b));
-            } else if names.insert(&piece.name) {
+            } else if names.insert(name) {
                 pieces.push(piece.clone());
             } else {
-                let name = quote(&piece.name);
+                let name = quote(name);
                 refuse!(on = entry.raw, "two pieces are named {name}; rename one, or use `copies`");
             }
             indices.push((index, entry.is_known));
@@ -144,87 +127,58 @@ impl Reader<'_> {
     }
 
     fn check_room_to_turn(&self, shape: &Shape) -> Result<()> {
-        self.quota.check_memory(150 * size_of::<Cell>() * shape.cells().len())?;
-        Ok(self.quota.watch.check()?)
-    }
-
-    /// The one notation of those lists of numbers in a puzzle that can be read in one way only.
-    fn usual_notation(&self, listed: &[Fields], board: &Board) -> Option<Notation> {
-        let lists = listed.iter().filter_map(|piece| piece.get("shape"));
-        let seen: Vec<_> = lists.filter_map(|it| Notation::of(it, board.is_solid())).collect();
-        let has_rows = seen.contains(&Notation::Rows);
-        match seen.contains(&Notation::Cells) {
-            _ if self.origin == Origin::OldFile => Some(Notation::Rows),
-            true => (!has_rows).then_some(Notation::Cells),
-            false => (has_rows || seen.contains(&Notation::LikelyRows)).then_some(Notation::Rows),
-        }
+        self.reader.quota.check_memory(150 * size_of::<Cell>() * shape.cells().len())?;
+        Ok(self.reader.quota.watch.check()?)
     }
 
     /// The name is left empty for a drawn piece that has none.
-    fn piece(
-        &mut self,
-        fields: &Fields,
-        settled: &Settled,
-        usual: Option<Notation>,
-        board: &Board,
-    ) -> Result<Piece> {
-        let (key, spec) = match (["shape", "layers", "cells"], fields.get("name")) {
-            (keys, Some(name)) if keys.iter().all(|key| fields.get(key).is_none()) => {
-                ("name", name)
-            }
-            (keys, _) => fields.one_of(&keys)?,
+    fn piece(&mut self, fields: &Fields) -> Result<Piece> {
+        let (keys, reading) = (["shape", "layers", "cells"], self.reader.reading);
+        let (key, spec) = match fields.get("name") {
+            Some(name) if keys.iter().all(|key| fields.get(key).is_none()) => ("name", name),
+            _ => fields.one_of(&keys)?,
         };
-        let (usual_name, shape) = self.shape(key, spec, usual, board).on(spec.raw)?;
-        let name = fields.read("name", |node| match node.name()? {
-            "" => Err(node.expected("a name in quotes")),
-            name => Ok(name),
-        })?;
-        let mut piece = Piece::new(name.unwrap_or(usual_name), shape);
-        piece.copies = fields.read("copies", copies)?.unwrap_or(settled.listed_copies);
-        piece.value =
-            fields.read("value", |it| it.number("a whole value, 0 or more"))?.unwrap_or(1);
-        piece.cost = fields.read("cost", |it| it.number("a whole cost, 0 or more"))?.unwrap_or(1);
-        piece.colour = fields.read("colour", |it| it.text("a colour in quotes"))?.map(String::from);
-        piece.within = fields.read("within", |it| figures::region(it, board, self.reading))?;
-        piece.moves = fields.choice("moves")?;
-        if piece.moves.is_none() && settled.only_set_flips {
-            self.check_room_to_turn(&piece.shape)?;
-            piece.moves =
-                is_one_sided(self.reading.grid, piece.shape.cells()).then_some(Moves::Rotate);
+        let mut piece = self.shaped(key, spec).on(spec.raw)?;
+        if let Some(node) = fields.get("name") {
+            let name = Some(node.name()?).filter(|name| !name.is_empty());
+            piece.name = name.ok_or_else(|| node.expected("a name in quotes"))?.into();
         }
-        self.quota.add_piece(&piece)?;
+        let amount = |key| fields.read(key, |it| it.number(&format!("a whole {key}, 0 or more")));
+        piece.copies = fields.read("copies", Node::copies)?.unwrap_or(self.settled.listed_copies);
+        (piece.value, piece.cost) = (amount("value")?.unwrap_or(1), amount("cost")?.unwrap_or(1));
+        piece.colour = fields.read("colour", |it| it.text("a colour in quotes"))?.map(String::from);
+        piece.within = fields.read("within", |it| figures::region(it, self.board, reading))?;
+        piece.moves = fields.choice("moves")?;
+        if piece.moves.is_none() && self.settled.only_set_flips {
+            self.check_room_to_turn(&piece.shape)?;
+            piece.moves = is_one_sided(reading.grid, piece.shape.cells()).then_some(Moves::Rotate);
+        }
+        self.reader.quota.add_piece(&piece)?;
         Ok(piece)
     }
 
-    /// As [`shapes::shape`] gives it. `usual` is how the puzzle's other shapes are written.
-    fn shape(
-        &self,
-        key: &str,
-        spec: &Node,
-        usual: Option<Notation>,
-        board: &Board,
-    ) -> Result<(&'static str, Shape)> {
-        let grid = self.reading.grid;
-        let notation = match (key, Notation::of(spec, board.is_solid())) {
+    /// As [`shapes::piece`] gives it.
+    fn shaped(&self, key: &str, spec: &Node) -> Result<Piece> {
+        let (reading, usual) = (self.reader.reading, self.settled.notation);
+        let notation = match (key, Notation::of(spec, self.board.is_solid())) {
             ("cells", _) => Some(Notation::Cells),
             ("layers", _) => None,
-            (_, Some(Notation::Either)) if usual.is_none() => refuse!(
-                at = spec.raw,
-                "this shape could be cells or rows of 0 and 1; give cells under the key `cells`, \
-                 or rows as text such as \"01/11\""
-            ),
+            (_, Some(Notation::Either)) if usual.is_none() => refuse!(at = spec.raw, "{EITHER}"),
             (_, Some(Notation::Either | Notation::LikelyRows)) => usual,
             (_, own) => own,
         };
-        match spec.as_text() {
+        let shape = match spec.as_text() {
             _ if notation == Some(Notation::Cells) => {
-                Ok(("", Shape::on(grid, figures::coordinates(spec)?)?))
+                Shape::on(reading.grid, figures::coordinates(spec)?)?
             }
             // A name such as `AA` or `1` is no drawing.
-            Some(text) if key == "name" && !text.contains('#') => shapes::named(text, grid),
-            Some(text) if !shapes::is_drawn(text) => shapes::shape(text, grid),
-            _ => Ok(("", figures::shape(spec, key == "layers", self.reading)?)),
-        }
+            Some(it) if key == "name" && !it.contains('#') => {
+                return shapes::named(it, reading.grid);
+            }
+            Some(it) if !shapes::is_drawn(it) => return shapes::piece(it, reading.grid),
+            _ => figures::shape(spec, key == "layers", reading)?,
+        };
+        Ok(Piece::new("", shape))
     }
 }
 
@@ -236,7 +190,7 @@ pub(super) fn omit<T>(all: &mut Vec<T>, piece: fn(&T) -> &Piece, omitted: &[Stri
     let known = Lookup::new(all.iter().map(|it| &*piece(it).name));
     let name = |word| {
         let by_shape = || {
-            let shape = shapes::named(word, Grid::Square).ok()?.1;
+            let shape = shapes::named(word, Grid::Square).ok()?.shape;
             all.iter().position(|it| piece(it).shape == shape)
         };
         let found = known.get(word).or_else(by_shape);

@@ -3,10 +3,12 @@
 //! A letter that the user gave to a piece as its name can only be that piece. Any other letter is
 //! matched by its shape.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
+
+use itertools::Itertools;
 
 use super::drawing::{DIGITS, LEFT_OPEN, SYMBOLS};
-use super::fault::{OnLine, Result, refuse};
+use super::fault::{Fault, OnLine, Result, refuse};
 use super::pieces::Roster;
 use super::schema::Reader;
 use super::text::quote;
@@ -18,6 +20,8 @@ use crate::support::Watch;
 
 /// Larger shapes are few, and are sorted by their size alone.
 const MAX_SORTED_CELLS: usize = 1000;
+const CAPITAL_V: &str = "`V` could be a triangle that points down, or a placed piece; write `v` for \
+                         the triangle, or another letter for the piece";
 
 impl Reader<'_> {
     /// `puzzle` with the pieces that have `labels` on its board, and those of the key `placed`.
@@ -65,32 +69,23 @@ struct Matcher<'a> {
 }
 
 /// Cells of one letter that are one piece.
-struct Group<'a> {
-    /// Where it stands on the first cell.
-    letter: &'a str,
+struct Group {
     /// In reading order.
     cells: Vec<Cell>,
     /// The pieces that have its shape.
     fitting: Vec<usize>,
+    /// Those of them that the letter points to: by their name, or else by their initial.
+    hinted: Vec<usize>,
 }
 
 impl<'a> Matcher<'a> {
     fn placements(mut self, watch: &Watch) -> Result<Vec<Placement>> {
-        let (puzzle, mut letters) = (self.puzzle, BTreeMap::<&str, Vec<Cell>>::new());
-        self.labels
-            .iter()
-            .for_each(|&(cell, letter)| letters.entry(letter).or_default().push(cell));
+        let puzzle = self.puzzle;
+        let mut letters = self.labels.iter().map(|&(cell, it)| (it, cell)).into_group_map();
         if letters.remove(LEFT_OPEN).is_some() && letters.is_empty() {
             refuse!(at = self.labels[0].1, "stray '{LEFT_OPEN}'; {SYMBOLS}");
-        }
-        if let Some((&letter, _)) =
-            letters.get_key_value("V").filter(|it| self.could_be_arrows(it.1))
-        {
-            refuse!(
-                at = letter,
-                "`V` could be a triangle that points down, or a placed piece; write `v` for the \
-                 triangle, or another letter for the piece"
-            );
+        } else if let Some(cells) = letters.get("V").filter(|it| self.could_be_arrows(it)) {
+            refuse!(at = self.letter(cells), "{CAPITAL_V}");
         }
         if letters.keys().any(|&letter| !self.bound.contains_key(letter)) {
             for (index, piece) in puzzle.pieces().iter().enumerate() {
@@ -98,14 +93,17 @@ impl<'a> Matcher<'a> {
                 self.kinds.entry(self.kind(piece.shape.cells())).or_default().push(index);
             }
         }
-        let mut groups = Vec::new();
-        for cells in letters.into_values() {
-            groups.extend(self.groups(cells, watch)?);
-        }
+        let groups = letters.into_iter().sorted().map(|(_, cells)| self.groups(cells, watch));
+        let mut groups: Vec<Group> = groups.flatten_ok().try_collect()?;
         // A group with a choice must not take the copy that another one needs.
-        groups.sort_by_cached_key(|it| (self.hinted(it).is_empty(), it.fitting.len(), it.cells[0]));
+        groups.sort_by_key(|it| (it.hinted.is_empty(), it.fitting.len(), it.cells[0]));
         let mut used = vec![0; puzzle.pieces().len()];
         groups.into_iter().map(|group| self.place(group, &mut used)).collect()
+    }
+
+    /// Where it stands on the first of `cells`.
+    fn letter(&self, cells: &[Cell]) -> &'a str {
+        self.labels[self.labels.partition_point(|label| label.0 < cells[0])].1
     }
 
     /// Whether `v` may be meant on the `cells` of `V`. No two that point down share a side.
@@ -117,19 +115,15 @@ impl<'a> Matcher<'a> {
     }
 
     /// The connected groups of a letter, or all its cells if only together they are a piece.
-    fn groups(&self, all: Vec<Cell>, watch: &Watch) -> Result<Vec<Group<'a>>> {
-        let (puzzle, mut groups) = (self.puzzle, Vec::new());
-        for cells in connected(&all, |cell| puzzle.grid().beside(cell).map(|it| puzzle.wrapped(it)))
-        {
+    fn groups(&self, all: Vec<Cell>, watch: &Watch) -> Result<Vec<Group>> {
+        let beside = |cell| self.puzzle.grid().beside(cell).map(|it| self.puzzle.wrapped(it));
+        let mut groups = Vec::new();
+        for cells in connected(&all, beside) {
             watch.check()?;
-            let group = self.group(cells);
-            if group.fitting.is_empty() {
-                let whole = self.group(all);
-                if whole.fitting.is_empty() {
-                    refuse!(at = group.letter, "{}", self.misfit(&group));
-                }
-                return Ok(vec![whole]);
-            }
+            let Some(group) = self.group(&cells) else {
+                let misfit = || Fault::new(self.misfit(&cells)).at(self.letter(&cells));
+                return Ok(vec![self.group(&all).ok_or_else(misfit)?]);
+            };
             groups.push(group);
         }
         Ok(groups)
@@ -143,43 +137,38 @@ impl<'a> Matcher<'a> {
         (cells.len(), forms.and_then(|mut forms| forms.pop_first()))
     }
 
-    fn group(&self, cells: Vec<Cell>) -> Group<'a> {
-        let letter = self.labels[self.labels.partition_point(|label| label.0 < cells[0])].1;
-        let mut fitting = match self.candidates(letter) {
-            few if few.len() < 2 => few.collect(),
-            _ => self.kinds.get(&self.kind(&cells)).cloned().unwrap_or_default(),
-        };
-        fitting.retain(|&at| fits(self.puzzle, at, &cells));
-        Group { letter, cells, fitting }
-    }
-
-    fn candidates(&self, letter: &str) -> std::ops::Range<usize> {
-        match self.bound.get(letter) {
-            Some(&piece) => piece..piece + 1,
+    /// The pieces that may have the letter and the shape of `cells`, under the moves given for each.
+    fn fitting(&self, cells: &[Cell], moves: impl Fn(&Piece) -> Moves) -> Vec<usize> {
+        let (letter, pieces) = (self.letter(cells), self.puzzle.pieces());
+        let mut fitting = match self.bound.get(letter) {
+            Some(&piece) => vec![piece],
             // A board of 0 and 1 is a slip, whatever shapes its digits make.
-            None if letter.starts_with(char::is_numeric) => 0..0,
-            None => 0..self.puzzle.pieces().len(),
-        }
+            None if letter.starts_with(char::is_numeric) => Vec::new(),
+            None if pieces.len() == 1 => vec![0],
+            None => self.kinds.get(&self.kind(cells)).cloned().unwrap_or_default(),
+        };
+        let fits = |piece: &Piece| self.puzzle.pose_by(moves(piece), &piece.shape, cells).is_some();
+        fitting.retain(|&at| fits(&pieces[at]));
+        fitting
     }
 
-    /// The fitting pieces that the letter points to: by their name, or else by their initial.
-    fn hinted(&self, Group { letter, fitting, .. }: &Group) -> Vec<usize> {
-        let name = |piece: usize| self.puzzle.pieces()[piece].name.as_str();
+    fn group(&self, cells: &[Cell]) -> Option<Group> {
+        let (letter, name) = (self.letter(cells), |at: usize| &self.puzzle.pieces()[at].name);
+        let fitting = self.fitting(cells, |piece| self.puzzle.moves_of(piece));
         let initial = |c: char| c.to_lowercase().eq(letter.to_lowercase().chars());
-        match fitting.iter().find(|&&piece| name(piece) == *letter) {
+        let hinted = match fitting.iter().find(|&&piece| name(piece) == letter) {
             Some(&piece) => vec![piece],
             None => fitting.iter().copied().filter(|&it| name(it).starts_with(initial)).collect(),
-        }
+        };
+        (!fitting.is_empty()).then(|| Group { cells: cells.into(), fitting, hinted })
     }
 
     fn place(&self, group: Group, used: &mut [u32]) -> Result<Placement> {
-        let (pieces, mut hinted) = (self.puzzle.pieces(), self.hinted(&group));
+        let Group { cells, fitting, mut hinted } = group;
+        let (letter, pieces) = (self.letter(&cells), self.puzzle.pieces());
         hinted.truncate(if self.guesses { 1 } else { usize::MAX });
-        let Group { letter, cells, fitting } = group;
         let is_within = |piece: usize| cells.iter().all(|&cell| pieces[piece].may_cover(cell));
-        let is_free = |&piece: &usize| {
-            pieces[piece].copies.max.is_none_or(|max| used[piece] < max) && is_within(piece)
-        };
+        let is_free = |&at: &usize| pieces[at].copies.max != Some(used[at]) && is_within(at);
         let choice = if hinted.iter().any(is_free) { &hinted } else { &fitting };
         let mut free = choice.iter().copied().filter(is_free);
         let Some(piece) = free.next() else {
@@ -201,33 +190,26 @@ impl<'a> Matcher<'a> {
     }
 
     /// Why a group is no piece.
-    fn misfit(&self, Group { letter, cells, .. }: &Group) -> String {
-        let pieces = self.puzzle.pieces();
+    fn misfit(&self, cells: &[Cell]) -> String {
+        let letter = self.letter(cells);
+        let name = |&piece: &usize| quote(&self.puzzle.pieces()[piece].name);
         let group = match cells.len() {
             1 => format!("the lone `{letter}` here"),
             count => format!("this group of {count} `{letter}`"),
         };
         for (moves, way) in [(Moves::Rotate, "turned"), (Moves::Flip, "flipped over")] {
-            let freed = pieces.iter().map(|piece| Piece::clone(piece).with_moves(moves));
-            let Ok(freer) = self.puzzle.clone().with_pieces(freed.collect()) else { continue };
-            if let Some(piece) = self.candidates(letter).find(|&at| fits(&freer, at, cells)) {
-                let name = quote(&pieces[piece].name);
+            if let Some(name) = self.fitting(cells, |_| moves).first().map(name) {
                 return format!("{group} is piece {name} {way}, which needs the moves `{moves}`");
             }
         }
         let advice = "pieces that touch need different letters";
-        match self.bound.get(*letter).map(|&own| quote(&pieces[own].name)) {
+        match self.bound.get(letter).map(name) {
             Some(name) => format!("{group} does not have the shape of piece {name}; {advice}"),
-            None if matches!(*letter, "0" | "1") => DIGITS.into(),
+            None if matches!(letter, "0" | "1") => DIGITS.into(),
             None if letter.starts_with(char::is_numeric) => format!("stray '{letter}'; {SYMBOLS}"),
             None => format!("{group} has the shape of no piece; {advice}, and other {SYMBOLS}"),
         }
     }
-}
-
-fn fits(puzzle: &Puzzle, piece: usize, cells: &[Cell]) -> bool {
-    puzzle.pieces()[piece].shape.cells().len() == cells.len()
-        && puzzle.pose(&Placement::new(piece, cells.into())).is_some()
 }
 
 /// Names the first two placed pieces that touch where they may not.

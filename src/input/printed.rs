@@ -1,6 +1,8 @@
 //! Boards as polycover prints them: with a legend, margins where they wrap, layers side by side,
 //! or labels of several letters.
 
+use itertools::Itertools;
+
 use super::drawing::{Drawing, Drawn, Reading};
 use super::fault::Result;
 use super::quota::Quota;
@@ -27,19 +29,14 @@ pub(super) fn cleaned(text: &str) -> Option<String> {
     if !has_margin && !text.lines().any(|line| is_extra(line) || is_caption(line)) {
         return None;
     }
-    let (mut cleaned, mut has_cells, mut is_over) = (String::new(), false, false);
-    for line in text.split('\n') {
+    let (mut has_cells, mut is_over) = (false, false);
+    let clean = |line: &str| {
         is_over |= has_cells && trim(line) == POSED;
-        if is_over || is_extra(line) {
-            cleaned += &" ".repeat(line.chars().count());
-        } else {
-            has_cells |= !trim(line).is_empty();
-            cleaned += &line.replace(|c| has_margin && MARGIN.contains(&c), " ");
-        }
-        cleaned.push('\n');
-    }
-    cleaned.pop();
-    Some(cleaned)
+        has_cells |= !is_extra(line) && !trim(line).is_empty();
+        let is_gone = is_over || is_extra(line);
+        line.replace(|c| is_gone || has_margin && MARGIN.contains(&c), " ")
+    };
+    Some(text.split('\n').map(clean).join("\n"))
 }
 
 /// A cleaned board, which is solid if its layers have captions.

@@ -58,7 +58,7 @@ impl Quota {
         self.watch.check_at(self.used.pieces)?;
         self.used.pieces += 1;
         within("pieces in a file", self.used.pieces, MAX_PIECES)?;
-        self.add_cells(piece.shape.cells().len() + piece.within.as_ref().map_or(0, Vec::len))
+        self.add_cells(cells_of(piece))
     }
 
     /// For a further case that is made from `puzzle`.
@@ -100,6 +100,11 @@ impl Quota {
         let more = self.used.warnings.saturating_sub(MAX_WARNINGS);
         shown.chain((more > 0).then(|| format!("and {more} more warnings"))).collect()
     }
+}
+
+/// Those of its shape and of its region.
+pub(super) fn cells_of(piece: &Piece) -> usize {
+    piece.shape.cells().len() + piece.within.as_ref().map_or(0, Vec::len)
 }
 
 pub(super) fn within(what: &str, count: usize, limit: usize) -> Result<()> {

@@ -3,13 +3,13 @@
 use super::defaults::Origin;
 use super::drawing::{DIGITS, Drawn, Reading};
 use super::fault::{Fault, OnLine, Result, refuse};
-use super::json::Parser;
 use super::overrides::Overrides;
+use super::pieces::Kit;
 use super::quota::Quota;
 use super::sets::Set;
 use super::text::{is_among, is_blank, lines, offset, trim};
 use super::tree::{self, Fields, Node, Value};
-use super::{figures, inverted, pieces, printed, size};
+use super::{figures, inverted, json, pieces, printed, size};
 use crate::puzzle::{Board, FILE_VERSION, Grid, Problem, Puzzle, Spot};
 use crate::support::Error;
 
@@ -49,13 +49,14 @@ pub(super) fn read_json(text: &str, keys: &Overrides, quota: &mut Quota) -> Resu
     let text = below_titles(text, quota, |line| {
         line.starts_with(['[', '"']) || line.starts_with("/*") || line.contains('{')
     });
-    let (mut parser, mut all) = (Parser::new(text), Vec::new());
-    while let Some(document) = parser.next_document()? {
+    let mut all = Vec::new();
+    json::read(text, |document| {
         for puzzle in document.one_or_many() {
             all.extend(cases(puzzle, origin(puzzle)?, keys, quota)?);
         }
-    }
-    if all.is_empty() { Err(Fault::cut_off(text, "the first puzzle")) } else { Ok(all) }
+        Ok(())
+    })?;
+    if all.is_empty() { Err(Fault::cut_off("the first puzzle")) } else { Ok(all) }
 }
 
 /// Reads a caller's board and pieces. The place of an error is the key that it lies in.
@@ -86,12 +87,10 @@ fn below_titles<'a>(text: &'a str, quota: &mut Quota, is_data: fn(&str) -> bool)
 
 /// The version comes first, since a newer one explains any key that is unknown here.
 fn origin(puzzle: &Node) -> Result<Origin> {
-    let entries = if let Value::Table(entries) = &puzzle.value { &entries[..] } else { &[] };
-    let is_version =
-        |key: &Node| key.as_text().is_some_and(|key| is_among(trim(key), &["version"]));
-    let Some((_, value)) = entries.iter().find(|entry| is_version(&entry.0)) else {
-        return Ok(Origin::Unversioned);
-    };
+    let mut entries = puzzle.as_table().into_iter().flatten();
+    let is_version = |key: &str| is_among(trim(key), &["version"]);
+    let found = entries.find(|entry| entry.0.as_text().is_some_and(is_version));
+    let Some((_, value)) = found else { return Ok(Origin::Unversioned) };
     match value.number("a version number")? {
         1 | 2 => Ok(Origin::OldFile),
         FILE_VERSION => Ok(Origin::File),
@@ -116,12 +115,7 @@ fn cases(node: &Node, origin: Origin, keys: &Overrides, quota: &mut Quota) -> Re
     // A drawing keeps a slice for each of its rows.
     quota.check_memory(32 * node.raw.bytes().filter(|byte| b"/|\\\n".contains(byte)).count())?;
     let stated = keys.grid.or(file.choice("grid")?);
-    let set = file.read("set", |name| match Set::named(name.text("the name of a set")?)? {
-        set if stated.is_some_and(|grid| grid != set.grid) => {
-            refuse!("this set is for the {} grid, not for the one given", set.grid)
-        }
-        set => Ok(set),
-    })?;
+    let set = file.read("set", |name| Set::named(name.text("the name of a set")?, stated))?;
     let grid = set.map(|set| set.grid).or(stated).unwrap_or(Grid::Square);
     let reading =
         Reading { grid, is_grid_stated: stated.is_some(), guesses: origin == Origin::OldFile };
@@ -139,29 +133,19 @@ impl Reader<'_> {
     fn puzzle(&mut self, cleaned: Option<&str>) -> Result<Puzzle> {
         let (file, keys, grid) = (self.file, self.keys, self.reading.grid);
         let (key, drawing) = file.one_of(&["board", "layers", "cells"])?;
-        let is_listed = key == "cells" || figures::is_numeric(drawing);
-        let Drawn { board, labels, is_whole } =
-            self.board(key, drawing, is_listed, cleaned).on(drawing.raw)?;
+        let Drawn { board, labels, wrap_fault } =
+            self.board(key, drawing, cleaned).on(drawing.raw)?;
         let wrap = keys.wrap.or(file.choice("wrap")?);
-        let begins_at_0 = |axis: usize| board.open_cells().any(|cell| cell.axes()[axis] == 0);
-        if wrap.is_some() && is_listed && !(begins_at_0(1) && begins_at_0(2)) {
-            refuse!(
-                on = drawing.raw,
-                "the cells of a board that wraps begin at row 0 and column 0"
-            );
-        } else if wrap.is_some() && grid != Grid::Square && !is_whole {
-            refuse!(
-                on = drawing.raw,
-                "a board that wraps is a whole parallelogram: draw each row half a cell further \
-                 right than the last, with `#` for blocked cells"
-            );
+        if let Some(fault) = wrap.and(wrap_fault) {
+            refuse!(on = drawing.raw, "{fault}");
         }
         let listed = file.list("pieces").iter().map(pieces::fields).collect::<Result<Vec<_>>>()?;
         if listed.is_empty() && self.set.is_none() {
             refuse!(on = file.raw, "the puzzle needs `pieces` or a `set`");
         }
         let settled = self.settle(&listed, board.is_solid())?;
-        let (pieces, roster) = self.pieces(&listed, &settled, &board)?;
+        let kit = Kit { reader: self, settled: &settled, board: &board };
+        let (pieces, roster) = kit.pieces(&listed)?;
         let puzzle = Puzzle::new(board, pieces).and_then(|it| it.with_grid(grid)?.with_wrap(wrap));
         let mut puzzle = (puzzle.on(file.raw)?.with_moves(settled.moves).with_goal(settled.goal))
             .with_apart(keys.apart.or(file.choice("apart")?));
@@ -180,19 +164,16 @@ impl Reader<'_> {
             puzzle = self.place(puzzle, &labels, &roster).on(place)?;
         }
         let costs = listed.iter().filter_map(|piece| piece.get("cost"));
-        if let Some(dearest) = costs.max_by_key(|cost| cost.number("").ok())
-            && let Err(error @ Error::TooLarge(_)) = puzzle.rate()
-        {
-            return Err(error).on(dearest.raw);
+        match costs.max_by_key(|cost| cost.number("").ok()).map(|it| (puzzle.rate(), it.raw)) {
+            Some((Err(error @ Error::TooLarge(_)), dearest)) => Err(error).on(dearest),
+            _ => Ok(puzzle),
         }
-        Ok(puzzle)
     }
 
     fn board<'n>(
         &mut self,
         key: &str,
         node: &'n Node,
-        is_listed: bool,
         cleaned: Option<&'n str>,
     ) -> Result<Drawn<'n>> {
         let (text, n) = (node.as_text().filter(|_| key == "board"), self.keys.size);
@@ -213,10 +194,10 @@ impl Reader<'_> {
             };
             self.quota.add_board(extent)?;
             let board = Board::from_spots(extent, is_solid, std::iter::repeat(spot))?;
-            Ok(Drawn { board, labels: Vec::new(), is_whole: true })
+            Ok(Drawn { board, labels: Vec::new(), wrap_fault: None })
         } else if n.is_some() {
             refuse!("{}", size::LACKS_N)
-        } else if is_listed {
+        } else if key == "cells" || figures::is_numeric(node) {
             figures::listed_board(node, key == "cells", self.quota)
         } else if let Some(text) = cleaned.or(text).filter(|_| self.reading.grid == Grid::Square)
             && let Some(drawn) = printed::wide_board(text, self.quota)

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use self::Alike::{Flipped, InSpace, Turned};
 use self::Members::{Grown, Listed};
-use super::fault::Result;
+use super::fault::{Result, refuse};
 use super::shapes::{self, SHAPES};
 use super::text::choose;
 use crate::checker::geometry::forms_on;
@@ -62,9 +62,13 @@ pub(super) struct Set {
 }
 
 impl Set {
-    pub(super) fn named(name: &str) -> Result<Self> {
+    /// It has to be for the `stated` grid, if there is one.
+    pub(super) fn named(name: &str, stated: Option<Grid>) -> Result<Self> {
         let index = choose("set", name, &SETS.map(|set| set.0))?;
         let (_, grid, alike, members) = SETS[index];
+        if stated.is_some_and(|stated| stated != grid) {
+            refuse!("this set is for the {grid} grid, not for the one given");
+        }
         Ok(Self { index, grid, alike, members })
     }
 
@@ -72,7 +76,7 @@ impl Set {
         static MADE: [OnceLock<Vec<Piece>>; SETS.len()] = [const { OnceLock::new() }; SETS.len()];
         let listed = |member: &str| {
             let (name, spec) = member.split_once('=').unwrap_or((&member[..1], member));
-            Ok(Piece::new(name, shapes::shape(spec, Square)?.1))
+            Ok(Piece::new(name, shapes::piece(spec, Square)?.shape))
         };
         let pieces = match (MADE[self.index].get(), self.members) {
             (Some(pieces), _) => return Ok(pieces),
@@ -91,7 +95,7 @@ impl Set {
         }
         let mut pieces = Vec::new();
         for (name, drawn) in SHAPES.iter().filter(|_| self.grid == Square) {
-            let usual = shapes::shape(drawn, Square)?.1.cells().to_vec();
+            let usual = shapes::piece(drawn, Square)?.shape.cells().to_vec();
             let mirrored = usual.iter().map(|&cell| Square.mirrored(cell)).collect();
             for (name, cells) in [(name[..1].into(), usual), (name[..1].to_lowercase(), mirrored)] {
                 if forms.remove(&self.least(&cells)?) {
@@ -102,7 +106,7 @@ impl Set {
         for cells in forms {
             pieces.push(Piece::new("", Shape::on(self.grid, cells)?));
         }
-        shapes::letter(pieces.iter_mut().collect());
+        shapes::letter(&mut pieces);
         Ok(pieces)
     }
 

@@ -7,7 +7,7 @@ use super::fault::{Fault, Result, refuse};
 use super::layout::{ARROWS, marks};
 use super::size;
 use super::text::{choose, quote, trim};
-use crate::puzzle::{Board, Grid, Piece, Shape};
+use crate::puzzle::{Board, Grid, Piece};
 use crate::support;
 
 pub(super) const SHAPES: &[(&str, &str)] = &[
@@ -57,16 +57,14 @@ pub fn pieces(specs: &[String]) -> support::Result<Vec<Piece>> {
     let (mut earlier, mut pieces) = (HashMap::new(), Vec::new());
     for spec in specs {
         let blame = |fault: Fault| fault.prefixed(&format!("piece {}: ", quote(spec)));
-        let (name, shape) = shape(spec, Grid::Square).map_err(blame)?;
-        if let Some(twin) = earlier.insert(shape.clone(), spec) {
+        let piece = piece(spec, Grid::Square).map_err(blame)?;
+        if let Some(twin) = earlier.insert(piece.shape.clone(), spec) {
             let [twin, spec] = [twin, spec].map(|it| quote(it));
-            refuse!(
-                "pieces {twin} and {spec} are the same; give it once, as any number of copies is allowed"
-            );
+            refuse!("pieces {twin} and {spec} are the same; one gives any number of copies");
         }
-        pieces.push(Piece::new(name, shape));
+        pieces.push(piece);
     }
-    letter(pieces.iter_mut().collect());
+    letter(&mut pieces);
     Ok(pieces)
 }
 
@@ -81,28 +79,27 @@ pub(super) fn is_drawn(spec: &str) -> bool {
     spec.contains(['#', '.', '/', '|', '\n']) || has_arrow || (has_one_ink && !is_initial)
 }
 
-/// A shape, with its canonical name if it was given by name, and else an empty one.
-pub(super) fn shape(spec: &str, grid: Grid) -> Result<(&'static str, Shape)> {
+/// A piece with its shape's canonical name if it was given by name, and else an empty one.
+pub(super) fn piece(spec: &str, grid: Grid) -> Result<Piece> {
     if is_drawn(spec) {
         let mut drawing = Drawing::default();
         drawing.add_text(spec)?;
-        Ok(("", drawing.shape(Reading::on(grid))?))
+        Ok(Piece::new("", drawing.shape(Reading::on(grid))?))
     } else if let Ok((extent, _)) = size::extent(spec, None, grid) {
         Board::count_cells("shape", extent)?;
-        Ok(("", shape_of(grid, Board::from_spots(extent, true, [])?.cells())?))
+        Ok(Piece::new("", shape_of(grid, Board::from_spots(extent, true, [])?.cells())?))
     } else {
         named(spec, grid)
     }
 }
 
-/// The shape called `name`, with its canonical name.
-pub(super) fn named(name: &str, grid: Grid) -> Result<(&'static str, Shape)> {
+pub(super) fn named(name: &str, grid: Grid) -> Result<Piece> {
     let names: Vec<&str> = SHAPES.iter().chain(ALIASES).map(|entry| entry.0).collect();
     let index = choose("shape", name, &names)?;
     match SHAPES.get(index) {
         // A single row is a shape on every grid.
         Some(&(name, drawn)) if grid == Grid::Square || !drawn.contains('/') => {
-            Ok((name, shape(drawn, grid)?.1))
+            Ok(Piece::new(name, piece(drawn, grid)?.shape))
         }
         Some((name, _)) => refuse!("`{name}` is made of squares; draw a shape for the {grid} grid"),
         None => named(ALIASES[index - SHAPES.len()].1, grid),
@@ -110,7 +107,7 @@ pub(super) fn named(name: &str, grid: Grid) -> Result<(&'static str, Shape)> {
 }
 
 /// Gives the pieces without a name the letters that no other has taken.
-pub(super) fn letter(pieces: Vec<&mut Piece>) {
+pub(super) fn letter<'a>(pieces: impl IntoIterator<Item = &'a mut Piece>) {
     let (unnamed, named): (Vec<_>, Vec<_>) = pieces.into_iter().partition(|it| it.name.is_empty());
     let taken: HashSet<&String> = named.iter().map(|piece| &piece.name).collect();
     let free = (0..).map(letter_name).filter(|name| !taken.contains(name));

@@ -4,12 +4,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::str::FromStr;
 
+use itertools::Itertools;
 use toml::de::{DeTable, DeValue};
 
 use super::fault::{Fault, OnLine, Result, refuse};
 use super::quota::within;
 use super::schema::is_key;
 use super::text::{choose, is_among, printable, quote, trim};
+use crate::puzzle::Copies;
 use crate::support::{self, Error};
 
 /// The TOML parser takes some 50 times the size of a text, and a kilobyte for each table.
@@ -45,6 +47,10 @@ impl<'a> Node<'a> {
         if let Value::List(nodes) = &self.value { Some(nodes) } else { None }
     }
 
+    pub(super) fn as_table(&self) -> Option<&[(Self, Self)]> {
+        if let Value::Table(entries) = &self.value { Some(entries) } else { None }
+    }
+
     pub(super) fn one_or_many(&self) -> &[Self] {
         self.as_list().unwrap_or(std::slice::from_ref(self))
     }
@@ -55,11 +61,8 @@ impl<'a> Node<'a> {
 
     /// A number is a name too.
     pub(super) fn name(&self) -> Result<&str> {
-        if let Value::Integer(_) = self.value {
-            Ok(self.raw)
-        } else {
-            self.text("a name in quotes")
-        }
+        let is_number = matches!(self.value, Value::Integer(_));
+        if is_number { Ok(self.raw) } else { self.text("a name in quotes") }
     }
 
     pub(super) fn names(&self) -> Result<Vec<String>> {
@@ -74,23 +77,29 @@ impl<'a> Node<'a> {
         number.ok_or_else(|| self.expected(wanted))
     }
 
+    pub(super) fn copies(&self) -> Result<Copies> {
+        let number = |node: &Self| node.number(Copies::EXAMPLES);
+        match (self.as_text(), self.as_list()) {
+            (Some(text), _) => trim(text).parse().map_err(|_| self.expected(Copies::EXAMPLES)),
+            (_, Some([min, max])) => Ok(Copies { min: number(min)?, max: Some(number(max)?) }),
+            _ => number(self).map(Copies::exactly),
+        }
+    }
+
     pub(super) fn expected(&self, wanted: &str) -> Fault {
-        Fault::new(format!("expected {wanted}, found {}", quote(self.raw))).at(self.raw)
+        Fault::expected(wanted, self.raw).at(self.raw)
     }
 
     /// The entries of a table that may have `keys`, and no other.
     pub(super) fn fields(&'a self, noun: &str, keys: &[&'static str]) -> Result<Fields<'a>> {
-        let Value::Table(entries) = &self.value else { return Err(self.expected(noun)) };
         let mut fields = Fields { raw: self.raw, entries: Vec::new() };
-        for (key, value) in entries {
+        for (key, value) in self.as_table().ok_or_else(|| self.expected(noun))? {
             let name = key.text("a key")?;
             let name = if is_among(trim(name), &["color"]) { "colour" } else { name };
-            let name = match choose("key", name, keys) {
-                Err(_) if is_key(name) => {
-                    refuse!(on = key.raw, "`{name}` belongs above the first piece")
-                }
-                found => keys[found.on(key.raw)?],
-            };
+            if !is_among(name, keys) && is_key(name) {
+                refuse!(on = key.raw, "`{name}` belongs above the first piece");
+            }
+            let name = keys[choose("key", name, keys).on(key.raw)?];
             if fields.get(name).is_some() {
                 refuse!(at = key.raw, "`{name}` is given twice");
             }
@@ -119,7 +128,7 @@ impl<'a> Fields<'a> {
     pub(super) fn read<T>(
         &self,
         key: &str,
-        read: impl FnOnce(&'a Node) -> Result<T>,
+        read: impl Fn(&'a Node<'a>) -> Result<T>,
     ) -> Result<Option<T>> {
         self.get(key).map(|node| read(node).on(node.raw)).transpose()
     }
@@ -131,13 +140,10 @@ impl<'a> Fields<'a> {
 
     /// The entry with one of `keys`, which say the same in different ways.
     pub(super) fn one_of(&self, keys: &[&str]) -> Result<(&'static str, &'a Node<'a>)> {
-        let mut found = self.entries.iter().filter(|entry| keys.contains(&entry.0));
-        match (found.next(), found.next()) {
-            (Some(&entry), None) => Ok(entry),
-            (None, _) => refuse!(on = self.raw, "`{}` is missing", keys[0]),
-            (Some((one, _)), Some((other, node))) => {
-                refuse!(on = node.raw, "give `{one}` or `{other}`, not both")
-            }
+        match self.entries.iter().filter(|entry| keys.contains(&entry.0)).collect_vec()[..] {
+            [] => refuse!(on = self.raw, "`{}` is missing", keys[0]),
+            [&entry] => Ok(entry),
+            [(a, _), (b, node), ..] => refuse!(on = node.raw, "give `{a}` or `{b}`, not both"),
         }
     }
 }
@@ -169,9 +175,8 @@ fn convert<'a>(text: &'a str, span: Range<usize>, value: DeValue<'a>) -> Node<'a
             .map_or(Value::Other, Value::Integer),
         DeValue::Array(array) => Value::List(array.into_iter().map(child).collect()),
         DeValue::Table(table) => {
-            let mut entries: Vec<_> = table.into_iter().collect();
-            entries.sort_by_key(|(key, _)| key.span().start);
-            let entries = entries.into_iter().map(|(key, value)| {
+            let entries = table.into_iter().sorted_by_key(|(key, _)| key.span().start);
+            let entries = entries.map(|(key, value)| {
                 (convert(text, key.span(), DeValue::String(key.into_inner())), child(value))
             });
             Value::Table(entries.collect())

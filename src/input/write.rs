@@ -2,7 +2,7 @@
 
 use super::{Format, dlx, fill, judge, matrix, puzzle_file, tree};
 use crate::puzzle::{FILE_VERSION, Piece, Problem};
-use crate::support::{Error, Result};
+use crate::support::{Error, Result, refuse};
 
 /// The plainest format that holds `cases`, and a text that [`read`](super::read) turns back into
 /// equal problems if they are within its limits.
@@ -35,7 +35,7 @@ pub fn write(cases: &[Problem]) -> Result<(Format, String)> {
 pub fn write_as(cases: &[Problem], format: Format) -> Result<String> {
     use Format::{Boardcover, Boardcover2, Dlx, Fill, Json, Matrix, Toml};
     let mut text = match (format, cases.len()) {
-        (_, 0) => return Err(Error::Invalid("there is no case to write".into())),
+        (_, 0) => refuse!("there is no case to write"),
         (Toml | Dlx | Matrix, 2..) => {
             return Err(Error::Unsupported(format!("a {format} file holds only one case")));
         }
@@ -43,11 +43,8 @@ pub fn write_as(cases: &[Problem], format: Format) -> Result<String> {
         _ => String::new(),
     };
     for (case, number) in cases.iter().zip(1_usize..) {
-        let unable = |able| {
-            Error::Unsupported(format!(
-                "the {format} format cannot state case {number}; {able} can"
-            ))
-        };
+        let cause = |able| format!("the {format} format cannot state case {number}; {able} can");
+        let unable = |able| Error::Unsupported(cause(able));
         text += &match (case, format) {
             (Problem::Board(it), Toml) => puzzle_file::toml(it),
             (Problem::Board(it), Json) => puzzle_file::json(it),

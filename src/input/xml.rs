@@ -1,6 +1,7 @@
 //! The upper levels of an XML document, each element with the text that it came from.
 //!
-//! quick-xml reads the events. Deeper levels are checked and dropped, so no nesting costs stack.
+//! quick-xml reads the events. Deeper levels are checked and dropped, so no nesting costs stack, and
+//! a puzzle's stored solutions, which a crate's tree would keep, cost no memory.
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -39,10 +40,8 @@ impl<'a> Element<'a> {
     }
 
     pub(super) fn number(&self, key: &str) -> Result<Option<u32>> {
-        match self.attribute(key).map(|text| text.parse().map_err(|_| quote(text))).transpose() {
-            Ok(number) => Ok(number),
-            Err(it) => refuse!(on = self.raw, "expected a whole number for `{key}`, found {it}"),
-        }
+        let wanted = |text| Fault::expected(format!("a whole number for `{key}`"), text);
+        self.attribute(key).map(|it| it.parse().map_err(|_| wanted(it).on(self.raw))).transpose()
     }
 
     pub(super) fn needed(&self, key: &str) -> Result<u32> {
@@ -96,7 +95,7 @@ pub(super) fn parse(source: &str, levels: usize) -> Result<Element<'_>> {
             Event::Text(text) if depth <= levels => {
                 open.last_mut().into_iter().for_each(|element| element.text += trim(&text));
             }
-            Event::Eof => return root.ok_or_else(|| Fault::cut_off(source, "the XML is complete")),
+            Event::Eof => return root.ok_or_else(|| Fault::cut_off("the XML is complete")),
             _ => {}
         }
     }

@@ -1,7 +1,9 @@
 //! A flat or solid grid of spots. Everything outside the grid is blocked.
 
+use itertools::Itertools;
+
 use super::Cell;
-use crate::support::{Error, Result};
+use crate::support::{Error, Result, refuse};
 
 /// What a cell of the board asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -70,6 +72,12 @@ impl Board {
         Ok(Self { extent, solid, spots })
     }
 
+    /// The same with its blocked cells free, and all others blocked.
+    pub(crate) fn inverted(&self) -> Self {
+        let other = |&spot: &Spot| if spot == Spot::Blocked { Spot::Free } else { Spot::Blocked };
+        Self { spots: self.spots.iter().map(other).collect(), ..*self }
+    }
+
     /// The rows of each layer.
     pub(crate) fn drawn(&self) -> Vec<Vec<String>> {
         drawn(&Vec::from_iter(self.spots.iter().map(|spot| spot.symbol())), self.extent)
@@ -77,16 +85,14 @@ impl Board {
 
     /// The cells in a box, or a refusal that costs no allocation.
     pub(crate) fn count_cells(noun: &str, extent: [usize; 3]) -> Result<usize> {
-        let sides = extent.iter().skip(usize::from(extent[0] == 1));
-        let size = || sides.map(usize::to_string).collect::<Vec<_>>().join("x");
+        let size = extent.iter().skip(usize::from(extent[0] == 1)).format("x");
+        let limit = Self::MAX_CELLS;
         match extent.iter().try_fold(1, |cells: usize, &side| cells.checked_mul(side)) {
-            Some(0) => Err(Error::Invalid(format!("a {} {noun} has no cell", size()))),
-            Some(cells) if cells <= Self::MAX_CELLS => Ok(cells),
-            _ => Err(Error::TooLarge(format!(
-                "a {} {noun} is past the limit of {} cells",
-                size(),
-                Self::MAX_CELLS
-            ))),
+            Some(0) => refuse!("a {size} {noun} has no cell"),
+            Some(cells) if cells <= limit => Ok(cells),
+            _ => {
+                Err(Error::TooLarge(format!("a {size} {noun} is past the limit of {limit} cells")))
+            }
         }
     }
 
@@ -107,8 +113,7 @@ impl Board {
 
     /// Changes one cell, which must lie on the board.
     pub fn set(&mut self, cell: Cell, spot: Spot) -> Result<()> {
-        let outside = || Error::Invalid(format!("cell {cell} is outside the board"));
-        let index = self.index(cell).ok_or_else(outside)?;
+        let Some(index) = self.index(cell) else { refuse!("cell {cell} is outside the board") };
         self.spots[index] = spot;
         Ok(())
     }

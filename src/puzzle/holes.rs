@@ -1,7 +1,7 @@
 //! Hole filling: each piece of a table may fill one whole hole of a board, turned but not mirrored.
 
 use super::Board;
-use crate::support::{Error, Result};
+use crate::support::{Result, refuse};
 
 /// Fill as many cells as possible. Cells are connected through their sides.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ impl HoleFilling {
     /// The connected groups of open cells are the holes of `board` and the pieces of `table`.
     pub fn new(board: Board, table: Board) -> Result<Self> {
         if board.is_solid() || table.is_solid() {
-            return Err(Error::Invalid("hole filling takes flat grids".into()));
+            refuse!("hole filling takes flat grids");
         }
         Ok(Self { board, table })
     }

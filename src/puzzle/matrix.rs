@@ -6,9 +6,11 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
+
 use super::options::{Labels, Options};
 use super::{Goal, Piece};
-use crate::support::{Error, Result};
+use crate::support::{Result, refuse};
 
 /// Choose options so that each primary item is used within its range, and each secondary item
 /// is used at most once or always in one colour.
@@ -57,12 +59,6 @@ impl Matrix {
 
     /// Adds an item that the chosen options must use a number of times within `uses`.
     pub fn add_primary(&mut self, name: &str, uses: RangeInclusive<u32>) -> Result<()> {
-        if uses.is_empty() {
-            let (min, max) = uses.into_inner();
-            return Err(Error::Invalid(format!(
-                "item `{name}` needs at least {min} uses but allows at most {max}"
-            )));
-        }
         self.add_item(name, Some(uses))
     }
 
@@ -71,10 +67,14 @@ impl Matrix {
         self.add_item(name, None)
     }
 
-    fn add_item(&mut self, name: &str, uses: Option<RangeInclusive<u32>>) -> Result<()> {
+    pub(crate) fn add_item(&mut self, name: &str, uses: Option<RangeInclusive<u32>>) -> Result<()> {
+        if let Some((min, max)) = uses.clone().filter(|it| it.is_empty()).map(|it| it.into_inner())
+        {
+            refuse!("item `{name}` needs at least {min} uses but allows at most {max}");
+        }
         check_word("item name", name, &[':', '|'])?;
         if self.item_by_name.contains_key(name) {
-            return Err(Error::Invalid(format!("item `{name}` is declared twice")));
+            refuse!("item `{name}` is declared twice");
         }
         self.item_by_name.insert(name.into(), self.items.len() as u32);
         self.items.push(MatrixItem { name: name.into(), uses });
@@ -86,16 +86,20 @@ impl Matrix {
         &mut self,
         uses: impl IntoIterator<Item = (&'a str, Option<&'a str>)>,
     ) -> Result<usize> {
-        let indexed = |(name, colour)| {
-            let unknown = || Error::Invalid(format!("item `{name}` is not declared"));
-            Ok((self.item_index(name).ok_or_else(unknown)? as usize, colour))
-        };
-        let uses = uses.into_iter().map(indexed).collect::<Result<Vec<_>>>()?;
-        self.add_row(0, "", uses)
+        self.add_row(0, "", self.indexed(uses)?)
     }
 
-    /// [`Self::add_named_option`] with items by their index, in the order of declaring. The option
-    /// gets this [`number`](Self::option_number), or the next if that is higher.
+    /// [`Self::add_option`] with items by their index, in the order of declaring. The option gets
+    /// this [`number`](Self::option_number), or the next if that is higher, and answers call it by
+    /// `name`. Names may repeat, and an empty one is none.
+    ///
+    /// ```
+    /// let mut matrix = polycover::Matrix::new();
+    /// matrix.add_primary("monday", 1..=1)?;
+    /// let option = matrix.add_row(0, "Ada", [(0, None)])?;
+    /// assert_eq!((matrix.option_name(option), matrix.option_number(option)), (Some("Ada"), 1));
+    /// # Ok::<(), polycover::Error>(())
+    /// ```
     pub fn add_row<'a>(
         &mut self,
         number: usize,
@@ -104,50 +108,37 @@ impl Matrix {
     ) -> Result<usize> {
         let mut entries = Vec::new();
         for (index, colour) in uses {
-            let unknown = || Error::Invalid(format!("there is no item {index}"));
-            let MatrixItem { name, uses } = self.items.get(index).ok_or_else(unknown)?;
-            if colour.is_some() && uses.is_some() {
-                return Err(Error::Invalid(format!("primary item `{name}` cannot have a colour")));
+            let Some(item) = self.items.get(index) else { refuse!("there is no item {index}") };
+            if colour.is_some() && item.uses.is_some() {
+                refuse!("primary item `{}` cannot have a colour", item.name);
             }
             let colour = colour.map(|colour| self.colour_index(colour)).transpose()?;
             entries.push(Entry { item: index as u32, colour });
         }
-        if !entries.is_sorted_by(|a, b| a.item < b.item) {
-            let mut items: Vec<u32> = entries.iter().map(|entry| entry.item).collect();
-            items.sort_unstable();
-            if let Some(pair) = items.windows(2).find(|pair| pair[0] == pair[1]) {
-                let name = &self.items[pair[0] as usize].name;
-                return Err(Error::Invalid(format!("item `{name}` stands twice in one option")));
-            }
+        let (mut items, option) = (entries.iter().map(|entry| entry.item), self.option_count());
+        if !items.clone().is_sorted_by(|a, b| a < b)
+            && let Some((item, _)) = items.clone().sorted().tuple_windows().find(|(a, b)| a == b)
+        {
+            refuse!("item `{}` stands twice in one option", self.items[item as usize].name);
+        } else if !items.any(|item| self.is_primary(item)) {
+            refuse!("an option needs a primary item");
         }
-        if !entries.iter().any(|entry| self.is_primary(entry.item)) {
-            return Err(Error::Invalid("an option needs a primary item".into()));
-        }
-        self.labels.number_last(self.options.len(), number);
-        self.labels.name_last(self.options.len(), name);
+        self.labels.push(option, number, name);
         self.options.push(&entries);
-        self.amounts.extend(self.has_amounts().then_some(0));
-        Ok(self.options.len() - 1)
+        self.amounts.extend((!self.amounts.is_empty()).then_some(0));
+        Ok(option)
     }
 
-    /// [`Self::add_option`] for an option that answers call by `name`. Names may repeat, and an
-    /// empty one is none.
-    ///
-    /// ```
-    /// let mut matrix = polycover::Matrix::new();
-    /// matrix.add_primary("monday", 1..=1)?;
-    /// let option = matrix.add_named_option("Ada", [("monday", None)])?;
-    /// assert_eq!((matrix.option_name(option), matrix.option_number(option)), (Some("Ada"), 1));
-    /// # Ok::<(), polycover::Error>(())
-    /// ```
-    pub fn add_named_option<'a>(
-        &mut self,
-        name: &str,
+    /// `uses` with each item's index in place of its name.
+    pub(crate) fn indexed<'a>(
+        &self,
         uses: impl IntoIterator<Item = (&'a str, Option<&'a str>)>,
-    ) -> Result<usize> {
-        let option = self.add_option(uses)?;
-        self.labels.name_last(option, name);
-        Ok(option)
+    ) -> Result<Vec<(usize, Option<&'a str>)>> {
+        let indexed = |(name, colour)| match self.item_index(name) {
+            Some(index) => Ok((index as usize, colour)),
+            None => refuse!("item `{name}` is not declared"),
+        };
+        uses.into_iter().map(indexed).collect()
     }
 
     /// The name that an option was given, if any.
@@ -185,18 +176,18 @@ impl Matrix {
 
     fn set_amount(&mut self, goal: Goal, option: usize, amount: u32, max: u32) -> Result<()> {
         let (number, own) = (self.option_number(option), self.goal());
-        let fault = if option >= self.option_count() {
-            format!("there is no option {number}")
+        if option >= self.option_count() {
+            refuse!("there is no option {number}");
         } else if amount > max {
-            format!("option {number} has {goal} {amount}, past the limit of {max}")
-        } else if self.has_amounts() && own != goal {
-            format!("option {number} has a {goal}, but another has a {own}; keep to one of the two")
-        } else {
-            self.amounts.resize(self.option_count(), 0);
-            (self.goal, self.amounts[option]) = (Some(goal), amount);
-            return Ok(());
-        };
-        Err(Error::Invalid(fault))
+            refuse!("option {number} has {goal} {amount}, past the limit of {max}");
+        } else if !self.amounts.is_empty() && own != goal {
+            refuse!(
+                "option {number} has a {goal}, but another has a {own}; keep to one of the two"
+            );
+        }
+        self.amounts.resize(self.option_count(), 0);
+        (self.goal, self.amounts[option]) = (Some(goal), amount);
+        Ok(())
     }
 
     /// The same matrix asking for any solution, or for one of the fewest options. Its values or
@@ -206,12 +197,8 @@ impl Matrix {
             _ if goal == self.goal() => Ok(self),
             Goal::Tile => Ok(Self { goal: None, amounts: Vec::new(), ..self }),
             Goal::Fewest => Ok(Self { goal: Some(goal), amounts: Vec::new(), ..self }),
-            Goal::Value | Goal::Cost => {
-                Err(Error::Invalid(format!("`goal = {goal}` needs options with {goal}s")))
-            }
-            Goal::Pack | Goal::Cells => {
-                Err(Error::Invalid(format!("`goal = {goal}` is for boards")))
-            }
+            Goal::Value | Goal::Cost => refuse!("`goal = {goal}` needs options with {goal}s"),
+            Goal::Pack | Goal::Cells => refuse!("`goal = {goal}` is for boards"),
         }
     }
 
@@ -236,10 +223,6 @@ impl Matrix {
 
     pub(crate) fn has_values(&self) -> bool {
         self.goal() == Goal::Value
-    }
-
-    fn has_amounts(&self) -> bool {
-        !self.amounts.is_empty()
     }
 
     /// The names of the items, in the order of declaring.
@@ -277,11 +260,6 @@ impl Matrix {
         self.items[item as usize].uses.is_some()
     }
 
-    /// Whether an option of these items would need no dropping. One that is not declared counts.
-    pub(crate) fn has_primary<'a>(&self, mut names: impl Iterator<Item = &'a str>) -> bool {
-        names.any(|name| self.item_index(name).is_none_or(|item| self.is_primary(item)))
-    }
-
     fn colour_index(&mut self, name: &str) -> Result<u32> {
         check_word("colour", name, &[])?;
         Ok(*self.colour_by_name.entry(name.into()).or_insert_with(|| {
@@ -294,8 +272,8 @@ impl Matrix {
 /// Names must survive the trip through a DLX file.
 fn check_word(noun: &str, word: &str, reserved: &[char]) -> Result<()> {
     match word.chars().find(|c| c.is_whitespace() || c.is_control() || reserved.contains(c)) {
-        Some(c) => Err(Error::Invalid(format!("{noun} {word:?} must not contain {c:?}"))),
-        None if word.is_empty() => Err(Error::Invalid(format!("empty {noun}"))),
+        Some(c) => refuse!("{noun} {word:?} must not contain {c:?}"),
+        None if word.is_empty() => refuse!("empty {noun}"),
         None => Ok(()),
     }
 }

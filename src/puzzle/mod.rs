@@ -3,9 +3,9 @@
 //! Only data lives here. Rotations and placements are worked out separately by the reduction,
 //! the references and the verifier, so that one mistake cannot fool all three.
 
+mod answer;
 mod areas;
 mod board;
-mod constraint;
 mod grid;
 mod holes;
 mod matrix;
@@ -16,13 +16,12 @@ mod restate;
 mod rules;
 mod serialize;
 mod shape;
-mod status;
-mod symmetry;
 mod worth;
 
+pub(crate) use answer::Constraint;
+pub use answer::{Placement, Status, Symmetry};
 pub(crate) use areas::Areas;
 pub use board::{Board, Spot};
-pub(crate) use constraint::Constraint;
 pub use grid::{Apart, Grid, Wrap};
 pub(crate) use grid::{Lattice, Pair};
 pub use holes::HoleFilling;
@@ -33,8 +32,6 @@ pub use pose::Pose;
 pub(crate) use serialize::Cells;
 pub(crate) use shape::connected;
 pub use shape::{Cell, Shape};
-pub use status::Status;
-pub use symmetry::Symmetry;
 
 use crate::support::{Result, named_enum};
 
@@ -55,7 +52,7 @@ pub(crate) const FILE_VERSION: u32 = 3;
 /// assert_eq!(input::read(json.as_bytes(), None)?.cases, [problem]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::From)]
 #[non_exhaustive]
 pub enum Problem {
     /// Pieces on a board.
@@ -93,24 +90,6 @@ impl Problem {
             Self::Holes(holes) => Some(holes.board()),
             Self::Matrix(_) => None,
         }
-    }
-}
-
-impl From<Puzzle> for Problem {
-    fn from(puzzle: Puzzle) -> Self {
-        Self::Board(puzzle)
-    }
-}
-
-impl From<HoleFilling> for Problem {
-    fn from(holes: HoleFilling) -> Self {
-        Self::Holes(holes)
-    }
-}
-
-impl From<Matrix> for Problem {
-    fn from(matrix: Matrix) -> Self {
-        Self::Matrix(matrix)
     }
 }
 
@@ -186,8 +165,8 @@ pub struct Puzzle {
     placed: Vec<Placement>,
     /// The cells of those, sorted.
     taken: Vec<Cell>,
-    /// And their pieces, likewise.
-    spent: Vec<usize>,
+    /// How many of them each piece gives.
+    spent: Vec<u32>,
     names: Vec<(String, Cell)>,
     left_open: Vec<(String, Cell)>,
 }
@@ -281,23 +260,5 @@ impl Puzzle {
             && (self.moves, self.goal, self.grid) == (whole.moves, whole.goal, whole.grid)
             && self.pieces == whole.pieces
             && self.board.begins(&whole.board, axis)
-    }
-}
-
-/// One piece of a claimed answer. It proves nothing until the verifier has seen it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub struct Placement {
-    /// The index of the piece in its puzzle, or of the option in its matrix. In hole filling the
-    /// cells say it all, and the verifier fills in a piece of the table, in reading order.
-    pub piece: usize,
-    /// The covered cells. An option of a matrix has none.
-    pub cells: Vec<Cell>,
-}
-
-impl Placement {
-    /// Claims that `piece` lies on `cells`.
-    pub fn new(piece: usize, cells: Vec<Cell>) -> Self {
-        Self { piece, cells }
     }
 }

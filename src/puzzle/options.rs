@@ -55,18 +55,15 @@ pub(crate) struct Labels {
 }
 
 impl Labels {
-    pub(super) fn name_last(&mut self, option: usize, name: &str) {
+    /// For the last option. Numbers only rise, so a lower one changes nothing.
+    pub(super) fn push(&mut self, option: usize, number: usize, name: &str) {
+        if number > self.number(option) {
+            self.jumps.push((option, number));
+        }
         if !name.is_empty() {
             self.name_ends.resize(option, self.names.len());
             self.names += name;
             self.name_ends.push(self.names.len());
-        }
-    }
-
-    /// Numbers only rise, so a lower one changes nothing.
-    pub(crate) fn number_last(&mut self, option: usize, number: usize) {
-        if number > self.number(option) {
-            self.jumps.push((option, number));
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Board, Cell, Moves, Shape};
-use crate::support::{Error, Result};
+use crate::support::{Error, Result, refuse};
 
 /// How many copies of a piece an answer uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,16 +96,8 @@ impl Piece {
 
     /// Any number of copies, each with a value and a cost of 1.
     pub fn new(name: impl Into<String>, shape: Shape) -> Self {
-        Self {
-            name: name.into(),
-            shape,
-            copies: Copies::ANY,
-            value: 1,
-            cost: 1,
-            moves: None,
-            colour: None,
-            within: None,
-        }
+        let (name, copies) = (name.into(), Copies::ANY);
+        Self { name, shape, copies, value: 1, cost: 1, moves: None, colour: None, within: None }
     }
 
     /// The same piece with another copy range.
@@ -144,22 +136,20 @@ impl Piece {
     }
 
     pub(crate) fn validate(&self, board: &Board) -> Result<()> {
-        let Copies { min, max } = self.copies;
-        let fault = if self.name.is_empty() {
-            "has no name".into()
-        } else if let Some(max) = max.filter(|&max| max < min) {
-            format!("needs at least {min} copies but allows at most {max}")
-        } else if min as usize > Board::MAX_CELLS {
-            format!("needs {min} copies, and no board has that many cells")
-        } else if self.value > Self::MAX_VALUE {
-            format!("has value {}, past the limit of {}", self.value, Self::MAX_VALUE)
-        } else if self.cost > Self::MAX_COST {
-            format!("has cost {}, past the limit of {}", self.cost, Self::MAX_COST)
+        let Self { name, copies: Copies { min, max }, value, cost, .. } = self;
+        if name.is_empty() {
+            refuse!("a piece has no name");
+        } else if let Some(max) = max.filter(|max| max < min) {
+            refuse!("piece `{name}` needs at least {min} copies but allows at most {max}");
+        } else if *min as usize > Board::MAX_CELLS {
+            refuse!("piece `{name}` needs {min} copies, and no board has that many cells");
+        } else if *value > Self::MAX_VALUE {
+            refuse!("piece `{name}` has value {value}, past the limit of {}", Self::MAX_VALUE);
+        } else if *cost > Self::MAX_COST {
+            refuse!("piece `{name}` has cost {cost}, past the limit of {}", Self::MAX_COST);
         } else if !board.is_solid() && self.shape.cells().iter().any(|cell| cell.layer > 0) {
-            "has several layers, but the board is flat".into()
-        } else {
-            return Ok(());
-        };
-        Err(Error::Invalid(format!("piece `{}` {fault}", self.name)))
+            refuse!("piece `{name}` has several layers, but the board is flat");
+        }
+        Ok(())
     }
 }

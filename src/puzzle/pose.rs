@@ -1,7 +1,9 @@
 //! How a placed piece was turned and moved. It serves output and the check of input; no answer or
 //! proof rests on it.
 
-use super::{Cell, Grid, Moves, Placement, Puzzle};
+use itertools::Itertools;
+
+use super::{Cell, Grid, Moves, Placement, Puzzle, Shape};
 
 type Matrix = [[i32; 3]; 3];
 
@@ -45,16 +47,21 @@ impl Puzzle {
     /// # Ok::<(), polycover::Error>(())
     /// ```
     pub fn pose(&self, placement: &Placement) -> Option<Pose> {
-        let (piece, lattice) = (self.pieces.get(placement.piece)?, self.grid.lattice());
-        let mut cells = placement.cells.clone();
-        cells.sort_unstable();
-        cells.dedup();
-        if cells.len() != piece.shape.cells().len() || cells.len() != placement.cells.len() {
+        let piece = self.pieces.get(placement.piece)?;
+        self.pose_by(self.moves_of(piece), &piece.shape, &placement.cells)
+    }
+
+    /// The same for any shape and moves.
+    pub(crate) fn pose_by(&self, moves: Moves, shape: &Shape, cells: &[Cell]) -> Option<Pose> {
+        let is_inside = |&cell: &Cell| self.board.index(cell).is_some();
+        if cells.len() != shape.cells().len() || !cells.iter().all(is_inside) {
             return None;
         }
-        cells.iter().try_for_each(|&cell| self.board.index(cell).map(drop))?;
+        // Cells that repeat are fewer than the shape's now, so no form lands on them.
+        let cells = cells.iter().copied().sorted().dedup().collect_vec();
+        let lattice = self.grid.lattice();
         let rotations = lattice.spins * if self.board.is_solid() { TILTS.len() } else { 1 };
-        let turns = match self.moves_of(piece) {
+        let turns = match moves {
             Moves::Fixed => 1,
             Moves::Rotate => rotations,
             Moves::Flip => 2 * rotations,
@@ -64,7 +71,7 @@ impl Puzzle {
             let start = if is_mirrored { flat(lattice.mirror) } else { IDENTITY };
             let spun = (0..rest % lattice.spins).fold(start, |m, _| times(flat(lattice.spin), m));
             let matrix = times(TILTS[rest / lattice.spins], spun);
-            let turned = piece.shape.cells().iter().map(|&cell| self.grid.turned(cell, matrix));
+            let turned = shape.cells().iter().map(|&cell| self.grid.turned(cell, matrix));
             let origin = self.landing(&turned.collect::<Vec<_>>(), &cells)?;
             Some(Pose { orientation, is_mirrored, matrix, origin })
         })
@@ -80,9 +87,7 @@ impl Puzzle {
                 self.wrapped(Cell::from_axes([0, 1, 2].map(along)))
             };
             form.iter().try_for_each(|cell| cells.binary_search(&moved(cell)).ok().map(drop))?;
-            let mut laid: Vec<Cell> = form.iter().map(moved).collect();
-            laid.sort_unstable();
-            (laid == cells).then(|| moved(&form[0]))
+            form.iter().map(moved).sorted().eq(cells.iter().copied()).then(|| moved(&form[0]))
         })
     }
 }

@@ -1,10 +1,12 @@
 //! What a puzzle may state beyond its board, pieces, moves and goal. Each step that could clash with
 //! an earlier one checks them all again.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+
+use itertools::Itertools;
 
 use super::{Apart, Board, Cell, Grid, Moves, Piece, Placement, Puzzle, Spot, Wrap};
-use crate::support::{Error, Result};
+use crate::support::{Result, position, refuse};
 
 impl Puzzle {
     /// The same puzzle on another grid. Only that of squares may be solid.
@@ -57,11 +59,8 @@ impl Puzzle {
     pub fn with_placed(self, mut placed: Vec<Placement>) -> Result<Self> {
         placed.iter_mut().for_each(|placement| placement.cells.sort_unstable());
         placed.sort_unstable_by(|a, b| a.cells.cmp(&b.cells));
-        let mut taken: Vec<Cell> = placed.iter().flat_map(|it| it.cells.clone()).collect();
-        taken.sort_unstable();
-        let mut spent: Vec<usize> = placed.iter().map(|it| it.piece).collect();
-        spent.sort_unstable();
-        Self { placed, taken, spent, ..self }.checked()
+        let taken = placed.iter().flat_map(|it| &it.cells).copied().sorted_unstable().collect();
+        Self { placed, taken, ..self }.checked()
     }
 
     /// The same puzzle with names for some of its cells, beside those that it has.
@@ -76,22 +75,16 @@ impl Puzzle {
     pub fn leaving_open(mut self, names: &[impl AsRef<str>]) -> Result<Self> {
         let known: Vec<&str> = self.names.iter().map(|(own, _)| own.as_str()).collect();
         let places: HashMap<&str, usize> = known.iter().copied().zip(0..).collect();
-        let mut open: HashSet<_> = self.left_open.iter().cloned().collect();
         for name in names.iter().map(AsRef::as_ref) {
             let at = match places.get(name) {
                 Some(&at) => at,
-                None if known.is_empty() => {
-                    return Err(Error::Invalid(format!(
-                        "the puzzle names no cells, so not `{name}`"
-                    )));
-                }
-                None => crate::support::position("cell", name, &known)?,
+                None if known.is_empty() => refuse!("the puzzle names no cells, so not `{name}`"),
+                None => position("cell", name, &known)?,
             };
             self.board.set(self.names[at].1, Spot::Blocked)?;
-            if open.insert(self.names[at].clone()) {
-                self.left_open.push(self.names[at].clone());
-            }
+            self.left_open.push(self.names[at].clone());
         }
+        self.left_open = self.left_open.into_iter().unique().collect();
         self.checked()
     }
 
@@ -169,11 +162,7 @@ impl Puzzle {
 
     /// Whether any more copies of a piece may join those that are placed.
     pub(crate) fn has_spare_copies(&self, piece: usize) -> bool {
-        let below = |end| self.spent.partition_point(|&it| it < end);
-        self.pieces[piece]
-            .copies
-            .max
-            .is_none_or(|max| below(piece + 1) - below(piece) < max as usize)
+        self.pieces[piece].copies.max.is_none_or(|max| self.spent[piece] < max)
     }
 
     /// Whether a placement, with its cells in reading order, is one of those that are placed.
@@ -196,81 +185,70 @@ impl Puzzle {
     }
 
     pub(super) fn checked(mut self) -> Result<Self> {
-        self.check_pieces()?;
-        match self.grid_fault().or_else(|| self.name_fault()).or_else(|| self.placed_fault()) {
-            Some(fault) => Err(Error::Invalid(fault)),
-            None => Ok(self),
-        }
-    }
-
-    fn check_pieces(&mut self) -> Result<()> {
-        if self.pieces.is_empty() {
-            return Err(Error::Invalid("a puzzle needs at least one piece".into()));
-        }
         for region in self.pieces.iter_mut().filter_map(|piece| piece.within.as_mut()) {
             region.sort_unstable();
             region.dedup();
         }
-        let mut names = HashSet::new();
+        self.check_pieces()?;
+        self.check_cells()?;
+        Ok(Self { spent: self.count_placed()?, ..self })
+    }
+
+    fn check_pieces(&self) -> Result<()> {
         for piece @ Piece { name, within, .. } in &self.pieces {
             piece.validate(&self.board)?;
-            if !names.insert(name) {
-                return Err(Error::Invalid(format!("two pieces are named `{name}`")));
-            }
             if let Some(cell) = within.iter().flatten().find(|&&c| self.board.index(c).is_none()) {
-                let fault = format!("piece `{name}` is held to cell {cell}, outside the board");
-                return Err(Error::Invalid(fault));
+                refuse!("piece `{name}` is held to cell {cell}, outside the board");
             }
         }
-        Ok(())
+        match self.pieces.iter().map(|piece| &piece.name).duplicates().next() {
+            Some(name) => refuse!("two pieces are named `{name}`"),
+            None if self.pieces.is_empty() => refuse!("a puzzle needs at least one piece"),
+            None => Ok(()),
+        }
     }
 
-    fn grid_fault(&self) -> Option<String> {
+    fn check_cells(&self) -> Result<()> {
         let columns = self.periods()[2];
         if self.grid != Grid::Square && self.board.is_solid() {
-            Some(format!("the {} grid is flat, but the board has layers", self.grid))
+            refuse!("the {} grid is flat, but the board has layers", self.grid);
         } else if columns % self.grid.lattice().kinds() != 0 {
-            Some(format!("triangles wrap only round an even number of columns, not {columns}"))
-        } else {
-            None
+            refuse!("triangles wrap only round an even number of columns, not {columns}");
+        } else if let Some(name) = self.names().map(|it| it.0).duplicates().next() {
+            refuse!("two cells are named `{name}`");
         }
-    }
-
-    fn name_fault(&self) -> Option<String> {
-        let mut seen = HashSet::new();
-        self.names.iter().find_map(|(name, cell)| match self.board.index(*cell) {
-            _ if name.is_empty() => Some(format!("cell {cell} has an empty name")),
-            _ if !seen.insert(name) => Some(format!("two cells are named `{name}`")),
-            None => Some(format!("cell `{name}` lies at {cell}, outside the board")),
-            Some(_) => None,
+        self.names().try_for_each(|(name, cell)| match self.board.index(cell) {
+            _ if name.is_empty() => refuse!("cell {cell} has an empty name"),
+            None => refuse!("cell `{name}` lies at {cell}, outside the board"),
+            Some(_) => Ok(()),
         })
     }
 
-    fn placed_fault(&self) -> Option<String> {
-        if let Some(pair) = self.taken.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Some(format!("placed pieces overlap at cell {}", pair[0]));
+    /// How many copies of each piece are placed, if all of them may be.
+    fn count_placed(&self) -> Result<Vec<u32>> {
+        if let Some((cell, _)) = self.taken.iter().tuple_windows().find(|(a, b)| a == b) {
+            refuse!("placed pieces overlap at cell {cell}");
         }
-        let mut copies = vec![0; self.pieces.len()];
-        self.placed.iter().find_map(|placement @ Placement { piece: index, cells }| {
-            let Some(piece) = self.pieces.get(*index) else {
-                return Some(format!("piece {index} is placed, but there is no such piece"));
+        let mut spent = vec![0; self.pieces.len()];
+        for placement @ &Placement { piece: index, ref cells } in &self.placed {
+            let Some(piece @ Piece { name, .. }) = self.pieces.get(index) else {
+                refuse!("piece {index} is placed, but there is no such piece")
             };
-            let Some(first) = cells.first() else {
-                return Some(format!("piece `{}` is placed on no cell", piece.name));
-            };
-            copies[*index] += 1;
+            let Some(first) = cells.first() else { refuse!("piece `{name}` is placed on no cell") };
             let fault = if let Some(cell) = cells.iter().find(|&&cell| !self.board.is_open(cell)) {
                 format!("covers cell {cell}, which is blocked, left open or outside the board")
             } else if let Some(cell) = cells.iter().find(|&&cell| !piece.may_cover(cell)) {
                 format!("covers cell {cell}, outside the region that it is held to")
             } else if self.pose(placement).is_none() {
                 format!("does not have its shape, with `moves = {}`", self.moves_of(piece))
-            } else if piece.copies.max.is_some_and(|max| copies[*index] > max) {
-                format!("is one copy more than the {} allowed", copies[*index] - 1)
+            } else if piece.copies.max == Some(spent[index]) {
+                format!("is one copy more than the {} allowed", spent[index])
             } else {
-                return None;
+                spent[index] += 1;
+                continue;
             };
-            Some(format!("piece `{}`, placed at {first}, {fault}", piece.name))
-        })
+            refuse!("piece `{name}`, placed at {first}, {fault}");
+        }
+        Ok(spent)
     }
 }

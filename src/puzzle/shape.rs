@@ -4,7 +4,7 @@
 use std::fmt;
 
 use super::{Board, Grid};
-use crate::support::{Error, Result};
+use crate::support::{Result, refuse};
 
 /// A position, counted from 0. Cells sort in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,9 +70,7 @@ impl Shape {
     /// The same on any grid. Triangles move by an even number of columns, so each points as it did.
     pub fn on(grid: Grid, cells: impl IntoIterator<Item = Cell>) -> Result<Self> {
         let mut cells: Vec<Cell> = cells.into_iter().collect();
-        let Some(first) = cells.first() else {
-            return Err(Error::Invalid("the shape has no cell".into()));
-        };
+        let Some(first) = cells.first() else { refuse!("the shape has no cell") };
         let (mut low, mut high) = (first.axes(), first.axes());
         for cell in &cells {
             low = std::array::from_fn(|axis| low[axis].min(cell.axes()[axis]));

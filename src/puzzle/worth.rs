@@ -13,13 +13,8 @@ const MAX_TOTAL: u64 = 1 << 46;
 /// The most placements that a symmetry joins into one, unless the board wraps.
 const MAX_ORBIT: u64 = 48;
 
-fn too_dear() -> Error {
-    Error::TooLarge(
-        "the costs are too large to be added up exactly in a problem of this size; state them in \
-         a larger unit"
-            .into(),
-    )
-}
+const TOO_DEAR: &str = "the costs are too large to be added up exactly in a problem of this size; \
+                        state them in a larger unit";
 
 impl Piece {
     fn has_fixed_number(&self) -> bool {
@@ -79,7 +74,7 @@ impl Puzzle {
         let largest = self.pieces.iter().map(|it| it.shape.cells().len() as u64).fold(0, u64::max);
         let joined = if self.wrap.is_some() { required } else { required.min(MAX_ORBIT * largest) };
         if rate * joined > u32::MAX.into() || rate * self.board.cell_count() as u64 > MAX_TOTAL {
-            return Err(too_dear());
+            return Err(Error::TooLarge(TOO_DEAR.into()));
         }
         let spare = self.optional_cells();
         let is_in_doubt = |piece: &&Piece| {
@@ -141,16 +136,15 @@ impl Matrix {
                 let Some(item) = self.items_of(option).find(|item| item.least_uses() > 0) else {
                     return Ok(None);
                 };
+                let (goal, number, name) = (self.goal(), self.option_number(option), &item.name);
                 return Err(Error::Unsupported(format!(
-                    "with `goal = {}`, option {} needs an item with an exact number of uses, since \
-                     `{}` may call for it",
-                    self.goal(),
-                    self.option_number(option),
-                    item.name
+                    "with `goal = {goal}`, option {number} needs an item with an exact number of \
+                     uses, since `{name}` may call for it"
                 )));
             };
             total += worth;
-            worth.try_into().ok().filter(|_| total <= MAX_TOTAL).map(Some).ok_or_else(too_dear)
+            let worth = worth.try_into().ok().filter(|_| total <= MAX_TOTAL);
+            worth.map(Some).ok_or_else(|| Error::TooLarge(TOO_DEAR.into()))
         };
         self.terms().enumerate().map(worth).collect()
     }

@@ -9,6 +9,14 @@ use super::named_enum;
 /// The result of any fallible call in this library.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Returns [`Error::Invalid`] with a formatted cause.
+macro_rules! refuse {
+    ($($cause:tt)+) => {
+        return Err($crate::support::Error::Invalid(format!($($cause)+)).into())
+    };
+}
+pub(crate) use refuse;
+
 /// Why a call gave no answer.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

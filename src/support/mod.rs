@@ -19,8 +19,8 @@ mod work;
 
 #[cfg(feature = "native")]
 pub use draft::Draft;
-pub(crate) use error::finished;
 pub use error::{Error, ErrorKind, InputError, Result};
+pub(crate) use error::{finished, refuse};
 pub use limits::{Cancel, Limits, Progress};
 pub(crate) use named::{named_enum, position};
 pub(crate) use parallel::lock;

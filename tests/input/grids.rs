@@ -69,6 +69,12 @@ fn drawings_off_the_lattice_are_refused_at_the_cell() {
     ] {
         refused(&file(grid, board, shape), cause);
     }
+    for grid in ["hex", "triangle"] {
+        refused(
+            &format!("grid = '{grid}'\nboard = '2x2x2'\npieces = ['I2', 'I2']"),
+            "grid is flat",
+        );
+    }
     refused("set = 'tetrahexes'\nboard = '''. .\n . .'''", "on the line after its quotes");
     refused(&format!("wrap = 'rows'\n{}", file("hex", ". .\n . .\n. .", "#")), "parallelogram");
 }

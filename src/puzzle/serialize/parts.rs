@@ -4,16 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::through;
 use crate::puzzle::{Board, Cell, Copies, Grid, Moves, Piece, Placement, Shape, Spot};
-use crate::support::{Error, Result};
+use crate::support::{Result, refuse};
 
-through!(Cell, Vec<i32>, |&cell| coordinates(cell, cell.layer != 0), |numbers| {
-    let fault = || Error::Invalid("a cell is [row, column] or [layer, row, column]".into());
-    Cell::from_coordinates(&numbers).ok_or_else(fault)
+through!(Cell, Vec<i32>, |&cell| Cells::new(&[cell], false).0.remove(0), |numbers| {
+    Ok(Cells(vec![numbers]).build()?[0])
 });
-
-fn coordinates(cell: Cell, layered: bool) -> Vec<i32> {
-    cell.axes()[usize::from(!layered)..].to_vec()
-}
 
 /// Cells that are all written with a layer, or all without.
 #[derive(Serialize, Deserialize)]
@@ -22,17 +17,16 @@ pub(crate) struct Cells(Vec<Vec<i32>>);
 
 impl Cells {
     pub(crate) fn new(cells: &[Cell], layered: bool) -> Self {
-        let layered = layered || cells.iter().any(|cell| cell.layer != 0);
-        Self(cells.iter().map(|&cell| coordinates(cell, layered)).collect())
+        let is_flat = !layered && cells.iter().all(|cell| cell.layer == 0);
+        Self(cells.iter().map(|cell| cell.axes()[usize::from(is_flat)..].to_vec()).collect())
     }
 
     pub(super) fn build(self) -> Result<Vec<Cell>> {
-        let cell = |numbers: &Vec<i32>| {
-            Cell::from_coordinates(numbers).filter(|_| numbers.len() == self.0[0].len())
+        let cell = |numbers: &Vec<i32>| match Cell::from_coordinates(numbers) {
+            Some(cell) if numbers.len() == self.0[0].len() => Ok(cell),
+            _ => refuse!("cells are all [row, column] or all [layer, row, column]"),
         };
-        self.0.iter().map(cell).collect::<Option<_>>().ok_or_else(|| {
-            Error::Invalid("cells are all [row, column] or all [layer, row, column]".into())
-        })
+        self.0.iter().map(cell).collect()
     }
 }
 
@@ -40,7 +34,7 @@ fn shape(grid: Grid, cells: Cells) -> Result<Shape> {
     let cells = cells.build()?;
     match Shape::on(grid, cells.iter().copied())? {
         shape if shape.cells().len() == cells.len() => Ok(shape),
-        _ => Err(Error::Invalid("a shape has a cell twice".into())),
+        _ => refuse!("a shape has a cell twice"),
     }
 }
 
@@ -97,9 +91,8 @@ through!(
     |form| match form {
         CopiesForm::Exactly(count) => Ok(Copies::exactly(count)),
         CopiesForm::Range(text) => match text.parse()? {
-            Copies { min, max: Some(max) } if max < min => {
-                Err(Error::Invalid(format!("expected {}, found {text:?}", Copies::EXAMPLES)))
-            }
+            Copies { min, max: Some(max) } if max < min =>
+                refuse!("expected copies, found {text:?}"),
             copies => Ok(copies),
         },
     }
@@ -177,25 +170,22 @@ impl BoardForm {
         let (layers, solid) = match (self.rows, self.layers) {
             (Some(rows), None) => (vec![rows], false),
             (None, Some(layers)) => (layers, true),
-            _ => return Err(Error::Invalid("a board needs either rows or layers".into())),
+            _ => refuse!("a board needs either rows or layers"),
         };
-        let rows = || layers.iter().flatten();
+        let rows = layers.iter().flatten().map(|row| row.chars());
         let height = layers.first().map_or(0, Vec::len);
-        let width = rows().next().map_or(0, |row| row.chars().count());
+        let width = rows.clone().next().map_or(0, Iterator::count);
         if layers.iter().any(|layer| layer.len() != height) {
-            return Err(Error::Invalid("the layers of a board differ in height".into()));
-        } else if rows().any(|row| row.chars().count() != width) {
-            return Err(Error::Invalid("the rows of a board differ in width".into()));
+            refuse!("the layers of a board differ in height");
+        } else if rows.clone().any(|row| row.count() != width) {
+            refuse!("the rows of a board differ in width");
         }
-        let symbols = || rows().flat_map(|row| row.chars());
-        let spots = symbols().map_while(Spot::drawn_as);
-        let board = Board::from_spots([layers.len(), height, width], solid, spots)?;
-        match board.cells().zip(symbols()).find(|it| Spot::drawn_as(it.1).is_none()) {
-            Some((cell, it)) => {
-                Err(Error::Invalid(format!("stray {it:?} at cell {cell} of a board")))
-            }
-            None => Ok(board),
+        let mut board = Board::from_spots([layers.len(), height, width], solid, [])?;
+        for (cell, it) in board.cells().zip(rows.flatten()) {
+            let Some(spot) = Spot::drawn_as(it) else { refuse!("stray {it:?} at cell {cell}") };
+            board.set(cell, spot)?;
         }
+        Ok(board)
     }
 }
 

@@ -11,22 +11,15 @@ use crate::puzzle::{
     Apart, Cell, FILE_VERSION, Goal, Grid, HoleFilling, Matrix, Moves, Piece, Placement, Problem,
     Puzzle, Wrap,
 };
-use crate::support::{Error, Result};
+use crate::support::{Result, refuse};
 
 /// It comes first, since a newer version explains any key that is unknown here.
+#[derive(Default)]
 struct Version(u32);
-
-impl Default for Version {
-    fn default() -> Self {
-        Self(1)
-    }
-}
 
 through!(Version, u32, |version| version.0, |version| match version {
     1..=FILE_VERSION => Ok(Version(version)),
-    _ => Err(Error::Invalid(format!(
-        "this is version {version}; polycover reads 1 to {FILE_VERSION}"
-    ))),
+    _ => refuse!("this is version {version}; polycover reads 1 to {FILE_VERSION}"),
 });
 
 /// Defines a form whose keys may each be absent.
@@ -149,7 +142,7 @@ impl Form {
 
     fn of_holes(filling: &HoleFilling) -> Self {
         let [holes, table] = [filling.board(), filling.table()].map(|it| BoardForm::new(it).rows);
-        Self { holes, table, ..Self::default() }
+        Self { version: Version(1), holes, table, ..Self::default() }
     }
 
     fn of_matrix(matrix: &Matrix) -> Self {
@@ -183,7 +176,7 @@ impl Form {
     fn whole<T>(mut self, kind: &str, take: fn(&mut Self) -> Result<T>) -> Result<T> {
         let built = take(&mut self)?;
         match self.first_key() {
-            Some(key) => Err(Error::Invalid(format!("{kind} has no `{key}`"))),
+            Some(key) => refuse!("{kind} has no `{key}`"),
             None => Ok(built),
         }
     }
@@ -195,8 +188,7 @@ impl Form {
         let board = BoardForm { rows: self.board.take(), layers: self.layers.take() }.build()?;
         let indices: BTreeMap<&str, usize> = pieces.iter().map(|it| &*it.name).zip(0..).collect();
         let placed = self.placed.take().into_iter().flatten().map(|PlacedForm { piece, cells }| {
-            let unknown = || Error::Invalid(format!("`{piece}` is placed, but is no piece"));
-            let index = *indices.get(&*piece).ok_or_else(unknown)?;
+            let Some(&index) = indices.get(&*piece) else { refuse!("no piece is named `{piece}`") };
             Ok(Placement::new(index, cells.build()?))
         });
         let placed = placed.collect::<Result<_>>()?;
@@ -220,20 +212,16 @@ impl Form {
     fn matrix(&mut self) -> Result<Matrix> {
         let mut matrix = Matrix::new();
         for ItemForm { name, uses, secondary } in need(&mut self.items, "items")? {
-            match (uses, secondary) {
-                (Some([min, max]), false) => matrix.add_primary(&name, min..=max)?,
-                (None, true) => matrix.add_secondary(&name)?,
-                _ => {
-                    let cause = format!("item {name:?} needs either `uses` or `secondary`");
-                    return Err(Error::Invalid(cause));
-                }
+            if uses.is_some() == secondary {
+                refuse!("item {name:?} needs either `uses` or `secondary`");
             }
+            matrix.add_item(&name, uses.map(|[min, max]| min..=max))?;
         }
         for (index, option) in need(&mut self.options, "options")?.into_iter().enumerate() {
-            let uses = option.items.iter().map(|word| Matrix::split_word(word));
-            let place = |error| Error::Invalid(format!("option {}: {error}", index + 1));
-            matrix.add_named_option(&option.name.unwrap_or_default(), uses).map_err(place)?;
-            matrix.labels.number_last(index, option.number.unwrap_or(0) as usize);
+            let (number, name) = (option.number.unwrap_or(0), option.name.unwrap_or_default());
+            let uses = matrix.indexed(option.items.iter().map(|word| Matrix::split_word(word)));
+            let added = uses.and_then(|uses| matrix.add_row(number as usize, &name, uses));
+            added.map_err(|error| error.within(format_args!("option {}", index + 1)))?;
             option.value.map(|value| matrix.set_value(index, value)).transpose()?;
             option.cost.map(|cost| matrix.set_cost(index, cost)).transpose()?;
         }
@@ -243,7 +231,7 @@ impl Form {
 }
 
 fn need<T>(field: &mut Option<T>, key: &str) -> Result<T> {
-    field.take().ok_or_else(|| Error::Invalid(format!("`{key}` is missing")))
+    field.take().map_or_else(|| refuse!("`{key}` is missing"), Ok)
 }
 
 fn unless_empty<T, C: FromIterator<T>>(things: impl ExactSizeIterator<Item = T>) -> Option<C> {

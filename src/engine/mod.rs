@@ -47,9 +47,9 @@ use self::schedule::Entry;
 use crate::bound::Weights;
 use crate::cover::Cover;
 pub use crate::reduce::Shortcut;
-use crate::sat::Cnf;
-use crate::sat::encode::Encoder;
 pub use crate::sat::encode::Over;
+use crate::sat::encode::{Encoder, Mark};
+use crate::sat::{Cnf, MAX_CLAUSES};
 pub use crate::sat::{at_most_one::AtMostOne, counter::Counter};
 use crate::support::{Progress, Result, Watch, finished};
 
@@ -175,9 +175,18 @@ pub(crate) fn formula(
     settings: &Settings,
     watch: &Watch,
 ) -> Result<Cnf> {
-    let mut encoder = Encoder::new(cover, settings, watch)?;
+    labelled_formula(cover, floor, settings, None, watch)
+}
+
+/// The same, with the start of each group of clauses put in `marks`.
+pub(crate) fn labelled_formula(
+    cover: &Cover,
+    floor: i64,
+    settings: &Settings,
+    marks: Option<&mut Vec<Mark>>,
+    watch: &Watch,
+) -> Result<Cnf> {
+    let encoder = Encoder::start(MAX_CLAUSES, cover, settings.into(), marks, watch)?;
     let wants_weights = floor > 0 && settings.uses(Shortcut::Lp);
-    let weights = wants_weights.then(|| weigh(cover, settings, None, -1, watch));
-    encoder.require_value(floor, weights.as_deref())?;
-    encoder.cnf.without_repeats(watch)
+    encoder.finish(floor, wants_weights.then(|| weigh(cover, settings, None, -1, watch)).as_deref())
 }

@@ -5,35 +5,17 @@
 //! an option of its own that leaves it empty.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use super::Target;
-use super::format::{Asks, Body, Content, Format, Source};
-use super::header::Header;
 use crate::cover::Cover;
 use crate::input;
 use crate::puzzle::{Goal, Matrix, Problem};
 use crate::reduce::{Reduction, names};
 use crate::support::{Error, Result, Watch};
 
-pub(super) const FORMAT: Format = Format {
-    extension: "dlx",
-    content: Content::Problem,
-    asks: Asks::AboveOptimum(0),
-    projects: false,
-    build,
-    read: None,
-};
-
 /// Knuth's programs take no longer names.
 const MAX_NAME_BYTES: usize = 8;
-
-struct Dlx {
-    /// Each short name, and the one that it stands for.
-    renamed: Vec<(String, String)>,
-    text: String,
-}
 
 /// Whether the file has costs, as for Knuth's DLX5. It then asks for the least, and has every solution.
 pub(super) fn holds_costs(target: Target, problem: &Problem) -> bool {
@@ -41,19 +23,19 @@ pub(super) fn holds_costs(target: Target, problem: &Problem) -> bool {
         && matches!((problem, problem.goal()), (_, Goal::Cost) | (Problem::Matrix(_), Goal::Fewest))
 }
 
-fn build(source: &Source) -> Result<Box<dyn Body>> {
-    let &Source { problem, whole, at_least, watch, .. } = source;
+pub(super) fn text(
+    problem: &Problem,
+    whole: &Reduction,
+    at_least: u64,
+    watch: &Watch,
+) -> Result<String> {
     let _claim = watch.claim(12 * whole.cover.bytes(), "the DLX text")?;
     let mut matrix = match problem {
         Problem::Matrix(matrix) if matrix.has_values() => {
-            return Err(Error::Unsupported(
-                "DLX cannot add up the values of options; dimacs, wcnf, opb and lp can".into(),
-            ));
+            return Err(cannot("add up the values of options"));
         }
         _ if at_least > 0 && holds_costs(Target::Dlx, problem) => {
-            return Err(Error::Unsupported(
-                "DLX cannot bound a sum of costs; dimacs, wcnf, opb and lp can".into(),
-            ));
+            return Err(cannot("bound a sum of costs"));
         }
         Problem::Matrix(matrix) if matrix.goal() == Goal::Fewest => {
             let mut priced = matrix.clone().with_goal(Goal::Tile)?;
@@ -63,14 +45,18 @@ fn build(source: &Source) -> Result<Box<dyn Body>> {
         Problem::Matrix(matrix) => matrix.clone(),
         _ => matrix(problem, whole, at_least, watch)?,
     };
-    let renamed = shorten_names(&mut matrix, watch)?;
-    Ok(Box::new(Dlx { renamed, text: input::write_as(&[matrix.into()], input::Format::Dlx)? }))
+    Ok(shorten_names(&mut matrix, watch)? + &input::write_as(&[matrix.into()], input::Format::Dlx)?)
 }
 
-/// A long name gives way to its start and a serial number. The matrix is then fit only for writing.
-fn shorten_names(matrix: &mut Matrix, watch: &Watch) -> Result<Vec<(String, String)>> {
+fn cannot(what: &str) -> Error {
+    Error::Unsupported(format!("DLX cannot {what}; dimacs, wcnf, opb and lp can"))
+}
+
+/// A long name gives way to its start and a serial number, so the matrix is then fit only for writing.
+/// Returns the comments that say so.
+fn shorten_names(matrix: &mut Matrix, watch: &Watch) -> Result<String> {
     let taken: HashSet<String> = matrix.items.iter().map(|item| item.name.clone()).collect();
-    let (mut renamed, mut serial) = (Vec::new(), 0_usize);
+    let (mut renamed, mut serial) = (String::new(), 0_usize);
     for item in matrix.items.iter_mut().filter(|item| item.name.len() > MAX_NAME_BYTES) {
         let short = loop {
             watch.check_at(serial)?;
@@ -82,23 +68,10 @@ fn shorten_names(matrix: &mut Matrix, watch: &Watch) -> Result<Vec<(String, Stri
                 break free;
             }
         };
-        renamed.push((short.clone(), std::mem::replace(&mut item.name, short)));
+        renamed += &format!("| renamed {short} {}\n", serde_json::json!(item.name));
+        item.name = short;
     }
     watch.check().map(|()| renamed)
-}
-
-impl Body for Dlx {
-    fn variables(&self) -> usize {
-        0
-    }
-
-    fn write(&self, header: &Header, out: &mut dyn Write) -> io::Result<()> {
-        header.write_question("|", out)?;
-        for (short, long) in &self.renamed {
-            writeln!(out, "| renamed {short} {}", serde_json::to_string(long)?)?;
-        }
-        out.write_all(self.text.as_bytes())
-    }
 }
 
 /// How many pieces a solution worth `at_least` has, unless any number will do.
@@ -110,9 +83,7 @@ fn pieces(problem: &Problem, cover: &Cover, at_least: u64) -> Result<Option<Rang
         (Goal::Fewest, Some(most)) => return Ok(Some(0..=most.min(options.into()) as u32)),
         (Goal::Fewest, None) => u64::MAX,
         _ if cover.values.iter().any(|&other| other != value) => {
-            return Err(Error::Unsupported(
-                "DLX cannot add up pieces of different worth; dimacs, wcnf, opb and lp can".into(),
-            ));
+            return Err(cannot("add up pieces of different worth"));
         }
         _ if value == 0 => u64::MAX,
         _ => at_least.div_ceil(value.into()),
@@ -159,7 +130,7 @@ fn matrix(problem: &Problem, whole: &Reduction, at_least: u64, watch: &Watch) ->
     }
     for (option, items) in cover.options.iter().enumerate() {
         watch.check_at(option)?;
-        let names = items.iter().rev().map(|&item| names[item as usize].as_str()).rev();
+        let names = items.iter().map(|&item| names[item as usize].as_str());
         let names = names.chain(pieces.as_ref().map(|_| "pieces"));
         let added = matrix.add_option(names.map(|name| (name, None)))?;
         if problem.goal() == Goal::Cost {

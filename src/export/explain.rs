@@ -1,67 +1,70 @@
 //! Words for each group of clauses or rows, so that the reduction of a small board can be read.
 
-use super::format::Source;
+use itertools::Itertools;
+
+use super::{Export, Target};
 use crate::cover::Tint;
 use crate::engine::Over;
 use crate::puzzle::Problem;
 use crate::reduce::names;
 use crate::render::escape::visible;
-use crate::sat::Cnf;
 use crate::sat::encode::{Encoding, Label, Mark};
-use crate::sat::formats::Notes;
-use crate::sat::formats::linear::Linear;
+use crate::sat::formats::{Body, Notes};
 
-pub(super) fn clauses(source: &Source, cnf: &Cnf, marks: &[Mark]) -> Notes {
-    let words = Words::new(source, Some((&source.request.settings).into()));
-    let mut notes = words.opening("");
-    let ends = marks.iter().skip(1).map(|next| (next.clause, next.variable));
-    let ends = ends.chain([(cnf.clause_count(), cnf.variable_count())]);
-    for (mark, (clause, variable)) in marks.iter().zip(ends) {
-        let helpers = match (mark.variable + 1, variable) {
-            (first, last) if first > last && clause == mark.clause => continue,
-            (first, last) if first > last => String::new(),
-            (first, last) if first == last => format!("; helper variable {first}"),
-            (first, last) => format!("; helper variables {first} to {last}"),
-        };
-        notes.add(mark.clause, words.of(mark.label, mark.variable) + &helpers);
+/// `marks` are those of the export's clauses, if it has any.
+pub(super) fn notes(export: &Export, marks: &[Mark]) -> Notes {
+    let Export { request, problem, whole, part, formula, .. } = export;
+    let encoding = request.target.has_clauses().then(|| (&request.settings).into());
+    let words = Words { export, names: names::of_items(problem, whole, |_| true), encoding };
+    let (mut notes, count) = (Notes::default(), part.cover.option_count());
+    if count > 0 {
+        let x = if request.target.has_clauses() { "" } else { "x" };
+        notes.add(0, format!("variables {x}1 to {x}{count} each say that a placement is made"));
     }
-    notes
-}
-
-pub(super) fn rows(source: &Source, linear: &Linear) -> Notes {
-    let words = Words::new(source, None);
-    let mut notes = words.opening("x");
-    let mut index = 0;
-    for rows in linear.rows.chunk_by(|a, b| a.label == b.label) {
-        notes.add(index, words.of(rows[0].label, linear.zero.unwrap_or(0) as usize));
-        index += rows.len();
+    match &formula.body {
+        Body::Clauses(clauses) => {
+            let end = (clauses.hard.clause_count(), clauses.hard.variable_count());
+            let ends = marks.iter().skip(1).map(|next| (next.clause, next.variable)).chain([end]);
+            for (mark, (clause, variable)) in marks.iter().zip(ends) {
+                let helpers = match (mark.variable + 1, variable) {
+                    (first, last) if first > last && clause == mark.clause => continue,
+                    (first, last) if first > last => String::new(),
+                    (first, last) if first == last => format!("; helper variable {first}"),
+                    (first, last) => format!("; helper variables {first} to {last}"),
+                };
+                notes.add(mark.clause, words.of(mark.label, mark.variable) + &helpers);
+            }
+            if request.target == Target::Icnf {
+                notes.add(end.0, "cubes: the ways to cover the first cells".into());
+            } else if !clauses.soft.is_empty() {
+                notes.add(
+                    end.0,
+                    "soft clauses: a placement that is not made costs its value".into(),
+                );
+            }
+        }
+        Body::Rows(linear) => {
+            let labels = linear.rows.iter().map(|row| row.label).enumerate();
+            for (index, label) in labels.dedup_by(|a, b| a.1 == b.1) {
+                notes.add(index, words.of(label, linear.zero.unwrap_or(0) as usize));
+            }
+        }
+        Body::Options(_) => {}
     }
     notes
 }
 
 struct Words<'a> {
-    source: &'a Source<'a>,
+    export: &'a Export,
     names: Vec<String>,
     /// `None` for rows, which need no encoding.
     encoding: Option<Encoding>,
 }
 
-impl<'a> Words<'a> {
-    fn new(source: &'a Source, encoding: Option<Encoding>) -> Self {
-        Self { source, names: names::of_items(source.problem, source.whole, |_| true), encoding }
-    }
-
-    fn opening(&self, x: &str) -> Notes {
-        let (mut notes, count) = (Notes::default(), self.source.part.cover.option_count());
-        if count > 0 {
-            notes.add(0, format!("variables {x}1 to {x}{count} each say that a placement is made"));
-        }
-        notes
-    }
-
+impl Words<'_> {
     /// `helper` is the group's first new variable, from 0.
     fn of(&self, label: Label, helper: usize) -> String {
-        let (cover, helper) = (&self.source.part.cover, helper + 1);
+        let (cover, helper) = (&self.export.part.cover, helper + 1);
         let at_most_one = self.by(|it| format!("at-most-one encoding: {}", it.at_most_one.name()));
         let counter = self.by(|it| format!("counter: {}", it.counter.name()));
         let uses = |item: usize, side: &str, count: u32, how: &str| {
@@ -69,14 +72,14 @@ impl<'a> Words<'a> {
             format!("{}: {side} {count} of its {users} placements{how}", self.item(item))
         };
         match label {
-            Label::AtMost(item) => match cover.items[item].max {
-                1 => uses(item, "at most", 1, &at_most_one),
-                max => uses(item, "at most", max, &counter),
-            },
-            Label::AtLeast(item) => match cover.items[item].min {
-                1 => uses(item, "at least", 1, ""),
-                min => uses(item, "at least", min, &counter),
-            },
+            Label::AtMost(item) => {
+                let max = cover.items[item].max;
+                uses(item, "at most", max, if max == 1 { &at_most_one } else { &counter })
+            }
+            Label::AtLeast(item) => {
+                let min = cover.items[item].min;
+                uses(item, "at least", min, if min == 1 { "" } else { &counter })
+            }
             Label::Exactly(item) => uses(item, "exactly", cover.items[item].min, ""),
             Label::Added => "the added constraints".into(),
             Label::Colour(tint, variable) => {
@@ -102,7 +105,10 @@ impl<'a> Words<'a> {
                     Over::Anchors => "placements start at enough cells",
                     _ => "enough placements are made",
                 };
-                format!("the value reaches {}: {counted}{counter}", self.source.at_least)
+                format!(
+                    "the value reaches {}: {counted}{counter}",
+                    self.export.asked.at_least.unwrap_or(0)
+                )
             }
             Label::Waste => "implied by the LP's weights: empty cells and costly placements waste \
                              no more than the value leaves room for"
@@ -120,24 +126,22 @@ impl<'a> Words<'a> {
     }
 
     fn item(&self, item: usize) -> String {
-        let Source { problem, part, .. } = self.source;
+        let Export { problem, whole, part, .. } = self.export;
+        let own = part.items[item] as usize;
         let kind = match problem {
             Problem::Matrix(_) => "item",
-            Problem::Board(_)
-                if (self.source.whole.board_sites().len()..self.source.whole.cover.cells)
-                    .contains(&(part.items[item] as usize)) =>
-            {
+            Problem::Board(_) if (whole.board_sites().len()..whole.cover.cells).contains(&own) => {
                 "meeting of cells"
             }
             _ if item < part.cover.cells => "cell",
             _ => "piece",
         };
-        format!("{kind} {}", shown(&self.names[part.items[item] as usize]))
+        format!("{kind} {}", shown(&self.names[own]))
     }
 
     /// The names of the item and of the colour.
     fn tint(&self, tint: Tint) -> (String, String) {
-        let Problem::Matrix(matrix) = self.source.problem else { return Default::default() };
+        let Problem::Matrix(matrix) = &self.export.problem else { return Default::default() };
         let colour = matrix.colours.get(tint.colour as usize);
         let colour = colour.map_or_else(|| "in a way of its own".into(), |name| shown(name));
         (shown(&matrix.items[tint.palette as usize].name), colour)

@@ -5,13 +5,17 @@
 
 use std::io::{self, Write};
 
-use super::{Request, Target, flags};
+use itertools::Itertools;
+use serde_json::{json, to_string};
+
+use super::flags::keeps_every_solution;
+use super::{Export, Target, dlx};
 use crate::cover::Caption;
-use crate::input;
-use crate::puzzle::{Placement, Problem};
-use crate::reduce::Reduction;
+use crate::puzzle::Goal;
 use crate::reduce::legend::caption;
-use crate::support::Result;
+use crate::reduce::names;
+use crate::sat::formats::{Body, json};
+use crate::sat::{Lit, write_clause};
 
 /// The version in which the placements are the first variables.
 pub(super) const PLAIN: &str = "1";
@@ -19,139 +23,119 @@ pub(super) const PLAIN: &str = "1";
 pub(super) const SHUFFLED: &str = "2";
 pub(super) const MAGIC: &str = "polycover export";
 const CHUNK_CHARS: usize = 100;
+/// CPLEX reads lines of 560 characters, and its older versions of 510.
+const MAX_LP_COMMENT_BYTES: usize = 500;
 
-pub(super) struct Header {
-    target: Target,
-    pub(super) case: usize,
-    pub(super) question: String,
-    /// As a worth, like all values in the file.
-    pub(super) at_least: Option<u64>,
-    /// The share of the cubes that the file holds, and the number of shares.
-    pub(super) share: Option<(usize, usize)>,
-    pub(super) problem: Problem,
-    whole: Reduction,
-    /// The options of `whole` that the first variables stand for.
-    pub(super) options: Vec<u32>,
-    pub(super) variables: usize,
-    /// The new number of each variable, if they are shuffled.
-    pub(super) shuffle: Option<Vec<u32>>,
-    pub(super) settings: String,
-    pub(super) problem_text: String,
-}
-
-impl Header {
-    pub(super) fn new(
-        problem: &Problem,
-        whole: Reduction,
-        request: &Request,
-        (at_least, question): (Option<u64>, String),
-    ) -> Result<Self> {
-        Ok(Self {
-            target: request.target,
-            case: request.case,
-            question,
-            at_least,
-            share: None,
-            problem: problem.clone(),
-            whole,
-            options: Vec::new(),
-            variables: 0,
-            shuffle: None,
-            settings: flags::recorded(request, problem.goal()).to_string(),
-            problem_text: input::write(std::slice::from_ref(problem))?.1,
-        })
+impl Export {
+    /// Writes the file. Give it a buffered writer.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        match self.request.target {
+            Target::Json => self.write_json(out),
+            Target::Dlx => {
+                self.write_question(out).and_then(|()| out.write_all(self.dlx.as_bytes()))
+            }
+            // The legend follows `End`, where CBC stops reading: many comments overflow its stack.
+            Target::Lp | Target::Minizinc => {
+                self.formula.write(|out| self.write_summary(out), out)?;
+                self.write_legend(out)
+            }
+            _ => self.formula.write(|out| self.write_comments(out), out),
+        }
     }
 
-    pub(super) fn placements(&self) -> impl Iterator<Item = Placement> {
-        self.options.iter().map(|&option| self.whole.placement(option))
-    }
-
-    /// The variable of each placement, from 0.
-    pub(super) fn placement_variables(&self) -> impl Iterator<Item = u32> {
-        let numbers = self.shuffle.as_ref();
-        (0..self.options.len()).map(move |index| numbers.map_or(index as u32, |new| new[index]))
-    }
-
-    /// `mark` starts a comment.
-    pub(super) fn write(
-        &self,
-        mark: &str,
-        constraints: usize,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        self.write_summary(mark, constraints, out)?;
-        self.write_legend(mark, usize::MAX, out)
+    fn write_comments(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write_summary(out)?;
+        self.write_legend(out)?;
+        match (&self.formula.body, self.request.target) {
+            (Body::Clauses(clauses), Target::Wcnf | Target::WcnfOld) => {
+                clauses.write_objective(out)
+            }
+            // CryptoMiniSat, Ganak and ApproxMC refuse a file that has both forms of this line.
+            (_, Target::Dimacs) if keeps_every_solution(&self.whole, &self.part) => {
+                let prefix = if self.request.ind { "c ind " } else { "c t pmc\nc p show " };
+                let shown = self.part.cover.all_options().map(|it| self.formula.variable(it));
+                write_clause(prefix, &shown.sorted_unstable().map(Lit::positive).collect_vec(), out)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// What the file is, and what it asks.
-    pub(super) fn write_question(&self, mark: &str, out: &mut dyn Write) -> io::Result<()> {
-        let version = if self.shuffle.is_some() { SHUFFLED } else { PLAIN };
+    fn write_question(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (request, mark) = (&self.request, self.request.target.mark());
+        let version = if request.settings.shuffle.is_some() { SHUFFLED } else { PLAIN };
         writeln!(out, "{mark} {MAGIC} {version}")?;
         writeln!(out, "{mark} version {}", env!("CARGO_PKG_VERSION"))?;
-        writeln!(out, "{mark} format {}", self.target)?;
-        writeln!(out, "{mark} case {}", self.case)?;
-        writeln!(out, "{mark} question {}", self.question)?;
-        // A DLX file holds the costs themselves.
-        let is_in_worths = !super::dlx::holds_costs(self.target, &self.problem);
+        writeln!(out, "{mark} format {}", request.target)?;
+        writeln!(out, "{mark} case {}", request.case)?;
+        writeln!(out, "{mark} question {}", self.asked.words)?;
+        let is_in_worths = !dlx::holds_costs(request.target, &self.problem);
         if let Some((key, sum)) = self.problem.worth_comment().filter(|_| is_in_worths) {
             writeln!(out, "{mark} {key} {sum}")?;
         }
-        self.at_least.map_or(Ok(()), |value| writeln!(out, "{mark} at-least {value}"))
+        self.asked.at_least.map_or(Ok(()), |value| writeln!(out, "{mark} at-least {value}"))
     }
 
-    /// The few short lines that also say how it was made. The number of `constraints` shows later
+    /// The few short lines that also say how it was made. The number of constraints shows later
     /// whether any were added.
-    pub(super) fn write_summary(
-        &self,
-        mark: &str,
-        constraints: usize,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        self.write_question(mark, out)?;
+    fn write_summary(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mark = self.request.target.mark();
+        self.write_question(out)?;
         if let Some((number, count)) = self.share {
             writeln!(out, "{mark} share {number}/{count}")?;
         }
-        writeln!(out, "{mark} settings {}", self.settings)?;
-        writeln!(out, "{mark} constraints {constraints}")
+        writeln!(out, "{mark} settings {}", self.request.effective_settings(self.problem.goal()))?;
+        writeln!(out, "{mark} constraints {}", self.formula.size().1)
     }
 
     /// The problem and its placements, which may take any number of lines.
-    pub(super) fn write_legend(
-        &self,
-        mark: &str,
-        width: usize,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        use serde_json::to_string as json;
+    fn write_legend(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mark = self.request.target.mark();
         for line in self.problem_text.split_inclusive('\n') {
-            for chunk in line.chars().collect::<Vec<_>>().chunks(CHUNK_CHARS) {
-                write_field(mark, width, "problem", &json(&String::from_iter(chunk))?, out)?;
+            for chunk in &line.chars().chunks(CHUNK_CHARS) {
+                self.write_field("problem", &to_string(&String::from_iter(chunk))?, out)?;
             }
         }
-        writeln!(out, "{mark} variables {}", self.variables)?;
-        writeln!(out, "{mark} placements {}", self.options.len())?;
+        writeln!(out, "{mark} variables {}", self.formula.size().0)?;
+        writeln!(out, "{mark} placements {}", self.part.options.len())?;
         writeln!(out, "{mark} legend a placement is [variable, piece index, piece name, cells]")?;
-        for (placement, variable) in self.placements().zip(self.placement_variables()) {
-            let Caption { piece_name: name, cells, .. } = caption(&self.problem, &placement, &[]);
-            let value = json(&(variable + 1, placement.piece, name, cells))?;
-            write_field(mark, width, "placement", &value, out)?;
-        }
-        Ok(())
+        self.legend().try_for_each(|(variable, placement)| {
+            let Caption { piece, piece_name, cells, .. } = caption(&self.problem, &placement, &[]);
+            self.write_field("placement", &to_string(&(variable, piece, piece_name, cells))?, out)
+        })
     }
-}
 
-/// A value past `width` bytes goes on in lines with the key `+`.
-fn write_field(
-    mark: &str,
-    width: usize,
-    mut key: &str,
-    mut value: &str,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    while key.len() + value.len() > width {
-        let end = (0..=width - key.len()).rfind(|&end| value.is_char_boundary(end)).unwrap_or(0);
-        writeln!(out, "{mark} {key} {}", &value[..end])?;
-        (key, value) = ("+", &value[end..]);
+    /// A value that is too long for a line goes on in lines with the key `+`.
+    fn write_field(&self, mut key: &str, mut value: &str, out: &mut dyn Write) -> io::Result<()> {
+        let (target, width) = (self.request.target, MAX_LP_COMMENT_BYTES);
+        while target == Target::Lp && key.len() + value.len() > width {
+            let end =
+                (0..=width - key.len()).rfind(|&end| value.is_char_boundary(end)).unwrap_or(0);
+            writeln!(out, "{} {key} {}", target.mark(), &value[..end])?;
+            (key, value) = ("+", &value[end..]);
+        }
+        writeln!(out, "{} {key} {value}", target.mark())
     }
-    writeln!(out, "{mark} {key} {value}")
+
+    /// The same facts as fields of the JSON model.
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Self { request, problem, asked, whole, part, .. } = self;
+        let key = if problem.goal() == Goal::Cost { "value_and_cost" } else { "value_and_pieces" };
+        let head = [
+            ("case", json!(request.case)),
+            ("goal", json!(problem.goal())),
+            ("question", json!(asked.words)),
+            ("at_least", json!(asked.at_least)),
+            (key, json!(problem.worth_and_value())),
+            ("settings", json!(request.effective_settings(problem.goal()).to_string())),
+            ("problem", json!(self.problem_text)),
+        ];
+        let head = head.into_iter().filter(|it| it.0 != key || !it.1.is_null()).collect_vec();
+        let mut all = names::of_items(problem, whole, |_| true);
+        let names = part.items.iter().map(|&item| std::mem::take(&mut all[item as usize]));
+        let options = self.legend().zip(0..);
+        let options =
+            options.map(|((_, it), own)| (own, caption(problem, &it, part.cover.tints_of(own))));
+        json::write(&head, &part.cover, &names.collect_vec(), options, out)
+    }
 }

@@ -1,43 +1,32 @@
-//! Formulas for other solvers, a file per format, and the way back from their answers.
+//! Formulas for other solvers, and the way back from their answers.
 //!
 //! An export is the same bytes on every run, and its header holds all that a [`Reply`] needs.
 
-mod clauses;
-mod constraints;
+mod cubes;
 mod decode;
-mod dimacs;
 mod dlx;
 mod explain;
 mod flags;
-mod format;
 mod header;
-mod icnf;
-mod json;
-mod listener;
-mod lp;
-mod minizinc;
-mod opb;
 mod question;
 mod stored;
-mod wcnf;
 
-pub(crate) use constraints::{Constraints, Objective, decimal};
 pub use decode::{Decoded, Reply};
-pub use format::Target;
 
-use std::io::{self, Write};
-
-use self::format::{Body, Content, Source};
-use self::header::Header;
-use self::question::question;
-use crate::engine::{Settings, Shortcut};
-use crate::puzzle::{Placement, Problem};
+use self::question::{Asked, question};
+use crate::cover::Part;
+use crate::engine::{self, Settings, Shortcut};
+use crate::input;
+use crate::puzzle::{Board, Goal, Placement, Problem};
 use crate::reduce::Reduction;
-use crate::sat::MAX_CLAUSES;
 use crate::sat::backend::Backend;
 use crate::sat::encode::forecast;
+pub use crate::sat::formats::Target;
+pub(crate) use crate::sat::formats::decimal;
 use crate::sat::formats::linear::Linear;
-use crate::support::{Limits, Result, Watch, Work};
+use crate::sat::formats::{Body, Formula};
+use crate::sat::{Cnf, MAX_CLAUSES};
+use crate::support::{Error, Limits, Result, Watch, Work};
 
 /// Larger formulas are not tried, since loading them would slow the export down.
 const TRIAL_CLAUSES: usize = 300_000;
@@ -109,9 +98,19 @@ impl Request {
 /// # Ok::<(), polycover::Error>(())
 /// ```
 pub struct Export {
-    header: Header,
-    body: Box<dyn Body>,
-    optimum: Option<u64>,
+    request: Request,
+    problem: Problem,
+    /// As the header states it.
+    problem_text: String,
+    asked: Asked,
+    whole: Reduction,
+    /// `whole` after the presolve. Its options are the formula's.
+    part: Part,
+    formula: Formula,
+    /// The share of the cubes that the file holds, and the number of shares.
+    share: Option<(usize, usize)>,
+    /// All of a DLX file but its question.
+    dlx: String,
 }
 
 impl Export {
@@ -121,9 +120,9 @@ impl Export {
     }
 
     pub(crate) fn within(problem: &Problem, request: &Request, watch: &Watch) -> Result<Self> {
-        let (settings, format) = (&request.settings, request.target.format());
-        flags::check(request, problem.goal())?;
-        if format.content == Content::Clauses {
+        let (Request { settings, .. }, target, goal) = (request, request.target, problem.goal());
+        request.check(goal)?;
+        if target.has_clauses() {
             forecast(problem, settings, MAX_CLAUSES, watch)?;
         }
         let asked = question(problem, request, watch)?;
@@ -133,45 +132,71 @@ impl Export {
         }
         let part = whole.whole(settings, watch)?;
         watch.check()?;
-        flags::check_counter(request, problem.goal(), &part.cover)?;
-        let (at_least, optimum) = (asked.at_least.unwrap_or(0), asked.optimum);
-        let source = Source { problem, request, whole: &whole, part: &part, at_least, watch };
-        let mut body = (format.build)(&source)?;
-        drop(watch.claim(
-            8 * problem.board().map_or(0, crate::puzzle::Board::cell_count),
-            "the header",
-        )?);
-        let mut header = Header::new(problem, whole, request, (asked.at_least, asked.words))?;
-        (header.options, header.variables) = (part.options, body.variables());
-        header.shuffle = settings.shuffle.map(|seed| body.shuffle(seed, watch)).transpose()?;
-        Ok(Self { header, body, optimum })
+        request.check_cover(goal, &whole, &part)?;
+        let (cover, at_least) = (&part.cover, asked.at_least.unwrap_or(0));
+        let (floor, mut marks) = (i64::try_from(at_least).unwrap_or(i64::MAX), Vec::new());
+        let clauses = || {
+            engine::labelled_formula(
+                cover,
+                floor,
+                settings,
+                request.explain.then_some(&mut marks),
+                watch,
+            )
+        };
+        let mut formula = Formula::new(target, cover, floor, goal != Goal::Tile, clauses, watch)?;
+        let mut dlx = String::new();
+        match (target, &mut formula.body) {
+            (Target::Icnf, Body::Clauses(it)) => {
+                it.cubes = cubes::split(cover, request.cubes, watch)?
+            }
+            (Target::Dlx, _) => dlx = dlx::text(problem, &whole, at_least, watch)?,
+            (Target::Json, _) => drop(watch.claim(160 * whole.cover.items.len(), "the model")?),
+            _ => {}
+        }
+        settings.shuffle.map_or(Ok(()), |seed| formula.shuffle(seed, watch))?;
+        drop(watch.claim(8 * problem.board().map_or(0, Board::cell_count), "the header")?);
+        let problem_text = input::write(std::slice::from_ref(problem))?.1;
+        let (request, problem) = (request.clone(), problem.clone());
+        let mut export =
+            Self { request, problem, problem_text, asked, whole, part, formula, share: None, dlx };
+        if export.request.explain {
+            export.formula.notes = explain::notes(&export, &marks);
+        }
+        Ok(export)
     }
 
     /// What the formula asks, as a sentence.
     pub fn question(&self) -> &str {
-        &self.header.question
+        &self.asked.words
     }
 
     /// The optimum, if it was found to pose the question.
     pub fn optimum(&self) -> Option<u64> {
-        self.optimum
+        self.asked.optimum
     }
 
     /// The number of variables, and of clauses if the file asks a SAT solver one question.
     pub fn size(&self) -> (usize, Option<usize>) {
-        (self.body.variables(), self.body.cnf().map(|cnf| cnf.clause_count()))
+        (self.formula.size().0, self.cnf().map(Cnf::clause_count))
     }
 
     /// Each placement with its variable, counted from 1 as in the file.
     pub fn legend(&self) -> impl Iterator<Item = (u32, Placement)> {
-        let variables = self.header.placement_variables().map(|variable| variable + 1);
-        variables.zip(self.header.placements())
+        let options = self.part.options.iter().zip(0..);
+        options.map(|(&option, own)| (self.formula.variable(own) + 1, self.whole.placement(option)))
+    }
+
+    /// The clauses of a file that asks a SAT solver one question.
+    fn cnf(&self) -> Option<&Cnf> {
+        let Body::Clauses(clauses) = &self.formula.body else { return None };
+        (!self.request.target.has_objective()).then_some(&clauses.hard)
     }
 
     /// Whether a brief run of varisat decides the formula without a conflict, so that it is no
     /// benchmark. Only small DIMACS and iCNF formulas are tried.
     pub fn needs_no_conflict(&self, limits: &Limits) -> bool {
-        self.body.cnf().filter(|cnf| cnf.clause_count() <= TRIAL_CLAUSES).is_some_and(|cnf| {
+        self.cnf().filter(|cnf| cnf.clause_count() <= TRIAL_CLAUSES).is_some_and(|cnf| {
             let mut varisat = Backend::varisat(&limits.start().with_budget(TRIAL_WORK));
             varisat.solve(cnf, &[]).is_ok()
                 && varisat.last_call().is_some_and(|call| call.conflicts == Some(0))
@@ -181,24 +206,30 @@ impl Export {
     /// Keeps only share `number` of `count` of the cubes, counted from 1. The formula is
     /// satisfiable when any share is. A share that gets no cube is unsatisfiable.
     pub fn keep_share(&mut self, number: usize, count: usize) -> Result<()> {
-        self.body.keep_share(number, count)?;
-        self.header.variables = self.body.variables();
-        self.header.share = (count > 1).then_some((number, count));
+        let (Target::Icnf, Body::Clauses(it)) = (self.request.target, &mut self.formula.body)
+        else {
+            return Err(Error::Invalid("only iCNF has cubes to share out".into()));
+        };
+        if !(1..=count).contains(&number) {
+            return Err(Error::Invalid(format!("there is no share {number} of {count}")));
+        }
+        it.cubes = it.cubes.drain(..).skip(number - 1).step_by(count).collect();
+        if it.cubes.is_empty() {
+            // Given no cube at all, a solver would give no answer, or solve the whole formula.
+            it.cubes.push(vec![it.hard.falsehood()]);
+        }
+        self.share = (count > 1).then_some((number, count));
         Ok(())
     }
 
     /// The constraints of an OPB export, and what its first variables stand for.
     pub(crate) fn linear(&self) -> Option<(&Linear, Vec<Placement>)> {
-        Some((self.body.linear()?, self.header.placements().collect()))
+        let Body::Rows(linear) = &self.formula.body else { return None };
+        Some((linear, self.legend().map(|(_, placement)| placement).collect()))
     }
 
     /// Puts `text` in the header in place of the problem as it would be written.
     pub(crate) fn restate(&mut self, text: &str) {
-        self.header.problem_text = text.into();
-    }
-
-    /// Writes the file. Give it a buffered writer.
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.body.write(&self.header, out)
+        self.problem_text = text.into();
     }
 }

@@ -1,7 +1,6 @@
 //! What an export asks: the best value, any solution, or whether a value can be reached.
 
-use super::format::Asks;
-use super::{Request, dlx};
+use super::{Request, Target, dlx};
 use crate::engine::Settings;
 use crate::puzzle::{Goal, Problem};
 use crate::run::solve_within;
@@ -13,17 +12,10 @@ impl Request {
         problem.goal() != Goal::Tile && self.at_least.is_none() && self.margin(problem).is_some()
     }
 
-    /// Whether the file has an objective and no value to reach.
-    pub(super) fn only_optimises(&self) -> bool {
-        self.at_least.or(self.above_optimum).is_none() && self.target.format().asks == Asks::Best
-    }
-
+    /// By how much the value to reach is to beat the optimum.
     fn margin(&self, problem: &Problem) -> Option<u64> {
-        self.above_optimum.or(match self.target.format().asks {
-            Asks::Best => None,
-            _ if dlx::holds_costs(self.target, problem) => None,
-            Asks::AboveOptimum(margin) => Some(margin),
-        })
+        let asks_for_best = self.target.has_objective() || dlx::holds_costs(self.target, problem);
+        self.above_optimum.or((!asks_for_best).then_some(u64::from(self.target != Target::Dlx)))
     }
 }
 

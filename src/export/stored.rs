@@ -1,42 +1,44 @@
-//! A header, read back. Placements are kept only if a model chooses them.
+//! A header, read back.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
+use std::str::FromStr;
 
-use super::format::Read;
+use itertools::Itertools;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::Target;
 use super::header::{MAGIC, PLAIN, SHUFFLED};
-use super::{Target, json};
 use crate::input;
 use crate::puzzle::{Cell, Placement, Problem};
-use crate::support::{Error, InputError, Result, Watch};
-
-/// Takes each placement with its variable, counted from 0.
-pub(super) type Visit<'a> = &'a mut dyn FnMut(usize, Placement);
-type Legend = fn(&Stored, &str, Visit, &Watch) -> Result<()>;
+use crate::sat::Lit;
+use crate::sat::formats::json::VERSION;
+use crate::support::{Error, InputError, Result};
 
 /// What `decode` needs of a header.
 pub(super) struct Stored {
     pub(super) target: Target,
     pub(super) case: usize,
+    /// As a worth, like all values in the file.
     pub(super) at_least: Option<u64>,
     pub(super) share: Option<(usize, usize)>,
     pub(super) problem: Problem,
     pub(super) variables: usize,
-    /// How many variables are placements: the first, unless it is shuffled.
-    placements: usize,
-    is_shuffled: bool,
     /// How many were written. Version 0.1 did not record it.
-    pub(super) constraints: Option<usize>,
-    pub(super) read: Read,
-    legend: Legend,
+    pub(super) constraints: Option<u64>,
+    /// Each with its variable, counted from 0.
+    pub(super) placements: Vec<(usize, Placement)>,
 }
 
+/// With its line.
+type Comment<'a> = (Cow<'a, str>, usize);
+
 impl Stored {
-    /// Reads as far as the first placement.
     pub(super) fn read(text: &str) -> Result<Self> {
         if text.trim_start().starts_with('{') {
-            return json::read_header(text);
+            return Self::read_json(text);
         }
-        let mut comments = comments(text);
+        let mut comments = comments(text).peekable();
         let not_ours = || InputError::whole("it lacks the header that `polycover export` writes");
         let (first, line) = comments.next().ok_or_else(not_ours)?;
         let version = first[MAGIC.len()..].trim();
@@ -45,150 +47,147 @@ impl Stored {
                 InputError::at_line(line, format!("`{first}` needs a newer polycover")).into()
             );
         }
-        let mut fields = Fields { is_shuffled: version == SHUFFLED, ..Fields::default() };
-        for (comment, line) in comments {
-            let (key, value) = comment.split_once(' ').unwrap_or((&comment, ""));
-            fields.take(key, value).ok_or_else(|| damaged_field(key, line))?;
-            let is_refused = fields.target.is_some_and(|target| target.format().read.is_none());
-            if is_refused || key == "legend" || key == "placement" {
-                break;
-            }
+        let is_field =
+            |it: &Comment| !matches!(it.0.split(' ').next(), Some("legend" | "placement"));
+        let fields = &comments.peeking_take_while(is_field).collect_vec();
+        let target = field(fields, "format")?.ok_or_else(|| damaged("names no format"))?;
+        if target == Target::Dlx {
+            return Err(Error::Unsupported("decode takes every export but dlx".into()));
         }
-        fields.into_stored(read_legend)
-    }
-
-    /// Checks every placement in `text`, and hands it to `visit`.
-    pub(super) fn each_placement(&self, text: &str, visit: Visit, watch: &Watch) -> Result<()> {
-        (self.legend)(self, text, visit, watch)
-    }
-}
-
-fn read_legend(header: &Stored, text: &str, visit: Visit, watch: &Watch) -> Result<()> {
-    const KEY: &str = "placement ";
-    let mut lines = comments(text).filter(|(comment, _)| comment.starts_with(KEY));
-    let mut seen = rustc_hash::FxHashSet::default();
-    for index in 0..header.placements {
-        watch.check_at(index)?;
-        let (value, line) = lines.next().ok_or_else(|| damaged("is cut off"))?;
-        let read = placement(&value[KEY.len()..]).filter(|&(variable, _)| {
+        let count = field(fields, "placements")?.ok_or_else(|| damaged("is cut off"))?;
+        let fits = |text: &str| text.parse().ok().filter(|&it| it <= Lit::MAX_VARIABLES);
+        let variables = values(fields, "variables", fits).try_fold(0, |_, it| it)?;
+        let mut seen = rustc_hash::FxHashSet::default();
+        let placement = |json: &str| {
+            let (number, piece, _, Cells(cells)): (usize, _, String, _) =
+                serde_json::from_str(json).ok()?;
+            let variable = number.checked_sub(1).filter(|&it| it < variables)?;
             let is_in_place =
-                if header.is_shuffled { seen.insert(variable) } else { variable == index };
-            is_in_place && variable < header.variables
-        });
-        let (variable, placement) = read.ok_or_else(|| damaged_field("placement", line))?;
-        visit(variable, placement);
+                (version == SHUFFLED || variable == seen.len()) && seen.insert(variable);
+            is_in_place.then(|| (variable, Placement::new(piece, cells)))
+        };
+        let placements: Vec<_> =
+            values(comments, "placement", placement).take(count).try_collect()?;
+        if placements.len() < count {
+            return Err(damaged("is cut off"));
+        }
+        let share = |text: &str| {
+            text.split_once('/').and_then(|(own, all)| own.parse().ok().zip(all.parse().ok()))
+        };
+        let chunks = values(fields, "problem", |json| serde_json::from_str::<String>(json).ok());
+        Ok(Self {
+            target,
+            case: field(fields, "case")?.unwrap_or(0),
+            at_least: field(fields, "at-least")?,
+            share: values(fields, "share", share).process_results(|all| all.last())?,
+            problem: problem(&chunks.collect::<Result<String>>()?)?,
+            variables,
+            constraints: field(fields, "constraints")?,
+            placements,
+        })
     }
-    Ok(())
+
+    fn read_json(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            polycover_model: u64,
+        }
+        #[derive(Deserialize)]
+        struct Model {
+            case: usize,
+            at_least: Option<u64>,
+            problem: String,
+            options: Vec<Place>,
+        }
+        let version = parse_model::<Versioned>(text)?.polycover_model;
+        if version != VERSION {
+            return Err(
+                InputError::whole(format!("model {version} needs a newer polycover")).into()
+            );
+        }
+        let Model { case, at_least, problem: statement, options } = parse_model(text)?;
+        Ok(Self {
+            target: Target::Json,
+            case,
+            at_least,
+            share: None,
+            problem: problem(&statement)?,
+            variables: options.len(),
+            constraints: None,
+            placements: options
+                .into_iter()
+                .map(|it| Placement::new(it.piece, it.cells.0))
+                .enumerate()
+                .collect(),
+        })
+    }
 }
 
-/// The comments from the header's first on, with their line numbers. A long one is joined again.
-fn comments(text: &str) -> impl Iterator<Item = (Cow<'_, str>, usize)> {
+#[derive(Deserialize)]
+struct Place {
+    piece: usize,
+    cells: Cells,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "Vec<Vec<i32>>")]
+struct Cells(Vec<Cell>);
+
+impl TryFrom<Vec<Vec<i32>>> for Cells {
+    type Error = &'static str;
+
+    fn try_from(cells: Vec<Vec<i32>>) -> Result<Self, Self::Error> {
+        let cells: Option<_> = cells.iter().map(|axes| Cell::from_coordinates(axes)).collect();
+        cells.map(Self).ok_or("a cell has 2 or 3 coordinates")
+    }
+}
+
+fn parse_model<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let fault = |why| InputError::whole(format!("it is no whole polycover model: {why}")).into();
+    serde_json::from_str(text).map_err(fault)
+}
+
+/// The comments from the header's first on. A long one is joined again.
+fn comments(text: &str) -> impl Iterator<Item = Comment<'_>> {
     let comments = text.lines().zip(1..).filter_map(|(line, number)| {
         let (mark, rest) = line.trim_start().split_once(' ')?;
-        ["c", "*", "\\", "|", "%"].contains(&mark).then_some((rest, number))
+        ["c", "*", "\\", "|", "%"].contains(&mark).then_some((Cow::from(rest), number))
     });
-    let mut comments = comments.skip_while(|(comment, _)| !comment.starts_with(MAGIC)).peekable();
-    std::iter::from_fn(move || {
-        let (start, number) = comments.next()?;
-        let mut rest = String::new();
-        while let Some((more, _)) = comments.next_if(|(next, _)| next.starts_with("+ ")) {
-            rest += &more[2..];
+    comments.skip_while(|(comment, _)| !comment.starts_with(MAGIC)).coalesce(|start, next| {
+        match next.0.strip_prefix("+ ") {
+            Some(more) => Ok(((start.0.into_owned() + more).into(), start.1)),
+            None => Err((start, next)),
         }
-        Some((
-            if rest.is_empty() {
-                start.trim_end().into()
-            } else {
-                (start.to_owned() + &rest).into()
-            },
-            number,
-        ))
     })
 }
 
-/// With its variable, counted from 0.
-fn placement(json: &str) -> Option<(usize, Placement)> {
-    let (variable, piece, _, cells): (usize, usize, String, Vec<Vec<i32>>) =
-        serde_json::from_str(json).ok()?;
-    variable.checked_sub(1).zip(placement_at(piece, &cells))
+/// The value of each comment with that key.
+fn values<'a, T>(
+    comments: impl IntoIterator<Item: Borrow<Comment<'a>>>,
+    key: &str,
+    mut parse: impl FnMut(&str) -> Option<T>,
+) -> impl Iterator<Item = Result<T>> {
+    comments.into_iter().filter_map(move |comment| {
+        let (text, line) = comment.borrow();
+        let (own, value) = text.split_once(' ').unwrap_or((text, ""));
+        let fault =
+            || InputError::at_line(*line, format!("the header's `{key}` is damaged")).into();
+        (own == key).then(|| parse(value.trim_end()).ok_or_else(fault))
+    })
 }
 
-pub(super) fn placement_at(piece: usize, cells: &[Vec<i32>]) -> Option<Placement> {
-    let cells = cells.iter().map(|axes| Cell::from_coordinates(axes)).collect::<Option<_>>()?;
-    Some(Placement::new(piece, cells))
+/// The last value with that key.
+fn field<T: FromStr>(fields: &[Comment], key: &str) -> Result<Option<T>> {
+    values(fields, key, |text| text.parse().ok()).process_results(|all| all.last())
 }
 
-fn not_decodable(target: Target) -> Error {
-    let taken = Target::ALL.iter().filter(|other| other.format().read.is_some());
-    let taken = taken.map(|other| other.name()).collect::<Vec<_>>().join(", ");
-    Error::Unsupported(format!("decode takes {taken} exports, not {target}"))
+fn problem(text: &str) -> Result<Problem> {
+    let input = input::read(text.as_bytes(), None);
+    let cases =
+        input.map_err(|fault| damaged(&format!("holds a damaged problem ({fault})")))?.cases;
+    cases.into_iter().exactly_one().map_err(|_| damaged("does not hold exactly one problem"))
 }
 
 fn damaged(what: &str) -> Error {
     InputError::whole(format!("the header {what}")).into()
-}
-
-fn damaged_field(key: &str, line: usize) -> InputError {
-    InputError::at_line(line, format!("the header's `{key}` is damaged"))
-}
-
-#[derive(Default)]
-pub(super) struct Fields {
-    pub(super) target: Option<Target>,
-    pub(super) case: usize,
-    pub(super) at_least: Option<u64>,
-    pub(super) share: Option<(usize, usize)>,
-    pub(super) is_shuffled: bool,
-    pub(super) problem_text: String,
-    pub(super) variables: usize,
-    pub(super) constraints: Option<usize>,
-    pub(super) placement_count: Option<usize>,
-}
-
-impl Fields {
-    fn take(&mut self, key: &str, value: &str) -> Option<()> {
-        match key {
-            "format" => self.target = Some(value.parse().ok()?),
-            "case" => self.case = value.parse().ok()?,
-            "at-least" => self.at_least = Some(value.parse().ok()?),
-            "share" => {
-                let (number, count) = value.split_once('/')?;
-                self.share = Some((number.parse().ok()?, count.parse().ok()?));
-            }
-            "problem" => self.problem_text += &serde_json::from_str::<String>(value).ok()?,
-            "variables" => {
-                self.variables =
-                    value.parse().ok().filter(|&n| n <= crate::sat::Lit::MAX_VARIABLES)?;
-            }
-            "constraints" => self.constraints = Some(value.parse().ok()?),
-            "placements" => self.placement_count = Some(value.parse().ok()?),
-            _ => {}
-        }
-        Some(())
-    }
-
-    pub(super) fn into_stored(self, legend: Legend) -> Result<Stored> {
-        let target = self.target.ok_or_else(|| damaged("names no format"))?;
-        let read = target.format().read.ok_or_else(|| not_decodable(target))?;
-        let placements = self.placement_count.ok_or_else(|| damaged("is cut off"))?;
-        let input = input::read(self.problem_text.as_bytes(), None);
-        let cases =
-            input.map_err(|fault| damaged(&format!("holds a damaged problem ({fault})")))?.cases;
-        let Ok([problem]) = <[Problem; 1]>::try_from(cases) else {
-            return Err(damaged("does not hold exactly one problem"));
-        };
-        let Self { case, at_least, share, variables, constraints, is_shuffled, .. } = self;
-        Ok(Stored {
-            target,
-            case,
-            at_least,
-            share,
-            problem,
-            variables,
-            placements,
-            is_shuffled,
-            constraints,
-            read,
-            legend,
-        })
-    }
 }

@@ -1,17 +1,17 @@
 //! A fixed formula, put to a DIMACS solver. It is written before the solver starts and the model
 //! is checked after it ends, so a run's measures are the solver's alone.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tempfile::TempDir;
-
 use crate::sat::Cnf;
-use crate::sat::backend::{EffortReader, SolverStats, command, complete_model};
-use crate::sat::output::{Claim, Reader};
-use crate::support::child::{self, Ended, Terms, Usage};
+use crate::sat::backend::{SolverStats, complete_model};
+use crate::sat::formats::program::{Call, Posed, Ran, was_stopped};
+use crate::sat::formats::tools::Allowance;
+use crate::sat::formats::{Shape, Target};
+use crate::sat::output::{Claim, Output};
+use crate::support::child::{Ended, Terms, Usage};
 use crate::support::{Error, Limits, Result};
 
 /// A shell or a wrapper exits with these if it cannot start the real program.
@@ -33,7 +33,16 @@ pub(super) fn await_signal(exit: &Ended) {
     }
 }
 
-pub(super) struct Trial(TempDir);
+/// Refuses a run whose solver never started.
+pub(super) fn started(ran: Ran) -> Result<Ran> {
+    await_signal(&ran.ended);
+    match ran.ended.status.code().is_some_and(|code| NOT_STARTED.contains(&code)) {
+        true => Err(Error::io("cannot run the solver", io::Error::other(ran.ended.complaint()))),
+        false => Ok(ran),
+    }
+}
+
+pub(super) struct Trial(Posed);
 
 pub(super) enum Reply {
     /// It satisfies the formula.
@@ -50,21 +59,11 @@ pub(super) enum Reply {
 
 impl Trial {
     pub(super) fn new(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self> {
-        let trial = Self(child::scratch_folder()?);
-        let write = || {
-            let mut out = BufWriter::new(File::create(trial.formula())?);
-            content(&mut out).and_then(|()| out.flush())
-        };
-        write().map_err(|error| Error::io(trial.formula(), error))?;
-        Ok(trial)
-    }
-
-    pub(super) fn formula(&self) -> PathBuf {
-        self.0.path().join("formula.cnf")
+        Posed::new(Target::Dimacs, content, &Limits::default().start()).map(Self)
     }
 
     pub(super) fn proof(&self) -> PathBuf {
-        self.0.path().join("proof.drat")
+        self.0.beside("proof.drat")
     }
 
     /// Runs `solver` once on the file, which holds `cnf`. `proof` is where one is wanted.
@@ -76,50 +75,30 @@ impl Trial {
         terms: Terms,
         must_end: impl Fn(Usage) -> bool,
     ) -> Result<(Reply, SolverStats, Ended)> {
-        if solver.is_empty() {
-            return Err(Error::Invalid("the command is empty".into()));
-        }
-        let result = self.0.path().join("result");
-        let words = command::words(solver, &self.formula(), &result, proof, &self.proof());
-        let mut process = std::process::Command::new(&words[0]);
-        process.args(&words[1..]);
-        let [mut printed, mut filed] = [0; 2].map(|_| Reader::new(cnf.variable_count()));
-        let mut effort = EffortReader::default();
-        let exit = child::oversee(process, terms, must_end, |bytes| {
-            printed.feed(bytes);
-            effort.feed(bytes);
-            Ok(())
-        })?;
-        await_signal(&exit);
-        // A solver that is interrupted leaves its result file empty.
-        let length = File::open(result).and_then(|mut file| io::copy(&mut file, &mut filed));
-        let reply = judge(cnf, if matches!(length, Ok(1..)) { filed } else { printed }, &exit)?;
-        Ok((reply, effort.stats(), exit))
+        let shape = Shape::new(Target::Dimacs, cnf.variable_count());
+        let call = Call { command: solver, posed: &self.0, shape, proof };
+        let Ran { said, owes_a_model, effort, ended } =
+            started(call.run(Allowance::default(), terms, must_end)?)?;
+        let reply = match said {
+            Ok(Output { values: Some(values), .. }) => {
+                let model = complete_model(cnf, &[], &values, &Limits::default().start())?;
+                model.map_or_else(|why| false_model(&ended, &why), |_| Reply::Model)
+            }
+            Ok(Output { claim: Claim::Unsatisfiable, .. }) => Reply::Unsatisfiable,
+            // A solver under test may give up, but not die of it.
+            Ok(_) if ended.status.code().is_none() && !was_stopped(&ended) => {
+                Reply::Crashed(ended.complaint())
+            }
+            Ok(_) => Reply::Unknown,
+            Err(_) if owes_a_model && matches!(ended.status.code(), Some(0 | 10 | 30)) => {
+                Reply::NoModel
+            }
+            Err(fault) => Reply::Crashed(fault.to_string()),
+        };
+        Ok((reply, effort.stats, ended))
     }
 }
 
-/// The SAT competition's exit statuses, 10 and 20, must agree with what was printed.
-fn judge(cnf: &Cnf, reader: Reader, exit: &Ended) -> Result<Reply> {
-    let owes_a_model = reader.owes_a_model();
-    let output = reader.finish().map(|output| (output.claim, output.values));
-    Ok(match (exit.status.code(), output) {
-        _ if exit.ended_by_us || command::ran_out_of_time(exit.status) => Reply::Unknown,
-        (Some(code), _) if NOT_STARTED.contains(&code) => {
-            return Err(Error::io("cannot run the solver", io::Error::other(exit.complaint())));
-        }
-        (Some(0 | 10 | 30), Err(_)) if owes_a_model => Reply::NoModel,
-        (Some(0 | 10 | 20 | 30), Err(fault)) => {
-            Reply::Crashed(format!("cannot read the output of `{}`: {fault}", exit.name))
-        }
-        (Some(0 | 10 | 30), Ok((_, Some(values)))) => {
-            let model = complete_model(cnf, &[], &values, &Limits::default().start())?;
-            let blame = |why| format!("`{}` gave a false model: {why}", exit.name);
-            model.map_or_else(|why| Reply::FalseModel(blame(why)), |_| Reply::Model)
-        }
-        (Some(0 | 20), Ok((Claim::Unsatisfiable, _))) => Reply::Unsatisfiable,
-        (Some(0), _) | (Some(..10 | 11..20 | 21..30 | 31..), Ok((Claim::Unknown, _))) => {
-            Reply::Unknown
-        }
-        _ => Reply::Crashed(exit.complaint()),
-    })
+pub(super) fn false_model(of: &Ended, why: &str) -> Reply {
+    Reply::FalseModel(format!("`{}` gave a false model: {why}", of.name))
 }

@@ -6,11 +6,11 @@
 use rustc_hash::FxHashSet;
 
 use super::Lit;
+use super::output::Values;
 
-type Values = Vec<Option<bool>>;
-
+#[derive(Default)]
 pub(super) struct Assignment {
-    variables: usize,
+    pub(super) variables: usize,
     /// Whether a model may have more variables, which are passed over.
     pub(super) is_open: bool,
     values: Option<Values>,
@@ -24,16 +24,8 @@ pub(super) struct Assignment {
 }
 
 impl Assignment {
-    pub(super) fn new(variables: usize) -> Self {
-        Self {
-            variables,
-            is_open: false,
-            values: None,
-            earlier: None,
-            is_closed: true,
-            waiting: String::new(),
-            digits: 0,
-        }
+    pub(super) fn new(variables: usize, is_open: bool) -> Self {
+        Self { variables, is_open, is_closed: true, ..Self::default() }
     }
 
     pub(super) fn is_absent(&self) -> bool {
@@ -118,24 +110,19 @@ impl Assignment {
         while let Some(word) = words.next() {
             if word == "0" {
                 self.is_closed = true;
-                let goes_on = words.next().is_some_and(|word| word.parse::<i64>().is_ok());
-                return if goes_on {
-                    Err("numbers after the model's final 0".into())
-                } else {
-                    Ok(())
-                };
+                let more = words.next().and_then(|word| word.parse::<i64>().ok());
+                return more.map_or(Ok(()), |_| Err("numbers after the model's final 0".into()));
             }
             let (sign, digits) = word.strip_prefix(['-', '~']).map_or((1, word), |rest| (-1, rest));
             let number = digits.strip_prefix('x').unwrap_or(digits).parse::<u32>().ok();
             let lit = number.and_then(|number| Lit::from_dimacs(sign * i64::from(number)));
-            if self.is_open && lit.is_some_and(|lit| lit.variable() >= model.len()) {
-                continue;
-            }
-            let Some(lit) = lit.filter(|lit| lit.variable() < model.len()) else {
-                return Err(super::no_literal(word, model.len()));
-            };
-            if model[lit.variable()].replace(lit.is_positive()) == Some(!lit.is_positive()) {
-                return Err(format!("variable {} is both true and false", lit.variable() + 1));
+            match lit.map(|lit| (lit, model.get_mut(lit.variable()))) {
+                Some((lit, Some(value))) if *value == Some(!lit.is_positive()) => {
+                    return Err(format!("variable {} is both true and false", lit.variable() + 1));
+                }
+                Some((lit, Some(value))) => *value = Some(lit.is_positive()),
+                Some(_) if self.is_open => {}
+                _ => return Err(super::no_literal(word, self.variables)),
             }
         }
         Ok(())

@@ -5,29 +5,45 @@
 
 use std::io::{self, Write};
 
+use itertools::Itertools;
+
 use super::assignment::Assignment;
-use crate::support::InputError;
+use super::formats::{Shape, Target};
+use crate::render::escape::visible;
+use crate::support::{InputError, Result};
 
 /// Of a line that holds no model, only this many bytes can matter.
 const TELLING_BYTES: usize = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The value of each variable that a model names.
+pub(crate) type Values = Vec<Option<bool>>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Claim {
     Satisfiable,
     Optimal,
     Unsatisfiable,
     /// It says that it gave up.
+    #[default]
     Unknown,
     /// It printed only comments, as a solver does that is ended from outside.
     Nothing,
 }
 
+impl Claim {
+    /// Whether it rules out any better model.
+    pub(crate) fn is_final(self) -> bool {
+        matches!(self, Self::Optimal | Self::Unsatisfiable)
+    }
+}
+
 /// A solver's word. Nothing in it has been checked against a formula.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Output {
     pub(crate) claim: Claim,
-    /// The value of each variable that the model names, if a model was printed.
-    pub(crate) values: Option<Vec<Option<bool>>>,
+    pub(crate) values: Option<Values>,
+    /// The last models of a solver that was stopped. The very last may be cut off.
+    pub(crate) unsure: Vec<Values>,
     /// What an ILP solver says that its model is worth.
     pub(crate) objective: Option<f64>,
     /// Whether this solver makes the same claim where a gap or a limit cut its search short.
@@ -39,28 +55,29 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    fn new(claim: Claim, values: Option<Vec<Option<bool>>>) -> Self {
-        Self { claim, values, objective: None, is_loose: false, integers: None, doubted: None }
+    /// Keeps the model, and nothing of what is claimed beyond it.
+    pub(super) fn without_claim(self) -> Self {
+        let doubted = self.doubted.or(self.claim.is_final().then_some(self.claim));
+        let claim = if self.values.is_some() { Claim::Satisfiable } else { Claim::Unknown };
+        Self { claim, doubted, is_loose: false, ..self }
     }
 
-    /// Keeps the model, and nothing of what is claimed beyond it.
-    pub(crate) fn drop_claim(&mut self) {
-        if matches!(self.claim, Claim::Optimal | Claim::Unsatisfiable) {
-            self.doubted = Some(self.claim);
-        }
-        self.claim = if self.values.is_some() { Claim::Satisfiable } else { Claim::Unknown };
+    /// What is left of it if the solver was stopped.
+    pub(super) fn cut_short(mut self) -> Self {
+        self.unsure.extend(self.values);
+        Self { unsure: self.unsure, integers: self.integers, ..Self::default() }
     }
 
     /// Why the model cannot be worth `value`, if so. A solution file that is cut off shows here.
-    pub(crate) fn misstates(objective: Option<f64>, value: u64) -> Option<String> {
-        let stated = objective.filter(|stated| (stated - value as f64).abs() > 0.5 + 1e-4 * stated);
+    pub(crate) fn misstates(&self, value: u64) -> Option<String> {
+        let stated = self.objective.filter(|it| (it - value as f64).abs() > 0.5 + 1e-4 * it);
         stated.map(|stated| format!("it is worth {value}, and not the stated {stated}"))
     }
 }
 
 /// Takes the output in pieces of any size. Where a solver prints improving models, the last counts.
+#[derive(Default)]
 pub(crate) struct Reader {
-    variables: usize,
     line: Vec<u8>,
     /// The lines that have ended.
     lines: usize,
@@ -77,34 +94,10 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
-    pub(crate) fn new(variables: usize) -> Self {
-        Self {
-            variables,
-            line: Vec::new(),
-            lines: 0,
-            after_return: false,
-            claim: None,
-            model: Assignment::new(variables),
-            takes_bare_lines: false,
-            is_minizinc: false,
-            has_comments: false,
-            has_other_text: false,
-            fault: None,
-        }
-    }
-
-    /// For a formula with this extension. A program that got JSON has variables of its own.
-    pub(crate) fn for_file(extension: &str, variables: usize) -> Self {
-        let mut reader = Self { is_minizinc: extension == "mzn", ..Self::new(variables) };
-        reader.model.is_open = extension == "json";
-        reader
-    }
-
-    /// For a formula of unknown size, of which only the first `variables` matter.
-    pub(crate) fn open_ended(variables: usize) -> Self {
-        let mut reader = Self::new(variables);
-        reader.model.is_open = true;
-        reader
+    pub(crate) fn new(Shape { target, variables, .. }: Shape) -> Self {
+        // A program that got JSON has variables of its own.
+        let model = Assignment::new(variables, target == Target::Json);
+        Self { model, is_minizinc: target == Target::Minizinc, ..Self::default() }
     }
 
     /// A fault is kept for [`Self::finish`].
@@ -122,7 +115,7 @@ impl Reader {
                 self.line.extend_from_slice(text);
             }
             let spare = if self.model.is_open { 1 << 28 } else { 1 << 24 };
-            if self.line.len() as u64 > 32 * self.variables as u64 + spare {
+            if self.line.len() as u64 > 32 * self.model.variables as u64 + spare {
                 self.fail("the line is far longer than a model of this formula".into());
             } else if self.after_return || piece.ends_with(b"\n") {
                 self.end_line();
@@ -163,9 +156,8 @@ impl Reader {
                 }
             }
             "s" => {
-                let shown = || crate::render::escape::visible(&format!("{line:.60}"));
-                let said = status(rest).ok_or_else(|| format!("unknown status `{}`", shown()))?;
-                self.claim = Some(said);
+                let unknown = || visible(&format!("unknown status `{line:.60}`"));
+                self.claim = Some(status(rest).ok_or_else(unknown)?);
             }
             _ if head.parse::<i64>().is_ok() && (self.takes_bare_lines || self.is_blank()) => {
                 self.takes_bare_lines = true;
@@ -189,38 +181,38 @@ impl Reader {
         matches!(self.claim, Some(Claim::Satisfiable | Claim::Optimal)) && self.model.is_absent()
     }
 
-    /// The last two models of a solver that was stopped, without the line that it was writing.
-    pub(crate) fn last_models(self) -> Vec<Vec<Option<bool>>> {
-        self.model.last_two()
+    /// Of a solver that was stopped, without the line that it was writing.
+    pub(super) fn stop(self) -> Output {
+        Output { unsure: self.model.last_two(), ..Output::default() }
     }
 
-    pub(crate) fn finish(mut self) -> Result<Output, InputError> {
+    pub(crate) fn finish(mut self) -> Result<Output> {
         self.end_line();
-        if let Some(fault) = self.fault {
-            return Err(fault);
-        }
-        let refuse = |why: &str| Err(InputError::whole(why));
-        let (values, is_whole) = self.model.finish().map_err(InputError::whole)?;
-        match (self.claim, values.is_some()) {
-            (None, false) if self.has_comments && !self.has_other_text => {
-                Ok(Output::new(Claim::Nothing, values))
-            }
-            (None, false) => refuse("no status line such as `s SATISFIABLE`, and no model"),
+        self.fault.take().map_or(Ok(()), Err)?;
+        let refuse = |why: &str| Err(InputError::whole(why).into());
+        let is_empty = self.model.variables == 0;
+        let (mut values, is_whole) = self.model.finish().map_err(InputError::whole)?;
+        let claim = match (self.claim, values.is_some()) {
+            (None, false) if self.has_comments && !self.has_other_text => Claim::Nothing,
+            (None, false) => return refuse("no status line such as `s SATISFIABLE`, and no model"),
             (None, true) if self.takes_bare_lines && !is_whole => {
-                refuse("no status line, and its numbers lack the final 0 of a model")
+                return refuse("no status line, and its numbers lack the final 0 of a model");
             }
             (Some(Claim::Unsatisfiable), true) => {
-                refuse("it says unsatisfiable, but also holds a model")
+                return refuse("it says unsatisfiable, but also holds a model");
             }
-            (Some(Claim::Satisfiable | Claim::Optimal), false) if self.variables > 0 => {
-                refuse("it says satisfiable, but holds no model; ask the solver to print one")
+            (None | Some(Claim::Unknown), true) => Claim::Satisfiable,
+            (Some(claim), _) => claim,
+        };
+        if matches!(claim, Claim::Satisfiable | Claim::Optimal) && values.is_none() {
+            if !is_empty {
+                return refuse(
+                    "it says satisfiable, but holds no model; ask the solver to print one",
+                );
             }
-            (Some(claim @ (Claim::Satisfiable | Claim::Optimal)), false) => {
-                Ok(Output::new(claim, Some(Vec::new())))
-            }
-            (None | Some(Claim::Unknown), true) => Ok(Output::new(Claim::Satisfiable, values)),
-            (Some(claim), _) => Ok(Output::new(claim, values)),
+            values = Some(Vec::new());
         }
+        Ok(Output { claim, values, ..Output::default() })
     }
 }
 
@@ -236,20 +228,12 @@ impl Write for Reader {
 }
 
 fn status(words: &str) -> Option<Claim> {
+    const GIVING_UP: &str = "UNKNOWN,INDET,INDETERMINATE,UNSUPPORTED,TIMEOUT,TIMELIMIT,MEMOUT,INTERRUPTED,*** INTERRUPTED ***";
     match words.to_ascii_uppercase().as_str() {
         "SAT" | "SATISFIABLE" => Some(Claim::Satisfiable),
         "OPTIMUM FOUND" | "OPTIMUM" => Some(Claim::Optimal),
         "UNSAT" | "UNSATISFIABLE" => Some(Claim::Unsatisfiable),
-        "UNKNOWN"
-        | "INDET"
-        | "INDETERMINATE"
-        | "UNSUPPORTED"
-        | "TIMEOUT"
-        | "TIMELIMIT"
-        | "MEMOUT"
-        | "INTERRUPTED"
-        | "*** INTERRUPTED ***" => Some(Claim::Unknown),
-        _ => None,
+        other => GIVING_UP.split(',').contains(&other).then_some(Claim::Unknown),
     }
 }
 
@@ -259,7 +243,7 @@ mod tests {
 
     #[test]
     fn long_comments_are_not_kept_and_pieces_may_end_anywhere() {
-        let mut reader = Reader::new(3);
+        let mut reader = Reader::new(Shape::new(Target::Dimacs, 3));
         reader.feed(b"c ");
         (0..1000).for_each(|_| reader.feed(&[b'x'; 1000]));
         assert!(reader.line.capacity() < 10_000);

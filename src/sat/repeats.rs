@@ -3,15 +3,21 @@
 //! The first of each stays, in its place. Only exports pay for this.
 
 use super::Cnf;
+use super::encode::Mark;
 use crate::support::{Result, Watch};
 
 impl Cnf {
-    pub(crate) fn without_repeats(mut self, watch: &Watch) -> Result<Self> {
+    /// `marks` move with their clauses.
+    pub(super) fn without_repeats(mut self, marks: &mut [Mark], watch: &Watch) -> Result<Self> {
         let _claim = watch.claim(5 * self.clause_count() + 8 * self.variables, "the formula")?;
         let is_repeat = self.repeats(watch)?;
         let (mut start, mut length, mut kept) = (0, 0, 0);
+        let mut marks = marks.iter_mut().peekable();
         for (index, is_repeat) in is_repeat.into_iter().enumerate() {
             watch.check_at(index)?;
+            while let Some(mark) = marks.next_if(|mark| mark.clause == index) {
+                mark.clause = kept;
+            }
             let end = self.ends[index];
             if !is_repeat {
                 self.literals.copy_within(start..end, length);
@@ -21,6 +27,7 @@ impl Cnf {
             }
             start = end;
         }
+        marks.for_each(|mark| mark.clause = kept);
         self.literals.truncate(length);
         self.ends.truncate(kept);
         Ok(self)

@@ -9,7 +9,7 @@ use crate::support::{Random, Result, Watch};
 pub(crate) struct Shuffle {
     random: Random,
     /// The new number of each variable.
-    images: Vec<u32>,
+    pub(super) images: Vec<u32>,
 }
 
 impl Shuffle {

@@ -75,10 +75,16 @@ pub(crate) struct Ended {
 }
 
 impl Ended {
+    /// The last line of its standard error that speaks of an error. Advice may follow it.
+    pub(crate) fn error_line(&self) -> Option<String> {
+        let errors = String::from_utf8_lossy(&self.errors);
+        errors.lines().rfind(|line| line.to_lowercase().contains("error")).map(String::from)
+    }
+
     /// How the program ended, with its last words.
     pub(crate) fn complaint(&self) -> String {
         let said = if self.errors.is_empty() { &self.output } else { &self.errors };
-        let said = String::from_utf8_lossy(said);
+        let said = self.error_line().map_or(String::from_utf8_lossy(said), Into::into);
         let last =
             said.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("it printed nothing");
         let last: String = last.trim().chars().filter(|c| !c.is_control()).take(200).collect();

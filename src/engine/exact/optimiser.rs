@@ -3,23 +3,19 @@
 //! Each model is checked against the formula. "Optimum" and "infeasible" are the solver's word.
 
 use std::io::{self, Write};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use itertools::Itertools;
 
 use crate::cover::{Cover, Legend};
 use crate::engine::census::{Census, Counted};
 use crate::engine::heuristic::greedy::greedy;
-use crate::engine::{self, Driver, Proof, Shortcut, Stats, Task, Via};
-use crate::sat::backend::{EffortReader, complete_model};
-use crate::sat::encode::Label;
-use crate::sat::formats::linear::Linear;
-use crate::sat::formats::minizinc::Minizinc;
-use crate::sat::formats::program::{self, Posed, Said};
-use crate::sat::formats::tools::Tool;
-use crate::sat::formats::wcnf::Weighted;
-use crate::sat::formats::{Notes, json, lp, opb};
-use crate::sat::output::{Claim, Output};
-use crate::support::{Error, Random, Result, Watch};
+use crate::engine::{self, Driver, Proof, Shortcut, Task, Via};
+use crate::sat::backend::complete_model;
+use crate::sat::formats::program::{Call, Posed};
+use crate::sat::formats::{Body, Formula, Shape, Target, json};
+use crate::sat::output::Output;
+use crate::support::{Error, Result, Watch};
 
 /// The time for checking a model that came as the time ran out.
 const GRACE: Duration = Duration::from_secs(1);
@@ -51,29 +47,23 @@ impl Driver for Optimiser {
 
         let name = command.first().map_or("", String::as_str);
         let false_model = |why| Error::Rejected(format!("`{name}` gave a false model: {why}"));
-        let (formula, said) = ask(task, command, via)?;
+        let (formula, output) = ask(task, command, via)?;
         let watch = &watch.with_grace(GRACE);
-        let output = match said {
-            Said::Answer(output) => output,
-            Said::Stopped(models) => {
-                for values in models {
-                    if let Ok(chosen) = formula.chosen(cover, &values, watch)? {
-                        ledger.offer(cover, chosen, FINDER);
-                    }
-                }
-                return Err(Error::Stopped);
+        for values in &output.unsure {
+            if let Ok(chosen) = chosen(&formula, cover, values, watch)? {
+                ledger.offer(cover, chosen, FINDER);
             }
-        };
+        }
         let mut value = -1;
         if let Some(values) = &output.values {
-            let chosen = formula.chosen(cover, values, watch)?.map_err(false_model)?;
+            let chosen = chosen(&formula, cover, values, watch)?.map_err(false_model)?;
             value = cover.value_of(&chosen);
-            if let Some(why) = Output::misstates(output.objective, value as u64) {
+            if let Some(why) = output.misstates(value as u64) {
                 return Err(false_model(why));
             }
             ledger.offer(cover, chosen, FINDER);
         }
-        if !matches!(output.claim, Claim::Optimal | Claim::Unsatisfiable) {
+        if !output.claim.is_final() {
             return Err(Error::Stopped);
         }
         let known = quick.map(|chosen| cover.value_of(&chosen));
@@ -123,146 +113,78 @@ fn settle_if_trivial(task: Task, quick: Option<&[u32]>) {
 }
 
 /// Builds the formula, runs the solver on it, and records the figures of both.
-fn ask(task: Task, command: &[String], via: Via) -> Result<(Formula, Said)> {
-    let started = Instant::now();
-    let formula = Formula::new(task, via)?;
-    let encode_time = started.elapsed();
-    let (extension, variables, constraints, columns) = match &formula.body {
-        Body::Weighted(it) => ("wcnf", it.hard.variable_count(), it.clause_count(), Vec::new()),
-        Body::Opb(it) => ("opb", it.variables, it.rows.len(), Vec::new()),
-        Body::Lp(it) => ("lp", it.variables, it.rows.len(), lp::columns(it)),
-        Body::Minizinc(it) => ("mzn", it.linear.variables, it.constraints(), Vec::new()),
-        Body::Json(..) => ("json", task.cover.option_count(), task.cover.items.len(), Vec::new()),
+fn ask(task: Task, command: &[String], via: Via) -> Result<(Formula, Output)> {
+    let (Task { cover, settings, ledger, watch }, started) = (task, Instant::now());
+    let target: Target = via.name().parse()?;
+    let legend = cover.legend.as_deref().filter(|_| via == Via::Json && cover.clauses.is_empty());
+    if via == Via::Json && legend.is_none() {
+        return Err(Error::Unsupported("the JSON model has no clauses".into()));
+    }
+    let optimises = cover.values.iter().any(|&value| value > 0);
+    let clauses = || engine::formula(cover, 0, settings, watch);
+    let mut formula = Formula::new(target, cover, 0, optimises, clauses, watch)?;
+    settings.shuffle.map_or(Ok(()), |seed| formula.shuffle(seed, watch))?;
+    let (encode_time, (variables, count)) = (started.elapsed(), formula.size());
+    let content = |out: &mut dyn Write| match legend {
+        Some(legend) => write_json(&formula, cover, legend, out),
+        None => formula.write(|_| Ok(()), out),
     };
-    let columns = (via == Via::Lp || Tool::of(command).is_ilp()).then_some(columns);
-    let posed =
-        Posed { extension, variables, columns, write: &|out| formula.write(task.cover, out) };
-    let mut effort = EffortReader::default();
-    let said = program::run(command, &posed, task.watch, |bytes| effort.feed(bytes));
-    let told = effort.stats();
-    task.ledger.record(|stats| {
-        let (conflicts, decisions, propagations) =
-            (told.conflicts, told.decisions, told.propagations);
-        *stats += Stats {
-            encode_time,
-            solve_time: started.elapsed() - encode_time,
-            sat_calls: 1,
-            conflicts,
-            decisions,
-            propagations,
-            incremental: Some(false),
-            ..Stats::default()
-        };
-        (stats.variables, stats.clauses) = (variables as u64, constraints as u64);
+    let shape = Shape { columns: &formula.columns(), ..Shape::new(target, variables) };
+    let ran = Posed::new(target, content, watch)
+        .and_then(|posed| Call { command, posed: &posed, shape, proof: None }.within(watch));
+    ledger.record(|stats| {
+        stats.add_call(ran.as_ref().map(|ran| ran.effort.stats).unwrap_or_default(), false);
+        stats.encode_time += encode_time;
+        stats.solve_time += started.elapsed() - encode_time;
+        stats.variables = variables as u64;
+        stats.clauses = legend.map_or(count, |legend| legend.items.len()) as u64;
     });
-    said.map(|said| (formula, said))
+    Ok((formula, ran?.said?))
 }
 
-enum Body {
-    Weighted(Weighted),
-    Opb(Linear),
-    Lp(Linear),
-    Minizinc(Minizinc),
-    /// The rows only serve to check a model.
-    Json(Linear, Arc<Legend>),
+fn write_json(
+    formula: &Formula,
+    cover: &Cover,
+    of: &Legend,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let order = cover.all_options().sorted_by_key(|&option| formula.variable(option));
+    let options = order.map(|option| (option, of.options[option as usize].clone()));
+    json::write(&of.head, cover, &of.items, options, out)
 }
 
-struct Formula {
-    body: Body,
-    /// The variable of each option, if they are shuffled.
-    numbers: Option<Vec<u32>>,
-}
-
-impl Formula {
-    fn new(task: Task, via: Via) -> Result<Self> {
-        let Task { cover, settings, watch, .. } = task;
-        let linear = || Linear::new(cover, 0, cover.values.iter().any(|&value| value > 0), watch);
-        let mut body = match via {
-            Via::Opb => Body::Opb(linear()?),
-            Via::Lp => Body::Lp(linear()?),
-            Via::Minizinc => Body::Minizinc(Minizinc::new(linear()?, cover)),
-            Via::Json => match cover.legend.clone().filter(|_| cover.clauses.is_empty()) {
-                Some(legend) => Body::Json(linear()?, legend),
-                None => return Err(Error::Unsupported("the JSON model has no clauses".into())),
-            },
-            _ => {
-                let hard = engine::formula(cover, 0, settings, watch)?;
-                Body::Weighted(Weighted::new(hard, &cover.values, via == Via::WcnfOld))
-            }
-        };
-        let numbers = settings.shuffle.map(|seed| match &mut body {
-            Body::Weighted(weighted) => weighted.shuffle(seed, watch),
-            Body::Opb(linear) | Body::Lp(linear) => Ok(linear.shuffle(seed)),
-            Body::Minizinc(model) => Ok(model.shuffle(seed)),
-            Body::Json(..) => {
-                let mut numbers = Vec::from_iter(0..cover.option_count() as u32);
-                Random::new(seed).shuffle(&mut numbers);
-                Ok(numbers)
-            }
-        });
-        Ok(Self { body, numbers: numbers.transpose()? })
-    }
-
-    fn variable(&self, option: u32) -> usize {
-        self.numbers.as_ref().map_or(option, |it| it[option as usize]) as usize
-    }
-
-    fn write(&self, cover: &Cover, out: &mut dyn Write) -> io::Result<()> {
-        let notes = &Notes::default();
-        match &self.body {
-            Body::Weighted(weighted) => weighted.write(notes, out),
-            Body::Opb(it) => opb::write_size(it, out).and_then(|()| opb::write(it, notes, out)),
-            Body::Lp(linear) => lp::write(linear, notes, out),
-            Body::Minizinc(model) => model.write(notes, out),
-            Body::Json(_, legend) => {
-                let mut order = Vec::from_iter(0..cover.option_count() as u32);
-                order.sort_by_key(|&option| self.variable(option));
-                let options = order.into_iter().map(|it| (it, legend.options[it as usize].clone()));
-                json::write(&legend.head, cover, &legend.items, options, out)
-            }
+/// The options that `values` choose, or why they are no model.
+fn chosen(
+    formula: &Formula,
+    cover: &Cover,
+    values: &[Option<bool>],
+    watch: &Watch,
+) -> Result<Result<Vec<u32>, String>> {
+    let of = |model: &[bool]| {
+        Vec::from_iter(cover.all_options().filter(|&it| model[formula.variable(it) as usize]))
+    };
+    let model = Vec::from_iter(values.iter().map(|&value| value == Some(true)));
+    let fault = match &formula.body {
+        Body::Clauses(clauses) => {
+            return Ok(complete_model(&clauses.hard, &[], values, watch)?.map(|it| of(&it)));
         }
-    }
+        Body::Rows(linear) => {
+            linear.broken_by(&model).map(|row| format!("it breaks constraint {}", row + 1))
+        }
+        Body::Options(_) => broken_rule(cover, &of(&model)),
+    };
+    Ok(fault.map_or(Ok(of(&model)), Err))
+}
 
-    /// The options that `values` choose, or why they are no model.
-    fn chosen(
-        &self,
-        cover: &Cover,
-        values: &[Option<bool>],
-        watch: &Watch,
-    ) -> Result<Result<Vec<u32>, String>> {
-        let mut model: Vec<bool> = values.iter().map(|&value| value == Some(true)).collect();
-        let chosen = |model: &[bool]| {
-            let options = 0..cover.option_count() as u32;
-            Vec::from_iter(options.filter(|&option| model[self.variable(option)]))
-        };
-        let (given, fault) = match &self.body {
-            Body::Weighted(weighted) => {
-                return Ok(
-                    complete_model(&weighted.hard, &[], values, watch)?.map(|it| chosen(&it))
-                );
-            }
-            Body::Opb(linear) | Body::Lp(linear) | Body::Minizinc(Minizinc { linear, .. }) => {
-                let broken = linear.broken_by(&model);
-                (chosen(&model), broken.map(|row| format!("it breaks constraint {}", row + 1)))
-            }
-            Body::Json(linear, legend) => {
-                let given = chosen(&model);
-                model = vec![false; linear.variables];
-                given.iter().for_each(|&option| model[option as usize] = true);
-                for row in &linear.rows {
-                    if let Label::Colour(_, colour) = row.label {
-                        model[colour as usize] |= model[row.terms[0].1 as usize];
-                    }
-                }
-                let fault = linear.broken_by(&model).map(|row| match linear.rows[row].label {
-                    Label::AtMost(item) | Label::AtLeast(item) | Label::Exactly(item) => {
-                        format!("it uses `{}` too often or too seldom", legend.items[item])
-                    }
-                    _ => "it gives a name two colours".into(),
-                });
-                (given, fault)
-            }
-        };
-        Ok(fault.map_or(Ok(given), Err))
+/// In the words of the JSON model.
+fn broken_rule(cover: &Cover, chosen: &[u32]) -> Option<String> {
+    let mut uses = cover.items.iter().zip(cover.uses(chosen));
+    if let Some(item) = uses.position(|(item, used)| !(item.min..=item.max).contains(&used)) {
+        let name = cover.legend.as_ref().map_or("", |legend| &legend.items[item]);
+        return Some(format!("it uses `{name}` too often or too seldom"));
     }
+    let tints = chosen.iter().flat_map(|&option| cover.tints_of(option));
+    let colours = tints.map(|tint| (tint.palette, tint.colour)).unique();
+    (!colours.map(|(palette, _)| palette).all_unique())
+        .then(|| "it gives a name two colours".into())
 }

@@ -13,9 +13,10 @@ use bigdecimal::BigDecimal;
 
 use super::files;
 use super::trial::{Reply, Trial};
-use crate::export::{Constraints, Target};
 use crate::sat::Cnf;
 use crate::sat::backend::SolverStats;
+pub(super) use crate::sat::formats::tools::Allowance;
+use crate::sat::formats::{Constraints, Objective, Target};
 use crate::support::child::{Ended, Terms, Usage};
 use crate::support::{Result, text};
 
@@ -30,13 +31,6 @@ pub(super) enum Body {
     Clauses(Cnf),
     /// Of a WCNF, OPB or LP file.
     Constraints(Box<Constraints>),
-}
-
-/// The time of a run, for solvers that must be told it.
-#[derive(Clone, Copy)]
-pub(super) struct Allowance {
-    pub(super) time: Option<Duration>,
-    pub(super) by_cpu: bool,
 }
 
 pub(super) struct Attempt {
@@ -71,7 +65,7 @@ impl Formula {
         text.truncate(lines.map(str::len).sum());
         let body = match format {
             Target::Dimacs => Body::Clauses(Cnf::read(text.as_bytes())?),
-            _ => Body::Constraints(Constraints::of_any(&text, format)?.into()),
+            _ => Body::Constraints(Constraints::read(&text, format, None)?.into()),
         };
         Ok(Self { format, text, body })
     }
@@ -88,7 +82,7 @@ impl Formula {
         }
     }
 
-    pub(super) fn objective(&self) -> Option<&crate::export::Objective> {
+    pub(super) fn objective(&self) -> Option<&Objective> {
         if let Body::Constraints(found) = &self.body { found.objective.as_ref() } else { None }
     }
 

@@ -2,8 +2,14 @@
 //!
 //! A figure is exact or missing: one that the solver rounds, as in `80K`, is not taken.
 
-/// Statistics are short lines, and a model may be one line of any length.
-const LONGEST_LINE: usize = 200;
+use std::time::Duration;
+
+use bigdecimal::BigDecimal;
+
+use crate::sat::formats::decimal;
+
+/// Longer lines hold no figure, and a model may be one line of any length.
+const LONGEST_LINE: usize = 2000;
 
 /// What one call of a solver took. Each figure is by the solver's own definition.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,36 +23,45 @@ pub struct SolverStats {
     pub propagations: Option<u64>,
 }
 
-/// Reads what CaDiCaL, Kissat, MiniSat, Glucose, CryptoMiniSat, PicoSAT and clasp
-/// print. The last report counts.
+/// What CaDiCaL, Kissat, MiniSat, Glucose, CryptoMiniSat, PicoSAT and clasp print. The last report
+/// counts. A line without its end may be cut inside a number, so it is left out.
 #[derive(Default)]
-pub(crate) struct EffortReader {
-    stats: SolverStats,
+pub(crate) struct Effort {
+    pub(crate) stats: SolverStats,
+    /// The value in an optimiser's last `o` line, and when that value first came.
+    pub(crate) told: Option<(BigDecimal, Duration)>,
     line: Vec<u8>,
     /// Once a solver has titled a section as CaDiCaL does: whether it is that of its own statistics.
     /// That one leaves out the figures that are zero, and others have those of its checker.
     is_in_statistics: Option<bool>,
 }
 
-impl EffortReader {
+impl Effort {
     /// Takes output in pieces of any size. Lines keep their line breaks.
-    pub(crate) fn feed(&mut self, bytes: &[u8]) {
+    pub(crate) fn feed(&mut self, bytes: &[u8], now: Duration) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             let room = LONGEST_LINE - self.line.len();
             self.line.extend(&piece[..piece.len().min(room)]);
             if piece.ends_with(b"\n") {
-                self.read_line();
+                self.read_value(now);
+                self.read_statistic();
                 self.line.clear();
             }
         }
     }
 
-    /// The figures so far. A line without its end may be cut inside a number, so it is left out.
-    pub(crate) fn stats(&self) -> SolverStats {
-        self.stats
+    /// Takes the present line as whole, if it is an `o` line.
+    pub(crate) fn read_value(&mut self, now: Duration) {
+        if let Some(rest) = self.line.strip_prefix(b"o ")
+            && let Some(value) =
+                String::from_utf8_lossy(rest).split_whitespace().next().and_then(decimal)
+            && self.told.as_ref().is_none_or(|last| last.0 != value)
+        {
+            self.told = Some((value, now));
+        }
     }
 
-    fn read_line(&mut self) {
+    fn read_statistic(&mut self) {
         let Ok(line) = str::from_utf8(&self.line) else { return };
         let line = line.strip_prefix("c ").unwrap_or(line).trim();
         if let Some(title) = line.strip_prefix("--- [ ") {
@@ -114,9 +129,9 @@ mod tests {
         ];
         for (report, expected) in reports {
             for size in [1, 7, 1000] {
-                let mut reader = EffortReader::default();
-                report.as_bytes().chunks(size).for_each(|piece| reader.feed(piece));
-                let SolverStats { conflicts, decisions, propagations } = reader.stats();
+                let mut reader = Effort::default();
+                report.as_bytes().chunks(size).for_each(|piece| reader.feed(piece, Duration::ZERO));
+                let SolverStats { conflicts, decisions, propagations } = reader.stats;
                 assert_eq!([conflicts, decisions, propagations], expected, "{report}");
             }
         }

@@ -1,7 +1,5 @@
 //! Solvers behind one trait. Only varisat's models are taken unchecked.
 
-#[cfg(feature = "native")]
-pub(crate) mod command;
 mod conflicts;
 mod effort;
 #[cfg(feature = "native")]
@@ -11,7 +9,7 @@ mod outside;
 mod varisat;
 
 pub use self::varisat::Varisat;
-pub(crate) use effort::EffortReader;
+pub(crate) use effort::Effort;
 pub use effort::SolverStats;
 #[cfg(feature = "native")]
 pub use ipasir::SolverLibrary;
@@ -197,6 +195,10 @@ fn checked_model(
         .map_err(|fault| Error::Rejected(format!("`{name}` gave a false model: {fault}")))
 }
 
+fn given(values: &[Option<bool>]) -> impl Iterator<Item = Lit> {
+    values.iter().enumerate().filter_map(|(variable, value)| Some(Lit::new(variable, (*value)?)))
+}
+
 /// Extends a partial model to all variables, or says why it is no model of `cnf` and `units`.
 pub(crate) fn complete_model(
     cnf: &Cnf,
@@ -213,8 +215,7 @@ pub(crate) fn complete_model(
     if clauses().all(|clause| clause.iter().any(|lit| lit.holds_in(&model))) {
         return Ok(Ok(model));
     }
-    let given = values.iter().enumerate().filter_map(|(at, value)| Some(Lit::new(at, (*value)?)));
-    let given: Vec<Lit> = given.chain(units.iter().copied()).collect();
+    let given = Vec::from_iter(given(values).chain(units.iter().copied()));
     // Search here would turn an empty model into our own answer, so only propagation may help.
     let effort = Work(64 * (cnf.variable_count() + cnf.clause_count()) as u64 + 100_000);
     match Backend::varisat(&watch.with_budget(effort)).solve(cnf, &given) {

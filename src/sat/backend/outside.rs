@@ -1,16 +1,14 @@
 //! Any DIMACS solver as a backend. Its models are checked; its "unsatisfiable" is its word.
 
-use std::cell::Cell;
-
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::Path;
 
-use super::command::{ran_out_of_time, words};
-use super::{EffortReader, Solver, SolverStats, checked_model};
-use crate::sat::output::{Claim, Reader};
+use super::{Solver, SolverStats, checked_model, given};
+use crate::sat::formats::program::{Call, Posed};
+use crate::sat::formats::{Shape, Target};
+use crate::sat::output::{Claim, Values};
 use crate::sat::{Cnf, Lit};
-use crate::support::{Error, Result, Watch, Watched, child};
+use crate::support::{Error, Result, Watch};
 
 /// It starts its program again for each call.
 pub(crate) struct Outside {
@@ -18,26 +16,22 @@ pub(crate) struct Outside {
     watch: Watch,
     /// The clauses that it was given as a [`Solver`].
     cnf: Cnf,
-    last_call: Cell<SolverStats>,
+    last_call: SolverStats,
 }
 
 impl Outside {
     pub(crate) fn new(command: &[String], watch: &Watch) -> Self {
-        Self {
-            command: command.into(),
-            watch: watch.clone(),
-            cnf: Cnf::default(),
-            last_call: Cell::default(),
-        }
+        let (cnf, last_call) = Default::default();
+        Self { command: command.into(), watch: watch.clone(), cnf, last_call }
     }
 
     /// Refuses a program that is not there, which would go unnoticed while all regions are trivial.
     pub(crate) fn find(command: &[String]) -> Result<()> {
-        let Some(program) = command.first() else { return Ok(()) };
-        let absent = || io::Error::new(io::ErrorKind::NotFound, "no such executable file");
-        which::which(program)
-            .map(drop)
-            .map_err(|_| Error::io(format!("cannot run `{program}`"), absent()))
+        let Some(program) = command.first().filter(|it| which::which(it).is_err()) else {
+            return Ok(());
+        };
+        let absent = io::Error::new(io::ErrorKind::NotFound, "no such executable file");
+        Err(Error::io(format!("cannot run `{program}`"), absent))
     }
 
     /// Solves the formula, and has the solver write its DRAT proof to `proof` if one is given.
@@ -48,10 +42,8 @@ impl Outside {
         units: &[Lit],
         proof: Option<&Path>,
     ) -> Result<Option<Vec<bool>>> {
-        let check = |values: Vec<Option<bool>>| {
-            checked_model(&self.command[0], cnf, units, &values, &self.watch)
-        };
-        self.ask(cnf, units, proof)?.map(check).transpose()
+        let values = self.ask(cnf, units, proof, &mut SolverStats::default())?;
+        values.map(|it| checked_model(&self.command[0], cnf, units, &it, &self.watch)).transpose()
     }
 
     fn ask(
@@ -59,57 +51,21 @@ impl Outside {
         cnf: &Cnf,
         units: &[Lit],
         proof: Option<&Path>,
-    ) -> Result<Option<Vec<Option<bool>>>> {
-        self.last_call.take();
-        let folder = child::scratch_folder()?;
-        let (formula, result) = (folder.path().join("formula.cnf"), folder.path().join("result"));
-        let write = || {
-            let mut out = BufWriter::new(Watched::new(File::create(&formula)?, &self.watch));
-            cnf.write_dimacs(units, &mut out)?;
-            out.flush()
-        };
-        write().or_else(|error| self.watch.check().and(Err(Error::io(&formula, error))))?;
-
-        let unused_proof = folder.path().join("proof");
-        let words = words(&self.command, &formula, &result, proof, &unused_proof);
-        let mut printed = Reader::new(cnf.variable_count());
-        let mut effort = EffortReader::default();
-        let ended = child::stream(&words, None, &self.watch, |bytes| {
-            printed.feed(bytes);
-            effort.feed(bytes);
-            Ok(())
-        });
-        self.last_call.set(effort.stats());
-        let ended = ended?;
-        let name = &ended.name;
-        // A solver that is interrupted leaves its result file empty.
-        let mut filed = Reader::new(cnf.variable_count());
-        let length = File::open(&result).and_then(|mut file| io::copy(&mut file, &mut filed));
-        let output = if matches!(length, Ok(1..)) { filed } else { printed }.finish();
-        let claim = output.as_ref().map(|output| output.claim);
-        // The SAT competition's exit statuses, 10 and 20, must agree with what was printed.
-        match (ended.status.code(), claim) {
-            (code, Ok(Claim::Unknown)) if !matches!(code, Some(10 | 20 | 30)) => {}
-            _ if ran_out_of_time(ended.status) => return Err(Error::Stopped),
-            (Some(0), _) | (Some(10 | 20 | 30), Err(_)) => {}
-            (Some(10 | 30), Ok(Claim::Satisfiable | Claim::Optimal)) => {}
-            (Some(20), Ok(Claim::Unsatisfiable)) => {}
-            _ => return Err(Error::Outside(ended.complaint())),
-        }
-        let output = output.map_err(|fault| {
-            Error::Outside(format!("cannot read the output of `{name}`: {fault}"))
-        })?;
-        match (output.values, output.claim) {
-            (Some(values), _) => Ok(Some(values)),
-            (None, Claim::Unsatisfiable) => Ok(None),
-            (None, _) => Err(Error::Stopped),
-        }
+        stats: &mut SolverStats,
+    ) -> Result<Option<Values>> {
+        let posed = &Posed::new(Target::Dimacs, |out| cnf.write_dimacs(units, out), &self.watch)?;
+        let shape = Shape::new(Target::Dimacs, cnf.variable_count());
+        let ran = Call { command: &self.command, posed, shape, proof }.within(&self.watch)?;
+        *stats = ran.effort.stats;
+        let output = ran.said?;
+        let has_answered = output.values.is_some() || output.claim == Claim::Unsatisfiable;
+        has_answered.then_some(output.values).ok_or(Error::Stopped)
     }
 }
 
 impl Solver for Outside {
     fn last_call(&self) -> SolverStats {
-        self.last_call.get()
+        self.last_call
     }
 
     fn is_incremental(&self) -> bool {
@@ -127,9 +83,9 @@ impl Solver for Outside {
     }
 
     fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<Lit>>> {
-        let given = |(variable, value): (usize, Option<bool>)| Some(Lit::new(variable, value?));
-        Ok(self
-            .ask(&self.cnf, assumptions, None)?
-            .map(|values| values.into_iter().enumerate().filter_map(given).collect()))
+        let mut stats = SolverStats::default();
+        let values = self.ask(&self.cnf, assumptions, None, &mut stats);
+        self.last_call = stats;
+        Ok(values?.map(|values| given(&values).collect()))
     }
 }

@@ -1,7 +1,6 @@
 //! What each group of clauses or rows is for. Items, cells and options are those of the cover.
 
 use crate::cover::Tint;
-use crate::sat::Cnf;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Label {
@@ -34,16 +33,4 @@ pub(crate) struct Mark {
     pub(crate) label: Label,
     pub(crate) clause: usize,
     pub(crate) variable: usize,
-}
-
-/// Moves `marks` from the clauses of `all` to `kept`, which has the first of each in the same order.
-pub(super) fn follow(marks: &mut [Mark], all: &Cnf, kept: &Cnf) {
-    let (mut all, mut kept) = (all.clauses(), kept.clauses().peekable());
-    let (mut old, mut new) = (0, 0);
-    for mark in marks {
-        for clause in all.by_ref().take(mark.clause - old) {
-            new += usize::from(kept.next_if_eq(&clause).is_some());
-        }
-        (old, mark.clause) = (mark.clause, new);
-    }
 }

@@ -59,7 +59,7 @@ pub(crate) struct Encoder<'a> {
     /// The same for each clique of the weights.
     unused_cliques: Vec<Lit>,
     /// What each group of clauses is for, if anyone wants to know.
-    marks: Option<Vec<Mark>>,
+    marks: Option<&'a mut Vec<Mark>>,
 }
 
 impl<'a> Encoder<'a> {
@@ -81,27 +81,11 @@ impl<'a> Encoder<'a> {
         Self::start(limit, cover, encoding.into(), None, watch)
     }
 
-    /// The formula for the solutions worth `floor`, each clause once, with the start of each group.
-    pub(crate) fn labelled(
-        cover: &'a Cover,
-        floor: i64,
-        weights: Option<&Weights>,
-        encoding: Encoding,
-        watch: &'a Watch,
-    ) -> Result<(Cnf, Vec<Mark>)> {
-        let mut encoder = Self::start(MAX_CLAUSES, cover, encoding, Some(Vec::new()), watch)?;
-        encoder.require_value(floor, weights)?;
-        let mut marks = encoder.marks.unwrap_or_default();
-        let kept = encoder.cnf.clone().without_repeats(watch)?;
-        label::follow(&mut marks, &encoder.cnf, &kept);
-        Ok((kept, marks))
-    }
-
-    fn start(
+    pub(crate) fn start(
         limit: u64,
         cover: &'a Cover,
         encoding: Encoding,
-        marks: Option<Vec<Mark>>,
+        marks: Option<&'a mut Vec<Mark>>,
         watch: &'a Watch,
     ) -> Result<Self> {
         let mut encoder = Self {
@@ -119,15 +103,17 @@ impl<'a> Encoder<'a> {
         Ok(encoder)
     }
 
-    /// Ends the formula of a single question: only solutions worth `floor` remain.
-    pub(crate) fn require_value(&mut self, floor: i64, weights: Option<&Weights>) -> Result<()> {
+    /// The formula of a single question, whose models are the solutions worth `floor`. Each clause
+    /// stands once.
+    pub(crate) fn finish(mut self, floor: i64, weights: Option<&Weights>) -> Result<Cnf> {
         self.break_symmetries();
         // No target past this one is more hopeless, and it cannot overflow.
         let hopeless = 1 + self.cover.values.iter().copied().map(i64::from).sum::<i64>();
         let units = self.at_least(floor.min(hopeless), weights)?;
         self.mark(Label::Question);
         units.into_iter().for_each(|unit| self.cnf.add([unit]));
-        self.watch.check()
+        self.watch.check()?;
+        self.cnf.without_repeats(self.marks.map_or(&mut [], |marks| marks), self.watch)
     }
 
     /// Starts a group of clauses and variables.

@@ -2,7 +2,7 @@
 
 use crate::cover::{Cover, Item};
 use crate::sat::encode::{Label, Over};
-use crate::support::{Random, Result, Watch};
+use crate::support::{Result, Watch};
 
 /// Pairs of a coefficient and a variable. Never empty: most readers refuse an empty sum.
 pub(crate) type Terms = Vec<(i64, u32)>;
@@ -14,6 +14,21 @@ pub(crate) enum Relation {
     AtLeast,
 }
 
+impl Relation {
+    pub(super) fn symbol(self) -> &'static str {
+        ["<=", "=", ">="][self as usize]
+    }
+
+    /// For each limit that it sets, whether that is an upper one.
+    pub(crate) fn sides(self) -> &'static [bool] {
+        [&[true][..], &[false, true], &[false]][self as usize]
+    }
+
+    pub(super) fn holds<T: Ord>(self, sum: &T, bound: &T) -> bool {
+        self.sides().iter().all(|&is_upper| if is_upper { sum <= bound } else { sum >= bound })
+    }
+}
+
 pub(crate) struct Row {
     pub(crate) terms: Terms,
     pub(crate) relation: Relation,
@@ -21,6 +36,7 @@ pub(crate) struct Row {
     pub(crate) label: Label,
 }
 
+#[derive(Default)]
 pub(crate) struct Linear {
     pub(crate) variables: usize,
     /// To be maximised.
@@ -28,25 +44,26 @@ pub(crate) struct Linear {
     pub(crate) rows: Vec<Row>,
     /// A variable that is held at 0, to stand in for an empty sum.
     pub(crate) zero: Option<u32>,
+    /// Those of the cover.
+    pub(super) cells: usize,
+    pub(super) best_rate: (i64, i64),
 }
 
 impl Linear {
-    pub(crate) fn new(cover: &Cover, floor: i64, optimises: bool, watch: &Watch) -> Result<Self> {
+    pub(super) fn new(cover: &Cover, floor: i64, optimises: bool, watch: &Watch) -> Result<Self> {
         let _claim = watch.claim(6 * cover.bytes() + 80 * cover.tints.len(), "the constraints")?;
-        let mut linear =
-            Self { variables: cover.option_count(), objective: None, rows: Vec::new(), zero: None };
+        let (variables, cells, best_rate) = (cover.option_count(), cover.cells, cover.best_rate());
+        let mut linear = Self { variables, cells, best_rate, ..Self::default() };
         let rows = cover.items.iter().zip(cover.users().iter());
         for (index, (&Item { min, max }, users)) in rows.enumerate() {
             watch.check_at(index)?;
             let sum = || users.iter().map(|&option| (1, option)).collect();
             if min == max {
                 linear.add(sum(), Relation::Exactly, min.into(), Label::Exactly(index));
-                continue;
-            }
-            if !users.is_empty() {
+            } else if !users.is_empty() {
                 linear.add(sum(), Relation::AtMost, max.into(), Label::AtMost(index));
             }
-            if min > 0 {
+            if min > 0 && min != max {
                 linear.add(sum(), Relation::AtLeast, min.into(), Label::AtLeast(index));
             }
         }
@@ -77,12 +94,8 @@ impl Linear {
         let worth: Terms = values.filter(|&(value, _)| value > 0).collect();
         if floor > 0 {
             let hopeless = worth.iter().map(|(value, _)| value).sum::<i64>() + 1;
-            linear.add(
-                worth.clone(),
-                Relation::AtLeast,
-                floor.min(hopeless),
-                Label::Value(Over::Placements),
-            );
+            let (bound, label) = (floor.min(hopeless), Label::Value(Over::Placements));
+            linear.add(worth.clone(), Relation::AtLeast, bound, label);
         }
         if linear.rows.is_empty() {
             linear.or_zero(Vec::new());
@@ -91,31 +104,20 @@ impl Linear {
         Ok(linear)
     }
 
-    /// Permutes the variables and the rows, and returns the new number of each variable.
-    pub(crate) fn shuffle(&mut self, seed: u64) -> Vec<u32> {
-        let (mut random, mut numbers) =
-            (Random::new(seed), Vec::from_iter(0..self.variables as u32));
-        random.shuffle(&mut numbers);
-        random.shuffle(&mut self.rows);
+    pub(super) fn renumber(&mut self, numbers: &[u32]) {
         for terms in self.rows.iter_mut().map(|row| &mut row.terms).chain(&mut self.objective) {
             terms.iter_mut().for_each(|(_, variable)| *variable = numbers[*variable as usize]);
             // ILP solvers number the variables as they meet them.
             terms.sort_unstable_by_key(|&(_, variable)| variable);
         }
         self.zero = self.zero.map(|zero| numbers[zero as usize]);
-        numbers
     }
 
     /// The index of the first row that `model` breaks.
     pub(crate) fn broken_by(&self, model: &[bool]) -> Option<usize> {
         self.rows.iter().position(|row| {
             let terms = row.terms.iter().filter(|&&(_, variable)| model[variable as usize]);
-            let sum: i64 = terms.map(|(factor, _)| factor).sum();
-            match row.relation {
-                Relation::AtMost => sum > row.bound,
-                Relation::Exactly => sum != row.bound,
-                Relation::AtLeast => sum < row.bound,
-            }
+            !row.relation.holds(&terms.map(|(factor, _)| factor).sum(), &row.bound)
         })
     }
 
@@ -125,16 +127,11 @@ impl Linear {
     }
 
     fn or_zero(&mut self, terms: Terms) -> Terms {
-        match self.zero {
-            _ if !terms.is_empty() => terms,
-            Some(zero) => vec![(1, zero)],
-            None => {
-                let zero = self.fresh();
-                self.zero = Some(zero);
-                self.add(vec![(1, zero)], Relation::AtMost, 0, Label::Zero);
-                vec![(1, zero)]
-            }
+        if terms.is_empty() && self.zero.is_none() {
+            self.zero = Some(self.fresh());
+            self.add(Vec::new(), Relation::AtMost, 0, Label::Zero);
         }
+        self.zero.filter(|_| terms.is_empty()).map_or(terms, |zero| vec![(1, zero)])
     }
 
     fn add(&mut self, terms: Terms, relation: Relation, bound: i64, label: Label) {

@@ -3,12 +3,16 @@
 //! A constraint solver has no relaxation, and with the rows alone would try every packing. So the
 //! model also says that value takes cells, and asks to fill the cells in order, as a backtracker does.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
-use super::Notes;
-use super::linear::{Linear, Relation, Row, Terms};
-use crate::cover::Cover;
+use itertools::Itertools;
+
+use super::constraints::{Constraints, cut_off};
+use super::linear::{Linear, Row};
+use super::{Notes, Target};
 use crate::sat::encode::Label;
+use crate::support::Result;
 
 /// Gecode has no larger numbers.
 const LARGEST: i64 = i32::MAX as i64 - 1;
@@ -16,96 +20,79 @@ const LARGEST: i64 = i32::MAX as i64 - 1;
 const OUTPUT: &str =
     r#"output ["v"] ++ [" x\(i)" | i in index_set(x) where fix(x[i])] ++ [" 0\n"];"#;
 
-pub(crate) struct Minizinc {
-    pub(crate) linear: Linear,
-    /// How many of the cover's items are cells.
-    cells: usize,
-    /// The most value for a number of cells, where that can bound the objective.
-    rate: Option<(i64, i64)>,
-    /// The variables in the cover's order, if they are shuffled.
-    order: Option<Vec<u32>>,
+/// The most value for a number of cells, where that can bound the objective.
+fn rate(linear: &Linear) -> Option<(i64, i64)> {
+    let (worth, size) = linear.best_rate;
+    let all: i64 = linear.objective.as_ref()?.iter().map(|(value, _)| value).sum();
+    let largest = worth.saturating_mul(linear.cells as i64).max(size.saturating_mul(all));
+    (worth > 0 && largest <= LARGEST).then_some((worth, size))
 }
 
-impl Minizinc {
-    pub(crate) fn new(linear: Linear, cover: &Cover) -> Self {
-        let (worth, size) = cover.best_rate();
-        let all = cover.values.iter().map(|&value| i64::from(value)).sum::<i64>();
-        let fits =
-            worth.saturating_mul(cover.cells as i64).max(size.saturating_mul(all)) <= LARGEST;
-        let rate = (linear.objective.is_some() && worth > 0 && fits).then_some((worth, size));
-        Self { linear, cells: cover.cells, rate, order: None }
-    }
-
-    /// Returns the new number of each variable.
-    pub(crate) fn shuffle(&mut self, seed: u64) -> Vec<u32> {
-        self.order.insert(self.linear.shuffle(seed)).clone()
-    }
-
-    /// How often the word stands in the model.
-    pub(crate) fn constraints(&self) -> usize {
-        let Linear { rows, objective, .. } = &self.linear;
-        rows.len() + usize::from(objective.is_some()) + usize::from(self.rate.is_some())
-    }
-
-    pub(crate) fn write(&self, notes: &Notes, out: &mut dyn Write) -> io::Result<()> {
-        let Self { linear, cells, rate, order } = self;
-        let is_free = |row: &Row| matches!(row.label, Label::AtMost(item) if item < *cells);
-        let is_needed = |row: &Row| matches!(row.label, Label::Exactly(item) if item < *cells);
-        let number = |is: &dyn Fn(&Row) -> bool| linear.rows.iter().filter(|row| is(row)).count();
-        writeln!(out, "array[1..{}] of var bool: x;", linear.variables)?;
-        if rate.is_some() {
-            writeln!(out, "array[1..{}] of var 0..1: covered;", number(&is_free))?;
-        }
-        let mut covered = 0;
-        for (index, row) in linear.rows.iter().enumerate() {
-            notes.write(index, "%", out)?;
-            write!(out, "constraint ")?;
-            write_sum(&row.terms, out)?;
-            match row.relation {
-                Relation::AtMost if rate.is_some() && is_free(row) => {
-                    covered += 1;
-                    writeln!(out, " = covered[{covered}];")
-                }
-                Relation::AtMost => writeln!(out, " <= {};", row.bound),
-                Relation::Exactly => writeln!(out, " = {};", row.bound),
-                Relation::AtLeast => writeln!(out, " >= {};", row.bound),
-            }?;
-        }
-        if let Some(objective) = &linear.objective {
-            // A definition would be copied into the bound below, which then sees no best value.
-            write!(out, "var int: value;\nconstraint ")?;
-            write_sum(objective, out)?;
-            writeln!(out, " = value;")?;
-        }
-        if let Some((worth, size)) = rate {
-            let bound =
-                format!("{size} * value <= {worth} * ({} + sum(covered))", number(&is_needed));
-            writeln!(out, "constraint redundant_constraint({bound});")?;
-        }
-        write!(out, "solve :: bool_search(")?;
-        match order {
-            Some(order) => write_list(&order.iter().map(|&it| (1, it)).collect(), out),
-            None => write!(out, "x"),
-        }?;
-        let aim = if linear.objective.is_some() { "maximize value" } else { "satisfy" };
-        writeln!(out, ", input_order, indomain_max) {aim};\n{OUTPUT}")
-    }
+/// How often the word stands in the model.
+pub(super) fn constraints(linear: &Linear) -> usize {
+    linear.rows.len() + linear.objective.iter().len() + rate(linear).iter().len()
 }
 
-fn write_sum(terms: &Terms, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "sum(")?;
-    write_list(terms, out)?;
-    write!(out, ")")
+/// `order` has the variables in the cover's order, if they are shuffled.
+pub(super) fn write(
+    linear: &Linear,
+    order: Option<&[u32]>,
+    notes: &Notes,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (Linear { variables, objective, rows, cells, .. }, rate) = (linear, rate(linear));
+    let is_free = |row: &&Row| matches!(row.label, Label::AtMost(item) if item < *cells);
+    let is_needed = |row: &&Row| matches!(row.label, Label::Exactly(item) if item < *cells);
+    writeln!(out, "array[1..{variables}] of var bool: x;")?;
+    if rate.is_some() {
+        writeln!(out, "array[1..{}] of var 0..1: covered;", rows.iter().filter(is_free).count())?;
+    }
+    let mut covered = 0;
+    for (index, row) in rows.iter().enumerate() {
+        notes.write(index, Target::Minizinc, out)?;
+        write!(out, "constraint sum([{}]) ", list(row.terms.iter().copied()))?;
+        if rate.is_some() && is_free(&row) {
+            covered += 1;
+            writeln!(out, "= covered[{covered}];")?;
+        } else {
+            writeln!(out, "{} {};", row.relation.symbol(), row.bound)?;
+        }
+    }
+    if let Some(terms) = objective {
+        // A definition would be copied into the bound below, which then sees no best value.
+        writeln!(
+            out,
+            "var int: value;\nconstraint sum([{}]) = value;",
+            list(terms.iter().copied())
+        )?;
+    }
+    if let Some((worth, size)) = rate {
+        let needed = rows.iter().filter(is_needed).count();
+        let bound = format!("{size} * value <= {worth} * ({needed} + sum(covered))");
+        writeln!(out, "constraint redundant_constraint({bound});")?;
+    }
+    let order =
+        order.map_or("x".into(), |all| format!("[{}]", list(all.iter().map(|&it| (1, it)))));
+    let aim = if objective.is_some() { "maximize value" } else { "satisfy" };
+    writeln!(out, "solve :: bool_search({order}, input_order, indomain_max) {aim};\n{OUTPUT}")
 }
 
-fn write_list(terms: &Terms, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "[")?;
-    for (index, &(factor, variable)) in terms.iter().enumerate() {
-        write!(out, "{}", if index == 0 { "" } else { ", " })?;
-        if factor != 1 {
-            write!(out, "{factor} * ")?;
+fn list(terms: impl Iterator<Item = (i64, u32)>) -> impl Display {
+    terms.format_with(", ", |(factor, variable), show| match factor {
+        1 => show(&format_args!("x[{}]", variable + 1)),
+        _ => show(&format_args!("{factor} * x[{}]", variable + 1)),
+    })
+}
+
+/// Its constraints are only counted: users may add any of the language.
+pub(super) fn read(text: &str, found: &mut Constraints) -> Result<()> {
+    let mut has_aim = false;
+    for code in text.lines().filter_map(|line| line.split('%').next()) {
+        for word in code.split(|it: char| !it.is_alphanumeric() && it != '_') {
+            found.count += usize::from(word == "constraint");
+            found.is_extended |= word == "include";
+            has_aim |= word == "solve";
         }
-        write!(out, "x[{}]", variable + 1)?;
     }
-    write!(out, "]")
+    if has_aim { Ok(()) } else { Err(cut_off("it lacks the item `solve`")) }
 }

@@ -1,65 +1,106 @@
-//! The files of MaxSAT, pseudo-Boolean, ILP and constraint solvers, and the way to run one.
+//! Other solvers' files, each format's writer beside its reader, and the way to run such a solver.
 //!
-//! An export and a solver that an engine starts get their formula from the same writers.
+//! An export and a solver that an engine starts get the same [`Formula`].
 
+mod clauses;
+mod constraints;
+mod formula;
 pub(crate) mod json;
 pub(crate) mod linear;
-pub(crate) mod lp;
-pub(crate) mod minizinc;
-pub(crate) mod opb;
+mod lp;
+mod minizinc;
+mod opb;
 #[cfg(feature = "native")]
 pub(crate) mod program;
 pub(crate) mod solution;
 pub(crate) mod tools;
 #[cfg(feature = "native")]
 pub(crate) mod trust;
-pub(crate) mod wcnf;
 
-use std::collections::BTreeMap;
-use std::io::{self, Write};
+pub(crate) use constraints::{Constraints, Objective, decimal};
+pub(crate) use formula::{Body, Formula, Notes};
 
-use super::shuffle::Shuffle;
-use super::{Cnf, Lit, write_clause};
-use crate::support::{Result, Watch};
+use crate::support::named_enum;
 
-/// Permutes the variables and the clauses, and returns the new number of each variable.
-pub(crate) fn shuffle(cnf: &mut Cnf, seed: u64, watch: &Watch) -> Result<Vec<u32>> {
-    let mut shuffle = Shuffle::new(seed);
-    *cnf = shuffle.apply(cnf, 0, watch)?;
-    let number = |variable| shuffle.image(Lit::new(variable, true)).variable() as u32;
-    Ok((0..cnf.variable_count()).map(number).collect())
+named_enum! {
+    /// A format that other solvers read.
+    Target, "export format" {
+        /// DIMACS CNF, for SAT solvers and model counters.
+        Dimacs = "dimacs",
+        /// Weighted CNF as the MaxSAT Evaluations use it since 2022.
+        Wcnf = "wcnf",
+        /// Weighted CNF with a `p wcnf` line.
+        WcnfOld = "wcnf-old",
+        /// Pseudo-Boolean constraints.
+        Opb = "opb",
+        /// The CPLEX LP format, for integer programming.
+        Lp = "lp",
+        /// CNF with cubes that split it into independent questions.
+        Icnf = "icnf",
+        /// Knuth's exact-cover format.
+        Dlx = "dlx",
+        /// The items and options as JSON, for an encoding of your own.
+        Json = "json",
+        /// A MiniZinc model, for constraint solvers.
+        Minizinc = "minizinc",
+    }
 }
 
-pub(crate) fn renumbered(lit: Lit, numbers: &[u32]) -> Lit {
-    Lit::new(numbers[lit.variable()] as usize, lit.is_positive())
-}
-
-/// Comments, by the index of the clause or row that they stand before.
-#[derive(Default)]
-pub(crate) struct Notes(BTreeMap<usize, Vec<String>>);
-
-impl Notes {
-    pub(crate) fn add(&mut self, index: usize, line: String) {
-        self.0.entry(index).or_default().push(line);
-    }
-
-    /// The dashes keep a note from being taken for a key of a header.
-    pub(crate) fn write(&self, index: usize, mark: &str, out: &mut dyn Write) -> io::Result<()> {
-        let mut lines = self.0.get(&index).into_iter().flatten();
-        lines.try_for_each(|line| writeln!(out, "{mark} -- {line}"))
-    }
-
-    /// Each clause of `cnf` after its notes and `prefix`, and then the notes past the last.
-    pub(crate) fn write_clauses(
-        &self,
-        cnf: &Cnf,
-        prefix: &str,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        for (index, clause) in cnf.clauses().enumerate() {
-            self.write(index, "c", out)?;
-            write_clause(prefix, clause, out)?;
+impl Target {
+    /// The usual file name extension.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Dimacs => "cnf",
+            Self::WcnfOld => "wcnf",
+            Self::Minizinc => "mzn",
+            _ => self.name(),
         }
-        self.write(cnf.clause_count(), "c", out)
+    }
+
+    /// What starts a comment.
+    pub(crate) fn mark(self) -> &'static str {
+        match self {
+            Self::Opb => "*",
+            Self::Lp => "\\",
+            Self::Dlx => "|",
+            Self::Minizinc => "%",
+            _ => "c",
+        }
+    }
+
+    pub(crate) fn has_clauses(self) -> bool {
+        matches!(self, Self::Dimacs | Self::Icnf) || self.has_soft_clauses()
+    }
+
+    pub(crate) fn has_soft_clauses(self) -> bool {
+        matches!(self, Self::Wcnf | Self::WcnfOld)
+    }
+
+    /// Whether it lists items and options by name, in place of clauses or rows.
+    pub(crate) fn has_names(self) -> bool {
+        matches!(self, Self::Dlx | Self::Json)
+    }
+
+    pub(crate) fn has_objective(self) -> bool {
+        !matches!(self, Self::Dimacs | Self::Icnf | Self::Dlx)
+    }
+}
+
+/// The number of each variable, in a file whose variables are not just binaries named like `x1`.
+pub(crate) type Names = rustc_hash::FxHashMap<String, u32>;
+
+/// A formula, as far as reading its solver's answer goes.
+#[derive(Clone, Copy)]
+pub(crate) struct Shape<'a> {
+    pub(crate) target: Target,
+    pub(crate) variables: usize,
+    /// An LP file's variables in the order in which it first names them, as GLPK numbers them.
+    pub(crate) columns: &'a [u32],
+    pub(crate) names: Option<&'a Names>,
+}
+
+impl Shape<'_> {
+    pub(crate) fn new(target: Target, variables: usize) -> Self {
+        Self { target, variables, columns: &[], names: None }
     }
 }

@@ -1,207 +1,220 @@
-//! Runs a solver that optimises, once. Its models are not checked here.
+//! One run of an outside solver on one file, in any format. Its models are not checked here.
 //!
-//! A solver that has to stop is asked first, so that it can still print its best model.
+//! The file is written before the solver starts, so a run's measures are the solver's alone.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::solution::{self, Names};
-use super::tools::{self, Tool};
-use super::trust::Run;
-use crate::sat::backend::command::{filled, ran_out_of_time};
+use super::tools::{self, Allowance, Tool};
+use super::{Shape, Target, solution, trust};
+use crate::sat::backend::Effort;
 use crate::sat::output::{Claim, Output, Reader};
-use crate::support::child::{self, Ended};
+use crate::support::child::{self, Ended, Terms, Usage};
 use crate::support::{Error, Result, Watch, Watched};
 
-/// How long a solver may take to print its model after it was asked to end.
+/// How long an optimiser may take to print its best model after it was asked to end.
 const LAST_WORDS: Duration = Duration::from_millis(300);
 /// The share of the time that an ILP solver is told to use. They all run over.
 const OWN_SHARE: f64 = 0.8;
 /// How much of an ILP solver's log or file is read, beside a line for each variable.
 const SPARE_BYTES: usize = 64 << 20;
 
-/// A formula, as far as running its solver goes.
-pub(crate) struct Posed<'a> {
-    pub(crate) extension: &'static str,
-    pub(crate) variables: usize,
-    /// The variables as GLPK numbers them, if the answer is an ILP solver's solution file.
-    pub(crate) columns: Option<Vec<u32>>,
-    pub(crate) write: &'a dyn Fn(&mut dyn Write) -> io::Result<()>,
-}
-
-pub(crate) enum Said {
-    Answer(Output),
-    /// The last models of a solver that was stopped. The very last may be cut off.
-    Stopped(Vec<Vec<Option<bool>>>),
-}
-
-/// `listen` also gets all that the solver prints.
-pub(crate) fn run(
-    command: &[String],
-    posed: &Posed,
-    watch: &Watch,
-    mut listen: impl FnMut(&[u8]),
-) -> Result<Said> {
-    let mut call = Call::new(command, posed, None, watch)?;
-    let watch = watch.leaving(LAST_WORDS);
-    let cpu = std::env::var(child::CPU_VARIABLE).ok();
-    let cpu = cpu.and_then(|seconds| Duration::try_from_secs_f64(seconds.parse().ok()?).ok());
-    let cpu = cpu.map(|cpu| cpu.saturating_sub(cpu_time::ProcessTime::now().as_duration()));
-    let time = watch.time_left().into_iter().chain(cpu).min();
-    let process = call.process(time.map(|left| left.mul_f64(OWN_SHARE)), cpu.is_some());
-    let ended = child::supervise(
-        process,
-        None,
-        LAST_WORDS,
-        |_| watch.stopped(),
-        |bytes| {
-            listen(bytes);
-            call.hear(bytes);
-            Ok(())
-        },
-    )?;
-    call.said(&ended)
-}
-
-/// The files of one run and what it has printed, for whoever supervises its process.
-pub(crate) struct Call<'a> {
-    command: &'a [String],
-    /// With our own arguments.
-    words: Vec<String>,
-    posed: &'a Posed<'a>,
-    names: Option<&'a Names>,
+/// A formula in a folder of its own.
+pub(crate) struct Posed {
     folder: TempDir,
     formula: PathBuf,
-    printed: Reader,
-    log: Vec<u8>,
 }
 
-impl<'a> Call<'a> {
+impl Posed {
     pub(crate) fn new(
-        command: &'a [String],
-        posed: &'a Posed<'a>,
-        names: Option<&'a Names>,
+        target: Target,
+        content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
         watch: &Watch,
     ) -> Result<Self> {
         let folder = child::scratch_folder()?;
-        let formula = folder.path().join("formula").with_extension(posed.extension);
-        let write = || {
-            if Tool::of(command) == Tool::Highs {
-                let options = tools::highs_options(&folder.path().join("log"));
-                fs::write(folder.path().join("options"), options)?;
-            }
-            let mut out = BufWriter::new(Watched::new(File::create(&formula)?, watch));
-            (posed.write)(&mut out).and_then(|()| out.flush())
+        let formula = folder.path().join("formula").with_extension(target.extension());
+        let written = File::create(&formula).and_then(|file| {
+            let mut out = BufWriter::new(Watched::new(file, watch));
+            content(&mut out).and_then(|()| out.flush())
+        });
+        written.or_else(|error| watch.check().and(Err(Error::io(&formula, error))))?;
+        Ok(Self { folder, formula })
+    }
+
+    pub(crate) fn beside(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+}
+
+pub(crate) struct Call<'a> {
+    /// As the user gave it.
+    pub(crate) command: &'a [String],
+    pub(crate) posed: &'a Posed,
+    pub(crate) shape: Shape<'a>,
+    /// Where a DRAT proof is wanted.
+    pub(crate) proof: Option<&'a Path>,
+}
+
+pub(crate) struct Ran {
+    /// A solver that was stopped says "unknown". One that failed is [`Error::Outside`].
+    pub(crate) said: Result<Output>,
+    /// Whether it said that there is a model, and gave none.
+    pub(crate) owes_a_model: bool,
+    pub(crate) effort: Effort,
+    pub(crate) ended: Ended,
+}
+
+impl Call<'_> {
+    /// Runs it for as long as `watch` does.
+    pub(crate) fn within(&self, watch: &Watch) -> Result<Ran> {
+        let clean_up =
+            if self.shape.target == Target::Dimacs { Duration::ZERO } else { LAST_WORDS };
+        let watch = watch.leaving(clean_up);
+        let cpu = std::env::var(child::CPU_VARIABLE).ok();
+        let cpu = cpu.and_then(|seconds| Duration::try_from_secs_f64(seconds.parse().ok()?).ok());
+        let cpu = cpu.map(|cpu| cpu.saturating_sub(cpu_time::ProcessTime::now().as_duration()));
+        let time = watch.time_left().into_iter().chain(cpu).min().map(|it| it.mul_f64(OWN_SHARE));
+        let terms = Terms { clean_up, ..Terms::default() };
+        self.run(Allowance { time, by_cpu: cpu.is_some() }, terms, |_| watch.stopped())
+    }
+
+    /// Whether the answer is an ILP solver's solution file.
+    fn is_ilp(&self) -> bool {
+        let target = self.shape.target;
+        target == Target::Lp || target != Target::Dimacs && Tool::of(self.command).is_ilp()
+    }
+
+    pub(crate) fn run(
+        &self,
+        allowance: Allowance,
+        terms: Terms,
+        must_end: impl Fn(Usage) -> bool,
+    ) -> Result<Ran> {
+        let &Self { command, posed, shape, proof } = self;
+        let words = match shape.target {
+            _ if command.is_empty() => return Err(Error::Invalid("the command is empty".into())),
+            Target::Dimacs => tools::complete_for_dimacs(command, proof.is_some()),
+            _ => tools::complete(command, allowance),
         };
-        write().map_err(|error| watch.check().err().unwrap_or(Error::io(&formula, error)))?;
-        let (words, printed, log) =
-            (Vec::new(), Reader::for_file(posed.extension, posed.variables), Vec::new());
-        Ok(Self { command, words, posed, names, folder, formula, printed, log })
-    }
-
-    /// An ILP solver is told its `time`, which may be `by_cpu`.
-    pub(crate) fn process(&mut self, time: Option<Duration>, by_cpu: bool) -> Command {
-        self.words = tools::complete(self.command, time, by_cpu);
-        let [result, options, proof] =
-            ["result", "options", "proof"].map(|it| self.folder.path().join(it));
-        let places = [
-            ("{}", &*self.formula),
-            ("{result}", &result),
-            ("{options}", &options),
-            ("{proof}", &proof),
-        ];
-        let mut process = Command::new(filled(&self.words[0], &places));
-        process.args(self.words[1..].iter().map(|word| filled(word, &places)));
-        process
-    }
-
-    fn most_bytes(&self) -> usize {
-        SPARE_BYTES + 200 * self.posed.variables
-    }
-
-    pub(crate) fn hear(&mut self, bytes: &[u8]) {
-        let most = self.most_bytes();
-        match self.posed.columns {
-            Some(_) if self.log.len() > most => self.log = [&self.log[most / 2..], bytes].concat(),
-            Some(_) => self.log.extend_from_slice(bytes),
-            None => self.printed.feed(bytes),
+        let (is_ilp, most) = (self.is_ilp(), SPARE_BYTES + 200 * shape.variables);
+        let (mut printed, mut log, mut effort) =
+            (Reader::new(shape), Vec::new(), Effort::default());
+        let (process, start) = (self.process(&words)?, Instant::now());
+        let ended = child::oversee(process, terms, must_end, |bytes| {
+            effort.feed(bytes, start.elapsed());
+            if is_ilp {
+                log.drain(..if log.len() > most { most / 2 } else { 0 });
+                log.extend_from_slice(bytes);
+            } else {
+                printed.feed(bytes);
+            }
+            Ok(())
+        })?;
+        let was_stopped = was_stopped(&ended);
+        if !ended.ended_by_us {
+            effort.read_value(ended.wall);
         }
-    }
-
-    pub(crate) fn said(self, ended: &Ended) -> Result<Said> {
-        let (most, result) = (self.most_bytes(), self.folder.path().join("result"));
-        let Self { command, words, posed, names, mut printed, log, .. } = self;
-        let has_zero_gap = words.iter().any(|word| word == "{options}");
-        let was_stopped = ended.ended_by_us || ran_out_of_time(ended.status);
-
-        let mut filed = Vec::new();
-        // A solver that is interrupted may leave no file, or an empty one.
-        let _ = File::open(&result).and_then(|file| file.take(most as u64).read_to_end(&mut filed));
-        let log = String::from_utf8_lossy(&log);
-        let output = if let Some(columns) = &posed.columns {
-            let filed = String::from_utf8_lossy(&filed);
-            let text = if filed.is_empty() { &log } else { &filed };
-            let output = solution::read(text, posed.variables, columns, names, has_zero_gap);
-            if was_stopped {
-                // Truth values cannot hold a model of named integers.
-                if names.is_some()
-                    && let Ok(mut output) = output
-                {
-                    output.drop_claim();
-                    return Ok(Said::Answer(Output { doubted: None, ..output }));
-                }
-                return Ok(Said::Stopped(
-                    output.ok().and_then(|it| it.values).into_iter().collect(),
-                ));
-            }
-            if matches!(output, Err(Error::Input(_))) && filed.is_empty() && ended.status.success()
-            {
-                return Err(Error::Outside(format!(
-                    "{}; it wrote no solution of HiGHS, CBC, SCIP or GLPK to `{{result}}`",
-                    ended.complaint()
-                )));
-            }
-            output
+        let (log, result) = (String::from_utf8_lossy(&log), File::open(posed.beside("result")));
+        // A solver that is interrupted may leave no result file, or an empty one.
+        let (mut filed, mut text) = (Reader::new(shape), Vec::new());
+        let length = result.and_then(|mut file| match is_ilp {
+            true => io::copy(&mut file.take(most as u64), &mut text),
+            false => io::copy(&mut file, &mut filed),
+        });
+        let has_result = matches!(length, Ok(1..));
+        let lines = if has_result { filed } else { printed };
+        let owes_a_model = lines.owes_a_model();
+        let output = if is_ilp {
+            let text = if has_result { &String::from_utf8_lossy(&text) } else { &log };
+            solution::read(text, shape, words.iter().any(|word| word == "{options}"))
+        } else if was_stopped {
+            Ok(lines.stop())
         } else {
-            if !filed.is_empty() {
-                printed = Reader::for_file(posed.extension, posed.variables);
-                printed.feed(&filed);
-            }
-            if was_stopped {
-                return Ok(Said::Stopped(printed.last_models()));
-            }
-            printed.finish().map_err(Error::from)
+            lines.finish()
         };
-
-        // The competitions' exit statuses must agree with what was printed. clasp adds 1 if it is
-        // interrupted, and HiGHS exits with 1 at a limit.
-        let agrees = match (ended.status.code(), output.as_ref().map(|output| output.claim)) {
-            (Some(0), _) | (Some(10 | 20 | 30), Err(_)) => true,
-            (Some(10 | 30), Ok(claim)) => matches!(claim, Claim::Satisfiable | Claim::Optimal),
-            (Some(20), Ok(claim)) => claim == Claim::Unsatisfiable,
-            (Some(11), Ok(Claim::Satisfiable)) | (_, Ok(Claim::Unknown)) => true,
-            (Some(1), Ok(Claim::Satisfiable)) => posed.columns.is_some(),
-            _ => false,
-        };
-        match output {
-            _ if !agrees => Err(Error::Outside(ended.complaint())),
+        let said = match output {
+            output if was_stopped => Ok(output.unwrap_or_default().cut_short()),
+            Err(Error::Input(_)) if is_ilp && !has_result && ended.status.success() => {
+                let lack = "it wrote no solution of HiGHS, CBC, SCIP or GLPK to `{result}`";
+                Err(Error::Outside(format!("{}; {lack}", ended.complaint())))
+            }
+            output if !self.agrees(&ended, &output) => Err(Error::Outside(ended.complaint())),
             Err(Error::Input(fault)) => {
                 Err(Error::Outside(format!("cannot read the output of `{}`: {fault}", ended.name)))
             }
-            Err(other) => Err(other),
-            Ok(mut output) => {
-                let run =
-                    Run { command, completed: &words, log: &log, took: ended.wall.max(ended.cpu) };
-                if !run.is_exact(output.claim == Claim::Unsatisfiable, output.is_loose) {
-                    output.drop_claim();
-                }
-                Ok(Said::Answer(output))
+            Ok(output)
+                if shape.target != Target::Dimacs
+                    && !trust::is_exact(
+                        &output,
+                        command,
+                        &words,
+                        &log,
+                        ended.wall.max(ended.cpu),
+                    ) =>
+            {
+                Ok(output.without_claim())
             }
+            output => output,
+        };
+        Ok(Ran { said, owes_a_model, effort, ended })
+    }
+
+    fn process(&self, words: &[String]) -> Result<Command> {
+        let [result, options, log, spare] =
+            ["result", "options", "log", "proof.drat"].map(|name| self.posed.beside(name));
+        if Tool::of(self.command) == Tool::Highs {
+            let written = fs::write(&options, tools::highs_options(&log));
+            written.map_err(|error| Error::io(&options, error))?;
+        }
+        let places = [
+            ("{}", &*self.posed.formula),
+            ("{result}", &result),
+            ("{options}", &options),
+            ("{proof}", self.proof.unwrap_or(&spare)),
+        ];
+        let mut process = Command::new(filled(&words[0], &places));
+        process.args(words[1..].iter().map(|word| filled(word, &places)));
+        Ok(process)
+    }
+
+    /// Whether the exit status goes with what was printed, as the competitions define it.
+    fn agrees(&self, ended: &Ended, output: &Result<Output>) -> bool {
+        match (ended.status.code(), output.as_ref().map(|output| output.claim)) {
+            (Some(0), _) | (Some(10 | 20 | 30), Err(_)) => true,
+            (Some(10 | 30), Ok(claim)) => matches!(claim, Claim::Satisfiable | Claim::Optimal),
+            (Some(20), Ok(claim)) => claim == Claim::Unsatisfiable,
+            // Solvers give up with any status, but clasp says the same of a file that it cannot read.
+            (_, Ok(Claim::Unknown)) => ended.error_line().is_none(),
+            // clasp adds 1 if it is interrupted, and HiGHS exits with 1 at a limit.
+            (Some(11), Ok(Claim::Satisfiable)) => self.shape.target != Target::Dimacs,
+            (Some(1), Ok(Claim::Satisfiable)) => self.is_ilp(),
+            _ => false,
         }
     }
+}
+
+/// `word` with a path in each of its places.
+fn filled(word: &str, places: &[(&str, &Path)]) -> OsString {
+    match places.iter().find_map(|(place, path)| Some((word.split_once(place)?, path))) {
+        Some(((before, after), path)) => {
+            OsString::from_iter([&filled(before, places), path.as_os_str(), &filled(after, places)])
+        }
+        None => word.into(),
+    }
+}
+
+/// Whether we ended it, or a limit of its own: the program `timeout`, an alarm or `ulimit -t`.
+pub(crate) fn was_stopped(&Ended { status, ended_by_us, .. }: &Ended) -> bool {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        use rustix::process::Signal;
+        return ended_by_us || [Signal::ALARM, Signal::XCPU].map(Signal::as_raw).contains(&signal);
+    }
+    ended_by_us || status.code() == Some(124)
 }

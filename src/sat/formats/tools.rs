@@ -78,17 +78,34 @@ pub(super) fn highs_options(log: &Path) -> String {
     format!("mip_rel_gap = 0\nlog_file = {}\n", log.display())
 }
 
-/// The whole command, with places for the paths. An ILP solver that is ended by a signal writes
-/// nothing, so it is told its `time`, which may be `by_cpu`.
-pub(super) fn complete(command: &[String], time: Option<Duration>, by_cpu: bool) -> Vec<String> {
+/// The time of a run. An ILP solver that is ended by a signal writes nothing, so it must be told.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Allowance {
+    pub(crate) time: Option<Duration>,
+    pub(crate) by_cpu: bool,
+}
+
+/// A SAT solver's whole command. The paths that have no place in it go last.
+pub(super) fn complete_for_dimacs(command: &[String], wants_proof: bool) -> Vec<String> {
+    let is_minisat = Tool::of(command) == Tool::Minisat;
+    let wanted = [("{}", true), ("{result}", is_minisat), ("{proof}", wants_proof && !is_minisat)];
+    let added = wanted.into_iter().filter(|&(place, is_wanted)| is_wanted && !has(command, place));
+    command.iter().cloned().chain(added.map(|(place, _)| place.into())).collect()
+}
+
+fn has(words: &[String], place: &str) -> bool {
+    words.iter().any(|word| word.contains(place))
+}
+
+/// An optimiser's whole command, with places for the paths.
+pub(super) fn complete(command: &[String], Allowance { time, by_cpu }: Allowance) -> Vec<String> {
     let (tool, start, own) = Tool::split(command);
     let lacks = |name: &str| !own.iter().any(|word| is_option(word, name));
-    let lacks_place = |place: &str| !own.iter().any(|word| word.contains(place));
     let (mut first, mut last) = (Vec::new(), Vec::new());
     let seconds = time.map(|time| format!("{:.2}", time.as_secs_f64().min(1e6)));
     let whole_seconds = time.map(|time| time.as_secs().clamp(1, 1_000_000).to_string());
     let scip_limit = seconds.as_ref().map(|seconds| format!("set limits time {seconds}"));
-    let (seconds, is_open) = (seconds.as_deref(), lacks_place("{result}"));
+    let (seconds, is_open) = (seconds.as_deref(), !has(own, "{result}"));
     match tool {
         Tool::Highs if is_open => {
             last.extend(flag("--options_file", lacks("options_file").then_some("{options}")));
@@ -97,7 +114,7 @@ pub(super) fn complete(command: &[String], time: Option<Duration>, by_cpu: bool)
         }
         // CBC obeys its words in order, so the user's come after the formula and our settings.
         Tool::Cbc => {
-            first.extend(lacks_place("{}").then_some("{}"));
+            first.extend((!has(own, "{}")).then_some("{}"));
             if is_open {
                 first.extend(["ratioGap", "0", "timeMode", if by_cpu { "cpu" } else { "elapsed" }]);
                 first.extend(flag("seconds", seconds));
@@ -105,7 +122,7 @@ pub(super) fn complete(command: &[String], time: Option<Duration>, by_cpu: bool)
                 last.extend(["solution", "{result}"]);
             }
         }
-        Tool::Scip if is_open && lacks_place("{}") => {
+        Tool::Scip if is_open && !has(own, "{}") => {
             first.extend(["-c", "read \"{}\""]);
             first.extend(flag("-c", scip_limit.as_deref()));
             last.extend(["-c", "optimize", "-c", "write solution \"{result}\"", "-c", "quit"]);
@@ -124,13 +141,9 @@ pub(super) fn complete(command: &[String], time: Option<Duration>, by_cpu: bool)
         Tool::Minizinc => first.push("--intermediate"),
         _ => {}
     }
-    let mut words = start.to_vec();
-    words.extend(first.into_iter().map(String::from));
-    words.extend_from_slice(own);
-    words.extend(last.into_iter().map(String::from));
-    if !words.iter().any(|word| word.contains("{}")) {
-        words.push("{}".into());
-    }
+    let [first, last] = [first, last].map(|ours| ours.into_iter().map(String::from).collect());
+    let mut words = [start.into(), first, own.into(), last as Vec<_>].concat();
+    words.extend((!has(&words, "{}")).then(|| "{}".into()));
     words
 }
 
@@ -164,7 +177,7 @@ mod tests {
 
     #[test]
     fn only_a_whole_word_stands_in_for_one_of_ours() {
-        let solves = |line| complete(&words(line), None, false).contains(&"solve".into());
+        let solves = |line| complete(&words(line), Allowance::default()).contains(&"solve".into());
         assert!(solves("cbc -presolve off") && solves("cbc basisOut solved.bas"));
         assert!(!solves("cbc -solv") && !solves("cbc branchAndCut"));
     }

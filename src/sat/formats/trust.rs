@@ -9,6 +9,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::tools::{Tool, is_option};
+use crate::sat::output::{Claim, Output};
 
 /// Options that keep a solver exact. `=` marks one with a value, and `=0` one that must be zero.
 fn harmless(tool: Tool) -> &'static str {
@@ -118,45 +119,38 @@ fn first_unknown<'a>(tool: Tool, mut words: impl Iterator<Item = &'a str>) -> Op
     None
 }
 
-/// What is known of a run that has ended by itself.
-pub(super) struct Run<'a> {
-    /// As the user gave it.
-    pub(super) command: &'a [String],
-    /// With our own arguments.
-    pub(super) completed: &'a [String],
-    /// What an ILP solver printed.
-    pub(super) log: &'a str,
-    /// The longer of its time by the wall and by the processor.
-    pub(super) took: Duration,
-}
-
-impl Run<'_> {
-    /// `is_loose` if the solver would use the same word under a gap or a limit. Then a script around
-    /// it must let a log through that shows its settings, or that it closed the gap.
-    pub(super) fn is_exact(&self, is_infeasible: bool, is_loose: bool) -> bool {
-        let figure = |name: &str| {
-            let mut lines = self.log.lines().rev();
-            lines.find_map(|line| line.trim().strip_prefix(name)?.trim().parse::<f64>().ok())
-        };
-        let gap = figure("Primal bound").zip(figure("Dual bound")).map(|(a, b)| (a - b).abs());
-        if !is_infeasible && gap > Some(0.999) || self.log.contains("within gap tolerance") {
-            return false;
-        }
-        let echo = self.log.lines().find_map(|line| line.strip_prefix("command line - "));
-        let echo = echo.map(|line| line.split(" (default").next().unwrap_or_default().split(' '));
-        let echo = Vec::from_iter(echo.into_iter().flatten().map(String::from));
-        let (command, completed) = match Tool::of(self.command) {
-            Tool::Other if Tool::of(&echo) == Tool::Cbc => (&echo[..], &echo[..]),
-            Tool::Other => return !is_loose || gap.is_some(),
-            _ => (self.command, self.completed),
-        };
-        // CBC takes a relaxation that its clock cut off for an infeasible one. Its preprocessing
-        // does so first, on a clock that counts some of the time twice.
-        let took = self.took.as_secs_f64() * if is_infeasible { 2.0 } else { 1.0 };
-        let ran_out = Tool::of(command) == Tool::Cbc
-            && cbc_seconds(completed).is_some_and(|limit| took >= limit);
-        !ran_out && inexact_setting(command).is_none()
+/// Whether the claim of a solver that ended by itself is exact. `completed` is its `command` with our
+/// own arguments, and it `took` so long by the wall or by the processor. If its claim is loose, a
+/// script around it must let a `log` through that shows its settings, or that it closed the gap.
+pub(super) fn is_exact(
+    output: &Output,
+    command: &[String],
+    completed: &[String],
+    log: &str,
+    took: Duration,
+) -> bool {
+    let is_infeasible = output.claim == Claim::Unsatisfiable;
+    let figure = |name: &str| {
+        log.lines().rev().find_map(|it| it.trim().strip_prefix(name)?.trim().parse::<f64>().ok())
+    };
+    let gap = figure("Primal bound").zip(figure("Dual bound")).map(|(a, b)| (a - b).abs());
+    if !is_infeasible && gap > Some(0.999) || log.contains("within gap tolerance") {
+        return false;
     }
+    let echo =
+        log.lines().find_map(|it| it.strip_prefix("command line - ")?.split(" (default").next());
+    let echo = Vec::from_iter(echo.unwrap_or_default().split(' ').map(String::from));
+    let (command, completed) = match Tool::of(command) {
+        Tool::Other if Tool::of(&echo) == Tool::Cbc => (&echo[..], &echo[..]),
+        Tool::Other => return !output.is_loose || gap.is_some(),
+        _ => (command, completed),
+    };
+    // CBC takes a relaxation that its clock cut off for an infeasible one. Its preprocessing
+    // does so first, on a clock that counts some of the time twice.
+    let took = took.as_secs_f64() * if is_infeasible { 2.0 } else { 1.0 };
+    let ran_out =
+        Tool::of(command) == Tool::Cbc && cbc_seconds(completed).is_some_and(|it| took >= it);
+    !ran_out && inexact_setting(command).is_none()
 }
 
 /// The least time limit among the words.

@@ -117,6 +117,28 @@ fn false_answers_are_refused() {
     with_mock("solve", "echo v x1; exit 7").ends_with(2).says("failed");
 }
 
+/// clasp says "unknown" of a file that it cannot read, and gives advice after the cause.
+#[test]
+fn a_solver_that_reports_an_error_has_failed_and_not_given_up() {
+    let desk = Desk::new();
+    let says =
+        |words: &str| format!("echo s UNKNOWN; echo {words} >&2; echo Try again >&2; exit 65");
+    desk.write("fails", &says("ERROR: bad line 1"));
+    desk.write("gives-up", &says("Info: interrupted"));
+    for via in ["dimacs", "opb"] {
+        let problem = "--board 3x3 --piece L3 --plain";
+        let solve = |name| desk.run(&format!("solve {problem} --solver 'sh {name}' --via {via}"));
+        solve("fails").ends_with(2).says("ERROR: bad line 1");
+        solve("gives-up").ends_with(3);
+        desk.ok(&format!("export {problem} --to {via} -o formula"));
+        desk.run(&format!("compare formula --results {via} --vary 'solver=sh fails,sh gives-up'"));
+        let runs = records(&desk.read(via));
+        let mut statuses = Vec::from_iter(runs.iter().map(|run| run["status"].as_str().unwrap()));
+        statuses.sort_unstable();
+        assert_eq!(statuses, ["crashed", "unknown"]);
+    }
+}
+
 #[test]
 fn a_stopped_solver_keeps_its_last_whole_model() {
     let run = with_mock("solve", "echo o -1; echo v x1; echo o -2; printf 'v x1 x2'; exit 124");

@@ -1,29 +1,29 @@
 //! The CPLEX LP format.
 
+mod read;
+mod words;
+
+pub(super) use read::read;
+
 use std::io::{self, Write};
 
-use super::Notes;
-use super::linear::{Linear, Relation};
+use super::linear::Linear;
+use super::{Notes, Target};
 
 /// Some readers limit the length of a line.
 const TERMS_PER_LINE: usize = 10;
 /// The format wants an objective even where any solution will do.
 const NO_OBJECTIVE: &[(i64, u32)] = &[(0, 0)];
 
-pub(crate) fn write(linear: &Linear, notes: &Notes, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(linear: &Linear, notes: &Notes, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "Maximize\n value:")?;
     write_terms(linear.objective.as_deref().unwrap_or(NO_OBJECTIVE), out)?;
     writeln!(out, "\nSubject To")?;
     for (index, row) in linear.rows.iter().enumerate() {
-        notes.write(index, "\\", out)?;
+        notes.write(index, Target::Lp, out)?;
         write!(out, " row{}:", index + 1)?;
         write_terms(&row.terms, out)?;
-        let relation = match row.relation {
-            Relation::AtMost => "<=",
-            Relation::Exactly => "=",
-            Relation::AtLeast => ">=",
-        };
-        writeln!(out, " {relation} {}", row.bound)?;
+        writeln!(out, " {} {}", row.relation.symbol(), row.bound)?;
     }
     write!(out, "Binary")?;
     for variable in 0..linear.variables {
@@ -34,7 +34,7 @@ pub(crate) fn write(linear: &Linear, notes: &Notes, out: &mut dyn Write) -> io::
 }
 
 /// The variables in the order in which the file first names them, as GLPK numbers them.
-pub(crate) fn columns(linear: &Linear) -> Vec<u32> {
+pub(super) fn columns(linear: &Linear) -> Vec<u32> {
     let objective = linear.objective.as_deref().unwrap_or(NO_OBJECTIVE);
     let terms = objective.iter().chain(linear.rows.iter().flat_map(|row| &row.terms));
     let named = terms.map(|&(_, variable)| variable).chain(0..linear.variables as u32);
@@ -43,7 +43,7 @@ pub(crate) fn columns(linear: &Linear) -> Vec<u32> {
 }
 
 /// The variable, from 0, that has a name such as `x1`.
-pub(crate) fn variable(name: &str) -> Option<u32> {
+pub(super) fn variable(name: &str) -> Option<u32> {
     let digits = name.strip_prefix('x').filter(|digits| !digits.starts_with(['0', '+']))?;
     digits.parse::<u32>().ok()?.checked_sub(1)
 }

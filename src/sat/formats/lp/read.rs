@@ -2,22 +2,23 @@
 //!
 //! An export may only gain rows of whole numbers, over binary variables named like its own.
 
-use bigdecimal::{BigDecimal, One, Zero};
+use bigdecimal::{BigDecimal, One};
 
 use super::words::{Section, heading, is_infinite, is_name, is_number, split};
-use crate::export::constraints::{Constraints, Objective, Row, Terms, cut_off, decimal};
 use crate::render::escape::visible;
 use crate::sat::Lit;
-use crate::sat::formats::lp;
-use crate::support::{Error, InputError, Result, Watch};
+use crate::sat::formats::constraints::{Constraints, Objective, Row, Terms, cut_off, decimal};
+use crate::sat::formats::linear::Relation;
+use crate::support::{Error, InputError, Result};
 
 /// The format takes this for infinite.
 const INFINITY: i128 = 10_i128.pow(30);
 
-struct Variable {
+struct Variable<'a> {
+    name: &'a str,
     lit: Lit,
-    low: BigDecimal,
-    high: BigDecimal,
+    /// Its lower and its upper limit.
+    range: [BigDecimal; 2],
     /// The section that makes it an integer.
     kind: Option<Section>,
     /// Where its range was last spoken of.
@@ -30,19 +31,17 @@ struct Reader<'a> {
     words: std::collections::VecDeque<(&'a str, usize)>,
     line: usize,
     /// In the order of their first mention.
-    variables: Vec<Variable>,
+    variables: Vec<Variable<'a>>,
     places: rustc_hash::FxHashMap<&'a str, usize>,
 }
 
-pub(super) fn read(text: &str, found: &mut Constraints, watch: &Watch) -> Result<()> {
-    let (words, places) = Default::default();
-    let (mut reader, mut open) =
-        (Reader { found, words, line: 0, variables: Vec::new(), places }, None);
+pub(crate) fn read(text: &str, found: &mut Constraints) -> Result<()> {
+    let (words, line, variables, places, mut open) = Default::default();
+    let mut reader = Reader { found, words, line, variables, places };
     for (line, number) in text.lines().zip(1..) {
-        watch.check_at(number)?;
         let mut line = line.split('\\').next().unwrap_or_default().trim();
         if let Some((section, rest)) = heading(line).filter(|it| reader.admits(it.0)) {
-            open.replace(section).map_or(Ok(()), |ended| reader.section(ended))?;
+            Option::replace(&mut open, section).map_or(Ok(()), |ended| reader.section(ended))?;
             if section == Section::End {
                 return reader.finish();
             }
@@ -62,9 +61,12 @@ impl<'a> Reader<'a> {
         self.found.is_foreign || [Maximum, Rows, Binary, End].contains(&section)
     }
 
+    fn is_next(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
+        self.words.front().is_some_and(|word| is_wanted(word.0))
+    }
+
     fn take(&mut self, is_wanted: impl Fn(&str) -> bool) -> Option<&'a str> {
-        let (word, line) = *self.words.front().filter(|it| is_wanted(it.0))?;
-        self.words.pop_front();
+        let (word, line) = self.is_next(is_wanted).then(|| self.words.pop_front())??;
         self.line = line;
         Some(word)
     }
@@ -90,17 +92,14 @@ impl<'a> Reader<'a> {
         while !self.words.is_empty() {
             match section {
                 Section::Rows => {
-                    let (terms, signs) = (self.sum()?, self.relation()?);
-                    let row = Row { terms, at_least: self.value()?, line: self.line };
-                    self.found.add_relation(&row, signs);
+                    let (terms, relation, bound) = (self.sum()?, self.relation()?, self.value()?);
+                    self.found.add_row(Row { terms, relation, bound, line: self.line });
                 }
                 Section::Bounds => self.bound()?,
                 Section::Binary | Section::General => {
-                    let (place, line) = (self.variable()?, self.line);
-                    let variable = &mut self.variables[place];
-                    variable.kind =
-                        variable.kind.filter(|&it| it == Section::Binary).or(Some(section));
-                    variable.line = line;
+                    let variable = self.mention()?;
+                    variable.kind.take_if(|kind| *kind != Section::Binary);
+                    variable.kind.get_or_insert(section);
                 }
                 _ => return Err(self.expected("no sets, lazy rows or semi-continuous variables")),
             }
@@ -135,20 +134,28 @@ impl<'a> Reader<'a> {
         Ok(size.ok_or_else(|| self.expected("a number"))? * BigDecimal::from(sign))
     }
 
-    /// Its place in [`Self::variables`].
-    fn variable(&mut self) -> Result<usize> {
+    fn variable(&mut self) -> Result<&mut Variable<'a>> {
         let name =
             self.take(is_name).ok_or_else(|| self.expected("a variable, in a linear term"))?;
         let next = self.variables.len();
         let place = *self.places.entry(name).or_insert(next);
         if place == next {
-            let number = if self.found.is_foreign { Some(next as u32) } else { lp::variable(name) };
+            let number =
+                if self.found.is_foreign { Some(next as u32) } else { super::variable(name) };
             let lit = number.and_then(|it| Lit::from_dimacs(i64::from(it) + 1));
-            let lit = lit.ok_or_else(|| self.unknown(name))?;
-            let (lit, low, high) = (self.found.note(lit), BigDecimal::zero(), INFINITY.into());
-            self.variables.push(Variable { lit, low, high, kind: None, line: self.line });
+            let lit = self.found.note(lit.ok_or_else(|| self.unknown(name))?);
+            let range = [0, INFINITY].map(Into::into);
+            self.variables.push(Variable { name, lit, range, kind: None, line: self.line });
         }
-        Ok(place)
+        Ok(&mut self.variables[place])
+    }
+
+    /// The same, where its range is spoken of.
+    fn mention(&mut self) -> Result<&mut Variable<'a>> {
+        let line = self.words.front().map_or(self.line, |word| word.1);
+        let variable = self.variable()?;
+        variable.line = line;
+        Ok(variable)
     }
 
     /// A sum after its name, if it has one. It ends where no sign follows.
@@ -157,24 +164,22 @@ impl<'a> Reader<'a> {
             self.words.drain(..2);
         }
         let mut terms = Terms::new();
-        let is_bare = self.words.front().is_some_and(|it| is_number(it.0) || is_name(it.0));
+        let is_bare = self.is_next(is_number) || self.is_next(is_name);
         let mut sign = self.sign().or(is_bare.then_some(1));
         while let Some(factor) = sign.map(BigDecimal::from) {
             let size = self.number()?;
-            let is_constant = size.is_some() && !self.words.front().is_some_and(|it| is_name(it.0));
-            let place = (!is_constant).then(|| self.variable()).transpose()?;
-            let product = Vec::from_iter(place.map(|place| self.variables[place].lit));
+            let is_constant = size.is_some() && !self.is_next(is_name);
+            let product = if is_constant { Vec::new() } else { vec![self.variable()?.lit] };
             terms.push((factor * size.unwrap_or_else(BigDecimal::one), product));
             sign = self.sign();
         }
         Ok(terms)
     }
 
-    /// The signs that turn it into rows of the form "at least".
-    fn relation(&mut self) -> Result<&'static [i8]> {
+    fn relation(&mut self) -> Result<Relation> {
         match self.take(|word| [">=", "=>", ">", "<=", "=<", "<", "="].contains(&word)) {
-            Some("=") => Ok(&[1, -1]),
-            Some(word) => Ok(if word.contains('>') { &[1] } else { &[-1] }),
+            Some("=") => Ok(Relation::Exactly),
+            Some(word) => Ok(if word.contains('>') { Relation::AtLeast } else { Relation::AtMost }),
             None => Err(self.expected("a relation and a bound")),
         }
     }
@@ -182,51 +187,45 @@ impl<'a> Reader<'a> {
     /// As in `0 <= x <= 5`, `x >= -inf` or `x free`.
     fn bound(&mut self) -> Result<()> {
         let mut limits = Vec::new();
-        if self.words.front().is_some_and(|it| !is_name(it.0) || is_infinite(it.0)) {
+        if !self.is_next(is_name) || self.is_next(is_infinite) {
             let value = self.value()?;
-            limits.extend(self.relation()?.iter().map(|sign| (-sign, value.clone())));
+            limits.extend(self.relation()?.sides().iter().map(|side| (!side, value.clone())));
         }
-        let place = self.variable()?;
+        let place = self.mention()?.lit.variable();
         if self.take(|word| word.eq_ignore_ascii_case("free")).is_some() {
-            limits.extend([(1, (-INFINITY).into()), (-1, INFINITY.into())]);
-        } else if limits.is_empty()
-            || self.words.front().is_some_and(|it| it.0.starts_with(['<', '>', '=']))
-        {
-            let (signs, value) = (self.relation()?, self.value()?);
-            limits.extend(signs.iter().map(|&sign| (sign, value.clone())));
+            limits.extend([(false, (-INFINITY).into()), (true, INFINITY.into())]);
+        } else if limits.is_empty() || self.is_next(|word| word.starts_with(['<', '>', '='])) {
+            let (relation, value) = (self.relation()?, self.value()?);
+            limits.extend(relation.sides().iter().map(|&side| (side, value.clone())));
         }
-        let variable = &mut self.variables[place];
-        for (sign, value) in limits {
-            *(if sign > 0 { &mut variable.low } else { &mut variable.high }) = value;
+        // Only a foreign file has bounds, and its variables are numbered by their places.
+        for (is_upper, value) in limits {
+            self.variables[place].range[usize::from(is_upper)] = value;
         }
-        variable.line = self.line;
         Ok(())
     }
 
     fn finish(self) -> Result<()> {
-        let Self { found, variables, places, .. } = self;
-        found.columns = Some(variables.iter().map(|it| it.lit.variable() as u32).collect());
+        let Self { found, variables, .. } = self;
+        found.columns = variables.iter().map(|it| it.lit.variable() as u32).collect();
         if !found.is_foreign {
             return Ok(());
         }
-        for (place, Variable { lit, mut low, mut high, kind, line }) in
-            variables.into_iter().enumerate()
-        {
+        found.names = Some(variables.iter().map(|it| it.name.into()).zip(0..).collect());
+        for Variable { name, lit, range: [mut low, mut high], kind, line } in variables {
             if kind == Some(Section::Binary) {
                 (low, high) = (low.max(0.into()), high.min(1.into()));
             } else if kind.is_none() && !(low == high && low.is_integer()) {
-                let name = places.iter().find(|it| *it.1 == place).map_or("", |it| it.0);
                 let why =
                     "is neither `Binary` nor `General`, and only integers can be checked exactly";
                 return Err(
                     InputError::at_line(line, visible(&format!("`{name:.40}` {why}"))).into()
                 );
             }
-            for (at_least, sign) in [(low, 1), (high, -1)] {
-                found.add_row(&Row { terms: vec![(1.into(), vec![lit])], at_least, line }, sign);
+            for (relation, bound) in [(Relation::AtLeast, low), (Relation::AtMost, high)] {
+                found.rows.push(Row { terms: vec![(1.into(), vec![lit])], relation, bound, line });
             }
         }
-        found.names = Some(places.into_iter().map(|(name, at)| (name.into(), at as u32)).collect());
         Ok(())
     }
 }

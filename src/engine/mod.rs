@@ -186,7 +186,7 @@ pub(crate) fn labelled_formula(
     marks: Option<&mut Vec<Mark>>,
     watch: &Watch,
 ) -> Result<Cnf> {
-    let encoder = Encoder::start(MAX_CLAUSES, cover, settings.into(), marks, watch)?;
+    let encoder = Encoder::within(MAX_CLAUSES, cover, settings, marks, watch)?;
     let wants_weights = floor > 0 && settings.uses(Shortcut::Lp);
     encoder.finish(floor, wants_weights.then(|| weigh(cover, settings, None, -1, watch)).as_deref())
 }

@@ -45,6 +45,7 @@ pub struct Decoded {
 /// A solver's output for an export, read but not checked yet. Reading may wait long for a solver,
 /// so the limits start with the second step.
 pub struct Reply {
+    problem: Problem,
     header: Stored,
     found: Constraints,
     said: Output,
@@ -55,12 +56,11 @@ impl Reply {
     /// and the last model.
     pub fn read(formula: &str, output: impl Read) -> Result<Self> {
         drop(Limits::default().start().claim(2 * formula.len(), "the formula")?);
-        let header = Stored::read(formula).map_err(blame("the formula"))?;
+        let (target, problem, header) = Stored::read(formula).map_err(blame("the formula"))?;
         let written = Some((header.variables, header.constraints));
-        let found =
-            Constraints::read(formula, header.target, written).map_err(blame("the formula"))?;
+        let found = Constraints::read(formula, target, written).map_err(blame("the formula"))?;
         let said = listen(output, found.shape()).map_err(blame("the output"))?;
-        Ok(Self { header, found, said })
+        Ok(Self { problem, header, found, said })
     }
 
     /// Checks the reply within `limits`. A model that does not satisfy the formula is
@@ -74,14 +74,14 @@ impl Reply {
         let packing = self.said.values.take().map(|it| self.packing(it, &watch)).transpose()?;
         let value = packing.as_ref().map(|packing| self.worth(packing));
         if !self.found.is_extended
-            && self.header.problem.goal() != Goal::Tile
+            && self.problem.goal() != Goal::Tile
             && let Some(why) = value.and_then(|value| self.said.misstates(value))
         {
             return Err(Error::Rejected(format!("the solution is false or cut off: {why}")));
         }
         let time = for_bound.into_iter().chain(watch.time_left()).min();
         let for_bound = time.into_iter().fold(limits.clone(), Limits::time).start();
-        let own = solve_within(&self.header.problem, &Settings::default().unchecked(), &for_bound)?;
+        let own = solve_within(&self.problem, &Settings::default().unchecked(), &for_bound)?;
         // Without a count, added constraints show only in that they exclude a better packing.
         if self.header.constraints.is_none()
             && let (Some(top), Some(better)) = (self.word(value).0, &own.packing)
@@ -94,19 +94,18 @@ impl Reply {
 
     /// Files and solvers speak of worths, which under a goal that minimises are not values.
     fn worth(&self, packing: &Verified) -> u64 {
-        self.header.problem.worth_of(packing.placements())
+        self.problem.worth_of(packing.placements())
     }
 
     fn packing(&self, mut values: Values, watch: &Watch) -> Result<Verified> {
-        let Stored { problem, placements, at_least, .. } = &self.header;
+        let Self { problem, header, .. } = self;
         let refuse =
             |why: String| Error::Rejected(format!("the model does not satisfy the formula: {why}"));
         // A placement that the model leaves out is not made.
-        let chosen =
-            placements.iter().filter(|(variable, _)| *values[*variable].get_or_insert(false));
-        let packing = verify_answer(problem, chosen.map(|it| it.1.clone()).collect());
+        let chosen = header.placements().filter(|it| *values[it.0].get_or_insert(false));
+        let packing = verify_answer(problem, chosen.map(|it| it.1).collect());
         let packing = packing.map_err(|fault| refuse(fault.to_string()))?;
-        if let Some(floor) = at_least.filter(|&floor| self.worth(&packing) < floor) {
+        if let Some(floor) = header.at_least.filter(|&floor| self.worth(&packing) < floor) {
             let wanted = problem.value_for(floor);
             return Err(refuse(format!("it reaches {}, not {wanted}", packing.value())));
         }
@@ -116,12 +115,12 @@ impl Reply {
     /// Whether the formula has a variable for each placement of `packing`, and yet no such model.
     fn excludes(&self, packing: &Verified, watch: &Watch) -> Result<bool> {
         // One variable stands for all the pieces that fit a hole.
-        let has_twins = matches!(self.header.problem, Problem::Holes(_));
+        let has_twins = matches!(self.problem, Problem::Holes(_));
         let key = |it: &Placement| ((!has_twins).then_some(it.piece), it.cells.clone());
         let mut missing: HashSet<_> = packing.placements().iter().map(key).collect();
         let mut values = vec![None; self.found.variables];
-        for (variable, placement) in &self.header.placements {
-            values[*variable] = Some(missing.remove(&key(placement)));
+        for (variable, placement) in self.header.placements() {
+            values[variable] = Some(missing.remove(&key(&placement)));
         }
         Ok(missing.is_empty() && self.found.fault(values, watch)?.is_some())
     }
@@ -129,9 +128,9 @@ impl Reply {
     /// The highest worth in the puzzle that the solver leaves open, where `Some(None)` is no solution
     /// at all, and its claim as a sentence. `value` is that of its model.
     fn word(&self, value: Option<u64>) -> (Option<Option<u64>>, Option<String>) {
-        let Stored { problem, target, share, at_least, .. } = &self.header;
-        let (top, extended) = (at_least.unwrap_or(0).checked_sub(1), self.found.is_extended);
-        let (ceiling, words) = match (self.said.claim, share, top) {
+        let Self { problem, header: Stored { share, at_least, .. }, found, said } = self;
+        let (top, extended) = (at_least.unwrap_or(0).checked_sub(1), found.is_extended);
+        let (ceiling, words) = match (said.claim, share, top) {
             (Claim::Unsatisfiable, Some((number, count)), _) => {
                 (None, format!("share {number} of {count} of the cubes is unsatisfiable"))
             }
@@ -143,7 +142,9 @@ impl Reply {
             (Claim::Optimal, ..) if extended => {
                 (None, "the extended formula has no better model".into())
             }
-            (Claim::Optimal, ..) if target.has_objective() && problem.goal() != Goal::Tile => {
+            (Claim::Optimal, ..)
+                if found.target.has_objective() && problem.goal() != Goal::Tile =>
+            {
                 (Some(value), "no packing is better".into())
             }
             _ => return (None, None),
@@ -155,7 +156,7 @@ impl Reply {
     fn conclude(self, packing: Option<Verified>, own: &Solution) -> Result<Decoded> {
         let [value, own_value] = [&packing, &own.packing].map(|it| Some(self.worth(it.as_ref()?)));
         let (mut ceiling, mut claim) = self.word(value);
-        let Self { header: Stored { case, problem, .. }, found, said } = self;
+        let Self { problem, header: Stored { case, .. }, found, said } = self;
         let own_bound = own.bound().and_then(|bound| problem.worth_for(bound));
         let own_bound = own_bound.or((own.status != Status::Infeasible).then_some(u64::MAX));
         let doubted =

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Export, Target};
+use super::Export;
 use crate::cover::Tint;
 use crate::engine::Over;
 use crate::puzzle::Problem;
@@ -34,14 +34,11 @@ pub(super) fn notes(export: &Export, marks: &[Mark]) -> Notes {
                 };
                 notes.add(mark.clause, words.of(mark.label, mark.variable) + &helpers);
             }
-            if request.target == Target::Icnf {
-                notes.add(end.0, "cubes: the ways to cover the first cells".into());
-            } else if !clauses.soft.is_empty() {
-                notes.add(
-                    end.0,
-                    "soft clauses: a placement that is not made costs its value".into(),
-                );
-            }
+            let soft = "soft clauses: a placement that is not made costs its value";
+            let cubes = "cubes: the ways to cover the first cells";
+            let last =
+                clauses.soft.first().and(Some(soft)).or(clauses.cubes.first().and(Some(cubes)));
+            last.into_iter().for_each(|note| notes.add(end.0, note.into()));
         }
         Body::Rows(linear) => {
             let labels = linear.rows.iter().map(|row| row.label).enumerate();
@@ -105,10 +102,8 @@ impl Words<'_> {
                     Over::Anchors => "placements start at enough cells",
                     _ => "enough placements are made",
                 };
-                format!(
-                    "the value reaches {}: {counted}{counter}",
-                    self.export.asked.at_least.unwrap_or(0)
-                )
+                let value = self.export.asked.at_least.unwrap_or(0);
+                format!("the value reaches {value}: {counted}{counter}")
             }
             Label::Waste => "implied by the LP's weights: empty cells and costly placements waste \
                              no more than the value leaves room for"

@@ -120,7 +120,7 @@ impl Export {
     }
 
     pub(crate) fn within(problem: &Problem, request: &Request, watch: &Watch) -> Result<Self> {
-        let (Request { settings, .. }, target, goal) = (request, request.target, problem.goal());
+        let (settings, target, goal) = (&request.settings, request.target, problem.goal());
         request.check(goal)?;
         if target.has_clauses() {
             forecast(problem, settings, MAX_CLAUSES, watch)?;
@@ -135,15 +135,8 @@ impl Export {
         request.check_cover(goal, &whole, &part)?;
         let (cover, at_least) = (&part.cover, asked.at_least.unwrap_or(0));
         let (floor, mut marks) = (i64::try_from(at_least).unwrap_or(i64::MAX), Vec::new());
-        let clauses = || {
-            engine::labelled_formula(
-                cover,
-                floor,
-                settings,
-                request.explain.then_some(&mut marks),
-                watch,
-            )
-        };
+        let marked = request.explain.then_some(&mut marks);
+        let clauses = || engine::labelled_formula(cover, floor, settings, marked, watch);
         let mut formula = Formula::new(target, cover, floor, goal != Goal::Tile, clauses, watch)?;
         let mut dlx = String::new();
         match (target, &mut formula.body) {

@@ -75,7 +75,7 @@ impl Trial {
         terms: Terms,
         must_end: impl Fn(Usage) -> bool,
     ) -> Result<(Reply, SolverStats, Ended)> {
-        let shape = Shape::new(Target::Dimacs, cnf.variable_count());
+        let shape = Shape { variables: cnf.variable_count(), ..Shape::default() };
         let call = Call { command: solver, posed: &self.0, shape, proof };
         let Ran { said, owes_a_model, effort, ended } =
             started(call.run(Allowance::default(), terms, must_end)?)?;

@@ -40,11 +40,8 @@ impl<'a> Bounded<'a> {
 
     /// The sum of the sorted `lits`, each counting as often as it stands.
     pub(crate) fn count(lits: &[Lit], side: Side, counter: Arc<dyn CounterEncoding + 'a>) -> Self {
-        Self::new(
-            lits.chunk_by(Lit::eq).map(|run| vec![(run[0], run.len() as u64)]).collect(),
-            side,
-            counter,
-        )
+        let groups = lits.chunk_by(Lit::eq).map(|run| vec![(run[0], run.len() as u64)]);
+        Self::new(groups.collect(), side, counter)
     }
 
     /// A literal that enforces `bound`, or `None` if it always holds. The formula is refused
@@ -74,10 +71,7 @@ impl<'a> Bounded<'a> {
         };
         cnf.reserve(size.saturating_sub(self.built), limit, advice, watch)?;
         self.built = self.built.max(size);
-        self.circuit.get_or_insert_with(|| self.counter.circuit(&self.sum)).at_most(
-            most as u64,
-            cnf,
-            watch,
-        )
+        let circuit = self.circuit.get_or_insert_with(|| self.counter.circuit(&self.sum));
+        circuit.at_most(most as u64, cnf, watch)
     }
 }

@@ -4,6 +4,8 @@ use std::fmt;
 use std::io::{self, Write};
 use std::ops::Not;
 
+use itertools::Itertools;
+
 use crate::support::{Error, Result, Watch};
 
 /// The most clauses in a formula. varisat needs a few gigabytes for as many.
@@ -104,20 +106,14 @@ impl Cnf {
         self.literals[start..].sort_unstable();
         let highest = self.literals[start..].last().map_or(0, |lit| lit.variable() + 1);
         self.variables = self.variables.max(highest);
-        let mut end = start;
-        for index in start..self.literals.len() {
-            let lit = self.literals[index];
-            match self.literals[start..end].last() {
-                Some(&last) if last == lit => {}
-                Some(&last) if last == !lit => return self.literals.truncate(start),
-                _ => {
-                    self.literals[end] = lit;
-                    end += 1;
-                }
+        if self.literals[start..].windows(2).any(|pair| pair[0].variable() == pair[1].variable()) {
+            let distinct = self.literals.drain(start..).dedup().collect_vec();
+            if distinct.windows(2).any(|pair| pair[0] == !pair[1]) {
+                return;
             }
+            self.literals.extend(distinct);
         }
-        self.literals.truncate(end);
-        self.ends.push(end);
+        self.ends.push(self.literals.len());
     }
 
     /// Adds the clause just as it is. Its variables must be in use.

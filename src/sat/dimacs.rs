@@ -33,25 +33,24 @@ impl Cnf {
 
     fn read_with(mut source: impl BufRead, mut reader: Reader) -> Result<Self> {
         let (mut line, mut number) = (Vec::new(), 0);
-        loop {
+        let outcome = loop {
             line.clear();
             let length = source.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
             let length = length.map_err(|error| Error::io("the formula", error))? as u64;
             let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
             if length == 0 || text == b"%" {
-                return Ok(reader
-                    .finish()
-                    .map_err(|why| InputError::at_line(number.max(1), why))?);
+                break reader.finish();
             }
             number += 1;
             if length == MAX_LINE_BYTES {
-                return Err(InputError::at_line(number, "the line is too long").into());
+                break Err("the line is too long".into());
+            } else if !matches!(text.first(), None | Some(b'c'))
+                && let Err(why) = reader.take(&String::from_utf8_lossy(text))
+            {
+                break Err(why);
             }
-            if !matches!(text.first(), None | Some(b'c')) {
-                let taken = reader.take(&String::from_utf8_lossy(text));
-                taken.map_err(|why| InputError::at_line(number, why))?;
-            }
-        }
+        };
+        outcome.map_err(|why| InputError::at_line(number.max(1), why).into())
     }
 }
 

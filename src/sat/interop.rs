@@ -89,12 +89,8 @@ impl<S: SolveIncremental> Solver for Rustsat<S> {
             SolverResult::Unsat => Ok(None),
             SolverResult::Interrupted => Err(Error::Stopped),
             SolverResult::Sat => {
-                let model = self
-                    .highest
-                    .map(|highest| self.solver.solution(highest))
-                    .transpose()
-                    .map_err(failure)?;
-                Ok(Some(model.into_iter().flatten().map(Lit::from).collect()))
+                let model = self.highest.map(|highest| self.solver.solution(highest)).transpose();
+                Ok(Some(model.map_err(failure)?.into_iter().flatten().map(Lit::from).collect()))
             }
         }
     }

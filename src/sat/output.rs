@@ -243,7 +243,7 @@ mod tests {
 
     #[test]
     fn long_comments_are_not_kept_and_pieces_may_end_anywhere() {
-        let mut reader = Reader::new(Shape::new(Target::Dimacs, 3));
+        let mut reader = Reader::new(Shape { variables: 3, ..Shape::default() });
         reader.feed(b"c ");
         (0..1000).for_each(|_| reader.feed(&[b'x'; 1000]));
         assert!(reader.line.capacity() < 10_000);

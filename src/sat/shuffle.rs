@@ -37,9 +37,4 @@ impl Shuffle {
     pub(crate) fn image(&self, lit: Lit) -> Lit {
         Lit::new(self.images[lit.variable()] as usize, lit.is_positive())
     }
-
-    /// The values of the original variables, from those of the new ones.
-    pub(crate) fn restore<T: Copy>(&self, values: &[T]) -> Vec<T> {
-        self.images.iter().map(|&image| values[image as usize]).collect()
-    }
 }

@@ -11,6 +11,8 @@
 
 use std::sync::Arc;
 
+use itertools::iproduct;
+
 use super::backend::Backend;
 use super::{AtMostOneEncoding, Bounded, Cnf, CounterEncoding, Lit, MAX_CLAUSES, Side};
 use crate::support::{Error, Limits, Result};
@@ -26,6 +28,7 @@ const WEIGHTINGS: [&[u64]; 9] = [
     &[3, 1, 5, 2, 2],
     &[8, 1, 1, 4, 7, 3],
 ];
+const SIDES: [Side; 2] = [Side::AtMost, Side::AtLeast];
 /// Long lists take other paths through many encodings, and have too many rows to try all.
 const LONG_LISTS: [usize; 4] = [17, 33, 50, 70];
 
@@ -39,13 +42,8 @@ pub fn check_at_most_one(encoding: &(impl AtMostOneEncoding + ?Sized)) -> Result
         let rows: Vec<u128> =
             if count <= 10 { (0..1 << count).collect() } else { pairs.chain([0]).collect() };
         let table = rows.into_iter().map(|row| (row, row.count_ones() <= 1));
-        check_table(
-            &cnf,
-            &lits,
-            None,
-            table,
-            &format!("{}, at most one of {count}", encoding.name()),
-        )?;
+        let name = format!("{}, at most one of {count}", encoding.name());
+        check_table(&cnf, &lits, None, table, &name)?;
     }
     Ok(())
 }
@@ -54,18 +52,14 @@ pub fn check_at_most_one(encoding: &(impl AtMostOneEncoding + ?Sized)) -> Result
 /// up and down. A wrong row is [`Error::Rejected`].
 pub fn check_counter(encoding: impl CounterEncoding) -> Result<()> {
     let (encoding, watch) = (Arc::new(encoding), Limits::default().start());
-    for (weights, side) in
-        WEIGHTINGS.into_iter().flat_map(|w| [(w, Side::AtMost), (w, Side::AtLeast)])
-    {
+    for (weights, side) in iproduct!(WEIGHTINGS, SIDES) {
         let (mut cnf, lits) = (Cnf::with_variables(weights.len()), inputs(weights.len()));
         let groups = lits.iter().zip(weights).map(|(&lit, &weight)| vec![(lit, weight)]);
         let mut sum = Bounded::new(groups.collect(), side, encoding.clone());
         let total = weights.iter().sum::<u64>() as i64;
         let value = |row: u128| {
-            (0..)
-                .zip(weights)
-                .map(|(bit, &weight)| (row >> bit & 1) as i64 * weight as i64)
-                .sum::<i64>()
+            let chosen = (0..weights.len()).filter(|bit| row >> bit & 1 == 1);
+            chosen.map(|bit| weights[bit] as i64).sum::<i64>()
         };
         let rows = || 0..1_u128 << weights.len();
         let name = format!("{}, weights {weights:?}", encoding.name());
@@ -78,13 +72,8 @@ pub fn check_counter(encoding: impl CounterEncoding) -> Result<()> {
             let table = rows().map(|row| (row, holds(&value(row), &bound)));
             check_table(&cnf, &lits, guard, table, &format!("{name}, {words} {bound}"))?;
         }
-        check_table(
-            &cnf,
-            &lits,
-            None,
-            rows().map(|row| (row, true)),
-            &format!("{name}, no bound"),
-        )?;
+        let table = rows().map(|row| (row, true));
+        check_table(&cnf, &lits, None, table, &format!("{name}, no bound"))?;
     }
     Ok(())
 }
@@ -166,9 +155,7 @@ mod tests {
             how.encode(&lits, &mut cnf, &watch).unwrap();
             assert_close(how.clauses(lits.len()), &cnf, how.name());
         }
-        for (&counter, side) in
-            Counter::ALL.iter().flat_map(|c| [(c, Side::AtMost), (c, Side::AtLeast)])
-        {
+        for (&counter, side) in iproduct!(Counter::ALL, SIDES) {
             let mut cnf = Cnf::with_variables(lits.len());
             let mut sum = Bounded::count(&lits, side, Arc::new(counter));
             sum.enforce(&mut cnf, 40, MAX_CLAUSES, &watch).unwrap();

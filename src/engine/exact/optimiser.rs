@@ -129,7 +129,7 @@ fn ask(task: Task, command: &[String], via: Via) -> Result<(Formula, Output)> {
         Some(legend) => write_json(&formula, cover, legend, out),
         None => formula.write(|_| Ok(()), out),
     };
-    let shape = Shape { columns: &formula.columns(), ..Shape::new(target, variables) };
+    let shape = Shape { target, variables, columns: &formula.columns(), names: None };
     let ran = Posed::new(target, content, watch)
         .and_then(|posed| Call { command, posed: &posed, shape, proof: None }.within(watch));
     ledger.record(|stats| {

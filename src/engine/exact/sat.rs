@@ -241,7 +241,7 @@ impl<'a> Session<'a> {
     fn new(task: Task<'a>, guest: Option<Guest<'a>>) -> Result<Self> {
         let started = Instant::now();
         let clauses = guest.map_or(MAX_CLAUSES, |guest| guest.clauses);
-        let encoder = Encoder::within(clauses, task.cover, task.settings, task.watch);
+        let encoder = Encoder::within(clauses, task.cover, task.settings, None, task.watch);
         task.ledger.record(|stats| stats.encode_time += started.elapsed());
         let encoder = encoder?;
         let backend = match guest {

@@ -157,7 +157,7 @@ impl<'a> Backend<'a> {
             values[lit.variable()] = Some(lit.is_positive());
         }
         if let Some(shuffle) = &self.shuffle {
-            values = shuffle.restore(&values);
+            values = shuffle.images.iter().map(|&image| values[image as usize]).collect();
         }
         let Some(name) = &self.stranger else {
             // Variables in no clause are missing from the model.

@@ -54,7 +54,7 @@ impl Outside {
         stats: &mut SolverStats,
     ) -> Result<Option<Values>> {
         let posed = &Posed::new(Target::Dimacs, |out| cnf.write_dimacs(units, out), &self.watch)?;
-        let shape = Shape::new(Target::Dimacs, cnf.variable_count());
+        let shape = Shape { variables: cnf.variable_count(), ..Shape::default() };
         let ran = Call { command: &self.command, posed, shape, proof }.within(&self.watch)?;
         *stats = ran.effort.stats;
         let output = ran.said?;

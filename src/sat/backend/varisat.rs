@@ -36,14 +36,19 @@ pub struct Varisat<'a> {
 impl<'a> Varisat<'a> {
     /// A solver that stops with `watch`.
     pub fn new(watch: &Watch) -> Self {
-        Self::writing(io::sink(), ProofFormat::Varisat, watch)
+        Self::writing(|_| Ok(()), ProofFormat::Varisat, watch)
     }
 
     pub(super) fn paying(pay: &'a dyn Fn(Work) -> Result<()>, watch: &Watch) -> Self {
-        Self::writing(Meter(pay), ProofFormat::Varisat, watch)
+        let meter = |bytes: &[u8]| pay(Work(bytes.len() as u64)).map_err(io::Error::other);
+        Self::writing(meter, ProofFormat::Varisat, watch)
     }
 
-    fn writing(out: impl Write + 'a, format: ProofFormat, watch: &Watch) -> Self {
+    fn writing(
+        out: impl FnMut(&[u8]) -> io::Result<()> + 'a,
+        format: ProofFormat,
+        watch: &Watch,
+    ) -> Self {
         let mut solver = varisat::Solver::new();
         let conflicts = Rc::default();
         let counter = (format == ProofFormat::Varisat).then(|| Rc::clone(&conflicts));
@@ -62,13 +67,12 @@ impl<'a> Varisat<'a> {
             return Err(Error::TooLarge(format!("literal {lit} is past varisat's last variable")));
         }
         self.buffer.clear();
-        self.buffer.extend(
-            lits.iter().map(|lit| varisat::Lit::from_index(lit.variable(), lit.is_positive())),
-        );
+        let foreign = |lit: &Lit| varisat::Lit::from_index(lit.variable(), lit.is_positive());
+        self.buffer.extend(lits.iter().map(foreign));
         Ok(())
     }
 
-    /// The true literals of a model, or `None` with a DRAT proof written to `proof`.
+    /// The true literals of a model, or `None` with a DRAT proof written to `proof`, unflushed.
     ///
     /// varisat's DRAT output is only sound for a fresh solver without assumptions.
     pub(crate) fn refute(
@@ -76,7 +80,7 @@ impl<'a> Varisat<'a> {
         proof: &mut dyn Write,
         watch: &Watch,
     ) -> io::Result<Result<Option<Vec<Lit>>>> {
-        let mut own = Varisat::writing(proof, ProofFormat::Drat, watch);
+        let mut own = Varisat::writing(|bytes| proof.write_all(bytes), ProofFormat::Drat, watch);
         if let Err(stopped) = load(&mut own, cnf, 0, watch) {
             return Ok(Err(stopped));
         }
@@ -108,25 +112,13 @@ impl Solver for Varisat<'_> {
     }
 }
 
-struct Meter<'a>(&'a dyn Fn(Work) -> Result<()>);
-
-impl Write for Meter<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0(Work(bytes.len() as u64)).map(|()| bytes.len()).map_err(io::Error::other)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 struct Brake<W> {
     out: W,
     watch: Watch,
     counter: Option<Rc<RefCell<Conflicts>>>,
 }
 
-impl<W: Write> Write for Brake<W> {
+impl<W: FnMut(&[u8]) -> io::Result<()>> Write for Brake<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if let Some(counter) = &self.counter {
             counter.borrow_mut().feed(bytes);
@@ -138,11 +130,11 @@ impl<W: Write> Write for Brake<W> {
             return Err(io::Error::other(stop));
         }
         self.watch.spend(Work(bytes.len() as u64));
-        self.out.write(bytes).inspect_err(|_| self.counter = None)
+        (self.out)(bytes).map(|()| bytes.len()).inspect_err(|_| self.counter = None)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+        Ok(())
     }
 }
 

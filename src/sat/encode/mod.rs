@@ -17,7 +17,7 @@ use std::sync::Arc;
 use crate::bound::Weights;
 use crate::cover::Cover;
 use crate::reduce::{Shortcut, Shortcuts};
-use crate::sat::{AtMostOneEncoding, Cnf, CounterEncoding, Lit, MAX_CLAUSES};
+use crate::sat::{AtMostOneEncoding, Cnf, CounterEncoding, Group, Lit, MAX_CLAUSES};
 use crate::support::{Result, Watch, named_enum};
 
 /// How many leading options each symmetry compares.
@@ -69,28 +69,19 @@ impl<'a> Encoder<'a> {
         encoding: impl Into<Encoding>,
         watch: &'a Watch,
     ) -> Result<Self> {
-        Self::within(MAX_CLAUSES, cover, encoding, watch)
+        Self::within(MAX_CLAUSES, cover, encoding, None, watch)
     }
 
     pub(crate) fn within(
         limit: u64,
         cover: &'a Cover,
         encoding: impl Into<Encoding>,
-        watch: &'a Watch,
-    ) -> Result<Self> {
-        Self::start(limit, cover, encoding.into(), None, watch)
-    }
-
-    pub(crate) fn start(
-        limit: u64,
-        cover: &'a Cover,
-        encoding: Encoding,
         marks: Option<&'a mut Vec<Mark>>,
         watch: &'a Watch,
     ) -> Result<Self> {
         let mut encoder = Self {
             cover,
-            encoding,
+            encoding: encoding.into(),
             marks,
             watch,
             limit,
@@ -175,10 +166,24 @@ impl<'a> Encoder<'a> {
         none
     }
 
-    fn hole(&mut self, cell: usize) -> Lit {
-        let hole = self.holes[cell]
-            .unwrap_or_else(|| self.none_of(&self.cover.users()[cell], Label::Hole(cell)));
-        *self.holes[cell].insert(hole)
+    /// For each cell, the options that it anchors and its hole, with what each would lose.
+    fn losses(
+        &mut self,
+        of_option: impl Fn(u32) -> i64,
+        of_hole: impl Fn(usize) -> Option<i64>,
+    ) -> Vec<Group> {
+        let cover = self.cover;
+        let groups = cover.anchored().into_iter().enumerate().map(|(cell, options)| {
+            let mut group =
+                Group::from_iter(options.map(|it| (Lit::positive(it), of_option(it) as u64)));
+            if let Some(loss) = of_hole(cell).filter(|_| cover.items[cell].min == 0) {
+                let hole = self.holes[cell]
+                    .unwrap_or_else(|| self.none_of(&cover.users()[cell], Label::Hole(cell)));
+                group.push((*self.holes[cell].insert(hole), loss as u64));
+            }
+            group
+        });
+        groups.collect()
     }
 }
 

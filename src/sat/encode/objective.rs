@@ -1,5 +1,7 @@
 //! The exact bound on the value, as a sum over placements, over anchors or over holes.
 
+use itertools::Itertools;
+
 use super::{Encoder, Label, Over};
 use crate::sat::{Bounded, Group, Lit, Side};
 use crate::support::{Error, Result};
@@ -30,34 +32,31 @@ impl Encoder<'_> {
     }
 
     fn objective(&mut self, target: i64) -> Objective {
-        let at_least = |groups, counter, over| Objective {
-            over,
-            sum: Bounded::new(groups, Side::AtLeast, counter),
-            offset: 0,
-            slope: 1,
+        let cover = self.cover;
+        let (best_value, best_size) = cover.best_rate();
+        let pieces = target / best_value.max(1);
+        let has_few_holes = cover.cells as i64 - pieces * best_size <= FEW_HOLES_PER_PIECE * pieces;
+        let over = match self.encoding.over {
+            Over::Auto if has_few_holes => Over::Holes,
+            Over::Auto => Over::Anchors,
+            chosen => chosen,
         };
-        match self.encoding.over {
-            Over::Placements => {
-                let term =
-                    |(option, &value): (u32, &u32)| vec![(Lit::positive(option), value.into())];
-                at_least(
-                    (0..).zip(&self.cover.values).map(term).collect(),
-                    self.encoding.counter.clone(),
-                    Over::Placements,
-                )
+        // Each empty cell loses the best rate, and each option loses what it falls short of it.
+        let shortfall = |option: u32| {
+            let (value, size) = cover.rate(option);
+            best_value * size - best_size * value
+        };
+        let term = |option| vec![(Lit::positive(option), cover.values[option as usize].into())];
+        let (groups, side, offset, slope) = match over {
+            Over::Holes => {
+                let losses = self.losses(shortfall, |_| Some(best_value));
+                (losses, Side::AtMost, best_value * cover.cells as i64, -best_size)
             }
-            Over::Auto if !self.holes_are_few(target) => {
-                at_least(self.anchors(), self.encoding.counter.clone(), Over::Anchors)
-            }
-            Over::Anchors => at_least(self.anchors(), self.encoding.counter.clone(), Over::Anchors),
-            Over::Auto | Over::Holes => self.over_holes(),
-        }
-    }
-
-    fn holes_are_few(&self, target: i64) -> bool {
-        let (value, size) = self.cover.best_rate();
-        let pieces = target / value.max(1);
-        self.cover.cells as i64 - pieces * size <= FEW_HOLES_PER_PIECE * pieces
+            Over::Anchors => (self.anchors(), Side::AtLeast, 0, 1),
+            _ => (cover.all_options().map(term).collect(), Side::AtLeast, 0, 1),
+        };
+        let sum = Bounded::new(groups, side, self.encoding.counter.clone());
+        Objective { sum, offset, slope, over }
     }
 
     /// A literal per anchor and value, which implies one of the options there.
@@ -65,37 +64,13 @@ impl Encoder<'_> {
         let value = |option: &u32| self.cover.values[*option as usize];
         let mut groups = Vec::new();
         for (cell, options) in self.cover.anchored().into_iter().enumerate() {
-            let mut options: Vec<u32> = options.collect();
-            options.sort_by_key(value);
-            for alike in options.chunk_by(|a, b| value(a) == value(b)) {
-                let value = value(&alike[0]);
-                groups
-                    .push(vec![(!self.none_of(alike, Label::NoAnchor(cell, value)), value.into())]);
+            for alike in
+                options.sorted_by_key(value).collect_vec().chunk_by(|a, b| value(a) == value(b))
+            {
+                let none = self.none_of(alike, Label::NoAnchor(cell, value(&alike[0])));
+                groups.push(vec![(!none, value(&alike[0]).into())]);
             }
         }
         groups
-    }
-
-    /// Each empty cell loses the best rate, and each option loses what it falls short of it.
-    fn over_holes(&mut self) -> Objective {
-        let (best_value, best_size) = self.cover.best_rate();
-        let mut groups = Vec::new();
-        for (cell, options) in self.cover.anchored().into_iter().enumerate() {
-            let shortfall = |option: u32| {
-                let (value, size) = self.cover.rate(option);
-                (Lit::positive(option), (best_value * size - best_size * value) as u64)
-            };
-            let mut group: Group = options.map(shortfall).collect();
-            if self.cover.items[cell].min == 0 {
-                group.push((self.hole(cell), best_value as u64));
-            }
-            groups.push(group);
-        }
-        Objective {
-            sum: Bounded::new(groups, Side::AtMost, self.encoding.counter.clone()),
-            offset: best_value * self.cover.cells as i64,
-            slope: -best_size,
-            over: Over::Holes,
-        }
     }
 }

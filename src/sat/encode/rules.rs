@@ -6,10 +6,7 @@ use crate::support::Result;
 
 /// What to try when these clauses are too many.
 pub(super) fn smaller_rules(how: &dyn AtMostOneEncoding) -> &'static str {
-    match [AtMostOne::Ladder, AtMostOne::Product]
-        .iter()
-        .any(|small| AtMostOne::name(*small) == how.name())
-    {
+    match [AtMostOne::Ladder, AtMostOne::Product].map(AtMostOne::name).contains(&how.name()) {
         true => "`engine = auto` needs no formula",
         false => "`at_most_one = ladder` is smaller, and `engine = auto` needs no formula",
     }
@@ -43,12 +40,8 @@ impl Encoder<'_> {
         self.mark(Label::Added);
         for clause in &cover.clauses {
             let never = clause.is_empty().then(|| self.cnf.falsehood());
-            self.cnf.add(
-                clause
-                    .iter()
-                    .map(|&(option, wanted)| Lit::new(option as usize, wanted))
-                    .chain(never),
-            );
+            let lits = clause.iter().map(|&(option, wanted)| Lit::new(option as usize, wanted));
+            self.cnf.add(lits.chain(never));
         }
         for palette in cover.palettes() {
             let mut colours = Vec::new();
@@ -67,9 +60,8 @@ impl Encoder<'_> {
 
     fn require(&mut self, lits: &[Lit], side: Side, bound: u32) -> Result<()> {
         let mut sum = Bounded::count(lits, side, self.encoding.counter.clone());
-        if let Some(within) = sum.enforce(&mut self.cnf, bound.into(), self.limit, self.watch)? {
-            self.cnf.add([within]);
-        }
+        let within = sum.enforce(&mut self.cnf, bound.into(), self.limit, self.watch)?;
+        within.into_iter().for_each(|unit| self.cnf.add([unit]));
         Ok(())
     }
 }

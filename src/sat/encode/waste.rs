@@ -50,21 +50,13 @@ impl Encoder<'_> {
     fn waste_terms(&mut self, weights: &Weights) -> Vec<Group> {
         let cover = self.cover;
         if self.unused_cliques.is_empty() {
-            self.unused_cliques = weights
-                .cliques()
-                .map(|(members, _)| self.none_of(members, Label::NoneOfClique(members.len())))
-                .collect();
+            let unused =
+                weights.cliques().map(|(all, _)| self.none_of(all, Label::NoneOfClique(all.len())));
+            self.unused_cliques = unused.collect();
         }
-        let mut placed: Vec<(u32, Group)> = Vec::new();
-        for (cell, options) in cover.anchored().into_iter().enumerate() {
-            let excess =
-                |option: u32| (Lit::positive(option), weights.excess()[option as usize] as u64);
-            let mut group: Group = options.map(excess).collect();
-            if cover.items[cell].min == 0 && weights.items()[cell] > 0 {
-                group.push((self.hole(cell), weights.items()[cell] as u64));
-            }
-            placed.push((cell as u32, group));
-        }
+        let of_hole = |cell: usize| Some(weights.items()[cell]).filter(|&weight| weight > 0);
+        let losses = self.losses(|option| weights.excess()[option as usize], of_hole);
+        let mut placed = Vec::from_iter((0..).zip(losses));
         for ((members, weight), &unused) in weights.cliques().zip(&self.unused_cliques) {
             let last_anchor = members.last().map_or(0, |&option| cover.options[option][0]);
             placed.push((last_anchor, vec![(unused, weight as u64)]));

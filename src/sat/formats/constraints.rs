@@ -31,8 +31,9 @@ pub(crate) struct Objective {
     pub(crate) terms: Terms,
 }
 
+#[derive(Default)]
 pub(crate) struct Constraints {
-    pub(super) target: Target,
+    pub(crate) target: Target,
     pub(crate) variables: usize,
     /// Clauses of every kind, cubes and rows, as the file counts them.
     pub(crate) count: usize,
@@ -57,22 +58,11 @@ impl Constraints {
         written: Option<(usize, Option<u64>)>,
     ) -> Result<Self> {
         let (is_foreign, (variables, count)) = (written.is_none(), written.unwrap_or_default());
-        let mut found = Self {
-            target,
-            variables,
-            count: 0,
-            promised: None,
-            objective: (is_foreign && target.has_soft_clauses()).then(Objective::default),
-            is_foreign,
-            // A solver's answer to it is about a formula that polycover never saw.
-            is_extended: target == Target::Json,
-            columns: Vec::new(),
-            names: None,
-            cnf: Cnf::default(),
-            rows: Vec::new(),
-        };
+        let objective = (is_foreign && target.has_soft_clauses()).then(Objective::default);
+        let mut found = Self { target, variables, objective, is_foreign, ..Self::default() };
         match target {
-            Target::Json | Target::Dlx => {}
+            // A solver's answer is then about a formula that polycover never saw.
+            Target::Json | Target::Dlx => found.is_extended = true,
             Target::Opb => opb::read(text, &mut found)?,
             Target::Lp => lp::read(text, &mut found)?,
             Target::Minizinc => minizinc::read(text, &mut found)?,

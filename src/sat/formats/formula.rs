@@ -36,11 +36,9 @@ impl Formula {
         clauses: impl FnOnce() -> Result<Cnf>,
         watch: &Watch,
     ) -> Result<Self> {
+        let soft: &[u32] = if target.has_soft_clauses() { &cover.values } else { &[] };
         let body = match target {
-            Target::Dimacs | Target::Icnf => Body::Clauses(Clauses::new(clauses()?, &[])),
-            Target::Wcnf | Target::WcnfOld => {
-                Body::Clauses(Clauses::new(clauses()?, &cover.values))
-            }
+            _ if target.has_clauses() => Body::Clauses(Clauses::new(clauses()?, soft)),
             Target::Json => Body::Options(cover.option_count()),
             Target::Dlx => Body::Options(0),
             _ => Body::Rows(Linear::new(cover, floor, optimises, watch)?),
@@ -50,22 +48,14 @@ impl Formula {
 
     /// Permutes the variables, and the clauses or rows.
     pub(crate) fn shuffle(&mut self, seed: u64, watch: &Watch) -> Result<()> {
-        let permutation = |random: &mut Random, count: usize| {
-            let mut numbers = Vec::from_iter(0..count as u32);
-            random.shuffle(&mut numbers);
-            numbers
-        };
-        let mut random = Random::new(seed);
-        self.numbers = Some(match &mut self.body {
-            Body::Clauses(clauses) => clauses.shuffle(Shuffle::new(seed), watch)?,
-            Body::Rows(linear) => {
-                let numbers = permutation(&mut random, linear.variables);
-                random.shuffle(&mut linear.rows);
-                linear.renumber(&numbers);
-                numbers
-            }
-            Body::Options(count) => permutation(&mut random, *count),
-        });
+        let (mut random, mut numbers) =
+            (Random::new(seed), Vec::from_iter(0..self.size().0 as u32));
+        match &mut self.body {
+            Body::Clauses(clauses) => numbers = clauses.shuffle(Shuffle::new(seed), watch)?,
+            Body::Rows(linear) => linear.shuffle(&mut numbers, random),
+            Body::Options(_) => random.shuffle(&mut numbers),
+        }
+        self.numbers = Some(numbers);
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use crate::cover::{Cover, Item};
 use crate::sat::encode::{Label, Over};
-use crate::support::{Result, Watch};
+use crate::support::{Random, Result, Watch};
 
 /// Pairs of a coefficient and a variable. Never empty: most readers refuse an empty sum.
 pub(crate) type Terms = Vec<(i64, u32)>;
@@ -104,7 +104,10 @@ impl Linear {
         Ok(linear)
     }
 
-    pub(super) fn renumber(&mut self, numbers: &[u32]) {
+    /// Permutes the rows, and the `numbers` that the variables then get.
+    pub(super) fn shuffle(&mut self, numbers: &mut [u32], mut random: Random) {
+        random.shuffle(numbers);
+        random.shuffle(&mut self.rows);
         for terms in self.rows.iter_mut().map(|row| &mut row.terms).chain(&mut self.objective) {
             terms.iter_mut().for_each(|(_, variable)| *variable = numbers[*variable as usize]);
             // ILP solvers number the variables as they meet them.

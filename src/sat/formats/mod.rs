@@ -24,8 +24,10 @@ use crate::support::named_enum;
 
 named_enum! {
     /// A format that other solvers read.
+    #[derive(Default)]
     Target, "export format" {
         /// DIMACS CNF, for SAT solvers and model counters.
+        #[default]
         Dimacs = "dimacs",
         /// Weighted CNF as the MaxSAT Evaluations use it since 2022.
         Wcnf = "wcnf",
@@ -90,17 +92,11 @@ impl Target {
 pub(crate) type Names = rustc_hash::FxHashMap<String, u32>;
 
 /// A formula, as far as reading its solver's answer goes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Shape<'a> {
     pub(crate) target: Target,
     pub(crate) variables: usize,
     /// An LP file's variables in the order in which it first names them, as GLPK numbers them.
     pub(crate) columns: &'a [u32],
     pub(crate) names: Option<&'a Names>,
-}
-
-impl Shape<'_> {
-    pub(crate) fn new(target: Target, variables: usize) -> Self {
-        Self { target, variables, columns: &[], names: None }
-    }
 }

@@ -138,6 +138,10 @@ impl Call<'_> {
         } else {
             lines.finish()
         };
+        let took = ended.wall.max(ended.cpu);
+        let is_exact = |output: &Output| {
+            shape.target == Target::Dimacs || trust::is_exact(output, command, &words, &log, took)
+        };
         let said = match output {
             output if was_stopped => Ok(output.unwrap_or_default().cut_short()),
             Err(Error::Input(_)) if is_ilp && !has_result && ended.status.success() => {
@@ -148,18 +152,7 @@ impl Call<'_> {
             Err(Error::Input(fault)) => {
                 Err(Error::Outside(format!("cannot read the output of `{}`: {fault}", ended.name)))
             }
-            Ok(output)
-                if shape.target != Target::Dimacs
-                    && !trust::is_exact(
-                        &output,
-                        command,
-                        &words,
-                        &log,
-                        ended.wall.max(ended.cpu),
-                    ) =>
-            {
-                Ok(output.without_claim())
-            }
+            Ok(output) if !is_exact(&output) => Ok(output.without_claim()),
             output => output,
         };
         Ok(Ran { said, owes_a_model, effort, ended })

@@ -172,12 +172,8 @@ fn glpk_table(lines: Lines) -> Result<Report> {
 
 fn glpk_status(status: &str, words: [&str; 3]) -> Report<'static> {
     let [is_optimal, is_feasible, is_infeasible] = words.map(|word| word == status);
-    Report {
-        is_optimal,
-        is_infeasible,
-        has_solution: is_optimal || is_feasible,
-        ..Report::default()
-    }
+    let has_solution = is_optimal || is_feasible;
+    Report { is_optimal, is_infeasible, has_solution, ..Report::default() }
 }
 
 impl Report<'_> {
@@ -207,12 +203,10 @@ impl Report<'_> {
                 Some((name, _)) => visible(name),
                 None => format!("x{}", variable + 1),
             };
-            let place = integers.get_mut(variable as usize);
+            let refuse = |why: &str| fault(format!("{} {why}", name()));
             let place =
-                place.ok_or_else(|| fault(format!("{} is past the last variable", name())))?;
-            let value = value.and_then(first_number);
-            let value =
-                value.ok_or_else(|| fault(format!("{} has no number as its value", name())))?;
+                integers.get_mut(variable as usize).ok_or_else(|| refuse("is no variable"))?;
+            let value = value.and_then(first_number).ok_or_else(|| refuse("has no number"))?;
             *place = value.round() as i64;
             let is_near = (value - *place as f64).abs() <= INTEGRALITY;
             if !is_near || names.is_none() && !(0..=1).contains(place) {

@@ -1,18 +1,15 @@
 //! `polycover decode`.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use polycover::export::Reply;
 use polycover::{Error, Result, input};
 
-use super::claims::{Claim, shown};
 use super::method::{on_interrupt, seconds};
 use super::present::{Presenter, Style};
-use super::source::{Case, read_bytes};
-use super::{Exit, memory, output, packed};
+use super::source::{Case, open, read_bytes};
+use super::{Exit, memory, output};
 
 /// Room for the largest formula that `export` writes.
 const MAX_BYTES: usize = 2000 << 20;
@@ -41,31 +38,15 @@ pub fn read_text(path: Option<&Path>) -> Result<String> {
     input::decode_text(&bytes).map_err(|error| error.within(name))
 }
 
-/// A solver's output as a stream, since it may be longer than the memory.
-fn open(path: Option<&Path>) -> Result<Box<dyn Read>> {
-    let unpacked = match path.filter(|&path| path != Path::new("-")) {
-        Some(path) => {
-            Claim::Input(path.into()).stake()?;
-            File::open(path).and_then(packed::unpack).map_err(|error| Error::io(shown(path), error))
-        }
-        None => {
-            Claim::StandardInput.stake()?;
-            if io::stdin().is_terminal() {
-                output::note("reading the solver's output from standard input; end it with Ctrl-D");
-            }
-            packed::unpack(io::stdin()).map_err(|error| Error::io("standard input", error))
-        }
-    };
-    unpacked.map(|(reader, _)| reader)
-}
-
 pub fn run(args: &Args) -> Result<Exit> {
     let is_stdin = |path: Option<&Path>| path.is_none_or(|path| path == Path::new("-"));
     if is_stdin(Some(&args.formula)) && is_stdin(args.output.as_deref()) {
         return Err(Error::Invalid("only one of FORMULA and OUTPUT can be standard input".into()));
     }
     let formula = read_text(Some(&args.formula))?;
-    let reply = Reply::read(&formula, open(args.output.as_deref())?)?;
+    // A solver's output may be longer than the memory.
+    let reply = Reply::read(&formula, open(args.output.as_deref(), usize::MAX)?.1)?;
+    drop(formula);
     let mut limits = memory::limits().cancel(on_interrupt());
     if let Some(time) = args.time_limit {
         limits = limits.time(time.max(MOMENT));

@@ -1,6 +1,5 @@
 //! `polycover export`.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -181,12 +180,9 @@ pub fn run(args: &Args) -> Result<Exit> {
 
 /// Whether the file, packed or not, starts with the header that `polycover export` writes.
 fn is_export(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let read = std::fs::File::open(path)
-        .and_then(|file| packed::unpack(file)?.0.take(1024).read_to_end(&mut start));
     let is_header = |line: &str| {
         line.starts_with("{\"polycover_model\"")
             || line.split_once(' ').is_some_and(|(_, rest)| rest.starts_with("polycover export "))
     };
-    read.is_ok() && String::from_utf8_lossy(&start).lines().any(is_header)
+    packed::start(path).lines().any(is_header)
 }

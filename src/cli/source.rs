@@ -146,18 +146,18 @@ impl Details {
     }
 }
 
-/// The name to show and the unpacked content of a file, or of standard input for `-` and `None`.
-pub fn read_bytes(path: Option<&Path>, limit: usize) -> Result<(String, Vec<u8>)> {
+/// The name to show and the unpacked stream of a file, or of standard input for `-` and `None`.
+/// A file that is known to be past the `limit` is refused unread.
+pub fn open(path: Option<&Path>, limit: usize) -> Result<(String, Box<dyn Read>)> {
     let path = path.filter(|path| *path != Path::new("-"));
     let name = path.map_or("standard input".into(), shown);
-    let too_large = || Error::TooLarge(format!("{name} is past the limit of {} MiB", limit >> 20));
     let failed = |error| Error::io(&name, error);
     let reader: Box<dyn Read> = match path {
         Some(path) => {
             Claim::Input(path.into()).stake()?;
             let file = File::open(path).map_err(failed)?;
             if file.metadata().map_err(failed)?.len() > limit as u64 {
-                return Err(too_large());
+                return Err(too_large(&name, limit));
             }
             Box::new(file)
         }
@@ -170,11 +170,22 @@ pub fn read_bytes(path: Option<&Path>, limit: usize) -> Result<(String, Vec<u8>)
         }
     };
     let (reader, _) = packed::unpack(reader).map_err(failed)?;
+    Ok((name, reader))
+}
+
+fn too_large(name: &str, limit: usize) -> Error {
+    Error::TooLarge(format!("{name} is past the limit of {} MiB", limit >> 20))
+}
+
+/// The same, read whole.
+pub fn read_bytes(path: Option<&Path>, limit: usize) -> Result<(String, Vec<u8>)> {
+    let (name, reader) = open(path, limit)?;
+    let failed = |error| Error::io(&name, error);
     let mut bytes = Vec::new();
     // Where memory runs out, this fails and does not abort.
     let mut reader = reader.take(limit as u64 + 1);
     while reader.by_ref().take(STEP as u64).read_to_end(&mut bytes).map_err(failed)? == STEP {
         memory::check(STEP, &format!("reading more of {name}"))?;
     }
-    if bytes.len() > limit { Err(too_large()) } else { Ok((name, bytes)) }
+    if bytes.len() > limit { Err(too_large(&name, limit)) } else { Ok((name, bytes)) }
 }

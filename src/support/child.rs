@@ -98,42 +98,20 @@ pub(crate) fn scratch_folder() -> Result<TempDir> {
 
 /// Runs `words` to its end and keeps its output, or kills it when `watch` stops.
 pub(crate) fn run(words: &[OsString], input: Option<&[u8]>, watch: &Watch) -> Result<Ended> {
-    let mut output = Vec::new();
-    let ended = stream(words, input, watch, |bytes| {
+    let (program, arguments) =
+        words.split_first().ok_or_else(|| Error::Invalid("the command is empty".into()))?;
+    let (mut command, mut output) = (Command::new(program), Vec::new());
+    command.args(arguments);
+    let keep = |bytes: &[u8]| {
         if output.len() + bytes.len() > MAX_KEPT_BYTES {
-            let name = words[0].display();
+            let name = program.display();
             return Err(Error::Outside(format!("`{name}` printed over {MAX_KEPT_BYTES} bytes")));
         }
         output.extend_from_slice(bytes);
         Ok(())
-    })?;
-    Ok(Ended { output, ..ended })
-}
-
-/// Like [`run`], but gives the output to `listen`, piece by piece.
-pub(crate) fn stream(
-    words: &[OsString],
-    input: Option<&[u8]>,
-    watch: &Watch,
-    listen: impl FnMut(&[u8]) -> Result<()>,
-) -> Result<Ended> {
-    let (program, arguments) =
-        words.split_first().ok_or_else(|| Error::Invalid("the command is empty".into()))?;
-    let mut command = Command::new(program);
-    command.args(arguments);
-    let ended = supervise(command, input, Duration::ZERO, |_| watch.stopped(), listen)?;
-    if ended.ended_by_us { Err(Error::Stopped) } else { Ok(ended) }
-}
-
-pub(crate) fn supervise(
-    command: Command,
-    input: Option<&[u8]>,
-    clean_up: Duration,
-    must_end: impl Fn(Duration) -> bool,
-    listen: impl FnMut(&[u8]) -> Result<()>,
-) -> Result<Ended> {
-    let terms = Terms { input, clean_up, ..Terms::default() };
-    oversee(command, terms, |usage| must_end(usage.wall), listen)
+    };
+    let ended = oversee(command, Terms { input, ..Terms::default() }, |_| watch.stopped(), keep)?;
+    if ended.ended_by_us { Err(Error::Stopped) } else { Ok(Ended { output, ..ended }) }
 }
 
 /// Runs `command` until it ends, or `must_end` holds. It is then asked to end, and killed after

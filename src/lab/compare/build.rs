@@ -55,7 +55,7 @@ impl Build {
     ) -> Result<Self> {
         let stamps = files.iter().map(|path| Stamp::of(path)).collect();
         let must_end = |ran| ran > patience || cancel.is_cancelled();
-        let exit = child::supervise(question, None, Duration::ZERO, must_end, |_| Ok(()))?;
+        let exit = child::oversee(question, <_>::default(), |it| must_end(it.wall), |_| Ok(()))?;
         if cancel.is_cancelled() {
             return Err(Error::Stopped);
         } else if exit.status.code().is_some_and(|code| NOT_STARTED.contains(&code)) {

@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::Parser;
+use itertools::Itertools;
 use polycover::compare::{
     Clock, Configuration, Instance, Plot, Report, Shard, Study, Topic, fingerprint,
 };
@@ -99,12 +99,17 @@ struct Outputs {
     axes: Option<String>,
 }
 
-/// The flags that a configuration may have.
-#[derive(Parser)]
-#[command(no_binary_name = true, disable_help_flag = true, args_override_self = true)]
-struct Flags {
-    #[command(flatten)]
-    method: Method,
+/// Reads flags that are no part of this run's own command line. Of a repeated one, the last counts.
+pub fn parse<T: clap::Args>(words: &[String]) -> Result<T> {
+    let command = clap::Command::new("").no_binary_name(true).disable_help_flag(true);
+    let matches = T::augment_args(command.args_override_self(true)).try_get_matches_from(words);
+    matches.and_then(|matches| T::from_arg_matches(&matches)).map_err(|refusal| {
+        let text = refusal.to_string();
+        let is_cause = |part: &&str| !part.starts_with("Usage") && !part.starts_with("For more");
+        let cause =
+            text.trim_start_matches("error: ").split("\n\n").take_while(is_cause).join("\n\n");
+        Error::Invalid(cause.trim().into())
+    })
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
@@ -166,15 +171,8 @@ fn study(args: &Args, results: &Path, axes: Option<[&str; 2]>, cancel: &Cancel) 
     for configuration in &configurations {
         let blame =
             |error: Error| error.within(format_args!("configuration `{}`", configuration.label()));
-        let flags = Flags::try_parse_from(configuration.words()).map_err(|refusal| {
-            let text = refusal.to_string();
-            let cause =
-                text.split("\n\nUsage").next().unwrap_or_default().trim_start_matches("error: ");
-            blame(Error::Invalid(
-                cause.split("\n\nFor more").next().unwrap_or_default().trim().into(),
-            ))
-        })?;
-        let settings = flags.method.settings().map_err(blame)?;
+        let settings = parse(configuration.words()).and_then(|it: Method| it.settings());
+        let settings = settings.map_err(blame)?;
         // A solver's script or library is an input too.
         let words = configuration.words().iter().flat_map(|word| word.splitn(2, '=').last());
         let words = words.map(String::from).chain(settings.solver.clone().unwrap_or_default());

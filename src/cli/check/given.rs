@@ -1,17 +1,15 @@
 //! `polycover check` on the cases of an input.
 
-use std::collections::BTreeMap;
-
+use itertools::Itertools;
 use polycover::check::{self, Row, Verdict};
-use polycover::input::{self, Format};
+use polycover::generate::broken_promise;
+use polycover::input::{self, Case, Format};
 use polycover::{Cancel, Goal, Limits, Problem, Result, Settings};
 
-use super::summary::{exit, listed};
 use super::{Args, table};
 use crate::cli::decode::read_text;
 use crate::cli::method::{on_interrupt, words};
 use crate::cli::present::Printer;
-use crate::cli::source::Case;
 use crate::cli::{Exit, cases, output};
 
 pub fn run(args: &Args) -> Result<Exit> {
@@ -22,7 +20,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         let disputed = rows.iter().filter(|row| row.verdict == Verdict::Disagree);
         warn_of_broken_promises(disputed.map(|row| (row.case, &row.problem)), format);
     }
-    Ok(exit(rows.iter().map(|row| row.verdict)))
+    Ok(table::exit(&rows.iter().map(|row| row.verdict).collect_vec(), 0))
 }
 
 /// Runs the cases of the input. `cancel` is called once that is read.
@@ -31,30 +29,19 @@ pub fn rows(args: &Args, cancel: impl FnOnce() -> Cancel) -> Result<(Option<Form
     let expected = args.expect.as_deref().map(|path| read_text(Some(path))).transpose()?;
     let question = args.question(format);
     let contenders = args.contenders(question, Settings::default())?;
-    let cancel = cancel();
-    let limits = args.resources.limits(&cancel);
-
-    let mut outsiders = Vec::new();
+    let limits = args.resources.limits(&cancel());
+    let (mut outsiders, mut rows) = (Vec::new(), Vec::new());
     if let Some(text) = expected {
-        outsiders.push(match args.source.details.case {
-            Some(number) => vec![check::claim("expected", &text, number)],
-            None => check::claims("expected", &text, cases.len()),
-        });
+        let alone = args.source.details.case.map(|number| vec![check::claim(&text, number)]);
+        let answers = alone.unwrap_or_else(|| check::claims(&text, cases.len()));
+        outsiders.push(answers.into_iter().map(|answer| answer.by("expected")).collect());
     }
-    if let Some(command) = &args.program {
-        let problems: Vec<Problem> = cases.iter().map(|case| case.problem.clone()).collect();
-        let format =
-            format.map_or_else(|| input::write(&problems).map(|(format, _)| format), Ok)?;
+    if let Some(line) = &args.program {
+        let problems = cases.iter().map(|case| case.problem.clone()).collect_vec();
+        let format = format.map_or_else(|| input::write(&problems).map(|it| it.0), Ok)?;
         warn_of_broken_promises(cases.iter().map(|case| (case.number, &case.problem)), format);
-        outsiders.push(check::run_program(
-            &words("--program", command)?,
-            &problems,
-            format,
-            &limits,
-        )?);
+        outsiders.push(check::run_program(&words("--program", line)?, &problems, format, &limits)?);
     }
-
-    let mut rows = Vec::new();
     let work = |case: &Case, limits: &Limits| {
         let at = cases.partition_point(|other| other.number < case.number);
         let theirs = outsiders.iter().map(|answers| answers[at].clone());
@@ -69,14 +56,9 @@ pub fn rows(args: &Args, cancel: impl FnOnce() -> Cancel) -> Result<(Option<Form
 
 /// A line for each promise of the judge that some of the numbered `cases` break.
 fn warn_of_broken_promises<'a>(cases: impl Iterator<Item = (usize, &'a Problem)>, format: Format) {
-    let mut broken = BTreeMap::<_, Vec<usize>>::new();
-    for (number, problem) in cases {
-        if let Some(promise) = polycover::generate::broken_promise(problem, format) {
-            broken.entry(promise).or_default().push(number);
-        }
-    }
-    for (promise, numbers) in broken {
-        let cases = match listed(&numbers) {
+    let broken = cases.filter_map(|(number, it)| Some((broken_promise(it, format)?, number)));
+    for (promise, numbers) in broken.into_group_map().into_iter().sorted() {
+        let cases = match table::listed(&numbers) {
             one if numbers.len() == 1 => format!("case {one} is"),
             several => format!("cases {several} are"),
         };

@@ -3,14 +3,14 @@
 mod given;
 mod random;
 mod replay;
-mod summary;
 mod table;
 mod testing;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use polycover::check::{Contender, Formulas, Probe, Question, Shelf, Subject};
+use itertools::{Itertools, chain};
+use polycover::check::{Contender, Probe, Question, Subject};
 use polycover::input::Format;
 use polycover::{Cancel, Engine, Error, Limits, Result, Settings, Via};
 
@@ -21,7 +21,6 @@ use super::source::Source;
 use super::{Exit, choice};
 
 const RANDOM_TIME: Duration = Duration::from_secs(10);
-const RANDOM_CONFLICTS: u64 = 100;
 
 /// Run several engines, solvers or programs on each case, and see whether they agree
 #[derive(clap::Args)]
@@ -103,66 +102,54 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    args.find_solvers()?;
+    // A solver that is not there is the user's mistake, and not a crash.
+    args.solver_lib.iter().try_for_each(|path| super::stdout::load_library(path).map(drop))?;
+    args.solvers().iter().try_for_each(|solver| solver.solving(Settings::default()).map(drop))?;
     if let Some(folder) = &args.replay {
         return replay::run(args, folder);
     }
-    let files = Vec::from_iter(args.source.file.iter().chain(&args.more).cloned());
-    if files.iter().any(|file| Probe::is_formula(file)) {
-        args.check_for_formulas()?;
+    let files = chain(&args.source.file, &args.more).cloned().collect_vec();
+    let has_judge = args.program.is_some() || args.source.details.format.is_some();
+    let tests = args.random.is_some() && !args.solvers().is_empty() && !args.counts() && !has_judge;
+    let cause = match args.random {
+        _ if files.iter().any(|file| Probe::is_formula(file)) => return on_files(args, &files),
+        _ if !args.more.is_empty() => "give one file of problems, or CNF files",
+        _ if tests => return testing::run(args, &[]),
+        _ if args.conflicts.is_some() || args.proofs || args.shrink_time.is_some() => {
+            "--conflicts, --proofs and --shrink-time are for testing a solver: they need --solver or \
+             --solver-lib with --random or CNF files, and no --count, --unique, --program or --format"
+        }
+        Some(count) => return random::run(args, count),
+        None if args.save.is_some() => "--save needs --random or CNF files",
+        None => return given::run(args),
+    };
+    Err(Error::Invalid(cause.into()))
+}
+
+/// Tests the solvers on formulas, unless there are flags that are about problems.
+fn on_files(args: &Args, files: &[PathBuf]) -> Result<Exit> {
+    let has_problem_flag = !args.source.details.words().is_empty()
+        || args.source.details.case.is_some()
+        || args.encoding.settings(Settings::default())? != Settings::default();
+    let asks_more = args.counts() || args.thorough || !args.engine.is_empty();
+    let cause = if args.output.is_some() || args.conflicts.is_some() {
+        "--output and --conflicts are for --random; --save keeps the findings on formulas"
+    } else if args.solvers().is_empty() {
+        "a formula is for testing a solver; give --solver or --solver-lib"
+    } else if has_problem_flag || asks_more || args.expect.is_some() || args.program.is_some() {
+        "a formula is fixed, so flags for problems, encodings, engines and judges do not apply"
+    } else {
         // A damaged file is told before any solver has spent its time.
-        for file in &files {
+        for file in files {
             Claim::Input(file.clone()).stake()?;
             Probe::read(file)?;
         }
-        return testing::run(args, &Formulas::Files(&files));
-    }
-    let has_judge = args.program.is_some() || args.source.details.format.is_some();
-    let tests = !args.solvers().is_empty() && !args.counts() && !has_judge;
-    let refuse = |cause: &str| Err(Error::Invalid(cause.into()));
-    match args.random {
-        _ if !args.more.is_empty() => return refuse("give one file of problems, or CNF files"),
-        Some(count) if tests => {
-            let (seed, conflicts) = (args.seed, args.conflicts.unwrap_or(RANDOM_CONFLICTS));
-            let (adjust, engines) = (&|drawn| args.encoding.settings(drawn), &args.engine);
-            return testing::run(
-                args,
-                &Formulas::Random { count, seed, conflicts, adjust, engines },
-            );
-        }
-        _ if args.conflicts.is_some() || args.proofs || args.shrink_time.is_some() => {
-            return refuse(
-                "--conflicts, --proofs and --shrink-time are for testing a solver: they need \
-                 --solver or --solver-lib with --random or CNF files, and no --count, --unique, \
-                 --program or --format",
-            );
-        }
-        Some(count) => return random::run(args, count),
-        None if args.save.is_some() => return refuse("--save needs --random or CNF files"),
-        None => {}
-    }
-    given::run(args)
+        return testing::run(args, files);
+    };
+    Err(Error::Invalid(cause.into()))
 }
 
 impl Args {
-    /// Refuses the flags that are about problems.
-    fn check_for_formulas(&self) -> Result<()> {
-        let has_problem_flag = !self.source.details.words().is_empty()
-            || self.source.details.case.is_some()
-            || self.encoding.settings(Settings::default())? != Settings::default();
-        let asks_more = self.counts() || self.thorough || !self.engine.is_empty();
-        let cause = if self.output.is_some() || self.conflicts.is_some() {
-            "--output and --conflicts are for --random; --save keeps the findings on formulas"
-        } else if self.solvers().is_empty() {
-            "a formula is for testing a solver; give --solver or --solver-lib"
-        } else if has_problem_flag || asks_more || self.expect.is_some() || self.program.is_some() {
-            "a formula is fixed, so flags for problems, encodings, engines and judges do not apply"
-        } else {
-            return Ok(());
-        };
-        Err(Error::Invalid(cause.into()))
-    }
-
     /// A prefix such as `opb:` gives one command a format of its own.
     fn solvers(&self) -> Vec<Subject> {
         let program = |line: &String| {
@@ -176,25 +163,10 @@ impl Args {
         self.solver.iter().map(program).chain(self.solver_lib.iter().map(library)).collect()
     }
 
-    /// Refuses a solver that is not there, which is the user's mistake and not a crash.
-    fn find_solvers(&self) -> Result<()> {
-        self.solver_lib.iter().try_for_each(|path| super::stdout::load_library(path).map(drop))?;
-        self.solvers().iter().try_for_each(|solver| solver.solving(Settings::default()).map(drop))
-    }
-
     /// The flags that name its solvers and its program.
     fn outsiders(&self) -> Vec<String> {
         let program = self.program.iter().flat_map(|line| ["--program".into(), line.clone()]);
         self.solvers().iter().flat_map(naming).chain(program).collect()
-    }
-
-    fn shelf(&self) -> Result<Shelf> {
-        if let Some(folder) = &self.save {
-            std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, error))?;
-        }
-        let mut shelf = Shelf::new(self.save.clone(), self.seed);
-        shelf.shrink_time = self.shrink_time.unwrap_or(shelf.shrink_time);
-        Ok(shelf)
     }
 
     /// For random cases and for formulas.
@@ -228,31 +200,21 @@ impl Args {
             (named, _) => named.to_vec(),
         };
         if engines.len() + self.solvers().len() < 2 && !has_outsider {
-            engines.push(if engines == [Engine::Backtrack] {
-                Engine::Sat
-            } else {
-                Engine::Backtrack
-            });
+            let is_reference = engines == [Engine::Backtrack];
+            engines.push(if is_reference { Engine::Sat } else { Engine::Backtrack });
         }
-        if let Some(twice) =
-            engines.iter().enumerate().find(|&(at, engine)| engines[..at].contains(engine))
-        {
-            return Err(Error::Invalid(format!("--engine names `{}` twice", twice.1)));
+        match engines.iter().copied().duplicates().next() {
+            Some(twice) => Err(Error::Invalid(format!("--engine names `{twice}` twice"))),
+            None => Ok(engines),
         }
-        Ok(engines)
     }
 
     /// `usual` holds the settings that no flag changes.
     fn contenders(&self, question: Question, usual: Settings) -> Result<Vec<Contender>> {
         let (engines, settings) = (self.engines(question)?, self.encoding.settings(usual)?);
-        let own = engines
-            .iter()
-            .map(|&engine| Ok(Contender::new(engine.name(), settings.clone().with_engine(engine))));
-        let outside = self
-            .solvers()
-            .into_iter()
-            .map(|named| Ok(Contender::new(named.label(), named.solving(settings.clone())?)));
-        own.chain(outside).collect()
+        let own = |it: Engine| Ok(Contender::new(it.name(), settings.clone().with_engine(it)));
+        let outside = |it: Subject| Ok(Contender::new(it.label(), it.solving(settings.clone())?));
+        chain(engines.into_iter().map(own), self.solvers().into_iter().map(outside)).collect()
     }
 }
 
@@ -261,11 +223,11 @@ fn naming(solver: &Subject) -> Vec<String> {
     let is_library = matches!(solver, Subject::Library { .. });
     let proofs = matches!(solver, Subject::Program { proofs: true, .. }).then(|| "--proofs".into());
     let flag = if is_library { "--solver-lib" } else { "--solver" };
-    [flag.into(), solver.label()].into_iter().chain(proofs).collect()
+    chain([flag.into(), solver.label()], proofs).collect()
 }
 
 /// The command that replays the finding in `folder` with the solvers or programs of `flags`.
 fn replay_command(folder: &Path, flags: &[String]) -> String {
     let folder = folder.to_string_lossy().into_owned();
-    format!("polycover check --replay {}", shell_words::join([&folder].into_iter().chain(flags)))
+    format!("polycover check --replay {}", shell_words::join(chain([&folder], flags)))
 }

@@ -4,17 +4,16 @@
 use std::path::Path;
 use std::time::Duration;
 
-use clap::{Args as _, FromArgMatches};
-use polycover::check::{Fault, Finding, Outcome, Report, Subject, Verdict};
+use itertools::Itertools;
+use polycover::check::{Fault, Finding, Outcome, Subject, Verdict};
 use polycover::render::visible;
 use polycover::{Cancel, Error, Limits, Result, Settings};
 use serde::Serialize;
 
-use super::summary::{exit, tally};
-use super::{Args, given, naming, replay_command};
+use super::{Args, given, naming, replay_command, table};
 use crate::cli::method::on_interrupt;
 use crate::cli::present::Printer;
-use crate::cli::{Exit, record};
+use crate::cli::{Exit, compare, record};
 
 #[derive(Serialize)]
 struct Replayed {
@@ -27,33 +26,20 @@ struct Replayed {
     note: Option<String>,
 }
 
-impl Replayed {
-    fn new(folder: &Path, name: String, verdict: Verdict, outcome: &'static str) -> Self {
-        let finding = folder.display().to_string();
-        Self { schema: record::SCHEMA, finding, name, verdict, outcome, note: None }
-    }
-}
-
 pub fn run(args: &Args, path: &Path) -> Result<Exit> {
-    let findings = Finding::read_all(path)?;
-    let mut commands = String::new();
+    let (findings, mut commands) = (Finding::read_all(path)?, String::new());
     for (folder, finding) in &findings {
         let saved = lacking(args, finding).map_err(|error| error.within(folder.display()))?;
-        commands
-            .extend(saved.map(|saved| format!("\n  {}", visible(&replay_command(folder, &saved)))));
+        commands.extend(saved.map(|it| format!("\n  {}", visible(&replay_command(folder, &it)))));
     }
     if !commands.is_empty() {
-        return Err(Error::Invalid(format!(
-            "no command from a file is run. If you trust the one that was saved, give it:{commands}"
-        )));
+        let cause = "no command from a file is run. If you trust the one that was saved, give it:";
+        return Err(Error::Invalid(format!("{cause}{commands}")));
     }
     let (cancel, mut printer, mut verdicts) = (on_interrupt(), Printer::new(true), Vec::new());
     for (folder, finding) in &findings {
-        let replayed = match finding {
-            Finding::Solver(report) => solvers(args, folder, report, &cancel),
-            Finding::Disagreement { flags, .. } => disagreement(args, folder, flags, &cancel),
-        };
-        for line in replayed.map_err(|error| error.within(folder.display()))? {
+        let lines = replay(args, folder, finding, &cancel);
+        for line in lines.map_err(|error| error.within(folder.display()))? {
             let Replayed { finding, name, outcome, note, .. } = &line;
             let note = note.as_ref().map_or(String::new(), |note| format!(" ({note})"));
             let text = visible(&format!("{finding}: {name}: {outcome}{note}")) + "\n";
@@ -62,10 +48,9 @@ pub fn run(args: &Args, path: &Path) -> Result<Exit> {
         }
     }
     if !args.json {
-        let [pass, fail, open] = tally(&verdicts);
-        printer.print(&format!("{pass} pass, {fail} fail, {open} inconclusive\n"))?;
+        printer.print(&table::tally(&verdicts, "pass", "fail"))?;
     }
-    Ok(exit(verdicts.into_iter()))
+    Ok(table::exit(&verdicts, 0))
 }
 
 /// The saved solvers and program, unless the user has given some in their place.
@@ -81,53 +66,45 @@ fn lacking(args: &Args, finding: &Finding) -> Result<Option<Vec<String>>> {
     })
 }
 
-fn solvers(args: &Args, folder: &Path, report: &Report, cancel: &Cancel) -> Result<Vec<Replayed>> {
-    let saved_time = report.time_limit.map(Duration::try_from_secs_f64).transpose();
-    let saved_time = saved_time.map_err(|it| Error::Invalid(format!("its time limit: {it}")))?;
-    let time = args.resources.time_limit.or(saved_time);
-    let limits = time.into_iter().fold(args.resources.limits(cancel), Limits::time);
-    let settings = parse(&report.settings)?.encoding.settings(Settings::default())?;
-    let mut lines = Vec::new();
-    for mut solver in args.solvers() {
-        // Without its proof, a solver would pass a finding about its proofs.
-        if let Subject::Program { proofs, .. } = &mut solver {
-            *proofs |= report.fault == Fault::BadProof;
-        }
-        let outcome = report.replay(folder, &settings, &solver, &limits)?;
-        let line = Replayed::new(folder, solver.label(), outcome.verdict(), outcome.name());
-        let note = if let Outcome::Wrong(_, seen) = outcome { Some(seen) } else { None };
-        lines.push(Replayed { note, ..line });
-    }
-    Ok(lines)
-}
-
-fn disagreement(
-    args: &Args,
-    folder: &Path,
-    flags: &[String],
-    cancel: &Cancel,
-) -> Result<Vec<Replayed>> {
-    let mut saved = parse(flags)?;
-    (saved.source.file, saved.expect) = (Some(folder.join(Finding::CASES)), None);
-    saved.resources.time_limit = args.resources.time_limit.or(saved.resources.time_limit);
-    (saved.solver, saved.solver_lib) = (args.solver.clone(), args.solver_lib.clone());
-    (saved.via, saved.program) = (args.via, args.program.clone());
-    let rows = given::rows(&saved, || cancel.clone())?.1;
-    let (verdict, outcome) = match exit(rows.iter().map(|row| row.verdict)) {
-        Exit::Answered => (Verdict::Agree, "passes"),
-        Exit::Stopped => (Verdict::Inconclusive, "unknown"),
-        _ => (Verdict::Disagree, "disagree"),
+fn replay(args: &Args, folder: &Path, finding: &Finding, cancel: &Cancel) -> Result<Vec<Replayed>> {
+    let line = |name, verdict, outcome, note| {
+        let (schema, finding) = (record::SCHEMA, folder.display().to_string());
+        Ok(Replayed { schema, finding, name, verdict, outcome, note })
     };
-    let labels = rows.iter().take(1).flat_map(|row| &row.entries).map(|entry| entry.label.as_str());
-    Ok(vec![Replayed::new(folder, Vec::from_iter(labels).join(", "), verdict, outcome)])
+    match finding {
+        Finding::Solver(report) => {
+            let saved = report.time_limit.map(Duration::try_from_secs_f64).transpose();
+            let saved = saved.map_err(|it| Error::Invalid(format!("its time limit: {it}")))?;
+            let time = args.resources.time_limit.or(saved);
+            let limits = time.into_iter().fold(args.resources.limits(cancel), Limits::time);
+            let settings = parse(&report.settings)?.encoding.settings(Settings::default())?;
+            let test = |mut solver| {
+                // Without its proof, a solver would pass a finding about its proofs.
+                if let Subject::Program { proofs, .. } = &mut solver {
+                    *proofs |= report.fault == Fault::BadProof;
+                }
+                let outcome = report.replay(folder, &settings, &solver, &limits)?;
+                let note =
+                    if let Outcome::Wrong(_, it) = &outcome { Some(it.clone()) } else { None };
+                line(solver.label(), outcome.verdict(), outcome.name(), note)
+            };
+            args.solvers().into_iter().map(test).collect()
+        }
+        Finding::Disagreement { flags, .. } => {
+            let mut saved = parse(flags)?;
+            (saved.source.file, saved.expect) = (Some(folder.join(Finding::CASES)), None);
+            saved.resources.time_limit = args.resources.time_limit.or(saved.resources.time_limit);
+            (saved.solver, saved.solver_lib) = (args.solver.clone(), args.solver_lib.clone());
+            (saved.via, saved.program) = (args.via, args.program.clone());
+            let rows = given::rows(&saved, || cancel.clone())?.1;
+            let verdict = rows.iter().map(|row| row.verdict).fold(Verdict::Agree, Verdict::max);
+            let mut names = rows.iter().take(1).flat_map(|row| &row.entries).map(|it| &it.label);
+            let outcome = ["passes", "unknown", "disagree"][verdict as usize];
+            Ok(vec![line(names.join(", "), verdict, outcome, None)?])
+        }
+    }
 }
 
 fn parse(flags: &[String]) -> Result<Args> {
-    let command = Args::augment_args(clap::Command::new("check").no_binary_name(true));
-    let parsed = command.try_get_matches_from(flags).and_then(|got| Args::from_arg_matches(&got));
-    parsed.map_err(|refusal| {
-        let refusal = refusal.to_string();
-        let cause = refusal.lines().next().unwrap_or_default().trim_start_matches("error: ");
-        Error::Invalid(format!("its flags: {cause}"))
-    })
+    compare::parse(flags).map_err(|error| error.within("its flags"))
 }

@@ -1,14 +1,14 @@
-//! Shows the answers to each case side by side, and the evidence where they differ.
+//! Shows the answers to each case side by side, the evidence where they differ, and what many
+//! verdicts come to.
 
-use std::collections::BTreeSet;
-
+use itertools::{Itertools, chain};
 use polycover::Result;
 use polycover::check::{Answer, Entry, Fault, Row, Verdict};
 use polycover::render::{Align, Table};
 use serde::Serialize;
 
 use crate::cli::present::Printer;
-use crate::cli::{output, present, record, words};
+use crate::cli::{Exit, advice, output, present, record, words};
 
 #[derive(Serialize)]
 pub struct Record<'a> {
@@ -46,66 +46,72 @@ fn cell(row: &Row, answer: &Answer) -> String {
     }
 }
 
-fn json(row: &Row) -> String {
+fn json(row @ &Row { case, verdict, .. }: &Row) -> String {
     let answers = row.entries.iter().map(|Entry { label, answer, time, .. }| {
-        let (note, packing) = match answer {
-            Answer::Unable(note) => (Some(note.as_str()), None),
-            Answer::Solved(solution) if row.verdict == Verdict::Disagree => {
-                (None, solution.packing.as_ref())
-            }
-            _ => (answer.fault(), None),
-        };
+        let packing = answer.packing().filter(|_| verdict == Verdict::Disagree);
         let pieces = packing.map(|packing| record::Pieces::new(&row.problem, Some(packing)));
-        let (name, seconds) = (label.clone(), time.map(record::seconds));
+        let (name, seconds, note) = (label.clone(), time.map(record::seconds), answer.note());
         Said { name, answer: cell(row, answer), seconds, fault: None, note, pieces }
     });
-    let (case, verdict, answers) = (row.case, row.verdict, answers.collect());
-    record::line(&Record {
-        schema: record::SCHEMA,
-        case,
-        file: None,
-        verdict,
-        status: None,
-        answers,
-    })
+    let (schema, answers) = (record::SCHEMA, answers.collect());
+    record::line(&Record { schema, case, file: None, verdict, status: None, answers })
 }
 
 fn evidence(row: &Row) -> String {
-    let exhibit = |Entry { label, answer, .. }: &Entry| match answer {
-        Answer::Solved(solution) if solution.packing.is_some() => {
-            present::exhibit(label, &row.problem, solution.packing.as_ref())
-        }
-        _ => format!("{label}: {}\n", answer.fault().unwrap_or(&cell(row, answer))),
+    let exhibit = |Entry { label, answer, .. }: &Entry| match answer.packing() {
+        None => format!("{label}: {}\n", answer.fault().unwrap_or(&cell(row, answer))),
+        packing => present::exhibit(label, &row.problem, packing),
     };
-    format!("\nCase {}: the answers disagree.\n", row.case)
-        + &String::from_iter(row.entries.iter().map(exhibit))
+    let exhibits = row.entries.iter().map(exhibit).join("");
+    format!("\nCase {}: the answers disagree.\n{exhibits}", row.case)
 }
 
 pub fn print(printer: &mut Printer, rows: &[Row], as_json: bool) -> Result<()> {
     if as_json {
-        return printer.print(&String::from_iter(rows.iter().map(json)));
+        return printer.print(&rows.iter().map(json).join(""));
     }
-    let mut columns = vec![("case", Align::Right)];
-    for entry in rows.iter().take(1).flat_map(|row| &row.entries) {
-        columns.push((&entry.label, Align::Right));
-        columns.extend(entry.time.map(|_| ("seconds", Align::Right)));
-    }
-    let mut table = Table::new(columns.into_iter().chain([("verdict", Align::Left)]));
-    let mut excuses = BTreeSet::new();
+    let first = rows.iter().take(1).flat_map(|row| &row.entries);
+    let names = first.flat_map(|entry| chain([&*entry.label], entry.time.map(|_| "seconds")));
+    let columns = chain(["case"], names).map(|name| (name, Align::Right));
+    let mut table = Table::new(columns.chain([("verdict", Align::Left)]));
     for row in rows {
-        let mut cells = vec![row.case.to_string()];
-        for entry in &row.entries {
-            cells.push(cell(row, &entry.answer));
-            cells.extend(entry.time.map(|time| format!("{:.3}", time.as_secs_f64())));
-            if let Answer::Unable(why) = &entry.answer {
-                let why = crate::cli::advice::in_flags(why);
-                excuses.insert(format!("note: {}: {why}", entry.label));
-            }
-        }
-        table.push(cells.into_iter().chain([row.verdict.to_string()]));
+        let cells = row.entries.iter().flat_map(|Entry { answer, time, .. }| {
+            chain([cell(row, answer)], time.map(|time| format!("{:.3}", time.as_secs_f64())))
+        });
+        table.push(chain!([row.case.to_string()], cells, [row.verdict.to_string()]));
     }
-    let evidence = rows.iter().filter(|row| row.verdict == Verdict::Disagree).map(evidence);
-    printer.print(&(table.terminal() + &String::from_iter(evidence)))?;
-    excuses.into_iter().for_each(output::note);
+    let mut evidence = rows.iter().filter(|row| row.verdict == Verdict::Disagree).map(evidence);
+    printer.print(&(table.terminal() + &evidence.join("")))?;
+    let excuses = rows.iter().flat_map(|row| &row.entries).filter_map(|entry| {
+        let Answer::Unable(why) = &entry.answer else { return None };
+        Some(format!("note: {}: {}", entry.label, advice::in_flags(why)))
+    });
+    excuses.sorted().dedup().for_each(output::note);
     Ok(())
+}
+
+/// The first few of `numbers`.
+pub fn listed(numbers: &[usize]) -> String {
+    const MOST: usize = 10;
+    let named = numbers.iter().take(MOST).join(", ");
+    if numbers.len() > MOST { format!("{named} and {} more", numbers.len() - MOST) } else { named }
+}
+
+/// The last line of a run, which has these words for good and bad `verdicts`.
+pub fn tally(verdicts: &[Verdict], good: &str, bad: &str) -> String {
+    let [agreed, wrong, open] = [Verdict::Agree, Verdict::Disagree, Verdict::Inconclusive]
+        .map(|verdict| verdicts.iter().filter(|&&each| each == verdict).count());
+    format!("{agreed} {good}, {wrong} {bad}, {open} inconclusive\n")
+}
+
+/// The exit status of a run, of whose `count` cases these were done.
+pub fn exit(verdicts: &[Verdict], count: usize) -> Exit {
+    if verdicts.len() < count {
+        output::note(format_args!("interrupted after {} of {count} cases", verdicts.len()));
+    }
+    match verdicts.iter().max() {
+        Some(Verdict::Disagree) => Exit::Failed,
+        None | Some(Verdict::Agree) if verdicts.len() >= count => Exit::Answered,
+        _ => Exit::Stopped,
+    }
 }

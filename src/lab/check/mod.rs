@@ -14,50 +14,28 @@
 //! # Ok::<(), polycover::Error>(())
 //! ```
 
-#[cfg(feature = "native")]
-mod bench;
 mod campaign;
 mod contender;
-mod disagreement;
-#[cfg(feature = "native")]
-mod evidence;
-#[cfg(feature = "native")]
-mod failure;
-#[cfg(feature = "native")]
-mod finding;
-#[cfg(feature = "native")]
-mod probe;
 #[cfg(feature = "native")]
 mod program;
 mod random;
 #[cfg(feature = "native")]
-mod shelf;
-#[cfg(feature = "native")]
-mod subject;
+mod testing;
 mod thorough;
-#[cfg(feature = "native")]
-mod untidy;
 
-pub use campaign::Campaign;
+pub use campaign::{Campaign, Disagreement};
 pub use contender::Contender;
-pub use disagreement::Disagreement;
-pub use random::{random_case, random_problem, random_settings, seed_of_case};
+use random::{random_case, seed_of_case};
+pub use random::{random_problem, random_settings};
 #[cfg(feature = "native")]
-pub use {
-    bench::{Formulas, Tested},
-    failure::Failure,
-    finding::{Finding, Report},
-    probe::{Origin, Probe},
-    program::{claim, claims, run_program},
-    shelf::{Group, Shelf},
-    subject::{Fault, Outcome, Subject},
-};
+pub use {program::*, testing::*};
 
 use std::time::Duration;
 
 use num_bigint::BigUint;
 
 use self::thorough::Truth;
+use crate::checker::Verified;
 use crate::puzzle::{Goal, Problem, Status};
 use crate::run::{Count, Distinct, Solution};
 use crate::support::{Limits, Result, named_enum};
@@ -106,6 +84,21 @@ impl Answer {
             _ => None,
         }
     }
+
+    /// Its fault, or why there is no answer.
+    pub fn note(&self) -> Option<&str> {
+        if let Self::Unable(why) = self { Some(why) } else { self.fault() }
+    }
+
+    /// What backs it, if anything does.
+    pub fn packing(&self) -> Option<&Verified> {
+        if let Self::Solved(solution) = self { solution.packing.as_ref() } else { None }
+    }
+
+    /// The same with its author, and no time.
+    pub fn by(self, label: &str) -> Entry {
+        Entry { label: label.into(), answer: self, time: None }
+    }
 }
 
 /// An answer with its author.
@@ -146,27 +139,26 @@ impl Row {
     ) -> Result<Self> {
         let is_thorough = question == Question::Thorough;
         let truths = if is_thorough { Truth::all(problem, limits) } else { Vec::new() };
-        let mut entries = Vec::new();
-        for contender in contenders {
+        let answer = |contender: &Contender| {
             let mut entry = contender.answer(problem, question, limits)?;
-            let settings = contender.settings.clone().unchecked();
-            for truth in truths.iter().filter(|_| contender.code.is_none()) {
-                if matches!(&entry.answer, Answer::Solved(solution) if solution.status.is_final())
-                    && let Some(fault) = truth.fault(problem, &settings, limits)?
-                {
-                    entry.answer = Answer::Wrong(fault);
-                }
+            let is_final = matches!(&entry.answer, Answer::Solved(it) if it.status.is_final());
+            let truths = truths.iter().filter(|_| is_final && contender.code.is_none());
+            let mut faults = truths.map(|truth| truth.fault(problem, &contender.settings, limits));
+            if let Some(fault) = faults.find_map(Result::transpose) {
+                entry.answer = Answer::Wrong(fault?);
             }
-            entries.push(entry);
-        }
-        entries.extend(outsiders);
+            Ok(entry)
+        };
+        let entries = contenders.iter().map(answer).chain(outsiders.into_iter().map(Ok));
+        let entries = entries.collect::<Result<Vec<_>>>()?;
         let verdict = verdict(problem, question, &entries);
         Ok(Self { case, problem: problem.clone(), entries, verdict })
     }
 }
 
 named_enum! {
-    /// How the answers to one problem fit together.
+    /// How the answers to one problem fit together. The worst is the greatest.
+    #[derive(PartialOrd, Ord)]
     Verdict, "verdict" {
         /// At least two contenders took part, and all finished with the same result.
         Agree = "agree",
@@ -199,11 +191,8 @@ fn range(
     question: Question,
     answer: &Answer,
 ) -> Option<(BigUint, Option<BigUint>)> {
-    let is_tiling = problem.goal() == Goal::Tile;
-    let rank = |value: Option<u64>| match value {
-        Some(value) => BigUint::from(rank(problem.goal(), value)) + 1_u8,
-        None => BigUint::ZERO,
-    };
+    let rank =
+        |value| rank(problem.goal(), value).map_or(BigUint::ZERO, |it| BigUint::from(it) + 1_u8);
     let exactly = |truth: BigUint| Some((truth.clone(), Some(truth)));
     match (answer, question) {
         (Answer::Solved(solution), _) => {
@@ -216,26 +205,24 @@ fn range(
         (Answer::Claimed(line), Question::HowMany(_)) => exactly(line.parse().ok()?),
         (Answer::Claimed(line), _) if NO_SOLUTION.contains(&line.as_str()) => exactly(rank(None)),
         (Answer::Claimed(line), _) => {
-            let value =
-                line.parse().ok().filter(|&value| !is_tiling || may_tile(problem, value))?;
-            exactly(rank(Some(value)))
+            exactly(rank(Some(line.parse().ok().filter(|&value| is_possible(problem, value))?)))
         }
         (Answer::Wrong(_) | Answer::Overran | Answer::Unable(_), _) => None,
     }
 }
 
 /// Better values rank higher, and all tilings the same.
-fn rank(goal: Goal, value: u64) -> u64 {
+fn rank(goal: Goal, value: Option<u64>) -> Option<u64> {
     match goal {
-        Goal::Tile => 0,
-        _ if goal.minimises() => !value,
+        Goal::Tile => value.map(|_| 0),
+        _ if goal.minimises() => value.map(|value| !value),
         _ => value,
     }
 }
 
 /// Tilings can differ in their number of pieces, but only as far as the pieces' sizes allow.
-fn may_tile(problem: &Problem, pieces: u64) -> bool {
-    let Problem::Board(puzzle) = problem else { return true };
+fn is_possible(problem: &Problem, pieces: u64) -> bool {
+    let (Problem::Board(puzzle), Goal::Tile) = (problem, problem.goal()) else { return true };
     let areas = puzzle.pieces().iter().map(|p| pieces.saturating_mul(p.shape.cells().len() as u64));
     let open = || puzzle.board().open_cells();
     let required = open().filter(|&cell| puzzle.must_cover(cell)).count() as u64;

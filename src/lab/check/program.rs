@@ -2,52 +2,45 @@
 
 use std::ffi::OsString;
 
+use itertools::Itertools;
+
 use super::{Answer, Entry, NO_SOLUTION};
 use crate::input::{self, Format};
 use crate::lab::trial::await_signal;
 use crate::puzzle::Problem;
 use crate::support::{Error, Limits, Result, child};
 
-const LABEL: &str = "program";
-
 /// The answers in `text`, a line each, for `cases` cases. Too few or too many are wrong answers.
-pub fn claims(label: &str, text: &str, cases: usize) -> Vec<Entry> {
-    let answers = split(text, Some(cases));
-    let entry = |index: usize| {
-        let mut entry = claimed(label, answers.get(index));
-        if index + 1 == cases && answers.len() > cases {
-            entry.answer = Answer::Wrong(format!("{} answers for {cases} cases", answers.len()));
+pub fn claims(text: &str, cases: usize) -> Vec<Answer> {
+    let lines = split(text, Some(cases));
+    let answer = |at| match lines.len() {
+        all if all > cases && at + 1 == cases => {
+            Answer::Wrong(format!("{all} answers for {cases} cases"))
         }
-        entry
+        _ => claimed(lines.get(at)),
     };
-    (0..cases).map(entry).collect()
+    (0..cases).map(answer).collect()
 }
 
 /// The answer to case `number`, counted from 1. `text` holds it alone, or the answers to all cases.
-pub fn claim(label: &str, text: &str, number: usize) -> Entry {
-    match &split(text, None)[..] {
-        [alone] => claimed(label, Some(alone)),
-        all => claimed(label, number.checked_sub(1).and_then(|index| all.get(index))),
-    }
+pub fn claim(text: &str, number: usize) -> Answer {
+    let lines = split(text, None);
+    claimed(lines.get(if lines.len() == 1 { 0 } else { number.wrapping_sub(1) }))
 }
 
-fn claimed(label: &str, line: Option<&String>) -> Entry {
-    let shown = |line: &String| line.chars().filter(|c| !c.is_control()).take(1000).collect();
-    let answer =
-        line.map_or(Answer::Wrong("no answer".into()), |line| Answer::Claimed(shown(line)));
-    Entry { label: label.into(), answer, time: None }
+fn claimed(line: Option<&String>) -> Answer {
+    let Some(line) = line else { return Answer::Wrong("no answer".into()) };
+    Answer::Claimed(line.chars().filter(|c| !c.is_control()).take(1000).collect())
 }
 
 /// An answer a line, or all of them on one line, where `no tiling` is still one answer.
 fn split(text: &str, cases: Option<usize>) -> Vec<String> {
-    let lines = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
-    let lines: Vec<_> = lines.filter(|words| !words.is_empty()).collect();
+    let lines = text.lines().map(|line| line.split_whitespace().collect_vec());
+    let lines = lines.filter(|words| !words.is_empty()).collect_vec();
     if let [words] = &lines[..] {
-        let phrases = words.chunk_by(|&word, _| word == "no").map(|phrase| phrase.join(" "));
-        let phrases: Vec<String> = phrases.collect();
-        let is_answer = |phrase: &String| {
-            NO_SOLUTION.contains(&phrase.as_str()) || phrase.bytes().all(|b| b.is_ascii_digit())
-        };
+        let phrases = words.chunk_by(|&word, _| word == "no").map(|it| it.join(" ")).collect_vec();
+        let is_answer =
+            |it: &String| NO_SOLUTION.contains(&&**it) || it.bytes().all(|b| b.is_ascii_digit());
         if phrases.iter().all(is_answer) || Some(phrases.len()) == cases {
             return phrases;
         }
@@ -65,26 +58,21 @@ pub fn run_program(
     format: Format,
     limits: &Limits,
 ) -> Result<Vec<Entry>> {
-    let words: Vec<OsString> = command.iter().map(OsString::from).collect();
+    let words = command.iter().map(OsString::from).collect_vec();
     let holds_many = matches!(format, Format::Boardcover2 | Format::Boardcover);
-    // The limit is per case, so a run of many that overruns it shows nothing yet.
-    if holds_many
-        && problems.len() > 1
-        && let Some(entries) = run_once(&words, problems, format, limits)?
-    {
-        return Ok(entries);
+    let (mut answers, mut at_once) = (Vec::new(), if holds_many { problems.len() } else { 1 });
+    while answers.len() < problems.len() {
+        match run_once(&words, &problems[answers.len()..][..at_once], format, limits)? {
+            Some(more) => answers.extend(more),
+            // The limit is per case, so a run of many that overruns it shows nothing yet.
+            None if at_once > 1 => at_once = 1,
+            None => {
+                answers.push(Answer::Overran);
+                answers.resize(problems.len(), Answer::Unable("not run after an overrun".into()));
+            }
+        }
     }
-    let entry = |answer| Entry { label: LABEL.into(), answer, time: None };
-    let mut entries = Vec::new();
-    for alone in problems.chunks(1) {
-        let Some(answers) = run_once(&words, alone, format, limits)? else {
-            entries.push(entry(Answer::Overran));
-            break;
-        };
-        entries.extend(answers);
-    }
-    entries.resize(problems.len(), entry(Answer::Unable("not run after an overrun".into())));
-    Ok(entries)
+    Ok(answers.into_iter().map(|answer| answer.by("program")).collect())
 }
 
 /// `None` if it ran past the time limit.
@@ -93,19 +81,18 @@ fn run_once(
     batch: &[Problem],
     format: Format,
     limits: &Limits,
-) -> Result<Option<Vec<Entry>>> {
-    let text = input::write_as(batch, format)?;
+) -> Result<Option<Vec<Answer>>> {
+    let (text, untimed) = (input::write_as(batch, format)?, limits.without_time().start());
     let ended = match child::run(words, Some(text.as_bytes()), &limits.start()) {
-        Err(Error::Stopped) if !limits.without_time().start().stopped() => return Ok(None),
-        other => other?,
+        Err(Error::Stopped) => return untimed.check().map(|()| None),
+        ended => ended?,
     };
     await_signal(&ended);
-    limits.without_time().start().check()?;
-    let mut answers = claims(LABEL, &String::from_utf8_lossy(&ended.output), batch.len());
+    untimed.check()?;
+    let mut answers = claims(&String::from_utf8_lossy(&ended.output), batch.len());
     if !ended.status.success() {
-        let first_missing =
-            answers.iter().position(|entry| matches!(entry.answer, Answer::Wrong(_)));
-        answers[first_missing.unwrap_or(batch.len() - 1)].answer = Answer::Wrong(ended.complaint());
+        let first_missing = answers.iter().position(|answer| answer.fault().is_some());
+        answers[first_missing.unwrap_or(batch.len() - 1)] = Answer::Wrong(ended.complaint());
     }
     Ok(Some(answers))
 }

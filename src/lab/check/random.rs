@@ -9,13 +9,13 @@ use crate::run::Distinct;
 use crate::support::{Random, Result};
 
 /// The seed of case `number` in a run with `seed`. Runs with different seeds share no case.
-pub fn seed_of_case(seed: u64, number: usize) -> u64 {
+pub(super) fn seed_of_case(seed: u64, number: usize) -> u64 {
     seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(number as u64)
 }
 
 /// Case `number` of a run with `seed`: within the limits of a `judge`, or else of any kind that
 /// `question` can be asked about. Two in five have further rules.
-pub fn random_case(
+pub(super) fn random_case(
     seed: u64,
     number: usize,
     judge: Option<Format>,

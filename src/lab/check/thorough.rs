@@ -51,7 +51,7 @@ impl Truth {
         settings: &Settings,
         limits: &Limits,
     ) -> Result<Option<String>> {
-        let fault = match self.test(problem, settings, limits) {
+        let fault = match self.test(problem, &settings.clone().unchecked(), limits) {
             Err(Error::Rejected(fault) | Error::Refuted(fault) | Error::Outside(fault)) => fault,
             Err(error @ Error::Io { .. }) => return Err(error),
             _ => return Ok(None),
@@ -63,27 +63,20 @@ impl Truth {
     fn test(&self, problem: &Problem, settings: &Settings, limits: &Limits) -> Result<()> {
         let Self { question, all } = self;
         let wrong = |fault: String| Err(Error::Rejected(fault));
-        if question.symmetry.is_some() {
-            let solution = question.solve(problem, settings, limits)?;
-            let rank = |it: &Verified| (problem.goal() != Goal::Tile).then(|| it.value());
-            if solution.status.is_final()
-                && solution.packing.as_ref().map(rank) != all.first().map(rank)
-            {
-                return wrong("its best solution is not as good as the reference's".into());
-            }
-        }
         let hint = question.hint(problem, settings, limits)?;
         if !self.bears_out(problem, &hint) {
             return wrong(format!("the reference refutes its hint `{}`", hint.certainty));
+        } else if question.symmetry.is_none() {
+            return Ok(());
         }
-        if question.symmetry.is_some() {
-            let count = question.count(problem, settings, limits)?;
-            if count.is_complete && count.to_u64() != Some(all.len() as u64) {
-                return wrong(format!(
-                    "it counts {count} solutions, and the reference {}",
-                    all.len()
-                ));
-            }
+        let best = question.solve(problem, settings, limits)?;
+        let rank = |it: Option<&Verified>| super::rank(problem.goal(), it.map(Verified::value));
+        if best.status.is_final() && rank(best.packing.as_ref()) != rank(all.first()) {
+            return wrong("its best solution is not as good as the reference's".into());
+        }
+        let (count, known) = (question.count(problem, settings, limits)?, all.len() as u64);
+        if count.is_complete && count.to_u64() != Some(known) {
+            return wrong(format!("it counts {count} solutions, and the reference {known}"));
         }
         Ok(())
     }

@@ -112,9 +112,8 @@ pub fn check(
                 Ok(())
             })?;
             if let Some(seen) = seen {
-                rows.extend_from_slice(seen.rows());
-                let least = campaign.shrink(&seen.clone().alone(), limits).unwrap_or(seen);
-                culprit = Some(least.culprit().clone());
+                rows.extend_from_slice(&seen.rows);
+                culprit = Some(campaign.shrink(&seen, limits).unwrap_or(seen).culprit);
             }
         }
         for (number, given) in (1..).zip(problems).take_while(|_| !cancel.is_cancelled()) {
@@ -139,11 +138,9 @@ fn records_of(row: &Row) -> impl Iterator<Item = Value> {
             Said::Unable(_) => ("refused", None, None, None),
             _ => ("wrong", None, None, None),
         };
-        let note =
-            if let Said::Unable(why) = &entry.answer { Some(&**why) } else { entry.answer.fault() };
         json!({
             "case": row.case, "name": entry.label, "verdict": row.verdict, "status": status,
-            "value": value, "bound": bound, "count": count, "note": note,
+            "value": value, "bound": bound, "count": count, "note": entry.answer.note(),
             "seconds": entry.time.map(|time| time.as_secs_f64()),
         })
     })

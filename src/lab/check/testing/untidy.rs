@@ -42,7 +42,16 @@ pub(super) fn untidy(cnf: Cnf, seed: u64) -> Cnf {
     let gap = if has_gaps { random.below(variables) } else { variables };
     let moved =
         |lit: Lit| Lit::new(lit.variable() + usize::from(lit.variable() >= gap), lit.is_positive());
-    let mut untidy = Cnf::with_variables(variables + 2 * usize::from(has_gaps));
-    clauses.into_iter().for_each(|clause| untidy.add_verbatim(clause.into_iter().map(moved)));
-    untidy
+    verbatim(variables + 2 * usize::from(has_gaps), clauses.iter().map(Vec::as_slice), moved)
+}
+
+/// A formula of `clauses` as they are, but for what `change` does to each literal.
+pub(super) fn verbatim<'a>(
+    variables: usize,
+    clauses: impl Iterator<Item = &'a [Lit]>,
+    change: impl Fn(Lit) -> Lit,
+) -> Cnf {
+    let mut cnf = Cnf::with_variables(variables);
+    clauses.for_each(|clause| cnf.add_verbatim(clause.iter().copied().map(&change)));
+    cnf
 }

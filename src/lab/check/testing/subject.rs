@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Origin, Probe, Verdict};
+use super::probe::{Origin, Probe, bare};
 use crate::engine::{Engine, Settings, Via};
+use crate::lab::check::{Verdict, rank};
 use crate::lab::compare::dimacs_solver;
 use crate::run::solve_within;
 use crate::sat::SolverLibrary;
 use crate::sat::backend::Outside;
-use crate::support::{Error, Limits, Result, Watch, named_enum};
+use crate::support::{Error, Result, Watch, named_enum};
 
 named_enum! {
     /// A way in which a solver fails.
@@ -61,16 +62,6 @@ impl Outcome {
 }
 
 /// An outside solver, as a finding stores it.
-///
-/// ```no_run
-/// use polycover::check::{Outcome, Probe, Subject};
-/// use polycover::{Limits, Via};
-///
-/// let probe = Probe::random(1, 1000, false, &Ok, &Limits::default())?;
-/// let cadical = Subject::Program { command: "cadical".into(), via: Via::Dimacs, proofs: true };
-/// assert_eq!(cadical.test(&probe, &Limits::default())?, Outcome::Right);
-/// # Ok::<(), polycover::Error>(())
-/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Subject {
@@ -138,14 +129,9 @@ impl Subject {
         }
     }
 
-    /// Runs it once. A program that cannot be started is an error, and so is a cancellation.
-    pub fn test(&self, probe: &Probe, limits: &Limits) -> Result<Outcome> {
-        Ok(probe.clone().put_to(std::slice::from_ref(self), limits)?.remove(0).0)
-    }
-
     /// The settings under which it optimises: nothing is solved for it beforehand.
     pub(super) fn settings(&self, origin: &Origin) -> Result<Settings> {
-        let mut settings = super::probe::bare(Settings::default().unchecked());
+        let mut settings = bare(Settings::default().unchecked());
         // A finding holds the export, and one of JSON has no shuffle.
         settings.shuffle = origin.settings.shuffle.filter(|_| self.via() != Via::Json);
         self.solving(settings.with_engine(Engine::Sat))
@@ -161,19 +147,14 @@ impl Subject {
             Err(Error::Rejected(seen)) => return Ok(Outcome::Wrong(Fault::FalseModel, seen)),
             solution => solution?,
         };
-        let rank =
-            |value: Option<u64>| value.map(|value| super::rank(origin.problem.goal(), value));
-        let shown = |value: Option<u64>| value.map_or("no solution".into(), |v| v.to_string());
-        if rank(solution.value()) > rank(origin.optimum) {
-            Err(probe.doubt("a packing"))
-        } else if !solution.status.is_final() {
-            Err(Error::Stopped)
-        } else if rank(solution.value()) == rank(origin.optimum) {
-            Ok(Outcome::Right)
-        } else {
-            let (said, truth) = (shown(solution.value()), shown(origin.optimum));
-            let seen = format!("its best is {said}, but the optimum is {truth}");
-            Ok(Outcome::Wrong(Fault::WrongStatus, seen))
+        let both = [solution.value(), origin.optimum];
+        let [said, truth] = both.map(|it| it.map_or("no solution".into(), |it| it.to_string()));
+        let seen = format!("its best is {said}, but the optimum is {truth}");
+        match both.map(|value| rank(origin.problem.goal(), value)) {
+            [said, truth] if said > truth => Err(probe.doubt("a packing")),
+            _ if !solution.status.is_final() => Err(Error::Stopped),
+            [said, truth] if said == truth => Ok(Outcome::Right),
+            _ => Ok(Outcome::Wrong(Fault::WrongStatus, seen)),
         }
     }
 }

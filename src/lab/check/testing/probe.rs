@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::untidy::untidy;
-use super::{random_problem, random_settings};
 use crate::engine::{Engine, Settings, Shortcut};
 use crate::export::Target;
+use crate::lab::check::{random_problem, random_settings, seed_of_case};
 use crate::lab::formula::{Formula, kind_of};
 use crate::lab::generate::{Recipe, generate};
 use crate::puzzle::{Goal, Problem};
@@ -24,43 +24,36 @@ const ENGINE_WORK: Work = Work::steps(50_000_000);
 
 /// A formula for a solver under test.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Probe {
     /// What a SAT solver is given.
     pub formula: Cnf,
-    /// What it must answer. For a formula from a file that is open at first.
-    pub is_satisfiable: Option<bool>,
-    /// What it was made from, unless it comes from a file.
-    pub origin: Option<Origin>,
+    /// For a formula from a file this is open at first.
+    pub(super) is_satisfiable: Option<bool>,
+    pub(super) origin: Option<Origin>,
     /// That of the file, since a solver may trip on its layout too.
     text: Option<String>,
 }
 
-/// A problem, with its optimum from an engine that uses no SAT.
+/// How a formula was made from a problem, whose optimum is from an engine that uses no SAT.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Origin {
-    /// What the formula was made from.
-    pub problem: Problem,
-    /// How it was made.
-    pub settings: Settings,
-    /// The engine that solved the problem.
-    pub engine: Engine,
-    /// `None` if the problem has no solution.
-    pub optimum: Option<u64>,
-    /// The value that the formula asked for when it was made.
-    pub at_least: u64,
-    /// The seed by which it was then made untidy.
-    quirks: Option<u64>,
+pub(super) struct Origin {
+    pub(super) problem: Problem,
+    pub(super) settings: Settings,
+    pub(super) engine: Engine,
+    pub(super) optimum: Option<u64>,
+    pub(super) at_least: u64,
+    /// The seed by which it was made untidy.
+    quirks: u64,
 }
 
 impl Probe {
     /// Asks for the optimum if `satisfiable`, and else for one better. A tiling, or a problem with no
     /// solution, has the status that it has.
-    pub fn new(
+    pub(super) fn new(
         problem: Problem,
         settings: Settings,
         satisfiable: bool,
+        quirks: u64,
         limits: &Limits,
     ) -> Result<Self> {
         let solve_by = |engine| {
@@ -86,7 +79,8 @@ impl Probe {
         if let Some(seed) = shuffle {
             formula = Shuffle::new(seed).apply(&formula, 0, &limits.start())?;
         }
-        let origin = Some(Origin { problem, settings, engine, optimum, at_least, quirks: None });
+        let origin = Some(Origin { problem, settings, engine, optimum, at_least, quirks });
+        let formula = untidy(formula, quirks);
         Ok(Self { formula, is_satisfiable: Some(is_satisfiable), origin, text: None })
     }
 
@@ -113,29 +107,30 @@ impl Probe {
         }
     }
 
-    /// The probe that is made in the same way from another problem.
-    pub(super) fn with_problem(&self, problem: Problem, limits: &Limits) -> Option<Self> {
-        let Origin { settings, quirks, .. } = self.origin.clone()?;
-        Some(Self::new(problem, settings, self.is_satisfiable?, limits).ok()?.untidied(quirks))
+    /// What it was made from, unless it comes from a file.
+    pub fn problem(&self) -> Option<&Problem> {
+        self.origin.as_ref().map(|origin| &origin.problem)
     }
 
-    fn untidied(self, quirks: Option<u64>) -> Self {
-        let origin = self.origin.map(|origin| Origin { quirks, ..origin });
-        Self { formula: quirks.into_iter().fold(self.formula, untidy), origin, ..self }
+    /// The probe that is made in the same way from another problem.
+    pub(super) fn with_problem(&self, problem: &Problem, limits: &Limits) -> Option<Self> {
+        let Origin { settings, quirks, .. } = self.origin.clone()?;
+        Self::new(problem.clone(), settings, self.is_satisfiable?, quirks, limits).ok()
     }
 
     /// A seeded board on whose formula varisat needs so many `conflicts`, and at most about four
     /// times as many; failing that, the hardest that was seen below. 0 gives tiny problems of every
     /// kind. The encoding and the shuffle are random, and `adjust` has the last word on them. Some
-    /// formulas have tautologies, repeated literals, units and unused variables.
+    /// formulas have tautologies, repeated literals, units and unused variables. An odd `case` asks
+    /// for the board's optimum, and an even one for more.
     pub fn random(
         seed: u64,
+        case: usize,
         conflicts: u64,
-        satisfiable: bool,
         adjust: &dyn Fn(Settings) -> Result<Settings>,
         limits: &Limits,
     ) -> Result<Self> {
-        let limits = &limits.without_time();
+        let (seed, limits) = (seed_of_case(seed, case), &limits.without_time());
         let (mut random, watch) = (Random::new(seed), limits.start());
         // A first guess from measurements, which each miss corrects.
         let mut cells = (16 + (conflicts.max(1).ilog2() as usize).pow(2) / 2).min(MOST_CELLS);
@@ -149,13 +144,12 @@ impl Probe {
             let mut settings = bare(random_settings(random.bits()));
             // In scan order, a solver's first greedy guess is often the optimum.
             settings.shuffle = Some(random.below(1_000_000) as u64);
-            let settings = adjust(settings)?;
-            let probe = match Self::new(problem, settings, satisfiable, limits) {
+            let probe = match Self::new(problem, adjust(settings)?, case % 2 == 1, seed, limits) {
                 Err(why @ (Error::Stopped | Error::Unsupported(_) | Error::TooLarge(_))) => {
                     (excuse, cells) = (why.to_string(), cells.saturating_sub(4).max(16));
                     continue;
                 }
-                probe => probe?.untidied(Some(seed)),
+                probe => probe?,
             };
             match probe.conflicts(conflicts.saturating_mul(4).saturating_add(100), &watch)? {
                 Some(needed) if needed >= conflicts => return Ok(probe),
@@ -171,7 +165,7 @@ impl Probe {
     }
 
     /// The same with another formula, whose status varisat finds.
-    pub fn with_formula(&self, formula: Cnf, limits: &Limits) -> Result<Self> {
+    pub(super) fn with_formula(&self, formula: Cnf, limits: &Limits) -> Result<Self> {
         let is_satisfiable =
             Some(Backend::varisat(&limits.start()).solve(&formula, &[])?.is_some());
         Ok(Self { formula, is_satisfiable, origin: self.origin.clone(), text: None })
@@ -179,7 +173,7 @@ impl Probe {
 
     /// `satisfiable`, `unsatisfiable` or `unknown`.
     pub fn status(&self) -> &'static str {
-        self.is_satisfiable.map_or("unknown", |is| if is { "satisfiable" } else { "unsatisfiable" })
+        status_name(self.is_satisfiable)
     }
 
     /// The conflicts that varisat needs, or `None` past `most`. Its answer also tests the encoding,
@@ -197,11 +191,14 @@ impl Probe {
     }
 
     pub(super) fn doubt(&self, witness: &str) -> Error {
-        Error::Rejected(format!(
-            "a bug in polycover: the formula was found {}, but {witness} shows otherwise",
-            self.status()
-        ))
+        let status = self.status();
+        let cause = format!("the formula was found {status}, but {witness} shows otherwise");
+        Error::Rejected(format!("a bug in polycover: {cause}"))
     }
+}
+
+pub(super) fn status_name(is_satisfiable: Option<bool>) -> &'static str {
+    is_satisfiable.map_or("unknown", |is| if is { "satisfiable" } else { "unsatisfiable" })
 }
 
 /// The shortcuts would do the solver's work for it.

@@ -8,11 +8,15 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
+use super::probe::status_name;
 use super::{Fault, Outcome, Probe, Subject};
 use crate::checker::proofs::clauses::{Clauses, Lit};
 use crate::checker::proofs::lrat::{check_lrat, is_lrat};
 use crate::checker::proofs::refutation::check_refutation;
 use crate::engine::Via;
+use crate::lab::check::OVERRUN;
 use crate::lab::trial::{NO_MODEL, Reply, Trial};
 use crate::sat::Cnf;
 use crate::support::child::Terms;
@@ -23,20 +27,28 @@ const LEAST_PATIENCE: Duration = Duration::from_secs(10);
 /// A formula from a file may just be hard. A solver hangs only if varisat is this much quicker.
 const HANG_FACTOR: u32 = 10;
 
-enum Evidence {
-    Model,
-    Proof,
-    /// "Unsatisfiable", with the fault of a proof that was due.
-    Word(Option<String>),
-    /// "Satisfiable", with the fault of the model.
-    Unbacked(String),
-    /// The status has no bearing on it.
-    Plain(Outcome),
+struct Evidence {
+    /// Whether it says that the formula is satisfiable, if it says either.
+    claim: Option<bool>,
+    /// Whether a model or a proof backs that.
+    is_shown: bool,
+    /// What it comes to if the claim is true.
+    outcome: Outcome,
 }
 
 impl Probe {
     /// Runs each of `solvers` once, and settles the status if that is open and can be done. A
     /// program that cannot be started is an error, and so is a cancellation.
+    ///
+    /// ```no_run
+    /// use polycover::check::{Outcome, Probe, Subject};
+    /// use polycover::{Limits, Via};
+    ///
+    /// let mut probe = Probe::random(1, 1, 1000, &Ok, &Limits::default())?;
+    /// let cadical = Subject::Program { command: "cadical".into(), via: Via::Dimacs, proofs: true };
+    /// assert_eq!(probe.put_to(&[cadical], &Limits::default())?[0].0, Outcome::Right);
+    /// # Ok::<(), polycover::Error>(())
+    /// ```
     pub fn put_to(
         &mut self,
         solvers: &[Subject],
@@ -55,15 +67,16 @@ impl Probe {
 
     fn ask(&self, solver: &Subject, limits: &Limits) -> Result<Evidence> {
         let (watch, untimed) = (limits.start(), limits.without_time().start());
+        let plain = |outcome| Evidence { claim: None, is_shown: false, outcome };
         let evidence = match solver.via() {
             Via::Dimacs => self.decide(solver, &watch, &untimed),
-            _ => solver.optimise(self, &watch).map(Evidence::Plain),
+            _ => solver.optimise(self, &watch).map(plain),
         };
         // Ctrl-C may have reached the program too, and that is no fault of its own.
         untimed.check()?;
-        Ok(Evidence::Plain(match evidence {
+        Ok(plain(match evidence {
             Err(Error::Stopped) if watch.time_left().is_some_and(|left| left.is_zero()) => {
-                Outcome::Wrong(Fault::Hang, super::OVERRUN.into())
+                Outcome::Wrong(Fault::Hang, OVERRUN.into())
             }
             Err(Error::Stopped) => Outcome::Unknown,
             Err(Error::Outside(seen)) => Outcome::Wrong(Fault::Crash, seen),
@@ -72,69 +85,60 @@ impl Probe {
     }
 
     fn decide(&self, solver: &Subject, watch: &Watch, untimed: &Watch) -> Result<Evidence> {
-        let trial = Trial::new(|out| self.write(out))?;
-        let proof = solver.proves().then(|| trial.proof());
-        let (terms, stopped) = (Terms::default(), |_| watch.stopped());
-        let (reply, ..) =
-            trial.run(&solver.words()?, &self.formula, proof.as_deref(), terms, stopped)?;
+        let (trial, words) = (Trial::new(|out| self.write(out))?, solver.words()?);
+        let (proof, stopped) = (solver.proves().then(|| trial.proof()), |_| watch.stopped());
+        let run = trial.run(&words, &self.formula, proof.as_deref(), Terms::default(), stopped)?;
         let proof = proof.filter(|_| self.is_satisfiable != Some(true));
-        Ok(match reply {
-            Reply::Model => Evidence::Model,
+        let (claim, is_shown, outcome) = match run.0 {
+            Reply::Model => (true, true, Outcome::Right),
+            Reply::FalseModel(seen) => (true, false, Outcome::Wrong(Fault::FalseModel, seen)),
+            Reply::NoModel => (true, false, Outcome::Wrong(Fault::FalseModel, NO_MODEL.into())),
             Reply::Unsatisfiable => match proof.map(|it| refutes(&it, &self.formula, untimed)) {
-                Some(Ok(())) => Evidence::Proof,
-                Some(Err(Error::Rejected(seen))) => Evidence::Word(Some(seen)),
-                Some(Err(error)) => return Err(error),
-                None => Evidence::Word(None),
+                Some(Err(Error::Rejected(it))) => {
+                    (false, false, Outcome::Wrong(Fault::BadProof, it))
+                }
+                checked => (false, checked.transpose()?.is_some(), Outcome::Right),
             },
-            Reply::FalseModel(seen) => Evidence::Unbacked(seen),
-            Reply::NoModel => Evidence::Unbacked(NO_MODEL.into()),
             Reply::Crashed(seen) => return Err(Error::Outside(seen)),
             Reply::Unknown => return Err(Error::Stopped),
-        })
+        };
+        Ok(Evidence { claim: Some(claim), is_shown, outcome })
     }
 
     fn settle(&mut self, all: &mut [(Evidence, Duration)], limits: &Limits) -> Result<()> {
-        let is_late = |it: &Evidence| matches!(it, Evidence::Plain(Outcome::Wrong(Fault::Hang, _)));
-        let number = |is: &dyn Fn(&Evidence) -> bool| all.iter().filter(|it| is(&it.0)).count();
-        let words = number(&|it| matches!(it, Evidence::Word(None)));
-        let shown = all.iter().find_map(|(evidence, _)| match evidence {
-            Evidence::Model => Some(true),
-            Evidence::Proof => Some(false),
-            _ => None,
-        });
+        let shown = all.iter().find(|it| it.0.is_shown).and_then(|it| it.0.claim);
+        let words = all.iter().filter(|it| it.0.outcome == Outcome::Right).count();
         let (started, took) = (Instant::now(), all.iter().map(|it| it.1).sum::<Duration>());
         let time = limits.time_limit().unwrap_or(LEAST_PATIENCE + 10 * took);
-        let own = match (shown, number(&is_late)) {
-            (Some(_), 0) => None,
-            _ => match self.with_formula(self.formula.clone(), &limits.clone().time(time)) {
-                Err(Error::Stopped | Error::TooLarge(_)) => None,
-                own => own?.is_satisfiable,
-            },
+        let outcomes = all.iter_mut().map(|it| &mut it.0.outcome);
+        let late = outcomes.filter(|it| matches!(it, Outcome::Wrong(Fault::Hang, _))).collect_vec();
+        let ask_varisat = || self.with_formula(self.formula.clone(), &limits.clone().time(time));
+        let own = match (shown.is_none() || !late.is_empty()).then(ask_varisat) {
+            None | Some(Err(Error::Stopped | Error::TooLarge(_))) => None,
+            Some(own) => own?.is_satisfiable,
         };
         limits.without_time().start().check()?;
         if own.is_none() || HANG_FACTOR * started.elapsed() > time {
-            let late = all.iter_mut().filter(|it| is_late(&it.0));
-            late.for_each(|it| it.0 = Evidence::Plain(Outcome::Unknown));
+            late.into_iter().for_each(|outcome| *outcome = Outcome::Unknown);
         }
         self.is_satisfiable = shown.or(own).or((words > 1).then_some(false));
         Ok(())
     }
 
-    fn judge(&self, evidence: Evidence) -> Result<Outcome> {
-        let wrong_status = |said: &str| {
-            let seen = format!("it says {said}, but the formula is {}", self.status());
-            Outcome::Wrong(Fault::WrongStatus, seen)
-        };
-        Ok(match (evidence, self.is_satisfiable) {
-            (Evidence::Model, Some(false)) => return Err(self.doubt("a model")),
-            (Evidence::Proof, Some(true)) => return Err(self.doubt("a proof")),
-            (Evidence::Word(_), Some(true)) => wrong_status("unsatisfiable"),
-            (Evidence::Unbacked(_), Some(false)) => wrong_status("satisfiable"),
-            (Evidence::Word(Some(seen)), _) => Outcome::Wrong(Fault::BadProof, seen),
-            (Evidence::Unbacked(seen), _) => Outcome::Wrong(Fault::FalseModel, seen),
-            (Evidence::Word(None), None) => Outcome::Unknown,
-            (Evidence::Model | Evidence::Proof | Evidence::Word(None), _) => Outcome::Right,
-            (Evidence::Plain(outcome), _) => outcome,
+    fn judge(&self, Evidence { claim, is_shown, outcome }: Evidence) -> Result<Outcome> {
+        Ok(match (claim, self.is_satisfiable) {
+            (Some(claim), Some(truth)) if claim != truth => {
+                if is_shown {
+                    return Err(self.doubt(if claim { "a model" } else { "a proof" }));
+                }
+                let (said, truth) = (status_name(Some(claim)), self.status());
+                Outcome::Wrong(
+                    Fault::WrongStatus,
+                    format!("it says {said}, but the formula is {truth}"),
+                )
+            }
+            (Some(_), None) if outcome == Outcome::Right => Outcome::Unknown,
+            _ => outcome,
         })
     }
 }

@@ -132,7 +132,7 @@ fn runs_get_the_documented_arguments_and_are_recorded() {
     let lab = Lab::new();
     let study = lab.study("runs", 1, &["one=--x 'a b'", "two=--threads=2"]);
     let mut progress = Vec::new();
-    let study = study.time_limit(Duration::from_millis(2500));
+    let study = Study { time_limit: Duration::from_millis(2500), ..study };
     study.run(&Cancel::new(), |done, total| progress.push((done, total))).unwrap();
     assert_eq!(progress, [(0, 2), (1, 2), (2, 2)]);
     let start = format!(
@@ -149,7 +149,8 @@ fn runs_get_the_documented_arguments_and_are_recorded() {
 #[test]
 fn a_study_cut_at_any_place_resumes_to_the_same_runs() {
     let lab = Lab::new();
-    let study = |results| lab.study(results, 2, &["a=--a", "b=--b"]).repeats(2).jobs(3);
+    let study =
+        |results| Study { repeats: 2, jobs: 3, ..lab.study(results, 2, &["a=--a", "b=--b"]) };
     let summary = finish(&study("whole")).summary();
     let whole = lab.text("whole");
     let line = whole.find('\n').unwrap();
@@ -170,7 +171,7 @@ fn a_new_label_repeats_nothing_but_a_new_limit_does() {
     let renamed = lab.study("runs", 2, &["new=--a"]);
     assert!(finish(&renamed).summary().csv().ends_with("\nnew,2,2,0,0,0,0.01000,30,40\n"));
     assert_eq!(lab.records("runs").len(), 4);
-    finish(&renamed.time_limit(Duration::from_secs(3)));
+    finish(&Study { time_limit: Duration::from_secs(3), ..renamed });
     assert_eq!(lab.records("runs").len(), 6);
 }
 
@@ -184,7 +185,8 @@ fn shards_split_the_runs_evenly_however_they_are_listed() {
         ("3", ["b=--b", "a=--a", "c=--c"]),
     ];
     for (name, listed) in shards {
-        let part = finish(&lab.study(name, 5, &listed).shard(format!("{name}/3").parse().unwrap()));
+        let shard = format!("{name}/3").parse().unwrap();
+        let part = finish(&Study { shard, ..lab.study(name, 5, &listed) });
         assert!(part.notes().contains(&"only 5 of 15 planned runs are recorded".into()));
         let labels = lab.records(name).into_iter().map(|run| run["configuration"].to_string());
         assert_eq!(labels.collect::<BTreeSet<_>>().len(), 3);
@@ -199,8 +201,9 @@ fn shards_split_the_runs_evenly_however_they_are_listed() {
 fn failing_runs_are_recorded_and_spare_the_others() {
     let lab = Lab::new();
     let failing = ["a=--crash", "b=--refuse", "c=--babble", "d=--polite", "e=--deaf", "f=--fine"];
-    let study = lab.study("runs", 1, &failing).jobs(6).time_limit(Duration::from_secs(1));
-    let notes = finish(&study.grace(Duration::from_secs(2))).notes();
+    let study =
+        Study { jobs: 6, time_limit: Duration::from_secs(1), ..lab.study("runs", 1, &failing) };
+    let notes = finish(&Study { grace: Some(Duration::from_secs(2)), ..study }).notes();
     let mut records = lab.records("runs");
     records.sort_by_key(|run| run["configuration"].to_string());
     let statuses: Vec<_> = records.iter().map(|run| &run["status"]).collect();
@@ -234,7 +237,8 @@ fn runs_of_another_polycover_are_kept_apart() {
 fn runs_cut_short_by_a_cancellation_are_not_recorded() {
     for configuration in ["a=--polite", "a=--interrupted"] {
         let (lab, cancel) = (Lab::new(), Cancel::new());
-        let study = lab.study("runs", 3, &[configuration]).time_limit(Duration::from_secs(600));
+        let study = lab.study("runs", 3, &[configuration]);
+        let study = Study { time_limit: Duration::from_secs(600), ..study };
         thread::scope(|scope| {
             let running = scope.spawn(|| study.run(&cancel, |_, _| {}).unwrap());
             wait_for(&lab.path("started"));
@@ -250,10 +254,8 @@ fn runs_cut_short_by_a_cancellation_are_not_recorded() {
 fn peak_memory_is_the_childs_own() {
     let ballast = std::hint::black_box(vec![1_u8; 200 << 20]);
     let lab = Lab::new();
-    finish(
-        &lab.study("runs", 1, &["big=--hungry", "small=--slow"])
-            .time_limit(Duration::from_secs(600)),
-    );
+    let study = lab.study("runs", 1, &["big=--hungry", "small=--slow"]);
+    finish(&Study { time_limit: Duration::from_secs(600), ..study });
     let peak = |at: usize| lab.records("runs")[at]["peak_memory_bytes"].as_u64().unwrap() as usize;
     assert!((30_000_000..ballast.len()).contains(&peak(0)), "{}", peak(0));
     assert!(peak(1) < 20_000_000, "{}", peak(1));
@@ -294,10 +296,10 @@ fn senseless_plans_are_refused() {
         (study(&["a=--x", "a=--y"]), "`a` is given twice"),
         (study(&["a=--x", "b=--x"]), "same flags as `a`"),
         (study(&["a=--time-limit=3"]), "sets --time-limit"),
-        (study(&["a="]).jobs(0), "jobs"),
-        (study(&["a="]).repeats(0), "repeat"),
-        (study(&["a="]).repeats(usize::MAX), "past the limit"),
-        (study(&["a="]).time_limit(Duration::ZERO), "time limit"),
+        (Study { jobs: 0, ..study(&["a="]) }, "jobs"),
+        (Study { repeats: 0, ..study(&["a="]) }, "repeat"),
+        (Study { repeats: usize::MAX, ..study(&["a="]) }, "past the limit"),
+        (Study { time_limit: Duration::ZERO, ..study(&["a="]) }, "time limit"),
         (Study::new(lab.path("absent"), instances, default, lab.path("runs")), "cannot run"),
     ] {
         assert!(refusal(&study).contains(fault), "{fault}");

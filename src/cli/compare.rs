@@ -18,7 +18,7 @@ use super::method::{Method, on_interrupt, seconds};
 use super::output::{self, OutputFile};
 use super::progress::Job;
 use super::source::{Details, Source};
-use super::{Exit, choice, memory, packed};
+use super::{Exit, choice, launch, memory, packed};
 
 /// Run configurations side by side, and make tables and plots of the results
 #[derive(clap::Args)]
@@ -187,17 +187,18 @@ fn study(args: &Args, results: &Path, axes: Option<[&str; 2]>, cancel: &Cancel) 
             return Err(Error::Invalid(format!("{flag} needs two configurations")));
         }
     }
-    let program = super::launch::program();
-    let mut study = Study::new(program, instances(args)?, configurations, results)
-        .clock(args.clock.unwrap_or(Clock::Wall))
-        .time_limit(args.time_limit)
-        .repeats(args.repeats.get())
-        .jobs(args.jobs.get());
-    study = super::launch::code().into_iter().fold(study, Study::code);
-    study = args.shard.into_iter().fold(study, Study::shard);
-    study = args.outputs.logs.iter().fold(study, Study::logs);
-    study = memory_limit.into_iter().fold(study, Study::memory_limit);
-    study = args.shuffle.into_iter().fold(study, Study::shuffle);
+    let study = Study {
+        code: launch::code(),
+        time_limit: args.time_limit,
+        clock: args.clock.unwrap_or(Clock::Wall),
+        memory_limit,
+        shuffle: args.shuffle,
+        repeats: args.repeats.get(),
+        jobs: args.jobs.get(),
+        shard: args.shard.unwrap_or(Shard::WHOLE),
+        logs: args.outputs.logs.clone(),
+        ..Study::new(launch::program(), instances(args)?, configurations, results)
+    };
     let job = Job::start(0, String::new);
     study.run(cancel, |done, all| job.update(|| format!("{done} of {all} runs done")))
 }
@@ -214,23 +215,16 @@ fn instances(args: &Args) -> Result<Vec<Instance>> {
             None => Ok(instances),
         };
     }
-    let files =
-        args.files.iter().cloned().map(Some).chain(args.details.board.is_some().then_some(None));
     let mut instances = Vec::new();
-    for file in files {
+    for file in args.files.iter().cloned().map(Some).pad_using(1, |_| None) {
         let name = file.as_ref().map_or("board".into(), |file| file.display().to_string());
-        let mut words: Vec<OsString> =
-            args.details.words().into_iter().map(OsString::from).collect();
+        let mut words = args.details.words().into_iter().map(OsString::from).collect_vec();
         // A name that starts with a dash must not be read as a flag.
         words.extend(file.iter().map(|file| Path::new(".").join(file).into()));
         for case in (Source { file, details: args.details.clone() }).cases(Goal::Pack)? {
-            let label = format!("{name} case {}", case.number);
-            instances.push(Instance::new(
-                label,
-                words.clone(),
-                case.number,
-                fingerprint(&case.problem),
-            ));
+            let (label, hash) =
+                (format!("{name} case {}", case.number), fingerprint(&case.problem));
+            instances.push(Instance::new(label, words.clone(), case.number, hash));
         }
     }
     Ok(instances)

@@ -1,23 +1,17 @@
 //! The value of an answer, which in a formula file may have any sign, size and number of decimals.
 
-use std::fmt;
-
 use bigdecimal::BigDecimal;
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::export::decimal;
 
 /// In JSON it is a number if that is whole and has 64 bits, and otherwise a string.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Display, Serialize, Deserialize)]
+#[display("{}", _0.normalized().to_plain_string())]
 #[serde(try_from = "Value", into = "Value")]
 pub(super) struct Exact(pub(super) BigDecimal);
-
-impl fmt::Display for Exact {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.normalized().write_plain_string(out)
-    }
-}
 
 impl From<Exact> for Value {
     fn from(exact: Exact) -> Self {

@@ -9,20 +9,17 @@
 //!
 //! let instances = vec![Instance::new("first", vec!["boards.txt".into()], 1, "fingerprint")];
 //! let configurations = Configuration::product(&[], &["amo=pairwise,ladder".into()])?;
-//! let study = Study::new("polycover", instances, configurations, "runs.jsonl").jobs(2);
-//! let report = study.run(&Cancel::new(), |done, total| eprintln!("{done} of {total}"))?;
+//! let study = Study::new("polycover", instances, configurations, "runs.jsonl");
+//! let report = Study { jobs: 2, ..study }.run(&Cancel::new(), |done, total| eprintln!("{done} of {total}"))?;
 //! print!("{}", report.summary().terminal());
 //! # Ok::<(), polycover::Error>(())
 //! ```
 
 mod build;
-mod conditions;
 mod contradictions;
 mod exact;
-mod families;
 mod fingerprint;
-mod formula;
-mod machine;
+mod instance;
 mod outcome;
 mod pairs;
 mod plan;
@@ -39,12 +36,13 @@ mod summary;
 
 pub use super::files::read_formula;
 pub use crate::run::Shard;
-pub use conditions::Clock;
 pub use fingerprint::fingerprint;
-pub use plan::{Configuration, Instance};
+pub use instance::Instance;
+pub use plan::Configuration;
 pub use plot::Plot;
 pub use race::Race;
 pub use report::{Report, Topic};
+pub use run::Clock;
 pub use sheet::Sheet;
 pub use study::Study;
 pub(super) use study::dimacs_solver;

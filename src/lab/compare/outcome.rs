@@ -2,14 +2,13 @@
 
 use std::io::{BufReader, Read};
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
 use super::exact::Exact;
 use crate::lab::formula::{Attempt, Formula};
 use crate::lab::suite::Known;
 use crate::lab::trial::{NO_MODEL, Reply};
-use crate::puzzle::Problem;
-use crate::run::Solution;
 use crate::support::child::Ended;
 
 /// The `goal` of a run on a formula: without an objective, and with one.
@@ -19,7 +18,8 @@ pub(super) const MAXIMISE: &str = "maximise";
 const DOUBTED: &str = "its \"optimal\" or \"infeasible\" may rest on a gap or a limit; a script must \
                        let the solver's log through";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, Serialize, Deserialize)]
+#[display(rename_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Status {
     Optimal,
@@ -50,10 +50,6 @@ impl Status {
     /// Whether the cause may lie in the set-up, so that the run is not done.
     pub(super) fn is_tried_again(self) -> bool {
         matches!(self, Self::Refused | Self::Crashed)
-    }
-
-    pub(super) fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
     }
 }
 
@@ -109,47 +105,33 @@ impl Outcome {
             }
             Some(0 | 3) => match serde_json::from_reader(BufReader::new(output)) {
                 Ok(outcome) => return outcome,
-                Err(_) if exit.ended_by_us => return Self::bare(Status::Unknown),
+                Err(_) if exit.ended_by_us => return Self::default(),
                 Err(cause) => (Status::Crashed, format!("unreadable output: {cause}")),
             },
             Some(1) => (Status::Rejected, exit.status.to_string()),
             Some(2) => (Status::Refused, exit.status.to_string()),
             _ => (Status::Crashed, exit.status.to_string()),
         };
-        Self::failed(status, failure).with_errors(exit)
-    }
-
-    fn with_errors(self, exit: &Ended) -> Self {
-        Self { stderr: Some(String::from_utf8_lossy(&exit.errors).trim().into()), ..self }
+        Self { status, failure: Some(failure), stderr: Some(errors(exit)), ..Self::default() }
     }
 
     /// A doubted claim counts only where it is `known` to be true.
     pub(super) fn of_formula(formula: &Formula, attempt: &Attempt, known: Option<&Known>) -> Self {
         let Attempt { reply, offer, effort, exit } = attempt;
         let maximises = formula.objective().map(|objective| objective.maximises);
-        let failed = |status, why: &str| Self::failed(status, why.into()).with_errors(exit);
-        let word = |status| Self { proof: Some("solver".into()), ..Self::bare(status) };
-        let value = offer.value.clone().map(Exact);
-        let is_doubted = offer.is_doubted && !known.is_some_and(|known| known.confirms(attempt));
-        let outcome = match (reply, maximises) {
-            (Reply::Model, None) => Self::bare(Status::Satisfiable),
-            (Reply::Model, Some(_)) if is_doubted => Self::failed(Status::Feasible, DOUBTED.into()),
-            (Reply::Model, Some(_)) if !offer.is_final => Self::bare(Status::Feasible),
-            (Reply::Model, Some(true)) => {
-                Self { upper_bound: value.clone(), ..word(Status::Optimal) }
-            }
-            (Reply::Model, Some(false)) => {
-                Self { lower_bound: value.clone(), ..word(Status::Optimal) }
-            }
-            (Reply::Unsatisfiable, _) if is_doubted => {
-                Self::failed(Status::Unknown, DOUBTED.into())
-            }
-            (Reply::Unsatisfiable, None) => word(Status::Unsatisfiable),
-            (Reply::Unsatisfiable, Some(_)) => word(Status::Infeasible),
-            (Reply::Unknown, _) => Self::bare(Status::Unknown),
-            (Reply::FalseModel(why), _) => failed(Status::Rejected, why),
-            (Reply::NoModel, _) => failed(Status::Crashed, NO_MODEL),
-            (Reply::Crashed(why), _) => failed(Status::Crashed, why),
+        let is_doubted = offer.is_doubted && known != Known::said_by(attempt).as_ref();
+        let (status, failure) = match reply {
+            Reply::Model if maximises.is_none() => (Status::Satisfiable, None),
+            Reply::Model if is_doubted => (Status::Feasible, Some(DOUBTED)),
+            Reply::Model if offer.is_final => (Status::Optimal, None),
+            Reply::Model => (Status::Feasible, None),
+            Reply::Unsatisfiable if is_doubted => (Status::Unknown, Some(DOUBTED)),
+            Reply::Unsatisfiable if maximises.is_none() => (Status::Unsatisfiable, None),
+            Reply::Unsatisfiable => (Status::Infeasible, None),
+            Reply::Unknown => (Status::Unknown, None),
+            Reply::FalseModel(why) => (Status::Rejected, Some(&**why)),
+            Reply::NoModel => (Status::Crashed, Some(NO_MODEL)),
+            Reply::Crashed(why) => (Status::Crashed, Some(&**why)),
         };
         let (variables, clauses) = formula.size();
         let stats = Stats {
@@ -164,22 +146,24 @@ impl Outcome {
             propagations: effort.propagations,
             ..Stats::default()
         };
-        let goal = maximises.map_or(FORMULA, |up| if up { MAXIMISE } else { MINIMISE });
-        Self { goal: Some(goal.into()), value, stats, ..outcome }
+        let value = offer.value.clone().map(Exact);
+        let bound =
+            |up| value.clone().filter(|_| status == Status::Optimal && maximises == Some(up));
+        Self {
+            status,
+            goal: Some(maximises.map_or(FORMULA, |up| if up { MAXIMISE } else { MINIMISE }).into()),
+            upper_bound: bound(true),
+            lower_bound: bound(false),
+            value,
+            engine: None,
+            proof: (status.settles() && status != Status::Satisfiable).then(|| "solver".into()),
+            stats,
+            failure: failure.map(String::from),
+            stderr: (!status.is_answer()).then(|| errors(exit)),
+        }
     }
+}
 
-    pub(super) fn solved(problem: &Problem, solution: &Solution) -> Self {
-        let mut record = serde_json::json!(solution);
-        record["goal"] = problem.goal().name().into();
-        let unread = |cause| Self::failed(Status::Crashed, format!("unreadable result: {cause}"));
-        serde_json::from_value(record).unwrap_or_else(unread)
-    }
-
-    pub(super) fn failed(status: Status, failure: String) -> Self {
-        Self { failure: Some(failure), ..Self::bare(status) }
-    }
-
-    pub(super) fn bare(status: Status) -> Self {
-        Self { status, ..Self::default() }
-    }
+fn errors(exit: &Ended) -> String {
+    String::from_utf8_lossy(&exit.errors).trim().into()
 }

@@ -1,11 +1,15 @@
-//! What a study is made of: instances and configurations.
+//! What a study is made of: configurations, and a task for each run.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::formula::File;
+use itertools::Itertools;
+
+use super::exact::Exact;
+use super::instance::{File, Instance};
+use super::outcome::Outcome;
+use super::run::Run;
 use crate::engine::Settings;
 use crate::export::Target;
 use crate::support::{Error, Result};
@@ -15,50 +19,62 @@ const MAX_CONFIGURATIONS: usize = 10_000;
 /// A study sets these itself.
 const RESERVED_FLAGS: [&str; 4] = ["--case", "--json", "--no-cross-check", "--time-limit"];
 
-/// The number of runs, unless there are none or too many.
-pub(super) fn check_size(
-    instances: usize,
-    configurations: usize,
+#[derive(Clone, Copy)]
+pub(super) struct Task<'a> {
+    pub(super) instance: &'a Instance,
+    pub(super) configuration: &'a Configuration,
+    pub(super) repeat: usize,
+}
+
+/// All runs, unless there are none or too many. Of equal instances only the first is run.
+pub(super) fn schedule<'a>(
+    instances: impl Iterator<Item = &'a Instance>,
+    configurations: impl Iterator<Item = &'a Configuration>,
     repeats: usize,
     time_limit: Duration,
-) -> Result<usize> {
+) -> Result<Vec<Task<'a>>> {
+    let instances = instances.unique_by(|instance| &instance.fingerprint).collect_vec();
+    let (mut configurations, mut tasks) = (configurations.collect_vec(), Vec::new());
     let needs = [
-        (instances == 0, "an instance"),
-        (configurations == 0, "a configuration"),
+        (instances.is_empty(), "an instance"),
+        (configurations.is_empty(), "a configuration"),
         (repeats == 0, "at least 1 repeat"),
         (time_limit.as_micros() == 0, "a time limit above 0"),
     ];
     if let Some((_, need)) = needs.iter().find(|(lacking, _)| *lacking) {
         return Err(Error::Invalid(format!("a comparison needs {need}")));
+    } else if instances.len().saturating_mul(configurations.len()) > MAX_RUNS / repeats {
+        return Err(Error::TooLarge(format!(
+            "the comparison is past the limit of {MAX_RUNS} runs"
+        )));
     }
-    match instances.saturating_mul(configurations).saturating_mul(repeats) {
-        runs @ ..=MAX_RUNS => Ok(runs),
-        _ => Err(Error::TooLarge(format!("the comparison is past the limit of {MAX_RUNS} runs"))),
+    for (repeat, instance) in (1..=repeats).cartesian_product(instances) {
+        let task = |&configuration| Task { instance, configuration, repeat };
+        tasks.extend(configurations.iter().map(task));
+        // Or else one configuration would always meet the cold caches, or have a shard to itself.
+        configurations.rotate_left(1);
     }
+    Ok(tasks)
 }
 
-/// One case of one input, or a formula.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Instance {
-    pub(super) label: String,
-    pub(super) words: Vec<OsString>,
-    pub(super) case: usize,
-    pub(super) fingerprint: String,
-    pub(super) formula: Option<File>,
-}
+impl Task<'_> {
+    /// Its record, which is otherwise as `common`.
+    pub(super) fn record(self, common: &Run, outcome: Outcome, wall: Duration) -> Run {
+        let Self { instance: Instance { case, fingerprint, .. }, repeat, .. } = self;
+        let (fingerprint, flags) = (fingerprint.clone(), self.configuration.words.clone());
+        let mut run = Run { case: *case, fingerprint, flags, repeat, outcome, ..common.clone() };
+        run.wall_seconds = wall.as_secs_f64();
+        self.label(&mut run);
+        run
+    }
 
-impl Instance {
-    /// Case number `case`, counted from 1, of the input that `words` select for `solve`.
-    ///
-    /// Instances with one [`fingerprint`](super::fingerprint()) are the same instance, so it has
-    /// to stand for the case, not for its file.
-    pub fn new(
-        label: impl Into<String>,
-        words: Vec<OsString>,
-        case: usize,
-        fingerprint: impl Into<String>,
-    ) -> Self {
-        Self { label: label.into(), words, case, fingerprint: fingerprint.into(), formula: None }
+    /// Gives a record of it today's labels, and what the manifest of its suite says.
+    pub(super) fn label(self, run: &mut Run) {
+        run.instance.clone_from(&self.instance.label);
+        run.configuration.clone_from(&self.configuration.label);
+        if let Some(known) = self.instance.formula.as_ref().and_then(|file| file.known.clone()) {
+            (run.known, run.optimum) = (Some(known.answer), known.optimum.map(Exact));
+        }
     }
 }
 
@@ -101,37 +117,30 @@ impl Configuration {
         if all.is_empty() {
             all.push(Self::new(if variations.is_empty() { "default" } else { "" }, Vec::new()));
         }
-        let mut varied = HashSet::new();
+        let mut varied = Vec::new();
         for variation in variations {
             let (flag, values) = variation.split_once('=').unwrap_or_default();
             let flag = flag.trim().trim_start_matches('-');
-            let values: Vec<&str> = values.split(',').map(str::trim).collect();
+            let values = values.split(',').map(str::trim).collect_vec();
+            let refuse =
+                |fault: &str| Err(Error::Invalid(format!("variation `{variation}` {fault}")));
             if flag.is_empty() || values.contains(&"") {
-                return Err(Error::Invalid(format!(
-                    "variation `{variation}` should read FLAG=A,B, such as amo=pairwise,ladder"
-                )));
+                return refuse("should read FLAG=A,B, such as amo=pairwise,ladder");
+            } else if varied.contains(&flag) {
+                return refuse("has a flag that is varied twice");
+            } else if all.len().saturating_mul(values.len()) > MAX_CONFIGURATIONS {
+                return refuse(&format!(
+                    "goes past the limit of {MAX_CONFIGURATIONS} configurations"
+                ));
             }
-            if !varied.insert(flag) {
-                return Err(Error::Invalid(format!("`{flag}` is varied twice")));
-            }
-            if all.len().saturating_mul(values.len()) > MAX_CONFIGURATIONS {
-                return Err(Error::TooLarge(format!(
-                    "varying `{flag}` goes past the limit of {MAX_CONFIGURATIONS} configurations"
-                )));
-            }
-            let choices =
-                all.iter().flat_map(|base| values.iter().map(|value| base.with(flag, value)));
-            all = choices.collect();
+            let with = |(base, value): (&Self, &str)| {
+                let words = [&base.words[..], &[format!("--{flag}"), value.into()]].concat();
+                Self::new(format!("{} {flag}={value}", base.label).trim_start(), words)
+            };
+            all = all.iter().cartesian_product(values).map(with).collect();
+            varied.push(flag);
         }
         Ok(all)
-    }
-
-    fn with(&self, flag: &str, value: &str) -> Self {
-        let label = format!("{} {flag}={value}", self.label);
-        Self::new(
-            label.trim_start(),
-            [&self.words[..], &[format!("--{flag}"), value.into()]].concat(),
-        )
     }
 
     pub(super) fn sets(&self, flag: &str) -> bool {
@@ -167,53 +176,54 @@ impl Configuration {
         self.value("--solver-lib")
     }
 
-    /// Refuses every flag that does not choose a solver for `file`.
-    pub(super) fn check_for(&self, file: &File) -> Result<()> {
-        let (label, path, format) = (&self.label, file.path.display(), file.format);
-        let via = self.value("--via").and_then(|via| via.parse::<Target>().ok());
-        if let Some(via) = via.filter(|via| via.extension() != format.extension()) {
-            return Err(Error::Invalid(format!(
-                "configuration `{label}` sets --via {via}, but {path} is {format}"
-            )));
-        } else if format != Target::Dimacs && self.solver().is_none() {
-            let name = format.extension().to_uppercase();
-            return Err(Error::Invalid(format!(
-                "{path} is {name}; configuration `{label}` needs a --solver that reads it"
-            )));
-        }
-        let mut words = self.words.iter();
-        while let Some(word) = words.next() {
-            let split = word.split_once('=');
-            let flag = split.map_or(&word[..], |(flag, _)| flag);
-            let value = split.map(|(_, value)| value).or_else(|| words.next().map(String::as_str));
-            if !matches!(
-                (flag, value),
-                ("--solver" | "--solver-lib" | "--via", _) | ("--engine", Some("sat"))
-            ) {
-                return Err(Error::Invalid(format!(
-                    "configuration `{}` sets {flag}, but a formula is fixed: only --solver and \
-                     --solver-lib apply",
-                    self.label
-                )));
+    /// The first flag that does not choose a solver.
+    fn encoding_flag(&self) -> Option<&str> {
+        let mut words = self.words.iter().map(String::as_str);
+        loop {
+            let word = words.next()?;
+            match word.split_once('=').unwrap_or_else(|| (word, words.next().unwrap_or_default())) {
+                ("--solver" | "--solver-lib" | "--via", _) | ("--engine", "sat") => {}
+                (flag, _) => return Some(flag),
             }
         }
-        Ok(())
+    }
+
+    /// Refuses what cannot be done with `file`.
+    pub(super) fn check_for(&self, file: &File, is_shuffled: bool) -> Result<()> {
+        let (label, path, format) = (&self.label, file.path.display(), file.format);
+        let via = self.value("--via").and_then(|via| via.parse::<Target>().ok());
+        let (is_dimacs, name) = (format == Target::Dimacs, format.extension().to_uppercase());
+        Err(Error::Invalid(
+            if let Some(via) = via.filter(|it| it.extension() != format.extension()) {
+                format!("configuration `{label}` sets --via {via}, but {path} is {format}")
+            } else if !is_dimacs && self.solver().is_none() {
+                format!("{path} is {name}; configuration `{label}` needs a --solver that reads it")
+            } else if let Some(flag) = self.encoding_flag() {
+                let rule = "a formula is fixed: only --solver and --solver-lib apply";
+                format!("configuration `{label}` sets {flag}, but {rule}")
+            } else if !is_dimacs && is_shuffled {
+                let advice = "`suite --shuffle` writes any format permuted";
+                format!("--shuffle permutes DIMACS files, but {path} is {format}; {advice}")
+            } else {
+                return Ok(());
+            },
+        ))
     }
 
     /// Labels tell configurations apart for people, and words do so in the results.
-    pub(super) fn validate(all: &[Self]) -> Result<()> {
+    pub(super) fn validate(all: &[Self], is_shuffled: bool) -> Result<()> {
         let (mut labels, mut label_by_words) = (HashSet::new(), HashMap::new());
-        for configuration @ Self { label, words } in all {
-            let fault =
-                if let Some(flag) = RESERVED_FLAGS.iter().find(|flag| configuration.sets(flag)) {
-                    format!("sets {flag}, which the comparison sets for every run")
-                } else if !labels.insert(label) {
-                    "is given twice".into()
-                } else if let Some(twin) = label_by_words.insert(words, label) {
-                    format!("has the same flags as `{twin}`")
-                } else {
-                    continue;
-                };
+        for one @ Self { label, words } in all {
+            let mut reserved = RESERVED_FLAGS.into_iter().chain(is_shuffled.then_some("--shuffle"));
+            let fault = if let Some(flag) = reserved.find(|flag| one.sets(flag)) {
+                format!("sets {flag}, which the comparison sets for every run")
+            } else if !labels.insert(label) {
+                "is given twice".into()
+            } else if let Some(twin) = label_by_words.insert(words, label) {
+                format!("has the same flags as `{twin}`")
+            } else {
+                continue;
+            };
             return Err(Error::Invalid(format!("configuration `{label}` {fault}")));
         }
         Ok(())

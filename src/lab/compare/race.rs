@@ -2,15 +2,15 @@
 //!
 //! A process's CPU time and peak memory cannot be split among its runs, so a race records neither.
 
-use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use super::machine::Machine;
+use itertools::Itertools;
+
 use super::outcome::{Outcome, Status};
-use super::plan::check_size;
+use super::plan::schedule;
 use super::run::Run;
-use super::{Report, fingerprint};
+use super::{Configuration, Instance, Report, fingerprint};
 use crate::lab::check::Contender;
 use crate::puzzle::Problem;
 use crate::support::{Cancel, Error, Limits, Result};
@@ -60,70 +60,53 @@ impl Race {
     ///
     /// Cancelling drops the run in progress, and the report then covers the finished ones.
     pub fn run(&self, cancel: &Cancel) -> Result<Report> {
-        let mut labels = HashSet::new();
-        if let Some(twin) = self.contenders.iter().find(|one| !labels.insert(&one.label)) {
-            return Err(Error::Invalid(format!("contender `{}` is given twice", twin.label)));
+        if let Some(twice) = self.contenders.iter().map(|one| &one.label).duplicates().next() {
+            return Err(Error::Invalid(format!("contender `{twice}` is given twice")));
         }
-        let mut seen = HashSet::new();
-        let instances: Vec<_> = (self.instances.iter().zip(1..))
-            .map(|((label, problem), case)| (label, problem, case, fingerprint(problem)))
-            .filter(|(.., fingerprint)| seen.insert(fingerprint.clone()))
-            .collect();
-        let planned =
-            check_size(instances.len(), self.contenders.len(), self.repeats, self.time_limit)?;
+        let instance =
+            |((label, it), case): (&(_, _), _)| Instance::new(label, vec![], case, fingerprint(it));
+        let instances = self.instances.iter().zip(1..).map(instance).collect_vec();
+        // A report tells runs apart by their flags.
+        let flagged = |one: &Contender| Configuration::new(&one.label, vec![one.label.clone()]);
+        let configurations = self.contenders.iter().map(flagged).collect_vec();
+        let tasks =
+            schedule(instances.iter(), configurations.iter(), self.repeats, self.time_limit)?;
         let limits = Limits::default().time(self.time_limit).threads(1).cancel(cancel.clone());
-        let (machine, mut runs) = (Machine::this(), Vec::new());
-        let mut contenders: Vec<_> = self.contenders.iter().collect();
-        for repeat in 1..=self.repeats {
-            for (label, problem, case, fingerprint) in &instances {
-                for contender in &contenders {
-                    let started = Instant::now();
-                    let outcome = attempt(contender, problem, &limits);
-                    let wall_seconds = started.elapsed().as_secs_f64();
-                    if cancel.is_cancelled() {
-                        return Ok(Report::new(runs, |_| true));
-                    }
-                    runs.push(Run {
-                        instance: label.to_string(),
-                        case: *case,
-                        fingerprint: fingerprint.clone(),
-                        configuration: contender.label.clone(),
-                        // A report tells runs apart by their flags.
-                        flags: vec![contender.label.clone()],
-                        time_limit: self.time_limit.as_secs_f64(),
-                        repeat,
-                        outcome,
-                        wall_seconds,
-                        planned,
-                        version: concat!("polycover ", env!("CARGO_PKG_VERSION")).into(),
-                        machine: machine.clone(),
-                        ..Run::default()
-                    });
-                }
-                // Or else one contender would always meet the cold caches.
-                contenders.rotate_left(1);
-            }
-        }
-        Ok(Report::new(runs, |_| true))
+        let version = concat!("polycover ", env!("CARGO_PKG_VERSION")).into();
+        let common = Run { version, ..Run::first(tasks.len(), self.time_limit) };
+        let runs = tasks.into_iter().map_while(|task| {
+            let contender =
+                self.contenders.iter().find(|one| one.label == task.configuration.label)?;
+            let started = Instant::now();
+            let outcome = attempt(contender, &self.instances[task.instance.case - 1].1, &limits);
+            (!cancel.is_cancelled()).then(|| task.record(&common, outcome, started.elapsed()))
+        });
+        Ok(Report::new(runs.collect(), |_| true))
     }
 }
 
 fn attempt(contender: &Contender, problem: &Problem, limits: &Limits) -> Outcome {
-    match catch_unwind(AssertUnwindSafe(|| contender.solve(problem, limits))) {
-        Ok(Ok(solution)) => Outcome::solved(problem, &solution),
-        Ok(Err(Error::Stopped)) => Outcome::bare(Status::Unknown),
-        Ok(Err(fault @ (Error::Rejected(_) | Error::Refuted(_) | Error::Violated { .. }))) => {
-            Outcome::failed(Status::Rejected, fault.to_string())
-        }
-        Ok(Err(Error::Outside(crash))) => Outcome::failed(Status::Crashed, crash),
-        Ok(Err(refusal)) => Outcome::failed(Status::Refused, refusal.to_string()),
-        Err(panic) => {
-            let formatted = panic.downcast_ref::<String>().map(String::as_str);
-            let message = formatted.or_else(|| panic.downcast_ref::<&str>().copied());
-            Outcome::failed(
-                Status::Crashed,
-                format!("panicked: {}", message.unwrap_or("no message")),
-            )
-        }
-    }
+    let (status, failure) =
+        match catch_unwind(AssertUnwindSafe(|| contender.solve(problem, limits))) {
+            Ok(Ok(solution)) => {
+                let mut record = serde_json::json!(solution);
+                record["goal"] = problem.goal().name().into();
+                match serde_json::from_value(record) {
+                    Ok(outcome) => return outcome,
+                    Err(cause) => (Status::Crashed, format!("unreadable result: {cause}")),
+                }
+            }
+            Ok(Err(Error::Stopped)) => return Outcome::default(),
+            Ok(Err(fault @ (Error::Rejected(_) | Error::Refuted(_) | Error::Violated { .. }))) => {
+                (Status::Rejected, fault.to_string())
+            }
+            Ok(Err(Error::Outside(crash))) => (Status::Crashed, crash),
+            Ok(Err(refusal)) => (Status::Refused, refusal.to_string()),
+            Err(panic) => {
+                let formatted = panic.downcast_ref::<String>().map(String::as_str);
+                let message = formatted.or_else(|| panic.downcast_ref::<&str>().copied());
+                (Status::Crashed, format!("panicked: {}", message.unwrap_or("no message")))
+            }
+        };
+    Outcome { status, failure: Some(failure), ..Outcome::default() }
 }

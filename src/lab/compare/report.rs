@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::outcome::Status;
 use super::run::{Run, Trust, microseconds};
 use super::series::{Contest, Series};
-use super::{Clock, Plot, Sheet, contradictions, families, pairs, plot, results, summary};
+use super::{Clock, Plot, Sheet, contradictions, pairs, plot, results, summary};
 use crate::render::Table;
 use crate::render::escape::visible;
 use crate::support::{Error, Result, named_enum};
@@ -64,22 +65,21 @@ impl Report {
         let contradictions =
             contradictions::judge(&mut all, |run| current.contains(&run.entrant()));
         all.retain(is_shown);
-        let (mut kept, mut retried) = (HashMap::new(), 0);
-        for run in &all {
-            let first = kept.entry(run.identity()).or_insert(run);
-            if first.outcome.status.is_tried_again() && !std::ptr::eq(*first, run) {
-                (*first, retried) = (run, retried + 1);
+        let (mut kept, mut retried, records) = (HashMap::new(), 0, all.len());
+        for (at, run) in all.iter().enumerate() {
+            let first = kept.entry(run.identity()).or_insert(at);
+            if *first != at && all[*first].outcome.status.is_tried_again() {
+                (*first, retried) = (at, retried + 1);
             }
         }
-        let is_kept = |run: &&Run| std::ptr::eq(kept[&run.identity()], *run);
-        let mut runs: Vec<Run> = all.iter().filter(is_kept).cloned().collect();
+        let mut runs = kept.into_values().sorted().map(|at| all[at].clone()).collect_vec();
         runs.sort_by_cached_key(|run| {
             let file = run.instance.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
             let instance = (file, run.case, run.instance.clone());
             (instance, run.configuration.clone(), microseconds(run.time_limit), run.repeat)
         });
-        families::assign(&mut runs);
-        Self { duplicates: all.len() - runs.len() - retried, retried, runs, contradictions }
+        summary::assign_families(&mut runs);
+        Self { duplicates: records - runs.len() - retried, retried, runs, contradictions }
     }
 
     /// A sentence for each instance where one run's answer is impossible according to another, and
@@ -111,79 +111,37 @@ impl Report {
     /// Sentences on what weakens the summary: failed or missing runs, mixed limits or machines.
     pub fn notes(&self) -> Vec<String> {
         let contests = Contest::all(&self.runs);
-        let mut notes = Vec::new();
-        for series in contests.iter().flat_map(|contest| &contest.series) {
-            if series.is_wrong() {
-                let label = &series.label;
-                notes.push(format!("`{label}` gave a wrong answer, so its word solves nothing"));
-            }
-            let is_doubted =
-                |run: &&&Run| run.outcome.status.is_answer() && run.outcome.failure.is_some();
-            if let Some(run) = series.runs.values().find(is_doubted) {
-                let (label, instance, cause) = (&series.label, &run.instance, run.cause());
-                notes.push(format!("`{label}` counts as stopped on {instance}: {cause}"));
-            }
-            if let Some(run) = series.failures().find(|run| !run.outcome.status.is_answer()) {
-                let (label, count, runs) =
-                    (&series.label, series.failures().count(), series.runs.len());
-                let (instance, status, cause) =
-                    (&run.instance, run.outcome.status.name(), run.cause());
-                let was = match run.outcome.status {
-                    Status::Rejected => "was ",
-                    Status::Memout => "had a ",
-                    _ => "",
-                };
-                notes.push(format!(
-                    "`{label}` failed {count} of {runs} runs; on {instance} it {was}{status}: {cause}"
-                ));
-            }
-        }
-        let current = self.runs.iter().filter(|run| !run.is_earlier);
-        let (recorded, planned) = (current.clone().count(), current.map(|run| run.planned).max());
-        if let Some(planned) = planned.filter(|&planned| recorded < planned) {
-            notes.push(format!("only {recorded} of {planned} planned runs are recorded"));
-        }
-        if recorded < self.runs.len() {
-            notes.push("the runs of earlier builds are kept, and scored apart".into());
-        }
-        let contests = Vec::from_iter(contests.iter().filter(|contest| !contest.is_earlier));
+        let mut notes = contests.iter().flat_map(|it| &it.series).flat_map(remarks).collect_vec();
+        let mut note_if = |holds: bool, note: String| notes.extend(holds.then_some(note));
+        let current = self.runs.iter().filter(|run| !run.is_earlier).collect_vec();
+        let (done, planned) =
+            (current.len(), current.iter().fold(0, |most, it| it.planned.max(most)));
+        note_if(done < planned, format!("only {done} of {planned} planned runs are recorded"));
+        let has_earlier = done < self.runs.len();
+        note_if(has_earlier, "the runs of earlier builds are kept, and scored apart".into());
+        let contests = contests.iter().filter(|contest| !contest.is_earlier).collect_vec();
         for Contest { time_limit, trials, common, .. } in &contests {
-            if common.len() < trials.len() {
-                notes.push(format!(
-                    "PAR-2 and the cactus plot at {time_limit} s use only the {} of {} runs that every \
-                     configuration has",
-                    common.len(),
-                    trials.len()
-                ));
-            }
+            let (some, all) = (common.len(), trials.len());
+            let used = format!("only the {some} of {all} runs that every configuration has");
+            note_if(some < all, format!("PAR-2 and the cactus plot at {time_limit} s use {used}"));
         }
-        if contests.windows(2).any(|pair| pair[0].time_limit != pair[1].time_limit) {
-            notes.push("time limits differ; compare only rows with the same limit".into());
-        } else if contests.len() > 1 {
-            notes
-                .push("conditions differ; compare only rows with the same ones in brackets".into());
+        let advice = match contests.iter().map(|contest| contest.time_limit).all_equal() {
+            true => "conditions differ; compare only rows with the same ones in brackets",
+            false => "time limits differ; compare only rows with the same limit",
+        };
+        note_if(contests.len() > 1, advice.into());
+        let versions = BTreeSet::from_iter(current.iter().map(|run| &run.version));
+        let processors = BTreeSet::from_iter(current.iter().map(|run| &run.machine.cpu));
+        for (noun, values) in [("versions", versions), ("processors", processors)] {
+            note_if(values.len() > 1, format!("the runs mix {noun}: {}", values.iter().join("; ")));
         }
-        notes.extend(self.mixture("versions", |run| &run.version));
-        notes.extend(self.mixture("processors", |run| &run.machine.cpu));
-        if let starved @ 1.. = self.runs.iter().filter(|run| run.was_starved()).count() {
-            notes.push(format!(
-                "runs that the wall stopped before they had their CPU time: {starved}; if the machine \
-                 was busy, delete their lines to repeat them"
-            ));
-        }
-        if self.duplicates > 0 {
-            notes.push(format!("repeated records left out: {}", self.duplicates));
-        }
-        if self.retried > 0 {
-            notes.push(format!("failed runs that were tried again: {}", self.retried));
-        }
+        let starved = self.runs.iter().filter(|run| run.was_starved()).count();
+        let advice = "if the machine was busy, delete their lines to repeat them";
+        let those = "runs that the wall stopped before they had their CPU time";
+        note_if(starved > 0, format!("{those}: {starved}; {advice}"));
+        note_if(self.duplicates > 0, format!("repeated records left out: {}", self.duplicates));
+        note_if(self.retried > 0, format!("failed runs that were tried again: {}", self.retried));
         notes.iter().map(|note| visible(note)).collect()
-    }
-
-    fn mixture(&self, noun: &str, field: fn(&Run) -> &str) -> Option<String> {
-        let current = self.runs.iter().filter(|run| !run.is_earlier);
-        let values = Vec::from_iter(current.map(field).collect::<BTreeSet<_>>());
-        (values.len() > 1).then(|| format!("the runs mix {noun}: {}", values.join("; ")))
     }
 
     /// A row for each run, for a spreadsheet or a data frame. What is not known is left empty.
@@ -212,16 +170,12 @@ impl Report {
     /// summary's first two.
     pub fn scatter_plot(&self, axes: Option<[&str; 2]>) -> Result<Plot> {
         let contests = Contest::all(&self.runs);
-        let all: Vec<&Series> = contests.iter().flat_map(|contest| &contest.series).collect();
+        let all = contests.iter().flat_map(|contest| &contest.series).collect_vec();
         let find = |label: &str| {
-            all.iter().copied().find(|series| series.label == label.trim()).ok_or_else(|| {
-                let labels: Vec<_> =
-                    all.iter().map(|series| format!("`{}`", series.label)).collect();
-                let labels = labels.join(", ");
-                Error::Invalid(visible(&format!(
-                    "no configuration is labelled `{label}`; there are {labels}"
-                )))
-            })
+            let known = all.iter().map(|series| format!("`{}`", series.label)).join(", ");
+            let cause =
+                visible(&format!("no configuration is labelled `{label}`; there are {known}"));
+            all.iter().find(|series| series.label == label.trim()).ok_or(Error::Invalid(cause))
         };
         match (axes, &all[..]) {
             (Some([across, up]), _) => Ok(plot::scatter([find(across)?, find(up)?])),
@@ -229,6 +183,25 @@ impl Report {
             _ => Err(Error::Invalid("a scatter plot needs runs of two configurations".into())),
         }
     }
+}
+
+/// The notes on one configuration.
+fn remarks(series @ Series { label, runs, .. }: &Series) -> impl Iterator<Item = String> {
+    let lie = format!("`{label}` gave a wrong answer, so its word solves nothing");
+    let doubt =
+        runs.values().find(|it| it.outcome.status.is_answer() && it.outcome.failure.is_some());
+    let doubt =
+        doubt.map(|it| format!("`{label}` counts as stopped on {}: {}", it.instance, it.cause()));
+    let failure = series.failures().find(|run| !run.outcome.status.is_answer()).map(|run| {
+        let what = match run.outcome.status {
+            Status::Rejected => "was rejected".into(),
+            Status::Memout => "had a memout".into(),
+            status => status.to_string(),
+        };
+        let (count, all, instance) = (series.failures().count(), runs.len(), &run.instance);
+        format!("`{label}` failed {count} of {all} runs; on {instance} it {what}: {}", run.cause())
+    });
+    [series.is_wrong().then_some(lie), doubt, failure].into_iter().flatten()
 }
 
 const RUN_COLUMNS: &str = "instance case configuration time_limit repeat status solved goal value \

@@ -1,7 +1,7 @@
 //! Results files: JSON Lines that only grow. A kill can tear the last line and no other.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::fingerprint;
@@ -17,7 +17,7 @@ const MAX_LINE_BYTES: u64 = 1 << 24;
 
 /// The runs of a file that a study may still be writing.
 pub(super) fn read(path: &Path) -> Result<Vec<Run>> {
-    Ok(Contents::parse(files::open(path)?, path)?.runs)
+    Ok(parse(files::open(path)?, path)?.0)
 }
 
 /// A results file that one study holds for appending.
@@ -44,8 +44,7 @@ impl Writer {
             return Err(invalid("another comparison is writing it; give each its own file"));
         }
         let mut writer = Self { file, path: path.into() };
-        let Contents { runs, sound_bytes, lacks_newline } =
-            Contents::parse(BufReader::new(&writer.file), path)?;
+        let (runs, sound_bytes, lacks_newline) = parse(BufReader::new(&writer.file), path)?;
         if writer.file.metadata().map_err(failed)?.len() > sound_bytes {
             // Not every system lets a handle for appending cut its file.
             let cutter = OpenOptions::new().write(true).open(path);
@@ -58,12 +57,9 @@ impl Writer {
     }
 
     pub(super) fn append(&mut self, run: &Run) -> Result<()> {
-        let mut write = || {
-            let mut line = serde_json::to_vec(run)?;
-            line.push(b'\n');
-            self.file.write_all(&line)
-        };
-        write().map_err(|source| Error::io(&self.path, source))
+        let line = serde_json::to_string(run).map_err(io::Error::from);
+        let written = line.and_then(|line| self.file.write_all((line + "\n").as_bytes()));
+        written.map_err(|source| Error::io(&self.path, source))
     }
 }
 
@@ -74,45 +70,27 @@ impl Drop for Writer {
     }
 }
 
-#[derive(Default)]
-struct Contents {
-    runs: Vec<Run>,
-    /// The length without a torn last line.
-    sound_bytes: u64,
-    lacks_newline: bool,
-}
-
-impl Contents {
-    fn parse(mut reader: impl BufRead, path: &Path) -> Result<Self> {
-        let mut contents = Self::default();
-        for number in 1.. {
-            let mut line = Vec::new();
-            let read = reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
-            let length = read.map_err(|source| Error::io(path, source))? as u64;
-            if length == 0 {
-                break;
-            } else if contents.sound_bytes > MAX_BYTES {
-                return Err(Error::io(path, std::io::ErrorKind::FileTooLarge.into()));
-            }
-            let is_last = !line.ends_with(b"\n") && length < MAX_LINE_BYTES;
-            let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
-            if !text.is_empty() {
-                match parse_line(text) {
-                    Ok(run) => contents.runs.push(run),
-                    Err(_) if is_last && is_torn(text) => break,
-                    Err(fault) => {
-                        return Err(Error::Invalid(format!(
-                            "{}: line {number}: {fault}",
-                            path.display()
-                        )));
-                    }
-                }
-            }
-            contents.sound_bytes += length;
-            contents.lacks_newline = is_last;
+/// The runs, the length without a torn last line, and whether that lacks its newline.
+fn parse(mut reader: impl BufRead, path: &Path) -> Result<(Vec<Run>, u64, bool)> {
+    let (mut runs, mut sound_bytes, mut lacks_newline) = (Vec::new(), 0, false);
+    for number in 1.. {
+        let mut line = Vec::new();
+        let read = reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
+        let length = read.map_err(|source| Error::io(path, source))? as u64;
+        let is_last = !line.ends_with(b"\n") && length < MAX_LINE_BYTES;
+        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        if length == 0 || is_last && is_torn(text) {
+            break;
+        } else if sound_bytes > MAX_BYTES {
+            return Err(Error::io(path, io::ErrorKind::FileTooLarge.into()));
+        } else if !text.is_empty() {
+            let place =
+                |fault| Error::Invalid(format!("{}: line {number}: {fault}", path.display()));
+            runs.push(parse_line(text).map_err(place)?);
         }
-        Ok(contents)
+        (sound_bytes, lacks_newline) = (sound_bytes + length, is_last);
     }
+    Ok((runs, sound_bytes, lacks_newline))
 }
 
 fn parse_line(line: &[u8]) -> Result<Run, String> {
@@ -144,5 +122,7 @@ fn parse_line(line: &[u8]) -> Result<Run, String> {
 /// Whether `line` is the start of a record, rather than a whole one or something foreign.
 fn is_torn(line: &[u8]) -> bool {
     let is_whole = serde_json::from_slice::<serde::de::IgnoredAny>(line).is_ok();
-    !is_whole && line.iter().zip(OPENING).all(|(found, expected)| found == expected)
+    !is_whole
+        && !line.is_empty()
+        && line.iter().zip(OPENING).all(|(found, expected)| found == expected)
 }

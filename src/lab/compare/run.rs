@@ -1,16 +1,29 @@
 //! The record of one run: a line of a results file.
 
+use std::env::consts::{ARCH, OS};
+use std::time::Duration;
+use std::{fs, thread};
+
 use serde::{Deserialize, Serialize};
 
-use super::Instance;
-use super::conditions::{Clock, Conditions};
 use super::exact::Exact;
-use super::machine::Machine;
 use super::outcome::{FORMULA, MAXIMISE, MINIMISE, Outcome};
 use crate::lab::suite::Answer;
+use crate::support::child::proc_field;
+use crate::support::named_enum;
 
 /// The latest version of the results format.
 pub(super) const VERSION: u32 = 4;
+
+named_enum! {
+    /// The time that is limited and scored.
+    Clock, "clock" {
+        /// The time that passes.
+        Wall = "wall",
+        /// The processor time of a run with all its children.
+        Cpu = "cpu",
+    }
+}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Run {
@@ -63,6 +76,25 @@ pub(super) struct Run {
     pub(super) gap: Option<f64>,
 }
 
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Machine {
+    host: String,
+    pub(super) cpu: String,
+    pub(super) cores: usize,
+    os: String,
+}
+
+/// What a run is held to. Only runs under the same conditions are scored against each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Conditions {
+    pub(super) microseconds: u64,
+    pub(super) by_cpu: bool,
+    pub(super) memory_limit: Option<u64>,
+    /// The seed of the first repeat.
+    pub(super) shuffle: Option<u64>,
+    pub(super) on_formulas: bool,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Trust {
     #[default]
@@ -83,6 +115,24 @@ pub(super) fn microseconds(seconds: f64) -> u64 {
 }
 
 impl Run {
+    /// The blank record of a first repeat on this machine.
+    pub(super) fn first(planned: usize, time_limit: Duration) -> Self {
+        let release = fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
+        let machine = Machine {
+            host: gethostname::gethostname().to_string_lossy().into(),
+            cpu: proc_field("cpuinfo", "model name").unwrap_or_else(|| ARCH.into()),
+            cores: thread::available_parallelism().map_or(1, usize::from),
+            os: format!("{OS} {release}").trim_end().into(),
+        };
+        Self {
+            planned,
+            time_limit: time_limit.as_secs_f64(),
+            repeat: 1,
+            machine,
+            ..Self::default()
+        }
+    }
+
     pub(super) fn slot(&self) -> Slot<'_> {
         (&self.fingerprint, &self.flags, self.conditions(), self.repeat)
     }
@@ -97,23 +147,19 @@ impl Run {
         (self.flags.clone(), self.build.clone())
     }
 
-    /// Takes in what the manifest of its suite says.
-    pub(super) fn learn(&mut self, instance: &Instance) {
-        if let Some(known) = instance.formula.as_ref().and_then(|file| file.known.clone()) {
-            (self.known, self.optimum) = (Some(known.answer), known.optimum.map(Exact));
-        }
+    pub(super) fn goal(&self) -> &str {
+        self.outcome.goal.as_deref().unwrap_or_default()
     }
 
     pub(super) fn minimises(&self) -> bool {
-        let goal = self.outcome.goal.as_deref().unwrap_or_default();
-        goal == MINIMISE || goal.parse().is_ok_and(crate::puzzle::Goal::minimises)
+        self.goal() == MINIMISE || self.goal().parse().is_ok_and(crate::puzzle::Goal::minimises)
     }
 
     /// Whether, by the CPU clock, the wall stopped it before it had had its time.
     pub(super) fn was_starved(&self) -> bool {
         let is_stopped = self.outcome.status.is_answer() && !self.outcome.status.settles();
         let has_time_left = self.cpu_seconds.is_some_and(|cpu| cpu < 0.9 * self.time_limit);
-        self.clock == Some(Clock::Cpu)
+        self.conditions().by_cpu
             && is_stopped
             && has_time_left
             && self.wall_seconds > self.time_limit
@@ -144,10 +190,7 @@ impl Run {
             by_cpu: self.clock == Some(Clock::Cpu),
             memory_limit: self.memory_limit,
             shuffle: self.shuffle.map(|seed| seed.wrapping_sub(self.repeat as u64).wrapping_add(1)),
-            on_formulas: matches!(
-                self.outcome.goal.as_deref(),
-                Some(FORMULA | MINIMISE | MAXIMISE)
-            ),
+            on_formulas: matches!(self.goal(), FORMULA | MINIMISE | MAXIMISE),
         }
     }
 

@@ -3,8 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::conditions::Conditions;
-use super::run::Run;
+use itertools::Itertools;
+
+use super::run::{Conditions, Run};
 use super::statistics::mean;
 
 /// One repeat of one instance, by its fingerprint.
@@ -78,21 +79,24 @@ impl<'a> Contest<'a> {
             let by_label = contests.entry((earlier, run.conditions())).or_default();
             by_label.entry(label).or_default().insert((&run.fingerprint, run.repeat), run);
         }
-        let all: Vec<Conditions> = contests.keys().map(|key| key.1).collect();
-        let contests = contests.into_iter().map(|((earlier, conditions), by_label)| {
-            let (time_limit, mut suffix) = (conditions.time_limit(), conditions.suffix(&all));
-            suffix.extend(earlier.map(|(_, build)| format!(" (earlier build {build:.8})")));
-            let series = by_label.into_iter().map(|(label, runs)| Series {
-                label: format!("{label}{suffix}"),
-                time_limit,
-                runs,
-                is_virtual: false,
+        let all = contests.keys().map(|key| words(key.1)).collect_vec();
+        let differs = |at: &usize| !all.iter().map(|words| &words[*at]).all_equal();
+        let contests =
+            contests.into_iter().zip(&all).map(|(((earlier, held_to), by_label), words)| {
+                let telling = (0..words.len()).filter(differs).map(|at| &words[at]).join(", ");
+                let mut suffix = if telling.is_empty() { telling } else { format!(" ({telling})") };
+                suffix.extend(earlier.map(|(_, build)| format!(" (earlier build {build:.8})")));
+                let time_limit = time_limit(held_to);
+                let series = by_label.into_iter().map(|(label, runs)| Series {
+                    label: format!("{label}{suffix}"),
+                    time_limit,
+                    runs,
+                    is_virtual: false,
+                });
+                let contest =
+                    Self::ranked(series.collect(), time_limit, format!("virtual best{suffix}"));
+                Self { is_earlier: earlier.is_some(), ..contest }
             });
-            Self {
-                is_earlier: earlier.is_some(),
-                ..Self::ranked(series.collect(), time_limit, format!("virtual best{suffix}"))
-            }
-        });
         contests.collect()
     }
 
@@ -132,17 +136,27 @@ impl<'a> Contest<'a> {
     }
 }
 
+fn time_limit(conditions: Conditions) -> f64 {
+    conditions.microseconds.max(1) as f64 / 1e6
+}
+
+/// Labels end with those of them that differ within a report.
+fn words(conditions: Conditions) -> [String; 5] {
+    [
+        format!("{} s", time_limit(conditions)),
+        if conditions.by_cpu { "cpu" } else { "wall" }.into(),
+        conditions.memory_limit.map_or("any memory".into(), |bytes| format!("{bytes} bytes")),
+        conditions.shuffle.map_or("unshuffled".into(), |seed| format!("shuffle {seed}")),
+        if conditions.on_formulas { "formulas" } else { "problems" }.into(),
+    ]
+}
+
 /// The first label of each list of flags, with the flags added where a label was reused.
 fn distinct_labels(runs: &[Run]) -> HashMap<&[String], String> {
-    let mut first: HashMap<&[String], &str> = HashMap::new();
-    let mut uses: HashMap<&str, usize> = HashMap::new();
-    for run in runs {
-        first.entry(&run.flags).or_insert_with(|| {
-            *uses.entry(&run.configuration).or_default() += 1;
-            &run.configuration
-        });
-    }
-    let labels = first.into_iter().map(|(flags, label)| match uses[label] {
+    let firsts =
+        runs.iter().unique_by(|run| &run.flags).map(|it| (&it.flags[..], &it.configuration));
+    let uses = firsts.clone().counts_by(|first| first.1);
+    let labels = firsts.map(|(flags, label)| match uses[label] {
         1 => (flags, label.into()),
         _ => (flags, format!("{label} [{}]", shell_words::join(flags))),
     });

@@ -2,6 +2,8 @@
 
 use std::f64::consts::SQRT_2;
 
+use itertools::Itertools;
+
 use crate::support::Random;
 
 const RESAMPLES: usize = 9999;
@@ -19,14 +21,13 @@ pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
 }
 
 /// The 95% percentile bootstrap of the mean, the same on every run. One value has none.
-pub(super) fn interval(values: &[f64]) -> Option<[f64; 2]> {
+pub(super) fn interval(values: &[f64]) -> Option<(f64, f64)> {
     values.get(1)?;
     let mut random = Random::new(1);
     let resample =
         |_| values.iter().map(|_| random.pick(values)).sum::<f64>() / values.len() as f64;
-    let mut means = Vec::from_iter((0..RESAMPLES).map(resample));
-    means.sort_by(f64::total_cmp);
-    Some([means[RESAMPLES / 40], means[RESAMPLES - 1 - RESAMPLES / 40]])
+    let means = (0..RESAMPLES).map(resample).sorted_by(f64::total_cmp).collect_vec();
+    Some((means[RESAMPLES / 40], means[RESAMPLES - 1 - RESAMPLES / 40]))
 }
 
 /// The two-sided p of Wilcoxon's signed-rank test. Zeros are dropped, and ties share their ranks.
@@ -58,10 +59,9 @@ pub(super) fn signed_rank(differences: &[f64]) -> f64 {
 
 /// Holm's correction of p-values for their number.
 pub(super) fn holm(ps: &[f64]) -> Vec<f64> {
-    let mut order = Vec::from_iter(0..ps.len());
-    order.sort_by(|&a, &b| ps[a].total_cmp(&ps[b]));
+    let order = (0..ps.len()).sorted_by(|&a, &b| ps[a].total_cmp(&ps[b]));
     let (mut corrected, mut highest) = (ps.to_vec(), 0_f64);
-    for (smaller, at) in order.into_iter().enumerate() {
+    for (smaller, at) in order.enumerate() {
         highest = highest.max(ps[at] * (ps.len() - smaller) as f64);
         corrected[at] = highest.min(1.0);
     }

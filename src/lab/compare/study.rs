@@ -2,19 +2,18 @@
 
 mod attempt;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use itertools::{Itertools, chain};
+
 use super::build::{Build, Stamp};
-use super::conditions::Conditions;
-use super::machine::Machine;
-use super::plan::check_size;
+use super::plan::{Task, schedule};
 use super::results::Writer;
-use super::run::{Run, Slot, microseconds};
+use super::run::{Conditions, Run, Slot, VERSION, microseconds};
 use super::{Clock, Configuration, Instance, Report, Shard, fingerprint};
-use crate::export::Target;
 use crate::support::{Cancel, Error, Result, parallel};
 
 const MAX_JOBS: usize = 1024;
@@ -22,35 +21,45 @@ const MAX_JOBS: usize = 1024;
 /// Instances times configurations times repeats, recorded in a results file.
 #[derive(Clone, Debug)]
 pub struct Study {
-    program: PathBuf,
-    code: Option<PathBuf>,
-    instances: Vec<Instance>,
-    configurations: Vec<Configuration>,
-    results: PathBuf,
-    conditions: Conditions,
-    grace: Option<Duration>,
-    repeats: usize,
-    jobs: usize,
-    shard: Shard,
-    logs: Option<PathBuf>,
+    /// The polycover binary.
+    pub program: PathBuf,
+    /// The file that tells one build of polycover from another, if the program only starts that.
+    pub code: Option<PathBuf>,
+    /// Of equal ones, the first gives its label.
+    pub instances: Vec<Instance>,
+    /// They need distinct labels and flags.
+    pub configurations: Vec<Configuration>,
+    /// The file that runs are appended to.
+    pub results: PathBuf,
+    /// The time for each run.
+    pub time_limit: Duration,
+    /// How long past the limit a run is left alone. The default is 5 s and a tenth of the limit.
+    pub grace: Option<Duration>,
+    /// The time that is limited and scored. The CPU clock needs Linux.
+    pub clock: Clock,
+    /// The resident bytes that each run may have, with all its children. It needs Linux.
+    pub memory_limit: Option<u64>,
+    /// Permutes the formulas: with this seed in the first repeat, and one more in each next one.
+    pub shuffle: Option<u64>,
+    /// How often each configuration runs on each instance.
+    pub repeats: usize,
+    /// How many runs go on at once.
+    pub jobs: usize,
+    /// The share of the runs that is done.
+    pub shard: Shard,
+    /// Keeps the output of each run and its solver in a file of this folder.
+    pub logs: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy)]
-struct Task<'a> {
-    instance: &'a Instance,
-    configuration: &'a Configuration,
-    repeat: usize,
-}
-
-/// What all the records of one call have in common.
+/// What the runs of one call have in common.
 struct Setting<'a> {
-    planned: usize,
+    /// The part of their records that is the same.
+    common: Run,
     own: Build,
     /// By the configuration's label.
     solvers: HashMap<&'a str, Build>,
     /// Of the files that problems are read from.
     inputs: Vec<Stamp>,
-    machine: Machine,
 }
 
 impl Setting<'_> {
@@ -61,11 +70,17 @@ impl Setting<'_> {
     /// Polycover has no part in a program's run on a formula.
     fn measured(&self, task: Task) -> impl Iterator<Item = &Build> {
         let is_alone = task.instance.formula.is_some() && task.configuration.solver().is_some();
-        (!is_alone).then_some(&self.own).into_iter().chain(self.solver(task))
+        chain((!is_alone).then_some(&self.own), self.solver(task))
     }
 
     fn build(&self, task: Task) -> String {
         fingerprint::of_bytes(self.measured(task).flat_map(|build| build.hash.bytes()))
+    }
+
+    fn slot<'a>(&self, Task { instance, configuration, repeat }: Task<'a>) -> Slot<'a> {
+        let on_formulas = instance.formula.is_some();
+        let conditions = Conditions { on_formulas, ..self.common.conditions() };
+        (&instance.fingerprint, &configuration.words, conditions, repeat)
     }
 }
 
@@ -88,64 +103,16 @@ impl Study {
             instances,
             configurations,
             results: results.into(),
-            conditions: Conditions { microseconds: 10_000_000, ..Conditions::default() },
+            time_limit: Duration::from_secs(10),
             grace: None,
+            clock: Clock::Wall,
+            memory_limit: None,
+            shuffle: None,
             repeats: 1,
             jobs: 1,
             shard: Shard::WHOLE,
             logs: None,
         }
-    }
-
-    /// The file that tells one build of polycover from another, if the program only starts that.
-    pub fn code(self, file: impl Into<PathBuf>) -> Self {
-        Self { code: Some(file.into()), ..self }
-    }
-
-    /// The time for each run.
-    pub fn time_limit(mut self, time_limit: Duration) -> Self {
-        self.conditions.microseconds = microseconds(time_limit.as_secs_f64());
-        self
-    }
-
-    /// How long past the limit a run is left alone. The default is 5 s and a tenth of the limit.
-    pub fn grace(self, grace: Duration) -> Self {
-        Self { grace: Some(grace), ..self }
-    }
-
-    /// How often each configuration runs on each instance.
-    pub fn repeats(self, repeats: usize) -> Self {
-        Self { repeats, ..self }
-    }
-
-    /// How many runs go on at once.
-    pub fn jobs(self, jobs: usize) -> Self {
-        Self { jobs, ..self }
-    }
-
-    /// Does only this share of the runs.
-    pub fn shard(self, shard: Shard) -> Self {
-        Self { shard, ..self }
-    }
-
-    /// The time that is limited and scored. The CPU clock needs Linux.
-    pub fn clock(self, clock: Clock) -> Self {
-        Self { conditions: Conditions { by_cpu: clock == Clock::Cpu, ..self.conditions }, ..self }
-    }
-
-    /// The resident bytes that each run may have, with all its children. It needs Linux.
-    pub fn memory_limit(self, bytes: u64) -> Self {
-        Self { conditions: Conditions { memory_limit: Some(bytes), ..self.conditions }, ..self }
-    }
-
-    /// Permutes the formulas: with `seed` in the first repeat, and with one more in each next one.
-    pub fn shuffle(self, seed: u64) -> Self {
-        Self { conditions: Conditions { shuffle: Some(seed), ..self.conditions }, ..self }
-    }
-
-    /// Keeps the output of each run and its solver in a file of this folder.
-    pub fn logs(self, folder: impl Into<PathBuf>) -> Self {
-        Self { logs: Some(folder.into()), ..self }
     }
 
     /// Does the runs that the file lacks, and reports on those that belong to this study. A run of
@@ -164,13 +131,12 @@ impl Study {
 
         let is_done = |run: &&Run| !run.outcome.status.is_tried_again();
         let recorded: HashSet<_> = runs.iter().filter(is_done).map(Run::identity).collect();
-        let share = tasks.iter().enumerate().filter(|&(index, _)| self.shard.owns(index));
-        let mut pending: Vec<Task> = share.map(|(_, &task)| task).collect();
-        let total = pending.len();
-        pending.retain(|&task| !recorded.contains(&(self.slot(task), &*setting.build(task))));
-        let mut done = total - pending.len();
+        let share = (0..tasks.len()).filter(|&at| self.shard.owns(at)).map(|at| tasks[at]);
+        let is_new =
+            |&task: &Task| !recorded.contains(&(setting.slot(task), &*setting.build(task)));
+        let (total, pending) = (share.clone().count(), share.filter(is_new).collect_vec());
+        let (mut done, failed) = (total - pending.len(), Cancel::new());
         progress(done, total);
-        let failed = Cancel::new();
         let stopped = || cancel.is_cancelled() || failed.is_cancelled();
         let attempt = |index: usize| {
             if stopped() { Ok(None) } else { self.attempt(pending[index], &setting, stopped) }
@@ -184,12 +150,10 @@ impl Study {
             Ok(())
         })?;
 
-        let own: HashMap<_, _> = tasks.iter().map(|&task| (self.slot(task), task)).collect();
+        let own: HashMap<_, _> = tasks.iter().map(|&task| (setting.slot(task), task)).collect();
         for run in &mut runs {
             let Some(&task) = own.get(&run.slot()) else { continue };
-            run.instance.clone_from(&task.instance.label);
-            run.configuration.clone_from(&task.configuration.label);
-            run.learn(task.instance);
+            task.label(run);
             (run.planned, run.is_earlier) = (tasks.len(), run.build != setting.build(task));
         }
         Ok(Report::new(runs, |run| own.contains_key(&run.slot())))
@@ -197,57 +161,19 @@ impl Study {
 
     /// All runs, in an order that does not depend on how instances and configurations were listed.
     fn tasks(&self) -> Result<Vec<Task<'_>>> {
-        Configuration::validate(&self.configurations)?;
+        let (is_shuffled, by_cpu) = (self.shuffle.is_some(), self.clock == Clock::Cpu);
+        Configuration::validate(&self.configurations, is_shuffled)?;
         if !(1..=MAX_JOBS).contains(&self.jobs) {
             return Err(Error::Invalid(format!("a comparison needs from 1 to {MAX_JOBS} jobs")));
-        }
-        let Conditions { by_cpu, memory_limit, shuffle, .. } = self.conditions;
-        if !cfg!(target_os = "linux") && (by_cpu || memory_limit.is_some()) {
+        } else if !cfg!(target_os = "linux") && (by_cpu || self.memory_limit.is_some()) {
             return Err(Error::Unsupported("limits on CPU time and memory need Linux".into()));
         }
         for file in self.instances.iter().filter_map(|instance| instance.formula.as_ref()) {
-            self.configurations.iter().try_for_each(|one| one.check_for(file))?;
-            if shuffle.is_some() && file.format != Target::Dimacs {
-                return Err(Error::Unsupported(format!(
-                    "--shuffle permutes DIMACS files, but {} is {}; `suite --shuffle` writes any format permuted",
-                    file.path.display(),
-                    file.format
-                )));
-            }
+            self.configurations.iter().try_for_each(|one| one.check_for(file, is_shuffled))?;
         }
-        let shuffler = self.configurations.iter().find(|one| one.sets("--shuffle"));
-        if let Some(Configuration { label, .. }) = shuffler.filter(|_| shuffle.is_some()) {
-            return Err(Error::Invalid(format!(
-                "configuration `{label}` sets --shuffle, which the comparison sets for every run"
-            )));
-        }
-        // Reversed, so that the first of several equal instances gives its label.
-        let instances: BTreeMap<_, _> =
-            self.instances.iter().rev().map(|instance| (&instance.fingerprint, instance)).collect();
-        let mut configurations: Vec<_> = self.configurations.iter().collect();
-        configurations.sort_by_key(|configuration| &configuration.words);
-        check_size(
-            instances.len(),
-            configurations.len(),
-            self.repeats,
-            self.conditions.duration(),
-        )?;
-        let mut tasks = Vec::new();
-        for repeat in 1..=self.repeats {
-            for &instance in instances.values() {
-                let task = |&configuration| Task { instance, configuration, repeat };
-                tasks.extend(configurations.iter().map(task));
-                // Or else a shard, and so a machine, might get only one configuration.
-                configurations.rotate_left(1);
-            }
-        }
-        Ok(tasks)
-    }
-
-    fn slot<'a>(&self, task: Task<'a>) -> Slot<'a> {
-        let conditions =
-            Conditions { on_formulas: task.instance.formula.is_some(), ..self.conditions };
-        (&task.instance.fingerprint, &task.configuration.words, conditions, task.repeat)
+        let instances = self.instances.iter().sorted_by_key(|instance| &instance.fingerprint);
+        let configurations = self.configurations.iter().sorted_by_key(|one| &one.words);
+        schedule(instances, configurations, self.repeats, self.time_limit)
     }
 
     /// Refuses a solver that is not there.
@@ -271,10 +197,23 @@ impl Study {
             known.insert(key, build.clone());
             solvers.insert(&*one.label, build);
         }
-        let words: HashSet<_> = self.instances.iter().flat_map(|one| &one.words).collect();
-        let inputs = words.into_iter().map(Path::new).filter(|path| path.is_file());
-        let inputs = inputs.map(Stamp::of).collect();
-        Ok(Setting { planned, own, solvers, inputs, machine: Machine::this() })
+        let words = self.instances.iter().flat_map(|one| &one.words).unique();
+        let inputs = words.map(Path::new).filter(|path| path.is_file()).map(Stamp::of).collect();
+        let common = Run {
+            polycover_run: VERSION,
+            clock: Some(self.clock),
+            memory_limit: self.memory_limit,
+            shuffle: self.shuffle,
+            jobs: self.jobs,
+            version: own.version.clone(),
+            ..Run::first(planned, self.limit())
+        };
+        Ok(Setting { common, own, solvers, inputs })
+    }
+
+    /// The time limit, as records can tell it.
+    fn limit(&self) -> Duration {
+        Duration::from_micros(microseconds(self.time_limit.as_secs_f64()))
     }
 
     fn command(&self, task: Task, wall: Duration, seed: Option<u64>) -> Command {
@@ -282,8 +221,7 @@ impl Study {
         let mut command = Command::new(&self.program);
         command.arg("solve").args(&instance.words);
         command.args(["--case", &instance.case.to_string(), "--json", "--no-cross-check"]);
-        command.args(["--time-limit", &wall.as_secs_f64().to_string()]);
-        command.args(&configuration.words);
+        command.args(["--time-limit", &wall.as_secs_f64().to_string()]).args(&configuration.words);
         if !configuration.sets("--threads") {
             command.args(["--threads", "1"]);
         }
@@ -301,12 +239,12 @@ impl Study {
 }
 
 /// The command that makes varisat or a library a DIMACS solver, which may solve `in_halves`.
-pub(in crate::lab) fn dimacs_solver(
+pub(crate) fn dimacs_solver(
     polycover: &Path,
     library: Option<&str>,
     in_halves: bool,
 ) -> Vec<String> {
     let own = [polycover.to_string_lossy().into(), "dimacs-solver".into()];
     let library = library.map(|library| format!("--solver-lib={library}"));
-    own.into_iter().chain(library).chain(in_halves.then(|| "--in-halves".into())).collect()
+    chain!(own, library, in_halves.then(|| "--in-halves".into())).collect()
 }

@@ -1,7 +1,9 @@
 //! The summary's columns, each a function of one series in its contest.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::path::Path;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::Sheet;
@@ -55,12 +57,10 @@ const COLUMNS: &[Column] = &[
 ];
 
 pub(super) fn summary(contests: &[Contest]) -> Sheet {
-    let rows = Vec::from_iter(contests.iter().flat_map(|contest| {
-        contest.series.iter().chain(&contest.best).map(move |series| Row { contest, series })
-    }));
+    let rows = contests.iter().flat_map(Contest::rows).collect_vec();
     let is_known = |(_, cell): &&Column| rows.iter().any(|row| !cell(row).is_null());
     let shown =
-        Vec::from_iter(COLUMNS[..FIXED].iter().chain(COLUMNS[FIXED..].iter().filter(is_known)));
+        COLUMNS[..FIXED].iter().chain(COLUMNS[FIXED..].iter().filter(is_known)).collect_vec();
     let cells = |row: &Row| shown.iter().map(|(_, cell)| cell(row)).collect();
     let columns = shown.iter().map(|column| column.0).collect();
     Sheet { columns, rows: rows.iter().map(cells).collect(), keys: 1 }
@@ -70,17 +70,42 @@ pub(super) fn summary(contests: &[Contest]) -> Sheet {
 pub(super) fn by_family(contests: &[Contest]) -> Sheet {
     let runs = contests.iter().flat_map(Contest::runs);
     let families = BTreeSet::from_iter(runs.map(|run| &run.family[..]));
-    let (mut parts, mut names) = (Vec::new(), Vec::new());
-    for family in families {
-        for part in contests.iter().map(|contest| contest.on(family)) {
-            names.extend(part.series.iter().chain(&part.best).map(|_| family));
-            parts.push(part);
-        }
-    }
+    let parts = families.iter().cartesian_product(contests);
+    let (names, parts): (Vec<_>, Vec<_>) = parts.map(|(&name, all)| (name, all.on(name))).unzip();
+    let names = parts.iter().zip(names).flat_map(|(part, name)| part.rows().map(move |_| name));
     let mut sheet = Sheet { keys: 2, ..summary(&parts) };
     sheet.columns.insert(0, "family");
     sheet.rows.iter_mut().zip(names).for_each(|(row, name)| row.insert(0, name.into()));
     sheet
+}
+
+/// A family is a file of several cases, or else a folder. If that makes only one, it is the start
+/// of the file's name. It goes by the labels, so it holds for stored runs too.
+pub(super) fn assign_families(runs: &mut [Run]) {
+    fn file(run: &Run) -> &str {
+        run.instance.strip_suffix(&format!(" case {}", run.case)).unwrap_or(&run.instance)
+    }
+    let has_cases: BTreeSet<&str> = runs.iter().filter(|run| run.case > 1).map(file).collect();
+    let by_place = |file: &str| match Path::new(file).parent().and_then(Path::to_str) {
+        _ if has_cases.contains(file) => file.to_owned(),
+        None | Some("") => ".".into(),
+        Some(folder) => folder.into(),
+    };
+    let by_name = |file: &str| {
+        let name = file.rsplit(std::path::is_separator).next().unwrap_or(file);
+        name.split(['-', '_', '.', ' ']).next().unwrap_or(name).to_owned()
+    };
+    let mut families = runs.iter().map(file).map(by_place).collect_vec();
+    if families.iter().all_equal() {
+        families = runs.iter().map(file).map(by_name).collect();
+    }
+    runs.iter_mut().zip(families).for_each(|(run, family)| run.family = family);
+}
+
+impl Contest<'_> {
+    fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.series.iter().chain(&self.best).map(|series| Row { contest: self, series })
+    }
 }
 
 impl Row<'_> {
@@ -105,31 +130,26 @@ impl Row<'_> {
 
     /// The PAR-2 of each repeat in rising order, over the instances that all repeats have.
     fn by_repeat(&self) -> Vec<f64> {
-        let mut instances: BTreeMap<&str, usize> = BTreeMap::new();
-        self.contest.common.iter().for_each(|trial| *instances.entry(trial.0).or_default() += 1);
-        let repeats: BTreeSet<_> = self.contest.common.iter().map(|trial| trial.1).collect();
-        instances.retain(|_, count| *count == repeats.len() && *count > 1);
+        let common = &self.contest.common;
+        let repeats = BTreeSet::from_iter(common.iter().map(|trial| trial.1));
+        let instances = common.iter().map(|trial| trial.0).dedup_with_count();
+        let whole = instances.filter(|&(count, _)| count == repeats.len() && count > 1);
         let score =
-            |&repeat| self.series.par2(&Vec::from_iter(instances.keys().map(|&one| (one, repeat))));
-        let mut scores: Vec<f64> = repeats.iter().filter_map(score).collect();
-        scores.sort_by(f64::total_cmp);
-        scores
+            |&repeat| self.series.par2(&whole.clone().map(|it| (it.1, repeat)).collect_vec());
+        repeats.iter().filter_map(score).sorted_by(f64::total_cmp).collect()
     }
 
     /// The contest's runs on formulas that have no objective.
     fn decisions(&self) -> impl Iterator<Item = &Run> {
-        self.contest.runs().filter(|run| run.outcome.goal.as_deref() == Some(FORMULA))
+        self.contest.runs().filter(|run| run.goal() == FORMULA)
     }
 
     /// The common trials of the formulas with this answer, by the manifest or a run that is trusted.
     fn trials(&self, answer: Answer) -> Vec<Trial<'_>> {
-        let status =
-            if answer == Answer::Sat { Status::Satisfiable } else { Status::Unsatisfiable };
-        let shows = |run: &&Run| {
-            run.known == Some(answer) || run.outcome.status == status && !run.has_failed()
-        };
-        let known =
-            BTreeSet::from_iter(self.decisions().filter(shows).map(|run| &*run.fingerprint));
+        let status = [Status::Satisfiable, Status::Unsatisfiable][answer as usize];
+        let shows = |run: &Run| run.outcome.status == status && !run.has_failed();
+        let known = self.decisions().filter(|run| run.known == Some(answer) || shows(run));
+        let known = BTreeSet::from_iter(known.map(|run| &*run.fingerprint));
         self.contest.common.iter().copied().filter(|trial| known.contains(trial.0)).collect()
     }
 

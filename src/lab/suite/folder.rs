@@ -126,13 +126,14 @@ impl fmt::Display for Known {
 }
 
 impl Known {
-    /// Whether the attempt ended with this answer and optimum.
-    pub(in crate::lab) fn confirms(&self, attempt: &Attempt) -> bool {
-        match attempt.reply {
-            Reply::Model => self.answer == Answer::Sat && self.optimum == attempt.offer.value,
-            Reply::Unsatisfiable => self.answer == Answer::Unsat,
-            _ => false,
-        }
+    /// What a solver says, if it says that its model is the best or that there is none.
+    pub(in crate::lab) fn said_by(Attempt { reply, offer, .. }: &Attempt) -> Option<Self> {
+        let answer = match reply {
+            Reply::Model if offer.is_final || offer.value.is_none() => Answer::Sat,
+            Reply::Unsatisfiable => Answer::Unsat,
+            _ => return None,
+        };
+        Some(Self { answer, optimum: offer.value.clone() })
     }
 }
 

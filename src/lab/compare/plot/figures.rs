@@ -1,12 +1,19 @@
 //! The plots of a report. Layers differ in marker and dashes as well as in colour, so that they
 //! survive greyscale.
 
-use super::Marker::{Circle, Cross, Diamond, Pentagon, Square, Triangle};
+use itertools::Itertools;
+
 use super::{Axis, Layer, Marker, Plot, Style};
 use crate::lab::compare::series::{Contest, Series};
 
 const COLOURS: [u32; 7] = [0x0072b2, 0xd55e00, 0x009e73, 0, 0xb8508f, 0xb07d00, 0x5d3fb5];
-const MARKERS: [Marker; 5] = [Circle, Square, Triangle, Diamond, Pentagon];
+const CIRCLE: Marker = ("m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0z", ["o", "*"]);
+const SQUARE: Marker = ("m-3.2-3.2h6.4v6.4h-6.4z", ["square", "square*"]);
+const TRIANGLE: Marker = ("m0-4.6l4.2 7.4h-8.4z", ["triangle", "triangle*"]);
+const DIAMOND: Marker = ("m0-5l3.8 5l-3.8 5l-3.8-5z", ["diamond", "diamond*"]);
+const PENTAGON: Marker = ("m0-4.4l4.2 3l-1.6 5h-5.2l-1.6-5z", ["pentagon", "pentagon*"]);
+const CROSS: Marker = ("m-3.5-3.5l7 7m0-7l-7 7", ["x", "x"]);
+const MARKERS: [Marker; 5] = [CIRCLE, SQUARE, TRIANGLE, DIAMOND, PENTAGON];
 const DASHES: [&[u8]; 4] = [&[], &[7, 3], &[2, 2], &[8, 3, 2, 3]];
 const MARKERS_PER_CURVE: usize = 10;
 
@@ -34,9 +41,8 @@ pub(in crate::lab::compare) fn cactus(contests: &[Contest]) -> Plot {
         let ends = vec![[0.0, *limit], [high, *limit]];
         layers.push(layer(format!("limit {limit} s"), ends, line(0x555555, 1.0, &[5, 4])));
         for series in contest.best.iter().chain(&contest.series) {
-            let mut times =
-                Vec::from_iter(contest.common.iter().flat_map(|it| series.solved_in(it)));
-            times.sort_by(f64::total_cmp);
+            let times = contest.common.iter().flat_map(|it| series.solved_in(it));
+            let times = times.sorted_by(f64::total_cmp);
             let legend = format!("{}: {}", series.title(), times.len());
             let points = (1..).zip(times).map(|(count, time)| [count.into(), time]).collect();
             let mut curve = layer(legend, points, line(0xbbbbbb, 5.0, &[]));
@@ -66,16 +72,12 @@ pub(in crate::lab::compare) fn cactus(contests: &[Contest]) -> Plot {
 /// A point for each trial that both have run. An unsolved run is drawn on the line of its limit.
 pub(in crate::lab::compare) fn scatter(both @ [across, up]: [&Series; 2]) -> Plot {
     let mut kinds = [
-        ("solved by both", Circle, 0x0072b2),
-        ("one or both timed out, drawn at the limit", Triangle, 0xd55e00),
-        ("one or both failed, drawn at the limit", Cross, 0),
+        ("solved by both", CIRCLE, 0x0072b2),
+        ("one or both timed out, drawn at the limit", TRIANGLE, 0xd55e00),
+        ("one or both failed, drawn at the limit", CROSS, 0),
     ]
     .map(|(meaning, marker, colour)| {
-        layer(
-            meaning.into(),
-            Vec::new(),
-            Style { colour, marker: Some(marker), ..Style::default() },
-        )
+        layer(meaning.into(), vec![], Style { colour, marker: Some(marker), ..Style::default() })
     });
     let ([right, top], mut wins) = (both.map(|series| series.time_limit), [0, 0]);
     for pair in across.runs.iter().filter_map(|(trial, &run)| Some([run, *up.runs.get(trial)?])) {

@@ -54,12 +54,5 @@ struct Style {
     is_filled: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Marker {
-    Circle,
-    Square,
-    Triangle,
-    Diamond,
-    Pentagon,
-    Cross,
-}
+/// Its outline in SVG, and its names in pgfplots when open and when filled.
+type Marker = (&'static str, [&'static str; 2]);

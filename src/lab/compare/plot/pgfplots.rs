@@ -1,6 +1,6 @@
 //! A plot as pgfplots source, which takes the document's fonts and line width.
 
-use super::{Axis, Layer, Marker, Plot, Style};
+use super::{Axis, Layer, Plot, Style};
 use crate::render::latex::wrapped;
 
 /// In hundredths of an em. A title or a legend this long fits a page of two columns.
@@ -56,12 +56,10 @@ impl Axis {
             true => format!("{x}mode=log"),
             false => format!("{x}tick distance={}, scaled {x} ticks=false", self.step()),
         };
-        let ([low, high], title) =
-            ([self.low, self.high].map(|it| self.spell(it)), wrapped(&self.title, TEXT_WIDTH));
-        let title = title.join(r"\\");
-        format!(
-            "{scale}, {x}min={low}, {x}max={high}, {x}label near ticks, {x}label style={{align=center}},\n  {x}label={{{title}}}"
-        )
+        let [low, high] = [self.low, self.high].map(|it| self.spell(it));
+        let title = wrapped(&self.title, TEXT_WIDTH).join(r"\\");
+        let label = format!("{x}label near ticks, {x}label style={{align=center}}");
+        format!("{scale}, {x}min={low}, {x}max={high}, {label},\n  {x}label={{{title}}}")
     }
 }
 
@@ -73,23 +71,8 @@ impl Style {
             let pattern = String::from_iter(dashes.chunks(2).map(dash));
             format!("line width={}pt, dash pattern={{{}}}", width / 2.0, pattern.trim_end())
         });
-        let (mark, star) = match self.marker {
-            None => ("none", ""),
-            Some(Marker::Cross) => ("x", ""),
-            Some(Marker::Circle) => {
-                if self.is_filled {
-                    ("", "*")
-                } else {
-                    ("o", "")
-                }
-            }
-            Some(Marker::Square) => ("square", "*"),
-            Some(Marker::Triangle) => ("triangle", "*"),
-            Some(Marker::Diamond) => ("diamond", "*"),
-            Some(Marker::Pentagon) => ("pentagon", "*"),
-        };
-        let star = if self.is_filled { star } else { "" };
+        let mark = self.marker.map_or("none", |marker| marker.1[usize::from(self.is_filled)]);
         let colour = format!("color={{rgb,255:red,{red};green,{green};blue,{blue}}}");
-        format!("{colour}, {line}, mark={mark}{star}, mark options={{solid}}")
+        format!("{colour}, {line}, mark={mark}, mark options={{solid}}")
     }
 }

@@ -1,6 +1,8 @@
 //! A plot as SVG. Coordinates are pixels from the top left.
 
-use super::{Axis, Layer, Marker, Plot, Style};
+use itertools::Itertools;
+
+use super::{Axis, Layer, Plot, Style};
 use crate::render::escape::xml;
 use crate::render::sheet::{Block, text_width};
 
@@ -88,22 +90,14 @@ impl Axis {
 impl Style {
     fn line(self, points: &[[f64; 2]]) -> String {
         let Some((width, dashes)) = self.line else { return String::new() };
-        let dashes = Vec::from_iter(dashes.iter().map(u8::to_string)).join(" ");
+        let dashes = dashes.iter().join(" ");
         let (colour, dashes) = (self.colour, if dashes.is_empty() { "none" } else { &dashes });
         let paint = format!(r##"stroke="#{colour:06x}" stroke-dasharray="{dashes}""##);
         polyline(points, &format!(r#"{paint} stroke-width="{width}" stroke-linejoin="round""#))
     }
 
     fn marker(self, [x, y]: [f64; 2], tooltip: Option<&String>) -> String {
-        let outline = match self.marker {
-            None => return String::new(),
-            Some(Marker::Circle) => "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0z",
-            Some(Marker::Square) => "m-3.2-3.2h6.4v6.4h-6.4z",
-            Some(Marker::Triangle) => "m0-4.6l4.2 7.4h-8.4z",
-            Some(Marker::Diamond) => "m0-5l3.8 5l-3.8 5l-3.8-5z",
-            Some(Marker::Pentagon) => "m0-4.4l4.2 3l-1.6 5h-5.2l-1.6-5z",
-            Some(Marker::Cross) => "m-3.5-3.5l7 7m0-7l-7 7",
-        };
+        let Some((outline, _)) = self.marker else { return String::new() };
         let (colour, tooltip) = (format!("#{:06x}", self.colour), xml(tooltip.map_or("", |it| it)));
         let fill = if self.is_filled { &colour } else { "none" };
         format!(
@@ -114,9 +108,8 @@ impl Style {
 }
 
 fn polyline(points: &[[f64; 2]], paint: &str) -> String {
-    let mut points = Vec::from_iter(points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")));
-    points.dedup();
-    format!("<polyline points=\"{}\" fill=\"none\" {paint}/>\n", points.join(" "))
+    let points = points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")).dedup().join(" ");
+    format!("<polyline points=\"{points}\" fill=\"none\" {paint}/>\n")
 }
 
 /// Text that has its `start`, `middle` or `end` at a point.

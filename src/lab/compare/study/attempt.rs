@@ -6,13 +6,13 @@ use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
+use itertools::Itertools;
 use tempfile::NamedTempFile;
 
 use super::{Setting, Study, Task};
-use crate::lab::compare::conditions::Conditions;
 use crate::lab::compare::exact::Exact;
 use crate::lab::compare::outcome::{Outcome, Status};
-use crate::lab::compare::run::{Run, VERSION};
+use crate::lab::compare::run::Run;
 use crate::lab::compare::{Clock, fingerprint};
 use crate::lab::files;
 use crate::lab::formula::Allowance;
@@ -36,9 +36,10 @@ impl Study {
         stopped: impl Fn() -> bool,
     ) -> Result<Option<Run>> {
         let log = self.logs.as_ref().map(|_| start_log(task)).transpose().map_err(scratch)?;
-        let Conditions { by_cpu, memory_limit, .. } = self.conditions;
-        let (limit, seed) = (self.conditions.duration(), self.conditions.seed(task.repeat));
-        let cores = setting.machine.cores;
+        let (by_cpu, limit, memory_limit) =
+            (self.clock == Clock::Cpu, self.limit(), self.memory_limit);
+        let seed = self.shuffle.map(|first| first.wrapping_add(task.repeat as u64 - 1));
+        let cores = setting.common.machine.cores;
         let idle_factor = IDLE_FACTOR * self.jobs.div_ceil(cores) as u32;
         let idle = limit.saturating_add(Duration::from_secs(1)).saturating_mul(idle_factor);
         let wall = if by_cpu { idle } else { limit };
@@ -47,11 +48,8 @@ impl Study {
             let is_late = usage.wall > wall.saturating_add(grace) || by_cpu && usage.cpu > limit;
             is_late || is_full || stopped()
         };
-        let mut terms = Terms {
-            clean_up: CLEAN_UP,
-            log: log.as_ref().map(|log| log.as_file()),
-            ..Terms::default()
-        };
+        let mut terms = Terms { clean_up: CLEAN_UP, ..Terms::default() };
+        terms.log = log.as_ref().map(NamedTempFile::as_file);
         let (mut outcome, exit) = if let Some(file) = &task.instance.formula {
             let formula = file.pose(&task.instance.fingerprint, seed)?;
             terms.cpu_cap = Some(wall.saturating_add(2 * CLEAN_UP).saturating_mul(cores as u32));
@@ -68,12 +66,8 @@ impl Study {
             let grace = self.grace.unwrap_or(Duration::from_secs(5) + limit / 10);
             // It lists a whole packing, and this process's peak memory would hide its children's.
             let mut output = tempfile::tempfile().map_err(scratch)?;
-            let exit = child::oversee(
-                command,
-                terms,
-                |usage| must_end(usage, grace),
-                |bytes| output.write_all(bytes).map_err(scratch),
-            )?;
+            let listen = |bytes: &[u8]| output.write_all(bytes).map_err(scratch);
+            let exit = child::oversee(command, terms, |usage| must_end(usage, grace), listen)?;
             if exit.status.code() == Some(Self::SET_UP_FAILED.into()) {
                 let place = format!("`{}` on {}", task.configuration.label, task.instance.label);
                 return Err(Error::io(place, io::Error::other(exit.complaint())));
@@ -92,13 +86,12 @@ impl Study {
         if stopped() && (exit.ended_by_us || !has_answer || gave_up) {
             return Ok(None);
         }
-        if let Some(limit) = memory_limit.filter(|&bytes| exit.joint_memory_bytes > bytes)
-            && outcome.status != Status::Rejected
+        let used = exit.joint_memory_bytes;
+        if let Some(limit) =
+            memory_limit.filter(|&it| used > it && outcome.status != Status::Rejected)
         {
-            let failure =
-                format!("used {} bytes, past the limit of {limit}", exit.joint_memory_bytes);
-            outcome =
-                Outcome { status: Status::Memout, failure: Some(failure), stderr: None, ..outcome };
+            outcome.failure = Some(format!("used {used} bytes, past the limit of {limit}"));
+            (outcome.status, outcome.stderr) = (Status::Memout, None);
         }
         let stamps = setting.measured(task).flat_map(|build| &build.stamps);
         stamps.chain(&setting.inputs).try_for_each(|stamp| stamp.check())?;
@@ -112,30 +105,13 @@ impl Study {
             (outcome.status, outcome.value) = (Status::Unknown, None);
         }
         let mut run = Run {
-            polycover_run: VERSION,
             build: setting.build(task),
-            instance: task.instance.label.clone(),
-            case: task.instance.case,
-            fingerprint: task.instance.fingerprint.clone(),
-            configuration: task.configuration.label.clone(),
-            flags: task.configuration.words.clone(),
-            time_limit: limit.as_secs_f64(),
-            repeat: task.repeat,
-            clock: Some(if by_cpu { Clock::Cpu } else { Clock::Wall }),
-            memory_limit,
             shuffle: seed,
-            outcome,
-            wall_seconds: exit.wall.as_secs_f64(),
             cpu_seconds: Some(exit.cpu.as_secs_f64()),
             peak_memory_bytes: exit.peak_memory_bytes,
-            planned: setting.planned,
-            jobs: self.jobs,
-            version: setting.own.version.clone(),
             solver_version: setting.solver(task).map(|build| build.version.clone()),
-            machine: setting.machine.clone(),
-            ..Run::default()
+            ..task.record(&setting.common, outcome, exit.wall)
         };
-        run.learn(task.instance);
         if let Some((folder, log)) = self.logs.as_ref().zip(log) {
             let name = log_name(&run);
             let path = folder.join(run.log.insert(name));
@@ -162,9 +138,8 @@ fn start_log(Task { instance, configuration, repeat }: Task) -> io::Result<Named
 /// A file name that says what ran. Its hash differs from run to run.
 fn log_name(run: &Run) -> String {
     let tame = |text: &str| {
-        let words =
-            text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        let joined = words.collect::<Vec<_>>().join("-");
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric());
+        let joined = words.filter(|word| !word.is_empty()).join("-");
         joined[joined.len().saturating_sub(80)..].trim_start_matches('-').to_owned()
     };
     let file = run.instance.rsplit(std::path::is_separator).next().unwrap_or_default();

@@ -1,8 +1,9 @@
-//! Formula files as instances.
+//! What a study runs on: the cases of inputs, or formula files.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::{Instance, fingerprint};
+use super::{build, fingerprint};
 use crate::export::Target;
 use crate::lab::formula::{Formula, kind_of};
 use crate::lab::suite::{self, Known};
@@ -17,33 +18,53 @@ pub(super) struct File {
     pub(super) known: Option<Known>,
 }
 
+/// One case of one input, or a formula.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Instance {
+    pub(super) label: String,
+    pub(super) words: Vec<OsString>,
+    pub(super) case: usize,
+    pub(super) fingerprint: String,
+    pub(super) formula: Option<File>,
+}
+
 impl Instance {
+    /// Case number `case`, counted from 1, of the input that `words` select for `solve`.
+    ///
+    /// Instances with one [`fingerprint`](super::fingerprint()) are the same instance, so it has
+    /// to stand for the case, not for its file.
+    pub fn new(
+        label: impl Into<String>,
+        words: Vec<OsString>,
+        case: usize,
+        fingerprint: impl Into<String>,
+    ) -> Self {
+        Self { label: label.into(), words, case, fingerprint: fingerprint.into(), formula: None }
+    }
+
     /// An instance for each of these DIMACS, WCNF, OPB or LP files, which may be packed, or `None` if
     /// they are not formulas. A suite's manifest beside a file is the truth about it.
     pub fn formulas(files: &[PathBuf]) -> Result<Option<Vec<Self>>> {
-        let kinds = Vec::from_iter(files.iter().map(|path| (path, kind_of(path))));
-        let Some((first, _)) = kinds.iter().find(|(_, kind)| kind.is_some()) else {
+        let Some(first) = files.iter().find(|path| kind_of(path).is_some()) else {
             return Ok(None);
         };
-        let instance = |&(path, kind): &(&PathBuf, Option<Target>)| {
+        let instance = |path: &PathBuf| {
             path.metadata().map_err(|error| Error::io(path, error))?;
             let (first, label) = (first.display(), path.display().to_string());
-            let Some(format) = kind.filter(|&kind| kind != Target::Icnf) else {
-                return Err(Error::Invalid(match kind {
-                    Some(_) => {
-                        format!("{label} is iCNF; a comparison takes DIMACS, WCNF, OPB or LP")
-                    }
-                    None => format!(
-                        "{first} is a formula and {label} is not; compare on each by itself"
-                    ),
-                }));
+            let format = match kind_of(path) {
+                None => Err(format!("is no formula, as {first} is; compare on each by itself")),
+                Some(Target::Icnf) => {
+                    Err("is iCNF; a comparison takes DIMACS, WCNF, OPB or LP".into())
+                }
+                Some(format) => Ok(format),
             };
+            let format = format.map_err(|fault| Error::Invalid(format!("{label} {fault}")))?;
             let formula = Formula::read(path, format)?;
             let file = File { path: path.clone(), format, known: suite::known(path, &formula)? };
             let fingerprint = fingerprint::of_formula(&formula);
             Ok(Self { formula: Some(file), ..Self::new(label, Vec::new(), 1, fingerprint) })
         };
-        kinds.iter().map(instance).collect::<Result<_>>().map(Some)
+        files.iter().map(instance).collect::<Result<_>>().map(Some)
     }
 }
 
@@ -52,10 +73,10 @@ impl File {
     pub(super) fn pose(&self, known_as: &str, seed: Option<u64>) -> Result<Formula> {
         let formula = Formula::read(&self.path, self.format).ok();
         let formula = formula.filter(|formula| fingerprint::of_formula(formula) == known_as);
-        let formula = formula.ok_or_else(|| super::build::changed(&self.path))?;
+        let formula = formula.ok_or_else(|| build::changed(&self.path))?;
         let Some((seed, cnf)) = seed.zip(formula.cnf()) else { return Ok(formula) };
         let (cnf, mut text) =
-            (Shuffle::new(seed).apply(cnf, 0, &Limits::default().start())?, Vec::new());
+            (Shuffle::new(seed).apply(cnf, 0, &Limits::default().start())?, vec![]);
         cnf.write(&mut text).map_err(|error| Error::io(&self.path, error))?;
         Formula::parse(&text, self.format)
     }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use itertools::{Itertools, chain};
 use polycover::export::Target;
 use polycover::generate::{Family, Recipe};
 use polycover::suite::packed::Packing;
-use polycover::suite::{Answer, Band, Grade, Outcome, Plan, Statement, Suite, benchmark};
+use polycover::suite::{Answer, Grade, Outcome, Plan, Statement, Suite, benchmark};
 use polycover::{Error, Goal, Result};
 
 use super::method::{Encoding, Resources, on_interrupt, seconds, words};
@@ -114,8 +115,7 @@ impl Args {
         plan.settings = self.encoding.settings(plan.settings)?;
         (plan.format, plan.counting) = (self.to, self.counting);
         plan.solver = self.solver.as_deref().map(|line| words("--solver", line)).transpose()?;
-        let conflicts = self.conflicts.clone().map(Band::Conflicts);
-        plan.band = self.seconds.clone().map(Band::Cpu).or(conflicts);
+        (plan.seconds, plan.conflicts) = (self.seconds.clone(), self.conflicts.clone());
         let usual = self.drawing.generate.map(|_| USUAL_INSTANCES);
         plan.wanted = self.instances.map(usize::from).or(usual);
         plan.packing = Packing::named_by(&Path::new("cnf").with_extension(&self.compress));
@@ -143,11 +143,9 @@ pub fn run(args: &Args) -> Result<Exit> {
     let (cases, usual_time, why_short) = match (&recipe, args.benchmark) {
         (Some(_), _) => (Vec::new(), TIME_FOR_DRAWN, "gave nothing more"),
         (_, Some(version)) => {
-            let grades =
-                Grade::ALL.iter().filter(|it| args.grade.is_empty() || args.grade.contains(it));
-            let lists =
-                grades.map(|&grade| benchmark(version, grade)).collect::<Result<Vec<_>>>()?;
-            (lists.concat(), TIME_FOR_FIXED, "ran out")
+            let is_chosen = |grade: &&Grade| args.grade.is_empty() || args.grade.contains(grade);
+            let lists = Grade::ALL.iter().filter(is_chosen).map(|&grade| benchmark(version, grade));
+            (lists.flatten_ok().try_collect()?, TIME_FOR_FIXED, "ran out")
         }
         _ => (args.source.cases(usual_goal)?, TIME_FOR_GIVEN, "ran out"),
     };
@@ -157,36 +155,32 @@ pub fn run(args: &Args) -> Result<Exit> {
 
     // The files are the result, so a reader that has left ends nothing.
     let (mut printer, job) = (Printer::new(true), Job::start(0, String::new));
-    let mut latest = String::new();
     let mut tell = |name: &str, outcome: &Outcome| {
-        name.clone_into(&mut latest);
         job.update(|| name.into());
-        match outcome {
-            Outcome::Kept(path, hardness) => {
-                if hardness.is_none() && args.solver.is_some() {
-                    note(format_args!("{name}: not measured, as the solver did not finish"));
-                }
-                printer.print(&format!("{}\n", path.display()))?;
-            }
-            Outcome::TooEasy(answer, hardness) => {
-                let seconds = hardness.cpu.as_secs_f64();
-                note(format_args!("{name}: {answer} is too easy ({seconds:.3} s)"));
-            }
-            Outcome::TooHard(answer) => note(format_args!("{name}: {answer} is too hard")),
-            Outcome::Repeated(answer) => note(format_args!("{name}: {answer} repeats a formula")),
-            Outcome::Unproved => note(format_args!(
-                "{name}: skipped, as its answer was not proved in time; see --time-limit"
-            )),
-            _ => {}
+        if let Outcome::Kept(path, _) = outcome {
+            printer.print(&format!("{}\n", path.display()))?;
         }
+        let news = match outcome {
+            Outcome::Kept(_, None) if args.solver.is_some() => {
+                "not measured, as the solver did not finish"
+            }
+            Outcome::TooEasy(answer, took) => {
+                &format!("{answer} is too easy ({:.3} s)", took.cpu.as_secs_f64())
+            }
+            Outcome::TooHard(answer) => &format!("{answer} is too hard"),
+            Outcome::Repeated(answer) => &format!("{answer} repeats a formula"),
+            Outcome::Unproved => "skipped, as its answer was not proved in time; see --time-limit",
+            _ => return Ok(()),
+        };
+        note(format_args!("{name}: {news}"));
         Ok(())
     };
-    let names = Vec::from_iter(details.set.iter().chain(&details.piece).cloned());
+    let names = chain(&details.set, &details.piece).cloned().collect_vec();
     let (pieces, flags) = (details.board.is_some().then_some(&names[..]), &details.words());
+    let (file, is_titled) = (file.as_deref(), args.benchmark.is_some());
     let ended = match recipe {
         Some(recipe) => suite.draw(recipe, &names, args.drawing.seed.unwrap_or(1), &mut tell),
-        None if args.benchmark.is_some() => suite.add_benchmark(&cases, &mut tell),
-        None => suite.add(&cases, Statement { file: file.as_deref(), pieces, flags }, &mut tell),
+        None => suite.add(&cases, Statement { file, pieces, flags, is_titled }, &mut tell),
     };
 
     let (sat, unsat) = (suite.kept(Answer::Sat), suite.kept(Answer::Unsat));
@@ -194,8 +188,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     if let earlier @ 1.. = suite.other_rows() {
         note(format_args!("the manifest also lists {earlier} from an earlier run"));
     }
-    ended.map_err(|error| if latest.is_empty() { error } else { error.within(latest) })?;
-    let is_complete = suite.close()?;
+    let is_complete = ended.and_then(|()| suite.close())?;
     if let Some(wanted) = wanted.filter(|_| !is_complete) {
         note(format_args!("that is short of {wanted}: the boards {why_short}"));
     }

@@ -8,7 +8,7 @@ use md5::{Digest, Md5};
 
 use crate::sat::Cnf;
 use crate::support::packed::{self, Packing};
-use crate::support::{Error, Result};
+use crate::support::{Draft, Error, Result};
 
 /// The content, whether or not it is packed.
 pub(super) fn open(path: &Path) -> Result<impl BufRead + use<>> {
@@ -29,7 +29,7 @@ pub(super) fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
 pub fn read_formula(path: &Path) -> Result<Cnf> {
     Cnf::read_verbatim(open(path)?).map_err(|error| match error {
         Error::Io { source, .. } => Error::io(path, source),
-        _ => Error::Invalid(format!("{}: {error}", path.display())),
+        _ => error.within(path.display()),
     })
 }
 
@@ -39,15 +39,12 @@ pub(super) fn hex(digest: Md5) -> String {
 
 /// Refuses a name that is taken, unless by a file in which an early line starts with `mark`.
 pub(super) fn claim(path: &Path, mark: &str) -> Result<()> {
-    let has_mark = |source: &mut dyn BufRead| {
-        source.take(1024).lines().map_while(Result::ok).any(|line| line.starts_with(mark))
-    };
-    let is_ours = || open(path).is_ok_and(|mut source| has_mark(&mut source));
+    let lines =
+        || open(path).into_iter().flat_map(|it| it.take(1024).lines().map_while(Result::ok));
+    let is_ours = || lines().any(|line| line.starts_with(mark));
     if path.symlink_metadata().is_ok_and(|about| !about.is_file() || !is_ours()) {
-        let path = path.display();
-        return Err(Error::Invalid(format!(
-            "{path} is in the way, and polycover did not write it"
-        )));
+        let cause = "is in the way, and polycover did not write it";
+        return Err(Error::Invalid(format!("{} {cause}", path.display())));
     }
     Ok(())
 }
@@ -58,13 +55,9 @@ pub(super) fn write(
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     let write = || {
-        let mut name = tempfile::Builder::new();
-        name.prefix(".polycover-").suffix(".draft");
-        let mut draft = name.make_in(path.parent().unwrap_or(path), |at| File::create_new(at))?;
-        // A draft without a lock is taken for one that a killed run left.
-        let _ = draft.as_file().lock();
-        packed::pack(Packing::named_by(path), draft.as_file_mut(), Box::new(content))?;
-        Ok(draft.persist(path).map(drop)?)
+        let draft = Draft::new(path)?;
+        packed::pack(Packing::named_by(path), &mut draft.file(), Box::new(content))?;
+        draft.replace()
     };
     write().map_err(|error| Error::io(path, error))
 }

@@ -4,6 +4,8 @@ pub mod check;
 #[cfg(feature = "native")]
 pub mod compare;
 #[cfg(feature = "native")]
+mod exact;
+#[cfg(feature = "native")]
 mod files;
 #[cfg(feature = "native")]
 mod formula;

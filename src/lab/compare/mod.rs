@@ -17,7 +17,6 @@
 
 mod build;
 mod contradictions;
-mod exact;
 mod fingerprint;
 mod instance;
 mod outcome;

@@ -5,7 +5,7 @@ use std::io::{BufReader, Read};
 use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
-use super::exact::Exact;
+use crate::lab::exact::Exact;
 use crate::lab::formula::{Attempt, Formula};
 use crate::lab::suite::Known;
 use crate::lab::trial::{NO_MODEL, Reply};

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::exact::Exact;
 use super::instance::{File, Instance};
 use super::outcome::Outcome;
 use super::run::Run;
@@ -73,7 +72,7 @@ impl Task<'_> {
         run.instance.clone_from(&self.instance.label);
         run.configuration.clone_from(&self.configuration.label);
         if let Some(known) = self.instance.formula.as_ref().and_then(|file| file.known.clone()) {
-            (run.known, run.optimum) = (Some(known.answer), known.optimum.map(Exact));
+            (run.known, run.optimum) = (Some(known.answer), known.optimum);
         }
     }
 }

@@ -24,12 +24,7 @@ const LISTS: [[&str; 3]; 1] = [[
 
 /// The boards of one grade of the fixed benchmark set. Its versions count from 1.
 pub fn benchmark(version: usize, grade: Grade) -> Result<Vec<Case>> {
-    let unknown = || {
-        Error::Invalid(format!(
-            "the benchmark has no version {version}; the latest is {}",
-            LISTS.len()
-        ))
-    };
-    let list = LISTS.get(version.wrapping_sub(1)).ok_or_else(unknown)?[grade as usize];
+    let unknown = format!("the benchmark has no version {version}; the latest is {}", LISTS.len());
+    let list = LISTS.get(version.wrapping_sub(1)).ok_or(Error::Invalid(unknown))?[grade as usize];
     Ok(Overrides::default().cases(Some(list.as_bytes()), &Limits::default())?.cases)
 }

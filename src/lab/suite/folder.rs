@@ -2,18 +2,20 @@
 //! run has ended by itself, so even a kill leaves the truth. Several runs may share the folder.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
 
-use bigdecimal::BigDecimal;
+use derive_more::Display;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Answer, gbd};
 use crate::export::{Target, decimal};
+use crate::lab::exact::Exact;
 use crate::lab::files;
 use crate::lab::formula::{Attempt, Formula, comment_marks};
 use crate::lab::trial::Reply;
-use crate::support::{Error, Result, Watch};
+use crate::support::{Error, Result, Watch, Watched};
 
 const MANIFEST: &str = "manifest.csv";
 /// The first version of the manifest has only these columns, and the second adds those below.
@@ -70,10 +72,8 @@ impl Folder {
         files::claim(&path, &format!("{} polycover export ", comment_marks(format)[0]))?;
         // Packing a large file takes long.
         let written = files::write(&path, |out| {
-            text.chunks(1 << 16).try_for_each(|bytes| match watch.stopped() {
-                true => Err(io::ErrorKind::TimedOut.into()),
-                false => out.write_all(bytes),
-            })
+            text.chunks(1 << 16)
+                .try_for_each(|bytes| Watched::new(&mut *out, watch).write_all(bytes))
         });
         written.map_err(|error| if watch.stopped() { Error::Stopped } else { error })?;
         row.bytes = fs::metadata(&path).map_err(|error| Error::io(&path, error))?.len();
@@ -110,19 +110,11 @@ fn read(manifest: &Path) -> Result<Vec<Row>> {
 }
 
 /// What polycover has proved of a formula.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Display, PartialEq, Eq)]
+#[display("{answer}{}", optimum.iter().map(|it| format!(" with the optimum {it}")).join(""))]
 pub(in crate::lab) struct Known {
     pub(in crate::lab) answer: Answer,
-    pub(in crate::lab) optimum: Option<BigDecimal>,
-}
-
-impl fmt::Display for Known {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.answer.fmt(out)?;
-        self.optimum
-            .iter()
-            .try_for_each(|it| write!(out, " with the optimum {}", it.to_plain_string()))
-    }
+    pub(in crate::lab) optimum: Option<Exact>,
 }
 
 impl Known {
@@ -133,7 +125,7 @@ impl Known {
             Reply::Unsatisfiable => Answer::Unsat,
             _ => return None,
         };
-        Some(Self { answer, optimum: offer.value.clone() })
+        Some(Self { answer, optimum: offer.value.clone().map(Exact) })
     }
 }
 
@@ -150,5 +142,5 @@ pub(in crate::lab) fn known(path: &Path, formula: &Formula) -> Result<Option<Kno
     };
     let damaged = || Error::Invalid(format!("{}: an optimum is no number", manifest.display()));
     let optimum = row.optimum.map(|text| decimal(text.trim()).ok_or_else(damaged)).transpose()?;
-    Ok(Some(Known { answer: row.status, optimum }))
+    Ok(Some(Known { answer: row.status, optimum: optimum.map(Exact) }))
 }

@@ -3,9 +3,8 @@
 //! To find the optimum of a board is usually far easier than to refute one more. So under a band
 //! each answer has a size of its own: it grows after an easy formula and shrinks after a hard one.
 
-use super::{Answer, Outcome, Suite};
+use super::{Answer, Listener, Origin, Outcome, Suite};
 use crate::lab::generate::{Recipe, generate};
-use crate::puzzle::Problem;
 use crate::support::Result;
 
 /// Factors of the area. Hardness is about exponential in it, and a hard miss costs the most.
@@ -18,63 +17,41 @@ const PATIENCE: usize = 200;
 /// Keeps the boards of neighbouring seeds apart.
 const SEED_STRIDE: u64 = 100_000;
 
-pub(super) struct Ladder {
-    recipe: Recipe,
-    seed: u64,
-    /// The area of the next board for each [`Answer`].
-    areas: [f64; 2],
-    /// Whose turn the last board was.
-    turn: Answer,
-    fruitless: usize,
-}
-
-/// A board of a [`Ladder`]: the first that [`generate`] makes of its recipe and seed.
-pub(super) struct Drawn {
-    pub(super) problem: Problem,
-    /// The recipe, at the board's size.
-    pub(super) recipe: Recipe,
-    pub(super) seed: u64,
-    /// The answer that the size was chosen for, if not for both.
-    pub(super) only: Option<Answer>,
-}
-
-impl Ladder {
-    /// Starts at the size of `recipe`, and keeps its proportions.
-    pub(super) fn new(recipe: Recipe, seed: u64) -> Self {
-        let areas = [recipe.rows as f64 * recipe.columns as f64; 2];
-        let seed = seed.wrapping_mul(SEED_STRIDE);
-        Self { recipe, seed, areas, turn: Answer::Unsat, fruitless: 0 }
-    }
-
-    /// The next board, or `None` once `suite` is full or 200 boards in a row gave it nothing.
-    pub(super) fn draw(&mut self, suite: &Suite) -> Result<Option<Drawn>> {
-        if suite.is_full() || self.fruitless == PATIENCE {
-            return Ok(None);
-        }
-        let is_apart = suite.plan.band.is_some() && suite.plan.has_twins();
-        let other = if self.turn == Answer::Sat { Answer::Unsat } else { Answer::Sat };
-        if is_apart && suite.needs(other) {
-            self.turn = other;
-        }
-        let (mut recipe, area) = (self.recipe.clone(), self.areas[self.turn as usize]);
-        let rows = (area * recipe.rows as f64 / recipe.columns as f64).sqrt().round().max(1.0);
-        (recipe.rows, recipe.columns) = (rows as usize, (area / rows).round().max(1.0) as usize);
-        (self.seed, self.fruitless) = (self.seed.wrapping_add(1), self.fruitless + 1);
-        let (seed, only) = (self.seed, is_apart.then_some(self.turn));
-        let problem = generate(&recipe, seed, 1)?.pop();
-        Ok(problem.map(|problem| Drawn { problem, recipe, seed, only }))
-    }
-
-    /// Takes in what became of the last board.
-    pub(super) fn learn(&mut self, outcome: &Outcome) {
-        let area = &mut self.areas[self.turn as usize];
-        match outcome {
-            Outcome::Kept(..) => self.fruitless = 0,
-            Outcome::Begun => {}
-            Outcome::TooEasy(..) | Outcome::Repeated(_) => {
-                *area = (*area * GROWTH).min(MAX_AREA.max(*area));
+impl Suite {
+    /// Generates boards in the proportions of `recipe`, from its size on, until it has the wanted
+    /// number or 200 in a row add nothing. `pieces` are the recipe's, as they were written.
+    pub fn draw(
+        &mut self,
+        recipe: Recipe,
+        pieces: &[String],
+        seed: u64,
+        tell: Listener,
+    ) -> Result<()> {
+        let is_apart = self.plan.has_band() && self.plan.has_twins();
+        let (height, width) = (recipe.rows as f64, recipe.columns as f64);
+        let (mut areas, mut turn) = ([height * width; 2], Answer::Unsat);
+        let (mut seed, mut fruitless) = (seed.wrapping_mul(SEED_STRIDE), 0);
+        while !self.is_full() && fruitless < PATIENCE {
+            if is_apart && self.needs(Answer::of(turn == Answer::Unsat)) {
+                turn = Answer::of(turn == Answer::Unsat);
             }
-            Outcome::TooHard(_) | Outcome::Unproved => *area *= SHRINKING,
+            let area = &mut areas[turn as usize];
+            let rows = (*area * height / width).sqrt().round().max(1.0);
+            let columns = (*area / rows).round().max(1.0) as usize;
+            let recipe = Recipe { rows: rows as usize, columns, ..recipe.clone() };
+            (seed, fruitless) = (seed.wrapping_add(1), fruitless + 1);
+            let problem = &generate(&recipe, seed, 1)?[0];
+            let origin = Origin::drawn(problem, &recipe, seed, pieces);
+            self.offer(&origin, is_apart.then_some(turn), &mut |name, outcome| {
+                match outcome {
+                    Outcome::Begun => {}
+                    Outcome::Kept(..) => fruitless = 0,
+                    Outcome::TooHard(_) | Outcome::Unproved => *area *= SHRINKING,
+                    _ => *area = (*area * GROWTH).min(MAX_AREA.max(*area)),
+                }
+                tell(name, outcome)
+            })?;
         }
+        Ok(())
     }
 }

@@ -7,9 +7,8 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 
 use super::{Answer, Known, Plan};
-use crate::lab::formula::{Allowance, Attempt, Formula};
+use crate::lab::formula::{Allowance, Formula};
 use crate::lab::trial::{NO_MODEL, Reply};
-use crate::sat::Cnf;
 use crate::sat::backend::Backend;
 use crate::support::child::Terms;
 use crate::support::{Error, Limits, Result, Watch};
@@ -24,101 +23,61 @@ pub struct Hardness {
     pub conflicts: Option<u64>,
 }
 
-/// A range of hardness.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Band {
-    /// In processor time.
-    Cpu(RangeInclusive<Duration>),
-    /// In conflicts, which do not depend on the machine.
-    Conflicts(RangeInclusive<u64>),
-}
-
-impl Band {
-    pub(super) fn is_empty(&self) -> bool {
-        matches!(self, Self::Cpu(range) if range.is_empty())
-            || matches!(self, Self::Conflicts(range) if range.is_empty())
+impl Plan {
+    /// Whether `hardness` is below the band, within it or above it.
+    pub(super) fn place(&self, Hardness { cpu, conflicts }: Hardness) -> Result<Ordering> {
+        fn fit<T: Ord>(band: &Option<RangeInclusive<T>>, value: T) -> Ordering {
+            band.as_ref()
+                .map_or(Ordering::Equal, |it| value.cmp((&value).clamp(it.start(), it.end())))
+        }
+        if self.conflicts.is_some() && conflicts.is_none() {
+            let cause = "the solver tells no conflicts; use one that prints its statistics";
+            return Err(Error::Invalid(cause.into()));
+        }
+        Ok(fit(&self.seconds, cpu).then(fit(&self.conflicts, conflicts.unwrap_or(0))))
     }
 
-    /// Whether `hardness` is below it, within it or above it.
-    pub(super) fn place(&self, hardness: Hardness) -> Result<Ordering> {
-        fn fit<T: Ord>(range: &RangeInclusive<T>, value: T) -> Ordering {
-            value.cmp((&value).clamp(range.start(), range.end()))
-        }
-        match (self, hardness.conflicts) {
-            (Self::Cpu(range), _) => Ok(fit(range, hardness.cpu)),
-            (Self::Conflicts(range), Some(conflicts)) => Ok(fit(range, conflicts)),
-            (Self::Conflicts(_), None) => Err(Error::Invalid(
-                "the solver tells no conflicts; use one that prints its statistics".into(),
-            )),
-        }
-    }
-}
-
-/// `None` if the solver did not finish.
-pub(super) fn measure(
-    plan: &Plan,
-    formula: &Formula,
-    known: &Known,
-    limits: &Limits,
-) -> Result<Option<Hardness>> {
-    let watch = match &plan.band {
+    /// `None` if the solver did not finish.
+    pub(super) fn measure(
+        &self,
+        formula: &Formula,
+        known: &Known,
+        limits: &Limits,
+    ) -> Result<Option<Hardness>> {
         // A busy machine takes longer by the clock than by the processor.
-        Some(Band::Cpu(range)) => {
-            let patience = range.end().saturating_mul(2).saturating_add(Duration::from_secs(1));
-            limits.clone().time(patience).start()
+        let patience = self.seconds.iter().map(|band| band.end().saturating_mul(2));
+        let patience = patience.map(|time| time.saturating_add(Duration::from_secs(1)));
+        match self.run(formula, known, &patience.fold(limits.clone(), Limits::time).start()) {
+            Ok((said, hardness)) if said == *known => Ok(Some(hardness)),
+            Ok((said, _)) => Err(Error::Rejected(format!(
+                "`{}` answers {said} on a formula that polycover proved {known}",
+                self.solver_name()
+            ))),
+            Err(Error::Stopped) => limits.without_time().start().check().map(|()| None),
+            Err(error) => Err(error),
         }
-        _ => limits.start(),
-    };
-    let run = match (plan.solver.as_deref(), formula.cnf()) {
-        (None, Some(cnf)) => run_varisat(cnf, &watch),
-        (command, _) => run_program(command.unwrap_or_default(), formula, known, &watch),
-    };
-    match run {
-        Ok((said, hardness)) if said == *known => Ok(Some(hardness)),
-        Ok((said, _)) => Err(Error::Rejected(format!(
-            "`{}` answers {said} on a formula that polycover proved {known}",
-            plan.solver_name()
-        ))),
-        Err(Error::Stopped) => limits.without_time().start().check().map(|()| None),
-        Err(error) => Err(error),
     }
-}
 
-fn run_varisat(cnf: &Cnf, watch: &Watch) -> Result<(Known, Hardness)> {
-    let no_clock = |error| Error::io("the processor's clock", error);
-    let started = ThreadTime::try_now().map_err(no_clock)?;
-    let mut solver = Backend::varisat(watch);
-    let model = solver.solve(cnf, &[])?;
-    let cpu = started.try_elapsed().map_err(no_clock)?;
-    let answer = if model.is_some() { Answer::Sat } else { Answer::Unsat };
-    Ok((
-        Known { answer, optimum: None },
-        Hardness { cpu, conflicts: solver.last_call().and_then(|it| it.conflicts) },
-    ))
-}
-
-fn run_program(
-    command: &[String],
-    formula: &Formula,
-    known: &Known,
-    watch: &Watch,
-) -> Result<(Known, Hardness)> {
-    let allowance = Allowance { time: watch.time_left(), by_cpu: false };
-    let Attempt { reply, offer, effort, exit } =
-        formula.put(command, allowance, Terms::default(), |_| watch.stopped())?;
-    let answer = match reply {
-        Reply::Model if offer.value.is_some() && !offer.is_final => return Err(Error::Stopped),
-        Reply::Model => Answer::Sat,
-        Reply::Unsatisfiable => Answer::Unsat,
-        Reply::Unknown => return Err(Error::Stopped),
-        Reply::FalseModel(seen) => return Err(Error::Rejected(seen)),
-        Reply::NoModel => return Err(Error::Outside(format!("`{}`: {NO_MODEL}", exit.name))),
-        Reply::Crashed(seen) => return Err(Error::Outside(seen)),
-    };
-    let said = Known { answer, optimum: offer.value };
-    if offer.is_doubted && said != *known {
-        return Err(Error::Stopped);
+    fn run(&self, formula: &Formula, known: &Known, watch: &Watch) -> Result<(Known, Hardness)> {
+        if let (None, Some(cnf)) = (&self.solver, formula.cnf()) {
+            let no_clock = |error| Error::io("the processor's clock", error);
+            let (started, mut solver) =
+                (ThreadTime::try_now().map_err(no_clock)?, Backend::varisat(watch));
+            let answer = Answer::of(solver.solve(cnf, &[])?.is_some());
+            let cpu = started.try_elapsed().map_err(no_clock)?;
+            let conflicts = solver.last_call().and_then(|call| call.conflicts);
+            return Ok((Known { answer, optimum: None }, Hardness { cpu, conflicts }));
+        }
+        let command = self.solver.as_deref().unwrap_or_default();
+        let allowance = Allowance { time: watch.time_left(), by_cpu: false };
+        let attempt = formula.put(command, allowance, Terms::default(), |_| watch.stopped())?;
+        let said = Known::said_by(&attempt).filter(|it| it == known || !attempt.offer.is_doubted);
+        let hardness = Hardness { cpu: attempt.exit.cpu, conflicts: attempt.effort.conflicts };
+        match attempt.reply {
+            Reply::FalseModel(seen) => Err(Error::Rejected(seen)),
+            Reply::NoModel => Err(Error::Outside(format!("`{}`: {NO_MODEL}", attempt.exit.name))),
+            Reply::Crashed(seen) => Err(Error::Outside(seen)),
+            _ => Ok((said.ok_or(Error::Stopped)?, hardness)),
+        }
     }
-    Ok((said, Hardness { cpu: exit.cpu, conflicts: effort.conflicts }))
 }

@@ -15,7 +15,7 @@ pub use crate::support::packed;
 pub use benchmark::{Grade, benchmark};
 pub(super) use folder::{Known, known};
 pub(super) use gbd::hash;
-pub use measure::{Band, Hardness};
+pub use measure::Hardness;
 pub use origin::Statement;
 pub use plan::Plan;
 
@@ -23,18 +23,14 @@ use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
 use bigdecimal::{BigDecimal, Signed};
-use num_bigint::BigUint;
 
 use self::folder::{Folder, Row};
-use self::ladder::Ladder;
-use self::measure::measure;
 use self::origin::Origin;
 use self::question::{Question, questions};
+use super::exact::Exact;
 use super::formula::Formula;
-use super::generate::Recipe;
 use crate::export::{Export, Request};
 use crate::input::Case;
-use crate::puzzle::Problem;
 use crate::support::{Error, Limits, Result, named_enum};
 
 named_enum! {
@@ -44,6 +40,12 @@ named_enum! {
         Sat = "sat",
         /// It has none.
         Unsat = "unsat",
+    }
+}
+
+impl Answer {
+    fn of(has_model: bool) -> Self {
+        if has_model { Self::Sat } else { Self::Unsat }
     }
 }
 
@@ -116,46 +118,15 @@ impl Suite {
         let digits = cases.last().map_or(1, |case| case.number.to_string().len());
         for case in cases {
             if !self.is_full() {
-                self.offer(&case.problem, &Origin::given(source, case, digits)?, None, tell)?;
+                self.offer(&Origin::given(source, case, digits)?, None, tell)?;
             }
-        }
-        Ok(())
-    }
-
-    /// Makes the formulas of cases of the [`benchmark()`], under their titles.
-    pub fn add_benchmark(&mut self, cases: &[Case], tell: Listener) -> Result<()> {
-        for case in cases {
-            let mut origin = Origin::given(Statement::default(), case, 1)?;
-            origin.name = case.label.clone().unwrap_or(origin.name);
-            self.offer(&case.problem, &origin, None, tell)?;
-        }
-        Ok(())
-    }
-
-    /// Generates boards whose size follows the measured hardness, until it has the wanted number
-    /// or 200 in a row add nothing. `pieces` are those of `recipe`, as they were written.
-    pub fn draw(
-        &mut self,
-        recipe: Recipe,
-        pieces: &[String],
-        seed: u64,
-        tell: Listener,
-    ) -> Result<()> {
-        let mut ladder = Ladder::new(recipe, seed);
-        while let Some(drawn) = ladder.draw(self)? {
-            let origin = Origin::drawn(&drawn, pieces);
-            self.offer(&drawn.problem, &origin, drawn.only, &mut |name, outcome| {
-                ladder.learn(outcome);
-                tell(name, outcome)
-            })?;
         }
         Ok(())
     }
 
     /// Notes in the manifest that the run ended by itself. Returns whether it lacks nothing.
     pub fn close(mut self) -> Result<bool> {
-        let is_complete =
-            if self.plan.wanted.is_some() { self.is_full() } else { !self.has_skipped };
+        let is_complete = self.plan.wanted.map_or(!self.has_skipped, |_| self.is_full());
         self.folder.save(if is_complete { "complete" } else { "short" }).map(|()| is_complete)
     }
 
@@ -171,93 +142,73 @@ impl Suite {
         })
     }
 
-    /// Makes those formulas of `problem` that are still needed, or `only` those with one answer.
-    fn offer(
-        &mut self,
-        problem: &Problem,
-        origin: &Origin,
-        only: Option<Answer>,
-        tell: Listener,
-    ) -> Result<()> {
-        let (name, limits) = (&origin.name, &self.limits.clone());
-        tell(name, &Outcome::Begun)?;
-        let made = questions(&self.plan, problem, limits).and_then(|questions| {
+    /// Makes those formulas of a problem that are still needed, or `only` those with one answer.
+    fn offer(&mut self, origin: &Origin, only: Option<Answer>, tell: Listener) -> Result<()> {
+        tell(&origin.name, &Outcome::Begun)?;
+        let made = questions(&self.plan, origin.problem, &self.limits).and_then(|questions| {
             for question in questions {
                 if self.needs(question.answer) && only.is_none_or(|only| only == question.answer) {
-                    tell(name, &self.make(problem, origin, &question, limits)?)?;
+                    tell(&origin.name, &self.make(origin, question)?)?;
                 }
             }
             Ok(())
         });
         match made {
-            Err(Error::Stopped) if !limits.without_time().start().stopped() => {
+            Err(Error::Stopped) if !self.limits.without_time().start().stopped() => {
                 self.has_skipped = true;
-                tell(name, &Outcome::Unproved)
+                tell(&origin.name, &Outcome::Unproved)
             }
-            other => other,
+            other => other.map_err(|error| error.within(&origin.name)),
         }
     }
 
-    fn make(
-        &mut self,
-        problem: &Problem,
-        origin: &Origin,
-        question @ &Question { answer, at_least, .. }: &Question,
-        limits: &Limits,
-    ) -> Result<Outcome> {
-        let &Plan { format, ref settings, ref solver, ref band, wanted, .. } = &self.plan;
-        let mut request = Request::new(format);
-        (request.settings, request.at_least, request.case) =
-            (settings.clone(), at_least, origin.case);
-        let mut text = Vec::new();
-        let written = Export::new(problem, &request, limits)?.write(&mut text);
+    fn make(&mut self, origin: &Origin, question: Question) -> Result<Outcome> {
+        let (Self { plan, folder, limits, .. }, Question { answer, best, .. }) = (self, &question);
+        let (answer, mut request, mut text) = (*answer, Request::new(plan.format), Vec::new());
+        request.settings = plan.settings.clone();
+        (request.at_least, request.case) = (question.at_least, origin.case);
+        let written = Export::new(origin.problem, &request, limits)?.write(&mut text);
         written.map_err(|error| Error::io("the formula", error))?;
-        let formula = Formula::parse(&text, format)?;
-        let gbd_hash = gbd::hash(&formula.text, format);
-        if wanted.is_some() && self.folder.rows.iter().any(|row| row.gbd_hash == gbd_hash) {
+        let formula = Formula::parse(&text, plan.format)?;
+        let gbd_hash = gbd::hash(&formula.text, plan.format);
+        if plan.wanted.is_some() && folder.rows.iter().any(|row| row.gbd_hash == gbd_hash) {
             return Ok(Outcome::Repeated(answer));
         }
         // An export maximises the worth, or minimises what it leaves of the positive weights.
-        let worth =
-            BigDecimal::from(question.best.and_then(|it| problem.worth_for(it)).unwrap_or(0));
+        let worth = BigDecimal::from(best.and_then(|it| origin.problem.worth_for(it)).unwrap_or(0));
         let optimum = formula.objective().filter(|_| answer == Answer::Sat).map(|objective| {
             let weights = objective.terms.iter().map(|term| &term.0).filter(|it| it.is_positive());
-            if objective.maximises { worth } else { weights.sum::<BigDecimal>() - worth }
+            Exact(if objective.maximises { worth } else { weights.sum::<BigDecimal>() - worth })
         });
-        let known = Known { answer, optimum };
-        let mut hardness = None;
-        if solver.is_some() || band.is_some() {
-            hardness = measure(&self.plan, &formula, &known, limits)?;
+        let (known, is_measured) =
+            (Known { answer, optimum }, plan.solver.is_some() || plan.has_band());
+        let hardness = if is_measured { plan.measure(&formula, &known, limits)? } else { None };
+        match hardness.zip(hardness.map(|it| plan.place(it)).transpose()?) {
+            Some((hardness, Ordering::Less)) => return Ok(Outcome::TooEasy(answer, hardness)),
+            None | Some((_, Ordering::Greater)) if plan.has_band() => {
+                return Ok(Outcome::TooHard(answer));
+            }
+            _ => {}
         }
-        match (band, hardness) {
-            (None, _) => {}
-            (Some(_), None) => return Ok(Outcome::TooHard(answer)),
-            (Some(band), Some(hardness)) => match band.place(hardness)? {
-                Ordering::Less => return Ok(Outcome::TooEasy(answer, hardness)),
-                Ordering::Greater => return Ok(Outcome::TooHard(answer)),
-                Ordering::Equal => {}
-            },
-        }
-        let file = origin.file(question, &gbd_hash, &self.plan);
-        let (variables, clauses) = formula.size();
-        let settings = request.effective_settings(problem.goal());
+        let (file, (variables, clauses)) =
+            (origin.file(&question, &gbd_hash, plan), formula.size());
         let row = Row {
-            command: origin.command(question, format, &settings, &file),
+            command: origin.command(&request, &file),
             file,
             status: answer,
-            count: question.count.as_ref().map(BigUint::to_string),
+            count: question.count,
             variables,
             clauses,
             bytes: 0,
             gbd_hash,
             cpu_seconds: hardness.map(|it| format!("{:.3}", it.cpu.as_secs_f64())),
             conflicts: hardness.and_then(|it| it.conflicts),
-            solver: hardness.map(|_| self.plan.solver_name()),
+            solver: hardness.map(|_| plan.solver_name()),
             run: String::new(),
-            optimum: known.optimum.map(|it| it.to_plain_string()),
+            optimum: known.optimum.map(|it| it.to_string()),
             value: question.best,
         };
-        let path = self.folder.add(row, &text, format, &limits.without_time().start())?;
+        let path = folder.add(row, &text, plan.format, &limits.without_time().start())?;
         Ok(Outcome::Kept(path, hardness))
     }
 }

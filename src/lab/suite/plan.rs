@@ -1,6 +1,8 @@
 //! What a suite is asked for.
 
-use super::Band;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
 use crate::engine::{Settings, Shortcut};
 use crate::export::{Request, Target};
 use crate::sat::backend::Outside;
@@ -18,10 +20,12 @@ pub struct Plan {
     /// In place of twins: one formula whose projected models are the solutions, with their number.
     pub counting: bool,
     /// The program and arguments of a solver that measures every formula. Without one, varisat
-    /// measures them if there is a `band`.
+    /// measures them if there is a band of `seconds` or `conflicts`.
     pub solver: Option<Vec<String>>,
-    /// Keeps only the formulas of this hardness.
-    pub band: Option<Band>,
+    /// Keeps only the formulas that take this much processor time.
+    pub seconds: Option<RangeInclusive<Duration>>,
+    /// Keeps only those that take this many conflicts, which do not depend on the machine.
+    pub conflicts: Option<RangeInclusive<u64>>,
     /// Keeps this many different formulas. Of twins, half are satisfiable, rounded up.
     pub wanted: Option<usize>,
     /// How the files are packed.
@@ -38,7 +42,8 @@ impl Default for Plan {
             format: Target::Dimacs,
             counting: false,
             solver: None,
-            band: None,
+            seconds: None,
+            conflicts: None,
             wanted: None,
             packing: Some(Packing::Xz),
         }
@@ -48,6 +53,10 @@ impl Default for Plan {
 impl Plan {
     pub(super) fn has_twins(&self) -> bool {
         self.format == Target::Dimacs && !self.counting
+    }
+
+    pub(super) fn has_band(&self) -> bool {
+        self.seconds.is_some() || self.conflicts.is_some()
     }
 
     pub(super) fn validate(&self) -> Result<()> {
@@ -61,9 +70,11 @@ impl Plan {
             format!("a suite is in dimacs, wcnf, wcnf-old, opb or lp, and not in {format}")
         } else if format != Dimacs && self.counting {
             format!("model counters read dimacs, and not {format}")
-        } else if format != Dimacs && self.band.is_some() && self.solver.is_none() {
+        } else if format != Dimacs && self.has_band() && self.solver.is_none() {
             format!("varisat cannot measure {format}; name a solver that reads it")
-        } else if self.band.as_ref().is_some_and(Band::is_empty) {
+        } else if self.seconds.iter().any(|it| it.is_empty())
+            || self.conflicts.iter().any(|it| it.is_empty())
+        {
             "the range ends before it starts".into()
         } else {
             return self.solver.as_deref().map_or(Ok(()), Outside::find);

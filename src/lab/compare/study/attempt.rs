@@ -10,10 +10,10 @@ use itertools::Itertools;
 use tempfile::NamedTempFile;
 
 use super::{Setting, Study, Task};
-use crate::lab::compare::exact::Exact;
 use crate::lab::compare::outcome::{Outcome, Status};
 use crate::lab::compare::run::Run;
 use crate::lab::compare::{Clock, fingerprint};
+use crate::lab::exact::Exact;
 use crate::lab::files;
 use crate::lab::formula::Allowance;
 use crate::lab::trial::SIGNAL_LAG;

@@ -1,9 +1,13 @@
 //! Cases that keep the promises of the online judges, on which a program for them may rely.
 
+use itertools::iproduct;
+
 use super::{between, boards, holes, shapes};
 use crate::checker::geometry::groups;
 use crate::input::{Format, boardcover_puzzle};
-use crate::puzzle::{Board, Copies, Goal, Moves, Piece, Problem, Puzzle, Spot};
+use crate::puzzle::{
+    Board, Cell, Copies, Goal, Grid, Moves, Piece, Problem, Puzzle, Spot, connected,
+};
 use crate::support::{Error, Random, Result};
 
 const MAX_FREE_CELLS: usize = 50;
@@ -37,18 +41,16 @@ pub fn judge_problem(seed: u64, format: Format) -> Result<Problem> {
 fn board(most_side: usize, pieces: &[Piece], planted: f64, random: &mut Random) -> Result<Board> {
     // The larger of two draws, since the thinnest boards hold few pieces.
     let mut side = || between(random, 1, most_side).max(between(random, 1, 8));
-    let mut board = Board::rectangle(side(), side())?;
+    let (rows, columns) = (side(), side());
     // Only a window stays open, so that the few free cells allowed lie together.
-    let [_, rows, columns] = board.extent();
     let height = rows.min(between(random, 4, 10));
     let width = columns.min(60 / height);
     let (top, left) = (between(random, 0, rows - height), between(random, 0, columns - width));
-    for cell in board.cells() {
-        let (row, column) = (cell.row as usize, cell.column as usize);
-        if !(top..top + height).contains(&row) || !(left..left + width).contains(&column) {
-            board.set(cell, Spot::Blocked)?;
-        }
-    }
+    let window = iproduct!(top..top + height, left..left + width);
+    let mut board = Board::from_spots([1, rows, columns], false, std::iter::repeat(Spot::Blocked))?;
+    window
+        .map(|(row, at)| Cell::flat(row as i32, at as i32))
+        .try_for_each(|it| board.set(it, Spot::Free))?;
     let density = random.pick(&[0.0, 0.05, 0.15, 0.3]);
     if random.chance(planted) {
         let size = pieces[0].shape.cells().len();
@@ -76,7 +78,8 @@ pub(super) fn breaks_limits(original: &Problem, smaller: &Problem) -> bool {
 }
 
 fn is_block(piece: &Piece) -> bool {
-    (3..=10).contains(&piece.shape.cells().len()) && shapes::is_connected(&piece.shape)
+    let cells = piece.shape.cells();
+    (3..=10).contains(&cells.len()) && connected(cells, |it| Grid::Square.neighbours(it)).len() == 1
 }
 
 /// A promise of the judge of `format` that `problem` breaks, in words. A program that is right
@@ -91,33 +94,27 @@ fn is_block(piece: &Piece) -> bool {
 /// # Ok::<(), polycover::Error>(())
 /// ```
 pub fn broken_promise(problem: &Problem, format: Format) -> Option<&'static str> {
-    let longer_side = |board: &Board| board.extent().into_iter().max().unwrap_or(0);
-    let is_roomy = |board: &Board| board.open_cells().nth(MAX_FREE_CELLS).is_some();
+    let board = problem.board()?;
+    let side = board.extent().into_iter().max()?;
+    let is_roomy = board.open_cells().nth(MAX_FREE_CELLS).is_some();
+    let is_unfit = |grid| !(1..=6).contains(&groups(grid).iter().map(Vec::len).max().unwrap_or(0));
     Some(match (problem, format) {
-        (Problem::Board(puzzle), Format::Boardcover2) => {
-            let (board, block) = (puzzle.board(), puzzle.pieces().first()?);
-            match board {
-                board if longer_side(board) > 10 => "boards of at most 10x10",
-                board if is_roomy(board) => "at most 50 free cells",
-                _ if !is_block(block) => "connected blocks of 3 to 10 cells",
-                _ => return None,
-            }
+        (Problem::Board(_), Format::Boardcover2) if side > 10 => "boards of at most 10x10",
+        (Problem::Board(_), Format::Boardcover) if side > 20 => "boards of at most 20x20",
+        (Problem::Board(_), Format::Boardcover2 | Format::Boardcover) if is_roomy => {
+            "at most 50 free cells"
         }
-        (Problem::Board(puzzle), Format::Boardcover) => match puzzle.board() {
-            board if longer_side(board) > 20 => "boards of at most 20x20",
-            board if is_roomy(board) => "at most 50 free cells",
-            _ => return None,
-        },
-        (Problem::Holes(filling), Format::Fill) => {
-            let (grids, side) = ([filling.board(), filling.table()], longer_side(filling.board()));
-            let largest = |grid| groups(grid).iter().map(Vec::len).max().unwrap_or(0);
-            if !(3..=50).contains(&side) || grids.iter().any(|g| g.extent() != [1, side, side]) {
-                "two squares of the same size, from 3x3 to 50x50"
-            } else if grids.into_iter().any(|grid| !(1..=6).contains(&largest(grid))) {
-                "at least one hole and one piece, each of at most 6 cells"
-            } else {
-                return None;
-            }
+        (Problem::Board(puzzle), Format::Boardcover2) if !is_block(puzzle.pieces().first()?) => {
+            "connected blocks of 3 to 10 cells"
+        }
+        (Problem::Holes(it), Format::Fill)
+            if !(3..=50).contains(&side)
+                || [board, it.table()].map(Board::extent) != [[1, side, side]; 2] =>
+        {
+            "two squares of the same size, from 3x3 to 50x50"
+        }
+        (Problem::Holes(it), Format::Fill) if is_unfit(board) || is_unfit(it.table()) => {
+            "at least one hole and one piece, each of at most 6 cells"
         }
         _ => return None,
     })

@@ -45,13 +45,3 @@ pub(super) fn gapped(size: usize, solid: bool, random: &mut Random) -> Result<Sh
 pub(super) fn mirrored(grid: Grid, shape: &Shape) -> Result<Shape> {
     Shape::on(grid, shape.cells().iter().map(|&cell| grid.mirrored(cell)))
 }
-
-/// Whether a flat shape is in one part.
-pub(super) fn is_connected(shape: &Shape) -> bool {
-    let mut unseen: HashSet<Cell> = shape.cells()[1..].iter().copied().collect();
-    let mut reached = vec![shape.cells()[0]];
-    while let Some(cell) = reached.pop() {
-        reached.extend(Grid::Square.neighbours(cell).filter(|next| unseen.remove(next)));
-    }
-    unseen.is_empty()
-}

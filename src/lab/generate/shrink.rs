@@ -1,20 +1,20 @@
 //! Cuts a failing problem down until no single cut keeps it failing.
 //!
-//! Every cut makes the problem strictly smaller or plainer, so the search ends.
+//! A problem is taken apart, and a cut is an edit of its parts. Every cut makes it smaller or
+//! plainer, so the search ends. Lists are cut from the end, which keeps their other indices.
+
+use itertools::{Itertools, iproduct};
 
 use super::judge::breaks_limits;
-
 use crate::checker::geometry::{forms_of, groups, laid};
-use crate::puzzle::{
-    Board, Cell, Copies, Goal, Grid, HoleFilling, Matrix, Piece, Placement, Problem, Puzzle, Shape,
-    Spot,
-};
+use crate::puzzle::{Apart, Board, Cell, Copies, Entry, Goal, Grid, HoleFilling, Matrix};
+use crate::puzzle::{MatrixItem, Piece, Placement, Problem, Puzzle, Shape, Spot, Wrap};
 
 /// Past this, trying every placement as a cut would cost more than it saves.
 const MOST_CELLS_FOR_PLACEMENTS: usize = 400;
 
-/// Makes a smaller problem when called, or `None` if that would not be a valid one.
-type Cut<'a> = Box<dyn Fn() -> Option<Problem> + 'a>;
+/// Takes a smaller problem, if it still fails.
+type Keep<'a> = &'a mut dyn FnMut(Problem) -> bool;
 
 /// A problem that is cut down from `problem` as far as `still_fails` allows.
 ///
@@ -26,264 +26,216 @@ pub fn shrink(
     keep_judge_limits: bool,
     still_fails: &mut dyn FnMut(&Problem) -> bool,
 ) -> Problem {
-    let mut smallest = problem.clone();
-    // Cuts that came before a success are tried again only after all the others.
-    let mut resume = 0;
+    let mut least = problem.clone();
     loop {
-        let cuts = cuts(&smallest);
-        let start = resume.min(cuts.len());
-        let found = (start..cuts.len()).chain(0..start).find_map(|index| {
-            let smaller = cuts[index]().filter(|smaller| *smaller != smallest)?;
-            let allowed = !(keep_judge_limits && breaks_limits(&smallest, &smaller));
-            (allowed && smaller.check_worths().is_ok() && still_fails(&smaller))
-                .then_some((index, smaller))
-        });
-        drop(cuts);
-        match found {
-            Some(success) => (resume, smallest) = success,
-            None => return smallest,
-        }
-    }
-}
-
-fn cuts(problem: &Problem) -> Vec<Cut<'_>> {
-    match problem {
-        Problem::Board(puzzle) => puzzle_cuts(puzzle),
-        Problem::Holes(filling) => filling_cuts(filling),
-        Problem::Matrix(matrix) => matrix_cuts(matrix),
-    }
-}
-
-/// `puzzle` with these parts, and without its labels.
-fn restated(puzzle: &Puzzle, board: Board, pieces: Vec<Piece>) -> Option<Problem> {
-    let placed = puzzle.placed().iter().filter_map(|Placement { piece, cells }| {
-        let index = pieces.iter().position(|own| own.name == puzzle.pieces()[*piece].name)?;
-        Some(Placement::new(index, cells.clone()))
-    });
-    let placed = placed.collect();
-    let plain =
-        Puzzle::new(board, pieces).ok()?.with_moves(puzzle.moves()).with_goal(puzzle.goal());
-    let shaped = plain.with_grid(puzzle.grid()).ok()?.with_wrap(puzzle.wrap()).ok()?;
-    shaped.with_apart(puzzle.apart()).with_placed(placed).ok().map(Problem::from)
-}
-
-/// Each drops one rule.
-fn rule_cuts(puzzle: &Puzzle) -> Vec<Cut<'_>> {
-    let mut plainer = vec![
-        puzzle.clone().with_wrap(None),
-        Ok(puzzle.clone().with_apart(None)),
-        puzzle.clone().with_grid(Grid::Square),
-    ];
-    for index in 0..puzzle.placed().len() {
-        let mut placed = puzzle.placed().to_vec();
-        placed.remove(index);
-        plainer.push(puzzle.clone().with_placed(placed));
-    }
-    let cut = |plainer: Puzzle| {
-        // A shape of triangles may start a column late.
-        let moved = |it: &Piece| {
-            let shape = Shape::on(plainer.grid(), it.shape.cells().iter().copied()).ok()?;
-            Some(Piece { shape, ..it.clone() })
+        let before = least.clone();
+        let keep = &mut |smaller: Problem| {
+            let is_allowed =
+                smaller != least && !(keep_judge_limits && breaks_limits(&least, &smaller));
+            let is_kept = is_allowed && smaller.check_worths().is_ok() && still_fails(&smaller);
+            is_kept.then(|| least = smaller).is_some()
         };
-        let pieces = plainer.pieces().iter().map(moved).collect::<Option<_>>();
-        let smaller = pieces.and_then(|pieces| restated(&plainer, plainer.board().clone(), pieces));
-        Box::new(move || smaller.clone()) as Cut
-    };
-    plainer.into_iter().flatten().filter(|plainer| plainer != puzzle).map(cut).collect()
-}
-
-fn puzzle_cuts(puzzle: &Puzzle) -> Vec<Cut<'_>> {
-    let (board, pieces) = (puzzle.board(), puzzle.pieces());
-    let on_board = move |board: Option<Board>| restated(puzzle, board?, pieces.to_vec());
-    let with_piece = move |index: usize, piece: Option<Piece>| {
-        let mut pieces = pieces.to_vec();
-        pieces.splice(index..=index, piece);
-        restated(puzzle, board.clone(), pieces)
-    };
-    let mut cuts = rule_cuts(puzzle);
-    for (axis, at) in slices(board) {
-        cuts.push(Box::new(move || on_board(without_slice(board, axis, at))));
-        // Triangles keep their directions only if two columns go together.
-        if puzzle.grid() == Grid::Triangle && axis == 2 && at > 0 {
-            let narrower = move || without_slice(&without_slice(board, 2, at)?, 2, at - 1);
-            cuts.push(Box::new(move || on_board(narrower())));
+        match &before {
+            Problem::Board(puzzle) => cut_puzzle(puzzle, keep),
+            Problem::Holes(filling) => cut_filling(filling, keep),
+            Problem::Matrix(matrix) => cut_matrix(matrix, keep),
+        }
+        if least == before {
+            return least;
         }
     }
-    for (index, piece) in pieces.iter().enumerate() {
-        let plainer = [piece.clone().with_copies(Copies::ANY), piece.clone().with_value(1)];
-        let freer = [
-            Piece { moves: None, ..piece.clone() },
-            Piece { within: None, ..piece.clone() },
-            piece.clone().with_cost(1),
-        ];
-        let freer = freer.into_iter().filter(|freer| freer != piece);
-        for replacement in [None].into_iter().chain(plainer.into_iter().chain(freer).map(Some)) {
-            cuts.push(Box::new(move || with_piece(index, replacement.clone())));
+}
+
+struct Search<'a, T> {
+    parts: T,
+    /// `None` if they make no valid problem.
+    build: &'a dyn Fn(&T) -> Option<Problem>,
+    keep: Keep<'a>,
+}
+
+impl<T: Clone> Search<'_, T> {
+    fn offer<R>(&mut self, cut: impl FnOnce(&mut T) -> R) {
+        let mut parts = self.parts.clone();
+        cut(&mut parts);
+        if (self.build)(&parts).is_some_and(&mut self.keep) {
+            self.parts = parts;
         }
+    }
+}
+
+/// What a cut can take from a puzzle. Its labels go with the first.
+#[derive(Clone)]
+struct Parts {
+    board: Board,
+    /// `None` for one that was dropped.
+    pieces: Vec<Option<Piece>>,
+    placed: Vec<Placement>,
+    grid: Grid,
+    wrap: Option<Wrap>,
+    apart: Option<Apart>,
+}
+
+fn cut_puzzle(puzzle: &Puzzle, keep: Keep) {
+    let build = &|Parts { board, pieces, placed, grid, wrap, apart }: &Parts| {
+        let placed = placed.iter().filter(|it| pieces[it.piece].is_some()).map(|it| {
+            Placement::new(pieces[..it.piece].iter().flatten().count(), it.cells.clone())
+        });
+        // A shape of triangles may start a column late.
+        let on_grid = |it: &Piece| Shape::on(*grid, it.shape.cells().iter().copied());
+        let kept = pieces
+            .iter()
+            .flatten()
+            .map(|it| on_grid(it).map(|shape| Piece { shape, ..it.clone() }));
+        let plain = Puzzle::new(board.clone(), kept.try_collect().ok()?).ok()?;
+        let plain = plain.with_moves(puzzle.moves()).with_goal(puzzle.goal()).with_apart(*apart);
+        let shaped = plain.with_grid(*grid).ok()?.with_wrap(*wrap).ok()?;
+        shaped.with_placed(placed.collect()).ok().map(Problem::from)
+    };
+    let (board, grid, wrap, apart) = (puzzle.board(), puzzle.grid(), puzzle.wrap(), puzzle.apart());
+    let (pieces, placed) =
+        (puzzle.pieces().iter().cloned().map(Some).collect(), puzzle.placed().into());
+    let parts = Parts { board: board.clone(), pieces, placed, grid, wrap, apart };
+    let mut search = Search { parts, build, keep };
+    search.offer(|it| it.wrap = None);
+    search.offer(|it| it.apart = None);
+    search.offer(|it| it.grid = Grid::Square);
+    (0..puzzle.placed().len()).rev().for_each(|at| search.offer(|it| it.placed.remove(at)));
+    for (axis, at) in slices(board) {
+        search.offer(|it| drop_slice(&mut it.board, axis, at));
+        // Triangles keep their directions only if two columns go together.
+        if grid == Grid::Triangle && axis == 2 {
+            search.offer(|it| [at; 2].map(|at| drop_slice(&mut it.board, axis, at)));
+        }
+    }
+    for (index, piece) in puzzle.pieces().iter().enumerate() {
+        search.offer(|it| it.pieces[index] = None);
+        let mut offer =
+            |cut: &dyn Fn(&mut Piece)| search.offer(|it| it.pieces[index].as_mut().map(cut));
+        offer(&|it| it.copies = Copies::ANY);
+        offer(&|it| it.value = 1);
+        offer(&|it| it.cost = 1);
+        offer(&|it| it.moves = None);
+        offer(&|it| it.within = None);
         for dropped in piece.shape.cells() {
-            cuts.push(Box::new(move || {
-                let rest = piece.shape.cells().iter().filter(|&cell| cell != dropped).copied();
-                let shape = Shape::on(puzzle.grid(), rest).ok()?;
-                with_piece(index, Some(Piece { shape, ..piece.clone() }))
-            }));
+            offer(&|it| {
+                let rest = it.shape.cells().iter().filter(|&cell| cell != dropped).copied();
+                it.shape = Shape::on(grid, rest).unwrap_or(it.shape.clone());
+            });
         }
     }
     // One blocked cell spoils every tiling, but the cells of a whole piece may not.
     if puzzle.goal().needs_tiling() && board.open_cells().count() <= MOST_CELLS_FOR_PLACEMENTS {
-        for form in pieces.iter().flat_map(|piece| forms_of(puzzle, piece)) {
+        for form in puzzle.pieces().iter().flat_map(|piece| forms_of(puzzle, piece)) {
             for cells in board.open_cells().filter_map(|anchor| laid(puzzle, &form, anchor)) {
-                let cells: Vec<Cell> = cells.collect();
-                if cells.iter().all(|&cell| board.is_open(cell)) {
-                    cuts.push(Box::new(move || on_board(marked(board, &cells, Spot::Blocked))));
-                }
+                search.offer(|it| mark(&mut it.board, &cells.collect_vec(), Spot::Blocked));
             }
         }
     }
-    for cell in board.open_cells() {
-        for spot in [Spot::Blocked, Spot::Free] {
-            cuts.push(Box::new(move || on_board(marked(board, &[cell], spot))));
-        }
+    for (cell, spot) in iproduct!(board.open_cells(), [Spot::Blocked, Spot::Free]) {
+        search.offer(|it| mark(&mut it.board, &[cell], spot));
     }
-    cuts
 }
 
-fn filling_cuts(filling: &HoleFilling) -> Vec<Cut<'_>> {
-    let grids = [filling.board(), filling.table()];
-    let rebuild = |[board, table]: [Option<Board>; 2]| {
-        HoleFilling::new(board?, table?).ok().map(Problem::from)
+fn cut_filling(filling: &HoleFilling, keep: Keep) {
+    let build = &|[board, table]: &[Board; 2]| {
+        HoleFilling::new(board.clone(), table.clone()).ok().map(Problem::from)
     };
-    let mut cuts: Vec<Cut> = Vec::new();
+    let mut search =
+        Search { parts: [filling.board(), filling.table()].map(Board::clone), build, keep };
     // A row and a column go from both grids at once, so that equal squares stay so.
-    for choice in 0..81_u32 {
-        cuts.push(Box::new(move || {
-            rebuild([0, 1].map(|which| {
-                let digit = |place: u32| choice / 3_u32.pow(2 * which + place) % 3;
-                let grid = grids[which as usize];
-                let shorter = without_slice(grid, 1, spare_slice(grid, 1, digit(0)))?;
-                without_slice(&shorter, 2, spare_slice(grid, 2, digit(1)))
-            }))
-        }));
+    for choices in std::iter::repeat_n(0..3, 4).multi_cartesian_product() {
+        search.offer(|grids| {
+            for ((which, axis), choice) in iproduct!(0..2, 1..3).zip(choices) {
+                let at = spare_slices(&grids[which], axis)[choice];
+                drop_slice(&mut grids[which], axis, at);
+            }
+        });
     }
-    for (which, grid) in grids.into_iter().enumerate() {
-        let with_grid = move |grid: Option<Board>| {
-            let mut both = grids.map(|grid| Some(grid.clone()));
-            both[which] = grid;
-            rebuild(both)
-        };
-        for (axis, at) in slices(grid) {
-            cuts.push(Box::new(move || with_grid(without_slice(grid, axis, at))));
-        }
+    for (which, grid) in search.parts.clone().iter().enumerate() {
         for cells in groups(grid).into_iter().chain(grid.open_cells().map(|cell| vec![cell])) {
-            cuts.push(Box::new(move || with_grid(marked(grid, &cells, Spot::Blocked))));
+            search.offer(|grids| mark(&mut grids[which], &cells, Spot::Blocked));
         }
+        slices(grid).for_each(|(axis, at)| search.offer(|it| drop_slice(&mut it[which], axis, at)));
     }
-    cuts
 }
 
-/// By `choice`: the first slice across `axis`, the last, or the emptiest with the one after it.
-fn spare_slice(grid: &Board, axis: usize, choice: u32) -> usize {
+/// The first slice across `axis`, the last, and the emptiest with the one after it.
+fn spare_slices(grid: &Board, axis: usize) -> [usize; 3] {
     let mut open = vec![0; grid.extent()[axis]];
-    match choice {
-        0 => 0,
-        1 => open.len() - 1,
-        _ => {
-            grid.open_cells().for_each(|cell| open[cell.axes()[axis] as usize] += 1);
-            (1..open.len()).min_by_key(|&at| open[at - 1] + open[at]).map_or(0, |at| at - 1)
-        }
-    }
+    grid.open_cells().for_each(|cell| open[cell.axes()[axis] as usize] += 1);
+    [0, open.len() - 1, open.windows(2).position_min_by_key(|it| it[0] + it[1]).unwrap_or(0)]
 }
 
 /// Each layer, row and column, as its axis and its index.
 fn slices(board: &Board) -> impl Iterator<Item = (usize, usize)> {
-    let sides = board.extent().into_iter().enumerate();
-    sides.flat_map(|(axis, side)| (0..side).map(move |at| (axis, at)))
+    (0..3).flat_map(|axis| (0..board.extent()[axis]).rev().map(move |at| (axis, at)))
 }
 
-fn without_slice(board: &Board, axis: usize, at: usize) -> Option<Board> {
+/// Does nothing if there is no such slice, or no other.
+fn drop_slice(board: &mut Board, axis: usize, at: usize) {
     let mut extent = board.extent();
-    extent[axis] -= 1;
-    let [layers, rows, columns] = extent;
-    let mut smaller = match board.is_solid() {
-        true => Board::cuboid(layers, rows, columns).ok()?,
-        false => Board::rectangle(rows, columns).ok().filter(|_| layers == 1)?,
-    };
+    extent[axis] -= usize::from(at < extent[axis]);
     let kept = board.cells().filter(|cell| cell.axes()[axis] as usize != at);
-    for (to, from) in smaller.cells().zip(kept) {
-        smaller.set(to, board.spot(from)).ok()?;
+    if let Ok(smaller) = Board::from_spots(extent, board.is_solid(), kept.map(|it| board.spot(it)))
+    {
+        *board = smaller;
     }
-    Some(smaller)
 }
 
-fn marked(board: &Board, cells: &[Cell], spot: Spot) -> Option<Board> {
-    let mut board = board.clone();
-    cells.iter().try_for_each(|&cell| board.set(cell, spot)).ok()?;
-    Some(board)
-}
-
-/// What a cut takes from a matrix. The numbers index its options, then its items.
-#[derive(Clone, Copy, PartialEq)]
-enum Loss {
-    Option(usize),
-    Item(usize),
-    Range(usize),
-    Use(usize, usize),
-    Colour(usize, usize),
-    Goal,
-    /// A value or a cost.
-    Amount(usize),
-}
-
-fn matrix_cuts(matrix: &Matrix) -> Vec<Cut<'_>> {
-    let mut losses: Vec<Loss> = (0..matrix.options.len()).map(Loss::Option).collect();
-    losses.extend((0..matrix.items.len()).flat_map(|item| [Loss::Item(item), Loss::Range(item)]));
-    for (option, entries) in matrix.options.iter().enumerate() {
-        let items = entries.iter().map(|entry| entry.item as usize);
-        losses.extend(items.flat_map(|item| [Loss::Use(option, item), Loss::Colour(option, item)]));
+/// Does nothing unless all `cells` are open.
+fn mark(board: &mut Board, cells: &[Cell], spot: Spot) {
+    if cells.iter().all(|&cell| board.is_open(cell)) {
+        cells.iter().for_each(|&cell| drop(board.set(cell, spot)));
     }
-    if matrix.goal() != Goal::Tile {
-        losses.push(Loss::Goal);
-        losses.extend((0..matrix.options.len()).map(Loss::Amount));
-    }
-    losses.into_iter().map(|loss| Box::new(move || without(matrix, loss)) as Cut).collect()
 }
 
-fn without(matrix: &Matrix, loss: Loss) -> Option<Problem> {
-    let mut smaller = Matrix::new();
-    for (index, item) in matrix.items.iter().enumerate() {
-        match item.uses.clone() {
-            _ if loss == Loss::Item(index) => {}
-            Some(_) if loss == Loss::Range(index) => smaller.add_primary(&item.name, 1..=1).ok()?,
-            Some(uses) => smaller.add_primary(&item.name, uses).ok()?,
-            None => smaller.add_secondary(&item.name).ok()?,
+/// Its parts are the items, each option with its value or cost, and the goal. An option goes with
+/// its last primary item.
+fn cut_matrix(matrix: &Matrix, keep: Keep) {
+    let items = matrix.items.iter().cloned().map(Some).collect_vec();
+    let options =
+        matrix.options.iter().enumerate().map(|(at, it)| (it.to_vec(), matrix.value_of(at)));
+    let parts = (items, options.collect_vec(), matrix.goal());
+    let build =
+        &|(items, options, goal): &(Vec<Option<MatrixItem>>, Vec<(Vec<Entry>, u32)>, Goal)| {
+            // A DLX file cannot do without a primary item.
+            items.iter().flatten().find(|item| item.uses.is_some())?;
+            let mut smaller = Matrix::new();
+            for MatrixItem { name, uses } in items.iter().flatten() {
+                match uses {
+                    Some(uses) => smaller.add_primary(name, uses.clone()).ok()?,
+                    None => smaller.add_secondary(name).ok()?,
+                }
+            }
+            for (entries, amount) in options {
+                let kept = entries
+                    .iter()
+                    .filter_map(|it| Some((items[it.item as usize].as_ref()?, it.colour)));
+                if kept.clone().any(|(item, _)| item.uses.is_some()) {
+                    let uses = kept.map(|(it, tint)| {
+                        (&*it.name, tint.map(|at| &*matrix.colours[at as usize]))
+                    });
+                    match (smaller.add_option(uses).ok()?, goal) {
+                        (added, Goal::Value) => smaller.set_value(added, *amount).ok()?,
+                        (added, Goal::Cost) => smaller.set_cost(added, *amount).ok()?,
+                        _ => {}
+                    }
+                }
+            }
+            smaller.with_goal(*goal).ok().map(Problem::from)
+        };
+    let mut search = Search { parts, build, keep };
+    (0..matrix.options.len()).for_each(|at| search.offer(|(_, options, _)| options[at].0.clear()));
+    for at in 0..matrix.items.len() {
+        search.offer(|(items, ..)| items[at] = None);
+        search.offer(|(items, ..)| items[at].as_mut()?.uses.as_mut().map(|uses| *uses = 1..=1));
+    }
+    search.offer(|(.., goal)| *goal = Goal::Tile);
+    for (option, (entries, amount)) in search.parts.1.clone().into_iter().enumerate() {
+        for at in (0..entries.len()).rev() {
+            search.offer(|(_, options, _)| options[option].0[at].colour = None);
+            search.offer(|(_, options, _)| options[option].0.remove(at));
         }
+        search.offer(|(_, options, _)| options[option].1 = amount.min(1));
     }
-    for (option, entries) in matrix.options.iter().enumerate() {
-        let kept = entries.iter().filter(|entry| {
-            let item = entry.item as usize;
-            ![Loss::Option(option), Loss::Item(item), Loss::Use(option, item)].contains(&loss)
-        });
-        if kept.clone().any(|entry| matrix.is_primary(entry.item)) {
-            let uses = kept.map(|entry| {
-                let item = entry.item as usize;
-                let colour = entry.colour.filter(|_| loss != Loss::Colour(option, item));
-                (&*matrix.items[item].name, colour.map(|at| &*matrix.colours[at as usize]))
-            });
-            let added = smaller.add_option(uses).ok()?;
-            let most = if loss == Loss::Amount(option) { 1 } else { u32::MAX };
-            matrix
-                .value(option)
-                .map(|it| smaller.set_value(added, it.min(most)))
-                .transpose()
-                .ok()?;
-            matrix.cost(option).map(|it| smaller.set_cost(added, it.min(most))).transpose().ok()?;
-        }
-    }
-    let goal = match matrix.goal() {
-        _ if loss == Loss::Goal => Goal::Tile,
-        Goal::Fewest => Goal::Fewest,
-        _ => smaller.goal(),
-    };
-    let smaller = smaller.with_goal(goal).ok()?;
-    // A DLX file cannot do without a primary item.
-    smaller.items.iter().any(|item| item.uses.is_some()).then(|| smaller.into())
 }

@@ -91,7 +91,8 @@ impl<'a> Origin<'a> {
 
     /// The start of the hash keeps different encodings of one question apart.
     pub(super) fn file(&self, question: &Question, hash: &str, plan: &Plan) -> String {
-        let packing = plan.packing.map_or("", |it| if matches!(it, Packing::Xz) { ".xz" } else { ".gz" });
+        let packing =
+            plan.packing.map_or("", |it| if matches!(it, Packing::Xz) { ".xz" } else { ".gz" });
         let (name, goal, extension) = (&self.name, self.problem.goal(), plan.format.extension());
         let value = question.at_least.or(question.best).map_or(String::new(), |it| it.to_string());
         let kind = match question {

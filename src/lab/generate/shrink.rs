@@ -189,41 +189,41 @@ fn mark(board: &mut Board, cells: &[Cell], spot: Spot) {
     }
 }
 
-/// Its parts are the items, each option with its value or cost, and the goal. An option goes with
-/// its last primary item.
+/// The items, each option with its value or cost, and the goal.
+type MatrixParts = (Vec<Option<MatrixItem>>, Vec<(Vec<Entry>, u32)>, Goal);
+
+/// An option goes with its last primary item.
 fn cut_matrix(matrix: &Matrix, keep: Keep) {
     let items = matrix.items.iter().cloned().map(Some).collect_vec();
     let options =
         matrix.options.iter().enumerate().map(|(at, it)| (it.to_vec(), matrix.value_of(at)));
     let parts = (items, options.collect_vec(), matrix.goal());
-    let build =
-        &|(items, options, goal): &(Vec<Option<MatrixItem>>, Vec<(Vec<Entry>, u32)>, Goal)| {
-            // A DLX file cannot do without a primary item.
-            items.iter().flatten().find(|item| item.uses.is_some())?;
-            let mut smaller = Matrix::new();
-            for MatrixItem { name, uses } in items.iter().flatten() {
-                match uses {
-                    Some(uses) => smaller.add_primary(name, uses.clone()).ok()?,
-                    None => smaller.add_secondary(name).ok()?,
+    let build = &|(items, options, goal): &MatrixParts| {
+        // A DLX file cannot do without a primary item.
+        items.iter().flatten().find(|item| item.uses.is_some())?;
+        let mut smaller = Matrix::new();
+        for MatrixItem { name, uses } in items.iter().flatten() {
+            match uses {
+                Some(uses) => smaller.add_primary(name, uses.clone()).ok()?,
+                None => smaller.add_secondary(name).ok()?,
+            }
+        }
+        for (entries, amount) in options {
+            let kept = entries
+                .iter()
+                .filter_map(|it| Some((items[it.item as usize].as_ref()?, it.colour)));
+            if kept.clone().any(|(item, _)| item.uses.is_some()) {
+                let uses = kept
+                    .map(|(it, tint)| (&*it.name, tint.map(|at| &*matrix.colours[at as usize])));
+                match (smaller.add_option(uses).ok()?, goal) {
+                    (added, Goal::Value) => smaller.set_value(added, *amount).ok()?,
+                    (added, Goal::Cost) => smaller.set_cost(added, *amount).ok()?,
+                    _ => {}
                 }
             }
-            for (entries, amount) in options {
-                let kept = entries
-                    .iter()
-                    .filter_map(|it| Some((items[it.item as usize].as_ref()?, it.colour)));
-                if kept.clone().any(|(item, _)| item.uses.is_some()) {
-                    let uses = kept.map(|(it, tint)| {
-                        (&*it.name, tint.map(|at| &*matrix.colours[at as usize]))
-                    });
-                    match (smaller.add_option(uses).ok()?, goal) {
-                        (added, Goal::Value) => smaller.set_value(added, *amount).ok()?,
-                        (added, Goal::Cost) => smaller.set_cost(added, *amount).ok()?,
-                        _ => {}
-                    }
-                }
-            }
-            smaller.with_goal(*goal).ok().map(Problem::from)
-        };
+        }
+        smaller.with_goal(*goal).ok().map(Problem::from)
+    };
     let mut search = Search { parts, build, keep };
     (0..matrix.options.len()).for_each(|at| search.offer(|(_, options, _)| options[at].0.clear()));
     for at in 0..matrix.items.len() {

@@ -72,13 +72,8 @@ impl<'a> Separator<'a> {
             self.support[seed].iter().copied().filter(|&o| o != seed).collect();
         near.sort_unstable_by(|&a, &b| share(b).total_cmp(&share(a)).then(a.cmp(&b)));
         near.truncate(64);
-        let mut search = Search {
-            shares: [0.0; 64],
-            adjacent: [0; 64],
-            best: 0,
-            best_load: MIN_LOAD,
-            steps: SEARCH_STEPS,
-        };
+        let (shares, adjacent) = ([0.0; 64], [0; 64]);
+        let mut search = Search { shares, adjacent, best: (0, MIN_LOAD), steps: SEARCH_STEPS };
         for (index, &option) in near.iter().enumerate() {
             self.bit_of[option as usize] = 1 << index;
             search.shares[index] = share(option);
@@ -90,8 +85,8 @@ impl<'a> Separator<'a> {
         }
         search.grow(0, share(seed), bits(&near));
         near.iter().for_each(|&option| self.bit_of[option as usize] = 0);
-        let chosen = near.iter().enumerate().filter(|(index, _)| search.best >> index & 1 == 1);
-        (search.best != 0).then(|| chosen.map(|(_, &option)| option).chain([seed]).collect())
+        let chosen = near.iter().enumerate().filter(|(index, _)| search.best.0 >> index & 1 == 1);
+        (search.best.0 != 0).then(|| chosen.map(|(_, &option)| option).chain([seed]).collect())
     }
 
     /// A member joins only while it is a neighbour of all before it, which makes a clique.
@@ -118,31 +113,28 @@ impl<'a> Separator<'a> {
 struct Search {
     shares: [f32; 64],
     adjacent: [u64; 64],
-    best: u64,
-    best_load: f32,
+    /// With its load.
+    best: (u64, f32),
     steps: u32,
 }
 
 impl Search {
     fn grow(&mut self, clique: u64, load: f32, mut candidates: u64) {
-        if load > self.best_load {
-            (self.best, self.best_load) = (clique, load);
+        if load > self.best.1 {
+            self.best = (clique, load);
         }
         let (mut reachable, mut rest) = (load, candidates);
         while rest != 0 {
             reachable += self.shares[rest.trailing_zeros() as usize];
             rest &= rest - 1;
         }
-        while candidates != 0 && reachable > self.best_load && self.steps > 0 {
+        while candidates != 0 && reachable > self.best.1 && self.steps > 0 {
             self.steps -= 1;
             let next = candidates.trailing_zeros() as usize;
             candidates &= candidates - 1;
-            self.grow(
-                clique | 1 << next,
-                load + self.shares[next],
-                candidates & self.adjacent[next],
-            );
-            reachable -= self.shares[next];
+            let (share, beside) = (self.shares[next], self.adjacent[next]);
+            self.grow(clique | 1 << next, load + share, candidates & beside);
+            reachable -= share;
         }
     }
 }

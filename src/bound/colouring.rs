@@ -4,7 +4,7 @@
 //! corner does to the colours has to travel from cell to cell.
 
 use super::Weights;
-use crate::cover::{Cover, Lists, Stripes};
+use crate::cover::{Cover, Stripes};
 use crate::support::{Result, Watch};
 
 const MOST_COLOURS: usize = 16;
@@ -36,7 +36,7 @@ pub(crate) fn best_colouring(
     }
     Ok(best.map(|mut items: Vec<i64>| {
         items.resize(cover.items.len(), 0);
-        Weights::repaired(cover, scale, items, Lists::default(), Vec::new())
+        Weights::of_items(cover, items)
     }))
 }
 

@@ -40,8 +40,8 @@ impl<'a> Relaxation<'a> {
     pub(crate) fn new(cover: &'a Cover, weights: &Weights) -> Self {
         let unit = cover.values.iter().copied().max().unwrap_or(0).max(1) as f32;
         let real = |weight: i64| weight as f32 / (weights.scale() as f32 * unit);
-        let mut cliques = Lists::default();
-        weights.cliques().for_each(|(members, _)| cliques.push(members.iter().copied()));
+        let (cliques, clique_weights) =
+            weights.cliques().map(|(it, y)| (it.iter().copied(), real(y))).unzip();
         let users = cover.users();
         let share = |items: &[u32]| {
             1.0 / items.iter().map(|&item| users[item].len()).max().unwrap_or(1) as f32
@@ -53,7 +53,7 @@ impl<'a> Relaxation<'a> {
             unit,
             item_weights: weights.items().iter().map(|&weight| real(weight)).collect(),
             cliques,
-            clique_weights: weights.cliques().map(|(_, weight)| real(weight)).collect(),
+            clique_weights,
             drives: shares.iter().zip(weights.excess()).map(drive).collect(),
             shares,
             graph: None,
@@ -95,14 +95,13 @@ impl<'a> Relaxation<'a> {
             self.graph = Some(conflicts(self.cover, watch)?);
         }
         let Some(Some(graph)) = &self.graph else { return Ok(0) };
-        let (mut cliques, mut weights) = (Lists::default(), Vec::new());
-        for (members, &weight) in self.cliques.iter().zip(&self.clique_weights) {
-            let load: f32 = members.iter().map(|&option| self.shares[option as usize]).sum();
-            if weight > 0.0 || load > TIGHT_LOAD {
-                cliques.push(members.iter().copied());
-                weights.push(weight);
-            }
-        }
+        let load =
+            |members: &[u32]| members.iter().map(|&it| self.shares[it as usize]).sum::<f32>();
+        let (mut cliques, mut weights): (Lists, Vec<f32>) =
+            (self.cliques.iter().zip(&self.clique_weights))
+                .filter(|&(members, &weight)| weight > 0.0 || load(members) > TIGHT_LOAD)
+                .map(|(members, weight)| (members.iter().copied(), weight))
+                .unzip();
         let Ok(_claim) = watch.claim(8 * graph.size(), "the cliques") else { return Ok(0) };
         let work = Separator::new(graph, &self.shares, &self.drives).extend(&mut cliques, watch)?;
         weights.resize(cliques.len(), 0.0);
@@ -115,13 +114,9 @@ impl<'a> Relaxation<'a> {
         let scale = Weights::scale_for(self.cover);
         let factor = scale as f64 * f64::from(self.unit);
         let exact = |weight: &f32| (f64::from(*weight) * factor).round() as i64;
-        let (mut cliques, mut clique_weights) = (Lists::default(), Vec::new());
-        for (members, weight) in self.cliques.iter().zip(self.clique_weights.iter().map(exact)) {
-            if weight > 0 {
-                cliques.push(members.iter().copied());
-                clique_weights.push(weight);
-            }
-        }
+        let cliques = self.cliques.iter().map(|members| members.iter().copied());
+        let (cliques, clique_weights) =
+            cliques.zip(self.clique_weights.iter().map(exact)).filter(|it| it.1 > 0).unzip();
         let items = self.item_weights.iter().map(exact).collect();
         Weights::repaired(self.cover, scale, items, cliques, clique_weights).lowered(self.cover)
     }

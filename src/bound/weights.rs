@@ -33,9 +33,8 @@ impl Weights {
     /// each tally weighs its best option.
     pub(crate) fn area(cover: &Cover) -> Self {
         let scale = Self::scale_for(cover);
-        let from = |items| Self::repaired(cover, scale, items, Lists::default(), Vec::new());
         let mut items = vec![0; cover.items.len()];
-        let mut by_cells = from(items.clone());
+        let mut by_cells = Self::of_items(cover, items.clone());
         // A dead cell counts too: dropping it is a presolve step, which can be off.
         let rate = by_cells.items.iter().copied().max().unwrap_or(0);
         for (cell, weight) in by_cells.items[..cover.cells].iter_mut().enumerate() {
@@ -52,7 +51,12 @@ impl Weights {
                 items[tally as usize] = items[tally as usize].max(i64::from(value) * scale);
             }
         }
-        std::cmp::min_by_key(by_cells, from(items), |weights| weights.total)
+        std::cmp::min_by_key(by_cells, Self::of_items(cover, items), |weights| weights.total)
+    }
+
+    /// [`Self::repaired`] in the usual scale, without cliques.
+    pub(crate) fn of_items(cover: &Cover, items: Vec<i64>) -> Self {
+        Self::repaired(cover, Self::scale_for(cover), items, Lists::default(), Vec::new())
     }
 
     /// Valid weights from any proposal: cells are raised wherever an option is too light.
@@ -99,12 +103,9 @@ impl Weights {
                 *weight = (*weight).max(0);
             }
         }
-        let items = self
-            .items
-            .iter()
-            .zip(&cover.items)
-            .map(|(&weight, &item)| i128::from(weight).abs() * reach(item));
-        if items.chain(self.clique_weights.iter().map(|&weight| weight.into())).sum::<i128>()
+        let heavy = |(&weight, &item): (&i64, &Item)| i128::from(weight).abs() * reach(item);
+        let cliques = self.clique_weights.iter().map(|&weight| weight.into());
+        if self.items.iter().zip(&cover.items).map(heavy).chain(cliques).sum::<i128>()
             > MAX_MAGNITUDE
         {
             return None;
@@ -122,7 +123,8 @@ impl Weights {
     }
 
     fn sum(&self, cover: &Cover) -> i64 {
-        let items = self.items.iter().zip(&cover.items).map(|(&weight, &item)| most(weight, item));
+        let lent = |(&y, it): (&i64, &Item)| y * i64::from(if y > 0 { it.max } else { it.min });
+        let items = self.items.iter().zip(&cover.items).map(lent);
         items.chain(self.clique_weights.iter().copied()).sum()
     }
 
@@ -212,6 +214,11 @@ impl Weights {
         self.total.div_euclid(self.scale)
     }
 
+    /// The same for solutions that waste at least so much.
+    pub(crate) fn bound_after(&self, waste: i64) -> i64 {
+        self.total.saturating_sub(waste).div_euclid(self.scale)
+    }
+
     /// The most waste that a solution worth `target` can have.
     pub(crate) fn budget(&self, target: i64) -> i64 {
         self.total.saturating_sub(target.saturating_mul(self.scale))
@@ -230,11 +237,18 @@ impl Weights {
     pub(crate) fn cliques(&self) -> impl Iterator<Item = (&[u32], i64)> {
         self.cliques.iter().zip(self.clique_weights.iter().copied()).filter(|&(_, y)| y > 0)
     }
-}
 
-/// The most weight that an item can lend to a solution.
-fn most(weight: i64, item: Item) -> i64 {
-    weight * i64::from(if weight > 0 { item.max } else { item.min })
+    /// The options of each cell and clique, and the waste if none is chosen. For a required cell that
+    /// is `forbidden`.
+    pub(crate) fn charges<'a>(
+        &'a self,
+        cover: &'a Cover,
+        forbidden: i64,
+    ) -> impl Iterator<Item = (&'a [u32], i64)> {
+        let cells = cover.items[..cover.cells].iter().zip(&self.items);
+        let wastes = cells.map(move |(cell, &y)| if cell.min > 0 { forbidden } else { y });
+        cover.users().iter().zip(wastes).chain(self.cliques())
+    }
 }
 
 /// How often an item's weight can enter a sum.
@@ -254,14 +268,7 @@ mod tests {
         (0..1600).for_each(|piece| cover.add_option([piece, 1600 + piece], 4096));
         assert_eq!(Weights::area(&cover).bound(), 1600 * 4096);
         for proposal in [i64::MAX, 1 << 40, -(1 << 40), i64::MIN + 1] {
-            let scale = Weights::scale_for(&cover);
-            let weights = Weights::repaired(
-                &cover,
-                scale,
-                vec![proposal; 3200],
-                Lists::default(),
-                Vec::new(),
-            );
+            let weights = Weights::of_items(&cover, vec![proposal; 3200]);
             assert_eq!(weights.lowered(&cover).bound(), 1600 * 4096);
         }
     }

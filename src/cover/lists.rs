@@ -65,6 +65,12 @@ impl Lists {
     }
 }
 
+impl<L: IntoIterator<Item = u32>> Extend<L> for Lists {
+    fn extend<I: IntoIterator<Item = L>>(&mut self, lists: I) {
+        lists.into_iter().for_each(|list| self.push(list));
+    }
+}
+
 impl Index<usize> for Lists {
     type Output = [u32];
 

@@ -18,18 +18,11 @@ pub(super) struct Pricing {
 impl Pricing {
     pub(super) fn new(options: &Lists, rows: usize) -> Self {
         let (mut terms, section) = (Lists::default(), SECTION as u32);
-        for items in options.iter() {
-            terms.push(
-                items
-                    .chunk_by(|a, b| a + 1 == *b)
-                    .flat_map(|run| match *run {
-                        [only] => [Some(only), None],
-                        [first, .., last] => [Some(section + last + 1), Some(2 * section + first)],
-                        [] => [None; 2],
-                    })
-                    .flatten(),
-            );
-        }
+        let ends = |run: &[u32]| match *run {
+            [first, .., last] => [section + last + 1, 2 * section + first].into_iter().take(2),
+            _ => [run[0]; 2].into_iter().take(1),
+        };
+        terms.extend(options.iter().map(|items| items.chunk_by(|a, b| a + 1 == *b).flat_map(ends)));
         (0..rows as u32).for_each(|row| terms.push([row]));
         Self { terms, table: Box::new([0.0; TABLE]) }
     }

@@ -18,7 +18,7 @@ use self::subsets::Subsets;
 use super::Method;
 use super::census::{Census, Counted};
 use super::exact::determinant::Determinant;
-use super::exact::dlx::{Memo, OrderedSearch, Search};
+use super::exact::dlx::Memo;
 use super::exact::sweep::Sweep;
 use super::schedule::{self, Entry, Job, Turn};
 use crate::bound::Weights;
@@ -89,21 +89,18 @@ pub(crate) fn count(census: Census, methods: &[Method]) -> Result<Counted> {
         );
     }
     let (scout, finder) = (&Scout::new(census), &Mutex::new(Finder::new(cover, watch)));
-    let (sweep, reordered, resweep) = (&OnceLock::new(), &OnceLock::new(), &OnceLock::new());
+    let reordered = &OnceLock::new();
     let sweep_in_a_better_order = move |order: &order::Order| {
         let Some(own) = order.apply(census)? else { return Ok(None) };
         let (cover, weights): &(_, Weights) = reordered.get_or_init(|| own);
-        Sweep::counting(Census { cover, weights, ..census }, resweep).map(Some)
+        Sweep::counting(Census { cover, weights, ..census }).map(Some)
     };
     let tabulate = move |order: &order::Order| boxed(Subsets::new(census, order)?);
     let starts: [(Method, Start); 7] = [
         (Method::Determinant, Box::new(move || boxed(Determinant::new(census)))),
-        (Method::Frontier, Box::new(move || Sweep::counting(census, sweep).map(Some))),
-        (Method::Dlx, Box::new(move || boxed(Searching::<Search>::new(scout, Method::Dlx)))),
-        (
-            Method::Ordered,
-            Box::new(move || boxed(Searching::<OrderedSearch>::new(scout, Method::Ordered))),
-        ),
+        (Method::Frontier, Box::new(move || Sweep::counting(census).map(Some))),
+        (Method::Dlx, Box::new(move || boxed(Searching::new(scout, Method::Dlx)))),
+        (Method::Ordered, Box::new(move || boxed(Searching::new(scout, Method::Ordered)))),
         (
             Method::Subsets,
             Box::new(move || {

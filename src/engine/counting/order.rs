@@ -4,8 +4,7 @@
 //! settled options and others. A trial keeps a beginning or an end of the best order, and goes on
 //! with the cell that widens the front least.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use super::subsets::{MAX_WIDTH, words_per_work};
@@ -25,6 +24,7 @@ const HOPE: usize = 6;
 /// A second sweep is worth its turns if a table in its order would be this many times quicker.
 const WORTHWHILE_GAIN: f64 = 8.0;
 
+#[derive(Default)]
 pub(super) struct Order {
     /// Those that settle any option.
     cells: Vec<u32>,
@@ -32,37 +32,21 @@ pub(super) struct Order {
     pub(super) layers: Lists,
     /// The most items in a front.
     pub(super) width: usize,
-    /// Of a table over the subsets of each front.
-    work: f64,
-    /// How many times less that is than in the cover's own order.
-    gain: f64,
+    /// What a table over the subsets of each front reads and writes.
+    words: f64,
+    /// The work of that in the cover's own order.
+    first_work: f64,
 }
 
 impl Order {
-    fn new(cover: &Cover, all: impl Iterator<Item = u32>) -> Self {
-        let (mut cells, mut layers) = (Vec::new(), Lists::default());
-        let (mut front, mut width, mut words) = (Front::new(cover), 0, 0.0);
-        for cell in all {
-            if front.left[cell as usize] == 0 {
-                continue;
-            }
-            let states = |items: usize| (items.min(900) as f64).exp2();
-            layers.push(front.options(cell));
-            for &option in &layers[cells.len()] {
-                let known = cover.options[option].iter().filter(|&&item| front.holds(item));
-                words += states(front.size.saturating_sub(known.count()));
-            }
-            let widest = front.settle(cell, |_| {});
-            (width, words) = (width.max(widest), words + states(widest));
-            cells.push(cell);
-        }
-        Self { cells, layers, width, work: words / words_per_work(width), gain: 1.0 }
+    fn work(&self) -> f64 {
+        self.words / words_per_work(self.width)
     }
 
     /// The census's cover and weights in this order, if that is much better than their own.
     pub(super) fn apply(&self, census: Census) -> Result<Option<(Cover, Weights)>> {
         let Census { cover, weights, watch, .. } = census;
-        if self.gain < WORTHWHILE_GAIN {
+        if self.first_work <= WORTHWHILE_GAIN * self.work() {
             return Ok(None);
         }
         drop(watch.claim(3 * cover.bytes(), "the sweep")?);
@@ -75,142 +59,132 @@ impl Order {
     }
 }
 
-struct Front<'a> {
-    cover: &'a Cover,
-    is_settled: Vec<bool>,
-    /// Each item's options that are not settled.
-    left: Vec<u32>,
-    size: usize,
-}
-
-impl<'a> Front<'a> {
-    fn new(cover: &'a Cover) -> Self {
-        let left = cover.users().iter().map(|users| users.len() as u32).collect();
-        Self { cover, is_settled: vec![false; cover.option_count()], left, size: 0 }
-    }
-
-    /// For an item that has options left.
-    fn holds(&self, item: u32) -> bool {
-        (self.left[item as usize] as usize) < self.cover.users()[item].len()
-    }
-
-    fn options(&self, item: u32) -> impl Iterator<Item = u32> {
-        self.cover.users()[item].iter().copied().filter(|&it| !self.is_settled[it as usize])
-    }
-
-    /// Shows `touch` each item of the cell's options, and returns the size before any has left.
-    fn settle(&mut self, cell: u32, mut touch: impl FnMut(u32)) -> usize {
-        let (cover, mut gone) = (self.cover, 0);
-        for &option in &cover.users()[cell] {
-            if !std::mem::replace(&mut self.is_settled[option as usize], true) {
-                for &item in &cover.options[option] {
-                    self.size += usize::from(!self.holds(item));
-                    self.left[item as usize] -= 1;
-                    gone += usize::from(self.left[item as usize] == 0);
-                    touch(item);
-                }
-            }
-        }
-        self.size -= gone;
-        self.size + gone
-    }
-}
-
-/// A set that is quick to empty.
+/// Counts things in time that grows with their number alone.
 struct Marks {
     counts: Vec<u32>,
     members: Vec<u32>,
 }
 
 impl Marks {
-    fn add(&mut self, member: u32) {
-        self.members.extend((self.counts[member as usize] == 0).then_some(member));
-        self.counts[member as usize] += 1;
+    fn add(&mut self, members: &[u32]) {
+        for &member in members {
+            self.members.extend((self.counts[member as usize] == 0).then_some(member));
+            self.counts[member as usize] += 1;
+        }
     }
 
     /// Each member, and how often it was added.
-    fn drain(&mut self) -> impl Iterator<Item = (u32, u32)> {
-        self.members.drain(..).map(|it| (it, std::mem::take(&mut self.counts[it as usize])))
+    fn drain(&mut self) -> Vec<(u32, u32)> {
+        let counted = |it: u32| (it, std::mem::take(&mut self.counts[it as usize]));
+        self.members.drain(..).map(counted).collect()
     }
 }
 
 struct Trial<'a> {
-    front: Front<'a>,
-    cells: Vec<u32>,
-    /// Cells near the front by their score, then by when they first had one. Some are out of date.
-    candidates: BinaryHeap<Reverse<(i64, u32, u32)>>,
-    scores: Vec<Option<(i64, u32)>>,
-    /// Since the last choice.
-    touched: Marks,
-    near: Marks,
-    uses: Marks,
-    /// Scores are four for each item, and up to this much by chance.
-    noise: usize,
+    cover: &'a Cover,
+    order: Order,
+    is_settled: Vec<bool>,
+    /// Each item's options that are not settled.
+    left: Vec<u32>,
+    front: usize,
+    /// Cells near the front by their score, then by when they first had one.
+    candidates: BTreeSet<(i64, usize, u32)>,
+    scores: Vec<Option<(i64, usize, u32)>>,
+    /// Between choices, the cells of the options that were settled since the last.
+    marks: Marks,
     /// No earlier cell has an option left.
     first: usize,
 }
 
 impl<'a> Trial<'a> {
-    fn new(cover: &'a Cover, beginning: &[u32], noise: usize) -> Self {
-        let marks = || Marks { counts: vec![0; cover.items.len()], members: Vec::new() };
+    fn new(cover: &'a Cover, beginning: impl IntoIterator<Item = u32>) -> Self {
         let mut trial = Self {
-            front: Front::new(cover),
-            cells: Vec::new(),
-            candidates: BinaryHeap::new(),
+            cover,
+            order: Order::default(),
+            is_settled: vec![false; cover.option_count()],
+            left: cover.users().iter().map(|users| users.len() as u32).collect(),
+            front: 0,
+            candidates: BTreeSet::new(),
             scores: vec![None; cover.cells],
-            touched: marks(),
-            near: marks(),
-            uses: marks(),
-            noise,
+            marks: Marks { counts: vec![0; cover.items.len()], members: Vec::new() },
             first: 0,
         };
-        beginning.iter().for_each(|&cell| trial.settle(cell));
+        beginning.into_iter().for_each(|cell| trial.settle(cell));
         trial
     }
 
-    fn settle(&mut self, cell: u32) {
-        self.front.settle(cell, |item| self.touched.add(item));
-        self.cells.push(cell);
+    /// Whether the front holds an item that has options left.
+    fn holds(&self, item: u32) -> bool {
+        (self.left[item as usize] as usize) < self.cover.users()[item].len()
     }
 
-    /// Settles one more cell, and returns the steps that it took. `None` if none is left.
-    fn advance(&mut self, random: &mut Random, watch: &Watch) -> Result<Option<usize>> {
-        let Self { front, candidates, scores, touched, near, uses, .. } = self;
-        let (cover, age, mut steps) = (front.cover, self.cells.len() as u32, 32);
-        let mut gather = |item: u32, marks: &mut Marks| {
-            let before = steps;
-            for option in front.options(item) {
-                cover.cells_of(option).iter().for_each(|&cell| marks.add(cell));
-                steps += cover.options[option].len();
-            }
-            steps += 8 + cover.users()[item].len();
-            if before >> 16 != steps >> 16 { watch.check() } else { Ok(()) }
-        };
-        for (item, _) in touched.drain().filter(|&(item, _)| (item as usize) < cover.cells) {
-            gather(item, near)?;
+    fn settle(&mut self, cell: u32) {
+        let (cover, states) = (self.cover, |items: usize| (items.min(900) as f64).exp2());
+        let is_open =
+            |option: &u32| !std::mem::replace(&mut self.is_settled[*option as usize], true);
+        let layer = Vec::from_iter(cover.users()[cell].iter().copied().filter(is_open));
+        if layer.is_empty() {
+            return;
         }
-        for (cell, _) in near.drain() {
-            gather(cell, uses)?;
-            let change = |(item, uses): (u32, u32)| {
-                i64::from(!front.holds(item)) - i64::from(uses == front.left[item as usize])
-            };
-            let score = 4 * uses.drain().map(change).sum::<i64>();
-            let score = score + random.below(self.noise + 1) as i64;
-            let age = scores[cell as usize].map_or(age, |(_, age)| age);
-            scores[cell as usize] = Some((score, age));
-            candidates.push(Reverse((score, age, cell)));
+        for &option in &layer {
+            let known = cover.options[option].iter().filter(|&&item| self.holds(item)).count();
+            self.order.words += states(self.front.saturating_sub(known));
+            self.marks.add(cover.cells_of(option));
         }
-        let is_open = |cell: u32| front.left[cell as usize] > 0;
-        let best = std::iter::from_fn(|| candidates.pop()).find(|&Reverse((score, age, cell))| {
-            is_open(cell) && scores[cell as usize] == Some((score, age))
-        });
-        while self.first < cover.cells && !is_open(self.first as u32) {
-            self.first += 1;
+        let mut gone = 0;
+        for &item in layer.iter().flat_map(|&option| &cover.options[option]) {
+            self.front += usize::from(!self.holds(item));
+            self.left[item as usize] -= 1;
+            gone += usize::from(self.left[item as usize] == 0);
         }
-        if self.first == cover.cells {
+        let Order { cells, layers, width, words, .. } = &mut self.order;
+        (*width, *words) = (self.front.max(*width), *words + states(self.front));
+        cells.push(cell);
+        layers.push(layer);
+        self.front -= gone;
+    }
+
+    /// Marks the cells of the options that `cell` has left.
+    fn gather(&mut self, cell: u32, steps: &mut usize, watch: &Watch) -> Result<()> {
+        let (cover, before) = (self.cover, *steps);
+        for &option in cover.users()[cell].iter().filter(|&&it| !self.is_settled[it as usize]) {
+            self.marks.add(cover.cells_of(option));
+            *steps += cover.options[option].len();
+        }
+        *steps += 8 + cover.users()[cell].len();
+        if before >> 16 != *steps >> 16 { watch.check() } else { Ok(()) }
+    }
+
+    /// Settles one more cell, and returns the steps that it took. `None` if none is left. Scores are
+    /// four for each item, and up to `noise` by chance.
+    fn advance(
+        &mut self,
+        noise: usize,
+        random: &mut Random,
+        watch: &Watch,
+    ) -> Result<Option<usize>> {
+        let mut steps = 32;
+        for (touched, _) in self.marks.drain() {
+            self.gather(touched, &mut steps, watch)?;
+        }
+        for (cell, _) in self.marks.drain() {
+            self.gather(cell, &mut steps, watch)?;
+            let changes = self.marks.drain().into_iter().map(|(item, uses)| {
+                i64::from(!self.holds(item)) - i64::from(uses == self.left[item as usize])
+            });
+            let score = 4 * changes.sum::<i64>() + random.below(noise + 1) as i64;
+            let old = self.scores[cell as usize].and_then(|old| self.candidates.take(&old));
+            let new = (score, old.map_or(self.order.cells.len(), |(_, age, _)| age), cell);
+            self.candidates.insert(new);
+            self.scores[cell as usize] = Some(new);
+        }
+        let is_open = |&cell: &u32| self.left[cell as usize] > 0;
+        let Some(first) = (self.first as u32..self.cover.cells as u32).find(is_open) else {
             return Ok(None);
-        }
-        self.settle(best.map_or(self.first as u32, |Reverse((.., cell))| cell));
+        };
+        let best = std::iter::from_fn(|| Some(self.candidates.pop_first()?.2)).find(is_open);
+        self.first = first as usize;
+        self.settle(best.unwrap_or(first));
         Ok(Some(steps))
     }
 }
@@ -238,45 +212,47 @@ impl<'a> Finder<'a> {
         self.best.as_ref().filter(|best| {
             let patience =
                 if best.width > MAX_WIDTH + HOPE { PATIENCE_FOR_SWEEP } else { patience };
-            self.spent.0 as f64 > TRIALS_SHARE * best.work
+            self.spent.0 as f64 > TRIALS_SHARE * best.work()
                 || self.trials > patience + 3 * self.milestone.0
         })
     }
 
     fn advance(&mut self) -> Result<Work> {
-        let Self { cover, random, .. } = self;
-        let pass = 4 * (cover.options.size() + cover.items.len());
-        let steps = match (&mut self.best, &mut self.trial) {
+        let Self { cover, watch, trials, ref mut random, .. } = *self;
+        let mut steps = 4 * (cover.options.size() + cover.items.len());
+        match (&mut self.best, self.trial.take()) {
             (None, _) => {
-                drop(self.watch.claim(3 * cover.bytes(), "the order of the cells")?);
-                self.best = Some(Order::new(cover, 0..cover.cells as u32));
-                pass
+                drop(watch.claim(3 * cover.bytes(), "the order of the cells")?);
+                let own = Trial::new(cover, 0..cover.cells as u32).order;
+                self.best = Some(Order { first_work: own.work(), ..own });
             }
             (Some(best), None) => {
                 let mut cells = best.cells.clone();
-                match self.trials % 4 {
-                    _ if self.trials == 0 => cells.sort_by_key(|&cell| cover.users()[cell].len()),
+                match trials % 4 {
+                    _ if trials == 0 => cells.sort_by_key(|&cell| cover.users()[cell].len()),
                     0 => random.shuffle(&mut cells),
                     1 | 2 => cells.reverse(),
                     _ => {}
                 }
-                let is_fresh = self.trials.is_multiple_of(4) || self.trials == 1;
+                let is_fresh = trials.is_multiple_of(4) || trials == 1;
                 cells.truncate(1 + if is_fresh { 0 } else { random.below(cells.len() / 2 + 1) });
-                self.trial = Some(Trial::new(cover, &cells, [0, 0, 3, 0, 5][self.trials % 5]));
-                pass
+                self.trial = Some(Trial::new(cover, cells));
             }
-            (Some(best), Some(trial)) => trial.advance(random, self.watch)?.unwrap_or_else(|| {
-                let order = Order::new(cover, trial.cells.drain(..));
-                if order.work < self.milestone.1 / 2.0 {
-                    self.milestone = (self.trials, order.work);
+            (Some(best), Some(mut trial)) => {
+                watch.check_at(64 * trial.order.cells.len() + 63)?;
+                if let Some(own) = trial.advance([0, 0, 3, 0, 5][trials % 5], random, watch)? {
+                    (self.trial, steps) = (Some(trial), own);
+                } else {
+                    if trial.order.work() < self.milestone.1 / 2.0 {
+                        self.milestone = (trials, trial.order.work());
+                    }
+                    if trial.order.work() <= best.work() {
+                        *best = Order { first_work: best.first_work, ..trial.order };
+                    }
+                    self.trials += 1;
                 }
-                if order.work <= best.work {
-                    *best = Order { gain: best.gain * best.work / order.work, ..order };
-                }
-                pass
-            }),
-        };
-        self.trials += usize::from(self.trial.take_if(|trial| trial.cells.is_empty()).is_some());
+            }
+        }
         self.spent += Work::steps(steps);
         Ok(Work::steps(steps))
     }
@@ -313,9 +289,6 @@ impl<'a, F: Fn(&Order) -> Result<Option<Boxed<'a>>> + Send> Counting for Orderin
                 return Ok(if self.counting.is_some() { Pace::Went(done) } else { Pace::Withdrew });
             }
             done += finder.advance()?;
-            finder
-                .watch
-                .check_at(64 * finder.trial.as_ref().map_or(0, |it| it.cells.len()) + 63)?;
         }
         Ok(Pace::Went(done))
     }
@@ -328,7 +301,7 @@ impl<'a, F: Fn(&Order) -> Result<Option<Boxed<'a>>> + Send> Counting for Orderin
         let of_table = || {
             let finder = lock(self.finder);
             let best = finder.best.as_ref().filter(|it| self.is_for_table && it.width <= MAX_WIDTH);
-            best.map_or(f64::INFINITY, |best| best.work)
+            best.map_or(f64::INFINITY, Order::work)
         };
         self.counting.as_ref().map_or_else(of_table, |it| it.forecast())
     }

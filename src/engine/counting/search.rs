@@ -9,7 +9,7 @@ use super::{Counting, Pace, UNKNOWN};
 use crate::engine::Method;
 use crate::engine::census::{Census, Fraction};
 use crate::engine::classes::Classes;
-use crate::engine::exact::dlx::{Ordered, Walker, estimate};
+use crate::engine::exact::dlx::{Ordered, Search, estimate};
 use crate::support::{Cancel, Error, Progress, Result, Work, finished, lock, parallel};
 
 /// What a first estimate may cost.
@@ -73,11 +73,11 @@ impl<'a> Scout<'a> {
     }
 }
 
-pub(super) struct Searching<'a, 'b, W> {
+pub(super) struct Searching<'a, 'b> {
     scout: &'a Scout<'b>,
     method: Method,
     /// Each with its class, and `None` until it is begun. The last is next.
-    walkers: Option<Vec<(usize, Option<W>)>>,
+    walkers: Option<Vec<(usize, Option<Search<'a>>)>>,
     sum: Fraction,
     shown: AtomicU64,
     /// By all threads together.
@@ -88,7 +88,7 @@ pub(super) struct Searching<'a, 'b, W> {
     marks: [(f64, f64); 2],
 }
 
-impl<'a, 'b, W: Walker<'a>> Searching<'a, 'b, W> {
+impl<'a, 'b> Searching<'a, 'b> {
     pub(super) fn new(scout: &'a Scout<'b>, method: Method) -> Option<Self> {
         let (sum, shown) = Default::default();
         (method == Method::Dlx || Ordered::suits(scout.census.cover)).then_some(Self {
@@ -104,11 +104,11 @@ impl<'a, 'b, W: Walker<'a>> Searching<'a, 'b, W> {
     }
 }
 
-fn left<'a>((_, walker): &(usize, Option<impl Walker<'a>>)) -> f64 {
-    walker.as_ref().map_or(1.0, Walker::left)
+fn left((_, walker): &(usize, Option<Search>)) -> f64 {
+    walker.as_ref().map_or(1.0, Search::left)
 }
 
-impl<'a, W: Walker<'a>> Counting for Searching<'a, '_, W> {
+impl<'a> Counting for Searching<'a, '_> {
     fn step(&mut self, work: Work) -> Result<Pace> {
         let classes = match self.scout.choice.get() {
             None => return self.scout.look_further().map(Pace::Went),
@@ -121,7 +121,7 @@ impl<'a, W: Walker<'a>> Counting for Searching<'a, '_, W> {
         let wanted = if self.spent > SHORT { watch.threads } else { 1 };
         while wanted > 1 && walkers.len() < WALKERS_PER_THREAD * wanted {
             walkers.sort_by(|a, b| left(a).total_cmp(&left(b)));
-            let split = |(class, own): &mut (usize, Option<W>)| {
+            let split = |(class, own): &mut (usize, Option<Search<'a>>)| {
                 Some((*class, Some(own.as_mut()?.split(watch)?)))
             };
             let Some(half) = walkers.iter_mut().rev().find_map(split) else { break };
@@ -136,8 +136,10 @@ impl<'a, W: Walker<'a>> Counting for Searching<'a, '_, W> {
             watch.or_cancel(&run_dry).metered(work.times(threads as u64), |brief| {
                 let serve = |sum: &mut Fraction| {
                     while let Some((class, begun)) = { pool().pop() } {
-                        let mut walker =
-                            begun.map_or_else(|| W::start(classes.census(class)), Ok)?;
+                        let mut walker = begun.map_or_else(
+                            || Search::start(classes.census(class), self.method),
+                            Ok,
+                        )?;
                         classes
                             .tally(class, sum, &self.shown, |_, visit| walker.run(brief, visit))
                             .inspect_err(|_| pool().push((class, Some(walker))))?;

@@ -95,8 +95,7 @@ impl<'a> Subsets<'a> {
         for layer in (0..layers.len()).rev().map(|layer| &layers[layer]) {
             watch.check_at(64 * passes.len() + 63)?;
             let mut new = 0;
-            for item in layer.iter().flat_map(|&option| &cover.options[option]) {
-                let item = *item as usize;
+            for item in layer.iter().flat_map(|&it| &cover.options[it]).map(|&it| it as usize) {
                 if bits[item] == 0 {
                     let (mask, is_required) =
                         (1 << front.trailing_ones(), cover.items[item].min > 0);
@@ -115,24 +114,13 @@ impl<'a> Subsets<'a> {
             front &= !new;
         }
         passes.reverse();
-        let (words, planes) = ([0.0, passes.iter().map(Pass::words).sum()], Vec::new());
-        Ok(Some(Self {
-            watch,
-            passes,
-            next: 0,
-            words,
-            width: *width,
-            planes,
-            most: 1,
-            most_read: 1,
-        }))
+        let (words, planes, width) = ([0.0, passes.iter().map(Pass::words).sum()], vec![], *width);
+        Ok(Some(Self { watch, passes, next: 0, words, width, planes, most: 1, most_read: 1 }))
     }
 
     fn add_plane(&mut self) -> Result<()> {
         let bytes = 8 << self.width;
-        if bytes * (self.planes.len() + 1) > allowance::limit(self.watch) {
-            return Err(allowance::outgrown(self.watch));
-        }
+        allowance::afford(bytes * (self.planes.len() + 1), self.watch)?;
         drop(self.watch.claim(bytes, "the table")?);
         self.planes.push(vec![0; 1 << self.width]);
         Ok(())
@@ -178,10 +166,8 @@ impl Counting for Subsets<'_> {
             return Ok(Pace::Went(price));
         }
         let Some(&Pass { front, .. }) = self.passes.get(self.next) else {
-            let digits = self.planes.iter().rev().map(|plane| plane[0]);
-            return Ok(Pace::Counted(
-                digits.fold(BigUint::ZERO, |it, low| (it << DIGIT_BITS) + low),
-            ));
+            let add = |sum: BigUint, plane: &Vec<u64>| (sum << DIGIT_BITS) + plane[0];
+            return Ok(Pace::Counted(self.planes.iter().rfold(BigUint::ZERO, add)));
         };
         let (first, count, mut words) = (self.next, self.planes.len(), 0.0);
         let quota =
@@ -196,16 +182,15 @@ impl Counting for Subsets<'_> {
             self.carry(front)?;
             words = f64::from(1_u32 << front.count_ones());
         } else {
-            let (passes, planes) =
-                (&self.passes[first..self.next], Mutex::new(self.planes.iter_mut()));
+            let passes = &self.passes[first..self.next];
+            let planes = Mutex::new(self.planes.iter_mut());
             let next = || lock(&planes).next();
             parallel::on_threads(threads, |_| {
                 std::iter::from_fn(next).for_each(|plane| apply(passes, plane));
             });
         }
-        Ok(Pace::Went(Work(
-            1 + (words * count.div_ceil(threads) as f64 / words_per_work(self.width)) as u64,
-        )))
+        let work = words * count.div_ceil(threads) as f64 / words_per_work(self.width);
+        Ok(Pace::Went(Work(1 + work as u64)))
     }
 
     /// Even the first passes touch pages all over the table.

@@ -60,24 +60,18 @@ pub(crate) struct Sweeper<'a> {
 
 impl<'a> Sweeper<'a> {
     pub(crate) fn new(task: Task<'a>) -> Self {
-        Self {
-            task,
-            scans: vec![(None, 0.0)],
-            width: FIRST_WIDTH,
-            stride: 1,
-            steps: 0,
-            is_exhausted: false,
-            window: None,
-            only_proves: false,
-        }
+        let (scans, width) = (vec![(None, 0.0)], FIRST_WIDTH);
+        let (steps, is_exhausted, window, only_proves) = Default::default();
+        Self { task, scans, width, stride: 1, steps, is_exhausted, window, only_proves }
     }
 
     pub(crate) fn proving(task: Task<'a>) -> Self {
         Self { only_proves: true, ..Self::new(task) }
     }
 
-    /// Runs one sweep and enters its results. The width is cut to the memory cap.
-    fn sweep(&mut self, scan: Option<Scan>, mut request: Request) -> Result<Outcome<()>> {
+    /// Runs one sweep and enters its results. The width is cut to the memory cap. Returns its work
+    /// and how far it got.
+    fn sweep(&mut self, scan: Option<Scan>, mut request: Request) -> Result<(Work, f64)> {
         let Task { cover, ledger, watch, .. } = self.task;
         let weights = ledger.weights();
         drop(watch.claim(3 * cover.bytes(), "the sweep")?);
@@ -89,15 +83,12 @@ impl<'a> Sweeper<'a> {
         self.window = (own.sites.is_empty() || !sweep.is_slim()).then_some(window);
         self.is_exhausted = request.only_complete && request.width >= sweep.max_width(watch);
         request.width = request.width.min(sweep.max_width(watch));
-        let (ahead, ahead_work) = match request.only_complete && self.width > *SCOUTING_WIDTHS.end()
-        {
-            true => {
-                let scan = scan.unwrap_or(Scan::narrow(cover.extent()));
-                let width = request.width / AHEAD_NARROWER;
-                windows_ahead((own, weights), scan, width, request.target, watch)?
-            }
-            false => (Vec::new(), Work(0)),
-        };
+        let (mut ahead, mut spent) = (Vec::new(), Work(0));
+        if request.only_complete && self.width > *SCOUTING_WIDTHS.end() {
+            let scan = scan.unwrap_or(Scan::narrow(cover.extent()));
+            let width = request.width / AHEAD_NARROWER;
+            (ahead, spent) = windows_ahead((own, weights), scan, width, request.target, watch)?;
+        }
         let anchored = if ahead.is_empty() { Vec::new() } else { own.anchored() };
         let sure = ahead.iter().map(|rest| (anchored[rest.from as usize].start, rest.waste()));
         let request =
@@ -106,25 +97,19 @@ impl<'a> Sweeper<'a> {
         if self.is_exhausted && reached < 1.0 {
             watch.note_shortage();
         }
+        let part = turned.as_ref().map(|(part, _)| part);
         if let Some(best) = best {
-            let options = turned
-                .as_ref()
-                .map_or_else(|| best.clone(), |(part, _)| part.lift(&best).collect());
-            ledger.offer(cover, options, "frontier");
+            ledger.offer(
+                cover,
+                part.map(|it| it.lift(&best).collect()).unwrap_or(best),
+                "frontier",
+            );
         }
-        let numbering =
-            || turned.as_ref().map(|(part, _)| [part.items.clone(), part.options.clone()]);
-        ledger.prove(bound, || Evidence::Sweep {
-            weights: Arc::clone(weights),
-            ahead,
-            numbering: numbering(),
+        ledger.prove(bound, || {
+            let numbering = part.map(|it| [it.items.clone(), it.options.clone()]);
+            Evidence::Sweep { weights: Arc::clone(weights), ahead, numbering }
         });
-        Ok(Outcome {
-            best: None,
-            bound,
-            work: work + ahead_work + Work(4 * cover.option_count() as u64),
-            reached,
-        })
+        Ok((work + spent + Work(4 * cover.option_count() as u64), reached))
     }
 
     fn look_for_packing(&mut self, target: i64) -> Result<Work> {
@@ -132,33 +117,26 @@ impl<'a> Sweeper<'a> {
         // Wide beams gain little, so this one grows more slowly than the complete sweeps.
         let width = (self.width / 8).min(16 * self.width.isqrt());
         let request = Request { target, width, seed: self.steps as u64, ..Request::default() };
-        Ok(self.sweep(scan, request)?.work)
+        Ok(self.sweep(scan, request)?.0)
     }
 
     fn lower_bound(&mut self, lowest: i64, highest: i64) -> Result<Work> {
-        let target = lowest
-            .max(highest.saturating_sub((self.stride - 1).saturating_mul(self.task.ledger.step())));
+        let (cover, step) = (self.task.cover, self.task.ledger.step());
+        let target = lowest.max(highest.saturating_sub((self.stride - 1).saturating_mul(step)));
         let request =
             Request { target, width: self.width, only_complete: true, ..Request::default() };
         let is_scouting = SCOUTING_WIDTHS.contains(&self.width);
-        if is_scouting && self.scans.len() == 1 {
-            self.scans
-                .extend(other_scans(self.task.cover).into_iter().map(|scan| (Some(scan), 0.0)));
+        if is_scouting && self.scans.len() == 1 && !cover.sites.is_empty() {
+            self.scans.extend(other_scans(cover.extent()).map(|scan| (Some(scan), 0.0)));
         }
         let mut work = Work(0);
         for index in 0..if is_scouting { self.scans.len() } else { 1 } {
-            let outcome = self.sweep(self.scans[index].0, request)?;
-            work += outcome.work;
-            self.scans[index].1 = outcome.reached;
-            if outcome.reached == 1.0 {
+            let (spent, reached) = self.sweep(self.scans[index].0, request)?;
+            (work, self.scans[index].1) = (work + spent, reached);
+            if reached == 1.0 {
                 self.scans.swap(0, index);
                 // Each further whole piece multiplies the work, but small values come in crowds.
-                let is_fine = self
-                    .task
-                    .cover
-                    .values
-                    .iter()
-                    .any(|&value| i64::from(value) > 2 * self.stride * self.task.ledger.step());
+                let is_fine = cover.values.iter().any(|&it| i64::from(it) > 2 * self.stride * step);
                 self.stride *= if is_fine { 2 } else { 1 };
                 self.is_exhausted = false;
                 return Ok(work);
@@ -195,18 +173,12 @@ impl Job for Sweeper<'_> {
 }
 
 /// The scans from the other corners, and across too unless that is much wider.
-fn other_scans(cover: &Cover) -> Vec<Scan> {
-    if cover.sites.is_empty() {
-        return Vec::new();
-    }
-    let extent = cover.extent();
+fn other_scans(extent: [usize; 3]) -> impl Iterator<Item = Scan> {
     let [long, middle, short] = Scan::narrow(extent).axes;
     let is_squarish = 4 * extent[long] <= 5 * extent[middle];
-    let orders = [[long, middle, short], [middle, long, short]]
-        .into_iter()
-        .take(1 + usize::from(is_squarish));
+    let orders = [[long, middle, short], [middle, long, short]].into_iter();
     let corners = |axes| {
         (0..4).map(move |bits| Scan { axes, reversed: [bits & 1 == 1, bits & 2 == 2, false] })
     };
-    orders.flat_map(corners).skip(1).collect()
+    orders.take(1 + usize::from(is_squarish)).flat_map(corners).skip(1)
 }

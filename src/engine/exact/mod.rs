@@ -1,5 +1,6 @@
 //! Methods that prove bounds and count.
 
+mod bits;
 pub(super) mod branch;
 pub(super) mod determinant;
 pub(super) mod dlx;

@@ -5,7 +5,7 @@
 use crate::bound::Weights;
 use crate::cover::Cutter;
 use crate::engine::Task;
-use crate::engine::exact::dlx;
+use crate::engine::exact::dlx::Search;
 use crate::engine::heuristic::greedy::greedy;
 use crate::engine::schedule::{Job, Turn};
 use crate::support::{Error, Result, Work};
@@ -83,7 +83,7 @@ impl<'a> Bricks<'a> {
 
         let (weights, brief) = (Weights::area(&part.cover), watch.with_budget(WORK_PER_BRICK));
         let mut tiling = None;
-        let ended = dlx::search(&part.cover, &weights, 0, &brief, &mut |chosen| {
+        let ended = Search::new(&part.cover, &weights, 0, &brief)?.run(&brief, &mut |chosen| {
             tiling = Some(part.lift(chosen).collect());
             Err(Error::Stopped)
         });

@@ -3,15 +3,13 @@
 //! The strips of one pass share no cell, and pieces that cross their borders stay. So they run in
 //! parallel, and a pass takes time and memory in proportion to the board's area.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use crate::bound::{Relaxation, Weights};
-use crate::cover::{Cover, Cutter, Lists, Scan};
+use crate::cover::{Cutter, Lists, Scan};
 use crate::engine::exact::sweep::{Request, Sweep};
 use crate::engine::heuristic::greedy::greedy;
 use crate::engine::schedule::{Job, Turn};
 use crate::engine::{Shortcut, Task};
-use crate::support::{Random, Result, Watch, Work, parallel};
+use crate::support::{Random, Result, Work, parallel};
 
 /// Longer strips are cut, so that there are enough for all threads and each ends soon.
 const MAX_LENGTH: usize = 250;
@@ -31,7 +29,6 @@ pub(crate) struct Strips<'a> {
     task: Task<'a>,
     /// The longest side of any option but those across a seam.
     span: usize,
-    extent: [usize; 3],
     /// It is never worse than it was, but moves on between packings of equal value.
     packing: Option<Vec<u32>>,
     random: Random,
@@ -48,15 +45,8 @@ struct Strip {
     chosen: Vec<u32>,
 }
 
-struct Pass<'a> {
-    cover: &'a Cover,
-    weights: &'a Weights,
-    cliques_of: Lists,
-    scan: Scan,
-    beam: usize,
-    uses_lp: bool,
-    watch: &'a Watch,
-}
+/// What all strips of a pass share: the board's weights, each option's cliques, and the direction.
+type Pass<'a> = (&'a Weights, &'a Lists, Scan);
 
 impl<'a> Strips<'a> {
     /// `None` if the cover has no geometry, or more tallies than a sweep can track.
@@ -68,14 +58,13 @@ impl<'a> Strips<'a> {
         let spans = cover.spans();
         let usual = *spans.get(spans.len() * 3 / 4)?;
         let span = spans.into_iter().take_while(|&span| span <= 2 * usual).last()?;
-        let (extent, random) = (cover.extent(), Random::new(1));
-        let (passes, last_gain, beam) = (0, 0, FIRST_BEAM);
-        Some(Self { task, span, extent, packing: None, random, passes, last_gain, beam })
+        let (random, beam) = (Random::new(1), FIRST_BEAM);
+        Some(Self { task, span, packing: None, random, passes: 0, last_gain: 0, beam })
     }
 
     /// Repacks the whole board once, and returns the work that it took.
     fn pass(&mut self, threads: usize) -> Result<Work> {
-        let Task { cover, settings, ledger, watch } = self.task;
+        let Task { cover, ledger, watch, .. } = self.task;
         drop(watch.claim(2 * cover.bytes(), "the strips")?);
         let own_value = self.packing.as_ref().map_or(-1, |packing| cover.value_of(packing));
         let better = ledger.best().filter(|best| best.value > own_value).map(|best| best.options);
@@ -85,47 +74,32 @@ impl<'a> Strips<'a> {
             return Ok(Work(cover.option_count() as u64));
         };
 
-        let (scan, sides) = self.layout();
-        let (mut packing, strips) = self.divide(&start, scan, sides);
-        let weights = ledger.weights();
-        let pass = Pass {
-            cover,
-            weights: &weights,
-            cliques_of: weights.cliques_of_options(),
-            scan,
-            beam: self.beam as usize,
-            uses_lp: settings.uses(Shortcut::Lp),
-            watch,
-        };
-        let (seed, work) = (self.random.bits(), AtomicU64::new(0));
-        let repack = |cutter: &mut Cutter, index: usize, uses: &[u32]| {
-            let strip = &strips[index];
-            let repacked = pass.repack(strip, cutter, uses, seed.wrapping_add(index as u64), &work);
-            repacked.ok().flatten().unwrap_or_else(|| strip.chosen.clone())
-        };
-        if cover.cells == cover.items.len() {
-            let state = || Cutter::new(cover, watch);
-            let all =
-                parallel::map(strips.len(), threads, state, |cutter, i| repack(cutter, i, &[]));
-            packing.extend(all.into_iter().flatten());
-        } else {
-            // Strips compete for limited pieces, so they take turns.
-            let (mut cutter, mut uses) =
-                (Cutter::new(cover, watch), vec![0; cover.items.len() - cover.cells]);
+        let (scan, strip_of) = self.layout();
+        let (mut packing, strips) = self.divide(&start, strip_of);
+        let weights = &*ledger.weights();
+        let (cliques_of, seed) = (&weights.cliques_of_options(), self.random.bits());
+        // Strips compete for limited pieces, so then they take turns.
+        let threads = if cover.cells == cover.items.len() { threads } else { 1 };
+        let state = || (Cutter::new(cover, watch), cover.uses(&start).split_off(cover.cells));
+        let repacked = parallel::map(strips.len(), threads, state, |(cutter, uses), index| {
             let count = |uses: &mut [u32], options: &[u32], change: i32| {
                 for &tally in options.iter().flat_map(|&option| cover.split(option).1) {
                     let used = &mut uses[tally as usize - cover.cells];
                     *used = used.wrapping_add_signed(change);
                 }
             };
-            count(&mut uses, &start, 1);
-            for (index, strip) in strips.iter().enumerate() {
-                count(&mut uses, &strip.chosen, -1);
-                let chosen = repack(&mut cutter, index, &uses);
-                count(&mut uses, &chosen, 1);
-                packing.extend(chosen);
-            }
-        }
+            let (strip, seed) = (&strips[index], seed.wrapping_add(index as u64));
+            count(uses, &strip.chosen, -1);
+            let (chosen, work) = self
+                .repack(strip, (weights, cliques_of, scan), cutter, uses, seed)
+                .unwrap_or_default();
+            let chosen = chosen.unwrap_or_else(|| strip.chosen.clone());
+            count(uses, &chosen, 1);
+            (chosen, work)
+        });
+        let work =
+            repacked.iter().fold(Work(8 * cover.option_count() as u64), |sum, it| sum + it.1);
+        packing.extend(repacked.into_iter().flat_map(|(chosen, _)| chosen));
 
         self.passes += 1;
         self.beam = (self.beam * 1.02 + 3.0).min(MAX_BEAM);
@@ -134,40 +108,39 @@ impl<'a> Strips<'a> {
         }
         ledger.offer(cover, packing.clone(), "strips");
         self.packing = Some(packing);
-        watch.check().map(|()| Work(work.into_inner() + 8 * cover.option_count() as u64))
+        watch.check().map(|()| work)
     }
 
-    /// The direction of the next pass, and the sides of its strips along the scan's axes.
-    fn layout(&mut self) -> (Scan, [usize; 3]) {
-        let mut axes = Scan::narrow(self.extent).axes;
-        let dimensions = self.extent.iter().filter(|&&side| side > 1).count().max(1);
+    /// The direction of the next pass, and the number of each cell's strip.
+    fn layout(&mut self) -> (Scan, Vec<u32>) {
+        let (cover, extent) = (self.task.cover, self.task.cover.extent());
+        let mut axes = Scan::narrow(extent).axes;
+        let dimensions = extent.iter().filter(|&&side| side > 1).count().max(1);
         axes[..dimensions].rotate_left(self.passes % dimensions);
         let reversed = [(); 3].map(|()| self.random.chance(0.5));
         let mut across = || match dimensions {
             3 => self.span + 1 + self.random.below(3),
             _ => 2 * self.span + 2 + self.random.below(WIDTH_SPREAD),
         };
-        (Scan { axes, reversed }, [MAX_LENGTH.max(8 * self.span), across(), across()])
-    }
-
-    /// The pieces that cross a border, and the strips.
-    fn divide(&mut self, packing: &[u32], scan: Scan, sides: [usize; 3]) -> (Vec<u32>, Vec<Strip>) {
-        const TAKEN: u32 = u32::MAX;
-        let cover = self.task.cover;
+        let sides = [MAX_LENGTH.max(8 * self.span), across(), across()];
         let mut strip_of = vec![0; cover.cells];
-        let mut count = 1;
-        for (axis, side) in
-            scan.axes.into_iter().zip(sides).filter(|&(a, side)| self.extent[a] > side)
+        for (axis, side) in axes.into_iter().zip(sides).filter(|&(axis, side)| extent[axis] > side)
         {
             let low = cover.sites.iter().map(|site| site[axis]).min().unwrap_or(0);
             let shift = self.random.below(side);
-            let across = (self.extent[axis] + shift).div_ceil(side);
+            let across = (extent[axis] + shift).div_ceil(side) as u32;
             for (strip, site) in strip_of.iter_mut().zip(&cover.sites) {
-                *strip =
-                    *strip * across as u32 + (((site[axis] - low) as usize + shift) / side) as u32;
+                *strip = *strip * across + (((site[axis] - low) as usize + shift) / side) as u32;
             }
-            count *= across;
         }
+        (Scan { axes, reversed }, strip_of)
+    }
+
+    /// The pieces that cross a border, and the strips.
+    fn divide(&self, packing: &[u32], mut strip_of: Vec<u32>) -> (Vec<u32>, Vec<Strip>) {
+        const TAKEN: u32 = u32::MAX;
+        let (cover, count) =
+            (self.task.cover, strip_of.iter().max().map_or(0, |&it| it as usize + 1));
         let home = |strip_of: &[u32], option: u32| {
             let mut strips = cover.cells_of(option).iter().map(|&cell| strip_of[cell as usize]);
             strips.next().filter(|&first| first != TAKEN && strips.all(|strip| strip == first))
@@ -190,6 +163,38 @@ impl<'a> Strips<'a> {
         strips.retain(|strip| !strip.options.is_empty());
         (crossing, strips)
     }
+
+    /// A packing of the strip that is no worse than its present one, and the work that it took.
+    /// `uses` counts the tallies outside it.
+    fn repack(
+        &self,
+        strip: &Strip,
+        (weights, cliques_of, scan): Pass,
+        cutter: &mut Cutter,
+        uses: &[u32],
+        seed: u64,
+    ) -> Result<(Option<Vec<u32>>, Work)> {
+        let Task { cover, settings, watch, .. } = self.task;
+        watch.check()?;
+        let mut part = cutter.cut(strip.options.clone(), [], |_| Some(scan))?;
+        for (item, &whole) in part.cover.items.iter_mut().zip(&part.items).skip(part.cover.cells) {
+            let outside = uses[whole as usize - cover.cells];
+            (item.min, item.max) = (item.min.saturating_sub(outside), item.max - outside);
+        }
+        let (mut weights, mut work) = (weights.on_part(&part, cutter, cliques_of), Work(0));
+        if settings.uses(Shortcut::Lp) {
+            let mut lp = Relaxation::new(&part.cover, &weights);
+            lp.sweep(LP_SWEEPS, watch)?;
+            (weights, work) = (lp.weights(), Work::steps(LP_SWEEPS * lp.sweep_cost()));
+        }
+        let mut guide: Vec<u32> = cutter
+            .with_numbering(&part, |new| strip.chosen.iter().filter_map(|&it| new(it)).collect());
+        guide.sort_unstable();
+        let (target, width) = (part.cover.value_of(&guide), self.beam as usize);
+        let request = Request { target, width, guide: Some(&guide), seed, ..Request::default() };
+        let outcome = Sweep::new(&part.cover, &weights)?.pack(request, watch)?;
+        Ok((outcome.best.map(|best| part.lift(&best).collect()), work + outcome.work))
+    }
 }
 
 impl Job for Strips<'_> {
@@ -203,43 +208,5 @@ impl Job for Strips<'_> {
 
     fn is_wide(&self) -> bool {
         true
-    }
-}
-
-impl Pass<'_> {
-    /// A packing of the strip that is no worse than its present one. `uses` counts the tallies
-    /// outside it.
-    fn repack(
-        &self,
-        strip: &Strip,
-        cutter: &mut Cutter,
-        uses: &[u32],
-        seed: u64,
-        work: &AtomicU64,
-    ) -> Result<Option<Vec<u32>>> {
-        self.watch.check()?;
-        let mut part = cutter.cut(strip.options.clone(), [], |_| Some(self.scan))?;
-        for (item, &whole) in part.cover.items.iter_mut().zip(&part.items).skip(part.cover.cells) {
-            let outside = uses[whole as usize - self.cover.cells];
-            (item.min, item.max) = (item.min.saturating_sub(outside), item.max - outside);
-        }
-        let mut weights = self.weights.on_part(&part, cutter, &self.cliques_of);
-        if self.uses_lp {
-            let mut lp = Relaxation::new(&part.cover, &weights);
-            lp.sweep(LP_SWEEPS, self.watch)?;
-            work.fetch_add(Work::steps(LP_SWEEPS * lp.sweep_cost()).0, Ordering::Relaxed);
-            weights = lp.weights();
-        }
-        let renamed = |new: &dyn Fn(u32) -> Option<u32>| {
-            strip.chosen.iter().filter_map(|&o| new(o)).collect()
-        };
-        let mut guide: Vec<u32> = cutter.with_numbering(&part, renamed);
-        guide.sort_unstable();
-        let target = part.cover.value_of(&guide);
-        let request =
-            Request { target, width: self.beam, guide: Some(&guide), seed, ..Request::default() };
-        let outcome = Sweep::new(&part.cover, &weights)?.pack(request, self.watch)?;
-        work.fetch_add(outcome.work.0, Ordering::Relaxed);
-        Ok(outcome.best.map(|best| part.lift(&best).collect()))
     }
 }

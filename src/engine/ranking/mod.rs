@@ -16,11 +16,11 @@ use rustc_hash::FxHashMap;
 
 use super::census::{Census, Counted};
 use super::classes::Classes;
-use super::exact::dlx::{Ordered, OrderedSearch, Walker};
+use super::exact::dlx::{Search, Tree};
 use super::exact::sweep::Paths;
 use super::{Driver, Method};
 use crate::bound::Weights;
-use crate::cover::{Cover, Cutter, Item, Part};
+use crate::cover::{Cutter, Part};
 use crate::support::{Error, Result};
 
 /// For all that is kept.
@@ -61,10 +61,10 @@ enum Kept {
 }
 
 /// What some chosen options leave of the cover.
-struct Remainder {
+struct Remainder<'a> {
+    tree: Tree<'a>,
     /// The later options that fit beside them.
     open: Vec<u32>,
-    items: Vec<Item>,
     target: i64,
 }
 
@@ -89,10 +89,10 @@ impl<'a> Ranking<'a> {
         } else if self.memo.bytes > ROOM / 2 {
             self.memo = Memo::default();
         }
-        let Census { cover, target, .. } = self.census;
-        let open = (0..cover.option_count() as u32).collect();
-        let mut rest = Remainder { open, items: cover.items.clone(), target };
-        let (mut chosen, mut number, mut all) = (Vec::new(), 0, self.all.clone());
+        let Census { cover, weights, target, .. } = self.census;
+        let (tree, open) = (Tree::new(cover, weights, target), cover.all_options().collect());
+        let (mut rest, mut number, mut all) =
+            (Remainder { tree, open, target }, 0, self.all.clone());
         loop {
             // The option is mostly among the first, so the probes start there and stride out.
             let (mut low, mut high, mut later) = (0, rest.open.len() + 1, BigUint::ZERO);
@@ -103,20 +103,21 @@ impl<'a> Ranking<'a> {
                     (fewer, _) => (high, later) = (probe, fewer),
                 }
             }
-            let Some(&option) = rest.open.get(low) else { return Ok(chosen) };
-            chosen.push(option);
+            let Some(&option) = rest.open.get(low) else { return Ok(rest.tree.chosen) };
             rank -= &later;
             all.0 -= later;
-            rest.take(cover, low);
+            rest.open[..low].iter().for_each(|&earlier| rest.tree.refuse(earlier));
+            rest.tree.take(option);
+            rest.open = rest.tree.open_options().unwrap_or_default();
+            let has_room = |uses: &[u32]| uses.len() <= rest.tree.range(uses[0]).max as usize;
+            rest.open.retain(|&it| cover.options[it].chunk_by(u32::eq).all(has_room));
+            rest.target -= cover.value_of(&[option]);
             let fresh = self.memo.numbers.len() + 1;
             number = *self.memo.numbers.entry((number, option)).or_insert(fresh);
             if number == fresh {
-                let room = match all.1 {
-                    Method::Determinant | Method::Memo | Method::Subsets => {
-                        self.room.min(LITTLE_ROOM)
-                    }
-                    _ => self.room / 2,
-                };
+                let keeps_none =
+                    matches!(all.1, Method::Determinant | Method::Memo | Method::Subsets);
+                let room = if keeps_none { self.room.min(LITTLE_ROOM) } else { self.room / 2 };
                 let kept = self.on_cover(&rest, 0, |census, part| {
                     Ok(Kept::new(census, &all, room)?.map(|kept| (kept, part.options.clone())))
                 })?;
@@ -125,8 +126,8 @@ impl<'a> Ranking<'a> {
                 self.memo.kept.insert(number, kept.flatten());
             }
             if let Some(Some((kept, options))) = self.memo.kept.get(&number) {
-                chosen.extend(kept.nth(rank).into_iter().map(|own| options[own as usize]));
-                return Ok(chosen);
+                let others = kept.nth(rank).into_iter().map(|own| options[own as usize]);
+                return Ok(rest.tree.chosen.into_iter().chain(others).collect());
             }
         }
     }
@@ -136,7 +137,7 @@ impl<'a> Ranking<'a> {
             return Ok(known.clone());
         }
         let counted = self.on_cover(rest, from, |census, _| count(census, self.driver))?;
-        let is_solved = rest.target <= 0 && rest.items.iter().all(|item| item.min == 0);
+        let is_solved = rest.target <= 0 && rest.tree.needy() == 0;
         let counted = counted.unwrap_or((is_solved.into(), Method::Dlx));
         self.memo.bytes += BYTES_PER_ENTRY + counted.0.bits() as usize / 8;
         self.memo.counts.insert((number, from), counted.clone());
@@ -153,14 +154,14 @@ impl<'a> Ranking<'a> {
     ) -> Result<Option<T>> {
         let Census { cover, weights, watch, .. } = self.census;
         watch.check()?;
-        let (open, mut is_served) = (&rest.open[from..], vec![false; rest.items.len()]);
-        open.iter().flat_map(|&it| &cover.options[it]).for_each(|&i| is_served[i as usize] = true);
-        if open.is_empty() || rest.items.iter().zip(is_served).any(|(it, is)| it.min > 0 && !is) {
+        let (open, uses) = (&rest.open[from..], cover.uses(&rest.open[from..]));
+        let is_starved = |(item, &uses)| uses < rest.tree.range(item).min;
+        if open.is_empty() || (0..).zip(&uses).any(is_starved) {
             return Ok(None);
         }
         let mut cutter = Cutter::new(cover, watch);
         let mut part = cutter.cut(open.to_vec(), [], |_| None)?;
-        part.cover.items = part.items.iter().map(|&item| rest.items[item as usize]).collect();
+        part.cover.items = part.items.iter().map(|&item| rest.tree.range(item)).collect();
         part.cover.symmetries.clear();
         let weights = &if rest.target > 0 {
             weights.on_part(&part, &mut cutter, &weights.cliques_of_options())
@@ -179,45 +180,20 @@ fn count(census: Census, driver: &dyn Driver) -> Result<Number> {
     if is_complete { Ok((solutions, method)) } else { Err(Error::Stopped) }
 }
 
-impl Remainder {
-    /// Takes the open option at `place`, and refuses those before it.
-    fn take(&mut self, cover: &Cover, place: usize) {
-        let Self { open, items, target } = self;
-        let taken = open[place];
-        open.drain(..=place);
-        *target -= cover.value_of(&[taken]);
-        for &item in &cover.options[taken] {
-            let Item { min, max } = &mut items[item as usize];
-            (*min, *max) = (min.saturating_sub(1), *max - 1);
-        }
-        let has_room = |uses: &[u32]| uses.len() <= items[uses[0] as usize].max as usize;
-        let clashes = |option: u32| {
-            cover.tints_of(taken).iter().any(|own| {
-                let mut theirs = cover.tints_of(option).iter();
-                theirs.any(|it| it.palette == own.palette && it.colour != own.colour)
-            })
-        };
-        open.retain(|&it| cover.options[it].chunk_by(u32::eq).all(has_room) && !clashes(it));
-    }
-}
-
 impl Kept {
     /// `None` if they do not fit into `room` bytes.
     fn new(census: Census, (count, method): &Number, room: usize) -> Result<Option<Self>> {
         let Census { cover, watch, .. } = census;
-        let sizes = (0..cover.option_count() as u32).map(|option| cover.cells_of(option).len());
+        let sizes = cover.all_options().map(|option| cover.cells_of(option).len());
         let each = 80 + 4 * (cover.cells / sizes.min().unwrap_or(1));
         let is_listed = matches!(method, Method::Dlx | Method::Ordered | Method::Sat)
             && usize::try_from(count * each)
                 .is_ok_and(|bytes| bytes < room && watch.claim(bytes, "the solutions").is_ok());
-        let (kept, len) = if is_listed {
-            let list = list(census, *method)?;
-            let len = list.len().into();
-            (Self::List(list), len)
+        let (len, kept) = if is_listed {
+            list(census, *method).map(|list| (list.len().into(), Self::List(list)))?
         } else {
             let Some(paths) = Paths::new(census, room)? else { return Ok(None) };
-            let len = paths.len().clone();
-            (Self::Sweep(paths), len)
+            (paths.len().clone(), Self::Sweep(paths))
         };
         if len != *count {
             return Err(Error::Rejected(format!(
@@ -260,10 +236,9 @@ fn list(census: Census, method: Method) -> Result<Vec<Vec<Reverse<u32>>>> {
             }
             Ok(())
         };
-        if method == Method::Ordered && own.target == 0 && Ordered::new(own.cover).is_some() {
-            OrderedSearch::start(own)?.run(census.watch, visit)?;
-        } else {
-            own.cursor()?(visit)?;
+        match method {
+            Method::Sat => own.cursor()?(visit)?,
+            _ => Search::start(own, method)?.run(census.watch, visit)?,
         }
     }
     Ok(all.into_iter().collect())

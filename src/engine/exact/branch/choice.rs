@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::bound::simplex::{Progress, Scope, Simplex};
 use crate::checker::proofs::tree::Split;
 use crate::cover::Cover;
+use crate::engine::exact::bits::{Bits, ones};
 use crate::support::{Random, Result, Watch};
 
 /// A share that is further than this from a whole number is a fraction.
@@ -124,8 +125,9 @@ impl<'a> Chooser<'a> {
                 }
             }
             // A case that ends costs almost nothing.
-            let score = self
-                .score(drops.map(|it| if is_tried && it >= 0.999 * room { 4.0 * it } else { it }));
+            let worth =
+                |drop: f64| if is_tried && drop >= 0.999 * room { 4.0 * drop } else { drop };
+            let score = self.score(drops.map(worth));
             failures += 1;
             if best.is_none_or(|best| score > best.0) {
                 (best, failures) = (Some((score, choice, drops)), 0);
@@ -143,20 +145,16 @@ impl<'a> Chooser<'a> {
         let fractions = Vec::from_iter(shares.iter().filter(|(_, share)| *share < 1.0 - WHOLE));
         // For each item, a bit for each fractional option that uses it.
         let words = fractions.len().div_ceil(64).max(1);
-        let (mut users, mut uses) =
-            (vec![0_u64; words * cover.items.len()], vec![0.0; cover.items.len()]);
-        for &(option, share) in shares {
+        let mut users = vec![0_u64; words * cover.items.len()];
+        let mut uses = vec![0.0; cover.items.len()];
+        for (option, share) in shares.iter().copied().chain(scope.taken.iter().map(|&it| (it, 1.0)))
+        {
             cover.options[option].iter().for_each(|&item| uses[item as usize] += share);
-        }
-        for &item in scope.taken.iter().flat_map(|&option| &cover.options[option]) {
-            uses[item as usize] += 1.0;
         }
         let mut pairs = Vec::new();
         for (index, &&(option, _)) in fractions.iter().enumerate() {
             let cells = cover.cells_of(option);
-            cells
-                .iter()
-                .for_each(|&it| users[it as usize * words + index / 64] |= 1 << (index % 64));
+            cells.iter().for_each(|&cell| users.set(64 * words * cell as usize + index));
             for _ in 0..cells.len().min(8) - 1 {
                 let at = self.random.below(cells.len() - 1);
                 let later = at + 1 + self.random.below(cells.len() - at - 1);
@@ -165,15 +163,10 @@ impl<'a> Chooser<'a> {
         }
         pairs.sort_unstable();
         pairs.dedup();
+        let users = |item: u32| &users[item as usize * words..][..words];
         let together = |(a, b): (u32, u32)| {
-            let mut share = 0.0;
-            for word in 0..words {
-                let mut both = users[a as usize * words + word] & users[b as usize * words + word];
-                while both != 0 {
-                    share += fractions[64 * word + both.trailing_zeros() as usize].1;
-                    both &= both - 1;
-                }
-            }
+            let words = users(a).iter().zip(users(b)).zip(fractions.chunks(64));
+            let share = words.flat_map(|((a, b), own)| ones(a & b).map(|bit| own[bit].1)).sum();
             Choice { split: Split::Pair(a, b), share }
         };
         let counted =
@@ -187,15 +180,12 @@ impl<'a> Chooser<'a> {
         let mut all = Vec::from_iter(all.filter(|it| (WHOLE..1.0 - WHOLE).contains(&it.share)));
         // Neighbouring cells often give the same split, and then the same share.
         all.sort_by(|a, b| a.kind().cmp(&b.kind()).then(a.share.total_cmp(&b.share)));
-        let is_twin = |a: &mut Choice, b: &mut Choice| match (a.split, b.split) {
-            (Split::Uses(own, _), Split::Uses(other, _))
-                if (own.max(other) as usize) < cover.cells =>
-            {
-                users[own as usize * words..][..words] == users[other as usize * words..][..words]
+        all.dedup_by(|a, b| match (a.split, b.split) {
+            (Split::Uses(a, _), Split::Uses(b, _)) => {
+                (a.max(b) as usize) < cover.cells && users(a) == users(b)
             }
             _ => false,
-        };
-        all.dedup_by(is_twin);
+        });
         all
     }
 }

@@ -15,7 +15,7 @@ use self::scope::rounded;
 use crate::bound::Weights;
 use crate::bound::simplex::{MAX_ROWS, Progress, Scope, Simplex};
 use crate::checker::proofs::tree::{Scaled, Split, Step};
-use crate::cover::{Cover, Lists};
+use crate::cover::Cover;
 use crate::engine::heuristic::greedy::greedy;
 use crate::engine::schedule::{Job, LEAST_PROMISE, Turn, waning};
 use crate::engine::{Evidence, Method, Proof, Task};
@@ -41,8 +41,8 @@ struct Node {
 }
 
 enum Role {
-    /// Its place in the tree, and how it came from its parent, whose objective that was.
-    Case(usize, Option<(Choice, usize, f64)>),
+    /// With the case of its parent that it is, unless it is the root or was solved before.
+    Case(Option<(Arc<Parent>, usize)>),
     /// Where to go on if it fails, and how often that may still happen.
     Dive(Option<Scope>, usize),
 }
@@ -61,7 +61,7 @@ pub(crate) struct Brancher<'a> {
     chooser: Chooser<'a>,
     /// The node that is loaded, with its pivots so far.
     current: Option<(Node, usize)>,
-    /// Each case by its bound and its place in the tree.
+    /// Each case by its bound and its number.
     waiting: BTreeMap<(i64, usize), (Arc<Parent>, usize)>,
     /// Those that go before the best: the next of a plunge, and all once memory is short.
     next: Vec<(i64, usize)>,
@@ -69,9 +69,9 @@ pub(crate) struct Brancher<'a> {
     root: Option<(Scope, Vec<u32>)>,
     /// The root's objective, once it is solved.
     relaxed: Option<f64>,
-    places: usize,
-    /// The steps at each place and the place of its first case, if a proof is wanted.
-    tree: Option<Vec<(Vec<Step>, usize)>>,
+    cases: usize,
+    /// If a proof is wanted. The cases are then taken in the order in which it lists them.
+    tree: Option<Vec<Step>>,
     /// In all, and for dives.
     work: [f64; 2],
 }
@@ -89,40 +89,23 @@ impl<'a> Brancher<'a> {
         let bytes =
             Self::suits(cover).then(|| 16 * cover.items.len().pow(2) + 6 * cover.bytes())?;
         let _claim = watch.claim(bytes, "the simplex method").ok()?;
-        let (lp, chooser) = (Simplex::new(cover, &ledger.weights(), watch), Chooser::new(cover));
-        let root = Node { scope: lp.whole(), bound: i64::MAX, role: Role::Case(0, None) };
-        let (current, waiting, next, tree, work) = Default::default();
-        let mut new = Self {
-            task,
-            lp,
-            chooser,
-            current,
-            waiting,
-            next,
-            root: None,
-            relaxed: None,
-            places: 1,
-            tree,
-            work,
-        };
-        new.load(root);
-        Some(new)
+        let (mut lp, chooser) =
+            (Simplex::new(cover, &ledger.weights(), watch), Chooser::new(cover));
+        let scope = lp.whole();
+        lp.load(&scope);
+        let current = Some((Node { scope, bound: i64::MAX, role: Role::Case(None) }, 0));
+        let (waiting, next, root, relaxed, cases, tree, work) = Default::default();
+        Some(Self { task, lp, chooser, current, waiting, next, root, relaxed, cases, tree, work })
     }
 
     /// One that hands its tree over as evidence, and does not dive.
     pub(crate) fn proving(task: Task<'a>) -> Option<Self> {
-        Some(Self { tree: Some(vec![Default::default()]), ..Self::new(task)? })
+        Some(Self { tree: Some(Vec::new()), ..Self::new(task)? })
     }
 
-    fn load(&mut self, node: Node) {
-        self.lp.load(&node.scope);
-        self.current = Some((node, 0));
-    }
-
-    fn note(&mut self, place: usize, step: impl FnOnce() -> Step) {
-        if let Some(tree) = &mut self.tree {
-            tree[place].0.push(step());
-        }
+    fn load(&mut self, scope: Scope, bound: i64, role: Role) {
+        self.lp.load(&scope);
+        self.current = Some((Node { scope, bound, role }, 0));
     }
 
     /// Loads the next case, or starts a dive from it. False if none is left.
@@ -131,13 +114,13 @@ impl<'a> Brancher<'a> {
         let best = self.waiting.last_key_value().map(|(&key, _)| key);
         // A proof needs the weights that close each case.
         let Some(best) = best.filter(|&(bound, _)| bound >= target || self.tree.is_some()) else {
-            ledger.prove(target - 1, || Evidence::Tree(self.tree.take().map(in_preorder)));
+            ledger.prove(target - 1, || Evidence::Tree(self.tree.take()));
             return false;
         };
         if self.tree.is_none() {
             ledger.tighten(best.0, Proof::Branch);
         }
-        let key @ (bound, place) = self.next.last().copied().unwrap_or(best);
+        let key @ (bound, _) = self.next.last().copied().unwrap_or(best);
         let (parent, case) = self.waiting[&key].clone();
         let diving = if target > 0 { LATER_DIVING } else { FIRST_DIVING };
         let dives = self.tree.is_none() && self.work[1] < diving * self.work[0];
@@ -146,14 +129,11 @@ impl<'a> Brancher<'a> {
             self.next.pop();
         }
         if bound >= target || self.tree.is_some() {
-            let origin = Some((parent.choice, case, parent.objective));
-            let role = if dives { Role::Dive(None, RETRIES) } else { Role::Case(place, origin) };
             self.lp.go_to(&parent.basis);
-            self.load(Node {
-                scope: parent.scope.case(cover, parent.choice.split, case == 0),
-                bound,
-                role,
-            });
+            let scope = parent.scope.case(cover, parent.choice.split, case == 0);
+            let role =
+                if dives { Role::Dive(None, RETRIES) } else { Role::Case(Some((parent, case))) };
+            self.load(scope, bound, role);
         }
         true
     }
@@ -161,7 +141,8 @@ impl<'a> Brancher<'a> {
     /// Pivots for about `work`, and deals with the node if that solves it.
     fn solve(
         &mut self,
-        (mut node, mut pivots): (Node, usize),
+        mut node: Node,
+        mut pivots: usize,
         target: i64,
         work: Work,
     ) -> Result<Work> {
@@ -193,23 +174,26 @@ impl<'a> Brancher<'a> {
         let Some((target, _)) = ledger.open() else { return Ok(done) };
         let bound = node.scope.narrow(cover, &ending, target);
         node.bound = bound.map_or(-1, |bound| node.bound.min(bound - bound % ledger.step()));
-        match node.role {
-            Role::Dive(..) => self.dive(node, &shares),
-            Role::Case(place, origin) => {
-                if let Some((choice, case, before)) = origin {
-                    let after = if bound.is_some() { self.lp.objective() } else { target as f64 };
-                    self.chooser.learn(choice, case, before - after);
-                } else if ending.scale > 0 {
-                    self.relaxed.get_or_insert(self.lp.objective());
-                    self.share_root(node.bound.max(target - 1), &ending);
-                }
-                self.note(place, || {
-                    if bound.is_some() { Step::Narrow(ending) } else { Step::Close(ending) }
-                });
-                if bound.is_some() {
-                    self.split(node, place, &shares, target)?;
-                }
+        match &node.role {
+            Role::Dive(..) => {
+                self.dive(node, &shares);
+                return Ok(done + self.lp.take_work());
             }
+            Role::Case(Some((parent, case))) => {
+                let after = if bound.is_some() { self.lp.objective() } else { target as f64 };
+                self.chooser.learn(parent.choice, *case, parent.objective - after);
+            }
+            Role::Case(None) if self.cases == 0 && ending.scale > 0 => {
+                self.relaxed.get_or_insert(self.lp.objective());
+                self.share_root(node.bound.max(target - 1), &ending);
+            }
+            Role::Case(None) => {}
+        }
+        if let Some(tree) = &mut self.tree {
+            tree.push(if bound.is_some() { Step::Narrow(ending) } else { Step::Close(ending) });
+        }
+        if bound.is_some() {
+            self.split(node, &shares, target)?;
         }
         Ok(done + self.lp.take_work())
     }
@@ -224,9 +208,7 @@ impl<'a> Brancher<'a> {
         if self.tree.is_none() {
             ledger.tighten(bound, Proof::Branch);
         }
-        ledger.weigh(
-            Weights::repaired(cover, own, items, Lists::default(), Vec::new()).lowered(cover),
-        );
+        ledger.weigh(Weights::of_items(cover, items).lowered(cover));
     }
 
     /// Enters the solution that the shares round to, if there is one.
@@ -241,7 +223,7 @@ impl<'a> Brancher<'a> {
         }
     }
 
-    /// Takes the options that are whole, and the greatest fraction.
+    /// Takes the option with the greatest fraction.
     fn dive(&mut self, Node { mut scope, bound, role }: Node, shares: &[(u32, f64)]) {
         let (cover, Role::Dive(other, retries)) = (self.task.cover, role) else { return };
         let fractions = shares.iter().filter(|(_, share)| *share < 1.0 - WHOLE);
@@ -249,25 +231,17 @@ impl<'a> Brancher<'a> {
             (Some(&(option, _)), _) if bound >= 0 => {
                 let other = scope.case(cover, Split::Placement(option), false);
                 scope.take(cover, &[option]);
-                self.load(Node { scope, bound, role: Role::Dive(Some(other), retries) });
+                self.load(scope, bound, Role::Dive(Some(other), retries));
             }
-            (_, Some(scope)) if retries > 0 => {
-                self.load(Node { scope, bound: i64::MAX, role: Role::Dive(None, retries - 1) });
-            }
+            (_, Some(it)) if retries > 0 => self.load(it, i64::MAX, Role::Dive(None, retries - 1)),
             _ => {}
         }
     }
 
-    fn split(
-        &mut self,
-        node: Node,
-        place: usize,
-        shares: &[(u32, f64)],
-        target: i64,
-    ) -> Result<()> {
+    fn split(&mut self, node: Node, shares: &[(u32, f64)], target: i64) -> Result<()> {
         let (Task { cover, watch, .. }, Node { scope, bound, .. }) = (self.task, node);
         let objective = self.lp.objective();
-        if place == 0 && self.work[1] == 0.0 && self.tree.is_none() && !shares.is_empty() {
+        if self.cases == 0 && self.work[1] == 0.0 && self.tree.is_none() && !shares.is_empty() {
             // A first dive often settles the cover, and otherwise lets the root drop most options.
             self.root = Some((scope.clone(), self.lp.basis().to_vec()));
             self.dive(Node { scope, bound, role: Role::Dive(None, RETRIES) }, shares);
@@ -284,24 +258,22 @@ impl<'a> Brancher<'a> {
         let any =
             any.map(|option| (Choice { split: Split::Placement(option), share: 0.5 }, [0.0; 2]));
         let Some((choice, drops)) = chosen.or(any) else {
-            self.load(Node { scope, bound, role: Role::Case(place, None) });
+            self.load(scope, bound, Role::Case(None));
             return Ok(());
         };
 
-        let first = self.places;
-        self.places += 2;
-        self.note(place, || Step::Split(choice.split));
+        let first = self.cases;
+        self.cases += 2;
         if let Some(tree) = &mut self.tree {
             drop(watch.claim(8 * cover.items.len() * first, "the tree")?);
-            tree[place].1 = first;
-            tree.resize_with(first + 2, Default::default);
+            tree.push(Step::Split(choice.split));
         }
         let is_full = scope.bytes() * self.waiting.len() > MAX_WAITING_BYTES || self.tree.is_some();
         let best = self.waiting.last_key_value().map_or(bound, |(key, _)| key.0.max(bound));
         let plunges =
             is_full || target == 0 || (best - bound) as f64 <= PLUNGE * (best - target) as f64;
         let parent = Arc::new(Parent { scope, basis: self.lp.basis().to_vec(), objective, choice });
-        let favoured = usize::from(drops[1] < drops[0] && target > 0);
+        let favoured = usize::from(drops[1] < drops[0] && target > 0 && self.tree.is_none());
         for case in [1 - favoured, favoured] {
             self.waiting.insert((bound, first + case), (Arc::clone(&parent), case));
             if is_full || plunges && case == favoured {
@@ -332,26 +304,16 @@ impl Job for Brancher<'_> {
         if self.current.is_none() {
             if let Some((scope, basis)) = self.root.take() {
                 self.lp.go_to(&basis);
-                self.load(Node { scope, bound: i64::MAX, role: Role::Case(0, None) });
+                self.load(scope, i64::MAX, Role::Case(None));
             } else if !self.take_next(target) {
                 return Ok(None);
             }
         }
-        let Some(current) = self.current.take() else { return Ok(Some(Work(1))) };
-        let is_dive = matches!(current.0.role, Role::Dive(..));
-        let work = self.solve(current, target, turn.work)?;
+        let Some((node, pivots)) = self.current.take() else { return Ok(Some(Work(1))) };
+        let is_dive = matches!(node.role, Role::Dive(..));
+        let work = self.solve(node, pivots, target, turn.work)?;
         self.work[0] += work.0 as f64;
         self.work[1] += if is_dive { work.0 as f64 } else { 0.0 };
         Ok(Some(work))
     }
-}
-
-fn in_preorder(mut places: Vec<(Vec<Step>, usize)>) -> Vec<Step> {
-    let (mut steps, mut due) = (Vec::new(), vec![0]);
-    while let Some(place) = due.pop() {
-        let (own, first) = std::mem::take(&mut places[place]);
-        steps.extend(own);
-        due.extend([first + 1, first].into_iter().filter(|_| first > 0));
-    }
-    steps
 }

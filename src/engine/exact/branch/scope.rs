@@ -4,7 +4,7 @@
 
 use crate::bound::simplex::Scope;
 use crate::checker::proofs::tree::{Scaled, Split};
-use crate::cover::{Cover, Item};
+use crate::cover::{Cover, Item, Tint};
 
 /// Rounding to this scale costs a small fraction of a value.
 const FINEST_SCALE: f64 = (1 << 20) as f64;
@@ -57,14 +57,12 @@ impl Scope {
         let is_full =
             Vec::from_iter(uses.iter().zip(&self.ranges).map(|(&uses, it)| uses >= it.max));
         let tints = Vec::from_iter(options.iter().flat_map(|&option| cover.tints_of(option)));
-        let clashes = |option: u32| {
-            let own = cover.tints_of(option).iter();
-            own.clone()
-                .any(|a| tints.iter().any(|b| a.palette == b.palette && a.colour != b.colour))
+        let clashes = |own: &Tint| {
+            tints.iter().any(|it| own.palette == it.palette && own.colour != it.colour)
         };
         self.open.retain(|&option| {
             !cover.options[option].iter().any(|&item| is_full[item as usize])
-                && (tints.is_empty() || !clashes(option))
+                && (tints.is_empty() || !cover.tints_of(option).iter().any(clashes))
         });
     }
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::Walk;
-use super::bits::{Set, both, members, remove, shared, size};
 use super::incidence::Incidence;
+use super::kernels::{WORDS_PER_TRY, Walk};
+use crate::engine::exact::bits::{Bits, Set, below, both};
 use crate::support::Result;
 
 /// Few enough for quick nodes, and the most that it takes.
@@ -52,16 +52,17 @@ fn search_in<const W: usize>(walk: &mut Walk, incidence: &Incidence) -> Result<(
         others.map(|word| !word)
     };
     let (mut stack, mut tallies) = (Vec::new(), Vec::new());
-    for (item, set) in incidence.items() {
+    for (item, place) in incidence.ranges.iter().zip(0..) {
+        let options = fixed(incidence.set(place));
         match (item.min, item.max) {
-            (1, 1) => stack.push(fixed(set)),
+            (1, 1) => stack.push(options),
             (0, 1) => {}
-            (min, room) => tallies.push(Tally { options: fixed(set), need: min as i32, room }),
+            (min, room) => tallies.push(Tally { options, need: min as i32, room }),
         }
     }
     let options = &incidence.options;
-    let (level, open) = (0..stack.len(), fixed(&incidence.everything()));
-    let fewest = stack.iter().min_by_key(|set| size(*set)).copied();
+    let (level, open) = (0..stack.len(), fixed(&below(options.len())));
+    let fewest = stack.iter().min_by_key(|set| set.size()).copied();
     let conflicts = (0..options.len()).map(conflicts_of).collect();
     node(walk, &mut Search { options, conflicts, tallies, stack }, level, open, fewest.as_ref())
 }
@@ -76,12 +77,12 @@ fn node<const W: usize>(
     fewest: Option<&Set<W>>,
 ) -> Result<()> {
     walk.enter()?;
-    walk.count_node();
+    walk.pay(WORDS_PER_TRY);
     walk.nodes = walk.nodes.wrapping_add(1);
     // Each try takes the first option of a set that a solution holds, so later tries leave it out.
-    let mut tightest = fewest.map(|set| (*set, size(set) as i32));
+    let mut tightest = fewest.map(|set| (*set, set.size() as i32));
     for tally in search.tallies.iter().filter(|tally| tally.need > 0) {
-        let tries = shared(&tally.options, &open) as i32 - tally.need + 1;
+        let tries = tally.options.shared(&open) as i32 - tally.need + 1;
         if tries <= 0 {
             return Ok(());
         } else if tightest.is_none_or(|(_, least)| tries < least) {
@@ -92,16 +93,15 @@ fn node<const W: usize>(
     if search.stack.len() < level.end + level.len() {
         search.stack.resize(level.end + level.len(), [0; W]);
     }
-    'tries: for bit in members(&choices).take(tries as usize) {
-        walk.count_words(level.len() * W);
+    'tries: for bit in choices.members().take(tries as usize) {
+        walk.pay(level.len() * W);
         let (word, flag) = (bit / 64, 1 << (bit % 64));
         open[word] &= !flag;
         let mut still = open;
-        remove(&mut still, &search.conflicts[bit]);
-        for tally in
-            search.tallies.iter().filter(|tally| tally.room == 1 && tally.options[word] & flag != 0)
+        still.subtract(&search.conflicts[bit]);
+        for tally in search.tallies.iter().filter(|it| it.room == 1 && it.options[word] & flag != 0)
         {
-            remove(&mut still, &tally.options);
+            still.subtract(&tally.options);
         }
         let (above, below) = search.stack.split_at_mut(level.end);
         // The least size and its place share a word, so that few branches depend on the data.
@@ -110,7 +110,7 @@ fn node<const W: usize>(
             let is_covered = set[word] & flag != 0;
             let set = both(set, &still);
             let rank =
-                if is_covered { u64::MAX } else { u64::from(size(&set)) << 32 | left as u64 };
+                if is_covered { u64::MAX } else { u64::from(set.size()) << 32 | left as u64 };
             if rank >> 32 == 0 {
                 continue 'tries;
             }
@@ -133,6 +133,6 @@ fn node<const W: usize>(
         count_use(&mut search.tallies, -1);
         walk.chosen.pop();
     }
-    // Last, as in the sparse search, which goes on from a failure below.
+    // Last, as in the search above the kernels, which goes on from a failure below.
     if tightest.is_none() { (walk.visit)(&walk.chosen) } else { Ok(()) }
 }

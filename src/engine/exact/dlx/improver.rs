@@ -1,13 +1,12 @@
 //! The search as a method of solving: it looks for anything better than the ledger's best.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Search, Walker};
+use super::Search;
 use crate::bound::Weights;
 use crate::engine::schedule::{Job, LEAST_PROMISE, Turn};
 use crate::engine::{Proof, Task};
-use crate::support::{Error, Result, Work};
+use crate::support::{Result, Work, finished};
 
 /// It has its plain share if about a second is left, or so many times what it has done.
 const SOON: f64 = 5e6;
@@ -27,14 +26,8 @@ pub(crate) struct Improver<'a> {
 
 impl<'a> Improver<'a> {
     pub(crate) fn new(task: Task<'a>) -> Self {
-        Self {
-            task,
-            search: None,
-            spent: Work(0),
-            wasted: Work(0),
-            promise: 1.0,
-            is_far_sighted: false,
-        }
+        let (spent, wasted) = (Work(0), Work(0));
+        Self { task, search: None, spent, wasted, promise: 1.0, is_far_sighted: false }
     }
 
     /// One that sees every forced option of a large cover, at a higher cost for each node.
@@ -55,13 +48,10 @@ impl Job for Improver<'_> {
         }
         let (search, _) = match &mut self.search {
             Some(known) => known,
-            empty => {
-                let own = Cow::Owned(Weights::clone(&weights));
-                let search = Search::new(cover, own, lowest, watch)?;
-                empty.insert((search.far_sighted(self.is_far_sighted), weights))
-            }
+            empty => empty.insert((Search::new(cover, &weights, lowest, watch)?, weights)),
         };
-        search.target = search.target.max(lowest);
+        search.tree.is_far_sighted = self.is_far_sighted;
+        search.tree.target = search.tree.target.max(lowest);
         // A kernel that is stopped must be set up again, so stops get rarer.
         let (ended, work) = watch.metered(turn.work.max(Work(self.spent.0 / 16)), |brief| {
             search.show(brief, &mut |chosen| {
@@ -70,19 +60,14 @@ impl Job for Improver<'_> {
             })
         });
         self.spent += work;
-        match ended {
-            Ok(()) => {
-                ledger.tighten(search.target - 1, Proof::Search);
-                Ok(None)
-            }
-            Err(Error::Stopped) => {
-                let (spent, left) = (self.spent.0 as f64 + 1.0, search.left().min(1.0));
-                let promise = (SOON + PATIENCE * spent) * (1.0 - left) / (spent * left);
-                self.promise = promise.clamp(LEAST_PROMISE, MOST_PROMISE);
-                Ok(Some(work))
-            }
-            Err(error) => Err(error),
+        if finished(ended)? {
+            ledger.tighten(search.tree.target - 1, Proof::Search);
+            return Ok(None);
         }
+        let (spent, left) = (self.spent.0 as f64 + 1.0, search.left().min(1.0));
+        let promise = (SOON + PATIENCE * spent) * (1.0 - left) / (spent * left);
+        self.promise = promise.clamp(LEAST_PROMISE, MOST_PROMISE);
+        Ok(Some(work))
     }
 
     fn promise(&self) -> f64 {

@@ -7,11 +7,12 @@ use multiversion::multiversion;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::bits::{meet, members, ones, remove, shared, size};
+use super::Tree;
 use super::elimination::{Elimination, eliminate};
 use super::incidence::{Incidence, Keys};
 use crate::engine::census::Census;
 use crate::engine::counting::{Counting, Pace};
+use crate::engine::exact::bits::{Bits, below, ones};
 use crate::support::{Error, Result, Watch, Work};
 
 const MAX_OPTIONS: usize = 8192;
@@ -87,17 +88,15 @@ impl Counting for Memo {
 
 impl Memo {
     /// `None` if the cover does not suit it.
-    pub(crate) fn new(Census { cover, target, watch, .. }: Census) -> Option<Self> {
+    pub(crate) fn new(Census { cover, weights, target, watch, .. }: Census) -> Option<Self> {
         let suits = cover.option_count() <= MAX_OPTIONS
             && cover.items.len() <= MAX_ITEMS
             && target <= 0
-            && !cover.has_values()
-            && !cover.has_repeats()
             && super::is_exact(cover)
             && !cover.is_starved();
         let options = suits.then(|| cover.all_options().collect())?;
         let incidence =
-            Incidence::new(&mut Keys::new(cover), options, |item| cover.items[item as usize]);
+            Incidence::new(&mut Keys::new(cover), &Tree::new(cover, weights, 0), options);
         Some(Self {
             watch: watch.clone(),
             reached_by: vec![0; incidence.set_count()],
@@ -126,12 +125,12 @@ impl Memo {
     fn split(&mut self, mut open: Vec<u64>) -> Product {
         let (mut regions, mut reached) = (Vec::new(), Vec::new());
         self.floods += 1;
-        while let Some(first) = { members(&open).next() } {
+        while let Some(first) = { open.members().next() } {
             let (mut region, mut required) = (open.clone(), Vec::new());
             reached.push(first);
             while let Some(option) = reached.pop() {
-                self.steps += 2 * self.incidence.rivals(option).len();
-                for &place in self.incidence.rivals(option) {
+                self.steps += 2 * self.incidence.rivals[option].len();
+                for &place in &self.incidence.rivals[option] {
                     let last = std::mem::replace(&mut self.reached_by[place as usize], self.floods);
                     if last == self.floods {
                         continue;
@@ -147,10 +146,10 @@ impl Memo {
                     }
                 }
             }
-            remove(&mut region, &open);
+            region.subtract(&open);
             regions.push((region, required));
         }
-        regions.sort_by_cached_key(|(options, _)| std::cmp::Reverse(size(options)));
+        regions.sort_by_cached_key(|(options, _)| std::cmp::Reverse(options.size()));
         Product { regions: regions.len(), waiting: regions, so_far: 1_u8.into(), present: None }
     }
 
@@ -159,14 +158,13 @@ impl Memo {
     fn begin(&self, (open, required): Region) -> Sum {
         let mut best = (u32::MAX, u32::MAX);
         for &item in &required {
-            let among = shared(self.incidence.set(item), &open);
+            let among = self.incidence.set(item).shared(&open);
             best = best.min(match &self.elimination {
                 Some(Some(order)) if among > 1 => (u32::MAX - order.ranks[item as usize], item),
                 _ => (among, item),
             });
         }
-        let is_open = |&bit: &usize| open[bit / 64] >> (bit % 64) & 1 == 1;
-        let choices = members(self.incidence.set(best.1)).filter(is_open).collect();
+        let choices = self.incidence.set(best.1).members().filter(|&bit| open.has(bit)).collect();
         Sum { region: (open, required), choices, tried: 0, so_far: BigUint::ZERO }
     }
 
@@ -178,7 +176,7 @@ impl Memo {
         self.incidence.rule_out(bit, &mut still);
         for &item in required {
             let set = self.incidence.set(item);
-            if !meet(set, &still) && set[bit / 64] >> (bit % 64) & 1 == 0 {
+            if !set.meets(&still) && !set.has(bit) {
                 return None;
             }
         }
@@ -189,7 +187,8 @@ impl Memo {
 /// The count, if it ends before all work comes to `end`.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn go_on(memo: &mut Memo, end: Work) -> Result<Option<BigUint>> {
-    let mut top = memo.stack.pop().unwrap_or_else(|| memo.split(memo.incidence.everything()));
+    let mut top =
+        memo.stack.pop().unwrap_or_else(|| memo.split(below(memo.incidence.options.len())));
     while Work::steps(memo.steps) < end {
         if let Some(sum) = &mut top.present
             && let Some(&bit) = sum.choices.get(sum.tried)
@@ -199,8 +198,8 @@ fn go_on(memo: &mut Memo, end: Work) -> Result<Option<BigUint>> {
             if let Some(known) = memo.known.get(&still[..]) {
                 sum.so_far += known;
             } else {
-                let below = memo.split(still);
-                memo.stack.push(std::mem::replace(&mut top, below));
+                let next = memo.split(still);
+                memo.stack.push(std::mem::replace(&mut top, next));
             }
         } else if let Some(sum) = top.present.take() {
             top.so_far *= &sum.so_far;

@@ -1,42 +1,33 @@
 //! Depth-first exact-cover search that branches on the item with the fewest options.
 //!
 //! The top of the tree runs on counters and an undo trail, which handle any cover. Once few
-//! options are left and no value matters, it goes on in bit sets.
+//! options are left and no value matters, a kernel goes on in bit sets.
 
-mod bits;
-mod dense;
 mod elimination;
-mod estimate;
 mod general;
 mod improver;
 mod incidence;
+mod kernels;
 mod memo;
 mod ordered;
 mod plain;
 mod search;
-mod sparse;
 mod tree;
-mod trial;
+mod walks;
 
-pub(crate) use estimate::{Estimate, estimate};
 pub(crate) use improver::Improver;
 pub(crate) use memo::Memo;
-pub(crate) use ordered::{Ordered, OrderedSearch};
+pub(crate) use ordered::Ordered;
+pub(crate) use search::Search;
 pub(crate) use tree::{Step, Tree};
-pub(crate) use trial::{dead_ends, lucky_solution};
+pub(crate) use walks::{Estimate, dead_ends, estimate, lucky_solution};
 
-use std::borrow::Cow;
-
-use self::dense::{WORK_PER_DENSE_NODE, Walk, dense_limit};
-pub(crate) use self::search::Search;
-use self::search::Visitor;
-use crate::bound::Weights;
 use crate::cover::Cover;
 use crate::engine::census::{Census, Counted, Cursor, Visit};
 use crate::engine::relax::Relaxer;
 use crate::engine::schedule::Entry;
 use crate::engine::{Driver, Engine, Method, Shortcut, Task, counting};
-use crate::support::{Result, Watch, Work};
+use crate::support::{Result, Work};
 
 /// The relaxation's work before the search starts.
 const LP_WORK: Work = Work::steps(50_000_000);
@@ -65,50 +56,23 @@ impl Driver for Dlx {
     }
 }
 
-/// A search through the solutions of a census that can be stopped, resumed and shared out.
-pub(crate) trait Walker<'a>: Send + Sized {
-    fn start(census: Census<'a>) -> Result<Self>;
-
-    /// Shows the solutions that are left. After an error the next call goes on, and repeats none.
-    fn run(&mut self, watch: &Watch, visit: Visit) -> Result<()>;
-
-    /// Gives away some of what is left.
-    fn split(&mut self, watch: &Watch) -> Option<Self>;
-
-    /// About the fraction of the whole tree that is left to it.
-    fn left(&self) -> f64;
-}
-
-/// Whether no item is used twice, and every option has a required one.
+/// Whether no value matters, no item is used twice, and every option has a required one.
 fn is_exact(cover: &Cover) -> bool {
     let is_required = |&item: &u32| cover.items[item as usize].min == 1;
-    cover.items.iter().all(|item| item.max == 1)
+    !cover.has_values()
+        && !cover.has_repeats()
+        && cover.items.iter().all(|item| item.max == 1)
         && cover.options.iter().all(|items| items.iter().any(is_required))
 }
 
 /// Shows the solutions in the subtree that `path` leads to.
 pub(crate) fn each_below(census: Census, path: &[Step], visit: Visit) -> Result<()> {
-    Search::start(census)?.below(path).run(census.watch, visit)
+    let mut search = Search::start(census, Method::Dlx)?;
+    search.tree.go_to(path);
+    search.run(census.watch, visit)
 }
 
 pub(crate) fn cursor(census: Census<'_>) -> Result<Cursor<'_>> {
-    let mut search = Search::start(census)?;
+    let mut search = Search::start(census, Method::Dlx)?;
     Ok(Box::new(move |visit| search.run(census.watch, visit)))
-}
-
-/// Shows `visit` every solution that is worth `target`, once each.
-pub(crate) fn search(
-    cover: &Cover,
-    weights: &Weights,
-    target: i64,
-    watch: &Watch,
-    visit: Visitor,
-) -> Result<()> {
-    Search::new(cover, Cow::Borrowed(weights), target, watch)?.show(watch, visit)
-}
-
-/// Spends the work since the last call.
-fn check(watch: &Watch) -> Result<()> {
-    watch.spend(WORK_PER_CHECK);
-    watch.check()
 }

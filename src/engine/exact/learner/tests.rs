@@ -3,7 +3,7 @@
 use super::*;
 use crate::bound::Weights;
 use crate::cover::{Item, Tint};
-use crate::engine::exact::dlx::search;
+use crate::engine::exact::dlx::Search;
 use crate::support::Limits;
 
 /// Options reach only a few cells ahead, so most dead ends have nothing to do with most choices.
@@ -42,11 +42,11 @@ fn it_lists_what_the_plain_search_does() {
     for seed in 0..200 {
         let cover = &random_cover(&mut Random::new(seed), if seed % 4 == 0 { 60 } else { 0 });
         let (mut expected, mut found) = (Vec::new(), Vec::new());
-        search(cover, &Weights::area(cover), 0, watch, &mut |chosen| {
+        let mut keep = |chosen: &[u32]| {
             expected.push(sorted(chosen.to_vec()));
-            Ok(0)
-        })
-        .unwrap();
+            Ok(())
+        };
+        Search::new(cover, &Weights::area(cover), 0, watch).unwrap().run(watch, &mut keep).unwrap();
         let mut learner = Learner::new(cover, watch).unwrap();
         while let (Outcome::Found(chosen), _) = learner.run(Work::ENDLESS, watch).unwrap() {
             found.push(sorted(chosen));

@@ -9,16 +9,19 @@ const USUAL_BYTES: usize = 520 << 20;
 /// A sweep asks again whenever it has made this many more bytes of frontiers.
 pub(super) const STEP_BYTES: usize = 2 << 20;
 
-pub(crate) fn limit(watch: &Watch) -> usize {
+pub(super) fn limit(watch: &Watch) -> usize {
     watch.chosen_memory().map_or(USUAL_BYTES, |bytes| usize::try_from(bytes).unwrap_or(usize::MAX))
 }
 
-#[cold]
-pub(crate) fn outgrown(watch: &Watch) -> Error {
+/// Fails if `bytes` are over the limit.
+pub(crate) fn afford(bytes: usize, watch: &Watch) -> Result<()> {
+    if bytes <= limit(watch) {
+        return Ok(());
+    }
     watch.note_shortage();
-    Error::TooLarge(
+    Err(Error::TooLarge(
         "the frontiers outgrew the memory for sweeps; `engine = dlx` needs little memory".into(),
-    )
+    ))
 }
 
 /// One sweep's share, which it gives back when it ends.
@@ -37,9 +40,7 @@ impl<'a> Allowance<'a> {
     pub(super) fn resize(&mut self, bytes: usize, largest: usize) -> Result<()> {
         let (watch, own) = (self.watch, std::mem::replace(&mut self.bytes, bytes));
         let others = watch.held().fetch_add(bytes.wrapping_sub(own), Ordering::Relaxed) - own;
-        if others + bytes + largest / 2 > limit(watch) {
-            return Err(outgrown(watch));
-        }
+        afford(others + bytes + largest / 2, watch)?;
         watch.claim(largest + 2 * STEP_BYTES, "the frontiers").map(drop)
     }
 }

@@ -11,17 +11,14 @@ use std::sync::atomic::Ordering;
 use multiversion::multiversion;
 use num_bigint::BigUint;
 
-use super::Sweep;
-use super::bits::Bits;
 use super::choices::Choices;
 use super::table::Table;
-use super::waiting::Waiting;
+use super::waiting::{WIDE, Waiting};
+use super::{Sweep, Window, sized};
 use crate::engine::census::Census;
 use crate::engine::counting::{Boxed, Counting, Pace};
 use crate::support::{Result, Work, lock, parallel};
 
-/// A narrower layer takes less time than starting threads.
-const WIDE: usize = 1 << 13;
 const BATCH_WORDS: usize = 1 << 11;
 /// Frontiers that differ in their pieces never merge. Others multiply until a whole window has passed.
 const MOST_GROWTH_WITH_PIECES: f64 = 4.0;
@@ -32,11 +29,10 @@ const STEPS_PER_WORD: usize = 16;
 struct Sweeping<'a, B> {
     waiting: Waiting<'a>,
     choices: Choices<'a, B>,
-    outbox: Vec<Vec<u64>>,
     /// The first option of each layer that is still to come, the next one last.
     starts: Vec<usize>,
     /// The tables of the present layer, each with the records that are still to be expanded.
-    parents: Vec<(Table, Range<usize>)>,
+    parents: Vec<(Range<usize>, Table)>,
     threads: usize,
     steps_per_parent: usize,
     /// For each thread, and a little higher where the layers before took more.
@@ -45,21 +41,41 @@ struct Sweeping<'a, B> {
     growth: f64,
 }
 
-pub(super) fn start<'a, B: Bits + 'a>(sweep: &'a Sweep, census: Census<'a>) -> Result<Boxed<'a>> {
-    Ok(Box::new(sweeping::<B>(sweep, census)?))
+impl Sweep<'_> {
+    /// Starts to count the solutions of `census`.
+    pub(crate) fn counting(census: Census<'_>) -> Result<Boxed<'_>> {
+        drop(census.watch.claim(2 * census.cover.bytes(), "the sweep")?);
+        let sweep = Sweep::new(census.cover, census.weights)?;
+        sized!(boxed, sweep.words())(sweep, census)
+    }
+
+    /// Appends to `counts` the ways to reach each of `stops` with it open, and then the solutions.
+    /// Each stop is the first option of its anchor.
+    pub(crate) fn count_at_stops(
+        self,
+        census: Census,
+        stops: &[usize],
+        counts: &mut Vec<BigUint>,
+    ) -> Result<()> {
+        sized!(at_stops, self.words())(self, census, stops, counts)
+    }
 }
 
-pub(super) fn at_stops<B: Bits>(
-    sweep: &Sweep,
+fn boxed<'a, B: Window>(sweep: Sweep<'a>, census: Census<'a>) -> Result<Boxed<'a>> {
+    Ok(Box::new(Sweeping::<B>::new(sweep, census)?))
+}
+
+fn at_stops<B: Window>(
+    sweep: Sweep,
     census: Census,
     mut stops: &[usize],
     counts: &mut Vec<BigUint>,
 ) -> Result<()> {
-    let mut sweeping = sweeping::<B>(sweep, census)?;
+    let mut sweeping = Sweeping::<B>::new(sweep, census)?;
     while let Some(start) = sweeping.starts.pop() {
         sweeping.open(start)?;
         while let Some(later) = stops.strip_prefix(&[start]) {
-            let records = sweeping.parents.iter().flat_map(|(table, _)| table.records());
+            let records = sweeping.parents.iter().flat_map(|(_, table)| table.records());
             let open = records.filter(|record| record[0] & 1 == 0);
             counts.push(open.map(|record| sweeping.waiting.count_of(record)).sum());
             stops = later;
@@ -72,29 +88,7 @@ pub(super) fn at_stops<B: Bits>(
     Ok(())
 }
 
-fn sweeping<'a, B: Bits>(sweep: &'a Sweep, census: Census<'a>) -> Result<Sweeping<'a, B>> {
-    let waiting = Waiting::new(sweep, census);
-    let Waiting { budget, layout, .. } = waiting;
-    let (root, mut outbox) = (sweep.root::<B>(), vec![Vec::new()]);
-    if root.waste <= budget {
-        waiting.post(&mut outbox, &root, 0, &[1]);
-        waiting.deliver(0, &mut outbox[0], layout.head + 1)?;
-    }
-    let starts = (0..sweep.layer_of.len()).filter(|&at| sweep.layer_of[at] as usize == at);
-    Ok(Sweeping {
-        waiting,
-        choices: Choices::<B>::new(sweep),
-        outbox,
-        starts: starts.rev().collect(),
-        parents: Vec::new(),
-        threads: 1,
-        steps_per_parent: 0,
-        work_per_layer: 0.0,
-        growth: 1.0,
-    })
-}
-
-impl<B: Bits> Counting for Sweeping<'_, B> {
+impl<B: Window> Counting for Sweeping<'_, B> {
     fn step(&mut self, work: Work) -> Result<Pace> {
         if self.parents.is_empty() {
             return match self.starts.pop() {
@@ -102,46 +96,39 @@ impl<B: Bits> Counting for Sweeping<'_, B> {
                 None => Ok(Pace::Counted(self.total())),
             };
         }
-        let Self { waiting, choices, outbox, .. } = self;
+        let Self { waiting, choices, threads, .. } = self;
         let quota = (work.times(64).0 / Work::steps(64 * self.steps_per_parent).0) as usize + 1;
         let parents = Mutex::new(&mut self.parents);
-        let serve = |outbox: &mut [Vec<u64>]| {
-            let mut done = 0;
+        let serve = |_| {
+            let (mut done, outbox) = (0, &mut waiting.outbox());
             while done < quota
-                && let Some((table, Range { start, end })) = { lock(&parents).pop() }
+                && let Some((Range { start, end }, table)) = { lock(&parents).pop() }
             {
                 let stop = end.min(start + (quota - done));
                 expand(waiting, choices, &table, start..stop, outbox)
                     .inspect_err(|_| lock(&parents).clear())?;
                 done += stop - start;
                 if stop < end {
-                    lock(&parents).push((table, stop..end));
+                    lock(&parents).push((stop..end, table));
                 } else {
                     waiting.bytes.fetch_sub(table.bytes(), Ordering::Relaxed);
                 }
             }
             Ok(done)
         };
-        let done = match self.threads {
-            1 => serve(outbox)?,
-            threads => {
-                let ends = parallel::on_threads(threads, |_| serve(&mut outbox.clone()));
-                ends.into_iter().sum::<Result<usize>>()? / threads
-            }
-        };
+        let done =
+            parallel::on_threads(*threads, serve).into_iter().sum::<Result<usize>>()? / *threads;
         Ok(Pace::Went(Work::steps(done * self.steps_per_parent)))
     }
 
-    /// Preparing a layer takes some words for each of its options.
     fn price(&self) -> Work {
-        let sweep = self.waiting.sweep;
         let options = match self.starts[..] {
             _ if !self.parents.is_empty() => 0,
             [.., after, next] => after - next,
-            [last] => sweep.layer_of.len() - last,
+            [last] => self.choices.sweep.layer_of.len() - last,
             [] => 0,
         };
-        Work::steps(options * STEPS_PER_WORD * (sweep.words() + 4))
+        self.work_to_prepare(options)
     }
 
     /// Layers narrow towards the end, so half of the rest count.
@@ -150,41 +137,56 @@ impl<B: Bits> Counting for Sweeping<'_, B> {
     }
 }
 
-impl<B: Bits> Sweeping<'_, B> {
+impl<'a, B: Window> Sweeping<'a, B> {
+    fn new(sweep: Sweep<'a>, census: Census<'a>) -> Result<Self> {
+        let (waiting, root) = (Waiting::new(sweep.words(), census), sweep.root::<B>());
+        if root.waste <= waiting.budget {
+            let outbox = &mut waiting.outbox();
+            waiting.post(outbox, &root, 0, &[1]);
+            waiting.deliver(0, &mut outbox[0], waiting.layout.head + 1)?;
+        }
+        Ok(Self {
+            waiting,
+            starts: sweep.starts(),
+            choices: Choices::new(sweep),
+            parents: Vec::new(),
+            threads: 1,
+            steps_per_parent: 0,
+            work_per_layer: 0.0,
+            growth: 1.0,
+        })
+    }
+
+    fn work_to_prepare(&self, choices: usize) -> Work {
+        Work::steps(choices * STEPS_PER_WORD * (self.waiting.words + 4))
+    }
+
     /// Makes the layer that starts at option `start` the present one.
     fn open(&mut self, start: usize) -> Result<Work> {
         let Self { waiting, choices, .. } = self;
-        let Waiting { sweep, budget, watch, .. } = *waiting;
-        let mut layer = waiting.take(start);
+        let Waiting { words, budget, watch, .. } = *waiting;
+        let layer = waiting.take(start);
         let size: usize = layer.iter().map(Table::len).sum();
         if size == 0 {
             return Ok(Work(1));
-        } else if size >= WIDE && waiting.shards.len() == 1 {
-            lock(&waiting.shards[0]).insert(start, layer.swap_remove(0));
-            waiting.spread();
-            layer = waiting.take(start);
-            self.outbox.resize_with(waiting.shards.len(), Vec::new);
         }
-        choices.prepare(start, extremes(sweep, &layer), watch)?;
+        let records = || layer.iter().flat_map(Table::records);
+        choices.prepare(start, records().map(|record| &record[..words]), watch)?;
         let (sample, mut steps) = (size.div_ceil(64).min(64), 0);
-        for record in layer.iter().flat_map(Table::records).take(sample) {
+        for record in records().take(sample) {
             watch.check()?;
             let parent = waiting.state::<B>(record);
-            let follow = |choice| choices.follow(&parent, choice, &sweep.tallies, budget);
+            let follow = |choice| choices.follow(&parent, choice, 0, budget);
             let children = choices.choices.iter().filter_map(follow).count();
-            steps += choices.choices.len()
-                + (children + 1) * (6 * sweep.words() + 2 * record.len() + 28);
+            steps += choices.choices.len() + (children + 1) * (6 * words + 2 * record.len() + 28);
         }
         self.steps_per_parent = steps / sample;
         self.threads = watch.threads.min(layer.len()).min(2 * size / WIDE).max(1);
-        let whole = |table: Table| {
-            let all = 0..table.len();
-            (table, all)
-        };
-        self.parents.extend(layer.into_iter().map(whole));
-        let work = Work::steps(choices.choices.len() * STEPS_PER_WORD * (sweep.words() + 4));
+        self.parents.extend(layer.into_iter().map(|table| (0..table.len(), table)));
+        let work = self.work_to_prepare(self.choices.choices.len());
         let rest = Work::steps(size * self.steps_per_parent / self.threads);
         let (own, before) = ((work + rest).0 as f64, self.work_per_layer);
+        let sweep = &self.choices.sweep;
         let most = match sweep.cover.items.len() > sweep.cover.cells {
             true => MOST_GROWTH_WITH_PIECES,
             false if start < sweep.reach => MOST_EARLY_GROWTH,
@@ -195,59 +197,40 @@ impl<B: Bits> Sweeping<'_, B> {
         Ok(work)
     }
 
-    fn total(&self) -> BigUint {
-        let Waiting { sweep, budget, layout, waste_at, .. } = self.waiting;
-        let (mut least, mut solutions) = (budget, BigUint::ZERO);
-        for record in self.waiting.take(sweep.layer_of.len()).iter().flat_map(Table::records) {
-            let state = self.waiting.state::<B>(record);
-            let Some(waste) = sweep.idle_weight(state.tallies).map(|idle| idle + state.waste)
-            else {
+    fn total(&mut self) -> BigUint {
+        let (Self { waiting, choices, .. }, mut solutions) = (self, BigUint::ZERO);
+        let mut least = waiting.budget;
+        for record in waiting.take(choices.sweep.layer_of.len()).iter().flat_map(Table::records) {
+            let Some(waste) = choices.sweep.final_waste(&waiting.state::<B>(record)) else {
                 continue;
             };
-            if waste < least && layout.key == waste_at {
+            if waste < least && waiting.layout.key == waiting.waste_at {
                 (least, solutions) = (waste, BigUint::ZERO);
             }
             if waste <= least {
-                solutions += self.waiting.count_of(record);
+                solutions += waiting.count_of(record);
             }
         }
         solutions
     }
 }
 
-/// The options that some frontier of the layer blocks, and those that all do.
-fn extremes<B: Bits>(sweep: &Sweep, layer: &[Table]) -> (B, B) {
-    let words = sweep.words();
-    let (mut ever, mut always) = (B::zero(words), B::zero(words));
-    always.as_mut()[..words].fill(u64::MAX);
-    for table in layer {
-        for record in table.records() {
-            let both = ever.as_mut().iter_mut().zip(always.as_mut());
-            for ((ever, always), word) in both.zip(&record[..words]) {
-                (*ever, *always) = (*ever | word, *always & word);
-            }
-        }
-    }
-    (ever, always)
-}
-
 /// Sends on the children of some of `parents`. `outbox` has an empty batch for each shard.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn expand<B: Bits>(
+fn expand<B: Window>(
     waiting: &Waiting<'_>,
     choices: &Choices<'_, B>,
     parents: &Table,
     some: Range<usize>,
     outbox: &mut [Vec<u64>],
 ) -> Result<()> {
-    let &Waiting { sweep, budget, layout, watch, .. } = waiting;
-    let mut stride = 0;
+    let &Waiting { budget, layout, watch, .. } = waiting;
+    let stride = parents.stride;
     for (index, record) in parents.records().skip(some.start).take(some.len()).enumerate() {
-        watch.check_at((index + 1) * sweep.check_stride - 1)?;
-        stride = record.len();
+        choices.check_at(index, watch)?;
         let parent = waiting.state::<B>(record);
         for choice in &choices.choices {
-            if let Some((child, next)) = choices.follow(&parent, choice, &sweep.tallies, budget) {
+            if let Some((child, next)) = choices.follow(&parent, choice, 0, budget) {
                 let shard = waiting.post(outbox, &child, next, &record[layout.head..]);
                 if outbox[shard].len() >= BATCH_WORDS {
                     waiting.deliver(shard, &mut outbox[shard], stride)?;

@@ -8,10 +8,9 @@
 //! the least waste that it dropped still bounds what it could have missed.
 
 pub(crate) mod allowance;
-mod bits;
 mod choices;
 mod count;
-mod layer;
+mod layers;
 mod paths;
 mod relaxed;
 mod run;
@@ -20,27 +19,38 @@ mod tallies;
 mod trail;
 mod waiting;
 
-use std::sync::OnceLock;
-
-use num_bigint::BigUint;
-
-use self::bits::Bits;
 use self::choices::State;
-use self::count::{at_stops, start};
 pub(crate) use self::paths::Paths;
-pub(crate) use self::relaxed::{Floor, Prices, first_rivals, opening};
-use self::run::run;
+pub(crate) use self::relaxed::{Floor, first_rivals, opening};
+pub(crate) use self::run::{Outcome, Request};
 use self::tallies::Tallies;
+use super::bits::Bits;
 use crate::bound::Weights;
 use crate::cover::Cover;
-use crate::engine::census::Census;
-use crate::engine::counting::Boxed;
-use crate::support::{Error, Result, Watch, Work};
+use crate::support::{Result, Watch};
 
 /// The frontiers that wait in later layers, per frontier of the width.
 const WAITING_PER_KEPT: usize = 6;
 
-/// The instance of a function over [`Bits`] that suits a window of so many words.
+/// The options ahead as bits. Short windows are arrays, so that their loops unroll.
+trait Window: Bits + Clone + Eq + std::hash::Hash + Send + Sync + 'static {
+    fn zero(words: usize) -> Self;
+}
+
+impl<const WORDS: usize> Window for [u64; WORDS] {
+    #[inline(always)]
+    fn zero(_: usize) -> Self {
+        [0; WORDS]
+    }
+}
+
+impl Window for Box<[u64]> {
+    fn zero(words: usize) -> Self {
+        vec![0; words].into()
+    }
+}
+
+/// The instance of a function over a [`Window`] that suits so many words.
 macro_rules! sized {
     ($function:ident, $words:expr) => {
         match $words {
@@ -55,36 +65,8 @@ macro_rules! sized {
 }
 use sized;
 
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Request<'a> {
-    /// Only solutions worth this much are looked for.
-    pub(crate) target: i64,
-    /// The most frontiers kept at one anchor.
-    pub(crate) width: usize,
-    /// End at once rather than drop a frontier.
-    pub(crate) only_complete: bool,
-    /// A solution, in ascending order, whose frontiers are never dropped.
-    pub(crate) guide: Option<&'a [u32]>,
-    /// Breaks ties.
-    pub(crate) seed: u64,
-    /// Options in ascending order, each with the waste that is sure to follow from there on.
-    pub(crate) ahead: &'a [(u32, i64)],
-    /// Keep every order of pieces that fit the same places, as the checker does.
-    pub(crate) is_plain: bool,
-}
-
-pub(crate) struct Outcome<T> {
-    /// The best that was found, if it reaches the target.
-    pub(crate) best: Option<T>,
-    /// No solution is worth more.
-    pub(crate) bound: i64,
-    /// The frontiers expanded.
-    pub(crate) work: Work,
-    /// How far the sweep got, from 0 to 1.
-    pub(crate) reached: f64,
-}
-
 /// A set of options that costs `waste` when all of them are blocked.
+#[derive(Clone, Copy)]
 struct Charge<'a> {
     options: &'a [u32],
     waste: i64,
@@ -103,8 +85,6 @@ pub(crate) struct Sweep<'a> {
     layer_of: Vec<u32>,
     /// How far ahead of a layer's first option a frontier can reach.
     reach: usize,
-    /// A power of two. Wide frontiers are slow, so the clock is read more often.
-    check_stride: usize,
 }
 
 impl<'a> Sweep<'a> {
@@ -113,28 +93,13 @@ impl<'a> Sweep<'a> {
 
     /// Refuses a cover that no sweep can express.
     pub(crate) fn supports(cover: &Cover) -> Result<()> {
-        Self::tallies(cover).map(drop)
-    }
-
-    fn tallies(cover: &Cover) -> Result<Tallies> {
-        let obstacle = match Tallies::new(cover) {
-            _ if !cover.tints.is_empty() => "colours",
-            None => "this many limited pieces",
-            Some(tallies) => return Ok(tallies),
-        };
-        Err(Error::Unsupported(format!(
-            "the frontier engine cannot track {obstacle}; sat and dlx can"
-        )))
+        Tallies::new(cover).map(drop)
     }
 
     pub(crate) fn new(cover: &'a Cover, weights: &'a Weights) -> Result<Self> {
-        let forbidden = weights.total().max(0) + 1;
-        let cells = cover.users().iter().zip(&cover.items).zip(weights.items()).take(cover.cells);
-        let cells =
-            cells.map(|((options, item), &y)| (options, if item.min > 0 { forbidden } else { y }));
-        let sweep =
-            Self::charging(cover, weights, weights.excess(), cells.chain(weights.cliques()));
-        Ok(Self { tallies: Self::tallies(cover)?, ..sweep })
+        let charges = weights.charges(cover, weights.total().max(0) + 1);
+        let sweep = Self::charging(cover, weights, weights.excess(), charges);
+        Ok(Self { tallies: Tallies::new(cover)?, ..sweep })
     }
 
     /// A sweep that tracks no tallies.
@@ -155,8 +120,7 @@ impl<'a> Sweep<'a> {
             .collect();
         charges.sort_by_key(|charge| charge.options.last());
         let (reach, tallies) = (reach as usize, Tallies::default());
-        let check_stride = reach.div_ceil(64).next_power_of_two().min(64).pow(2);
-        Self { cover, weights, excess, tallies, charges, layer_of, reach, check_stride }
+        Self { cover, weights, excess, tallies, charges, layer_of, reach }
     }
 
     /// Whether a sweep over the whole cover has any hope.
@@ -179,49 +143,25 @@ impl<'a> Sweep<'a> {
         allowance::limit(watch) / WAITING_PER_KEPT / (8 * self.words().next_power_of_two() + 40)
     }
 
-    /// The best solution that the sweep finds. [`Error::TooLarge`] if it outgrows its memory.
-    pub(crate) fn pack(&self, request: Request, watch: &Watch) -> Result<Outcome<Vec<u32>>> {
-        // A guide need not use interchangeable pieces in their order.
-        let tallies = if request.guide.is_some() || request.is_plain {
-            self.tallies.clone()
-        } else {
-            self.tallies.in_order(self.cover)
-        };
-        sized!(run, self.words())(self, &tallies, request, watch)
-    }
-
-    /// Starts to count the solutions of `census`, with the sweep in `place`.
-    pub(crate) fn counting<'b>(census: Census<'a>, place: &'b OnceLock<Self>) -> Result<Boxed<'b>> {
-        let Census { cover, weights, watch, .. } = census;
-        drop(watch.claim(2 * cover.bytes(), "the sweep")?);
-        let sweep = Self::new(cover, weights)?;
-        sized!(start, sweep.words())(place.get_or_init(|| sweep), census)
-    }
-
-    /// Appends to `counts` the ways to reach each of `stops` with it open, and then the solutions.
-    /// Each stop is the first option of its anchor.
-    pub(crate) fn count_at_stops(
-        &self,
-        census: Census,
-        stops: &[usize],
-        counts: &mut Vec<BigUint>,
-    ) -> Result<()> {
-        sized!(at_stops, self.words())(self, census, stops, counts)
+    /// The first option of each layer, the last one first.
+    fn starts(&self) -> Vec<usize> {
+        (0..self.layer_of.len()).rev().filter(|&at| self.layer_of[at] as usize == at).collect()
     }
 
     /// Before any choice, all that no option reaches is waste.
-    fn root<B: Bits>(&self) -> State<B> {
+    fn root<B: Window>(&self) -> State<B> {
         let dead = self.charges.iter().take_while(|charge| charge.options.is_empty());
         let waste = dead.fold(0_i64, |sum, charge| sum.saturating_add(charge.waste));
         State { blocked: B::zero(self.words()), tallies: 0, waste }
     }
 
-    /// The waste of the tallies, which is known only at the end. `None` if one is not met.
-    fn idle_weight(&self, word: u64) -> Option<i64> {
+    /// With the waste of the tallies, which is known only at the end. `None` if one is not met.
+    fn final_waste<B>(&self, last: &State<B>) -> Option<i64> {
         let weights = &self.weights.items()[self.cover.cells..];
-        let idle = self.tallies.read(word).zip(weights).map(|((item, used), &weight)| {
-            weight * (i64::from(if weight > 0 { item.max } else { item.min }) - i64::from(used))
-        });
-        self.tallies.are_met(word).then(|| idle.sum())
+        let mut tallies = self.tallies.read(last.tallies).zip(weights);
+        tallies.try_fold(last.waste, |waste, ((item, used), &weight)| {
+            let idle = i64::from(if weight > 0 { item.max } else { item.min }) - i64::from(used);
+            (used >= item.min).then(|| waste.saturating_add(weight * idle))
+        })
     }
 }

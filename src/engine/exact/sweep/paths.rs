@@ -1,15 +1,13 @@
 //! A sweep that keeps its steps, so that the solution of any rank is one walk through them.
 
-use std::hash::Hash;
 use std::ops::Range;
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::bits::Bits;
 use super::choices::{Choices, State};
 use super::trail::NONE;
-use super::{Sweep, sized};
+use super::{Sweep, Window, sized};
 use crate::engine::census::Census;
 use crate::support::{Error, Result};
 
@@ -35,7 +33,7 @@ impl Paths {
     /// `None` if no sweep can express the cover, or if it would take more than `room` bytes.
     pub(crate) fn new(census: Census, room: usize) -> Result<Option<Self>> {
         let swept = Sweep::new(census.cover, census.weights)
-            .and_then(|sweep| sized!(build, sweep.words())(&sweep, census, room));
+            .and_then(|sweep| sized!(build, sweep.words())(sweep, census, room));
         match swept {
             Err(Error::Unsupported(_) | Error::TooLarge(_)) => Ok(None),
             other => other,
@@ -69,7 +67,7 @@ impl Paths {
     }
 
     /// The number of the frontier that `state` joins, unless only the best count and it is worse.
-    fn join<B: Bits + Hash>(
+    fn join<B: Window>(
         &mut self,
         layer: &mut Layer<B>,
         State { blocked, tallies, waste }: State<B>,
@@ -87,33 +85,26 @@ impl Paths {
     }
 }
 
-fn build<B: Bits + Hash>(sweep: &Sweep, census: Census, room: usize) -> Result<Option<Paths>> {
-    let (Census { target, is_floor, watch, .. }, words) = (census, sweep.words());
-    let (budget, end) = (sweep.weights.budget(target), sweep.layer_of.len());
-    let (mut paths, mut choices) = (Paths::default(), Choices::<B>::new(sweep));
+fn build<B: Window>(sweep: Sweep, census: Census, room: usize) -> Result<Option<Paths>> {
+    let Census { cover, weights, target, is_floor, watch, .. } = census;
+    let (budget, mut starts) = (weights.budget(target), sweep.starts());
+    let (mut claimed, bytes_per_key) = (1 << 16, 16 * sweep.words() + 64);
     let (mut layers, mut expanded) = (FxHashMap::<usize, Layer<B>>::default(), Vec::new());
+    let mut paths = Paths::default();
     paths.join(layers.entry(0).or_default(), sweep.root(), is_floor);
-    let starts: Vec<usize> = (0..end).filter(|&at| sweep.layer_of[at] as usize == at).collect();
-    let (mut claimed, bytes_per_key) = (1 << 16, 16 * words + 64);
-    for (done, &start) in starts.iter().enumerate() {
+    let mut choices = Choices::new(sweep);
+    while let Some(start) = starts.pop() {
         let Some(layer) = layers.remove(&start) else { continue };
         // Layers narrow towards the end, so half of the rest count.
-        let to_come = (starts.len() - done).saturating_mul(layer.len() * BYTES_PER_FRONTIER / 2);
-        if to_come > room {
+        if (starts.len() + 1).saturating_mul(layer.len() * BYTES_PER_FRONTIER / 2) > room {
             return Ok(None);
         }
-        let (mut ever, mut always) = (B::zero(words), B::zero(words));
-        always.as_mut()[..words].fill(u64::MAX);
-        for (blocked, ..) in layer.keys() {
-            ever = ever.combined(blocked, |a, b| a | b);
-            always = always.combined(blocked, |a, b| a & b);
-        }
-        choices.prepare(start, (ever, always), watch)?;
+        choices.prepare(start, layer.keys().map(|key| key.0.as_ref()), watch)?;
         for ((blocked, tallies, _), (waste, number)) in layer {
-            watch.check_at((expanded.len() % 4096 + 1) * sweep.check_stride - 1)?;
+            choices.check_at(expanded.len(), watch)?;
             let (parent, first) = (State { blocked, tallies, waste }, paths.steps.len());
             for choice in &choices.choices {
-                if let Some((child, next)) = choices.follow(&parent, choice, &sweep.tallies, budget)
+                if let Some((child, next)) = choices.follow(&parent, choice, 0, budget)
                     && let Some(child) =
                         paths.join(layers.entry(next).or_default(), child, is_floor)
                 {
@@ -135,10 +126,11 @@ fn build<B: Bits + Hash>(sweep: &Sweep, census: Census, room: usize) -> Result<O
     }
 
     paths.ways = vec![BigUint::ZERO; paths.spans.len()];
-    for ((_, tallies, _), (waste, number)) in layers.remove(&end).unwrap_or_default() {
-        if sweep.idle_weight(tallies).is_some_and(|idle| idle.saturating_add(waste) <= budget) {
-            paths.ways[number as usize] = 1_u8.into();
-        }
+    for ((blocked, tallies, _), (waste, number)) in
+        layers.remove(&cover.option_count()).unwrap_or_default()
+    {
+        let waste = choices.sweep.final_waste(&State { blocked, tallies, waste });
+        paths.ways[number as usize] = waste.is_some_and(|waste| waste <= budget).into();
     }
     for (step, &number) in expanded.iter().rev().enumerate() {
         watch.check_at(step)?;

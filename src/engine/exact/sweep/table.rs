@@ -3,7 +3,7 @@
 //! A record is a run of words: the key, the waste if any is allowed, and the count from its lowest
 //! word up. All counts of a table get another word when one of them needs it.
 
-use super::bits::hash;
+use crate::engine::exact::bits::Bits;
 
 /// What comes before the count in a record.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub(super) struct Layout {
 pub(super) struct Table {
     layout: Layout,
     /// The words of a record.
-    stride: usize,
+    pub(super) stride: usize,
     len: usize,
     words: Vec<u64>,
     /// 0, or a record's number from 1. The bits that no number needs hold some of its hash, so that
@@ -128,7 +128,7 @@ impl Table {
         self.close();
         let mut slots = vec![0; mask + 1];
         for (record, number) in self.records().zip(1..) {
-            let hash = hash(&record[..self.layout.key], 0) as u32;
+            let hash = record[..self.layout.key].digest(0) as u32;
             let mut slot = hash as usize & mask;
             while slots[slot] != 0 {
                 slot = (slot + 1) & mask;

@@ -1,36 +1,17 @@
 //! The choices that led to each frontier, as a tree that shares common beginnings.
 
-use super::bits::Bits;
-
 /// The root of the tree, and "no option".
 pub(super) const NONE: u32 = u32::MAX;
 
 /// An earlier step, and the option taken after it.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
-    parent: u32,
-    option: u32,
+    pub(super) parent: u32,
+    pub(super) option: u32,
 }
 
 impl Step {
     pub(super) const ROOT: Self = Self { parent: NONE, option: NONE };
-
-    #[inline]
-    pub(super) fn then(self, option: u32) -> Self {
-        Self { option, ..self }
-    }
-
-    pub(super) fn option(self) -> u32 {
-        self.option
-    }
-
-    /// Chance decides, so that repeated sweeps drift between packings of equal value.
-    #[inline]
-    pub(super) fn join(&mut self, other: Self, seed: u64) {
-        if [u64::from(other.parent)].hash(seed) & 1 == 1 {
-            *self = other;
-        }
-    }
 }
 
 pub(super) struct Trail {
@@ -48,9 +29,7 @@ impl Trail {
     pub(super) fn options(&self, last: Step) -> Vec<u32> {
         let before = |step: &Step| self.steps.get(step.parent as usize).copied();
         let backwards = std::iter::successors(Some(last), before).map(|step| step.option);
-        let mut options: Vec<u32> = backwards.filter(|&option| option != NONE).collect();
-        options.reverse();
-        options
+        Vec::from_iter(backwards.filter(|&option| option != NONE)).into_iter().rev().collect()
     }
 
     /// Steps are numbered in 32 bits, so more of them must not fit any limit.

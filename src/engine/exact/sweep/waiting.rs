@@ -7,52 +7,53 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::Sweep;
+use super::Window;
 use super::allowance::{Allowance, STEP_BYTES};
-use super::bits::{Bits, hash};
 use super::choices::State;
 use super::table::{Layout, Table};
 use crate::engine::census::Census;
+use crate::engine::exact::bits::Bits;
 use crate::support::{Error, Result, Watch, lock};
 
+/// A narrower layer takes less time than starting threads.
+pub(super) const WIDE: usize = 1 << 13;
 const SHARDS_PER_THREAD: usize = 8;
 const MAX_SHARDS: usize = 256;
 
 /// A table for each layer that has frontiers, by its first option.
-pub(super) type Shard = FxHashMap<usize, Table>;
+type Shard = FxHashMap<usize, Table>;
 
 pub(super) struct Waiting<'a> {
-    pub(super) sweep: &'a Sweep<'a>,
+    /// Those of a record that hold its blocked options.
+    pub(super) words: usize,
     pub(super) budget: i64,
     pub(super) layout: Layout,
     /// The word of a record that holds its waste, if any is allowed.
     pub(super) waste_at: usize,
     pub(super) watch: &'a Watch,
     /// A power of two of them.
-    pub(super) shards: Vec<Mutex<Shard>>,
+    shards: Vec<Mutex<Shard>>,
     /// What all tables take, those of the present layer too.
     pub(super) bytes: AtomicUsize,
     allowance: Mutex<Allowance<'a>>,
 }
 
 impl<'a> Waiting<'a> {
-    pub(super) fn new(
-        sweep: &'a Sweep,
-        Census { target, is_floor, watch, .. }: Census<'a>,
-    ) -> Self {
-        let budget = sweep.weights.budget(target);
-        let key = sweep.words() + usize::from(sweep.cover.items.len() > sweep.cover.cells);
+    pub(super) fn new(words: usize, census: Census<'a>) -> Self {
+        let Census { cover, weights, target, is_floor, watch, .. } = census;
+        let budget = weights.budget(target);
+        let key = words + usize::from(cover.items.len() > cover.cells);
         let head = key + usize::from(budget > 0);
         // As a part of the key, the waste keeps lesser solutions apart from the best.
         let layout = Layout { key: if is_floor { head } else { key }, head };
         let (bytes, allowance) = (AtomicUsize::new(0), Mutex::new(Allowance::new(watch)));
         let shards = vec![Mutex::default()];
-        Self { sweep, budget, layout, waste_at: key, watch, shards, bytes, allowance }
+        Self { words, budget, layout, waste_at: key, watch, shards, bytes, allowance }
     }
 
     #[inline(always)]
-    pub(super) fn state<B: Bits>(&self, record: &[u64]) -> State<B> {
-        let (words, key, head) = (self.sweep.words(), self.waste_at, self.layout.head);
+    pub(super) fn state<B: Window>(&self, record: &[u64]) -> State<B> {
+        let (words, key, head) = (self.words, self.waste_at, self.layout.head);
         let mut blocked = B::zero(words);
         for (at, word) in blocked.as_mut().iter_mut().enumerate() {
             *word = if at < words { record[at] } else { 0 };
@@ -68,18 +69,18 @@ impl<'a> Waiting<'a> {
 
     /// Appends a word with the layer and the hash, and the record, to the batch that it returns.
     #[inline(always)]
-    pub(super) fn post<B: Bits>(
+    pub(super) fn post<B: Window>(
         &self,
         outbox: &mut [Vec<u64>],
         state: &State<B>,
         layer: usize,
         count: &[u64],
     ) -> usize {
-        let (words, key, head) = (self.sweep.words(), self.waste_at, self.layout.head);
+        let (words, key, head) = (self.words, self.waste_at, self.layout.head);
         let (blocked, tallies) = (&state.blocked.as_ref()[..words], [state.tallies]);
-        let mut hash = hash(&tallies[..key - words], hash(blocked, 0));
+        let mut hash = tallies[..key - words].digest(blocked.digest(0));
         if self.layout.key > key {
-            hash = super::bits::hash(&[state.waste as u64], hash);
+            hash = [state.waste as u64].digest(hash);
         }
         let shard = self.shard_of(hash);
         let batch = &mut outbox[shard];
@@ -109,7 +110,6 @@ impl<'a> Waiting<'a> {
     /// Empties a batch whose records have `stride` words into its shard.
     pub(super) fn deliver(&self, shard: usize, batch: &mut Vec<u64>, stride: usize) -> Result<()> {
         let mut shard = lock(&self.shards[shard]);
-        let bytes = |shard: &Shard| shard.values().map(Table::bytes).sum::<usize>();
         let before = bytes(&shard);
         if self.shards.len() > 1 {
             // Loads that decide no branch overlap, so these two passes wait for memory only once.
@@ -140,8 +140,13 @@ impl<'a> Waiting<'a> {
         Ok(())
     }
 
-    /// The tables of the layer that starts at option `start`.
-    pub(super) fn take(&self, start: usize) -> Vec<Table> {
+    /// The tables of the layer that starts at option `start`. The first wide layer makes many shards.
+    pub(super) fn take(&mut self, start: usize) -> Vec<Table> {
+        if let [only] = &self.shards[..]
+            && lock(only).get(&start).is_some_and(|table| table.len() >= WIDE)
+        {
+            self.spread();
+        }
         let close = |mut table: Table| {
             let before = table.bytes();
             table.close();
@@ -151,20 +156,28 @@ impl<'a> Waiting<'a> {
         self.shards.iter().filter_map(|shard| lock(shard).remove(&start)).map(close).collect()
     }
 
+    /// An empty batch for each shard.
+    pub(super) fn outbox(&self) -> Vec<Vec<u64>> {
+        vec![Vec::new(); self.shards.len()]
+    }
+
     /// Turns the one shard into many. That helps one thread too: it frees a layer bit by bit.
-    pub(super) fn spread(&mut self) {
+    fn spread(&mut self) {
         let only = std::mem::take(&mut *lock(&self.shards[0]));
         let shards = (SHARDS_PER_THREAD * self.watch.threads.min(MAX_SHARDS)).min(MAX_SHARDS);
         self.shards.resize_with(shards.next_power_of_two(), Mutex::default);
         for (layer, table) in only {
             for record in table.records() {
-                let hash = hash(&record[..self.layout.key], 0);
+                let hash = record[..self.layout.key].digest(0);
                 let mut shard = lock(&self.shards[self.shard_of(hash)]);
                 let table = shard.entry(layer).or_insert_with(|| Table::new(self.layout));
                 table.add(record, hash as u32);
             }
         }
-        let bytes = |shard| lock::<Shard>(shard).values().map(Table::bytes).sum::<usize>();
-        self.bytes = AtomicUsize::new(self.shards.iter().map(bytes).sum());
+        self.bytes = AtomicUsize::new(self.shards.iter().map(|shard| bytes(&lock(shard))).sum());
     }
+}
+
+fn bytes(shard: &Shard) -> usize {
+    shard.values().map(Table::bytes).sum()
 }

@@ -6,11 +6,13 @@
 mod ahead;
 mod cut;
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 pub(super) use self::ahead::windows_ahead;
-use self::cut::{Effort, Lines, Swept, clique_lines};
-use crate::bound::Weights;
+use self::cut::{Effort, Lines, Swept};
 use crate::cover::{Cover, Scan};
 use crate::engine::evidence::Evidence;
 use crate::engine::schedule::{Job, Turn};
@@ -22,67 +24,54 @@ const GROWTH: usize = 3;
 
 pub(crate) struct Windows<'a> {
     task: Task<'a>,
-    scan: Scan,
-    /// The longest side of an option.
     span: usize,
-    /// Those of the present pass, and the line of each of their cliques.
-    weights: Option<(Arc<Weights>, Vec<u32>)>,
+    /// With the weights of the present pass.
+    lines: Option<Lines<'a>>,
     bands: usize,
     width: usize,
     /// The present pass so far.
     swept: Vec<Swept>,
-    /// The bands that prove most together under these weights, in order.
+    /// The bands that prove most together under these weights.
     best: Vec<Swept>,
 }
 
-/// Whether the cover lies in a plane, and has values to bound.
-fn suits(cover: &Cover) -> bool {
+/// The longest side of most options, if the cover lies in a plane and has values to bound.
+fn usual_span(cover: &Cover) -> Option<usize> {
     let sides = cover.extent().iter().filter(|&&side| side > 1).count();
-    sides == 2 && cover.has_values()
+    let spans = (sides == 2 && cover.has_values()).then(|| cover.spans())?;
+    spans.get(spans.len() * 2 / 3).copied()
 }
 
-/// The longest side of most options.
-fn usual_span(cover: &Cover) -> Option<usize> {
-    let spans = cover.spans();
-    spans.get(spans.len() * 2 / 3).copied()
+/// One of so many `bands` across `count` lines.
+fn band(index: usize, bands: usize, count: usize) -> Range<usize> {
+    count * index / bands..count * (index + 1) / bands
 }
 
 impl<'a> Windows<'a> {
     /// `None` unless the cover is flat, and broad enough for two bands.
     pub(crate) fn new(task: Task<'a>) -> Option<Self> {
-        let (cover, scan) = (task.cover, Scan::narrow(task.cover.extent()));
-        if !suits(cover) || !task.settings.uses(Shortcut::Lp) {
-            return None;
-        }
-        let span = usual_span(cover)?;
-        let bands = cover.extent()[scan.axes[1]] / (2 * span);
-        let (swept, best) = Default::default();
-        let width = FIRST_WIDTH;
-        (bands > 1).then_some(Self { task, scan, span, weights: None, bands, width, swept, best })
+        let span = usual_span(task.cover).filter(|_| task.settings.uses(Shortcut::Lp))?;
+        let extent = task.cover.extent();
+        let (bands, width) = (extent[Scan::narrow(extent).axes[1]] / (2 * span), FIRST_WIDTH);
+        let (lines, swept, best) = Default::default();
+        (bands > 1).then_some(Self { task, span, lines, bands, width, swept, best })
     }
 
-    fn lines(&self) -> usize {
-        self.task.cover.extent()[self.scan.axes[1]]
-    }
-
-    /// Of the known bands, those that share no line and waste most.
-    fn best_bands(&self) -> Vec<Swept> {
+    /// Of the known bands, those that share no line and waste most, and how much that is.
+    fn best_bands(&self) -> (i64, Vec<Swept>) {
         let mut known: Vec<&Swept> = self.best.iter().chain(&self.swept).collect();
         known.sort_by_key(|swept| swept.band.end);
-        // For the first so many bands: the most waste, and how many precede the last one if it counts.
-        let mut most: Vec<(i64, Option<usize>)> = vec![(0, None)];
-        for (index, swept) in known.iter().enumerate() {
+        // The same for the first so many of them.
+        let mut most = vec![(0, Vec::new())];
+        for (index, &swept) in known.iter().enumerate() {
             let before = known.partition_point(|other| other.band.end <= swept.band.start);
-            let (with, without) =
-                (most[before].0.saturating_add(swept.window.waste), most[index].0);
-            most.push(if with > without { (with, Some(before)) } else { (without, None) });
+            let (waste, others) = &most[before];
+            let with =
+                (swept.window.waste.saturating_add(*waste), [&[swept], &others[..]].concat());
+            most.push(if with.0 > most[index].0 { with } else { most[index].clone() });
         }
-        let (mut best, mut count) = (Vec::new(), known.len());
-        while count > 0 {
-            best.extend(most[count].1.map(|_| known[count - 1].clone()));
-            count = most[count].1.unwrap_or(count - 1);
-        }
-        best
+        let (waste, best) = most.swap_remove(known.len());
+        (waste, best.into_iter().cloned().collect())
     }
 
     /// Whether another pass can prove more.
@@ -106,44 +95,31 @@ impl Job for Windows<'_> {
     fn step(&mut self, turn: &Turn) -> Result<Option<Work>> {
         let (Task { cover, ledger, watch, .. }, threads) = (self.task, turn.threads);
         let Some((lowest, _)) = ledger.open() else { return Ok(None) };
-        let latest = ledger.weights();
-        let is_stale = |(own, _): &mut (Arc<Weights>, _)| !Arc::ptr_eq(own, &latest);
-        if self.weights.take_if(|own| self.swept.is_empty() && is_stale(own)).is_some() {
+        let (latest, extent) = (ledger.weights(), cover.extent());
+        let is_stale = |lines: &Lines| !Arc::ptr_eq(&lines.weights, &latest);
+        if self.lines.take_if(|lines| self.swept.is_empty() && is_stale(lines)).is_some() {
             self.best.clear();
         }
-        let (scan, count) = (self.scan, self.lines());
-        let (weights, middles) = self.weights.get_or_insert_with(|| {
-            let middles = clique_lines(cover, &latest, scan.axes[1]);
-            (latest, middles)
-        });
-        let lines = Lines::new((cover, weights, middles), scan, |_| true);
+        let scan = Scan::narrow(extent);
+        let lines = self.lines.get_or_insert_with(|| Lines::new(cover, latest, scan));
+        let weights = Arc::clone(&lines.weights);
         let enough = weights.budget(lowest).max(0) + 1;
-        let effort = Effort { width: self.width, stage: 2 * self.span, enough };
-        let (done, bands) = (self.swept.len(), self.bands);
-        let band = |index: usize| count * index / bands..count * (index + 1) / bands;
-        let sweep = |(): &mut (), index: usize| lines.sweep(band(done + index), effort, watch);
+        let effort = Effort { width: self.width, stage: 2 * self.span, enough, owns: &|_| true };
+        let (done, bands, count) = (self.swept.len(), self.bands, extent[scan.axes[1]]);
+        let sweep = |(): &mut (), at| lines.sweep(band(done + at, bands, count), effort, watch);
         // Two bands for each thread even out their sizes.
         let batch = (2 * threads - 1).next_multiple_of(threads).min(bands - done);
-        let (mut work, mut ended) = (Work(cover.cells as u64 / 4), Ok(()));
-        for swept in parallel::map(batch, threads, || (), sweep) {
-            match swept {
-                Ok(swept) => {
-                    work += swept.work;
-                    self.swept.push(swept);
-                }
-                Err(error) => ended = Err(error),
-            }
-        }
-
-        let weights = Arc::clone(weights);
-        self.best = self.best_bands();
-        let wastes = self.best.iter().map(|swept| swept.window.waste);
-        let left = weights.total().saturating_sub(wastes.fold(0, i64::saturating_add));
-        ledger.prove(left.div_euclid(weights.scale()), || {
+        let (swept, mut errors): (Vec<_>, Vec<_>) =
+            parallel::map(batch, threads, || (), sweep).into_iter().partition_result();
+        let work = swept.iter().fold(Work(cover.cells as u64 / 4), |work, it| work + it.work);
+        self.swept.extend(swept);
+        let (waste, best) = self.best_bands();
+        self.best = best;
+        ledger.prove(weights.bound_after(waste), || {
             let windows = self.best.iter().map(|swept| swept.window.clone()).collect();
             Evidence::Windows { weights, windows }
         });
-        ended?;
+        errors.pop().map_or(Ok(()), Err)?;
         Ok((self.swept.len() < bands || self.plan_next_pass()).then_some(work))
     }
 }

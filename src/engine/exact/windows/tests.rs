@@ -1,6 +1,7 @@
 //! What narrow sweeps claim for their windows, the checker has to find again.
 
 use super::*;
+use crate::bound::Weights;
 use crate::checker::proofs::sweep::{least_waste, sweep};
 use crate::checker::regions::{Atlas, Region};
 use crate::engine::exact::sweep::{Request, Sweep};
@@ -33,12 +34,10 @@ fn the_checker_accepts_every_band_and_nothing_more_where_no_frontier_was_dropped
     for seed in 0..12 {
         let region = &region(seed, watch);
         let cover = &as_cover(region, true, watch).unwrap();
-        let (weights, scan) = (&*weights(cover, watch), Scan::narrow(cover.extent()));
-        let (middles, weighting) =
-            (clique_lines(cover, weights, scan.axes[1]), as_weighting(weights));
-        let lines = Lines::new((cover, weights, &middles), scan, |_| true);
+        let (weights, scan) = (&weights(cover, watch), Scan::narrow(cover.extent()));
+        let (lines, weighting) = (Lines::new(cover, weights.clone(), scan), as_weighting(weights));
         for (band, width) in [(0..7, 30), (0..7, 200), (2..5, 20), (0..4, usize::MAX)] {
-            let effort = Effort { width, stage: 2, enough: weights.total() };
+            let effort = Effort { width, stage: 2, enough: weights.total(), owns: &|_| true };
             let mut window = lines.sweep(band, effort, watch).unwrap().window;
             let terms = &weighting.terms(region, watch).unwrap();
             least_waste(terms, &[window.clone()], watch).unwrap();
@@ -59,7 +58,7 @@ fn a_sweep_that_knows_what_lies_ahead_finds_the_same_optimum_with_less_work() {
     for seed in 0..8 {
         let region = &region(seed, watch);
         let cover = &as_cover(region, true, watch).unwrap();
-        let (weights, scan) = (&*weights(cover, watch), Scan::narrow(cover.extent()));
+        let (weights, scan) = (&weights(cover, watch), Scan::narrow(cover.extent()));
         let pack = |target, ahead: &[(u32, i64)]| {
             let request = Request { target, width: usize::MAX, ahead, ..Request::default() };
             Sweep::new(cover, weights).unwrap().pack(request, watch).unwrap()

@@ -40,6 +40,7 @@ struct Layer {
     stocks: Vec<u16>,
 }
 
+#[derive(Default)]
 pub(crate) struct Front {
     plan: Plan,
     layers: Vec<Layer>,
@@ -68,17 +69,12 @@ impl Front {
         let sizes = cover.all_options().map(|option| cover.cells_of(option).len());
         Ok(Self {
             plan: Plan::new(cover, watch)?,
-            layers: Vec::new(),
-            area: 0,
             largest: sizes.max().unwrap_or(1),
             width: FIRST_WIDTH,
-            is_narrowed: false,
-            left_over: Vec::new(),
             board: vec![0; cover.cells / 8 + WINDOW_BYTES],
-            stock: Vec::new(),
             flooded: vec![0; cover.cells],
-            floods: 0,
             steps: 4 * cover.options.size(),
+            ..Self::default()
         })
     }
 

@@ -5,6 +5,7 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use crate::cover::{Cover, Lists};
@@ -26,6 +27,7 @@ pub(super) struct Stamp {
     pub(super) option: u32,
 }
 
+#[derive(Default)]
 pub(super) struct Plan {
     /// The cells in the order in which they are filled.
     pub(super) order: Vec<u32>,
@@ -46,25 +48,22 @@ impl Plan {
     /// The last tally of `cover` counts gaps.
     pub(super) fn new(cover: &Cover, watch: &Watch) -> Result<Self> {
         let _claim = watch.claim(3 * cover.bytes(), "the front")?;
-        let (order, neighbours) = (peeled(&cover.sites), cover.neighbours());
+        let (mut order, neighbours) = (Vec::from_iter(0..cover.cells as u32), cover.neighbours());
+        peel(&mut order, &cover.sites);
         let mut ranks = vec![0; cover.cells];
         order.iter().zip(0..).for_each(|(&cell, rank)| ranks[cell as usize] = rank);
         let kinds = cover.items.len() - cover.cells + 1;
-        let kind_of = |option: u32| {
-            cover.split(option).1.first().map_or(kinds as u32 - 1, |&it| it - cover.cells as u32)
-        };
         let mut random = Random::new(0);
         let mut keys: Vec<u64> = (0..cover.cells).map(|_| random.bits()).collect();
         let ranges = cover.items[cover.cells..].iter();
         keys.extend(ranges.map(|item| FxBuildHasher.hash_one((item.min, item.max))));
 
-        let (mut traits, mut holder) =
-            (vec![Traits::default(); kinds], vec![u32::MAX; cover.cells]);
-        let (mut stamps, mut firsts) = (Vec::new(), Vec::new());
-        let mut sizes = 0_u32;
+        let mut traits = vec![Traits::default(); kinds];
+        let (mut holder, mut stamps, mut sizes) = (vec![u32::MAX; cover.cells], Vec::new(), 0_u32);
         for option in cover.all_options() {
             watch.check_at(option as usize)?;
-            let ((cells, tallies), kind) = (cover.split(option), kind_of(option) as usize);
+            let (cells, tallies) = cover.split(option);
+            let kind = tallies.first().map_or(kinds - 1, |&it| it as usize - cover.cells);
             let (byte, mut window, mut has_more) = (cells[0] / 8, [0; 2], tallies.len() > 1);
             let (mut joints, mut key) = (0, u64::from(cover.values[option as usize]));
             for &cell in cells {
@@ -85,29 +84,21 @@ impl Plan {
             if kind + 2 != kinds && cells.len() <= MAX_POCKET {
                 sizes |= 1 << cells.len();
             }
-            firsts.push(cells.iter().map(|&cell| ranks[cell as usize]).min().unwrap_or(0));
-            stamps.push(Stamp {
-                window,
-                byte: byte as u16,
-                has_more,
-                joints: joints as u16,
-                option,
-            });
+            let first = cells.iter().map(|&cell| ranks[cell as usize]).min().unwrap_or(0);
+            let (byte, joints) = (byte as u16, joints as u16);
+            stamps.push(((first, kind as u32), Stamp { window, byte, has_more, joints, option }));
         }
 
-        let (mut sorted, mut groups) = (Vec::with_capacity(stamps.len()), Vec::new());
-        for options in Lists::grouped(firsts.iter().copied().zip(0..), cover.cells).iter() {
-            let mut options: Vec<_> = options.iter().map(|&it| (kind_of(it), it)).collect();
-            options.sort_unstable();
-            let group = |run: &[(u32, u32)]| {
-                let start = sorted.len() as u32;
-                sorted.extend(run.iter().map(|&(_, option)| stamps[option as usize]));
-                (run[0].0, start..sorted.len() as u32)
-            };
-            groups.push(options.chunk_by(|a, b| a.0 == b.0).map(group).collect());
+        stamps.sort_by_key(|&(group, _)| group);
+        let (mut groups, mut end) = (vec![Vec::new(); cover.cells], 0);
+        for run in stamps.chunk_by(|a, b| a.0 == b.0) {
+            let ((first, kind), start) = (run[0].0, end);
+            end += run.len() as u32;
+            groups[first].push((kind, start..end));
         }
+        let stamps = stamps.into_iter().map(|(_, stamp)| stamp).collect();
         let (leftovers, awkwardness) = (leftovers(sizes), awkwardness(&traits));
-        Ok(Self { order, neighbours, groups, stamps: sorted, keys, leftovers, awkwardness })
+        Ok(Self { order, neighbours, groups, stamps, keys, leftovers, awkwardness })
     }
 }
 
@@ -143,26 +134,17 @@ fn leftovers(sizes: u32) -> Vec<usize> {
 }
 
 /// Takes slice after slice off the longest axis of what is left, so that the end is compact.
-fn peeled(sites: &[[i32; 3]]) -> Vec<u32> {
-    fn peel(cells: &mut [u32], sites: &[[i32; 3]]) {
-        let mut rest = cells;
-        while rest.len() > 1 {
-            let length = |&axis: &usize| {
-                let along = || rest.iter().map(|&cell| sites[cell as usize][axis]);
-                along().max().zip(along().min()).map_or(0, |(high, low)| high - low)
-            };
-            let Some(axis) = (0..3).max_by_key(length).filter(|axis| length(axis) > 0) else {
-                return;
-            };
-            let at = |cell: &u32| sites[*cell as usize][axis];
-            rest.sort_by_key(at);
-            let slice = rest.partition_point(|cell| at(cell) == at(&rest[0]));
-            let (slice, others) = rest.split_at_mut(slice);
-            peel(slice, sites);
-            rest = others;
-        }
+fn peel(mut rest: &mut [u32], sites: &[[i32; 3]]) {
+    loop {
+        let length = |&axis: &usize| {
+            let along = rest.iter().map(|&cell| sites[cell as usize][axis]);
+            along.minmax().into_option().map_or(0, |(low, high)| high - low)
+        };
+        let Some(axis) = (0..3).max_by_key(length).filter(|axis| length(axis) > 0) else { return };
+        let at = |cell: &u32| sites[*cell as usize][axis];
+        rest.sort_by_key(at);
+        let slice;
+        (slice, rest) = rest.split_at_mut(rest.partition_point(|cell| at(cell) == at(&rest[0])));
+        peel(slice, sites);
     }
-    let mut order: Vec<u32> = (0..sites.len() as u32).collect();
-    peel(&mut order, sites);
-    order
 }

@@ -8,20 +8,19 @@
 mod tests;
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use multiversion::multiversion;
 
-use super::bits::ones;
-use super::{WORK_PER_DENSE_NODE, Walker, check, is_exact};
+use super::is_exact;
+use super::kernels::{WORK_PER_TRY, Walk};
 use crate::cover::Cover;
-use crate::engine::census::{Census, Visit};
-use crate::support::{Error, Random, Result, Watch, Work};
+use crate::engine::exact::bits::{below, ones};
+use crate::support::{Error, Random, Result, Work};
 
 /// It recurses once for each, and each has tables of up to 17 KB.
 const MAX_CELLS: usize = 256;
-const WORK_PER_NODE: f64 = WORK_PER_DENSE_NODE / 16.0;
-const NODES_PER_CHECK: usize = 1 << 13;
+const WORK_PER_NODE: f64 = WORK_PER_TRY / 16.0;
+const WORDS_PER_NODE: usize = 24;
 const SAMPLE: usize = 128;
 
 /// The first empty cell, and the word for it.
@@ -35,26 +34,8 @@ pub(crate) struct Ordered {
     /// The pieces that must be used.
     required: u64,
     bytes: usize,
-}
-
-struct Tables {
-    ordered: Ordered,
     /// For each cell and each byte of the word, the options that each value of it leaves open.
-    open: Vec<[u64; 256]>,
-}
-
-#[derive(Clone)]
-struct Subtree {
-    node: Node,
-    chosen: Vec<u32>,
-    /// About its fraction of the tree.
-    share: f64,
-}
-
-pub(crate) struct OrderedSearch {
-    tables: Arc<Tables>,
-    /// The last is next.
-    subtrees: Vec<Subtree>,
+    tables: Vec<[u64; 256]>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -62,34 +43,6 @@ struct Child {
     option: u32,
     node: Node,
     open: u64,
-}
-
-struct Walk<'a> {
-    chosen: Vec<u32>,
-    nodes: usize,
-    visit: Visit<'a>,
-    watch: &'a Watch,
-    /// What a failure leaves undone, the deepest first, with shares of the level that it has reached.
-    undone: Vec<Subtree>,
-}
-
-impl Walk<'_> {
-    /// Notes a level that `error` unwinds, with its `children` and the one that failed.
-    #[cold]
-    #[inline(never)]
-    fn leave(&mut self, error: Error, children: &[Child], failed: usize) -> Error {
-        let share = 1.0 / children.len() as f64;
-        self.chosen.pop();
-        self.undone.iter_mut().for_each(|below| below.share *= share);
-        for &Child { option, node, .. } in &children[failed + 1..] {
-            self.undone.push(Subtree {
-                node,
-                chosen: [&self.chosen[..], &[option]].concat(),
-                share,
-            });
-        }
-        error
-    }
 }
 
 impl Ordered {
@@ -100,8 +53,6 @@ impl Ordered {
             && cover.option_count() <= 64 * cells.len()
             && cells.iter().all(|cell| cell.min == 1)
             && cover.tints.is_empty()
-            && !cover.has_values()
-            && !cover.has_repeats()
             && is_exact(cover)
     }
 
@@ -133,6 +84,7 @@ impl Ordered {
                 6 => 6,
                 _ => 8,
             },
+            tables: Vec::new(),
         })
     }
 
@@ -167,11 +119,16 @@ impl Ordered {
     }
 
     #[inline(always)]
-    fn is_solution(&self, (cell, word): Node) -> bool {
-        cell == self.anchored.len() && word & self.required == self.required
+    fn open<const BYTES: usize>(&self, (cell, word): Node) -> u64 {
+        let (tables, mut open) = (&self.tables.as_chunks::<BYTES>().0[cell], u64::MAX);
+        for (byte, table) in tables.iter().enumerate() {
+            open &= table[usize::from((word >> (8 * byte)) as u8)];
+        }
+        open
     }
 
-    fn search(self) -> OrderedSearch {
+    /// Ready to search.
+    pub(super) fn tabulated(self) -> Self {
         // Past the last cell is no dead end.
         let mut tables = vec![[1; 256]; (self.anchored.len() + 1) * self.bytes];
         for (options, tables) in self.anchored.iter().zip(tables.chunks_mut(self.bytes)) {
@@ -188,55 +145,20 @@ impl Ordered {
                 }
             }
         }
-        let subtrees = vec![Subtree { node: (0, 0), chosen: Vec::new(), share: 1.0 }];
-        OrderedSearch { tables: Arc::new(Tables { ordered: self, open: tables }), subtrees }
-    }
-}
-
-impl Walker<'_> for OrderedSearch {
-    fn start(census: Census) -> Result<Self> {
-        Ok(Ordered::new(census.cover).expect("it was forecast").search())
+        Self { tables, ..self }
     }
 
-    fn run(&mut self, watch: &Watch, visit: Visit) -> Result<()> {
-        let walk = &mut Walk { chosen: Vec::new(), nodes: 0, visit, watch, undone: Vec::new() };
-        let tables = &*self.tables;
-        let stack = &mut vec![[Child::default(); 64]; tables.ordered.anchored.len()];
-        while let Some(Subtree { node, chosen, share }) = self.subtrees.pop() {
-            walk.chosen = chosen;
-            let ended = match tables.ordered.bytes {
-                5 => branch::<5>(walk, tables, stack, node, tables.open::<5>(node)),
-                6 => branch::<6>(walk, tables, stack, node, tables.open::<6>(node)),
-                _ => branch::<8>(walk, tables, stack, node, tables.open::<8>(node)),
-            };
-            let undone = walk.undone.drain(..).rev();
-            self.subtrees.extend(undone.map(|it| Subtree { share: it.share * share, ..it }));
-            ended?;
+    /// Completes options that were chosen cell by cell, and leave a cell empty.
+    pub(super) fn search(&self, walk: &mut Walk, is_open: &[bool]) -> Result<()> {
+        let node = walk.chosen.iter().fold((0, 0), |node, &option| self.after(node, option));
+        let options = self.anchored[node.0].clone().zip(0..);
+        let open = options.map(|(option, bit)| u64::from(is_open[option as usize]) << bit).sum();
+        let stack = &mut vec![[Child::default(); 64]; self.anchored.len() - node.0];
+        match self.bytes {
+            5 => branch::<5>(walk, self, stack, node, open),
+            6 => branch::<6>(walk, self, stack, node, open),
+            _ => branch::<8>(walk, self, stack, node, open),
         }
-        Ok(())
-    }
-
-    fn split(&mut self, _: &Watch) -> Option<Self> {
-        let every_other = |from| self.subtrees.iter().skip(from).step_by(2).cloned().collect();
-        let [subtrees, kept]: [Vec<_>; 2] =
-            (self.subtrees.len() > 1).then(|| [0, 1].map(every_other))?;
-        self.subtrees = kept;
-        Some(Self { tables: Arc::clone(&self.tables), subtrees })
-    }
-
-    fn left(&self) -> f64 {
-        self.subtrees.iter().map(|subtree| subtree.share).sum()
-    }
-}
-
-impl Tables {
-    #[inline(always)]
-    fn open<const BYTES: usize>(&self, (cell, word): Node) -> u64 {
-        let (tables, mut open) = (&self.open.as_chunks::<BYTES>().0[cell], u64::MAX);
-        for (byte, table) in tables.iter().enumerate() {
-            open &= table[usize::from((word >> (8 * byte)) as u8)];
-        }
-        open
     }
 }
 
@@ -244,34 +166,38 @@ impl Tables {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn branch<const BYTES: usize>(
     walk: &mut Walk<'_>,
-    search: &Tables,
+    search: &Ordered,
     stack: &mut [[Child; 64]],
     node: Node,
     open: u64,
 ) -> Result<()> {
-    let Some(options) = search.ordered.anchored.get(node.0) else {
-        return if search.ordered.is_solution(node) { (walk.visit)(&walk.chosen) } else { Ok(()) };
+    let Some(options) = search.anchored.get(node.0) else {
+        let is_solution = node.1 & search.required == search.required;
+        return if is_solution { (walk.visit)(&walk.chosen) } else { Ok(()) };
     };
-    walk.nodes = walk.nodes.wrapping_add(1);
-    if walk.nodes.is_multiple_of(NODES_PER_CHECK) {
-        let whole = |walk: &Walk| Subtree { node, chosen: walk.chosen.clone(), share: 1.0 };
-        check(walk.watch).inspect_err(|_| walk.undone.push(whole(walk)))?;
-    }
+    walk.enter()?;
+    walk.pay(WORDS_PER_NODE);
     let (children, stack) = stack.split_first_mut().expect("each option fills a cell");
     // Dead ends are overwritten, since a branch on them could not be predicted.
     let mut alive = 0_usize;
     for bit in ones(open) {
         let option = options.start.wrapping_add(bit as u32);
-        let node = search.ordered.after(node, option);
+        let node = search.after(node, option);
         let open = search.open::<BYTES>(node);
         children[alive % 64] = Child { option, node, open };
         alive = alive.wrapping_add(usize::from(open != 0));
     }
-    for (at, child) in children[..alive].iter().enumerate() {
+    for child in &children[..alive] {
         walk.chosen.push(child.option);
         branch::<BYTES>(walk, search, stack, child.node, child.open)
-            .map_err(|error| walk.leave(error, &children[..alive], at))?;
+            .map_err(|error| leave(walk, error, &children[..alive]))?;
         walk.chosen.pop();
     }
     Ok(())
+}
+
+#[cold]
+#[inline(never)]
+fn leave(walk: &mut Walk, error: Error, children: &[Child]) -> Error {
+    walk.leave(error, &below(children.len()), &Vec::from_iter(children.iter().map(|it| it.option)))
 }

@@ -1,7 +1,10 @@
 //! The tables against a search without any.
 
 use super::*;
+use crate::bound::Weights;
 use crate::cover::Item;
+use crate::engine::exact::dlx::Search;
+use crate::engine::{Census, Method, Settings};
 use crate::support::Limits;
 
 /// Tries every option on the first empty cell.
@@ -39,9 +42,11 @@ fn stopped_and_split_it_finds_what_a_plain_search_does() {
         let mut expected = Vec::new();
         plainly(&cover, &mut Vec::new(), &mut expected);
         expected.sort();
+        let (cover, weights, settings) = (&cover, &Weights::area(&cover), &Settings::default());
+        let census = Census { cover, weights, target: 0, is_floor: false, settings, watch };
         for is_interrupted in [false, true] {
-            let search = Ordered::new(&cover).unwrap().search();
-            let (bytes, mut parts, mut found) = (search.tables.ordered.bytes, vec![search], vec![]);
+            let (bytes, mut found) = (Ordered::new(cover).unwrap().bytes, vec![]);
+            let mut parts = vec![Search::start(census, Method::Ordered).unwrap()];
             while let Some(mut part) = parts.pop() {
                 let mut keep = |chosen: &[u32]| {
                     found.push(chosen.to_vec());

@@ -4,15 +4,14 @@
 //! options are numbered anew into fewer words, which takes one transposition for every 64 of them.
 //! Where an item has few options, any option that clashes with all of them is closed.
 
-mod gauge;
 mod table;
 
 use multiversion::multiversion;
 
-pub(super) use self::gauge::Gauge;
+pub(super) use self::table::Gauge;
 use self::table::{Fork, LEAF_WORDS, Node, Table};
-use super::Walk;
-use super::bits::{both, insert, members, occupied, ones, size};
+use super::kernels::{WORDS_PER_TRY, Walk};
+use crate::engine::exact::bits::{Bits, below, both, occupied, ones};
 use crate::support::Result;
 
 pub(super) const MAX_OPTIONS: usize = 64 * 64;
@@ -41,35 +40,35 @@ pub(super) fn search(
     masks: &[u128],
     required: u128,
 ) -> Result<()> {
-    let mut open = vec![0; options.len().div_ceil(64)];
-    (0..options.len()).for_each(|bit| insert(&mut open, bit));
     let [low, high]: [Vec<u64>; 2] =
         [0, 64].map(|shift| masks.iter().map(|mask| (mask >> shift) as u64).collect());
-    let (open, uncovered) = (&open[..], [required as u64, (required >> 64) as u64]);
+    let (open, uncovered) = (&below(options.len()), [required as u64, (required >> 64) as u64]);
+    let all = Remainder { open, options, masks: [&low, &high], uncovered };
     match high.iter().any(|&mask| mask != 0) {
-        true => renumber(walk, Remainder { open, options, masks: [&low, &high], uncovered }),
-        false => {
-            renumber(walk, Remainder { open, options, masks: [&low], uncovered: [uncovered[0]] })
-        }
+        true => renumber(walk, all),
+        false => all.search_in_one_word(walk, &low, uncovered[0]),
     }
 }
 
 impl<const I: usize> Remainder<'_, I> {
+    fn search_in_one_word(self, walk: &mut Walk, masks: &[u64], uncovered: u64) -> Result<()> {
+        let Self { open, options, .. } = self;
+        renumber(walk, Remainder { open, options, masks: [masks], uncovered: [uncovered] })
+    }
+
     /// The options' masks and the uncovered items in one word each, if so few items are left.
     fn in_one_word(&self) -> Option<(Vec<u64>, u64)> {
         let mask = |bit: usize| self.masks.map(|masks| masks[bit]);
         let mut live = self.uncovered;
-        for own in members(self.open).map(mask) {
-            live.iter_mut().zip(own).for_each(|(live, own)| *live |= own);
-        }
-        if size(&live) > 64 {
+        self.open.members().for_each(|bit| live.combine(&mask(bit), |a, b| a | b));
+        if live.size() > 64 {
             return None;
         }
         let mut flags = [0_u64; MAX_ITEMS];
-        members(&live).enumerate().for_each(|(place, item)| flags[item] = 1 << place);
-        let packed = |mask: Mask<I>| members(&mask).fold(0, |all, item| all | flags[item]);
+        live.members().enumerate().for_each(|(place, item)| flags[item] = 1 << place);
+        let packed = |mask: Mask<I>| mask.members().fold(0, |all, item| all | flags[item]);
         let mut masks = vec![0; self.options.len()];
-        members(self.open).for_each(|bit| masks[bit] = packed(mask(bit)));
+        self.open.members().for_each(|bit| masks[bit] = packed(mask(bit)));
         Some((masks, packed(self.uncovered)))
     }
 }
@@ -78,14 +77,10 @@ fn renumber<const I: usize>(walk: &mut Walk, from: Remainder<I>) -> Result<()> {
     if I > 1
         && let Some((masks, uncovered)) = from.in_one_word()
     {
-        let Remainder { open, options, .. } = from;
-        return renumber(
-            walk,
-            Remainder { open, options, masks: [&masks], uncovered: [uncovered] },
-        );
+        return from.search_in_one_word(walk, &masks, uncovered);
     }
     // Past 16 words, a table of each option's companions would not stay in the cache.
-    match size(from.open).div_ceil(64) {
+    match from.open.size().div_ceil(64) {
         0..=2 => start::<I, 2, 2>(walk, from),
         3..=4 => start::<I, 4, 4>(walk, from),
         5..=8 => start::<I, 8, 8>(walk, from),
@@ -122,19 +117,21 @@ fn branch<const I: usize, const W: usize, const R: usize>(
     let options = table.options.as_flattened();
     for word in ones(occupied(&choices)) {
         for bit in ones(choices[word % W]) {
-            walk.count_node();
+            walk.pay(WORDS_PER_TRY);
             let option = table.options[word % W][bit % 64];
             let mut next = table.after(word << 6 | bit, node);
-            if next.uncovered == [0; I] {
-                walk.finish_with(option).map_err(|error| walk.leave(error, &choices, options))?;
-                continue;
-            }
-            let Some(Fork { item, among }) = table.settle(&mut next, walk.gauge) else { continue };
-            walk.chosen.push(option);
-            let ended = if W > LEAF_WORDS && is_due_for_renumbering(node, &next, among) {
-                renumber(walk, table.remainder(&next))
+            let ended = if next.uncovered == [0; I] {
+                walk.chosen.push(option);
+                (walk.visit)(&walk.chosen)
+            } else if let Some(Fork { item, among }) = table.settle(&mut next, walk.gauge) {
+                walk.chosen.push(option);
+                if W > LEAF_WORDS && is_due_for_renumbering(node, &next, among) {
+                    renumber(walk, table.remainder(&next))
+                } else {
+                    branch(walk, table, &next, item)
+                }
             } else {
-                branch(walk, table, &next, item)
+                continue;
             };
             ended.map_err(|error| walk.leave(error, &choices, options))?;
             walk.chosen.pop();
@@ -150,8 +147,8 @@ fn is_due_for_renumbering<const I: usize, const W: usize>(
     next: &Node<I, W>,
     among: u32,
 ) -> bool {
-    let is_sparse = |times: u32| size(&next.open) * times <= 64 * W as u32;
-    let sheds_a_word = I > 1 && size(&next.uncovered) <= 64 && size(&node.uncovered) > 64;
+    let is_sparse = |times: u32| next.open.size() * times <= 64 * W as u32;
+    let sheds_a_word = I > 1 && next.uncovered.size() <= 64 && node.uncovered.size() > 64;
     among >= WIDE_NODE && is_sparse(2)
         || among >= NARROW_NODE && is_sparse(4)
         || among > 1 && W > 16 && sheds_a_word

@@ -1,7 +1,7 @@
 //! Some options of a plain cover in `W` words, and what can be read from a set of them.
 
-use super::{Gauge, Mask, Remainder};
-use crate::engine::exact::dlx::bits::{Set, both, occupied, ones, remove, shared, size, transpose};
+use super::{Mask, Remainder};
+use crate::engine::exact::bits::{Bits, Set, both, occupied, ones, transpose};
 
 /// A wider table has large subtrees, which are worth more care, and is renumbered on the way down.
 pub(super) const LEAF_WORDS: usize = 8;
@@ -10,6 +10,17 @@ const FRAGILE: u32 = 24;
 /// An item with this few options is scarce: the others are closed unless one of them can go along.
 const SCARCE: u32 = FRAGILE;
 const SCARCE_NEAR_LEAVES: u32 = 14;
+/// That pays where it closes at least this share of the open options: for tilings, and not for queens.
+const WORTHWHILE: f32 = 0.25;
+/// Elsewhere one node in so many still tries, since the search may have moved on.
+const NODES_PER_TRIAL: u32 = 64;
+
+#[derive(Clone, Default)]
+pub(crate) struct Gauge {
+    /// The mean over about as many nodes of the share that was closed, less the worthwhile share.
+    surplus: f32,
+    asked: u32,
+}
 
 /// `R` is `W` if each option's companions are stored, and otherwise 0.
 #[repr(align(64))]
@@ -92,7 +103,7 @@ impl<const I: usize, const W: usize, const R: usize> Table<I, W, R> {
         let mut still = *open;
         for (sets, masks) in self.sets.iter().zip(&self.masks) {
             for item in ones(masks.as_flattened()[bit % (64 * W)]) {
-                remove(&mut still, &sets[item % 64]);
+                still.subtract(&sets[item % 64]);
             }
         }
         // In memory it stays whole. Otherwise the compiler splits it into words inside the loop.
@@ -123,16 +134,21 @@ impl<const I: usize, const W: usize, const R: usize> Table<I, W, R> {
     pub(super) fn settle(&self, node: &mut Node<I, W>, gauge: &mut Gauge) -> Option<Fork> {
         let (fork, scarce) = self.tightest(node, node.uncovered)?;
         let is_forced = fork.among <= if W > LEAF_WORDS { 1 } else { 2 };
-        if is_forced || scarce == [0; I] || !gauge.allows() {
+        if is_forced || scarce == [0; I] {
             return Some(fork);
         }
-        let before = size(&node.open);
+        gauge.asked = gauge.asked.wrapping_add(1);
+        if gauge.surplus < 0.0 && !gauge.asked.is_multiple_of(NODES_PER_TRIAL) {
+            return Some(fork);
+        }
+        let before = node.open.size();
         for (sets, scarce) in self.sets.iter().zip(scarce) {
             for item in ones(scarce) {
                 node.open = self.supported(&sets[item % 64], &node.open)?;
             }
         }
-        gauge.enter(before, size(&node.open));
+        let closed = 1.0 - node.open.size() as f32 / before as f32;
+        gauge.surplus += (closed - WORTHWHILE - gauge.surplus) / NODES_PER_TRIAL as f32;
         // Every scarce item is fragile, so there is one to choose.
         let fragile = both(&node.uncovered, &node.fragile);
         Some(self.tightest(node, fragile)?.0)
@@ -151,9 +167,7 @@ impl<const I: usize, const W: usize, const R: usize> Table<I, W, R> {
             let word = words.trailing_zeros() as usize % W;
             let companions =
                 self.companions(word << 6 | users[word].trailing_zeros() as usize, open);
-            for (kept, companions) in kept.iter_mut().zip(&companions) {
-                *kept |= companions;
-            }
+            kept.combine(&companions, |a, b| a | b);
             users[word] &= users[word].wrapping_sub(1);
             words &= words.wrapping_sub(u64::from(users[word] == 0));
         }
@@ -168,7 +182,7 @@ impl<const I: usize, const W: usize, const R: usize> Table<I, W, R> {
         let (mut least, mut scarce, was_fragile) = (u32::MAX, [0; I], node.fragile);
         for (part, sets) in self.sets.iter().enumerate() {
             for item in ones(items[part] & was_fragile[part]) {
-                let size = shared(&sets[item % 64], &node.open);
+                let size = sets[item % 64].shared(&node.open);
                 if size == 0 {
                     return None;
                 }
@@ -179,7 +193,7 @@ impl<const I: usize, const W: usize, const R: usize> Table<I, W, R> {
         // A forced move needs no look at the others.
         for (part, sets) in self.sets.iter().enumerate().take(if least >> 8 > 1 { I } else { 0 }) {
             for item in ones(items[part] & !was_fragile[part]) {
-                let size = shared(&sets[item % 64], &node.open);
+                let size = sets[item % 64].shared(&node.open);
                 if size == 0 {
                     return None;
                 }

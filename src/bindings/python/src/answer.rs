@@ -5,11 +5,11 @@ use std::sync::Arc;
 use polycover::input::Case;
 use polycover::render::{self, Picture};
 use polycover::{
-    Board, Cell, Error, Pieces, Placement, Problem as Kind, Result, Solution, Spot, Verified,
-    verify_answer,
+    Board, Cell, CrossCheck, Error, Pieces, Placement, Problem as Kind, Result, Solution, Spot,
+    Verified, verify_answer,
 };
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList};
+use pyo3::types::PyBytes;
 
 use crate::errors::{briefly, json};
 use crate::problem::Problem;
@@ -23,7 +23,7 @@ const BLOCKED: i32 = -2;
 pub struct Answer {
     case: Arc<Case>,
     value: u64,
-    /// The options of a matrix. On a board, each piece, its size, and its cells in reading order.
+    /// Each piece or option, its size, and its cells in reading order.
     numbers: Box<[u32]>,
 }
 
@@ -32,22 +32,14 @@ pub type Solved = (Option<Answer>, String, Vec<String>);
 
 impl Answer {
     pub fn new(problem: &Problem, packing: Verified) -> Self {
-        let (case, placements) = (Arc::clone(&problem.case), packing.placements());
-        let numbers = match case.problem.board().map(Board::extent) {
-            None => placements.iter().map(|it| it.piece as u32).collect(),
-            Some([_, rows, columns]) => {
-                let index =
-                    |it: &Cell| (it.layer * rows as i32 + it.row) * columns as i32 + it.column;
-                let mut numbers =
-                    Vec::with_capacity(placements.iter().map(|it| 2 + it.cells.len()).sum());
-                for Placement { piece, cells, .. } in placements {
-                    numbers.extend([*piece as u32, cells.len() as u32]);
-                    numbers.extend(cells.iter().map(|cell| index(cell) as u32));
-                }
-                numbers.into()
-            }
-        };
-        Self { case, value: packing.value(), numbers }
+        let ([rows, columns], placements) = (sides(&problem.case), packing.placements());
+        let index = |it: &Cell| ((it.layer * rows + it.row) * columns + it.column) as u32;
+        let mut numbers = Vec::with_capacity(placements.iter().map(|it| 2 + it.cells.len()).sum());
+        for Placement { piece, cells, .. } in placements {
+            numbers.extend([*piece as u32, cells.len() as u32]);
+            numbers.extend(cells.iter().map(index));
+        }
+        Self { case: Arc::clone(&problem.case), value: packing.value(), numbers: numbers.into() }
     }
 
     pub fn size(&self) -> usize {
@@ -56,16 +48,12 @@ impl Answer {
 
     /// The numbers of each placement.
     fn parts(&self) -> impl Iterator<Item = &[u32]> {
-        let (mut rest, has_cells) = (&self.numbers[..], self.case.problem.board().is_some());
-        std::iter::from_fn(move || {
-            let length = if has_cells { 2 + *rest.get(1)? as usize } else { 1 };
-            rest.split_off(..length)
-        })
+        let mut rest = &self.numbers[..];
+        std::iter::from_fn(move || rest.split_off(..2 + *rest.get(1)? as usize))
     }
 
     pub fn placements(&self) -> Vec<Placement> {
-        let sides = self.case.problem.board().map_or([1; 3], Board::extent);
-        let [_, rows, columns] = sides.map(|side| side as i32);
+        let [rows, columns] = sides(&self.case);
         let cell = |at: i32| Cell::new(at / columns / rows, at / columns % rows, at % columns);
         let cells = |part: &[u32]| part.iter().skip(2).map(|&at| cell(at as i32)).collect();
         self.parts().map(|part| Placement::new(part[0] as usize, cells(part))).collect()
@@ -81,6 +69,11 @@ impl Answer {
     }
 }
 
+fn sides(case: &Case) -> [i32; 2] {
+    let [_, sides @ ..] = case.problem.board().map_or([1; 3], Board::extent);
+    sides.map(|side| side as i32)
+}
+
 pub fn solved(problem: &Problem, mut solution: Solution) -> Result<Solved> {
     agreed(solution.cross_check)?;
     let notes = problem.notes.clone();
@@ -90,13 +83,9 @@ pub fn solved(problem: &Problem, mut solution: Solution) -> Result<Solved> {
     Ok((answer, record, note.iter().map(ToString::to_string).collect()))
 }
 
-pub fn agreed(cross_check: polycover::CrossCheck) -> Result<()> {
-    match cross_check {
-        polycover::CrossCheck::Disagreed => {
-            Err(Error::Rejected("the reference disagrees with the result".into()))
-        }
-        _ => Ok(()),
-    }
+pub fn agreed(cross_check: CrossCheck) -> Result<()> {
+    let refuted = || Error::Rejected("the reference disagrees with the result".into());
+    (cross_check != CrossCheck::Disagreed).then_some(()).ok_or_else(refuted)
 }
 
 #[pymethods]
@@ -110,9 +99,9 @@ impl Answer {
     }
 
     /// Of a matrix, from 0.
-    fn rows<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let Kind::Matrix(matrix) = &self.case.problem else { return Ok(PyList::empty(py)) };
-        PyList::new(py, self.numbers.iter().map(|&it| matrix.option_number(it as usize) - 1))
+    fn rows(&self) -> Vec<usize> {
+        let Kind::Matrix(matrix) = &self.case.problem else { return Vec::new() };
+        self.numbers.iter().step_by(2).map(|&it| matrix.option_number(it as usize) - 1).collect()
     }
 
     /// For each piece, what tells it from any other placement of the problem.

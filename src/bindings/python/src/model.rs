@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use polycover::sat::Lit;
 use polycover::{Error, Question, Result, Settings};
 use pyo3::prelude::*;
@@ -21,6 +22,8 @@ use crate::questions::{Counted, counted};
 type Added = (String, u32, Vec<(usize, bool)>);
 /// The options, their factors, and the range of the sum.
 type Row = (Vec<usize>, Vec<i8>, i64, i64);
+/// The name, the range of uses and the options.
+type Item = (String, u32, u32, Vec<usize>);
 /// The piece, the value and the cells.
 type Choice = (usize, u64, Vec<Vec<i32>>);
 
@@ -71,8 +74,12 @@ impl Model {
         self.numbers.len()
     }
 
-    fn item_names(&self, py: Python) -> PyResult<Vec<String>> {
-        briefly(py, || Ok(self.model.items().into_iter().map(|item| item.name).collect()))
+    fn items(&self, py: Python) -> PyResult<Vec<Item>> {
+        let item = |it: polycover::Item| {
+            let options = it.placements.iter().map(|&number| self.ranks[number]).sorted();
+            (it.name, *it.uses.start(), *it.uses.end(), options.collect())
+        };
+        briefly(py, || Ok(self.model.items().into_iter().map(item).collect()))
     }
 
     fn options(&self, py: Python) -> PyResult<Vec<Choice>> {
@@ -85,25 +92,15 @@ impl Model {
         briefly(py, || self.numbers.iter().map(choice).collect())
     }
 
-    /// With `only_items`, one for each item.
-    fn inequalities(&self, py: Python, only_items: bool) -> PyResult<Vec<Row>> {
+    fn inequalities(&self, py: Python) -> PyResult<Vec<Row>> {
         let own = self.clone();
         Call::unlimited(&PyDict::new(py))?.run(move |limits| {
-            let row = |mut terms: Vec<(usize, i8)>, min, max| {
-                terms.iter_mut().for_each(|term| term.0 = own.ranks[term.0]);
-                terms.sort_unstable();
-                let (options, factors) = terms.into_iter().unzip();
-                (options, factors, min, max)
-            };
-            let of_item = |item: polycover::Item| {
-                let terms = item.placements.iter().map(|&number| (number, 1)).collect();
-                row(terms, (*item.uses.start()).into(), (*item.uses.end()).into())
-            };
-            if only_items {
-                return Ok(own.model.items().into_iter().map(of_item).collect());
-            }
-            let all = own.model.inequalities(limits)?.into_iter();
-            Ok(all.map(|it| row(it.terms, it.min, it.max)).collect())
+            let rows = own.model.inequalities(limits)?.into_iter().map(|row| {
+                let terms = row.terms.iter().map(|&(number, factor)| (own.ranks[number], factor));
+                let (options, factors) = terms.sorted().unzip();
+                (options, factors, row.min, row.max)
+            });
+            Ok(rows.collect())
         })
     }
 

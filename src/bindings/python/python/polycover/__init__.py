@@ -65,3 +65,8 @@ __all__ = [
     "smallest",
     "write",
 ]
+
+# Tracebacks and pickles then name each class as users import it.
+for _class in map(globals().get, __all__):
+    if isinstance(_class, type) and not issubclass(_class, tuple | dict):
+        _class.__module__ = __name__

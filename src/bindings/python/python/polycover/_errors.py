@@ -7,13 +7,10 @@ import os
 class Error(Exception):
     """The base of polycover's exceptions."""
 
-    __module__ = "polycover"
-
 
 class InputError(Error, ValueError):
     """A problem, a text or a keyword makes no sense. For a text, `line` and `column` say where."""
 
-    __module__ = "polycover"
     line: int | None = None
     column: int | None = None
 
@@ -25,32 +22,23 @@ class WrongType(InputError, TypeError):
 class TooLarge(InputError):
     """The work is past a limit on size or memory."""
 
-    __module__ = "polycover"
-
 
 class Rejected(Error, ValueError):
     """An answer, an encoding or a certificate failed its check."""
-
-    __module__ = "polycover"
 
 
 class Stopped(Error):
     """Time or memory ran out first. A count had found `at_least` so many solutions by then."""
 
-    __module__ = "polycover"
     at_least: int | None = None
 
 
 class SolverError(Error):
     """An outside solver crashed, or printed something unreadable."""
 
-    __module__ = "polycover"
-
 
 class FileError(Error, OSError):
     """A file could not be read or written, or a program could not be started."""
-
-    __module__ = "polycover"
 
 
 class MissingFile(FileError, FileNotFoundError):

@@ -66,3 +66,16 @@ class Options(Encoding, total=False):
     fresh: bool
     shuffle: int | None
     no_cross_check: bool
+
+
+class Asked(Options, total=False):
+    """`Options`, and which solutions are asked for, as `Problem` explains."""
+
+    symmetric: str | None
+    at_least: int | None
+    at_most: int | None
+
+
+class Counted(Asked, total=False):
+    unique: bool | str
+    limit: int | None

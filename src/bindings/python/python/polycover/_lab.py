@@ -71,7 +71,6 @@ class Checked(list[Record]):
     `counterexample` is the first problem on which answers disagree.
     """
 
-    __module__ = "polycover"
     counterexample: Problem | None = None
 
     @property
@@ -133,7 +132,6 @@ class Report(list[Record]):
     cactus, scatter: plots as SVG. The second is of the two `axes`, or of the best two.
     """
 
-    __module__ = "polycover"
     summary: list[Record]
     pairs: list[Record]
     contradictions: list[str]

@@ -32,8 +32,6 @@ class Matrix(Problem):
     A row that covers no primary column is never chosen, and gives a warning.
     """
 
-    __module__ = "polycover"
-
     def __init__(
         self,
         rows: Any,

@@ -56,8 +56,6 @@ class Constraint(NamedTuple):
 class Formula:
     """`clauses` of DIMACS literals over `nv` variables, as PySAT has them. It iterates over those."""
 
-    __module__ = "polycover"
-
     def __init__(self, clauses: list[list[int]], nv: int) -> None:
         self.clauses, self.nv = clauses, nv
 
@@ -77,8 +75,6 @@ class Model:
     Options are numbered from 0, a matrix's in the order of its rows. Option i is the variable i + 1
     of each formula. Every answer is verified against the problem and the added constraints.
     """
-
-    __module__ = "polycover"
 
     def __init__(self, problem: Problem, **limits: Unpack[Limits]) -> None:
         self.problem = problem
@@ -101,8 +97,8 @@ class Model:
         """The items. A matrix's coloured ones are not among them, but `constraints` has all."""
         words = self.problem._native.item_names()
         own = dict(zip(words, getattr(self.problem, "items", ()), strict=True))
-        rows = zip(self._native.item_names(), self._native.inequalities(True), strict=True)
-        return [Item(own.get(name, name), low, high, users) for name, (users, _, low, high) in rows]
+        rows = self._native.items()
+        return [Item(own.get(name, name), low, high, users) for name, low, high, users in rows]
 
     @cached_property
     def options(self) -> list[Option]:
@@ -113,14 +109,8 @@ class Model:
             keys = self.problem._keys
             names = [row if keys is None else keys[row] for row, _ in native.rows()]
         options = [
-            Option(
-                names[piece] if names else str(piece + 1),
-                piece,
-                tuple(map(tuple, cells)),
-                [],
-                value,
-            )
-            for piece, value, cells in self._native.options()
+            Option(names[at] if names else str(at + 1), at, tuple(map(tuple, cells)), [], value)
+            for at, value, cells in self._native.options()
         ]
         for index, item in enumerate(self.items):
             for option in item.options:
@@ -135,7 +125,7 @@ class Model:
     @property
     def constraints(self) -> list[Constraint]:
         """All that an answer obeys, as linear rows: the items, what was added, and the colours."""
-        return [Constraint._make(row) for row in self._native.inequalities(False)]
+        return [Constraint._make(row) for row in self._native.inequalities()]
 
     def to_scipy(self) -> tuple[Any, Any, Any]:
         """`constraints` as a sparse matrix, a column for each option, and its least and most sums.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, overload
 
 from . import _native
 from ._errors import InputError, WrongType, whole
-from ._keywords import Encoding, Limits, Options, Path
+from ._keywords import Asked, Counted, Encoding, Limits, Path
 from ._model import Model
 from ._results import Audit, Estimate, Hint, Solution, found, listed, placement, solved
 
@@ -24,10 +24,10 @@ class Problem:
     Its solutions are the tilings, or under another `goal` the best answers. With `at_least` they
     are all answers worth that much, and with `at_most` all tilings within so many pieces or that
     cost. `symmetric` keeps those with a "half-turn", "quarter-turn" or "mirror" symmetry. `unique`
-    takes turned and mirrored copies as one, or with "rotations" only turned ones.
+    takes turned and mirrored copies as one, or with "rotations" only turned ones. Each question
+    takes those of these keywords that suit it, and all `Options`.
     """
 
-    __module__ = "polycover"
     _native: _native.Problem
     _kinds: ClassVar[dict[str, type[Problem]]] = {}
 
@@ -66,13 +66,10 @@ class Problem:
     def solve(
         self,
         *,
-        symmetric: str | None = None,
-        at_least: int | None = None,
-        at_most: int | None = None,
         certificate: Path | None = None,
         state: Path | None = None,
         shard: str | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[Asked],
     ) -> Solution:
         """The best answer, or a tiling. At the time limit, the best so far and a bound.
 
@@ -80,60 +77,29 @@ class Problem:
         refutation is cut into cubes and each one's proof is kept. A `shard` such as "1/4" does only
         its share of them, and raises `Stopped` if it does not get through.
         """
-        asked = _given(options, symmetric=symmetric, at_least=at_least, at_most=at_most)
-        asked = _given(asked, certificate=certificate, state=state, shard=shard)
+        asked = _given(options, certificate=certificate, state=state, shard=shard)
         return solved(self, _native.solve(self._native, asked))
 
     @overload
     def count(
-        self,
-        *,
-        unique: bool | str = False,
-        symmetric: str | None = None,
-        at_least: int | None = None,
-        at_most: int | None = None,
-        limit: int | None = None,
-        state: Path | None = None,
-        shard: None = None,
-        **options: Unpack[Options],
+        self, *, state: Path | None = None, shard: None = None, **options: Unpack[Counted]
     ) -> int: ...
 
     @overload
-    def count(
-        self,
-        *,
-        unique: bool | str = False,
-        symmetric: str | None = None,
-        at_least: int | None = None,
-        at_most: int | None = None,
-        limit: int | None = None,
-        state: Path,
-        shard: str,
-        **options: Unpack[Options],
-    ) -> None: ...
+    def count(self, *, state: Path, shard: str, **options: Unpack[Counted]) -> None: ...
 
     def count(self, **options: Any) -> int | None:
         """The exact number of solutions. A count that is stopped raises `Stopped`.
 
-        It takes `unique`, `symmetric`, `at_least`, `at_most` and all `Options`. It ends at `limit`,
-        so 2 asks whether a solution is unique. `state` is a folder that keeps finished work. A
-        `shard` such as "1/4" does only its share into that, and gives `None`.
+        It ends at `limit`, so 2 asks whether a solution is unique. `state` is a folder that keeps
+        finished work. A `shard` such as "1/4" does only its share into that, and gives `None`.
         """
         number = whole(_native.count([self._native], options)[0])
         return number if options.get("shard") is None else None
 
-    def estimate(
-        self,
-        *,
-        unique: bool | str = False,
-        symmetric: str | None = None,
-        at_least: int | None = None,
-        at_most: int | None = None,
-        **options: Unpack[Options],
-    ) -> Estimate:
+    def estimate(self, *, unique: bool | str = False, **options: Unpack[Asked]) -> Estimate:
         """Predicts `count` and its time, from a few seconds of samples."""
-        asked = _given(options, symmetric=symmetric, at_least=at_least, at_most=at_most)
-        count, text = _native.estimate(self._native, _given(asked, unique=unique))
+        count, text = _native.estimate(self._native, _given(options, unique=unique))
         record = json.loads(text)
         if count is None:
             return Estimate._make(map(record.get, Estimate._fields))
@@ -141,16 +107,7 @@ class Problem:
         return Estimate(float(min(exact, sys.float_info.max)), 0.0, record["seconds"], 0.0, exact)
 
     def solutions(
-        self,
-        *,
-        unique: bool | str = False,
-        symmetric: str | None = None,
-        at_least: int | None = None,
-        at_most: int | None = None,
-        limit: int | None = None,
-        random: int | None = None,
-        seed: int | None = None,
-        **options: Unpack[Options],
+        self, *, random: int | None = None, seed: int | None = None, **options: Unpack[Counted]
     ) -> Iterator[Solution]:
         """The solutions that `count` counts, up to `limit`, found as they are asked for.
 
@@ -158,22 +115,13 @@ class Problem:
         the iterator ends the search. The time limit runs from the first request, and ends the
         iteration with `Stopped`.
         """
-        asked = _given(options, symmetric=symmetric, at_least=at_least, at_most=at_most)
-        asked = _given(asked, unique=unique, limit=limit, random=random, seed=seed)
-        is_best = at_least is None and at_most is None
+        asked = _given(options, random=random, seed=seed)
+        is_best = asked.get("at_least") is None and asked.get("at_most") is None
         return listed(self, _native.solutions(self._native, asked), is_best)
 
-    def hint(
-        self,
-        *,
-        symmetric: str | None = None,
-        at_least: int | None = None,
-        at_most: int | None = None,
-        **options: Unpack[Options],
-    ) -> Hint:
+    def hint(self, **options: Unpack[Asked]) -> Hint:
         """A piece that every solution has, or else one that some solution has."""
-        asked = _given(options, symmetric=symmetric, at_least=at_least, at_most=at_most)
-        text, answer = _native.hint(self._native, asked)
+        text, answer = _native.hint(self._native, dict(options))
         record = json.loads(text)
         piece = record["piece"] and placement(record["piece"])
         picture = None if answer is None else found(wrap(answer.problem()), answer)
@@ -256,11 +204,7 @@ def several(problems: Problem | Iterable[Problem]) -> list[Problem]:
 
 
 def _given(options: Any, **more: object) -> dict[str, Any]:
-    asked: dict[str, Any] = options
-    for name, value in more.items():
-        if value is not None:
-            asked[name] = value
-    return asked
+    return {**options, **{name: value for name, value in more.items() if value is not None}}
 
 
 def counts(problems: Iterable[Problem], **options: Any) -> list[int]:

@@ -42,8 +42,6 @@ class Puzzle(Problem):
     8
     """
 
-    __module__ = "polycover"
-
     def __init__(
         self,
         board: Any = None,
@@ -94,8 +92,6 @@ class HoleFilling(Problem):
     The connected groups of 0 in `game_board` are the holes, and those of 1 in `table` the pieces.
     Both are lists of rows, or arrays.
     """
-
-    __module__ = "polycover"
 
     def __init__(self, game_board: Any, table: Any) -> None:
         holes = drawing(game_board, "`game_board`", "#", ".")

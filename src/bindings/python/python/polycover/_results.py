@@ -49,7 +49,6 @@ def placement(record: dict[str, Any]) -> Placement:
 class Solution:
     """A verified answer, or the lack of one, and how much is proved. It is true if it has one."""
 
-    __module__ = "polycover"
     __slots__ = ("_answer", "_known", "_record", "problem")
 
     def __init__(

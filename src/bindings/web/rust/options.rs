@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use polycover::input::{self, Case, Overrides, Stated};
-use polycover::{Choices, Distinct, Engine, Error, Limits, Question, Result, Settings};
+use polycover::{Choices, Distinct, Error, Limits, Question, Result, Settings};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -16,7 +16,6 @@ pub struct Options {
     pub random: Option<u64>,
     pub seed: u64,
     choices: Choices,
-    engine: Option<Engine>,
     cross_check: Option<bool>,
 }
 
@@ -54,13 +53,12 @@ impl Options {
         };
         (question.symmetry, question.limit) = (given.take("symmetric")?, given.take("limit")?);
         (question.at_least, question.at_most) = (given.take("atLeast")?, given.take("atMost")?);
-        (own.engine, own.cross_check) = (given.take("engine")?, given.take("crossCheck")?);
-        (own.random, own.seed) =
-            (given.take("random")?, given.take::<Option<_>>("seed")?.unwrap_or(1));
-        if let Some(seconds) = given.take("timeLimit")? {
-            let time =
-                Duration::try_from_secs_f64(seconds).map_err(|why| refusal("timeLimit", why));
-            own.limits = own.limits.time(time?);
+        (choices.engine, own.cross_check) = (given.take("engine")?, given.take("crossCheck")?);
+        let (seed, time_limit): (Option<u64>, Option<f64>) =
+            (given.take("seed")?, given.take("timeLimit")?);
+        (own.random, own.seed) = (given.take("random")?, seed.unwrap_or(1));
+        if let Some(time) = time_limit.map(Duration::try_from_secs_f64) {
+            own.limits = own.limits.time(time.map_err(|why| refusal("timeLimit", why))?);
         }
         if let Some(name) = given.0.keys().next() {
             let known = given.1.join(", ");
@@ -71,7 +69,6 @@ impl Options {
 
     pub fn settings(&self, usual: Settings) -> Result<Settings> {
         let mut settings = self.choices.apply(usual)?;
-        settings.engine = self.engine.unwrap_or(settings.engine);
         settings.cross_check = self.cross_check.unwrap_or(true);
         Ok(settings)
     }

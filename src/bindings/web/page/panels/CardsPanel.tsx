@@ -1,21 +1,13 @@
 import { Download, Layers2, Printer } from "lucide-preact";
 import { download, stem } from "../files.ts";
 import type { Shown } from "../model.ts";
-import { Button, Section, Starter, Stepper, Trouble } from "../parts/controls.tsx";
+import { Button, NoPieces, Section, Starter, Stepper, Trouble } from "../parts/controls.tsx";
 import { deal, deck, seed, wanted } from "../state/cards.ts";
 import { many } from "../words.ts";
 
 export function CardsPanel({ shown }: { shown: Shown }) {
   const cards = deck.result.value ?? [];
-  if (!shown.view.form?.pieces) {
-    return (
-      <Section title="Cards">
-        <p class="remark">
-          Cards need pieces on a board that can be drawn. Try one of the examples.
-        </p>
-      </Section>
-    );
-  }
+  if (!shown.view.form?.pieces) return <NoPieces title="Cards" lead="Cards need" />;
   const save = () => {
     const lines = cards.map(({ puzzle }) => `${JSON.stringify(puzzle)}\n`);
     download(lines.join(""), `${stem(shown)}-cards.json`);

@@ -8,10 +8,9 @@ import { type Hand, Surface } from "../board/Surface.tsx";
 import * as engine from "../engine.ts";
 import { freeName, setPiece, usualCopies } from "../forms.ts";
 import { type Form, keyOf, type PieceForm, type View } from "../model.ts";
-import { Button, Select, Stepper, TextField, Trouble } from "../parts/controls.tsx";
+import { Button, Select, Stepper, TextField, Trouble, useTrouble } from "../parts/controls.tsx";
 import { Dialog } from "../parts/Dialog.tsx";
 import { tryRedraw } from "../state/document.ts";
-import { messageOf } from "../words.ts";
 
 export const MOVES: Record<Moves, string> = {
   fixed: "As drawn",
@@ -53,8 +52,7 @@ export function PieceDialog({ form, index, colour = "var(--accent)", onClose }: 
   const piece = useSignal<PieceForm>(old ?? { name: freeName(pieces), cells: [], copies });
   const first = useRef(onCanvas(form, old?.cells ?? [])).current;
   const [cells, canvas] = [useSignal(first), useSignal<View>()];
-  const [pointed, trouble] = [useSignal<Place>(), useSignal<string>()];
-  const fail = (error: unknown) => (trouble.value = messageOf(error));
+  const [pointed, [trouble, fail]] = [useSignal<Place>(), useTrouble()];
   useEffect(() => {
     const board = canvasFor(form, first);
     engine
@@ -83,8 +81,8 @@ export function PieceDialog({ form, index, colour = "var(--accent)", onClose }: 
   };
 
   const set = (keys: Partial<PieceForm>) => (piece.value = { ...piece.value, ...keys });
-  const save = (next?: PieceForm) =>
-    void tryRedraw((own) => setPiece(own, index, next)).then(onClose, fail);
+  const apply = (change: (own: Form) => unknown) => void tryRedraw(change).then(onClose, fail);
+  const save = (next?: PieceForm) => apply((own) => setPiece(own, index, next));
   const worth = form.goal === "value" ? "value" : form.goal === "cost" ? "cost" : undefined;
   const drawn = () =>
     cells.value === first ? piece.value : { ...piece.value, cells: cells.value };
@@ -95,10 +93,7 @@ export function PieceDialog({ form, index, colour = "var(--accent)", onClose }: 
   // A lone piece comes in any number, unless its copies were set here.
   const keepAlone = () => {
     const own = { ...drawn(), ...(piece.value.copies === copies && { copies: "any" }) };
-    tryRedraw((form) => Object.assign(form, { pieces: [own], placed: undefined })).then(
-      onClose,
-      fail,
-    );
+    apply((form) => Object.assign(form, { pieces: [own], placed: undefined }));
   };
   return (
     <Dialog title={old ? "Edit the piece" : "Draw a piece"} onClose={onClose}>
@@ -127,7 +122,7 @@ export function PieceDialog({ form, index, colour = "var(--accent)", onClose }: 
           onChange={(number) => set({ [worth ?? "value"]: number })}
         />
         {!worth && <p class="remark indented">It counts under the goal “Most value”.</p>}
-        <Trouble text={trouble.value} />
+        <Trouble text={trouble} />
         <footer>
           {old && (
             <Button icon={Trash2} look="quiet" onClick={() => save()}>

@@ -12,21 +12,13 @@ import { useEffect } from "preact/hooks";
 import { Swatch } from "../board/Shapes.tsx";
 import * as engine from "../engine.ts";
 import type { Form, Kind, Shown } from "../model.ts";
-import { Button, Section, Trouble } from "../parts/controls.tsx";
+import { Button, NoPieces, Section, Trouble } from "../parts/controls.tsx";
 import { complain } from "../state/notice.ts";
 import * as play from "../state/play.ts";
 
 export function PlayPanel({ shown: { view } }: { shown: Shown }) {
   const { form, kinds } = view;
-  if (!form?.pieces) {
-    return (
-      <Section title="Play">
-        <p class="remark">
-          Playing needs pieces on a board that can be drawn. Try one of the examples.
-        </p>
-      </Section>
-    );
-  }
+  if (!form?.pieces) return <NoPieces title="Play" lead="Playing needs" />;
   const [last, isBusy] = [play.position.value.at(-1), play.advice.isRunning.value];
   const poses = play.poses.value;
   return (

@@ -4,11 +4,11 @@ import { Swatch } from "../board/Shapes.tsx";
 import * as engine from "../engine.ts";
 import { freeName } from "../forms.ts";
 import type { Form, View } from "../model.ts";
-import { Button, Select, Trouble } from "../parts/controls.tsx";
+import { Button, Select, Trouble, useTrouble } from "../parts/controls.tsx";
 import { Dialog } from "../parts/Dialog.tsx";
 import { tryRedraw } from "../state/document.ts";
 import { choices } from "../state/formula.ts";
-import { many, messageOf } from "../words.ts";
+import { many } from "../words.ts";
 
 export function SetDialog({ form, onClose }: { form: Form; onClose: () => void }) {
   const sets = (choices.value?.sets ?? []).filter(
@@ -16,8 +16,8 @@ export function SetDialog({ form, onClose }: { form: Form; onClose: () => void }
       grid === (form.grid ?? "square") && (form.layers ?? !/soma|cubes/.test(name)),
   );
   const set = useSignal(sets[0]?.name ?? "");
-  const [view, picked, trouble] = [useSignal<View>(), useSignal<number[]>([]), useSignal<string>()];
-  const fail = (error: unknown) => (trouble.value = messageOf(error));
+  const [view, picked] = [useSignal<View>(), useSignal<number[]>([])];
+  const [trouble, fail] = useTrouble();
   useEffect(() => {
     const [name, board] = [set.value, form.layers ? "2x2x2" : "2x2"];
     [view.value, picked.value] = [undefined, []];
@@ -66,7 +66,7 @@ export function SetDialog({ form, onClose }: { form: Form; onClose: () => void }
             </button>
           ))}
         </div>
-        <Trouble text={trouble.value} />
+        <Trouble text={trouble} />
         <footer>
           <p class="remark">
             {picked.value.length > 0

@@ -13,16 +13,14 @@ import { canExplain, explains, format, shaping } from "../state/formula.ts";
 import { mode } from "../state/mode.ts";
 import { pieces } from "../state/picture.ts";
 import { posed, target } from "../state/play.ts";
-import { isUnique } from "../state/solutions.ts";
-import { messageOf } from "../words.ts";
-import { Button, Section, Trouble } from "./controls.tsx";
+import { classes } from "../state/solutions.ts";
+import { Button, Section, Trouble, useTrouble } from "./controls.tsx";
 import { Dialog } from "./Dialog.tsx";
 
 function commandOfMode(shown: Shown): string {
-  const isBoard = shown.view.kind === "board";
   switch (mode.value) {
     case "solutions":
-      return command(shown, ["count", ...flags({ unique: isUnique.value && isBoard })]);
+      return command(shown, ["count", ...flags(classes(shown))]);
     case "formula": {
       const [to, explain] = [format.value, explains.value && canExplain(format.value)];
       return command(shown, ["export", ...flags({ to, ...shaping(shown, to), explain })]);
@@ -62,8 +60,7 @@ function Copyable({ label, text, rows }: { label: string; text: string; rows: nu
 }
 
 export function Share({ shown, onClose }: { shown: Shown; onClose: () => void }) {
-  const [link, trouble] = [useSignal<string>(), useSignal<string>()];
-  const fail = (error: unknown) => (trouble.value = messageOf(error));
+  const [link, [trouble, fail]] = [useSignal<string>(), useTrouble()];
   useEffect(() => void linkTo(shown.doc).then((text) => (link.value = text), fail), [shown]);
   const savePicture = async () => {
     download(await engine.picture(shown, pieces.value), `${stem(shown)}.svg`, "image/svg+xml");
@@ -83,7 +80,7 @@ export function Share({ shown, onClose }: { shown: Shown; onClose: () => void })
       <Section title="Link">
         <p class="remark">The link itself holds the puzzle. Nothing is uploaded.</p>
         {link.value && <Copyable label="Link" text={link.value} rows={1} />}
-        <Trouble text={trouble.value} />
+        <Trouble text={trouble} />
       </Section>
       <Section title="Command">
         <p class="remark">The same question for the polycover program, in a POSIX shell.</p>

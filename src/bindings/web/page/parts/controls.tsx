@@ -1,7 +1,9 @@
+import { useSignal } from "@preact/signals";
 import { type LucideIcon, Minus, Plus, Square } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Task } from "../state/task.ts";
+import { messageOf } from "../words.ts";
 
 type ButtonProps = Omit<JSX.IntrinsicElements["button"], "icon" | "type"> & {
   icon?: LucideIcon;
@@ -75,6 +77,20 @@ export function Trouble({ text }: { text?: string }) {
   ) : null;
 }
 
+/** The text for a `Trouble`, and what sets it from an error. */
+export function useTrouble() {
+  const trouble = useSignal<string>();
+  return [trouble.value, (error: unknown) => (trouble.value = messageOf(error))] as const;
+}
+
+export function NoPieces({ title, lead }: { title: string; lead: string }) {
+  return (
+    <Section title={title}>
+      <p class="remark">{lead} pieces on a board that can be drawn. Try one of the examples.</p>
+    </Section>
+  );
+}
+
 interface ChoiceProps<Value extends string> {
   label: string;
   value: Value;
@@ -83,12 +99,8 @@ interface ChoiceProps<Value extends string> {
   onChange: (value: Value) => void;
 }
 
-export function Select<Value extends string>({
-  label,
-  value,
-  options,
-  onChange,
-}: ChoiceProps<Value>) {
+export function Select<Value extends string>(props: ChoiceProps<Value>) {
+  const { label, value, options, onChange } = props;
   const id = useId();
   return (
     <div class="field">
@@ -108,12 +120,8 @@ export function Select<Value extends string>({
   );
 }
 
-export function Segments<Value extends string>({
-  label,
-  value,
-  options,
-  onChange,
-}: ChoiceProps<Value>) {
+export function Segments<Value extends string>(props: ChoiceProps<Value>) {
+  const { label, value, options, onChange } = props;
   const name = useId();
   return (
     <div class="segments" role="radiogroup" aria-label={label}>

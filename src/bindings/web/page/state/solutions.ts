@@ -2,23 +2,26 @@
 import { signal } from "@preact/signals";
 import type { CountRecord, ListRecord, Placement, SolveRecord } from "../../lib/types.js";
 import * as engine from "../engine.ts";
+import type { Shown } from "../model.ts";
 import { asTiling } from "./answer.ts";
 import { perPuzzle, Task } from "./task.ts";
 
 const FIRST_BATCH = 16;
 
 export const isUnique = signal(false);
+/** Only a board has symmetries. */
+export const classes = ({ view }: Shown) => ({ unique: isUnique.value && view.kind === "board" });
 
 export const counting = new Task<{ soFar?: number; record?: CountRecord }>();
 
 export function count(): void {
   counting.start(async ({ shown, signal, show }) => {
     show({});
-    const unique = isUnique.value && shown.view.kind === "board";
     const onProgress = ({ solutions }: { solutions?: number }) => {
       if (solutions !== undefined) show({ soFar: solutions });
     };
-    return { record: await engine.count(asTiling(shown), { unique, signal, onProgress }) };
+    const options = { ...classes(shown), signal, onProgress };
+    return { record: await engine.count(asTiling(shown), options) };
   });
 }
 
@@ -26,13 +29,15 @@ export function count(): void {
 export const stepping = new Task<{ pieces?: Placement[]; place?: number; last?: number }>();
 const listed = perPuzzle<{ records: ListRecord[]; isAll: boolean }>({ records: [], isAll: false });
 
+const list = (shown: Shown, options: engine.Options) =>
+  engine.list(asTiling(shown), { ...classes(shown), ...options });
+
 export function stepTo(place: number): void {
   stepping.start(async ({ shown, signal }) => {
-    const unique = isUnique.value && shown.view.kind === "board";
     // A list repeats exactly, so a longer one goes on where the last ended.
     if (place >= listed.value.records.length && !listed.value.isAll) {
       const limit = Math.max(FIRST_BATCH, 2 * place);
-      const { records, stopped } = await engine.list(asTiling(shown), { unique, limit, signal });
+      const { records, stopped } = await list(shown, { limit, signal });
       if (stopped && records.length < place) throw new Error("the memory ran out before that one");
       listed.value = { records, isAll: !stopped && records.length < limit };
     }
@@ -46,13 +51,7 @@ export function stepTo(place: number): void {
 export function drawAtRandom(): void {
   stepping.start(async ({ shown, signal }) => {
     const [seed] = crypto.getRandomValues(new Uint32Array(1));
-    const unique = isUnique.value && shown.view.kind === "board";
-    const { records, stopped } = await engine.list(asTiling(shown), {
-      unique,
-      random: 1,
-      seed,
-      signal,
-    });
+    const { records, stopped } = await list(shown, { random: 1, seed, signal });
     if (stopped) throw new Error("the memory ran out before a solution was drawn");
     return records[0] ? { pieces: records[0].pieces } : { place: 0, last: 0 };
   }, true);

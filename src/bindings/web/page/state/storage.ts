@@ -19,10 +19,10 @@ interface Kept extends Doc {
   theme?: string;
 }
 
-/** Whether there was any work. What cannot be restored is put aside, and never overwritten. */
-export async function restore(): Promise<boolean> {
+/** What cannot be restored is put aside, and never overwritten. */
+export async function restore(): Promise<void> {
   const stored = read();
-  if (stored === null) return false;
+  if (stored === null) return;
   try {
     const kept = JSON.parse(stored) as Kept;
     if (kept.version !== VERSION) {
@@ -37,7 +37,6 @@ export async function restore(): Promise<boolean> {
       await engine.draw(current, [...given(current), ...kept.position]);
       position.value = kept.position;
     }
-    return true;
   } catch (error) {
     write(`${KEY}-unread`, stored);
     throw error;

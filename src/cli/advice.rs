@@ -3,31 +3,11 @@
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
-/// Each setting that the library's messages name, and its flag.
-const SETTINGS: &[(&str, &str)] = &[
-    ("size", "for"),
-    ("engine", "engine"),
-    ("at_most_one", "amo"),
-    ("counter", "counter"),
-    ("over", "over"),
-    ("goal", "goal"),
-    ("with", "with"),
-    ("at_least", "at-least"),
-    ("at_most", "at-most"),
-    ("without", "without"),
-    ("solver", "solver"),
-    ("via", "via"),
-    ("shuffle", "shuffle"),
-    ("explain", "explain"),
-    ("ind", "ind"),
-    ("distinct", "unique"),
-    ("board", "board"),
-    ("pieces", "piece"),
-    ("set", "set"),
-    ("moves", "moves"),
-    ("copies", "copies"),
-    ("format", "format"),
-];
+/// The settings that the library's messages name. Most have a flag of the same name.
+const SETTINGS: &str = "engine counter over goal with without solver via shuffle explain ind \
+     board set moves copies format at_least at_most";
+const RENAMED: [(&str, &str); 4] =
+    [("size", "for"), ("at_most_one", "amo"), ("distinct", "unique"), ("pieces", "piece")];
 /// The keys of a puzzle file that a flag of the same name replaces.
 const KEYS: [&str; 6] = ["goal", "moves", "copies", "grid", "wrap", "apart"];
 
@@ -50,7 +30,8 @@ fn in_flag(setting: &str) -> Option<String> {
     if let Some(word) = value.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
         return KEYS.contains(&name).then(|| format!("`{setting}` (--{name} {word})"));
     }
-    let flag = SETTINGS.iter().find(|entry| entry.0 == name)?.1;
+    let mut flags = SETTINGS.split(' ').map(|same| (same, same)).chain(RENAMED);
+    let flag = flags.find(|entry| entry.0 == name)?.1.replace('_', "-");
     Some(match value {
         "..." | "true" | "UpToSymmetry" => format!("--{flag}"),
         _ => format!("--{flag} {value}"),

@@ -1,6 +1,5 @@
 //! `--verbose`: a line on standard error for each turn of a method.
 
-use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
@@ -33,14 +32,11 @@ fn traced(prefix: String, limits: Limits) -> Limits {
                     bounded.then(|| format!("  bound {}", range.1)),
                     is_last.then(|| "  done".into()),
                 ];
-                let (gains, seconds) =
-                    (String::from_iter(gains.into_iter().flatten()), time.as_secs_f64());
-                let _line = super::progress::clear();
-                // A trace that cannot be written is no reason to stop the work.
-                let _ = writeln!(
-                    io::stderr(),
-                    "{prefix}{method:11} work {work:>10} {seconds:8.3} s{gains}"
-                );
+                let gains = String::from_iter(gains.into_iter().flatten());
+                let time = time.as_secs_f64();
+                super::output::note(format!(
+                    "{prefix}{method:11} work {work:>10} {time:8.3} s{gains}"
+                ));
             }
             _ => {}
         }

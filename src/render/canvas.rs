@@ -55,9 +55,8 @@ pub(super) fn pieces(scene: &Scene) -> Block {
     let pixels = if scene.names.is_empty() { CELL_PIXELS } else { NAMED_PIXELS };
     let (mut canvas, grid) = (Canvas::new(scene, pixels), scene.grid);
     let mut merged: BTreeMap<_, String> = BTreeMap::new();
-    for (slice, kind, mark) in
-        scene.slices().filter(|it| it.0.iter().all(|&it| scene.board.is_open(it)))
-    {
+    let is_open = |cells: &[Cell]| cells.iter().all(|&cell| scene.board.is_open(cell));
+    for (slice, kind, mark) in scene.slices().filter(|it| is_open(it.0)) {
         // A piece that crosses a seam goes on for one pale cell beyond it.
         let beyond = slice.iter().filter(|_| scene.wraps()).flat_map(|&it| grid.neighbours(it));
         let beyond = beyond.filter(|&it| scene.crosser(it) == scene.owner(slice[0]));
@@ -72,15 +71,10 @@ pub(super) fn pieces(scene: &Scene) -> Block {
         if canvas.detailed {
             let name =
                 scene.kinds.get(&kind).map_or((kind + 1).to_string(), |it| escape::xml(it.name));
-            let paint = mark.colour.paint(0.0);
+            let (letter, paint, ink) = (&mark.letter, mark.colour.paint(0.0), mark.colour.ink());
             layer.pieces += &format!("<path d=\"{shape}\" {paint}><title>{name}</title></path>\n");
-            for part in if mark.letter.is_empty() { Vec::new() } else { scene.parts(slice) } {
-                canvas.label(
-                    middle(grid, &part),
-                    &mark.letter,
-                    mark.letter.len(),
-                    mark.colour.ink(),
-                );
+            for part in if letter.is_empty() { Vec::new() } else { scene.parts(slice) } {
+                canvas.label(middle(grid, &part), letter, letter.len(), ink);
             }
         } else {
             let shapes = merged.entry((at, mark.shade)).or_default();

@@ -31,14 +31,8 @@ pub(crate) fn xml(text: &str) -> String {
 }
 
 pub(super) fn markdown(text: &str) -> String {
-    let mut escaped = String::new();
-    for c in visible(text).chars() {
-        if r"\`*_[]<>|&~$".contains(c) {
-            escaped.push('\\');
-        }
-        escaped.push(c);
-    }
-    escaped
+    let backslash = |c| r"\`*_[]<>|&~$".contains(c).then_some('\\');
+    visible(text).chars().flat_map(|c| backslash(c).into_iter().chain([c])).collect()
 }
 
 /// Text for a cell of a LaTeX table, with no package and in any font encoding.

@@ -2,6 +2,8 @@
 //!
 //! TeX cannot break a table, so widths are estimated here, a little above Computer Modern's.
 
+use itertools::Itertools;
+
 use super::{Align, escape};
 
 /// In hundredths of an em at `\small`: the line of the standard classes, the gap between two
@@ -48,12 +50,12 @@ pub(crate) fn wrapped(text: &str, most: usize) -> Vec<String> {
     broken(text, most).iter().map(|line| escape::latex(line)).collect()
 }
 
-/// `rows` begin with the header. Each part repeats it, and the columns that name a row.
+/// `rows` are equally long, and begin with the header. Each part repeats it, and the columns that
+/// name a row.
 pub(super) fn table(aligns: &[Align], rows: &[Vec<String>]) -> String {
     let keys = aligns.iter().take_while(|&&align| align == Align::Left).count().clamp(1, 2);
-    let cell = |row: usize, column: usize| rows[row].get(column).map_or("", String::as_str);
     let widest = |column: usize, most: usize| {
-        let lines = (0..rows.len()).flat_map(|row| broken(cell(row, column), most));
+        let lines = rows.iter().flat_map(|row| broken(&row[column], most));
         lines.map(|line| width(&line)).max().unwrap_or(0)
     };
     let mut widths = Vec::from_iter((0..aligns.len()).map(|column| widest(column, LINE)));
@@ -73,17 +75,17 @@ pub(super) fn table(aligns: &[Align], rows: &[Vec<String>]) -> String {
     }
     let mut tabulars = Vec::new();
     for part in parts.iter().chain([&part]) {
-        let lines = |row| {
-            let cells = Vec::from_iter(part.iter().map(|&at| wrapped(cell(row, at), widths[at])));
+        let lines = |row: &Vec<String>| {
+            let cells = part.iter().map(|&at| wrapped(&row[at], widths[at])).collect_vec();
             let line =
-                |at| Vec::from_iter(cells.iter().map(|it| it.get(at).map_or("", String::as_str)));
+                |at| cells.iter().map(|it| it.get(at).map_or("", String::as_str)).join(" & ");
             let height = cells.iter().map(Vec::len).max().unwrap_or(0);
-            Vec::from_iter((0..height).map(|at| line(at).join(" & ") + " \\\\\n"))
+            (0..height).map(|at| line(at) + " \\\\\n").collect_vec()
         };
         let side = |&column: &usize| if aligns[column] == Align::Right { 'r' } else { 'l' };
-        let (sides, header) = (String::from_iter(part.iter().map(side)), lines(0).concat());
+        let (sides, header) = (String::from_iter(part.iter().map(side)), lines(&rows[0]).concat());
         let mut pages = vec![Vec::new()];
-        for row in (1..rows.len()).map(lines) {
+        for row in rows[1..].iter().map(lines) {
             match pages.last_mut().filter(|it| it.is_empty() || it.len() + row.len() <= MAX_LINES) {
                 Some(page) => page.extend(row),
                 None => pages.push(row),

@@ -1,6 +1,7 @@
 //! Hands out labels, each of them once: letters of a name while they last, then any letter, then
 //! pairs of letters.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::puzzle::{Grid, Piece};
@@ -91,9 +92,9 @@ pub(super) fn spell(number: usize) -> String {
 pub(super) fn listed(labels: &[String]) -> String {
     let follows =
         |a: &String, b: &String| matches!((a.as_bytes(), b.as_bytes()), ([a], [b]) if a + 1 == *b);
-    let runs = labels.chunk_by(follows).map(|run| match run {
+    let mut runs = labels.chunk_by(follows).map(|run| match run {
         [first, _, _, .., last] => format!("{first}-{last}"),
         _ => run.join(", "),
     });
-    runs.collect::<Vec<_>>().join(", ")
+    runs.join(", ")
 }

@@ -48,7 +48,7 @@ impl Table {
 
     /// Aligned columns, two spaces apart.
     pub fn terminal(&self) -> String {
-        let rows = self.padded(self.escaped(escape::visible), 0);
+        let rows = self.padded(escape::visible, 0);
         rows.iter().map(|row| format!("{}\n", row.join("  ").trim_end())).collect()
     }
 
@@ -64,7 +64,7 @@ impl Table {
 
     /// A table in GitHub's Markdown.
     pub fn markdown(&self) -> String {
-        let mut rows = self.padded(self.escaped(escape::markdown), 3);
+        let mut rows = self.padded(escape::markdown, 3);
         let rules = rows[0].iter().zip(&self.aligns).map(|(name, align)| {
             "-".repeat(name.width().max(3) - 1) + if *align == Align::Right { ":" } else { "-" }
         });
@@ -74,19 +74,20 @@ impl Table {
 
     /// LaTeX that needs no package. A table too wide or too long for a page becomes several.
     pub fn latex(&self) -> String {
-        super::latex::table(&self.aligns, &self.rows)
+        super::latex::table(&self.aligns, &self.escaped(escape::visible))
     }
 
     fn escaped(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
-        let cells = |row: &Vec<String>| {
-            let mut cells: Vec<String> = row.iter().map(|cell| escape(cell)).collect();
-            cells.resize(self.aligns.len(), String::new());
-            cells
-        };
-        self.rows.iter().map(cells).collect()
+        let cell =
+            |row: &[String], at| row.get(at).map_or_else(String::new, |it: &String| escape(it));
+        self.rows
+            .iter()
+            .map(|row| (0..self.aligns.len()).map(|at| cell(row, at)).collect())
+            .collect()
     }
 
-    fn padded(&self, mut rows: Vec<Vec<String>>, least_width: usize) -> Vec<Vec<String>> {
+    fn padded(&self, escape: fn(&str) -> String, least_width: usize) -> Vec<Vec<String>> {
+        let mut rows = self.escaped(escape);
         for (column, align) in self.aligns.iter().enumerate() {
             let width = rows.iter().map(|row| row[column].width()).fold(least_width, usize::max);
             for cell in rows.iter_mut().map(|row| &mut row[column]) {

@@ -147,22 +147,19 @@ impl<'a> Task<'a> {
         if let Some(atlas) = &atlas
             && !draft.is_outdone(claim, false)?
         {
-            let describe =
-                |watch: &Watch| match colouring::describe(atlas, &manifest.regions, watch) {
-                    None => watch.check().map(|()| None),
-                    found => Ok(found),
-                };
+            let describe = |watch: &Watch| {
+                let found = colouring::describe(atlas, &manifest.regions, watch);
+                if found.is_some() { Ok(found) } else { watch.check().map(|()| None) }
+            };
             colouring = self.with_overtime(describe).unwrap_or_default();
             notes.extend(veripb::attach(self, draft, &manifest, atlas)?);
         }
         let lacking = if self.watch.ran_short() { "memory ran short" } else { "the time ran out" };
         let why = obstacle.as_deref().unwrap_or(lacking);
+        let kept = "the certificate that was there claims more or as much, and is kept";
         let shortfall = match draft.publish(&manifest, self.watch.stopped())? {
             true => uncertified(goal, &solution, claim).map(|what| format!("{what}: {why}")),
-            false if claim.status.is_final() => None,
-            false => {
-                Some("the certificate that was there claims more or as much, and is kept".into())
-            }
+            false => (!claim.status.is_final()).then(|| kept.into()),
         };
         let proof = most_trusting(&manifest.regions).unwrap_or(Proof::Cliques);
         if claim.status == Status::Infeasible && solution.status == Status::Unknown

@@ -68,16 +68,11 @@ impl Prover<'_> {
             if matches!(solution.proof, Proof::Frontier | Proof::Windows) { 0.05 } else { 0.5 };
         for (index, (region, &goal)) in regions.iter().zip(&goals).enumerate() {
             let effort = &task.watch.share(share).with_budget(work);
-            let (weighting, weights) = task.with_overtime(|watch| {
-                weights::search(region, goal, hints.get(index), effort, watch)
-            })?;
-            let bound =
-                weights::bound(&task.with_overtime(|watch| weighting.check(region, watch))?);
-            proofs.push(RegionProof {
-                region: index + 1,
-                bound,
-                argument: Argument::Weights(weighting),
-            });
+            let search = |watch: &_| weights::search(region, goal, hints.get(index), effort, watch);
+            let (plain, weights) = task.with_overtime(search)?;
+            let bound = weights::bound(&task.with_overtime(|watch| plain.check(region, watch))?);
+            let argument = Argument::Weights(plain);
+            proofs.push(RegionProof { region: region.number, bound, argument });
             if bound < region.floor {
                 return Ok(proofs.split_off(index));
             }
@@ -196,14 +191,13 @@ impl Prover<'_> {
         let encoding = Encoding::new(region, &formula, &task.watch)?;
         let names @ [cnf, drat] = &["cnf", "drat"].map(|kind| file_name(&[number], kind));
         let note = |why| self.notes.push(format!("region {number}: {why}"));
-        let attempt =
-            match task.refute(&encoding.cnf, &draft.path(drat), [effort, &task.watch], note) {
-                Ok(Answer::Model(_)) => Ok(Attempt::Beaten),
-                Ok(Answer::Refuted { .. }) => task
-                    .with_overtime(|watch| draft.write(cnf, watch, |out| encoding.write(out)))
-                    .map(|()| Attempt::Proved(goal, Argument::Refutation(formula))),
-                Err(error) => Err(error),
-            };
+        let answer = task.refute(&encoding.cnf, &draft.path(drat), [effort, &task.watch], note);
+        let write = |watch: &Watch| draft.write(cnf, watch, |out| encoding.write(out));
+        let proved = |()| Attempt::Proved(goal, Argument::Refutation(formula));
+        let attempt = answer.and_then(|answer| match answer {
+            Answer::Model(_) => Ok(Attempt::Beaten),
+            _ => task.with_overtime(write).map(proved),
+        });
         if !matches!(attempt, Ok(Attempt::Proved(..))) {
             draft.take_back(names)?;
         }

@@ -16,7 +16,7 @@ use crate::checker::certificates::manifest::{Claim, Manifest, Piece, RegionProof
 use crate::checker::certificates::statement::statement;
 use crate::checker::regions::Atlas;
 use crate::puzzle::{Placement, Problem};
-use crate::support::{Error, Limits, Result, Watch, Watched};
+use crate::support::{Error, Limits, Result, Watch, Watched, refuse};
 
 const PREFIX: &str = ".draft-";
 const RANDOM_CHARS: usize = 6;
@@ -46,21 +46,17 @@ pub(super) fn earlier(problem: &Problem, target: &Path) -> Result<Option<Manifes
         }
         Err(fault) => format!("a certificate that cannot be read ({fault})"),
     };
-    let place = target.display();
-    Err(Error::Invalid(format!("{place} holds {why}; choose another folder, or remove that one")))
+    refuse!("{} holds {why}; choose another folder, or remove that one", target.display())
 }
 
 /// False where there is nothing or an empty folder. Anything else that is not ours is an error.
 fn holds_certificate(target: &Path) -> Result<bool> {
-    let refuse = |path: &Path, why| {
-        Err(Error::Invalid(format!("{} is in the way, and {why}", path.display())))
-    };
     if target.is_symlink() {
-        return refuse(target, "is a link");
+        refuse!("{} is in the way, and is a link", target.display());
     } else if !target.exists() || fs::read_dir(target).is_ok_and(|mut it| it.next().is_none()) {
         return Ok(false);
     } else if !target.join(MANIFEST).exists() {
-        return refuse(target, "is no certificate");
+        refuse!("{} is in the way, and is no certificate", target.display());
     }
     // An editor may have moved a manifest's keys, or saved it as UTF-16.
     for (name, mark, reach) in [
@@ -75,7 +71,7 @@ fn holds_certificate(target: &Path) -> Result<bool> {
             start.retain(|&byte| byte != 0);
         }
         if path.exists() && !String::from_utf8_lossy(&start).contains(mark) {
-            return refuse(&path, "polycover did not write it");
+            refuse!("{} is in the way, and polycover did not write it", path.display());
         }
     }
     Ok(true)

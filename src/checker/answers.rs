@@ -39,12 +39,9 @@ fn board_rules(puzzle: &Puzzle) -> Rules<'_> {
                 let is_within = piece.may_cover(cell);
                 ensure!(is_within, "cell {cell} is outside the region of piece `{name}`");
             }
-            let (is_form, listed) = (is_among(puzzle, &forms[index], cells), cells.iter());
-            ensure!(
-                is_form,
-                "cells [{}] are no allowed form of piece `{name}`",
-                listed.format(", ")
-            );
+            let is_form = is_among(puzzle, &forms[index], cells);
+            let listed = cells.iter().format(", ");
+            ensure!(is_form, "cells [{listed}] are no allowed form of piece `{name}`");
             copies[index] += 1;
             value += u64::from(puzzle.value_of(piece));
         }

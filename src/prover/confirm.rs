@@ -65,7 +65,7 @@ fn is_bounded(region: &Region, goal: i64, hint: Option<&Hint>, watch: &Watch) ->
     }
     let terms = &weighting.terms(region, watch)?;
     if !cover.sites.is_empty() && cover.items.len() - cover.cells <= MAX_SWEPT_TALLIES {
-        return sweep(terms, &Vec::from_iter(0..cover.cells as u32), &[], target, watch);
+        return sweep(terms, &Vec::from_iter(0..cover.cells as u32), &[], target);
     }
-    search(terms, target, watch, |_| Ok(()))
+    search(terms, target, |_| Ok(()))
 }

@@ -32,10 +32,7 @@ pub(crate) struct Weighed {
 pub(crate) fn goals(atlas: &Atlas, packing: Option<&Verified>, watch: &Watch) -> Result<Vec<i64>> {
     let regions = atlas.regions.iter();
     let Some(packing) = packing else { return Ok(regions.map(|it| it.floor - 1).collect()) };
-    let worth = |(region, share): (&Region, Vec<usize>)| -> i64 {
-        share.iter().map(|&index| i64::from(region.placements[index].value)).sum()
-    };
-    Ok(regions.zip(atlas.shares(packing, watch)?).map(worth).collect())
+    Ok(regions.zip(atlas.shares(packing, watch)?).filter_map(|(it, own)| it.worth(&own)).collect())
 }
 
 /// How far an attempt to bring a region's bound down got.
@@ -64,7 +61,7 @@ pub(crate) fn by_method(
 ) -> Result<Attempt> {
     if method == Method::Dlx {
         let (target, weighting) = (above(region, goal), as_weighting(weights));
-        return Ok(match search(&weighting.terms(region, watch)?, target, watch, |_| Ok(()))? {
+        return Ok(match search(&weighting.terms(region, watch)?, target, |_| Ok(()))? {
             true => Attempt::Proved(goal, Argument::Search { target, weighting }),
             false => Attempt::Beaten,
         });

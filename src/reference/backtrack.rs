@@ -3,36 +3,36 @@
 use super::choices::{Choice, Choices};
 use super::{Search, Steps};
 use crate::puzzle::Puzzle;
-use crate::support::Result;
 
-/// The most that a solution can be worth, from what a part of it has and leaves.
-pub(super) enum Ceiling {
-    /// The value and size of the piece that is worth most per cell.
-    Rate(u64, u64),
-    /// What cost and worth add up to, and the cost and size of the piece that is cheapest per cell.
-    Cost(u64, (u64, u64)),
+/// What a part of a solution has and leaves.
+#[derive(Clone, Copy)]
+pub(super) struct Totals {
+    value: u64,
+    undecided: u64,
+    /// The undecided cells that must be covered.
+    needed: u64,
 }
 
-impl Ceiling {
-    pub(super) fn new(puzzle: &Puzzle) -> Self {
-        let rate = |piece| (u64::from(puzzle.value_of(piece)), piece.shape.cells().len() as u64);
-        let rates = puzzle.pieces().iter().map(rate);
-        let per_cell = |a: &(u64, u64), b: &(u64, u64)| (a.0 * b.1).cmp(&(b.0 * a.1));
-        if puzzle.goal().minimises() {
-            return Self::Cost(puzzle.worth_and_value(), rates.min_by(per_cell).unwrap_or((0, 1)));
-        }
-        let (value, size) = rates.max_by(per_cell).unwrap_or((0, 1));
-        Self::Rate(value, size)
+impl Totals {
+    pub(super) fn at_start(puzzle: &Puzzle) -> Self {
+        let open = || puzzle.board().open_cells();
+        let needed = open().filter(|&cell| puzzle.must_cover(cell)).count() as u64;
+        Self { value: 0, undecided: open().count() as u64, needed }
     }
+}
 
-    /// With `undecided` cells left, of which `needed` must be covered.
-    pub(super) fn at(&self, value: u64, undecided: u64, needed: u64) -> Option<u64> {
-        match *self {
-            Self::Rate(worth, size) => Some(value + undecided * worth / size),
-            Self::Cost(sum, (cost, size)) => {
-                sum.checked_sub(value + (needed * cost).div_ceil(size))
-            }
-        }
+/// The most that a solution with those totals can be worth: the rest goes to the piece that is worth
+/// most per cell, or costs least.
+pub(super) fn ceiling(puzzle: &Puzzle) -> impl Fn(Totals) -> Option<u64> + use<> {
+    let rate = |piece| (u64::from(puzzle.value_of(piece)), piece.shape.cells().len() as u64);
+    let rates = puzzle.pieces().iter().map(rate);
+    let per_cell = |a: &(u64, u64), b: &(u64, u64)| (a.0 * b.1).cmp(&(b.0 * a.1));
+    let budget = puzzle.goal().minimises().then(|| puzzle.worth_and_value());
+    let best = if budget.is_some() { rates.min_by(per_cell) } else { rates.max_by(per_cell) };
+    let (each, size) = best.unwrap_or((0, 1));
+    move |Totals { value, undecided, needed }| match budget {
+        None => Some(value + undecided * each / size),
+        Some(budget) => budget.checked_sub(value + (needed * each).div_ceil(size)),
     }
 }
 
@@ -41,65 +41,52 @@ struct State<'a> {
     puzzle: &'a Puzzle,
     undecided: Vec<bool>,
     covered: Vec<bool>,
-    undecided_count: u64,
-    needed_count: u64,
     /// Placed pieces count from the start.
     copies: Vec<u32>,
-    value: u64,
 }
 
-pub(super) fn search<'a>(puzzle: &'a Puzzle, mut steps: Steps<'a>) -> Result<Search<'a>> {
-    let (mut state, mut choices) = (State::new(puzzle), Choices::new(puzzle));
-    let ceiling = Ceiling::new(puzzle);
-    // Each entry is a position and the choice made there. Boards can be too deep for recursion.
-    let mut path: Vec<(usize, usize)> = Vec::new();
+pub(super) fn search<'a>(puzzle: &'a Puzzle, mut steps: Steps<'a>) -> Search<'a> {
+    let (mut totals, mut choices) = (Totals::at_start(puzzle), Choices::new(puzzle));
+    let (open, mut copies) = (totals.undecided as usize, vec![0; puzzle.pieces().len()]);
+    puzzle.placed().iter().for_each(|placed| copies[placed.piece] += 1);
+    let mut state =
+        State { puzzle, undecided: vec![true; open], covered: vec![false; open], copies };
+    // Each entry is a position, the choice made there, and the totals before it. Boards can be too
+    // deep for recursion.
+    let (mut path, ceiling) = (Vec::new(), ceiling(puzzle));
     let (mut position, mut first_choice, mut has_shown) = (0, 0, false);
-    Ok(Box::new(move |floor| {
+    Box::new(move |floor| {
         loop {
             steps.spend(std::mem::take(&mut choices.looks))?;
             let is_new = !std::mem::take(&mut has_shown);
             while state.undecided.get(position) == Some(&false) {
                 position += 1;
             }
-            let most = ceiling.at(state.value, state.undecided_count, state.needed_count);
-            let can_reach_floor = most >= Some(floor);
-            if can_reach_floor && position < state.undecided.len() {
+            let most = ceiling(totals).filter(|&most| most >= floor);
+            if most.is_some() && position < open {
                 let here = choices.at(position);
-                if let Some(choice) = (first_choice..here.len()).find(|&at| state.allows(&here[at]))
-                {
-                    state.mark(&here[choice], true);
-                    path.push((position, choice));
+                if let Some(at) = (first_choice..here.len()).find(|&at| state.allows(&here[at])) {
+                    state.mark(&here[at], true);
+                    path.push((position, at, totals));
+                    totals.value += here[at].value;
+                    totals.undecided -= here[at].cells.len() as u64;
+                    totals.needed -= here[at].needed;
                     first_choice = 0;
                     continue;
                 }
-            } else if can_reach_floor && is_new && state.has_enough_copies() {
-                let made = path.iter().filter_map(|&(at, choice)| choices.placement(at, choice));
+            } else if let Some(worth) = most.filter(|_| is_new && state.has_enough_copies()) {
+                let made = path.iter().filter_map(|&(at, choice, _)| choices.placement(at, choice));
                 has_shown = true;
-                return Ok(Some((made.collect(), most.unwrap_or(0))));
+                return Ok(Some((made.collect(), worth)));
             }
-            let Some((last, choice)) = path.pop() else { return Ok(None) };
+            let Some((last, choice, before)) = path.pop() else { return Ok(None) };
             state.mark(&choices.at(last)[choice], false);
-            (position, first_choice) = (last, choice + 1);
+            (position, first_choice, totals) = (last, choice + 1, before);
         }
-    }))
+    })
 }
 
-impl<'a> State<'a> {
-    fn new(puzzle: &'a Puzzle) -> Self {
-        let (cells, mut copies) = (|| puzzle.board().open_cells(), vec![0; puzzle.pieces().len()]);
-        puzzle.placed().iter().for_each(|placed| copies[placed.piece] += 1);
-        let open = cells().count();
-        Self {
-            puzzle,
-            undecided: vec![true; open],
-            covered: vec![false; open],
-            undecided_count: open as u64,
-            needed_count: cells().filter(|&cell| puzzle.must_cover(cell)).count() as u64,
-            copies,
-            value: 0,
-        }
-    }
-
+impl State<'_> {
     fn allows(&self, choice: &Choice) -> bool {
         let is_used_up = |at: usize| self.puzzle.pieces()[at].copies.max == Some(self.copies[at]);
         choice.cells.iter().all(|&cell| self.undecided[cell])
@@ -110,15 +97,9 @@ impl<'a> State<'a> {
     /// Makes a choice, or takes it back.
     #[inline(always)]
     fn mark(&mut self, choice: &Choice, made: bool) {
-        let change = |count: &mut u64, by: u64, is_up: bool| {
-            *count = if is_up { *count + by } else { *count - by };
-        };
         for &cell in &choice.cells {
             (self.undecided[cell], self.covered[cell]) = (!made, made && choice.piece.is_some());
         }
-        change(&mut self.undecided_count, choice.cells.len() as u64, !made);
-        change(&mut self.needed_count, choice.needed, !made);
-        change(&mut self.value, choice.value, made);
         if let Some(piece) = choice.piece.filter(|_| !choice.is_placed) {
             self.copies[piece] = self.copies[piece].wrapping_add_signed(if made { 1 } else { -1 });
         }

@@ -1,6 +1,8 @@
 //! What the backtracker could do at a cell if all later cells were undecided. Cells are known by
 //! their positions among the open ones, in reading order.
 
+use itertools::Itertools;
+
 use super::forms::{forms, shifted, touching};
 use crate::puzzle::{Cell, Placement, Puzzle, Wrap};
 
@@ -46,14 +48,12 @@ impl<'a> Choices<'a> {
     pub(super) fn new(puzzle: &'a Puzzle) -> Self {
         let (board, lattice, mut all) = (puzzle.board(), puzzle.grid().lattice(), Vec::new());
         for (piece, own) in puzzle.pieces().iter().enumerate() {
-            for form in
-                forms(own.shape.cells(), puzzle.grid(), puzzle.moves_of(own), board.is_solid())
-            {
+            let moves = puzzle.moves_of(own);
+            for form in forms(own.shape.cells(), puzzle.grid(), moves, board.is_solid()) {
                 // Round a wrap, any of its cells may be the first undecided one.
                 for start in &form[..if puzzle.wrap().is_some() { form.len() } else { 1 }] {
                     let back = Cell::new(-start.layer, -start.row, -start.column);
-                    let mut offsets: Vec<Cell> = laid(puzzle, back, &form).collect();
-                    offsets.sort_unstable();
+                    let offsets = laid(puzzle, back, &form).sorted_unstable().collect_vec();
                     if offsets.windows(2).all(|pair| pair[0] != pair[1]) {
                         all.push(Form { piece, kind: lattice.kind(*start), offsets });
                     }
@@ -65,18 +65,11 @@ impl<'a> Choices<'a> {
         let (cells, mut numbers): (Vec<Cell>, _) = (board.open_cells().collect(), 0..);
         let size: usize = all.iter().map(|form| form.offsets.len()).sum();
         let slots = (REMEMBERED_CELLS / (size + 1)).min(cells.len()).next_power_of_two();
-        Self {
-            puzzle,
-            cells,
-            positions: board
-                .cells()
-                .map(|cell| board.is_open(cell).then(|| numbers.next())?)
-                .collect(),
-            forms: all,
-            touching: (0..lattice.kinds()).map(|kind| touching(puzzle, kind)).collect(),
-            remembered: vec![None; slots],
-            looks: 0,
-        }
+        let number = |cell| board.is_open(cell).then(|| numbers.next())?;
+        let positions = board.cells().map(number).collect();
+        let touching = (0..lattice.kinds()).map(|kind| touching(puzzle, kind)).collect();
+        let (forms, remembered) = (all, vec![None; slots]);
+        Self { puzzle, cells, positions, forms, touching, remembered, looks: 0 }
     }
 
     /// Each form that fits there, and last leaving the cell empty, if it may be.
@@ -104,15 +97,14 @@ impl<'a> Choices<'a> {
     }
 
     fn fit(&self, form: &Form, position: usize) -> Option<Choice> {
-        let (puzzle, start, lattice) =
-            (self.puzzle, self.cells[position], self.puzzle.grid().lattice());
+        let (puzzle, start) = (self.puzzle, self.cells[position]);
+        let lattice = puzzle.grid().lattice();
         let (piece, cells) = (&puzzle.pieces()[form.piece], || laid(puzzle, start, &form.offsets));
         let is_allowed = |cell| self.position(cell) >= Some(position) && piece.may_cover(cell);
         if form.kind != lattice.kind(start) || !cells().all(is_allowed) {
             return None;
         }
-        let mut cells: Vec<Cell> = cells().collect();
-        cells.sort_unstable();
+        let cells = cells().sorted_unstable().collect_vec();
         let is_placed = puzzle.is_placed(form.piece, &cells);
         if !is_placed && cells.iter().any(|&cell| puzzle.is_taken(cell)) {
             return None;

@@ -1,5 +1,7 @@
 //! The references' own geometry: roll a die through its faces, and spin it on each.
 
+use itertools::iproduct;
+
 use crate::puzzle::{Apart, Cell, Grid, Lattice, Moves, Pair, Puzzle};
 
 /// The distinct forms of a shape, sorted. Each is in reading order and starts in the first unit.
@@ -31,13 +33,9 @@ pub(super) fn forms(shape: &[Cell], grid: Grid, moves: Moves, solid: bool) -> Ve
     }
     for form in &mut found {
         form.sort_unstable();
-        let first = form[0];
-        for cell in form {
-            *cell = shifted(
-                *cell,
-                Cell::new(-first.layer, -first.row, lattice.kind(first) as i32 - first.column),
-            );
-        }
+        let (first, kind) = (form[0], lattice.kind(form[0]) as i32);
+        let back = Cell::new(-first.layer, -first.row, kind - first.column);
+        form.iter_mut().for_each(|cell| *cell = shifted(*cell, back));
     }
     found.sort_unstable();
     found.dedup();
@@ -67,23 +65,21 @@ pub(super) fn touching(puzzle: &Puzzle, kind: i32) -> Vec<Cell> {
     let corners = |cell: Cell| -> Vec<[i32; 3]> {
         let ([down, along], top) = (centre(lattice, cell), cell.layer + i32::from(solid));
         let outline = lattice.outlines[lattice.kind(cell)].iter();
-        outline
-            .flat_map(|&[a, b]| (cell.layer..=top).map(move |at| [at, down + a, along + b]))
-            .collect()
+        let upright = |&[a, b]: &Pair| (cell.layer..=top).map(move |at| [at, down + a, along + b]);
+        outline.flat_map(upright).collect()
     };
     let enough = match puzzle.apart() {
         None => return Vec::new(),
         Some(Apart::Corners) => 1,
         Some(Apart::Edges) => 2 << usize::from(solid),
     };
-    let (own, mut found) = (corners(Cell::flat(0, kind)), Vec::new());
-    for step in (0..3 * 3 * 7).map(|at| Cell::new(at / 21 - 1, at / 7 % 3 - 1, at % 7 - 3)) {
+    let own = corners(Cell::flat(0, kind));
+    let is_touched = |&step: &Cell| {
         let other = corners(shifted(Cell::flat(0, kind), step));
-        if other.iter().filter(|corner| own.contains(corner)).count() >= enough {
-            found.push(step);
-        }
-    }
-    found
+        other.iter().filter(|corner| own.contains(corner)).count() >= enough
+    };
+    let steps = iproduct!(-1..=1, -1..=1, -3..=3).map(|(z, y, x)| Cell::new(z, y, x));
+    steps.filter(is_touched).collect()
 }
 
 pub(super) fn shifted(cell: Cell, by: Cell) -> Cell {

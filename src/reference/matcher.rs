@@ -7,19 +7,17 @@ use crate::puzzle::{Board, Cell, Grid, HoleFilling, Moves, Placement, Spot};
 use crate::support::{Result, Watch};
 
 pub(super) fn fill(filling: &HoleFilling, watch: &Watch) -> Result<Vec<Placement>> {
+    let shape = |cells: &[Cell]| forms(cells, Grid::Square, Moves::Rotate, false);
     let mut stock: HashMap<Vec<Vec<Cell>>, Vec<usize>> = HashMap::new();
     for (index, piece) in groups(filling.table(), watch)?.iter().enumerate() {
         watch.check_at(index)?;
-        stock.entry(forms(piece, Grid::Square, Moves::Rotate, false)).or_default().push(index);
+        stock.entry(shape(piece)).or_default().push(index);
     }
     let mut filled = Vec::new();
     for (index, hole) in groups(filling.board(), watch)?.into_iter().enumerate() {
         watch.check_at(index)?;
-        if let Some(piece) =
-            stock.get_mut(&forms(&hole, Grid::Square, Moves::Rotate, false)).and_then(Vec::pop)
-        {
-            filled.push(Placement::new(piece, hole));
-        }
+        let piece = stock.get_mut(&shape(&hole)).and_then(Vec::pop);
+        filled.extend(piece.map(|piece| Placement::new(piece, hole)));
     }
     Ok(filled)
 }
@@ -35,10 +33,8 @@ fn groups(grid: &Board, watch: &Watch) -> Result<Vec<Vec<Cell>>> {
             if left.is_open(cell) {
                 left.set(cell, Spot::Blocked)?;
                 group.push(cell);
-                for step in [-1, 1] {
-                    edge.push(shifted(cell, Cell::flat(step, 0)));
-                    edge.push(shifted(cell, Cell::flat(0, step)));
-                }
+                let steps = [(-1, 0), (0, -1), (1, 0), (0, 1)];
+                edge.extend(steps.map(|(down, along)| shifted(cell, Cell::flat(down, along))));
             }
         }
         groups.extend((!group.is_empty()).then_some(group));

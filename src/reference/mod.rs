@@ -9,6 +9,7 @@ mod matcher;
 mod matrix;
 pub(crate) mod symmetric;
 
+use self::backtrack::Totals;
 use crate::puzzle::{Goal, Placement, Problem};
 use crate::support::{Error, Result, Watch};
 
@@ -44,12 +45,11 @@ impl<'a> Steps<'a> {
 
 /// The best answer found, and whether the search ran to its end.
 pub(crate) fn best(problem: &Problem, steps: Steps) -> (Option<Vec<Placement>>, bool) {
-    if let Problem::Holes(filling) = problem {
-        let filled = matcher::fill(filling, steps.watch).ok();
-        let finished = filled.is_some();
-        return (filled, finished);
+    match problem {
+        Problem::Holes(filling) => matcher::fill(filling, steps.watch).map(|it| (Some(it), true)),
+        _ => search(problem, steps).map(|search| best_of(problem, search)),
     }
-    search(problem, steps).map_or((None, false), |search| best_of(problem, search))
+    .unwrap_or((None, false))
 }
 
 /// Likewise, of what `search` finds.
@@ -68,7 +68,7 @@ pub(crate) fn best_of(problem: &Problem, mut search: Search) -> (Option<Vec<Plac
 pub(crate) fn search<'a>(problem: &'a Problem, steps: Steps<'a>) -> Result<Search<'a>> {
     problem.check_worths()?;
     match problem {
-        Problem::Board(puzzle) => backtrack::search(puzzle, steps),
+        Problem::Board(puzzle) => Ok(backtrack::search(puzzle, steps)),
         Problem::Matrix(matrix) => Ok(matrix::search(matrix, problem.worth_and_value(), steps)),
         Problem::Holes(_) => Err(Error::Unsupported(
             "the reference finds one best filling only; sat and dlx can count and list them".into(),
@@ -79,11 +79,7 @@ pub(crate) fn search<'a>(problem: &'a Problem, steps: Steps<'a>) -> Result<Searc
 /// An upper bound on the worth that takes no search: every open cell is used at the best rate, or every option.
 pub(crate) fn ceiling(problem: &Problem) -> u64 {
     match problem {
-        Problem::Board(puzzle) => {
-            let open = || puzzle.board().open_cells();
-            let needed = open().filter(|&cell| puzzle.must_cover(cell)).count();
-            backtrack::Ceiling::new(puzzle).at(0, open().count() as u64, needed as u64).unwrap_or(0)
-        }
+        Problem::Board(puzzle) => backtrack::ceiling(puzzle)(Totals::at_start(puzzle)).unwrap_or(0),
         Problem::Holes(filling) => filling.board().open_cells().count() as u64,
         Problem::Matrix(matrix) => problem.worth_and_value().unwrap_or_else(|| {
             (0..matrix.option_count()).map(|option| u64::from(matrix.value_of(option))).sum()
@@ -95,16 +91,13 @@ pub(crate) fn ceiling(problem: &Problem) -> u64 {
 pub(crate) fn bytes(problem: &Problem) -> usize {
     match problem {
         Problem::Board(puzzle) => {
-            let (board, sizes) =
-                (puzzle.board(), puzzle.pieces().iter().map(|piece| piece.shape.cells().len()));
-            let (open, turns) =
-                (board.open_cells().count(), if board.is_solid() { 48 } else { 12 });
+            let sizes = puzzle.pieces().iter().map(|piece| piece.shape.cells().len());
+            let (board, open) = (puzzle.board(), puzzle.board().open_cells().count());
+            let turns = if board.is_solid() { 48 } else { 12 };
             let starts = |size: usize| if puzzle.wrap().is_some() { size } else { 1 };
             let pieces = open / sizes.clone().min().unwrap_or(1);
-            8 * board.cell_count()
-                + 80 * open
-                + 250 * pieces
-                + turns * sizes.map(|size| starts(size) * (64 + 12 * size)).sum::<usize>()
+            let forms: usize = sizes.map(|size| turns * starts(size) * (64 + 12 * size)).sum();
+            8 * board.cell_count() + 80 * open + 250 * pieces + forms
         }
         Problem::Holes(filling) => {
             250 * (filling.board().open_cells().count() + filling.table().open_cells().count())

@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::puzzle::{Cell, Grid, Placement, Puzzle, Symmetry};
+use itertools::Itertools;
 
-type Map = Box<dyn Fn(Cell) -> Cell>;
+use crate::puzzle::{Cell, Placement, Puzzle, Symmetry};
+
 /// A map of space that treats the first axis apart from the other two.
 type Step = fn([i32; 3]) -> [i32; 3];
 
@@ -14,8 +15,7 @@ pub(crate) struct Maps(Vec<HashMap<Cell, Cell>>);
 impl Maps {
     pub(crate) fn new(puzzle: &Puzzle, symmetry: Symmetry) -> Self {
         let (grid, open) = (puzzle.grid(), Vec::from_iter(puzzle.board().open_cells()));
-        let maps = if puzzle.board().is_solid() { solid(symmetry) } else { flat(grid, symmetry) };
-        let laid = |map: &Map| {
+        let laid = |map: &dyn Fn(Cell) -> Cell| {
             let least = open.iter().map(|&cell| map(cell)).min().unwrap_or_default();
             let first = open.first().copied().unwrap_or_default();
             let image = |&cell: &Cell| {
@@ -26,16 +26,24 @@ impl Maps {
             let is_shift = grid.lattice().kind(least) == grid.lattice().kind(first);
             open.iter().map(image).collect::<Option<_>>().filter(|_| is_shift)
         };
-        Self(maps.iter().filter_map(laid).collect())
+        if puzzle.board().is_solid() {
+            let maps = (0..3).cartesian_product(steps(symmetry));
+            return Self(maps.filter_map(|(at, step)| laid(&|it| about(at, step, it))).collect());
+        }
+        let spins = grid.lattice().spins;
+        let (turns, is_mirrored) = match symmetry {
+            Symmetry::HalfTurn => (vec![spins / 2], false),
+            Symmetry::QuarterTurn => (if spins == 4 { vec![1] } else { Vec::new() }, false),
+            Symmetry::Mirror => ((0..spins).collect(), true),
+        };
+        let start = |cell| if is_mirrored { grid.mirrored(cell) } else { cell };
+        let spun = |cell, times: usize| (0..times).fold(start(cell), |cell, _| grid.spun(cell));
+        Self(turns.into_iter().filter_map(|times| laid(&|cell| spun(cell, times))).collect())
     }
 
     pub(crate) fn keep(&self, answer: &[Placement]) -> bool {
         let outlines = |image: &dyn Fn(&Cell) -> Option<Cell>| -> HashSet<_> {
-            let outline = |piece: &Placement| {
-                let mut cells: Vec<_> = piece.cells.iter().map(image).collect();
-                cells.sort_unstable();
-                cells
-            };
+            let outline = |it: &Placement| it.cells.iter().map(image).sorted().collect_vec();
             answer.iter().map(outline).collect()
         };
         let own = outlines(&|&cell| Some(cell));
@@ -43,21 +51,8 @@ impl Maps {
     }
 }
 
-fn flat(grid: Grid, symmetry: Symmetry) -> Vec<Map> {
-    let spun = move |cell, times: usize| (0..times).fold(cell, |cell, _| grid.spun(cell));
-    let spins = grid.lattice().spins;
+fn steps(symmetry: Symmetry) -> &'static [Step] {
     match symmetry {
-        Symmetry::HalfTurn => vec![Box::new(move |cell| spun(cell, spins / 2))],
-        Symmetry::QuarterTurn if spins == 4 => vec![Box::new(move |cell| spun(cell, 1))],
-        Symmetry::QuarterTurn => Vec::new(),
-        Symmetry::Mirror => (0..spins)
-            .map(|times| Box::new(move |cell| spun(grid.mirrored(cell), times)) as Map)
-            .collect(),
-    }
-}
-
-fn solid(symmetry: Symmetry) -> Vec<Map> {
-    let moves: &[Step] = match symmetry {
         Symmetry::HalfTurn => {
             &[|[a, b, c]| [a, -b, -c], |[a, b, c]| [-a, c, b], |[a, b, c]| [-a, -c, -b]]
         }
@@ -65,15 +60,13 @@ fn solid(symmetry: Symmetry) -> Vec<Map> {
         Symmetry::Mirror => {
             &[|[a, b, c]| [-a, b, c], |[a, b, c]| [a, c, b], |[a, b, c]| [a, -c, -b]]
         }
-    };
-    let about = |axis: usize, step: Step| -> Map {
-        Box::new(move |cell: Cell| {
-            let mut axes = cell.axes();
-            axes.rotate_left(axis);
-            axes = step(axes);
-            axes.rotate_right(axis);
-            Cell::from_axes(axes)
-        })
-    };
-    (0..3).flat_map(|axis| moves.iter().map(move |&step| about(axis, step))).collect()
+    }
+}
+
+fn about(axis: usize, step: &Step, cell: Cell) -> Cell {
+    let mut axes = cell.axes();
+    axes.rotate_left(axis);
+    axes = step(axes);
+    axes.rotate_right(axis);
+    Cell::from_axes(axes)
 }

@@ -55,6 +55,24 @@ fn a_lowered_weight() {
 }
 
 #[test]
+fn a_light_option_goes_by_its_name() {
+    let desk = Desk::new();
+    desk.write("named.txt", "Ada: mon tue\nBob: tue wed\n");
+    desk.ok("solve named.txt --certificate own");
+    edit_manifest(&desk, "named.txt own", |manifest| {
+        manifest["regions"][0]["weights"]["weights"] = vec![0; 3].into();
+    });
+    assert_refused(&desk, "named.txt own", "option Ada weighs 0");
+}
+
+#[test]
+fn a_table_s_piece_with_the_greatest_index() {
+    assert_edit_refused("holes.txt holes", "but its name is", |manifest| {
+        manifest["pieces"][0]["piece"] = usize::MAX.into();
+    });
+}
+
+#[test]
 fn a_false_clique() {
     assert_edit_refused(CLIQUED, "do not overlap", |manifest| {
         let clique = &mut manifest["regions"][0]["weights"]["cliques"][0];

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use super::Tally;
 use super::facts::Facts;
 use super::run::Run;
-use super::tree::Leaves;
 use crate::certificate::refute::{self, Answer};
 use crate::checker::ensure;
 use crate::checker::proofs::clauses::Clauses;
@@ -57,17 +56,16 @@ impl Run<'_> {
                 none => none.insert(facts.first_cubes(self.cubes.shard, watch)?),
             };
             let target = above(facts.region, goal);
-            let Leaves { refuted, open, time } =
-                facts.leaves(tops, &facts.formulas(target), watch)?;
-            let [refuted, left] = [refuted.len(), open.len()].map(|count| count as u64);
-            *lock(&self.tally) = before + Tally { refuted, open: left, time };
-            if open.is_empty() {
+            let leaves = facts.leaves(tops, &facts.formulas(target), watch)?;
+            let [refuted, open] = [leaves.refuted.len(), leaves.open.len()].map(|it| it as u64);
+            *lock(&self.tally) = before + Tally { refuted, open, time: leaves.time };
+            if open == 0 {
                 break;
             }
             let formula = weights::formula(facts.region, &weighting, target, watch)?;
             let cnf = Encoding::new(facts.region, &formula, watch)?.cnf;
             let formula = facts.keep("formula", &formula, "")?;
-            self.play(&Round { facts, cnf, formula, target }, &open, watch)?;
+            self.play(&Round { facts, cnf, formula, target }, &leaves.open, watch)?;
         }
         Ok(())
     }
@@ -115,7 +113,7 @@ impl Run<'_> {
             Answer::Model(mut made) => {
                 made.retain(|&variable| variable < facts.region.placements.len());
                 made.sort_unstable();
-                let is_enough = facts.worth(&made) >= Some(round.target);
+                let is_enough = facts.region.worth(&made) >= Some(round.target);
                 ensure!(is_enough, "a cube's model falls short of its target");
                 facts.offer_packing(&made, Engine::Sat.name())
             }

@@ -94,20 +94,16 @@ impl<'a> Facts<'a> {
         ["packing", "weights", "formula"].iter().map(|kind| self.lines(kind).len()).sum()
     }
 
-    pub(super) fn worth(&self, placements: &[usize]) -> Option<i64> {
-        placements.iter().map(|&at| Some(i64::from(self.region.placements.get(at)?.value))).sum()
-    }
-
     pub(super) fn packing(&self) -> Option<Packing> {
         let read = |(_, placements, finder): (_, Vec<usize>, _)| {
-            Some(Packing { worth: self.worth(&placements)?, placements, finder })
+            Some(Packing { worth: self.region.worth(&placements)?, placements, finder })
         };
         self.kept("packing").filter_map(read).max_by_key(|packing| packing.worth)
     }
 
     /// Keeps it if it is the best so far.
     pub(super) fn offer_packing(&self, placements: &[usize], finder: &str) -> Result<()> {
-        if self.worth(placements) > self.packing().map(|best| best.worth) {
+        if self.region.worth(placements) > self.packing().map(|best| best.worth) {
             self.keep("packing", &placements, finder)?;
         }
         Ok(())

@@ -54,8 +54,7 @@ impl Cubes {
         let (started, task) = (Instant::now(), &Task::new(problem, settings, limits));
         let (watch, time_limit) = (&task.watch, task.watch.time_left());
         let old = place.map(|(case, folder)| earlier(problem, &case_folder(folder, case)));
-        let given =
-            old.transpose()?.flatten().and_then(|mut old| old.take_packing(problem).ok()?);
+        let given = old.transpose()?.and_then(|old| old?.take_packing(problem).ok()?);
         let place = place.filter(|_| self.shard.is_none());
         let draft = place.map(|(case, folder)| Draft::new(problem, case, folder)).transpose()?;
         let is_free = settings.chosen_engine() == Engine::Auto;
@@ -66,37 +65,28 @@ impl Cubes {
         let effort = if is_easy { watch.share(0.3).within(PATIENCE) } else { watch.clone() };
 
         let (next_reading, (notes, tally)) = (Mutex::new(started), Default::default());
-        let run = Run {
-            cubes: self,
-            task,
-            draft: draft.as_ref(),
-            effort,
-            time_limit,
-            next_reading,
-            notes,
-            tally,
+        let (cubes, draft) = (self, draft.as_ref());
+        let run = Run { cubes, task, draft, effort, time_limit, next_reading, notes, tally };
+        let mut findings = Findings::default();
+        let advanced = run.advance(&first, found.as_ref(), given, &mut findings);
+        let (mut solution, is_complete) = match advanced {
+            Err(Error::Stopped) => (first, false),
+            Err(Error::TooLarge(_)) if first.status.is_final() => (first, false),
+            other => other?,
         };
-        let (mut solution, mut findings, is_complete) =
-            match run.advance(&first, found.as_ref(), given) {
-                Err(Error::Stopped) => (first, Findings::default(), false),
-                Err(Error::TooLarge(_)) if first.status.is_final() => {
-                    (first, Findings::default(), false)
-                }
-                other => other?,
-            };
         let tally = *lock(&run.tally);
         findings.notes.extend(lock(&run.notes).iter().take(MAX_NOTES).cloned());
         solution.stats.time = started.elapsed();
         solution.lacked_memory = !solution.status.is_final() && watch.ran_short();
         if is_easy && !is_complete && !watch.stopped() {
-            if let Some(draft) = &draft {
+            if let Some(draft) = draft {
                 findings = prove(task, draft, &solution, found.as_ref())?;
             }
             let note =
                 "other methods settle this sooner than cubes; `engine = sat` insists on them";
             findings.notes.push(note.into());
         }
-        let certified = match &draft {
+        let certified = match draft {
             Some(draft) => task.publish(draft, solution, findings)?,
             None => Certified { solution, shortfall: None, colouring: None, notes: findings.notes },
         };
@@ -139,16 +129,13 @@ impl<'a> Run<'a> {
         first: &Solution,
         found: Option<&Weighed>,
         given: Option<Verified>,
-    ) -> Result<(Solution, Findings<'a>, bool)> {
+        findings: &mut Findings<'a>,
+    ) -> Result<(Solution, bool)> {
         let (task, atlas) = (self.task, self.task.atlas()?);
         let is_tiling = task.problem.goal() == Goal::Tile;
-        let all: Vec<Facts> = task.with_overtime(|watch| {
-            atlas
-                .regions
-                .iter()
-                .map(|region| Facts::new(&self.cubes.state, region, watch))
-                .collect()
-        })?;
+        let (state, regions) = (&self.cubes.state, &atlas.regions);
+        let all = |watch: &_| regions.iter().map(|it| Facts::new(state, it, watch)).collect();
+        let all: Vec<Facts> = task.with_overtime(all)?;
         self.catch_up()?;
         for (packing, finder) in [(&given, "start"), (&first.packing, first.engine)] {
             // One with a placement that is not listed is of no use.
@@ -157,18 +144,15 @@ impl<'a> Run<'a> {
             shares.try_for_each(|(facts, share)| facts.offer_packing(&share, finder))?;
         }
 
-        let weigh_all = || {
-            let hints = task.with_overtime(|watch| weights::hints(&atlas, found, watch))?;
-            let weigh =
-                |(at, facts)| task.with_overtime(|watch| self.weigh(facts, hints.get(at), watch));
-            all.iter().enumerate().map(weigh).collect()
-        };
+        // A tiling needs no weights.
         let is_tiled = is_tiling && all.iter().all(|facts| facts.packing().is_some());
-        let (mut proofs, mut is_complete) =
-            match if is_tiled { Ok(Vec::new()) } else { weigh_all() } {
-                Err(Error::Stopped) => (Vec::new(), false),
-                proofs => (proofs?, true),
-            };
+        let mut proofs = Vec::new();
+        let mut weigh_all = || {
+            let hints = task.with_overtime(|watch| weights::hints(&atlas, found, watch))?;
+            let weigh = |at| task.with_overtime(|watch| self.weigh(&all[at], hints.get(at), watch));
+            (0..all.len()).map(weigh).try_collect().map(|weighed| proofs = weighed)
+        };
+        let mut is_complete = is_tiled || finished(weigh_all())?;
         let is_hopeless = |proof: &RegionProof| proof.bound < all[proof.region - 1].region.floor;
         let mut hopeless = proofs.iter().position(is_hopeless);
         for index in (0..proofs.len()).sorted_by_key(|&index| all[index].region.placements.len()) {
@@ -204,15 +188,14 @@ impl<'a> Run<'a> {
         solution.stats = first.stats;
         let is_needed = !proofs.is_empty() || all.is_empty() && !is_tiling;
         drop(all);
-        let findings =
-            Findings { atlas: is_needed.then_some(atlas), proofs, ..Findings::default() };
-        Ok((solution, findings, is_complete))
+        (findings.atlas, findings.proofs) = (is_needed.then_some(atlas), proofs);
+        Ok((solution, is_complete))
     }
 
     /// The folder's best weights, after a search if none has run to its end.
     fn weigh(&self, facts: &Facts, hint: Option<&Hint>, watch: &Watch) -> Result<RegionProof> {
-        let (state, goal, key) =
-            (&self.cubes.state, facts.goal(), format!("weighed {}", facts.name));
+        let (state, goal) = (&self.cubes.state, facts.goal());
+        let key = format!("weighed {}", facts.name);
         let is_done = state.get(&key).is_some();
         if !facts.weights(watch)?.is_some_and(|(bound, ..)| is_done || bound <= goal) {
             let effort = &self.effort.share(0.5);
@@ -226,11 +209,8 @@ impl<'a> Run<'a> {
             }
         }
         let (bound, _, weighting) = facts.weights(watch)?.ok_or(Error::Stopped)?;
-        Ok(RegionProof {
-            region: facts.region.number,
-            bound,
-            argument: Argument::Weights(weighting),
-        })
+        let argument = Argument::Weights(weighting);
+        Ok(RegionProof { region: facts.region.number, bound, argument })
     }
 
     /// Refutes the run's cubes. If no other is open, they replace the weights in `proof`.

@@ -112,7 +112,7 @@ impl<'a> Derivation<'a> {
         self.watch.check()
     }
 
-    fn line(&mut self, line: fmt::Arguments) {
+    pub(super) fn line(&mut self, line: fmt::Arguments) {
         writeln!(self.text, "{line}").expect("a string takes any text");
     }
 
@@ -120,10 +120,6 @@ impl<'a> Derivation<'a> {
         self.line(format_args!("{rule};"));
         self.last += 1;
         self.last
-    }
-
-    pub(super) fn comment(&mut self, comment: &str) {
-        self.line(format_args!("% {comment}"));
     }
 
     pub(super) fn next_id(&self) -> Id {
@@ -168,7 +164,7 @@ impl<'a> Derivation<'a> {
         self.line(format_args!("pbc {constraint} : subproof"));
         self.last += 1;
         for &case in cases {
-            self.rule(format_args!("rup 1 {} >= 1", Name(!case)));
+            self.propagate(&clause([!case]));
         }
         let contradiction = self.propagate(">= 1");
         self.rule(format_args!("qed : {contradiction}"))

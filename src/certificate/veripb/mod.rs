@@ -13,6 +13,8 @@ mod tally;
 use std::fs::File;
 use std::io::BufReader;
 
+use itertools::Itertools;
+
 use self::derivation::{Derivation, Id, Name, Sum, clause};
 use self::model::{Model, Rows, mismatch};
 use super::Task;
@@ -20,7 +22,7 @@ use super::store::{Draft, Pieces};
 use crate::checker::certificates::folder::{MODEL, file_name};
 use crate::checker::certificates::manifest::{Argument, Manifest, RegionProof};
 use crate::checker::proofs::clauses::Lit;
-use crate::checker::proofs::weighting::{Terms, Weighting};
+use crate::checker::proofs::weighting::Terms;
 use crate::checker::regions::Atlas;
 use crate::engine::Settings;
 use crate::export::{Export, Request, Target};
@@ -90,7 +92,7 @@ fn write(draft: &Draft, manifest: &Manifest<Pieces>, atlas: &Atlas, watch: &Watc
         let (region, variables) = (&atlas.regions[own.region - 1], &variables[own.region - 1]);
         let model = Model { region, users: region.users(watch)?, variables, rows: &rows };
         let first = proof.next_id();
-        proof.comment(&format!("region {} is worth at most {}", own.region, own.bound));
+        proof.line(format_args!("% region {} is worth at most {}", own.region, own.bound));
         sum.add(1, bound(&model, own, draft, &mut proof)?);
         proof.keep_only_latest(first);
     }
@@ -121,19 +123,18 @@ fn bound(model: &Model, own: &RegionProof, draft: &Draft, proof: &mut Derivation
     if region.items.iter().zip(&model.users).any(|(item, users)| users.len() < item.min as usize) {
         return Ok(proof.propagate(">= 1"));
     }
-    let terms = |weighting: &Weighting| weighting.terms(region, watch);
     let bound = match &own.argument {
-        Argument::Weights(weighting) => weigh(model, terms(weighting)?, proof)?,
+        Argument::Weights(weighting) => weigh(model, weighting.terms(region, watch)?, proof)?,
         Argument::Refutation(formula) => {
             let path = draft.path(&file_name(&[own.region], "drat"));
             let drat = File::open(&path).map_err(|error| Error::io(&path, error))?;
             refutation::derive(model, formula, BufReader::new(drat), proof)?
         }
         Argument::Sweep { target, order, weighting, .. } => {
-            sweep::derive(model, terms(weighting)?, order, *target, proof)?
+            sweep::derive(model, weighting.terms(region, watch)?, order, *target, proof)?
         }
         Argument::Search { target, weighting } => {
-            search::derive(model, &terms(weighting)?, *target, proof)?
+            search::derive(model, &weighting.terms(region, watch)?, *target, proof)?
         }
         Argument::Residues { modulus, weights } => {
             return contradict(model, *modulus, weights, proof);
@@ -143,8 +144,7 @@ fn bound(model: &Model, own: &RegionProof, draft: &Draft, proof: &mut Derivation
     // Every worth is a multiple of the step. In a tiling, the cells' demands add up to the floor.
     let step = region.step().into();
     let mut sum = Sum::of(bound).divided(step, step);
-    for item in (0..region.items.len()).filter(|&at| region.items[at].is_cell() && region.floor > 0)
-    {
+    for item in region.items.iter().positions(|item| item.is_cell() && region.floor > 0) {
         sum = sum.plus(model.row(item, false)?);
     }
     Ok(proof.sum(sum))
@@ -152,11 +152,8 @@ fn bound(model: &Model, own: &RegionProof, draft: &Draft, proof: &mut Derivation
 
 /// A weight argument: each constraint times its weight, each placement's excess cancelled by a
 /// literal axiom, and a division by the scale.
-fn weigh(
-    model: &Model,
-    Terms { region, mut balance, sets }: Terms,
-    proof: &mut Derivation,
-) -> Result<Id> {
+fn weigh(model: &Model, terms: Terms, proof: &mut Derivation) -> Result<Id> {
+    let Terms { region, mut balance, sets, .. } = terms;
     let (mut sum, step) = (Sum::of(proof.nothing), region.step().into());
     for (at, set) in sets.iter().enumerate().filter(|(_, set)| set.weight != 0) {
         proof.watch.check_at(at)?;

@@ -11,13 +11,14 @@ use std::io::BufRead;
 use rustc_hash::FxHashMap;
 
 use super::derivation::{Condition, Derivation, Id, Sum, clause};
-use super::model::{Model, mismatch};
+use super::model::Model;
 use super::tally::Tally;
 use crate::checker::proofs::clauses::{Clauses, Lit};
 use crate::checker::proofs::formula::{Budget, Encoding, Formula};
 use crate::checker::proofs::judge::Rule;
 use crate::checker::proofs::legend::{Among, Counted, Counter, Helper};
 use crate::checker::proofs::refutation::{Event, follow_refutation};
+use crate::checker::proofs::weighting::Terms;
 use crate::support::{Error, Result};
 
 /// Derives that the region is worth less than `target`.
@@ -28,10 +29,9 @@ pub(super) fn derive(
     proof: &mut Derivation,
 ) -> Result<Id> {
     let Encoding { cnf, helpers, .. } = &Encoding::new(model.region, formula, proof.watch)?;
-    let (budgets, reaches) =
-        (&formula.budgets, proof.define(&model.worth(), formula.target.into()));
+    let reaches = proof.define(&model.worth(), formula.target.into());
     let names = (0..model.region.placements.len() as u32).map(|at| model.lit(at)).collect();
-    let (used, palettes) = Default::default();
+    let (budgets, (used, palettes)) = (&formula.budgets, Default::default());
     let mut translation = Translation { model, cnf, budgets, reaches, names, used, palettes };
     for (index, helper) in helpers.iter().enumerate() {
         proof.check()?;
@@ -105,8 +105,7 @@ impl Translation<'_> {
         // Both come in the order of their groups.
         let mut variables = counter.rooms.iter().enumerate().rev().peekable();
         let clauses = counter.clauses.clone().rev().map(|at| self.cnf.clause(at));
-        let mut clauses =
-            clauses.filter_map(|clause| Some((own(clause, false)?, clause))).peekable();
+        let mut clauses = clauses.filter_map(|it| Some((own(it, false)?, it))).peekable();
 
         self.names.resize(first + counter.rooms.len(), self.reaches.lit);
         let mut conditions = vec![self.reaches; counter.rooms.len()];
@@ -148,27 +147,20 @@ impl Translation<'_> {
         let budget = match counted {
             Counted::Uses(item) => return Ok(Sum::of(unmet).plus(self.model.row(item, true)?)),
             Counted::Misses(item) => return Ok(Sum::of(unmet).plus(self.model.row(item, false)?)),
-            Counted::Colours(item) => {
-                let one = self.used.get(&Among::Colour(item)).ok_or_else(mismatch)?;
-                return Ok(Sum::of(unmet).plus([*one]));
-            }
+            Counted::Colours(it) => return Ok(Sum::of(unmet).plus([self.used[&Among::Colour(it)]])),
             Counted::Waste(budget) => budget,
         };
         let (Budget { unit, weighting }, mut sum) = (&self.budgets[budget], Sum::of(proof.nothing));
         sum.add((*unit).into(), unmet);
         sum.add(weighting.scale.into(), self.reaches.holds);
-        for (item, &weight) in weighting.weights.iter().enumerate() {
-            let used = self.used.get(&Among::Item(item)).copied().filter(|_| weight > 0);
-            if let Some(row) = used.or(self.model.row(item, weight > 0)?) {
-                sum.add(i128::from(weight).abs(), row);
-            }
-        }
-        for (index, clique) in weighting.cliques.iter().enumerate() {
-            let row = match self.used.get(&Among::Clique { budget, clique: index }) {
-                Some(&used) => used,
-                None => self.model.clique(&clique.placements, proof)?,
+        let Terms { region, sets, .. } = weighting.terms(self.model.region, proof.watch)?;
+        for (at, set) in sets.iter().enumerate().filter(|(_, set)| set.weight != 0) {
+            let clique = || Among::Clique { budget, clique: at - region.items.len() };
+            let row = match self.used.get(&set.item.map_or_else(clique, Among::Item)) {
+                Some(&used) if set.weight > 0 => Some(used),
+                _ => self.model.limit(set, set.weight > 0, proof)?,
             };
-            sum.add(clique.weight.into(), row);
+            row.into_iter().for_each(|row| sum.add(i128::from(set.weight).abs(), row));
         }
         Ok(sum)
     }

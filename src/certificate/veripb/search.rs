@@ -2,13 +2,10 @@
 //! made if the region is to reach the target. It follows by propagation from the earlier clauses,
 //! the rules, and one constraint that keeps the waste within its budget.
 
-use std::ops::RangeInclusive;
-
-use super::derivation::{Derivation, Id, Sum, Term, at_least, clause};
+use super::derivation::{Derivation, Id, Sum, at_least, clause};
 use super::model::{Model, mismatch};
-use crate::checker::proofs::clauses::Lit;
 use crate::checker::proofs::search::search;
-use crate::checker::proofs::weighting::Terms;
+use crate::checker::proofs::weighting::{Set, Terms};
 use crate::support::{Error, Result};
 
 /// Each takes VeriPB one step of propagation.
@@ -26,20 +23,13 @@ pub(super) fn derive(
     budget.add(terms.balance.scale, reaches.holds);
     for set in terms.sets.iter().filter(|set| set.weight != 0) {
         let Some(row) = model.limit(set, set.weight > 0, proof)? else { continue };
-        let (all, least, most) =
-            (set.members.len() as i128, i128::from(set.min), i128::from(set.max));
-        let (mut lits, mut range) = (model.lits(&set.members), least..=most);
-        if set.weight < 0 {
-            lits.iter_mut().for_each(|lit| *lit = !*lit);
-            range = (all - most).max(0)..=all - least;
-        }
-        budget.add(i128::from(set.weight).abs(), attainable(&lits, range, row, proof)?);
+        budget.add(i128::from(set.weight).abs(), attainable(model, set, row, proof)?);
     }
     proof.sum(budget);
 
     // The clauses that no shorter one has replaced, each with its number of placements.
-    let (mut learnt, mut count, watch) = (Vec::<(usize, Id)>::new(), 0, proof.watch);
-    let is_refuted = search(terms, target, watch, |taken| {
+    let (mut learnt, mut count) = (Vec::<(usize, Id)>::new(), 0);
+    let is_refuted = search(terms, target, |taken| {
         count += 1;
         if count > MAX_DEAD_ENDS {
             return Err(Error::TooLarge(format!("a search has over {MAX_DEAD_ENDS} dead ends")));
@@ -54,16 +44,16 @@ pub(super) fn derive(
     is_refuted.then(|| proof.rule_out(reaches, Sum::of(reaches.fails))).ok_or_else(mismatch)
 }
 
-/// Tightens `row`, which says that at most the range's end of `lits` are true, to a limit that falls
-/// as they turn false. Each number in the range gets a variable that is false unless it is reached.
-fn attainable(
-    lits: &[Lit],
-    range: RangeInclusive<i128>,
-    mut row: Id,
-    proof: &mut Derivation,
-) -> Result<Id> {
-    let mut spare: Vec<Term> = lits.iter().map(|&lit| (-1, lit)).collect();
-    for count in (range.start() + 1..=*range.end()).rev() {
+/// Tightens `row`, the limit at which the set's weight counts, to one that moves as its members are
+/// decided. Each number of uses, or of misses, gets a variable that is false unless it is reached.
+fn attainable(model: &Model, set: &Set, mut row: Id, proof: &mut Derivation) -> Result<Id> {
+    let (mut lits, mut range) = (model.lits(&set.members), [set.min, set.max].map(i128::from));
+    if set.weight < 0 {
+        lits.iter_mut().for_each(|lit| *lit = !*lit);
+        range = [range[1], range[0]].map(|uses| (lits.len() as i128 - uses).max(0));
+    }
+    let mut spare = Vec::from_iter(lits.iter().map(|&lit| (-1, lit)));
+    for count in (range[0] + 1..=range[1]).rev() {
         proof.check()?;
         let reached = proof.fresh();
         let terms = lits.iter().map(|&lit| (1, lit)).chain([(count, !reached)]);

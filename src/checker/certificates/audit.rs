@@ -39,10 +39,8 @@ pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) ->
     let mut manifest = folder.manifest()?;
     if !manifest.is_for(problem) {
         let cause = "is for another problem, or does not state this one in the canonical form";
-        return Err(rejected!(
-            "the certificate {cause}{}",
-            problem.restated(|it| manifest.is_for(it))
-        ));
+        let keys = problem.restated(|other| manifest.is_for(other));
+        return Err(rejected!("the certificate {cause}{keys}"));
     }
     let (version, claim) = (manifest.polycover_certificate, manifest.claim);
     let is_held = version >= needed_version(problem, &manifest.regions);
@@ -117,26 +115,27 @@ impl Seen {
                 residues(region, *modulus, weights, watch).map(|()| (1, -1))?
             }
             Argument::Refutation(formula) => {
-                self.steps += folder.check_whole(region, formula)?;
+                let cnf = folder.clauses(region, formula, &[region.number])?;
+                self.steps += folder.refutes(&cnf, &[region.number])?;
                 (2, i128::from(formula.target) - 1)
             }
             Argument::Cubes { formulas } => {
-                let (cubes, steps) = folder.check_cubes(region, formulas)?;
+                let (cubes, steps) = folder.cubes(region, formulas)?;
                 (self.cubes, self.steps) = (self.cubes + cubes, self.steps + steps);
                 // A solution may lie in a cube of the weakest formula.
                 (2, below(formulas.iter().map(|it| it.target).max().unwrap_or(i64::MAX)))
             }
             Argument::Sweep { target, order, ahead, weighting } => {
-                let holds = sweep(&weighting.terms(region, watch)?, order, ahead, *target, watch)?;
+                let holds = sweep(&weighting.terms(region, watch)?, order, ahead, *target)?;
                 ensure!(holds, "the sweep does not rule out the worth {target}");
                 (3, below(*target))
             }
             Argument::Windows { windows, weighting } => {
                 let terms = &weighting.terms(region, watch)?;
-                (4, terms.balance.bound(least_waste(terms, windows, watch)?))
+                (4, terms.balance.bound(least_waste(terms, windows)?))
             }
             Argument::Search { target, weighting } => {
-                let holds = search(&weighting.terms(region, watch)?, *target, watch, |_| Ok(()))?;
+                let holds = search(&weighting.terms(region, watch)?, *target, |_| Ok(()))?;
                 ensure!(holds, "the search does not rule out the worth {target}");
                 (5, below(*target))
             }

@@ -84,33 +84,25 @@ impl Folder<'_> {
     }
 
     /// The checker's own clauses, once the file is known to hold the same.
-    fn clauses(&self, region: &Region, formula: &Formula, numbers: &[usize]) -> Result<Clauses> {
-        let encoding = Encoding::new(region, formula, self.watch)?;
-        self.read(&file_name(numbers, "cnf"), |file| {
+    pub(super) fn clauses(&self, region: &Region, of: &Formula, at: &[usize]) -> Result<Clauses> {
+        let encoding = Encoding::new(region, of, self.watch)?;
+        self.read(&file_name(at, "cnf"), |file| {
             encoding.compare(file).map_err(within("it is not this region's formula"))
         })?;
         Ok(encoding.cnf)
     }
 
-    fn refutes(&self, cnf: &Clauses, numbers: &[usize]) -> Result<u64> {
+    /// Returns the steps of the proof.
+    pub(super) fn refutes(&self, cnf: &Clauses, numbers: &[usize]) -> Result<u64> {
         self.read(&file_name(numbers, "drat"), |file| check_refutation(cnf, file, self.watch))
     }
 
-    /// Returns the steps of the proof.
-    pub(super) fn check_whole(&self, region: &Region, formula: &Formula) -> Result<u64> {
-        self.refutes(&self.clauses(region, formula, &[region.number])?, &[region.number])
-    }
-
     /// Returns the number of cubes, and the steps of their proofs.
-    pub(super) fn check_cubes(
-        &self,
-        region: &Region,
-        formulas: &[Formula],
-    ) -> Result<(usize, u64)> {
+    pub(super) fn cubes(&self, region: &Region, formulas: &[Formula]) -> Result<(usize, u64)> {
         let (own, placements) = (region.number, region.placements.len());
         // What is missing shows at once, and not after hours of checking.
-        let list =
-            |at| self.read(&file_name(&[own, at], "cubes"), |it| cubes::read(it, placements));
+        let read = |file: Stream| cubes::read(file, placements);
+        let list = |number| self.read(&file_name(&[own, number], "cubes"), read);
         let lists: Vec<_> = (1..=formulas.len()).map(list).try_collect()?;
         check_all_cases(lists.iter().flatten().map(Vec::as_slice).collect())?;
         for (list, number) in lists.iter().zip(1..) {

@@ -8,6 +8,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::BufRead;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::manifest::{Point, check_name};
@@ -55,10 +56,10 @@ struct Model {
     constraints: usize,
 }
 
-/// `statement` is the problem's.
+/// `stated` is the problem's statement.
 pub(super) fn check_model(
     atlas: &Atlas,
-    statement: &str,
+    stated: &str,
     file: impl BufRead,
     watch: &Watch,
 ) -> Result<()> {
@@ -68,7 +69,7 @@ pub(super) fn check_model(
         None => model.read_row(line).ok_or_else(|| rejected!("it is no constraint as exported")),
     })?;
     let (Model { variables, constraints, .. }, named) = (&model, model.named.len());
-    ensure!(model.stated == statement, "its comments state another problem");
+    ensure!(model.stated == stated, "its comments state another problem");
     let placements: usize = atlas.regions.iter().map(|region| region.placements.len()).sum();
     ensure!(named == placements, "a placement has no variable in its comments");
     let truths = [
@@ -78,10 +79,7 @@ pub(super) fn check_model(
         format!("placements {named}"),
     ];
     let are_true = model.counts.iter().all(|count| truths.contains(count));
-    ensure!(
-        are_true,
-        "its comments miscount its {variables} variables or {constraints} constraints"
-    );
+    ensure!(are_true, "its comments miscount {variables} variables and {constraints} constraints");
 
     let (rules, costs) = model.expected(atlas, watch)?;
     let (found, objective) = model.into_rules();
@@ -109,33 +107,25 @@ impl Model {
             ("#variable=" | "variables" | "constraints" | "placements", _) => {
                 self.counts.push(comment.into())
             }
-            ("problem", text) => {
-                let part: String =
-                    serde_json::from_str(text).map_err(|fault| rejected!("{fault}"))?;
-                self.stated += &part;
-            }
-            ("placement", text) => {
-                ensure!(
-                    self.name(atlas, text).is_some(),
-                    "it is not the next variable's placement"
-                );
-            }
+            ("problem", text) => self.stated += &parse::<String>(text)?,
+            ("placement", text) => self.name(atlas, parse(text)?)?,
             _ => return Err(rejected!("the comment is not known to be true")),
         }
         Ok(())
     }
 
-    /// Takes the next variable, if `text` names a placement that has none yet.
-    fn name(&mut self, atlas: &Atlas, text: &str) -> Option<()> {
-        let (variable, piece, name, cells): (u32, usize, String, Vec<Point>) =
-            serde_json::from_str(text).ok()?;
-        let mut placement = Placement::new(piece, cells.into_iter().map(|it| it.0).collect());
-        placement.cells.sort_unstable();
-        let (place @ (region, index), next) = (atlas.locate(&placement)?, self.named.len() as u32);
-        let is_true = variable == next + 1
-            && atlas.placement(&atlas.regions[region], index as usize) == placement
-            && check_name(atlas.problem, piece, &name).is_ok();
-        (is_true && self.named.insert(place, next).is_none()).then_some(())
+    /// Takes the next variable, if it is for a placement that has none yet.
+    fn name(&mut self, atlas: &Atlas, entry: (u32, usize, String, Vec<Point>)) -> Result<()> {
+        let ((variable, piece, name, cells), next) = (entry, self.named.len() as u32);
+        let placement = Placement::new(piece, cells.iter().map(|it| it.0).sorted().collect());
+        let is_true = atlas.locate(&placement).is_some_and(|(region, index)| {
+            variable == next + 1
+                && atlas.placement(&atlas.regions[region], index as usize) == placement
+                && check_name(atlas.problem, piece, &name).is_ok()
+                && self.named.insert((region, index), next).is_none()
+        });
+        ensure!(is_true, "it is not the next variable's placement");
+        Ok(())
     }
 
     fn read_row(&mut self, line: &str) -> Option<()> {
@@ -218,6 +208,10 @@ impl Model {
         costs.sort_unstable();
         Ok((rules, costs))
     }
+}
+
+fn parse<T: serde::de::DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json).map_err(|fault| rejected!("{fault}"))
 }
 
 /// One that can be negated.

@@ -8,15 +8,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::weighting::{Set, Terms};
-use crate::support::{Result, Watch};
+use crate::support::Result;
 
 /// The words of a set of positions that are not 0, each with its index.
 pub(super) type Mask = Vec<(usize, u64)>;
 
 /// Placements of which a solution holds at most one.
 pub(super) struct Group {
-    /// Their positions, in ascending order.
-    members: Vec<usize>,
+    /// Their positions.
     pub(super) mask: Mask,
     /// The waste if it holds none. That is endless for a cell that must be covered.
     pub(super) idle: i64,
@@ -26,7 +25,10 @@ pub(super) struct Group {
     pub(super) closes: usize,
 }
 
-pub(super) struct Course {
+pub(super) struct Course<'a> {
+    pub(super) terms: &'a Terms<'a>,
+    /// The number of anchors.
+    pub(super) length: usize,
     /// The placement at each position. They are sorted by anchor: their first cell in the scan.
     pub(super) placements: Vec<u32>,
     pub(super) anchors: Vec<usize>,
@@ -67,11 +69,16 @@ impl Terms<'_> {
     }
 }
 
-impl Course {
+impl<'a> Course<'a> {
     /// Charges `cells` and `cliques`, and each placement's excess in proportion to its cells among
     /// those. Placements overlap only where they share a cell of `order`, or a charge.
-    pub(super) fn new(terms: &Terms, lists: [&[u32]; 3], watch: &Watch) -> Result<Self> {
-        let (Terms { region, balance, sets }, [cells, cliques, order]) = (terms, lists);
+    pub(super) fn new(
+        terms: &'a Terms,
+        cells: &[u32],
+        cliques: &[u32],
+        order: &[u32],
+    ) -> Result<Self> {
+        let Terms { region, balance, sets, watch } = terms;
         let all_cliques = &sets[region.items.len()..];
         let are_cells = cells.iter().chain(order).all(|&item| terms.is_cell(item));
         ensure!(are_cells, "a sweep names an item that is no cell");
@@ -80,8 +87,8 @@ impl Course {
         let ascend = [cells, cliques].iter().all(|list| list.is_sorted_by(|a, b| a < b));
         ensure!(ascend, "a window does not list its cells and cliques in ascending order");
         let set = |&cell: &u32| &sets[cell as usize];
-        let charges =
-            cells.iter().map(set).chain(cliques.iter().map(|&it| &all_cliques[it as usize]));
+        let clique = |&clique: &u32| &all_cliques[clique as usize];
+        let charges = cells.iter().map(set).chain(cliques.iter().map(clique));
         let uses: usize = charges.clone().map(|charge| charge.members.len()).sum();
         drop(watch.claim(60 * uses + 200 * order.len(), "the sweep")?);
 
@@ -90,36 +97,30 @@ impl Course {
         let items = |placement: u32| region.placements[placement as usize].items.iter();
         let anchored = |at: u32| Some((*items(at).filter_map(|item| ranks.get(item)).min()?, at));
         let members = charges.clone().flat_map(|it| &it.members).copied().sorted_unstable().dedup();
-        let anchored: Option<Vec<_>> = members.map(anchored).collect();
-        let anchored =
-            anchored.ok_or_else(|| rejected!("a sweep scans no cell of some placement"))?;
-        let (anchors, placements): (Vec<_>, Vec<_>) =
-            anchored.into_iter().sorted_unstable().unzip();
+        let unscanned = || rejected!("a sweep scans no cell of some placement");
+        let mut sorted = members.map(anchored).collect::<Option<Vec<_>>>().ok_or_else(unscanned)?;
+        sorted.sort_unstable();
+        let (anchors, placements): (Vec<_>, Vec<_>) = sorted.into_iter().unzip();
         let positions: FxHashMap<u32, usize> = placements.iter().copied().zip(0..).collect();
 
-        let (mut groups, mut groups_at) = (Vec::new(), vec![Vec::new(); placements.len()]);
         let idle = |set: &Set| if set.min == 0 { set.weight.max(0) } else { i64::MAX };
         let scanned = order.iter().map(|cell| (set(cell), 0));
+        let (mut lists, mut groups_at) = (Vec::new(), vec![Vec::new(); placements.len()]);
         for (set, idle) in charges.map(|set| (set, idle(set))).chain(scanned) {
-            watch.check_at(groups.len())?;
+            watch.check_at(lists.len())?;
             let members = set.members.iter().filter_map(|member| positions.get(member).copied());
             let members = members.sorted_unstable().collect_vec();
-            members.iter().for_each(|&member| groups_at[member].push(groups.len()));
-            let closes = members.last().map_or(0, |&last| anchors[last]);
-            groups.push(Group {
-                mask: mask(members.iter().copied()),
-                members,
-                idle,
-                opens: 0,
-                closes,
-            });
+            members.iter().for_each(|&member| groups_at[member].push(lists.len()));
+            lists.push((members, idle));
         }
-        let first_rival = |own: &Vec<usize>| own.iter().map(|&at| groups[at].members[0]).min();
+        let first_rival = |own: &Vec<usize>| own.iter().map(|&at| lists[at].0[0]).min();
         let first_rivals: Vec<usize> = groups_at.iter().filter_map(first_rival).collect();
-        for group in &mut groups {
-            let threats = group.members.iter().map(|&member| anchors[first_rivals[member]]);
-            group.opens = threats.max().unwrap_or(0);
-        }
+        let group = |(members, idle): (Vec<usize>, i64)| Group {
+            opens: members.iter().map(|&member| anchors[first_rivals[member]]).max().unwrap_or(0),
+            closes: members.last().map_or(0, |&last| anchors[last]),
+            mask: mask(members),
+            idle,
+        };
         let share = |&placement: &u32| {
             let all = items(placement).filter(|&&item| terms.is_cell(item)).count();
             let own = items(placement).filter(|item| cells.binary_search(item).is_ok()).count();
@@ -127,19 +128,8 @@ impl Course {
             (excess * own as i128 / all as i128) as i64
         };
         let costs = placements.iter().map(share).collect();
-        Ok(Self { placements, anchors, costs, groups, groups_at })
-    }
-
-    /// The waste of the charges that no placement can use.
-    pub(super) fn dead_weight(&self) -> i64 {
-        let dead = self.groups.iter().filter(|group| group.members.is_empty());
-        dead.fold(0, |sum, group| sum.saturating_add(group.idle))
-    }
-
-    /// The last anchor of a charge that opens before `anchor`.
-    pub(super) fn last_open_at(&self, anchor: usize) -> usize {
-        let early = self.groups.iter().filter(|group| group.opens < anchor && group.idle > 0);
-        early.map(|group| group.closes).max().unwrap_or(0)
+        let groups = lists.into_iter().map(group).collect();
+        Ok(Self { terms, length: order.len(), placements, anchors, costs, groups, groups_at })
     }
 
     /// The position of the first placement at `anchor` or past it.
@@ -162,9 +152,8 @@ impl Course {
             let is_hit = |&(word, bits): &(usize, u64)| {
                 word >= base && blocks.get(word - base).is_some_and(|own| own & bits != 0)
             };
-            let risks =
-                open.iter().filter(|group| !used.contains(group)).map(|&at| &self.groups[at]);
-            let risks = risks.filter(|group| group.mask.iter().any(is_hit)).collect();
+            let unused = open.iter().filter(|at| !used.contains(at)).map(|&at| &self.groups[at]);
+            let risks = unused.filter(|group| group.mask.iter().any(is_hit)).collect();
             Choice { position, blocks, risks }
         };
         here.clone().map(Some).chain([None]).map(choice).collect()

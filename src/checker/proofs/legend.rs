@@ -61,12 +61,8 @@ impl Helper {
                 vec![format!("says that {among}: none of{}", numbers.format(""))]
             }
             Self::Counter(Counter { counted, groups, rooms, .. }) => {
-                let steps = groups.len();
-                let meaning = |&(step, room): &(usize, i128)| {
-                    format!(
-                        "says that {counted} grow by at most {room} after step {step} of {steps}"
-                    )
-                };
+                let (what, steps) = (format!("says that {counted} grow by at most"), groups.len());
+                let meaning = |&(at, room)| format!("{what} {room} after step {at} of {steps}");
                 rooms.iter().map(meaning).collect()
             }
         }

@@ -17,3 +17,6 @@ pub(crate) mod search;
 pub(crate) mod sweep;
 pub(crate) mod tree;
 pub(crate) mod weighting;
+
+#[cfg(test)]
+mod tests;

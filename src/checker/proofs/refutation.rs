@@ -88,16 +88,11 @@ impl Check<'_, '_> {
         let (fixed, conflict) = self.propagator.add(id, clause);
         for &(lit, reason) in fixed {
             let reason = reason.filter(|&id| self.judge.fix(lit, id));
-            (self.listener)(
-                reason.ok_or_else(|| rejected!("{lit} is not forced"))?,
-                Event::Reason,
-            )?;
+            let reason = reason.ok_or_else(|| rejected!("nothing forces {lit}"))?;
+            (self.listener)(reason, Event::Reason)?;
         }
         let Some(id) = conflict else { return Ok(false) };
         ensure!(self.judge.follows(&[], &[id])?, "propagation named a conflict that is none");
         Ok(true)
     }
 }
-
-#[cfg(test)]
-mod tests;

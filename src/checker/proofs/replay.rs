@@ -7,8 +7,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::course::{Choice, Course, Mask, capped};
-use super::weighting::{Set, Terms};
-use crate::support::{Result, Watch, Work};
+use super::weighting::Set;
+use crate::support::{Result, Work};
 
 /// A state's words: the anchor before which the charges that it does not owe open, the uses of each
 /// limited piece, and the blocked positions from the word of its anchor's first placement on.
@@ -17,8 +17,7 @@ type States = FxHashMap<Box<[u64]>, i64>;
 const BYTES_PER_STATE: usize = 100;
 
 pub(super) struct Replay<'a> {
-    terms: &'a Terms<'a>,
-    course: &'a Course,
+    course: &'a Course<'a>,
     /// The items whose uses are counted.
     tallies: Vec<usize>,
     /// States wait at the anchor of their first open placement. The last entry is the end.
@@ -32,20 +31,16 @@ pub(super) struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    /// The scan has `cells` anchors. Pieces that are not among the `tallies` are unlimited.
-    pub(super) fn new(
-        terms: &'a Terms,
-        course: &'a Course,
-        cells: usize,
-        tallies: Vec<usize>,
-    ) -> Self {
-        let (waiting, expiries) = (vec![States::default(); cells + 1], FxHashMap::default());
+    /// Pieces that are not among the `tallies` are unlimited.
+    pub(super) fn new(course: &'a Course, tallies: Vec<usize>) -> Self {
+        let (waiting, expiries) = (vec![States::default(); course.length + 1], Default::default());
         let (groups, open) = (&course.groups, Vec::new());
         let charges = (0..groups.len()).filter(|&at| groups[at].idle > 0);
         let unopened = charges.sorted_unstable_by_key(|&at| Reverse(groups[at].opens)).collect();
-        let mut replay =
-            Self { terms, course, tallies, waiting, expiries, passed: 0, unopened, open };
-        replay.start_afresh(course.dead_weight());
+        let mut replay = Self { course, tallies, waiting, expiries, passed: 0, unopened, open };
+        // No placement can use these.
+        let dead = groups.iter().filter(|group| group.mask.is_empty());
+        replay.start_afresh(dead.fold(0, |sum, group| sum.saturating_add(group.idle)));
         replay
     }
 
@@ -54,21 +49,22 @@ impl<'a> Replay<'a> {
     pub(super) fn start_afresh(&mut self, waste: i64) {
         let mut state = vec![0; 1 + self.tallies.len()];
         state[0] = self.passed as u64;
-        self.expiries.insert(state[0], self.course.last_open_at(self.passed));
+        let early = self.course.groups.iter().filter(|it| it.opens < self.passed && it.idle > 0);
+        self.expiries.insert(state[0], early.map(|charge| charge.closes).max().unwrap_or(0));
         keep(&mut self.waiting[self.passed], &state, waste);
     }
 
     /// Scans up to the anchor `end`, and drops every state that wastes `ceiling` or more.
-    pub(super) fn advance(&mut self, end: usize, ceiling: i64, watch: &Watch) -> Result<()> {
-        let is_ahead = (self.passed..self.waiting.len()).contains(&end);
+    pub(super) fn advance(&mut self, end: usize, ceiling: i64) -> Result<()> {
+        let is_ahead = (self.passed..=self.course.length).contains(&end);
         ensure!(is_ahead, "the stages of a sweep are out of order");
+        let (groups, watch) = (&self.course.groups, self.course.terms.watch);
         for anchor in std::mem::replace(&mut self.passed, end)..end {
             let states = std::mem::take(&mut self.waiting[anchor]);
             if states.is_empty() {
                 continue;
             }
             watch.check()?;
-            let groups = &self.course.groups;
             while let Some(due) = self.unopened.pop_if(|at| groups[*at].opens <= anchor) {
                 self.open.push(due);
             }
@@ -105,7 +101,7 @@ impl<'a> Replay<'a> {
     pub(super) fn least_waste(&self) -> Option<i64> {
         let settled = |state: &[u64], waste: i64| {
             self.tallies.iter().zip(&state[1..]).try_fold(waste, |waste, (&item, &used)| {
-                let Set { min, max, weight, .. } = self.terms.sets[item];
+                let Set { min, max, weight, .. } = self.course.terms.sets[item];
                 let unused = i128::from(if weight > 0 { max } else { min }) - i128::from(used);
                 let lost = capped(i128::from(weight) * unused);
                 (used >= min.into()).then_some(waste.saturating_add(lost))
@@ -134,10 +130,10 @@ impl<'a> Replay<'a> {
         before.clone_into(after);
         if let Some(position) = choice.position.filter(|_| head > 1) {
             let placement = self.course.placements[position] as usize;
-            for &item in &self.terms.region.placements[placement].items {
+            for &item in &self.course.terms.region.placements[placement].items {
                 if let Ok(tally) = self.tallies.binary_search(&(item as usize)) {
                     after[1 + tally] += 1;
-                    if after[1 + tally] > self.terms.sets[item as usize].max.into() {
+                    if after[1 + tally] > self.course.terms.sets[item as usize].max.into() {
                         return None;
                     }
                 }
@@ -165,7 +161,7 @@ impl<'a> Replay<'a> {
         let ones = state.get(head + full).map_or(0, |word| word.trailing_ones() as usize);
         let open = 64 * (base + full) + ones;
         let anchors = &self.course.anchors;
-        let anchor = anchors.get(open).copied().unwrap_or(self.waiting.len() - 1);
+        let anchor = anchors.get(open).copied().unwrap_or(self.course.length);
         let start = open - anchors[..open].iter().rev().take_while(|&&own| own == anchor).count();
         state.drain(head..head + start / 64 - base);
         while state.len() > head && state.last() == Some(&0) {

@@ -4,11 +4,11 @@
 use itertools::izip;
 
 use super::weighting::{Set, Terms};
-use crate::support::{Result, Watch, Work};
+use crate::support::{Result, Work};
 
 /// Which placements are still open, and how many of them each set has.
 pub(crate) struct Open<'a> {
-    sets: &'a [Set],
+    pub(crate) sets: &'a [Set],
     /// The sets that each placement is in.
     pub(crate) sets_of: Vec<Vec<u32>>,
     pub(crate) is_open: Vec<bool>,
@@ -88,12 +88,12 @@ impl<'a> Open<'a> {
     /// has any. `uses` has only the items.
     fn pick(&self, uses: &[u32], spare: i128) -> Option<u32> {
         let items = izip!(self.sets, uses, &self.counts).filter(|&(.., &open)| open > 0);
-        let (set, ..) =
-            items.min_by_key(|&(set, &used, &open)| match set.min.saturating_sub(used) {
-                0 if i128::from(set.weight) > spare => open.saturating_sub(set.max - used),
-                0 => u32::MAX,
-                needed => open - needed,
-            })?;
+        let ways = |&(set, &used, &open): &(&Set, &u32, &u32)| match set.min.saturating_sub(used) {
+            0 if i128::from(set.weight) > spare => open.saturating_sub(set.max - used),
+            0 => u32::MAX,
+            needed => open - needed,
+        };
+        let (set, ..) = items.min_by_key(ways)?;
         set.members.iter().copied().find(|&member| self.is_open[member as usize])
     }
 }
@@ -101,9 +101,8 @@ impl<'a> Open<'a> {
 /// Whether there is no solution worth `target`. Wherever the search turns back, `dead_end` sees the
 /// placements that it has taken.
 pub(crate) fn search(
-    Terms { region, balance, sets }: &Terms,
+    Terms { region, balance, sets, watch }: &Terms,
     target: i64,
-    watch: &Watch,
     mut dead_end: impl FnMut(&[(u32, Mark)]) -> Result<()>,
 ) -> Result<bool> {
     let (mut open, palettes) = (Open::new(sets, region.placements.len()), region.palettes());

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::course::Course;
 use super::replay::Replay;
 use super::weighting::Terms;
-use crate::support::{Result, Watch, parallel};
+use crate::support::{Result, parallel};
 
 /// Cells and cliques on which every solution wastes at least `waste`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,13 +42,7 @@ pub(crate) struct Ahead {
 }
 
 /// Whether a sweep in `order` rules out every solution worth `target`. It ignores colours.
-pub(crate) fn sweep(
-    terms: &Terms,
-    order: &[u32],
-    ahead: &[Ahead],
-    target: i64,
-    watch: &Watch,
-) -> Result<bool> {
+pub(crate) fn sweep(terms: &Terms, order: &[u32], ahead: &[Ahead], target: i64) -> Result<bool> {
     let too_much = i64::try_from(terms.balance.budget(target).max(-1) + 1)
         .map_err(|_| rejected!("the budget for waste does not fit in 64 bits"))?;
     let items = terms.region.items.len();
@@ -57,10 +51,10 @@ pub(crate) fn sweep(
     let cliques = Vec::from_iter(0..(terms.sets.len() - items) as u32);
     let (scanned, all) = (order.len(), cells.len());
     ensure!(scanned == all, "the sweep scans {scanned} of the {all} cells");
-    let course = Course::new(terms, [&cells, &cliques, order], watch)?;
-    let mut replay = Replay::new(terms, &course, order.len(), tallies);
+    let course = Course::new(terms, &cells, &cliques, order)?;
+    let mut replay = Replay::new(&course, tallies);
     for Ahead { from, windows } in ahead {
-        let sure = least_waste(terms, windows, watch)?;
+        let sure = least_waste(terms, windows)?;
         // A placement's share lies with its cells, which open no later than its anchor.
         let own_cells = windows.iter().flat_map(|window| &window.cells);
         let own_cliques = windows.iter().flat_map(|window| &window.cliques);
@@ -68,26 +62,22 @@ pub(crate) fn sweep(
             .chain(own_cliques.map(|&clique| cells.len() + clique as usize));
         let is_ahead = charges.all(|charge| course.groups[charge].opens >= *from as usize);
         ensure!(is_ahead, "the first {from} cells can reach a window that is to lie ahead");
-        replay.advance(*from as usize, too_much - sure, watch)?;
+        replay.advance(*from as usize, too_much - sure)?;
     }
-    replay.advance(order.len(), too_much, watch)?;
+    replay.advance(order.len(), too_much)?;
     Ok(replay.least_waste().is_none_or(|waste| waste >= too_much))
 }
 
 /// What every solution wastes on `windows`. They share no cell and no clique, so their wastes add up.
-pub(crate) fn least_waste(terms: &Terms, windows: &[Window], watch: &Watch) -> Result<i64> {
+pub(crate) fn least_waste(terms: &Terms, windows: &[Window]) -> Result<i64> {
     let are_apart = windows.iter().flat_map(|window| &window.cells).all_unique()
         && windows.iter().flat_map(|window| &window.cliques).all_unique();
     ensure!(are_apart, "two windows share a cell or a clique");
-    let check = |(): &mut (), at: usize| {
-        ensure!(
-            windows[at].holds(terms, watch)?,
-            "window {} can waste less than it claims",
-            at + 1
-        );
-        Ok(windows[at].waste.max(0))
+    let check = |(): &mut (), at: usize| match windows[at].holds(terms)? {
+        true => Ok(windows[at].waste.max(0)),
+        false => Err(rejected!("window {} can waste less than it claims", at + 1)),
     };
-    let wastes = parallel::map(windows.len(), watch.threads, || (), check);
+    let wastes = parallel::map(windows.len(), terms.watch.threads, || (), check);
     wastes.into_iter().fold_ok(0, i64::saturating_add)
 }
 
@@ -99,18 +89,18 @@ impl Ahead {
 }
 
 impl Window {
-    fn holds(&self, terms: &Terms, watch: &Watch) -> Result<bool> {
-        watch.check()?;
-        let course = Course::new(terms, [&self.cells, &self.cliques, &self.order], watch)?;
-        let mut replay = Replay::new(terms, &course, self.order.len(), Vec::new());
+    fn holds(&self, terms: &Terms) -> Result<bool> {
+        terms.watch.check()?;
+        let course = Course::new(terms, &self.cells, &self.cliques, &self.order)?;
+        let mut replay = Replay::new(&course, Vec::new());
         for &Stage { end, ceiling } in &self.stages {
-            watch.check()?;
-            replay.advance(end as usize, ceiling.min(self.waste), watch)?;
+            terms.watch.check()?;
+            replay.advance(end as usize, ceiling.min(self.waste))?;
             if ceiling < self.waste {
                 replay.start_afresh(ceiling);
             }
         }
-        replay.advance(self.order.len(), self.waste, watch)?;
+        replay.advance(self.order.len(), self.waste)?;
         Ok(replay.least_waste().is_none())
     }
 }

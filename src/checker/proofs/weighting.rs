@@ -48,19 +48,20 @@ pub(crate) struct Set {
     pub(crate) weight: i64,
 }
 
-/// A region under a valid weighting.
+/// A region under a valid weighting, which a search or sweeps go on from.
 pub(crate) struct Terms<'a> {
     pub(crate) region: &'a Region,
     pub(crate) balance: Balance,
     /// The items, and then the cliques.
     pub(crate) sets: Vec<Set>,
+    pub(super) watch: &'a Watch,
 }
 
 impl Weighting {
     pub(crate) fn check(&self, region: &Region, watch: &Watch) -> Result<Balance> {
         watch.check()?;
-        let (scale, given, items) =
-            (i128::from(self.scale), self.weights.len(), region.items.len());
+        let (given, items) = (self.weights.len(), region.items.len());
+        let scale = i128::from(self.scale);
         ensure!(scale > 0, "the scale {scale} is not positive");
         ensure!(given == items, "there are {given} weights for {items} items");
         let mut total = 0;
@@ -76,11 +77,9 @@ impl Weighting {
         }
         for (clique, number) in self.cliques.iter().zip(1_usize..) {
             clique.check(region, watch).map_err(within(format_args!("clique {number}")))?;
-            total += i128::from(clique.weight);
-            clique
-                .placements
-                .iter()
-                .for_each(|&at| excess[at as usize] += i128::from(clique.weight));
+            let weight = i128::from(clique.weight);
+            total += weight;
+            clique.placements.iter().for_each(|&at| excess[at as usize] += weight);
         }
         if let Some(at) = excess.iter().position(|&excess| excess < 0) {
             let (name, needed, weight) = (region.name(at), needed(at), needed(at) + excess[at]);
@@ -89,20 +88,17 @@ impl Weighting {
         Ok(Balance { scale, total, excess, step: region.step().into() })
     }
 
-    pub(crate) fn terms<'a>(&self, region: &'a Region, watch: &Watch) -> Result<Terms<'a>> {
+    pub(crate) fn terms<'a>(&self, region: &'a Region, watch: &'a Watch) -> Result<Terms<'a>> {
         let balance = self.check(region, watch)?;
         let items = region.users(watch)?.into_iter().enumerate().map(|(at, members)| {
             let Item { min, max, .. } = region.items[at];
             Set { item: Some(at), members, min, max, weight: self.weights[at] }
         });
-        let cliques = self.cliques.iter().cloned().map(|Clique { weight, placements }| Set {
-            item: None,
-            members: placements,
-            min: 0,
-            max: 1,
-            weight,
+        let cliques = self.cliques.iter().map(|clique| {
+            let (members, weight) = (clique.placements.clone(), clique.weight);
+            Set { item: None, members, min: 0, max: 1, weight }
         });
-        Ok(Terms { region, balance, sets: items.chain(cliques).collect() })
+        Ok(Terms { region, balance, sets: items.chain(cliques).collect(), watch })
     }
 }
 
@@ -119,16 +115,10 @@ impl Clique {
             if index % 16 == 1 {
                 watch.check()?;
             }
-            for &b in &members[..index] {
-                let is_shared = |item: &u32| {
-                    region.items[*item as usize].max == 1 && items(b).binary_search(item).is_ok()
-                };
-                ensure!(
-                    items(a).iter().any(is_shared),
-                    "{} and {} do not overlap",
-                    name(b),
-                    name(a)
-                );
+            let cells = || items(a).iter().filter(|&&item| region.items[item as usize].max == 1);
+            let is_apart = |&&b: &&u32| !cells().any(|cell| items(b).binary_search(cell).is_ok());
+            if let Some(&b) = members[..index].iter().find(is_apart) {
+                return Err(rejected!("{} and {} do not overlap", name(b), name(a)));
             }
         }
         Ok(())
@@ -147,23 +137,15 @@ impl Balance {
     }
 }
 
-/// A parity argument, for any modulus: every placement weighs 0, and what must be used does not.
+/// A parity argument, modulo `by`: every placement weighs 0, and what must be used does not.
 /// Succeeds if `weights` show so that the region has no solution.
-pub(crate) fn residues(
-    region: &Region,
-    modulus: u32,
-    weights: &[u32],
-    watch: &Watch,
-) -> Result<()> {
-    let is_whole = modulus > 0 && weights.len() == region.items.len();
+pub(crate) fn residues(region: &Region, by: u32, weights: &[u32], watch: &Watch) -> Result<()> {
+    let is_whole = by > 0 && weights.len() == region.items.len();
     ensure!(is_whole, "the residues need a modulus, and one weight for each item");
-    let (modulus, mut total) = (u128::from(modulus), 0);
+    let (modulus, mut total) = (u128::from(by), 0);
     for ((item, &weight), number) in region.items.iter().zip(weights).zip(1_usize..) {
-        let is_fixed = item.min == item.max;
-        ensure!(
-            weight == 0 || is_fixed,
-            "item {number} has a residue, but no fixed number of uses"
-        );
+        let is_fixed = weight == 0 || item.min == item.max;
+        ensure!(is_fixed, "item {number} has a residue, but no fixed number of uses");
         total += u128::from(weight) * u128::from(item.min);
     }
     for (at, placement) in region.placements.iter().enumerate() {

@@ -172,9 +172,9 @@ impl Region {
         }
         for (index, (option, worth)) in matrix.options.iter().zip(matrix.worths()?).enumerate() {
             watch.check_at(index)?;
-            let has_colours = |entry: &&Entry| is_coloured[entry.item as usize];
-            let mut items =
-                option.iter().filter(|it| !has_colours(it)).map(|it| it.item).collect_vec();
+            let (coloured, plain): (Vec<&Entry>, Vec<_>) =
+                option.iter().partition(|entry| is_coloured[entry.item as usize]);
+            let mut items = plain.iter().map(|entry| entry.item).collect_vec();
             let own = || items.iter().map(|&item| self.items[item as usize]);
             let Some(value) = worth.filter(|_| own().all(|item| item.max > 0)) else { continue };
             if !own().any(|item| item.is_cell()) {
@@ -182,13 +182,8 @@ impl Region {
             }
             // A use without a colour gets one that nothing else has.
             let unique = (matrix.colours.len() + index) as u32;
-            let colour = |entry: &Entry| (entry.item, entry.colour.unwrap_or(unique));
-            self.place(
-                items,
-                index,
-                value,
-                option.iter().filter(has_colours).map(colour).collect(),
-            );
+            let colours = coloured.iter().map(|entry| (entry.item, entry.colour.unwrap_or(unique)));
+            self.place(items, index, value, colours.collect());
         }
         Ok(())
     }

@@ -113,6 +113,11 @@ impl Region {
         self.placements.iter().fold(0, |step: u32, listed| step.gcd(&listed.value)).max(1).into()
     }
 
+    /// What these placements are worth together, unless one of them is not there.
+    pub(crate) fn worth(&self, placements: &[usize]) -> Option<i64> {
+        placements.iter().map(|&at| Some(i64::from(self.placements.get(at)?.value))).sum()
+    }
+
     fn cells(&self, placement: usize) -> impl Iterator<Item = Cell> {
         let items = self.placements[placement].items.iter();
         items.filter_map(|&item| match self.items[item as usize].subject {

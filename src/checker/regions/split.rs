@@ -10,10 +10,8 @@ use crate::support::{Result, Watch};
 const SHORT_SORT: usize = 1 << 17;
 
 /// Regions come in the order of their first item that is used or required.
-pub(super) fn split(
-    Region { items, placements, .. }: Region,
-    watch: &Watch,
-) -> Result<Vec<Region>> {
+pub(super) fn split(whole: Region, watch: &Watch) -> Result<Vec<Region>> {
+    let Region { items, placements, .. } = whole;
     // Each item leads down to the first item of its region.
     let mut leaders: Vec<u32> = (0..items.len() as u32).collect();
     let mut is_used = vec![false; items.len()];

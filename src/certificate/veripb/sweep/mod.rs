@@ -16,7 +16,7 @@ use super::model::{Model, mismatch};
 use super::tally::Tally;
 use crate::checker::proofs::clauses::Lit;
 use crate::checker::proofs::search::Open;
-use crate::checker::proofs::weighting::{Set, Terms};
+use crate::checker::proofs::weighting::Terms;
 use crate::support::Result;
 
 /// Derives that the region is worth less than `target`. `order` lists its cells.
@@ -34,12 +34,12 @@ pub(super) fn derive(
     };
     let anchors = Vec::from_iter(order.iter().map(&mut anchored).filter(|all| !all.is_empty()));
     let (demands, mut slots) = (Demand::all(&terms, target), terms.sets);
-    slots
-        .retain(|it| it.max == 1 && !it.members.is_empty() && (it.item.is_some() || it.weight > 0));
+    slots.retain(|set| set.max == 1 && (set.item.is_some() || set.weight > 0));
+    slots.retain(|slot| !slot.members.is_empty());
     // A negative weight counts only where the slot is required.
     slots.iter_mut().filter(|slot| slot.min == 0).for_each(|slot| slot.weight = slot.weight.max(0));
     let mut open = Open::new(&slots, model.region.placements.len());
-    let layers = replay(model, &anchors, &demands, (&slots, &mut open), proof.watch)?;
+    let layers = replay(model, &anchors, &demands, &mut open, proof.watch)?;
 
     let mut later = Vec::new();
     for slot in &slots {
@@ -48,8 +48,7 @@ pub(super) fn derive(
     }
     let mut sweep = Sweep {
         model,
-        slots: &slots,
-        slots_of: &open.sets_of,
+        slots: open,
         later,
         tallies: demands.iter().map(|demand| Tally::new(demand.sign, proof)).collect(),
         demands,
@@ -86,8 +85,7 @@ struct Later {
 
 struct Sweep<'a> {
     model: &'a Model<'a>,
-    slots: &'a [Set],
-    slots_of: &'a [Vec<u32>],
+    slots: Open<'a>,
     later: Vec<Later>,
     demands: Vec<Demand>,
     tallies: Vec<Tally>,
@@ -154,7 +152,7 @@ impl Sweep<'_> {
 
         // Where no earlier placement could fill a required slot, a unit clause speaks for it.
         let is_in_play = |&slot: &usize| {
-            let (whole, later) = (&self.slots[slot], self.later[slot].members.len());
+            let (whole, later) = (&self.slots.sets[slot], self.later[slot].members.len());
             whole.min > 0 && (1..whole.members.len()).contains(&later)
         };
         let required = Vec::from_iter((0..self.later.len()).filter(is_in_play).map(|at| at as u32));
@@ -181,16 +179,16 @@ impl Sweep<'_> {
         }
         let mut touched: BTreeMap<usize, Vec<Lit>> = BTreeMap::new();
         for &placement in placements {
-            let own = self.slots_of[placement as usize].iter().map(|&slot| slot as usize);
+            let own = self.slots.sets_of[placement as usize].iter().map(|&slot| slot as usize);
             let lit = model.lit(placement);
             own.clone().for_each(|slot| touched.entry(slot).or_default().push(lit));
-            let weight: i128 = own.map(|slot| i128::from(self.slots[slot].weight)).sum();
+            let weight: i128 = own.map(|slot| i128::from(self.slots.sets[slot].weight)).sum();
             let taken = |own: &Demand| own.weight * own.sign * own.share(model, placement);
             let excess = weight - self.demands.iter().map(taken).sum::<i128>();
             balance.add(excess, Name(lit));
         }
         for (number, new) in touched {
-            let (slot, later) = (&self.slots[number], &mut self.later[number]);
+            let (slot, later) = (&self.slots.sets[number], &mut self.later[number]);
             later.members.extend(&new);
             let any = proof.any_of(&later.members);
             let at_most_any = later.limit.map(|one| proof.at_most_any(&later.members, any, one));

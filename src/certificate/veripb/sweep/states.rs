@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::super::model::{Model, mismatch};
 use crate::checker::proofs::search::Open;
-use crate::checker::proofs::weighting::{Set, Terms};
+use crate::checker::proofs::weighting::Terms;
 use crate::support::{Error, Result, Watch};
 
 /// Each takes VeriPB about five steps of propagation.
@@ -77,33 +77,32 @@ pub(super) fn replay(
     model: &Model,
     anchors: &[Vec<u32>],
     demands: &[Demand],
-    (slots, open): (&[Set], &mut Open),
+    open: &mut Open,
     watch: &Watch,
 ) -> Result<Vec<Vec<State>>> {
     let needs = demands.iter().map(|demand| demand.need).collect();
     let mut states = vec![State { dead: [].into(), needs, moves: Vec::new() }];
-    let (mut layers, mut count) = (Vec::new(), 0);
+    let (mut layers, mut count, slots) = (Vec::new(), 0, open.sets);
     let mut later = Vec::from_iter(slots.iter().map(|slot| slot.members.len()));
-    let weight =
-        |dead: &[u32]| dead.iter().map(|&it| i128::from(slots[it as usize].weight)).sum::<i128>();
+    let weight = |&slot: &u32| i128::from(slots[slot as usize].weight);
     // The weight of the slots that the passed anchors have not left dead.
     let mut potential: i128 = slots.iter().map(|slot| i128::from(slot.weight)).sum();
     for (layer, placements) in anchors.iter().enumerate() {
         let touched = placements.iter().flat_map(|&placement| &open.sets_of[placement as usize]);
         touched.for_each(|&slot| later[slot as usize] -= 1);
+        let matters = |&slot: &u32| later[slot as usize] > 0 && slots[slot as usize].item.is_some();
         let (mut next, mut known): (Vec<State>, FxHashMap<_, usize>) = Default::default();
         let start = open.mark();
         for state in &mut states {
             watch.check()?;
             state.dead.iter().for_each(|&slot| open.close(&slots[slot as usize].members));
-            let (loaded, free) =
-                (open.mark(), placements.iter().filter(|&&at| open.is_open[at as usize]));
+            let loaded = open.mark();
+            let free = placements.iter().filter(|&&at| open.is_open[at as usize]);
             for made in Vec::from_iter(free.copied().map(Some).chain([None])) {
                 made.into_iter().for_each(|made| open.take(made, |_| true));
                 open.close(placements);
                 let filled = made.map_or(&[][..], |made| &open.sets_of[made as usize]);
-                let is_starved =
-                    |slot: &u32| slots[*slot as usize].min > 0 && !filled.contains(slot);
+                let is_starved = |it: &u32| slots[*it as usize].min > 0 && !filled.contains(it);
                 let pairs = demands.iter().zip(&state.needs);
                 let needs: Needs = pairs.map(|(own, &need)| own.after(need, model, made)).collect();
                 let pairs = || demands.iter().zip(&needs);
@@ -111,17 +110,14 @@ pub(super) fn replay(
                     need > 0 && (own.sign < 0 || layer + 1 == anchors.len())
                 };
                 let needed: i128 = pairs().map(|(own, need)| own.weight * need).sum();
+                let dead = open.dead[start.1..].iter();
+                let left = potential - dead.clone().map(weight).sum::<i128>();
                 let outcome = if open.dead[loaded.1..].iter().any(is_starved) {
                     Outcome::Starved
-                } else if potential - weight(&open.dead[start.1..]) < needed || pairs().any(is_past)
-                {
+                } else if left < needed || pairs().any(is_past) {
                     Outcome::Short(needs)
                 } else {
-                    let matters = |&slot: &u32| {
-                        later[slot as usize] > 0 && slots[slot as usize].item.is_some()
-                    };
-                    let dead = open.dead[start.1..].iter().copied().filter(matters);
-                    let dead: Box<[u32]> = dead.sorted_unstable().collect();
+                    let dead: Box<[u32]> = dead.copied().filter(matters).sorted().collect();
                     let at =
                         *known.entry((dead.clone(), needs[1..].to_vec())).or_insert(next.len());
                     match next.get_mut(at) {
@@ -139,7 +135,7 @@ pub(super) fn replay(
             }
         }
         open.close(placements);
-        potential -= weight(&open.dead[start.1..]);
+        potential -= open.dead[start.1..].iter().map(weight).sum::<i128>();
         count += next.len();
         layers.push(std::mem::replace(&mut states, next));
     }

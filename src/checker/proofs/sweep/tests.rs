@@ -90,9 +90,8 @@ fn random_window(cells: impl Iterator<Item = u32>, random: &mut Random) -> Windo
 }
 
 /// Raises the claim for as long as the checker lets it.
-fn claim_most(window: &mut Window, terms: &Terms, watch: &Watch) {
-    let holds =
-        |waste: &i64| Window { waste: *waste, ..window.clone() }.holds(terms, watch).unwrap();
+fn claim_most(window: &mut Window, terms: &Terms) {
+    let holds = |waste: &i64| Window { waste: *waste, ..window.clone() }.holds(terms).unwrap();
     window.waste = (0..40).take_while(holds).last().unwrap();
 }
 
@@ -106,8 +105,8 @@ fn a_sweep_in_any_order_and_the_search_rule_out_just_what_is_above_the_optimum()
         let mut order = Vec::from_iter(0..CELLS as u32);
         random.shuffle(&mut order);
         for target in [best.max(0), best + 1] {
-            let swept = sweep(terms, &order, &[], target, watch).unwrap();
-            let searched = search(terms, target, watch, |_| Ok(())).unwrap();
+            let swept = sweep(terms, &order, &[], target).unwrap();
+            let searched = search(terms, target, |_| Ok(())).unwrap();
             assert_eq!([swept, searched], [target > best; 2], "{region:?} {weighting:?} {order:?}");
         }
     }
@@ -122,7 +121,7 @@ fn no_stages_let_a_window_claim_more_than_some_solution_wastes() {
         let weighting = &random_weighting(region, &mut random);
         let terms = &weighting.terms(region, watch).unwrap();
         let mut window = random_window(0..CELLS as u32, &mut random);
-        claim_most(&mut window, terms, watch);
+        claim_most(&mut window, terms);
         for chosen in solutions(region) {
             let is_idle = |members: &[u32]| !members.iter().any(|member| chosen.contains(member));
             let cells =
@@ -155,9 +154,9 @@ fn windows_ahead_are_refused_or_keep_the_optimum() {
         let mut window = random_window(from + random.below(6) as u32..CELLS as u32, &mut random);
         window.cliques.truncate(random.below(2));
         let terms = &weighting.terms(region, watch).unwrap();
-        claim_most(&mut window, terms, watch);
+        claim_most(&mut window, terms);
         let (order, ahead) = (window.order.clone(), [Ahead { from, windows: vec![window] }]);
-        let verdict = sweep(terms, &order, &ahead, best.max(0), watch);
+        let verdict = sweep(terms, &order, &ahead, best.max(0));
         verdicts[usize::from(verdict.is_ok())] += 1;
         assert!(best < 0 || !matches!(verdict, Ok(true)), "{region:?} {weighting:?} {ahead:?}");
     }

@@ -40,12 +40,12 @@ fn the_checker_accepts_every_band_and_nothing_more_where_no_frontier_was_dropped
             let effort = Effort { width, stage: 2, enough: weights.total(), owns: &|_| true };
             let mut window = lines.sweep(band, effort, watch).unwrap().window;
             let terms = &weighting.terms(region, watch).unwrap();
-            least_waste(terms, &[window.clone()], watch).unwrap();
+            least_waste(terms, &[window.clone()]).unwrap();
             gains_by_restarts +=
                 usize::from(window.stages.iter().any(|it| it.ceiling < window.waste));
             if width == usize::MAX && window.waste < 2 * weights.scale() {
                 (window.waste, window.stages) = (window.waste + 1, Vec::new());
-                least_waste(terms, &[window], watch).unwrap_err();
+                least_waste(terms, &[window]).unwrap_err();
             }
         }
     }
@@ -72,7 +72,7 @@ fn a_sweep_that_knows_what_lies_ahead_finds_the_same_optimum_with_less_work() {
         let (weighting, order) = (as_weighting(weights), Vec::from_iter(0..cover.cells as u32));
         let terms = &weighting.terms(region, watch).unwrap();
         for target in [best, best + 1] {
-            let is_ruled_out = sweep(terms, &order, &ahead, target, watch).unwrap();
+            let is_ruled_out = sweep(terms, &order, &ahead, target).unwrap();
             assert_eq!(is_ruled_out, target > best, "{seed}");
         }
     }

@@ -315,7 +315,7 @@ fn senseless_plans_are_refused() {
         assert!(Configuration::product(&[], &[text.into()]).is_err(), "{text}");
     }
     let product = Configuration::product(&[], &["x=1,2".into(), "--y=a, b".into()]).unwrap();
-    let labels: Vec<_> = product.iter().map(Configuration::label).collect();
+    let labels: Vec<_> = product.iter().map(|one| &one.label).collect();
     assert_eq!(labels, ["x=1 y=a", "x=1 y=b", "x=2 y=a", "x=2 y=b"]);
 }
 

@@ -170,15 +170,15 @@ fn study(args: &Args, results: &Path, axes: Option<[&str; 2]>, cancel: &Cancel) 
     let configurations = Configuration::product(&args.config, &args.vary)?;
     for configuration in &configurations {
         let blame =
-            |error: Error| error.within(format_args!("configuration `{}`", configuration.label()));
-        let settings = parse(configuration.words()).and_then(|it: Method| it.settings());
+            |error: Error| error.within(format_args!("configuration `{}`", configuration.label));
+        let settings = parse(&configuration.words).and_then(|it: Method| it.settings());
         let settings = settings.map_err(blame)?;
         // A solver's script or library is an input too.
-        let words = configuration.words().iter().flat_map(|word| word.splitn(2, '=').last());
+        let words = configuration.words.iter().flat_map(|word| word.splitn(2, '=').last());
         let words = words.map(String::from).chain(settings.solver.clone().unwrap_or_default());
         words.map(PathBuf::from).try_for_each(|word| Claim::Input(word).stake())?;
     }
-    let is_unknown = |label: &&str| configurations.iter().all(|known| known.label() != *label);
+    let is_unknown = |label: &&str| configurations.iter().all(|known| known.label != *label);
     if let Some(label) = axes.into_iter().flatten().find(is_unknown) {
         return Err(Error::Invalid(format!("--axes: no configuration is labelled `{label}`")));
     }

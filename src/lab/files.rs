@@ -4,11 +4,9 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
-use md5::{Digest, Md5};
-
 use crate::sat::Cnf;
 use crate::support::packed::{self, Packing};
-use crate::support::{Draft, Error, Result};
+use crate::support::{Draft, Error, Result, refuse};
 
 /// The content, whether or not it is packed.
 pub(super) fn open(path: &Path) -> Result<impl BufRead + use<>> {
@@ -33,18 +31,13 @@ pub fn read_formula(path: &Path) -> Result<Cnf> {
     })
 }
 
-pub(super) fn hex(digest: Md5) -> String {
-    format!("{:032x}", u128::from_be_bytes(digest.finalize().into()))
-}
-
 /// Refuses a name that is taken, unless by a file in which an early line starts with `mark`.
 pub(super) fn claim(path: &Path, mark: &str) -> Result<()> {
     let lines =
         || open(path).into_iter().flat_map(|it| it.take(1024).lines().map_while(Result::ok));
     let is_ours = || lines().any(|line| line.starts_with(mark));
     if path.symlink_metadata().is_ok_and(|about| !about.is_file() || !is_ours()) {
-        let cause = "is in the way, and polycover did not write it";
-        return Err(Error::Invalid(format!("{} {cause}", path.display())));
+        refuse!("{} is in the way, and polycover did not write it", path.display());
     }
     Ok(())
 }

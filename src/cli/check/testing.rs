@@ -60,7 +60,7 @@ pub fn run(args: &Args, files: &[PathBuf]) -> Result<Exit> {
             if let Some((file, problem)) = chosen_file.take().zip(least.problem()) {
                 file.write(&input::write(std::slice::from_ref(problem))?.1)?;
             }
-            let [from, to] = [probe, least].map(|each| each.formula.clause_count());
+            let [from, to] = [probe, least].map(|each| each.cnf().clause_count());
             let fate = match shrunk {
                 _ if cancel.is_cancelled() => {
                     format!("shrinking was interrupted at {to} of {from} clauses, and it is saved")

@@ -9,8 +9,8 @@ use std::time::{Duration, SystemTime};
 use md5::{Digest, Md5};
 
 use super::fingerprint;
-use crate::lab::files;
-use crate::lab::trial::NOT_STARTED;
+use crate::lab::trial::check_start;
+use crate::run::digest::hex;
 use crate::sat::backend::Outside;
 use crate::support::{Cancel, Error, Result, child};
 
@@ -58,9 +58,8 @@ impl Build {
         let exit = child::oversee(question, <_>::default(), |it| must_end(it.wall), |_| Ok(()))?;
         if cancel.is_cancelled() {
             return Err(Error::Stopped);
-        } else if exit.status.code().is_some_and(|code| NOT_STARTED.contains(&code)) {
-            return Err(Error::io("cannot run the solver", io::Error::other(exit.complaint())));
         }
+        check_start(&exit)?;
         let hashes = files.iter().map(|path| hash_of(path).map_err(|error| Error::io(path, error)));
         let hashes = hashes.collect::<Result<Vec<_>>>()?;
         let said = String::from_utf8_lossy(&exit.output);
@@ -85,13 +84,12 @@ impl Build {
             let is_local = at > 0 && !has_script && Path::new(word).is_file();
             let file = if is_local { Some(word.into()) } else { which::which(word).ok() };
             has_script |= is_local;
+            let is_script =
+                !word.contains([' ', '=']) && SCRIPTS.iter().any(|it| word.ends_with(it));
             if let Some(file) = file {
                 files.push(file);
                 last = at;
-            } else if !has_script
-                && !word.contains([' ', '='])
-                && SCRIPTS.iter().any(|end| word.ends_with(end))
-            {
+            } else if is_script && !has_script {
                 Outside::find(&words[at..])?;
             }
         }
@@ -111,5 +109,5 @@ fn hash_of(path: &Path) -> io::Result<String> {
         let length = bytes.len();
         source.consume(length);
     }
-    Ok(files::hex(digest))
+    Ok(hex(digest))
 }

@@ -6,9 +6,8 @@ use std::collections::HashSet;
 use bigdecimal::{BigDecimal, ToPrimitive};
 use itertools::Itertools;
 
-use super::outcome::{Outcome, Status};
 use super::run::{Run, Trust};
-use crate::lab::exact::Exact;
+use crate::lab::outcome::{Exact, Outcome, Status};
 use crate::lab::suite::Answer;
 use crate::render::escape::visible;
 

@@ -52,15 +52,15 @@ pub fn fingerprint(problem: &Problem) -> String {
 
 /// Comments do not count, nor in DIMACS spacing and the order within a clause.
 pub(super) fn of_formula(formula: &Formula) -> String {
-    let Some(cnf) = formula.cnf() else {
-        return crate::lab::suite::hash(&formula.text, formula.format);
-    };
-    let mut hash = Fnv::START;
+    if !formula.is_dimacs() {
+        return formula.gbd_hash();
+    }
+    let (cnf, mut hash) = (&formula.body.cnf, Fnv::START);
     hash.word(&format!("cnf {}", cnf.variable_count()));
     for clause in cnf.clauses() {
         hash.numbers([clause.len() as u32]);
         hash.numbers(
-            clause.iter().map(|lit| 2 * lit.variable() as u32 + u32::from(lit.is_positive())),
+            clause.iter().map(|it| 2 * it.variable() as u32 + u32::from(it.is_positive())),
         );
     }
     format!("{:032x}", hash.0)

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use super::{build, fingerprint};
 use crate::export::Target;
 use crate::lab::formula::{Formula, kind_of};
-use crate::lab::suite::{self, Known};
+use crate::lab::outcome::Known;
+use crate::lab::suite;
 use crate::sat::Shuffle;
-use crate::support::{Error, Limits, Result};
+use crate::support::{Error, Limits, Result, refuse};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct File {
@@ -52,13 +53,14 @@ impl Instance {
             path.metadata().map_err(|error| Error::io(path, error))?;
             let (first, label) = (first.display(), path.display().to_string());
             let format = match kind_of(path) {
-                None => Err(format!("is no formula, as {first} is; compare on each by itself")),
-                Some(Target::Icnf) => {
-                    Err("is iCNF; a comparison takes DIMACS, WCNF, OPB or LP".into())
+                None => {
+                    refuse!("{first} is a formula and {label} is not; compare on each by itself")
                 }
-                Some(format) => Ok(format),
+                Some(Target::Icnf) => {
+                    refuse!("{label} is iCNF; a comparison takes DIMACS, WCNF, OPB or LP")
+                }
+                Some(format) => format,
             };
-            let format = format.map_err(|fault| Error::Invalid(format!("{label} {fault}")))?;
             let formula = Formula::read(path, format)?;
             let file = File { path: path.clone(), format, known: suite::known(path, &formula)? };
             let fingerprint = fingerprint::of_formula(&formula);
@@ -73,11 +75,11 @@ impl File {
     pub(super) fn pose(&self, known_as: &str, seed: Option<u64>) -> Result<Formula> {
         let formula = Formula::read(&self.path, self.format).ok();
         let formula = formula.filter(|formula| fingerprint::of_formula(formula) == known_as);
-        let formula = formula.ok_or_else(|| build::changed(&self.path))?;
-        let Some((seed, cnf)) = seed.zip(formula.cnf()) else { return Ok(formula) };
-        let (cnf, mut text) =
-            (Shuffle::new(seed).apply(cnf, 0, &Limits::default().start())?, vec![]);
-        cnf.write(&mut text).map_err(|error| Error::io(&self.path, error))?;
-        Formula::parse(&text, self.format)
+        let mut formula = formula.ok_or_else(|| build::changed(&self.path))?;
+        if let Some(seed) = seed {
+            let cnf = Shuffle::new(seed).apply(&formula.body.cnf, 0, &Limits::default().start())?;
+            formula = Formula::of_clauses(cnf);
+        }
+        Ok(Formula { known: self.known.clone(), ..formula })
     }
 }

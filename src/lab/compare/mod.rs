@@ -19,7 +19,6 @@ mod build;
 mod contradictions;
 mod fingerprint;
 mod instance;
-mod outcome;
 mod pairs;
 mod plan;
 mod plot;

@@ -7,11 +7,11 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::instance::{File, Instance};
-use super::outcome::Outcome;
 use super::run::Run;
 use crate::engine::Settings;
 use crate::export::Target;
-use crate::support::{Error, Result};
+use crate::lab::outcome::Outcome;
+use crate::support::{Error, Result, refuse};
 
 const MAX_RUNS: usize = 10_000_000;
 const MAX_CONFIGURATIONS: usize = 10_000;
@@ -41,7 +41,7 @@ pub(super) fn schedule<'a>(
         (time_limit.as_micros() == 0, "a time limit above 0"),
     ];
     if let Some((_, need)) = needs.iter().find(|(lacking, _)| *lacking) {
-        return Err(Error::Invalid(format!("a comparison needs {need}")));
+        refuse!("a comparison needs {need}");
     } else if instances.len().saturating_mul(configurations.len()) > MAX_RUNS / repeats {
         return Err(Error::TooLarge(format!(
             "the comparison is past the limit of {MAX_RUNS} runs"
@@ -80,24 +80,15 @@ impl Task<'_> {
 /// Flags for `solve`, under a label. It parses from `LABEL=FLAGS`, with a shell's quoting.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Configuration {
-    pub(super) label: String,
-    pub(super) words: Vec<String>,
+    /// The name in tables and plots.
+    pub label: String,
+    /// What it adds to `solve`. They should change how a problem is solved, not which problem it is.
+    pub words: Vec<String>,
 }
 
 impl Configuration {
-    /// The flags should change how a problem is solved, not which problem it is.
-    pub fn new(label: impl Into<String>, words: Vec<String>) -> Self {
+    pub(super) fn new(label: impl Into<String>, words: Vec<String>) -> Self {
         Self { label: label.into(), words }
-    }
-
-    /// The name in tables and plots.
-    pub fn label(&self) -> &str {
-        &self.label
-    }
-
-    /// The arguments that it adds to `solve`.
-    pub fn words(&self) -> &[String] {
-        &self.words
     }
 
     /// Each of `bases` with each choice of values from `variations`, which read `FLAG=A,B,C`.
@@ -107,8 +98,8 @@ impl Configuration {
     /// use polycover::compare::Configuration;
     ///
     /// let all = Configuration::product(&["bare=--plain".parse()?], &["amo=pairwise,ladder".into()])?;
-    /// assert_eq!(all[1].label(), "bare amo=ladder");
-    /// assert_eq!(all[1].words(), ["--plain", "--amo", "ladder"]);
+    /// assert_eq!(all[1].label, "bare amo=ladder");
+    /// assert_eq!(all[1].words, ["--plain", "--amo", "ladder"]);
     /// # Ok::<(), polycover::Error>(())
     /// ```
     pub fn product(bases: &[Self], variations: &[String]) -> Result<Vec<Self>> {
@@ -121,16 +112,16 @@ impl Configuration {
             let (flag, values) = variation.split_once('=').unwrap_or_default();
             let flag = flag.trim().trim_start_matches('-');
             let values = values.split(',').map(str::trim).collect_vec();
-            let refuse =
-                |fault: &str| Err(Error::Invalid(format!("variation `{variation}` {fault}")));
             if flag.is_empty() || values.contains(&"") {
-                return refuse("should read FLAG=A,B, such as amo=pairwise,ladder");
+                refuse!(
+                    "variation `{variation}` should read FLAG=A,B, such as amo=pairwise,ladder"
+                );
             } else if varied.contains(&flag) {
-                return refuse("has a flag that is varied twice");
+                refuse!("`{flag}` is varied twice");
             } else if all.len().saturating_mul(values.len()) > MAX_CONFIGURATIONS {
-                return refuse(&format!(
-                    "goes past the limit of {MAX_CONFIGURATIONS} configurations"
-                ));
+                refuse!(
+                    "varying `{flag}` goes past the limit of {MAX_CONFIGURATIONS} configurations"
+                );
             }
             let with = |(base, value): (&Self, &str)| {
                 let words = [&base.words[..], &[format!("--{flag}"), value.into()]].concat();
@@ -175,38 +166,28 @@ impl Configuration {
         self.value("--solver-lib")
     }
 
-    /// The first flag that does not choose a solver.
-    fn encoding_flag(&self) -> Option<&str> {
-        let mut words = self.words.iter().map(String::as_str);
-        loop {
-            let word = words.next()?;
-            match word.split_once('=').unwrap_or_else(|| (word, words.next().unwrap_or_default())) {
-                ("--solver" | "--solver-lib" | "--via", _) | ("--engine", "sat") => {}
-                (flag, _) => return Some(flag),
-            }
-        }
-    }
-
     /// Refuses what cannot be done with `file`.
     pub(super) fn check_for(&self, file: &File, is_shuffled: bool) -> Result<()> {
         let (label, path, format) = (&self.label, file.path.display(), file.format);
         let via = self.value("--via").and_then(|via| via.parse::<Target>().ok());
         let (is_dimacs, name) = (format == Target::Dimacs, format.extension().to_uppercase());
-        Err(Error::Invalid(
-            if let Some(via) = via.filter(|it| it.extension() != format.extension()) {
-                format!("configuration `{label}` sets --via {via}, but {path} is {format}")
-            } else if !is_dimacs && self.solver().is_none() {
-                format!("{path} is {name}; configuration `{label}` needs a --solver that reads it")
-            } else if let Some(flag) = self.encoding_flag() {
+        if let Some(via) = via.filter(|via| via.extension() != format.extension()) {
+            refuse!("configuration `{label}` sets --via {via}, but {path} is {format}");
+        } else if !is_dimacs && self.solver().is_none() {
+            refuse!("{path} is {name}; configuration `{label}` needs a --solver that reads it");
+        } else if !is_dimacs && is_shuffled {
+            let advice = "`suite --shuffle` writes any format permuted";
+            refuse!("--shuffle permutes DIMACS files, but {path} is {format}; {advice}");
+        }
+        let mut words = self.words.iter().map(String::as_str);
+        while let Some(word) = words.next() {
+            let pair = word.split_once('=').unwrap_or_else(|| (word, words.next().unwrap_or("")));
+            if !matches!(pair, ("--solver" | "--solver-lib" | "--via", _) | ("--engine", "sat")) {
                 let rule = "a formula is fixed: only --solver and --solver-lib apply";
-                format!("configuration `{label}` sets {flag}, but {rule}")
-            } else if !is_dimacs && is_shuffled {
-                let advice = "`suite --shuffle` writes any format permuted";
-                format!("--shuffle permutes DIMACS files, but {path} is {format}; {advice}")
-            } else {
-                return Ok(());
-            },
-        ))
+                refuse!("configuration `{label}` sets {}, but {rule}", pair.0);
+            }
+        }
+        Ok(())
     }
 
     /// Labels tell configurations apart for people, and words do so in the results.
@@ -223,7 +204,7 @@ impl Configuration {
             } else {
                 continue;
             };
-            return Err(Error::Invalid(format!("configuration `{label}` {fault}")));
+            refuse!("configuration `{label}` {fault}");
         }
         Ok(())
     }

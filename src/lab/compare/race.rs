@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::outcome::{Outcome, Status};
 use super::plan::schedule;
 use super::run::Run;
 use super::{Configuration, Instance, Report, fingerprint};
 use crate::lab::check::Contender;
+use crate::lab::outcome::{Outcome, Status};
 use crate::puzzle::Problem;
-use crate::support::{Cancel, Error, Limits, Result};
+use crate::support::{Cancel, Error, Limits, Result, refuse};
 
 /// Instances times contenders times repeats, one run after another on one thread.
 ///
@@ -61,7 +61,7 @@ impl Race {
     /// Cancelling drops the run in progress, and the report then covers the finished ones.
     pub fn run(&self, cancel: &Cancel) -> Result<Report> {
         if let Some(twice) = self.contenders.iter().map(|one| &one.label).duplicates().next() {
-            return Err(Error::Invalid(format!("contender `{twice}` is given twice")));
+            refuse!("contender `{twice}` is given twice");
         }
         let instance =
             |((label, it), case): (&(_, _), _)| Instance::new(label, vec![], case, fingerprint(it));
@@ -108,5 +108,5 @@ fn attempt(contender: &Contender, problem: &Problem, limits: &Limits) -> Outcome
                 (Status::Crashed, format!("panicked: {}", message.unwrap_or("no message")))
             }
         };
-    Outcome { status, failure: Some(failure), ..Outcome::default() }
+    Outcome::failed(status, failure, None)
 }

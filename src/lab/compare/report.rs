@@ -6,10 +6,10 @@ use std::path::Path;
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::outcome::Status;
 use super::run::{Run, Trust, microseconds};
 use super::series::{Contest, Series};
 use super::{Clock, Plot, Sheet, contradictions, pairs, plot, results, summary};
+use crate::lab::outcome::Status;
 use crate::render::Table;
 use crate::render::escape::visible;
 use crate::support::{Error, Result, named_enum};

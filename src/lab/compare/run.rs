@@ -6,8 +6,7 @@ use std::{fs, thread};
 
 use serde::{Deserialize, Serialize};
 
-use super::outcome::{FORMULA, MAXIMISE, MINIMISE, Outcome};
-use crate::lab::exact::Exact;
+use crate::lab::outcome::{Exact, FORMULA, MAXIMISE, MINIMISE, Outcome};
 use crate::lab::suite::Answer;
 use crate::support::child::proc_field;
 use crate::support::named_enum;

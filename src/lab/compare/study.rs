@@ -14,7 +14,7 @@ use super::plan::{Task, schedule};
 use super::results::Writer;
 use super::run::{Conditions, Run, Slot, VERSION, microseconds};
 use super::{Clock, Configuration, Instance, Report, Shard, fingerprint};
-use crate::support::{Cancel, Error, Result, parallel};
+use crate::support::{Cancel, Error, Result, parallel, refuse};
 
 const MAX_JOBS: usize = 1024;
 
@@ -164,7 +164,7 @@ impl Study {
         let (is_shuffled, by_cpu) = (self.shuffle.is_some(), self.clock == Clock::Cpu);
         Configuration::validate(&self.configurations, is_shuffled)?;
         if !(1..=MAX_JOBS).contains(&self.jobs) {
-            return Err(Error::Invalid(format!("a comparison needs from 1 to {MAX_JOBS} jobs")));
+            refuse!("a comparison needs from 1 to {MAX_JOBS} jobs");
         } else if !cfg!(target_os = "linux") && (by_cpu || self.memory_limit.is_some()) {
             return Err(Error::Unsupported("limits on CPU time and memory need Linux".into()));
         }

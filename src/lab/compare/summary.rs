@@ -7,10 +7,10 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::Sheet;
-use super::outcome::{FORMULA, Stats, Status};
 use super::run::{Run, Trust};
 use super::series::{Contest, Series, Trial};
 use super::statistics::{mean, median};
+use crate::lab::outcome::{FORMULA, Stats, Status};
 use crate::lab::suite::Answer;
 
 struct Row<'a> {

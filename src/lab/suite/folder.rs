@@ -5,16 +5,13 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use derive_more::Display;
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, gbd};
-use crate::export::{Target, decimal};
-use crate::lab::exact::Exact;
+use super::Answer;
+use crate::export::decimal;
 use crate::lab::files;
-use crate::lab::formula::{Attempt, Formula, comment_marks};
-use crate::lab::trial::Reply;
+use crate::lab::formula::Formula;
+use crate::lab::outcome::{Exact, Known};
 use crate::support::{Error, Result, Watch, Watched};
 
 const MANIFEST: &str = "manifest.csv";
@@ -60,20 +57,19 @@ impl Folder {
         folder.save("stopped").map(|()| folder)
     }
 
-    /// Writes `text` as the file of `row`, which gets its size here.
+    /// Writes `formula` as the file of `row`, which gets its size here.
     pub(super) fn add(
         &mut self,
         mut row: Row,
-        text: &[u8],
-        format: Target,
+        formula: &Formula,
         watch: &Watch,
     ) -> Result<PathBuf> {
         let path = self.path.join(&row.file);
-        files::claim(&path, &format!("{} polycover export ", comment_marks(format)[0]))?;
+        files::claim(&path, &format!("{} polycover export ", formula.body.target.mark()))?;
         // Packing a large file takes long.
         let written = files::write(&path, |out| {
-            text.chunks(1 << 16)
-                .try_for_each(|bytes| Watched::new(&mut *out, watch).write_all(bytes))
+            let mut out = Watched::new(out, watch);
+            formula.text.as_bytes().chunks(1 << 16).try_for_each(|bytes| out.write_all(bytes))
         });
         written.map_err(|error| if watch.stopped() { Error::Stopped } else { error })?;
         row.bytes = fs::metadata(&path).map_err(|error| Error::io(&path, error))?.len();
@@ -109,26 +105,6 @@ fn read(manifest: &Path) -> Result<Vec<Row>> {
     rows.collect::<Result<_, _>>().map_err(damaged)
 }
 
-/// What polycover has proved of a formula.
-#[derive(Clone, Debug, Display, PartialEq, Eq)]
-#[display("{answer}{}", optimum.iter().map(|it| format!(" with the optimum {it}")).join(""))]
-pub(in crate::lab) struct Known {
-    pub(in crate::lab) answer: Answer,
-    pub(in crate::lab) optimum: Option<Exact>,
-}
-
-impl Known {
-    /// What a solver says, if it says that its model is the best or that there is none.
-    pub(in crate::lab) fn said_by(Attempt { reply, offer, .. }: &Attempt) -> Option<Self> {
-        let answer = match reply {
-            Reply::Model if offer.is_final || offer.value.is_none() => Answer::Sat,
-            Reply::Unsatisfiable => Answer::Unsat,
-            _ => return None,
-        };
-        Some(Self { answer, optimum: offer.value.clone().map(Exact) })
-    }
-}
-
 /// By the manifest beside `path`. A formula's content finds its row, and not its name.
 pub(in crate::lab) fn known(path: &Path, formula: &Formula) -> Result<Option<Known>> {
     let manifest =
@@ -136,7 +112,7 @@ pub(in crate::lab) fn known(path: &Path, formula: &Formula) -> Result<Option<Kno
     if !manifest.exists() || files::claim(&manifest, HEADER).is_err() {
         return Ok(None);
     }
-    let hash = gbd::hash(&formula.text, formula.format);
+    let hash = formula.gbd_hash();
     let Some(row) = read(&manifest)?.into_iter().find(|row| row.gbd_hash == hash) else {
         return Ok(None);
     };

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
-use super::{Answer, Known, Plan};
-use crate::lab::formula::{Allowance, Formula};
-use crate::lab::trial::{NO_MODEL, Reply};
+use super::Plan;
+use crate::lab::formula::Formula;
+use crate::lab::outcome::{Known, Status};
 use crate::sat::backend::Backend;
+use crate::sat::formats::tools::Allowance;
 use crate::support::child::Terms;
 use crate::support::{Error, Limits, Result, Watch};
 
@@ -38,46 +39,42 @@ impl Plan {
     }
 
     /// `None` if the solver did not finish.
-    pub(super) fn measure(
-        &self,
-        formula: &Formula,
-        known: &Known,
-        limits: &Limits,
-    ) -> Result<Option<Hardness>> {
+    pub(super) fn measure(&self, formula: &Formula, limits: &Limits) -> Result<Option<Hardness>> {
         // A busy machine takes longer by the clock than by the processor.
         let patience = self.seconds.iter().map(|band| band.end().saturating_mul(2));
         let patience = patience.map(|time| time.saturating_add(Duration::from_secs(1)));
-        match self.run(formula, known, &patience.fold(limits.clone(), Limits::time).start()) {
-            Ok((said, hardness)) if said == *known => Ok(Some(hardness)),
-            Ok((said, _)) => Err(Error::Rejected(format!(
+        let watch = patience.fold(limits.clone(), Limits::time).start();
+        match (self.run(formula, &watch), &formula.known) {
+            (Ok((said, _)), Some(known)) if said != *known => Err(Error::Rejected(format!(
                 "`{}` answers {said} on a formula that polycover proved {known}",
                 self.solver_name()
             ))),
-            Err(Error::Stopped) => limits.without_time().start().check().map(|()| None),
-            Err(error) => Err(error),
+            (Err(Error::Stopped), _) => limits.without_time().start().check().map(|()| None),
+            (run, _) => run.map(|(_, hardness)| Some(hardness)),
         }
     }
 
-    fn run(&self, formula: &Formula, known: &Known, watch: &Watch) -> Result<(Known, Hardness)> {
-        if let (None, Some(cnf)) = (&self.solver, formula.cnf()) {
+    fn run(&self, formula: &Formula, watch: &Watch) -> Result<(Known, Hardness)> {
+        let Some(command) = &self.solver else {
             let no_clock = |error| Error::io("the processor's clock", error);
-            let (started, mut solver) =
-                (ThreadTime::try_now().map_err(no_clock)?, Backend::varisat(watch));
-            let answer = Answer::of(solver.solve(cnf, &[])?.is_some());
-            let cpu = started.try_elapsed().map_err(no_clock)?;
+            let started = ThreadTime::try_now().map_err(no_clock)?;
+            let mut solver = Backend::varisat(watch);
+            let said = Known::new(solver.solve(&formula.body.cnf, &[])?.is_some(), None);
             let conflicts = solver.last_call().and_then(|call| call.conflicts);
-            return Ok((Known { answer, optimum: None }, Hardness { cpu, conflicts }));
-        }
-        let command = self.solver.as_deref().unwrap_or_default();
+            return Ok((
+                said,
+                Hardness { cpu: started.try_elapsed().map_err(no_clock)?, conflicts },
+            ));
+        };
         let allowance = Allowance { time: watch.time_left(), by_cpu: false };
-        let attempt = formula.put(command, allowance, Terms::default(), |_| watch.stopped())?;
-        let said = Known::said_by(&attempt).filter(|it| it == known || !attempt.offer.is_doubted);
-        let hardness = Hardness { cpu: attempt.exit.cpu, conflicts: attempt.effort.conflicts };
-        match attempt.reply {
-            Reply::FalseModel(seen) => Err(Error::Rejected(seen)),
-            Reply::NoModel => Err(Error::Outside(format!("`{}`: {NO_MODEL}", attempt.exit.name))),
-            Reply::Crashed(seen) => Err(Error::Outside(seen)),
-            _ => Ok((said.ok_or(Error::Stopped)?, hardness)),
+        let (run, exit) =
+            formula.put(command, None, allowance, Terms::default(), |_| watch.stopped())?;
+        let hardness = Hardness { cpu: exit.cpu, conflicts: run.stats.conflicts };
+        match run.status {
+            status if status.settles() => Ok((Known::new(run.has_answer(), run.value), hardness)),
+            Status::Rejected => Err(Error::Rejected(run.failure.unwrap_or_default())),
+            Status::Crashed => Err(Error::Outside(run.failure.unwrap_or_default())),
+            _ => Err(Error::Stopped),
         }
     }
 }

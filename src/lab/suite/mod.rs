@@ -4,7 +4,6 @@
 
 mod benchmark;
 mod folder;
-mod gbd;
 mod ladder;
 mod measure;
 mod origin;
@@ -13,8 +12,7 @@ mod question;
 
 pub use crate::support::packed;
 pub use benchmark::{Grade, benchmark};
-pub(super) use folder::{Known, known};
-pub(super) use gbd::hash;
+pub(super) use folder::known;
 pub use measure::Hardness;
 pub use origin::Statement;
 pub use plan::Plan;
@@ -27,8 +25,8 @@ use bigdecimal::{BigDecimal, Signed};
 use self::folder::{Folder, Row};
 use self::origin::Origin;
 use self::question::{Question, questions};
-use super::exact::Exact;
 use super::formula::Formula;
+use super::outcome::{Exact, Known};
 use crate::export::{Export, Request};
 use crate::input::Case;
 use crate::support::{Error, Limits, Result, named_enum};
@@ -44,7 +42,7 @@ named_enum! {
 }
 
 impl Answer {
-    fn of(has_model: bool) -> Self {
+    pub(super) fn of(has_model: bool) -> Self {
         if has_model { Self::Sat } else { Self::Unsat }
     }
 }
@@ -169,20 +167,22 @@ impl Suite {
         (request.at_least, request.case) = (question.at_least, origin.case);
         let written = Export::new(origin.problem, &request, limits)?.write(&mut text);
         written.map_err(|error| Error::io("the formula", error))?;
-        let formula = Formula::parse(&text, plan.format)?;
-        let gbd_hash = gbd::hash(&formula.text, plan.format);
+        let mut formula = Formula::parse(&text, plan.format)?;
+        let gbd_hash = formula.gbd_hash();
         if plan.wanted.is_some() && folder.rows.iter().any(|row| row.gbd_hash == gbd_hash) {
             return Ok(Outcome::Repeated(answer));
         }
         // An export maximises the worth, or minimises what it leaves of the positive weights.
         let worth = BigDecimal::from(best.and_then(|it| origin.problem.worth_for(it)).unwrap_or(0));
-        let optimum = formula.objective().filter(|_| answer == Answer::Sat).map(|objective| {
-            let weights = objective.terms.iter().map(|term| &term.0).filter(|it| it.is_positive());
-            Exact(if objective.maximises { worth } else { weights.sum::<BigDecimal>() - worth })
-        });
-        let (known, is_measured) =
-            (Known { answer, optimum }, plan.solver.is_some() || plan.has_band());
-        let hardness = if is_measured { plan.measure(&formula, &known, limits)? } else { None };
+        let optimum =
+            formula.body.objective.as_ref().filter(|_| answer == Answer::Sat).map(|objective| {
+                let weights =
+                    objective.terms.iter().map(|term| &term.0).filter(|it| it.is_positive());
+                Exact(if objective.maximises { worth } else { weights.sum::<BigDecimal>() - worth })
+            });
+        formula.known = Some(Known { answer, optimum: optimum.clone() });
+        let is_measured = plan.solver.is_some() || plan.has_band();
+        let hardness = if is_measured { plan.measure(&formula, limits)? } else { None };
         match hardness.zip(hardness.map(|it| plan.place(it)).transpose()?) {
             Some((hardness, Ordering::Less)) => return Ok(Outcome::TooEasy(answer, hardness)),
             None | Some((_, Ordering::Greater)) if plan.has_band() => {
@@ -190,25 +190,24 @@ impl Suite {
             }
             _ => {}
         }
-        let (file, (variables, clauses)) =
-            (origin.file(&question, &gbd_hash, plan), formula.size());
+        let file = origin.file(&question, &gbd_hash, plan);
         let row = Row {
             command: origin.command(&request, &file),
             file,
             status: answer,
             count: question.count,
-            variables,
-            clauses,
+            variables: formula.body.variables,
+            clauses: formula.body.count,
             bytes: 0,
             gbd_hash,
             cpu_seconds: hardness.map(|it| format!("{:.3}", it.cpu.as_secs_f64())),
             conflicts: hardness.and_then(|it| it.conflicts),
             solver: hardness.map(|_| plan.solver_name()),
             run: String::new(),
-            optimum: known.optimum.map(|it| it.to_string()),
+            optimum: optimum.map(|it| it.to_string()),
             value: question.best,
         };
-        let path = folder.add(row, &text, plan.format, &limits.without_time().start())?;
+        let path = folder.add(row, &formula, &limits.without_time().start())?;
         Ok(Outcome::Kept(path, hardness))
     }
 }

@@ -7,7 +7,7 @@ use crate::engine::{Settings, Shortcut};
 use crate::export::{Request, Target};
 use crate::sat::backend::Outside;
 use crate::support::packed::Packing;
-use crate::support::{Error, Result};
+use crate::support::{Result, refuse};
 
 /// What a [`Suite`](super::Suite) makes and keeps.
 #[derive(Clone, Debug)]
@@ -64,21 +64,20 @@ impl Plan {
         let lossy = [Shortcut::Dominance, Shortcut::Symmetry].into_iter();
         let lossy = lossy.filter(|_| self.counting).find(|&step| self.settings.uses(step));
         let format = self.format;
-        Err(Error::Invalid(if let Some(step) = lossy {
-            format!("`with = {step}` loses solutions, so the formula would have another count")
+        let is_backwards = self.seconds.iter().any(|band| band.is_empty())
+            || self.conflicts.iter().any(|band| band.is_empty());
+        if let Some(step) = lossy {
+            refuse!("`with = {step}` loses solutions, so the formula would have another count");
         } else if ![Dimacs, Wcnf, WcnfOld, Opb, Lp].contains(&format) {
-            format!("a suite is in dimacs, wcnf, wcnf-old, opb or lp, and not in {format}")
+            refuse!("a suite is in dimacs, wcnf, wcnf-old, opb or lp, and not in {format}");
         } else if format != Dimacs && self.counting {
-            format!("model counters read dimacs, and not {format}")
+            refuse!("model counters read dimacs, and not {format}");
         } else if format != Dimacs && self.has_band() && self.solver.is_none() {
-            format!("varisat cannot measure {format}; name a solver that reads it")
-        } else if self.seconds.iter().any(|it| it.is_empty())
-            || self.conflicts.iter().any(|it| it.is_empty())
-        {
-            "the range ends before it starts".into()
-        } else {
-            return self.solver.as_deref().map_or(Ok(()), Outside::find);
-        }))
+            refuse!("varisat cannot measure {format}; name a solver that reads it");
+        } else if is_backwards {
+            refuse!("the range ends before it starts");
+        }
+        self.solver.as_deref().map_or(Ok(()), Outside::find)
     }
 
     pub(super) fn solver_name(&self) -> String {

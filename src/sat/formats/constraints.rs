@@ -45,7 +45,7 @@ pub(crate) struct Constraints {
     pub(crate) is_extended: bool,
     pub(super) columns: Vec<u32>,
     pub(super) names: Option<Names>,
-    pub(super) cnf: Cnf,
+    pub(crate) cnf: Cnf,
     pub(super) rows: Vec<Row>,
 }
 
@@ -77,6 +77,11 @@ impl Constraints {
         found.is_extended |= found.variables > variables;
         found.cnf.variables = found.variables;
         Ok(found)
+    }
+
+    pub(crate) fn of_clauses(cnf: Cnf) -> Self {
+        let (target, variables, count) = (Target::Dimacs, cnf.variables, cnf.clause_count());
+        Self { target, variables, count, cnf, ..Self::default() }
     }
 
     pub(crate) fn shape(&self) -> Shape<'_> {

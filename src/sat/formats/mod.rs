@@ -17,7 +17,7 @@ pub(crate) mod tools;
 #[cfg(feature = "native")]
 pub(crate) mod trust;
 
-pub(crate) use constraints::{Constraints, Objective, decimal};
+pub(crate) use constraints::{Constraints, decimal};
 pub(crate) use formula::{Body, Formula, Notes};
 
 use crate::support::named_enum;

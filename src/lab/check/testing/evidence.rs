@@ -17,9 +17,9 @@ use crate::checker::proofs::lrat::{check_lrat, is_lrat};
 use crate::checker::proofs::refutation::check_refutation;
 use crate::engine::Via;
 use crate::lab::check::OVERRUN;
-use crate::lab::trial::{NO_MODEL, Reply, Trial};
+use crate::lab::outcome::Status;
 use crate::sat::Cnf;
-use crate::support::child::Terms;
+use crate::support::child::{self, Terms};
 use crate::support::{Error, Limits, Result, Watch};
 
 /// Without a time limit, varisat gets this long and ten times what the solvers took.
@@ -85,22 +85,28 @@ impl Probe {
     }
 
     fn decide(&self, solver: &Subject, watch: &Watch, untimed: &Watch) -> Result<Evidence> {
-        let (trial, words) = (Trial::new(|out| self.write(out))?, solver.words()?);
-        let (proof, stopped) = (solver.proves().then(|| trial.proof()), |_| watch.stopped());
-        let run = trial.run(&words, &self.formula, proof.as_deref(), Terms::default(), stopped)?;
+        let (folder, words, stopped) =
+            (child::scratch_folder()?, solver.words()?, |_| watch.stopped());
+        let proof = solver.proves().then(|| folder.path().join("proof.drat"));
+        let (run, _) = self.formula.put(
+            &words,
+            proof.as_deref(),
+            <_>::default(),
+            Terms::default(),
+            stopped,
+        )?;
         let proof = proof.filter(|_| self.is_satisfiable != Some(true));
-        let (claim, is_shown, outcome) = match run.0 {
-            Reply::Model => (true, true, Outcome::Right),
-            Reply::FalseModel(seen) => (true, false, Outcome::Wrong(Fault::FalseModel, seen)),
-            Reply::NoModel => (true, false, Outcome::Wrong(Fault::FalseModel, NO_MODEL.into())),
-            Reply::Unsatisfiable => match proof.map(|it| refutes(&it, &self.formula, untimed)) {
+        let (claim, is_shown, outcome) = match (run.status, run.failure) {
+            (Status::Satisfiable, _) => (true, true, Outcome::Right),
+            (Status::Unsatisfiable, _) => match proof.map(|it| refutes(&it, self.cnf(), untimed)) {
                 Some(Err(Error::Rejected(it))) => {
                     (false, false, Outcome::Wrong(Fault::BadProof, it))
                 }
                 checked => (false, checked.transpose()?.is_some(), Outcome::Right),
             },
-            Reply::Crashed(seen) => return Err(Error::Outside(seen)),
-            Reply::Unknown => return Err(Error::Stopped),
+            (Status::Crashed, Some(seen)) if !run.owes_a_model => return Err(Error::Outside(seen)),
+            (_, Some(seen)) => (true, false, Outcome::Wrong(Fault::FalseModel, seen)),
+            _ => return Err(Error::Stopped),
         };
         Ok(Evidence { claim: Some(claim), is_shown, outcome })
     }

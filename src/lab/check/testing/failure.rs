@@ -10,6 +10,7 @@ use itertools::Itertools;
 use super::untidy::verbatim;
 use super::{Fault, Outcome, Probe, Subject};
 use crate::engine::Via;
+use crate::lab::formula::Formula;
 use crate::lab::generate::shrink;
 use crate::sat::{Cnf, Lit};
 use crate::support::{Limits, Watch};
@@ -40,12 +41,11 @@ impl Failure<'_> {
         if self.solver.via() == Via::Dimacs {
             least.cut_problem(&effort.share(0.5));
             least.cut_clauses(&effort);
-            least.offer_formula(renumbered(&least.probe.formula), &effort);
+            least.offer_formula(renumbered(least.probe.cnf()), &effort);
         } else {
             least.cut_problem(&effort);
         }
-        let Probe { formula, .. } = &least.probe;
-        if least.probe.problem() == self.probe.problem() && *formula == self.probe.formula {
+        if least.probe.problem() == self.probe.problem() && least.probe.cnf() == self.probe.cnf() {
             return None;
         }
         if is_hurried { self.again(least.probe) } else { Some(least) }
@@ -71,15 +71,17 @@ impl Failure<'_> {
         probe.and_then(|probe| self.again(probe)).map(|failure| *self = failure).is_some()
     }
 
-    fn offer_formula(&mut self, formula: Cnf, effort: &Watch) -> bool {
-        self.offer(effort, |probe, limits| probe.with_formula(formula, limits).ok())
+    fn offer_formula(&mut self, cnf: Cnf, effort: &Watch) -> bool {
+        self.offer(effort, |probe, limits| {
+            probe.with_formula(Formula::of_clauses(cnf).into(), limits).ok()
+        })
     }
 
     fn cut_problem(&mut self, effort: &Watch) {
         let Some(problem) = self.probe.problem().cloned() else { return };
         shrink(&problem, false, &mut |smaller| {
             self.offer(effort, |probe, limits| {
-                probe.with_problem(smaller, limits).filter(|it| it.formula.clause_count() > 0)
+                probe.with_problem(smaller, limits).filter(|it| it.cnf().clause_count() > 0)
             })
         });
     }
@@ -89,17 +91,17 @@ impl Failure<'_> {
     fn cut_clauses(&mut self, effort: &Watch) {
         let mut length = usize::MAX;
         loop {
-            let (before, mut start) = (self.probe.formula.clause_count(), 0);
+            let (before, mut start) = (self.probe.cnf().clause_count(), 0);
             length = length.min(before).div_ceil(2);
-            while start < self.probe.formula.clause_count() && !effort.stopped() {
-                let all = &self.probe.formula;
+            while start < self.probe.cnf().clause_count() && !effort.stopped() {
+                let all = self.probe.cnf();
                 let kept = all.clauses().take(start).chain(all.clauses().skip(start + length));
                 let fewer = verbatim(all.variable_count(), kept, |lit| lit);
                 if fewer.clause_count() == 0 || !self.offer_formula(fewer, effort) {
                     start += length;
                 }
             }
-            if length <= 1 && self.probe.formula.clause_count() == before {
+            if length <= 1 && self.probe.cnf().clause_count() == before {
                 return;
             }
         }

@@ -19,7 +19,7 @@ use crate::engine::{Settings, Via};
 use crate::export::{Export, Request};
 use crate::input;
 use crate::lab::files;
-use crate::support::{Error, Limits, Result};
+use crate::support::{Error, Limits, Result, refuse};
 
 const VERSION: u64 = 2;
 const INDEX: &str = "finding.json";
@@ -87,7 +87,7 @@ impl Finding {
         let paths = if is_finding(path) { Ok(vec![path.into()]) } else { list() };
         let mut paths: Vec<PathBuf> = paths.map_err(|error| Error::io(path, error))?;
         if !paths.is_empty() && !paths.iter().any(|path| is_finding(path)) {
-            return Err(Error::Invalid(format!("{} holds no finding", path.display())));
+            refuse!("{} holds no finding", path.display());
         }
         paths.retain(|path| is_finding(path));
         paths.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
@@ -99,9 +99,7 @@ impl Finding {
         let tree: serde_json::Value = input::decode_text(bytes)?.parse().map_err(damaged)?;
         match tree["polycover_finding"].as_u64() {
             None | Some(1..=VERSION) => Ok(Index::deserialize(tree).map_err(damaged)?.finding),
-            Some(version) => Err(Error::Invalid(format!(
-                "it has version {version}; this polycover reads up to {VERSION}"
-            ))),
+            Some(other) => refuse!("it has version {other}; this polycover reads up to {VERSION}"),
         }
     }
 
@@ -133,19 +131,17 @@ impl Report {
             let [text, formula] = ["txt", "cnf"].map(|end| folder.join(&stage).with_extension(end));
             let mut probe = Probe::read(&formula)?;
             if sample.at_least.is_some() {
-                let first =
-                    |bytes: &[u8]| input::read(bytes, None).map(|it| it.cases.into_iter().next());
-                let none = || Error::Invalid(format!("{}: no case", text.display()));
-                let problem = read(&text, first)?.ok_or_else(none)?;
+                let cases = read(&text, |bytes| input::read(bytes, None))?.cases;
+                let Some(problem) = cases.into_iter().next() else {
+                    refuse!("{}: no case", text.display())
+                };
                 let made = Probe::new(problem, settings.clone(), true, 0, untimed)?;
                 probe = made.with_formula(probe.formula, untimed)?;
             }
             let (outcome, _) = probe.put_to(std::slice::from_ref(subject), limits)?.remove(0);
             let (formula, found, saved) = (formula.display(), probe.status(), &sample.status);
             if found != saved && found != "unknown" && saved != "unknown" {
-                return Err(Error::Invalid(format!(
-                    "{formula} is {found}, but was saved as {saved}"
-                )));
+                refuse!("{formula} is {found}, but was saved as {saved}");
             }
             match outcome {
                 Outcome::Right => {}
@@ -241,7 +237,7 @@ impl Shelf {
 
 /// Writes the formula and the problem under the name `stage`, and the export that an optimiser got.
 fn save(Failure { solver, probe, seen, .. }: &Failure, stage: &Path) -> Result<Sample> {
-    files::write(&stage.with_extension("cnf"), |out| probe.write(out))?;
+    files::write(&stage.with_extension("cnf"), |out| out.write_all(probe.formula.text.as_bytes()))?;
     let (status, seen) = (probe.status().into(), seen.clone());
     let Some(origin) = &probe.origin else {
         return Ok(Sample { status, optimum: None, at_least: None, seen });

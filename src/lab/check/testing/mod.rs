@@ -24,7 +24,7 @@ use crate::support::{Error, Limits, Result};
 const BATCH_PER_THREAD: usize = 8;
 
 /// What the solvers made of one formula.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Tested {
     /// Its number, from 1.

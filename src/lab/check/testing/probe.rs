@@ -1,7 +1,7 @@
 //! Formulas to test a solver on. No status rests on the word of that solver.
 
-use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use super::untidy::untidy;
 use crate::engine::{Engine, Settings, Shortcut};
@@ -12,8 +12,9 @@ use crate::lab::generate::{Recipe, generate};
 use crate::puzzle::{Goal, Problem};
 use crate::run::{Model, solve_within};
 use crate::sat::backend::Backend;
+use crate::sat::formats::Constraints;
 use crate::sat::{Cnf, Shuffle};
-use crate::support::{Error, Limits, Random, Result, Watch, Work};
+use crate::support::{Error, Limits, Random, Result, Watch, Work, refuse};
 
 /// The boards that are tried for one probe of a given hardness.
 const ATTEMPTS: usize = 80;
@@ -23,15 +24,13 @@ const WORK_PER_CONFLICT: u64 = 1000;
 const ENGINE_WORK: Work = Work::steps(50_000_000);
 
 /// A formula for a solver under test.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Probe {
-    /// What a SAT solver is given.
-    pub formula: Cnf,
+    /// That of a file keeps its text, since a solver may trip on its layout too.
+    pub(super) formula: Arc<Formula>,
     /// For a formula from a file this is open at first.
     pub(super) is_satisfiable: Option<bool>,
     pub(super) origin: Option<Origin>,
-    /// That of the file, since a solver may trip on its layout too.
-    text: Option<String>,
 }
 
 /// How a formula was made from a problem, whose optimum is from an engine that uses no SAT.
@@ -80,8 +79,8 @@ impl Probe {
             formula = Shuffle::new(seed).apply(&formula, 0, &limits.start())?;
         }
         let origin = Some(Origin { problem, settings, engine, optimum, at_least, quirks });
-        let formula = untidy(formula, quirks);
-        Ok(Self { formula, is_satisfiable: Some(is_satisfiable), origin, text: None })
+        let formula = Formula::of_clauses(untidy(formula, quirks)).into();
+        Ok(Self { formula, is_satisfiable: Some(is_satisfiable), origin })
     }
 
     /// Whether the file at `path` is a formula in any format, and not a problem.
@@ -92,19 +91,16 @@ impl Probe {
     /// The formula of a DIMACS file, which may be packed.
     pub fn read(path: &Path) -> Result<Self> {
         if let Some(other) = kind_of(path).filter(|&kind| kind != Target::Dimacs) {
-            let path = path.display();
-            return Err(Error::Invalid(format!("{path} is {other}; a solver is tested on dimacs")));
+            refuse!("{} is {other}; a solver is tested on dimacs", path.display());
         }
-        let text = Formula::read(path, Target::Dimacs)?.text;
-        let formula = Cnf::read_verbatim(text.as_bytes())?;
-        Ok(Self { formula, is_satisfiable: None, origin: None, text: Some(text) })
+        let mut formula = Formula::read(path, Target::Dimacs)?;
+        formula.body = Constraints::of_clauses(Cnf::read_verbatim(formula.text.as_bytes())?);
+        Ok(Self { formula: formula.into(), is_satisfiable: None, origin: None })
     }
 
-    pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        match &self.text {
-            Some(text) => out.write_all(text.as_bytes()),
-            None => self.formula.write(out),
-        }
+    /// What a SAT solver is given.
+    pub fn cnf(&self) -> &Cnf {
+        &self.formula.body.cnf
     }
 
     /// What it was made from, unless it comes from a file.
@@ -165,10 +161,9 @@ impl Probe {
     }
 
     /// The same with another formula, whose status varisat finds.
-    pub(super) fn with_formula(&self, formula: Cnf, limits: &Limits) -> Result<Self> {
-        let is_satisfiable =
-            Some(Backend::varisat(&limits.start()).solve(&formula, &[])?.is_some());
-        Ok(Self { formula, is_satisfiable, origin: self.origin.clone(), text: None })
+    pub(super) fn with_formula(&self, formula: Arc<Formula>, limits: &Limits) -> Result<Self> {
+        let model = Backend::varisat(&limits.start()).solve(&formula.body.cnf, &[])?;
+        Ok(Self { formula, is_satisfiable: Some(model.is_some()), origin: self.origin.clone() })
     }
 
     /// `satisfiable`, `unsatisfiable` or `unknown`.
@@ -179,10 +174,10 @@ impl Probe {
     /// The conflicts that varisat needs, or `None` past `most`. Its answer also tests the encoding,
     /// whose faults must not be laid on the solver under test.
     fn conflicts(&self, most: u64, watch: &Watch) -> Result<Option<u64>> {
-        let steps = most.saturating_add(self.formula.clause_count() as u64 / 8);
+        let steps = most.saturating_add(self.cnf().clause_count() as u64 / 8);
         let budget = Work(steps.saturating_mul(WORK_PER_CONFLICT));
         let mut varisat = Backend::varisat(&watch.with_budget(budget));
-        match varisat.solve(&self.formula, &[]) {
+        match varisat.solve(self.cnf(), &[]) {
             Err(Error::Stopped) => watch.check().map(|()| None),
             Err(error) => Err(error),
             Ok(model) if Some(model.is_some()) != self.is_satisfiable => Err(self.doubt("varisat")),

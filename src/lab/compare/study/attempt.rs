@@ -10,14 +10,13 @@ use itertools::Itertools;
 use tempfile::NamedTempFile;
 
 use super::{Setting, Study, Task};
-use crate::lab::compare::outcome::{Outcome, Status};
 use crate::lab::compare::run::Run;
 use crate::lab::compare::{Clock, fingerprint};
-use crate::lab::exact::Exact;
 use crate::lab::files;
-use crate::lab::formula::Allowance;
+use crate::lab::outcome::{Exact, Outcome, Status};
 use crate::lab::trial::SIGNAL_LAG;
-use crate::support::child::{self, Terms, Usage};
+use crate::sat::formats::tools::Allowance;
+use crate::support::child::{self, Ended, Terms, Usage};
 use crate::support::{Error, Result};
 
 /// How every log begins.
@@ -55,9 +54,7 @@ impl Study {
             terms.cpu_cap = Some(wall.saturating_add(2 * CLEAN_UP).saturating_mul(cores as u32));
             let solver = self.dimacs_solver(task.configuration);
             let allowance = Allowance { time: Some(limit), by_cpu };
-            let attempt =
-                formula.put(&solver, allowance, terms, |it| must_end(it, Duration::ZERO))?;
-            (Outcome::of_formula(&formula, &attempt, file.known.as_ref()), attempt.exit)
+            formula.put(&solver, None, allowance, terms, |usage| must_end(usage, Duration::ZERO))?
         } else {
             let mut command = self.command(task, wall, seed);
             command.env(Self::RUN_VARIABLE, "1");
@@ -73,7 +70,7 @@ impl Study {
                 return Err(Error::io(place, io::Error::other(exit.complaint())));
             }
             output.rewind().map_err(scratch)?;
-            (Outcome::of(&exit, output, by_cpu), exit)
+            (outcome_of(&exit, output, by_cpu), exit)
         };
         // A batch system signals every process of a job, in any order.
         let is_early = |code| (code == 3 || outcome.status == Status::Unknown) && exit.wall < limit;
@@ -120,6 +117,24 @@ impl Study {
         }
         Ok(Some(run))
     }
+}
+
+/// Of a run of polycover. `may_be_ended` says that being told to end is how it learns of its limit.
+fn outcome_of(exit: &Ended, output: File, may_be_ended: bool) -> Outcome {
+    let (status, failure) = match exit.status.code() {
+        code if exit.ended_by_us && !(may_be_ended && code.is_some()) => {
+            (Status::Overran, "ran past the time limit".into())
+        }
+        Some(0 | 3) => match serde_json::from_reader(io::BufReader::new(output)) {
+            Ok(outcome) => return outcome,
+            Err(_) if exit.ended_by_us => return Outcome::default(),
+            Err(cause) => (Status::Crashed, format!("unreadable output: {cause}")),
+        },
+        Some(1) => (Status::Rejected, exit.status.to_string()),
+        Some(2) => (Status::Refused, exit.status.to_string()),
+        _ => (Status::Crashed, exit.status.to_string()),
+    };
+    Outcome::failed(status, failure, Some(exit))
 }
 
 fn scratch(source: io::Error) -> Error {

@@ -115,10 +115,9 @@ pub fn parse<T: clap::Args>(words: &[String]) -> Result<T> {
 pub fn run(args: &Args) -> Result<Exit> {
     let Outputs { csv, markdown, latex, runs_csv, pairs, families, cactus, scatter, axes, .. } =
         &args.outputs;
-    let axes = axes.as_deref().map(|axes| axes.split_once(',').map(<[&str; 2]>::from).ok_or(axes));
-    let axes = axes
-        .transpose()
-        .map_err(|axes| Error::Invalid(format!("--axes {axes}: expected two labels")))?;
+    let lone = |axes| Error::Invalid(format!("--axes {axes}: expected two labels"));
+    let axes = axes.as_deref().map(|axes| axes.split_once(',').ok_or_else(|| lone(axes)));
+    let axes = axes.transpose()?.map(<[&str; 2]>::from);
     let cancel = on_interrupt();
     args.files.iter().try_for_each(|file| Claim::Input(file.clone()).stake())?;
     args.results.iter().try_for_each(|file| Claim::Output(file.clone()).stake())?;
@@ -222,9 +221,8 @@ fn instances(args: &Args) -> Result<Vec<Instance>> {
         // A name that starts with a dash must not be read as a flag.
         words.extend(file.iter().map(|file| Path::new(".").join(file).into()));
         for case in (Source { file, details: args.details.clone() }).cases(Goal::Pack)? {
-            let (label, hash) =
-                (format!("{name} case {}", case.number), fingerprint(&case.problem));
-            instances.push(Instance::new(label, words.clone(), case.number, hash));
+            let (at, hash) = (case.number, fingerprint(&case.problem));
+            instances.push(Instance::new(format!("{name} case {at}"), words.clone(), at, hash));
         }
     }
     Ok(instances)

@@ -43,11 +43,8 @@ impl Formula {
     pub(super) fn of_clauses(cnf: Cnf) -> Self {
         let mut text = Vec::new();
         cnf.write(&mut text).expect("memory takes any bytes");
-        Self {
-            text: String::from_utf8_lossy(&text).into(),
-            body: Constraints::of_clauses(cnf),
-            known: None,
-        }
+        let text = String::from_utf8_lossy(&text).into();
+        Self { text, body: Constraints::of_clauses(cnf), known: None }
     }
 
     pub(super) fn is_dimacs(&self) -> bool {
@@ -57,12 +54,10 @@ impl Formula {
     /// MD5 of the lines, with one space between any two, and without comments or DIMACS's problem
     /// line. For our own DIMACS files that is their name in the Global Benchmark Database.
     pub(super) fn gbd_hash(&self) -> String {
-        let is_aside = |it: &str| {
-            it.starts_with(self.body.target.mark()) || self.is_dimacs() && it.starts_with('p')
-        };
-        let mut digest = Md5::new();
+        let (mark, mut digest) = (self.body.target.mark(), Md5::new());
+        let lines = self.text.lines().filter(|line| !line.is_empty() && !line.starts_with(mark));
         for (index, line) in
-            self.text.lines().filter(|it| !it.is_empty() && !is_aside(it)).enumerate()
+            lines.filter(|it| !self.is_dimacs() || !it.starts_with('p')).enumerate()
         {
             digest.update(if index == 0 { "" } else { " " });
             digest.update(line);

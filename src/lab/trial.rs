@@ -9,7 +9,6 @@ use bigdecimal::{BigDecimal, ToPrimitive, Zero};
 
 use super::formula::Formula;
 use super::outcome::{Exact, FORMULA, Known, MAXIMISE, MINIMISE, Outcome, Stats, Status};
-use crate::sat::formats::Constraints;
 use crate::sat::formats::program::{Call, Posed, Ran, was_stopped};
 use crate::sat::formats::tools::{Allowance, Tool};
 use crate::sat::output::{Claim, Output};
@@ -39,12 +38,8 @@ pub(super) fn await_signal(exit: &Ended) {
 
 /// A shell or a wrapper exits with 126 or 127 if it cannot start the real program.
 pub(super) fn check_start(exit: &Ended) -> Result<()> {
-    match exit.status.code() {
-        Some(126 | 127) => {
-            Err(Error::io("cannot run the solver", io::Error::other(exit.complaint())))
-        }
-        _ => Ok(()),
-    }
+    let Some(126 | 127) = exit.status.code() else { return Ok(()) };
+    Err(Error::io("cannot run the solver", io::Error::other(exit.complaint())))
 }
 
 impl Formula {
@@ -72,16 +67,10 @@ impl Formula {
         check_start(&ended)?;
         let (told, code) = (effort.told.as_ref().map(|it| &it.0), ended.status.code());
         let failed = |status, why| Outcome::failed(status, why, Some(&ended));
+        // A SAT solver may give up, but not die of it.
+        let has_died = self.is_dimacs() && code.is_none() && !was_stopped(&ended);
         let outcome = match said.and_then(|output| self.judge(&output, told, watch)) {
-            // A SAT solver may give up, but not die of it.
-            Ok(it)
-                if it.status == Status::Unknown
-                    && self.is_dimacs()
-                    && code.is_none()
-                    && !was_stopped(&ended) =>
-            {
-                failed(Status::Crashed, ended.complaint())
-            }
+            Ok(_) if has_died => failed(Status::Crashed, ended.complaint()),
             Err(Error::Rejected(why)) => {
                 failed(Status::Rejected, format!("`{}` gave a false model: {why}", ended.name))
             }
@@ -124,16 +113,8 @@ impl Formula {
             None => unsure.min(),
         };
         let (has_model, value) = (model.is_some(), model.flatten());
-        if let Some(value) = value.as_ref().filter(|_| output.values.is_some())
-            && let Some(stated) = match output.objective {
-                Some(stated) => is_off(&self.body, value, stated).then(|| stated.to_string()),
-                None => told.filter(|&told| told != value).map(BigDecimal::to_plain_string),
-            }
-        {
-            let value = value.to_plain_string();
-            return Err(Error::Rejected(format!(
-                "it is worth {value}, and not the stated {stated}"
-            )));
+        if let Some(value) = value.as_ref().filter(|_| output.values.is_some()) {
+            self.check_stated(value, output.objective, told)?;
         }
         // No MaxSAT cost is below 0, so such a model needs no claim.
         let is_free =
@@ -162,14 +143,27 @@ impl Formula {
             ..Outcome::default()
         })
     }
-}
 
-/// Solution files differ in the objective's sign, and in that of its constant or whether they add it.
-fn is_off(found: &Constraints, value: &BigDecimal, stated: f64) -> bool {
-    let terms = found.objective.iter().flat_map(|objective| &objective.terms);
-    let constant: BigDecimal = terms.filter(|term| term.1.is_empty()).map(|term| &term.0).sum();
-    let [value, constant] = [value, &constant].map(|it| it.to_f64().unwrap_or(f64::INFINITY));
-    let misses =
-        |times: &f64| ((value - times * constant).abs() - stated).abs() > ROUNDING * (1.0 + stated);
-    [0.0, 1.0, 2.0].iter().all(misses)
+    /// A model's `value` must be that in its solution file, or else that in the last `o` line.
+    fn check_stated(
+        &self,
+        value: &BigDecimal,
+        filed: Option<f64>,
+        told: Option<&BigDecimal>,
+    ) -> Result<()> {
+        let terms = self.body.objective.iter().flat_map(|objective| &objective.terms);
+        let constant: BigDecimal = terms.filter(|term| term.1.is_empty()).map(|term| &term.0).sum();
+        let [own, constant] = [value, &constant].map(|it| it.to_f64().unwrap_or(f64::INFINITY));
+        // Files differ in the objective's sign, and in that of its constant or whether they add it.
+        let readings = [0.0, 1.0, 2.0].map(|times| (own - times * constant).abs());
+        let is_off =
+            |filed: f64| readings.iter().all(|it| (it - filed).abs() > ROUNDING * (1.0 + filed));
+        let stated = match (filed, told) {
+            (Some(filed), _) if is_off(filed) => filed.to_string(),
+            (None, Some(told)) if told != value => told.to_plain_string(),
+            _ => return Ok(()),
+        };
+        let value = value.to_plain_string();
+        Err(Error::Rejected(format!("it is worth {value}, and not the stated {stated}")))
+    }
 }

@@ -84,9 +84,9 @@ fn replay(args: &Args, folder: &Path, finding: &Finding, cancel: &Cancel) -> Res
                     *proofs |= report.fault == Fault::BadProof;
                 }
                 let outcome = report.replay(folder, &settings, &solver, &limits)?;
-                let note =
-                    if let Outcome::Wrong(_, it) = &outcome { Some(it.clone()) } else { None };
-                line(solver.label(), outcome.verdict(), outcome.name(), note)
+                let (verdict, name) = (outcome.verdict(), outcome.name());
+                let note = if let Outcome::Wrong(_, seen) = outcome { Some(seen) } else { None };
+                line(solver.label(), verdict, name, note)
             };
             args.solvers().into_iter().map(test).collect()
         }
@@ -99,7 +99,11 @@ fn replay(args: &Args, folder: &Path, finding: &Finding, cancel: &Cancel) -> Res
             let rows = given::rows(&saved, || cancel.clone())?.1;
             let verdict = rows.iter().map(|row| row.verdict).fold(Verdict::Agree, Verdict::max);
             let mut names = rows.iter().take(1).flat_map(|row| &row.entries).map(|it| &it.label);
-            let outcome = ["passes", "unknown", "disagree"][verdict as usize];
+            let outcome = match verdict {
+                Verdict::Agree => "passes",
+                Verdict::Disagree => "disagree",
+                _ => "unknown",
+            };
             Ok(vec![line(names.join(", "), verdict, outcome, None)?])
         }
     }

@@ -23,13 +23,12 @@ const USUAL_SHRINK_TIME: Duration = Duration::from_secs(10);
 pub fn run(args: &Args, files: &[PathBuf]) -> Result<Exit> {
     let (cancel, solvers) = (on_interrupt(), args.solvers());
     let (limits, mut shelf) = (args.limits(&cancel), Shelf::open(args.save.clone(), args.seed)?);
-    let (count, conflicts) = (args.random.unwrap_or(files.len()), args.conflicts);
+    let count = args.random.unwrap_or(files.len());
     let effort = args.shrink_time.unwrap_or(USUAL_SHRINK_TIME);
-    let (conflicts, adjust) =
-        (conflicts.unwrap_or(USUAL_CONFLICTS), |it| args.encoding.settings(it));
+    let conflicts = args.conflicts.unwrap_or(USUAL_CONFLICTS);
     let make = |case: usize, limits: &Limits| match files.get(case - 1) {
         Some(file) => Probe::read(file),
-        None => Probe::random(args.seed, case, conflicts, &adjust, limits),
+        None => Probe::random(args.seed, case, conflicts, &|it| args.encoding.settings(it), limits),
     };
     let mut chosen_file = OutputFile::open_if(args.output.as_ref())?;
     let (mut printer, job) = (Printer::new(true), Job::start(0, String::new));

@@ -64,18 +64,13 @@ impl Contender {
     /// Runs it once. A wrong or refused answer, or a solver's crash, is an [`Answer`]; only a fault
     /// of the surroundings, such as a missing solver, is an error.
     pub fn answer(&self, problem: &Problem, question: Question, limits: &Limits) -> Result<Entry> {
-        let started = Instant::now();
+        let (started, settings) = (Instant::now(), &self.settings.clone().unchecked());
         let answer = match question {
-            Question::Best | Question::Thorough => {
-                self.solve(problem, limits).map(Box::new).map(Answer::Solved)
-            }
             Question::HowMany(_) if self.code.is_some() => {
                 Ok(Answer::Unable("a function gives one best answer, and no count".into()))
             }
-            Question::HowMany(distinct) => {
-                let settings = self.settings.clone().unchecked();
-                count(problem, distinct, &settings, limits).map(Answer::Counted)
-            }
+            Question::HowMany(kind) => count(problem, kind, settings, limits).map(Answer::Counted),
+            _ => self.solve(problem, limits).map(Box::new).map(Answer::Solved),
         };
         let answer = answer.or_else(|error| match error {
             Error::Rejected(fault) | Error::Refuted(fault) | Error::Outside(fault) => {

@@ -44,10 +44,8 @@ pub(super) fn random_case(
 fn boxes(seed: u64) -> Result<Problem> {
     let mut random = Random::new(seed);
     let board = Board::rectangle(4 + random.below(3), 4 + random.below(3))?;
-    let mut names = vec!["2x3".to_owned()];
-    names.extend(
-        ["2x2", "2x4", "3x3", "1x4"].into_iter().filter(|_| random.chance(0.4)).map(Into::into),
-    );
+    let others = ["2x2", "2x4", "3x3", "1x4"].into_iter().filter(|_| random.chance(0.4));
+    let names = Vec::from_iter(["2x3"].into_iter().chain(others).map(String::from));
     let goal = random.pick(&[Goal::Pack, Goal::Cells, Goal::Tile, Goal::Fewest]);
     Ok(Puzzle::new(board, input::pieces(&names)?)?.with_goal(goal).into())
 }
@@ -72,25 +70,14 @@ fn open_board(seed: u64) -> Result<Problem> {
 /// boards large enough for bounds and counters to matter.
 pub fn random_problem(seed: u64) -> Problem {
     let mut random = Random::new(seed);
-    let recipe = Recipe {
-        family: random.pick(&[
-            Family::Obstacles,
-            Family::Planted,
-            Family::Mutilated,
-            Family::Square,
-        ]),
-        rows: 4 + random.below(3),
-        columns: 4 + random.below(4),
-        ..Recipe::default()
-    };
+    let families = [Family::Obstacles, Family::Planted, Family::Mutilated, Family::Square];
+    let (family, rows, columns) =
+        (random.pick(&families), 4 + random.below(3), 4 + random.below(4));
+    let recipe = Recipe { family, rows, columns, ..Recipe::default() };
     let larger = random.chance(0.25).then(|| generate(&recipe, random.bits(), 1).ok()?.pop());
-    let mut problem = larger.flatten().unwrap_or_else(|| small_problem(random.bits()));
-    if let Problem::Matrix(matrix) = &problem
-        && let Ok(other) = with_some_goal(matrix.clone(), &mut random)
-    {
-        problem = other;
-    }
-    problem
+    let problem = larger.flatten().unwrap_or_else(|| small_problem(random.bits()));
+    let Problem::Matrix(matrix) = &problem else { return problem };
+    with_some_goal(matrix.clone(), &mut random).unwrap_or(problem)
 }
 
 /// It fails where an option with a cost has no exact item.

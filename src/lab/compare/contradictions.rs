@@ -19,11 +19,11 @@ pub(super) fn judge(runs: &mut [Run], concerns: impl Fn(&Run) -> bool) -> Vec<St
     let mut sorted = runs.iter_mut().sorted_by_cached_key(question).collect_vec();
     for runs in sorted.chunk_by_mut(|a, b| question(a) == question(b)) {
         let (witness, best) = best_known(runs).unzip();
+        let best = &best.flatten();
         let proves = |run: &&mut Run| run.outcome.status.settles() && !run.rests_on_its_word();
         let is_proved = runs.iter().any(|run| run.known.is_some() || proves(run));
         for run in runs {
-            let (best, is_rejected) =
-                (&best.clone().flatten(), run.outcome.status == Status::Rejected);
+            let is_rejected = run.outcome.status == Status::Rejected;
             let fault = fault(run, witness.as_deref(), best);
             run.gap = gap(&run.outcome, best).filter(|_| run.goal() != "tile");
             if fault.is_some() {

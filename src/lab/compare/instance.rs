@@ -52,15 +52,12 @@ impl Instance {
         let instance = |path: &PathBuf| {
             path.metadata().map_err(|error| Error::io(path, error))?;
             let (first, label) = (first.display(), path.display().to_string());
-            let format = match kind_of(path) {
-                None => {
-                    refuse!("{first} is a formula and {label} is not; compare on each by itself")
-                }
-                Some(Target::Icnf) => {
-                    refuse!("{label} is iCNF; a comparison takes DIMACS, WCNF, OPB or LP")
-                }
-                Some(format) => format,
+            let Some(format) = kind_of(path) else {
+                refuse!("{first} is a formula and {label} is not; compare on each by itself");
             };
+            if format == Target::Icnf {
+                refuse!("{label} is iCNF; a comparison takes DIMACS, WCNF, OPB or LP");
+            }
             let formula = Formula::read(path, format)?;
             let file = File { path: path.clone(), format, known: suite::known(path, &formula)? };
             let fingerprint = fingerprint::of_formula(&formula);

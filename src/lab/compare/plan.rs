@@ -43,9 +43,8 @@ pub(super) fn schedule<'a>(
     if let Some((_, need)) = needs.iter().find(|(lacking, _)| *lacking) {
         refuse!("a comparison needs {need}");
     } else if instances.len().saturating_mul(configurations.len()) > MAX_RUNS / repeats {
-        return Err(Error::TooLarge(format!(
-            "the comparison is past the limit of {MAX_RUNS} runs"
-        )));
+        let cause = format!("the comparison is past the limit of {MAX_RUNS} runs");
+        return Err(Error::TooLarge(cause));
     }
     for (repeat, instance) in (1..=repeats).cartesian_product(instances) {
         let task = |&configuration| Task { instance, configuration, repeat };
@@ -119,9 +118,7 @@ impl Configuration {
             } else if varied.contains(&flag) {
                 refuse!("`{flag}` is varied twice");
             } else if all.len().saturating_mul(values.len()) > MAX_CONFIGURATIONS {
-                refuse!(
-                    "varying `{flag}` goes past the limit of {MAX_CONFIGURATIONS} configurations"
-                );
+                refuse!("varying `{flag}` makes over {MAX_CONFIGURATIONS} configurations");
             }
             let with = |(base, value): (&Self, &str)| {
                 let words = [&base.words[..], &[format!("--{flag}"), value.into()]].concat();

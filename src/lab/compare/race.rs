@@ -86,27 +86,25 @@ impl Race {
 }
 
 fn attempt(contender: &Contender, problem: &Problem, limits: &Limits) -> Outcome {
-    let (status, failure) =
-        match catch_unwind(AssertUnwindSafe(|| contender.solve(problem, limits))) {
-            Ok(Ok(solution)) => {
-                let mut record = serde_json::json!(solution);
-                record["goal"] = problem.goal().name().into();
-                match serde_json::from_value(record) {
-                    Ok(outcome) => return outcome,
-                    Err(cause) => (Status::Crashed, format!("unreadable result: {cause}")),
-                }
-            }
-            Ok(Err(Error::Stopped)) => return Outcome::default(),
-            Ok(Err(fault @ (Error::Rejected(_) | Error::Refuted(_) | Error::Violated { .. }))) => {
-                (Status::Rejected, fault.to_string())
-            }
-            Ok(Err(Error::Outside(crash))) => (Status::Crashed, crash),
-            Ok(Err(refusal)) => (Status::Refused, refusal.to_string()),
-            Err(panic) => {
-                let formatted = panic.downcast_ref::<String>().map(String::as_str);
-                let message = formatted.or_else(|| panic.downcast_ref::<&str>().copied());
-                (Status::Crashed, format!("panicked: {}", message.unwrap_or("no message")))
-            }
+    let ended = catch_unwind(AssertUnwindSafe(|| contender.solve(problem, limits)));
+    let ended = ended.unwrap_or_else(|panic| {
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or_else(|| panic.downcast_ref::<&str>().copied());
+        Err(Error::Outside(format!("panicked: {}", message.unwrap_or("no message"))))
+    });
+    let outcome = ended.and_then(|solution| {
+        let mut record = serde_json::json!(solution);
+        record["goal"] = problem.goal().name().into();
+        serde_json::from_value(record)
+            .map_err(|it| Error::Outside(format!("unreadable result: {it}")))
+    });
+    outcome.unwrap_or_else(|error| {
+        let status = match error {
+            Error::Stopped => return Outcome::default(),
+            Error::Rejected(_) | Error::Refuted(_) | Error::Violated { .. } => Status::Rejected,
+            Error::Outside(_) => Status::Crashed,
+            _ => Status::Refused,
         };
-    Outcome::failed(status, failure, None)
+        Outcome::failed(status, error.to_string(), None)
+    })
 }

@@ -12,7 +12,7 @@ use super::{Clock, Plot, Sheet, contradictions, pairs, plot, results, summary};
 use crate::lab::outcome::Status;
 use crate::render::Table;
 use crate::render::escape::visible;
-use crate::support::{Error, Result, named_enum};
+use crate::support::{Error, Result, named_enum, refuse};
 
 named_enum! {
     /// What a [`Sheet`] of a report has a row for.
@@ -44,12 +44,10 @@ impl Report {
     /// The runs in these results files, which may be packed. Of several records of one run, the
     /// first counts, unless it was refused or crashed. The last build of a configuration is its own.
     pub fn read(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
-        let mut runs = Vec::new();
-        for path in paths {
-            runs.extend(results::read(path.as_ref())?);
-        }
+        let files = paths.into_iter().map(|path| results::read(path.as_ref()));
+        let runs: Vec<Run> = files.flatten_ok().try_collect()?;
         if runs.is_empty() {
-            return Err(Error::Invalid("the results files hold no run".into()));
+            refuse!("the results files hold no run");
         }
         let row = |run: &Run| (run.flags.clone(), run.conditions());
         let last: HashMap<_, _> = runs.iter().map(|run| (row(run), run.build.clone())).collect();
@@ -114,8 +112,8 @@ impl Report {
         let mut notes = contests.iter().flat_map(|it| &it.series).flat_map(remarks).collect_vec();
         let mut note_if = |holds: bool, note: String| notes.extend(holds.then_some(note));
         let current = self.runs.iter().filter(|run| !run.is_earlier).collect_vec();
-        let (done, planned) =
-            (current.len(), current.iter().fold(0, |most, it| it.planned.max(most)));
+        let done = current.len();
+        let planned = current.iter().map(|run| run.planned).max().unwrap_or(0);
         note_if(done < planned, format!("only {done} of {planned} planned runs are recorded"));
         let has_earlier = done < self.runs.len();
         note_if(has_earlier, "the runs of earlier builds are kept, and scored apart".into());
@@ -180,7 +178,7 @@ impl Report {
         match (axes, &all[..]) {
             (Some([across, up]), _) => Ok(plot::scatter([find(across)?, find(up)?])),
             (None, [across, up, ..]) => Ok(plot::scatter([across, up])),
-            _ => Err(Error::Invalid("a scatter plot needs runs of two configurations".into())),
+            _ => refuse!("a scatter plot needs runs of two configurations"),
         }
     }
 }

@@ -81,22 +81,20 @@ impl<'a> Contest<'a> {
         }
         let all = contests.keys().map(|key| words(key.1)).collect_vec();
         let differs = |at: &usize| !all.iter().map(|words| &words[*at]).all_equal();
-        let contests =
-            contests.into_iter().zip(&all).map(|(((earlier, held_to), by_label), words)| {
-                let telling = (0..words.len()).filter(differs).map(|at| &words[at]).join(", ");
-                let mut suffix = if telling.is_empty() { telling } else { format!(" ({telling})") };
-                suffix.extend(earlier.map(|(_, build)| format!(" (earlier build {build:.8})")));
-                let time_limit = time_limit(held_to);
-                let series = by_label.into_iter().map(|(label, runs)| Series {
-                    label: format!("{label}{suffix}"),
-                    time_limit,
-                    runs,
-                    is_virtual: false,
-                });
-                let contest =
-                    Self::ranked(series.collect(), time_limit, format!("virtual best{suffix}"));
-                Self { is_earlier: earlier.is_some(), ..contest }
-            });
+        let contests = contests.into_iter().map(|((earlier, conditions), by_label)| {
+            let (time_limit, own) = (time_limit(conditions), words(conditions));
+            let telling = (0..own.len()).filter(differs).map(|at| &own[at]).join(", ");
+            let mut suffix = if telling.is_empty() { telling } else { format!(" ({telling})") };
+            suffix.extend(earlier.map(|(_, build)| format!(" (earlier build {build:.8})")));
+            let named = by_label.into_iter().map(|(name, runs)| (name.to_owned() + &suffix, runs));
+            let series =
+                named.map(|(label, runs)| Series { label, time_limit, runs, is_virtual: false });
+            let best = format!("virtual best{suffix}");
+            Self {
+                is_earlier: earlier.is_some(),
+                ..Self::ranked(series.collect(), time_limit, best)
+            }
+        });
         contests.collect()
     }
 

@@ -8,12 +8,14 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use crate::checker::{Verified, verify_answer};
 use crate::engine::{self, Settings};
 use crate::puzzle::{Goal, Placement, Problem, Puzzle};
 use crate::reduce::{Reduction, obstruction};
 use crate::run::{Question, Solutions};
-use crate::support::{Error, Limits, Random, Result, Watch, named_enum};
+use crate::support::{Error, Limits, Random, Result, Watch, named_enum, refuse};
 
 /// After so many draws in a row without a new card, a puzzle is taken to have no more.
 const PATIENCE: usize = 300;
@@ -71,41 +73,38 @@ impl Card {
 /// }
 /// # Ok::<(), polycover::Error>(())
 /// ```
-pub fn cards(problem: &Problem, seed: u64, settings: &Settings, limits: &Limits) -> Result<Cards> {
+pub fn cards(
+    problem: &Problem,
+    seed: u64,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<impl Iterator<Item = Result<Card>> + use<>> {
     let Problem::Board(puzzle) = problem else {
         let cause = "cards need a board puzzle; hole filling and matrices have no placed pieces";
         return Err(Error::Unsupported(cause.into()));
     };
     let (mut random, settings) = (Random::new(seed), settings.clone().unchecked());
-    let draws = Question::default().with_random(random.bits());
-    let watch = limits.start();
+    let (draws, watch) = (Question::default().with_random(random.bits()), limits.start());
     // A stop is for the iterator to tell.
     let tilings = match (puzzle.goal() == Goal::Tile).then(|| Reduction::new(problem, &watch)) {
         Some(Err(Error::Stopped)) => None,
         tilings => tilings.transpose()?,
     };
     if let Some(reason) = tilings.as_ref().and_then(|whole| obstruction(problem, whole, &watch)) {
-        return Err(Error::Invalid(format!("there is no card: {NO_TILING} ({reason}); {ADVICE}")));
+        refuse!("there is no card: {NO_TILING} ({reason}); {ADVICE}");
     }
-    Ok(Cards {
-        tilings,
-        puzzle: puzzle.clone(),
-        draws: Some(draws.solutions(problem, &settings, limits)),
-        random,
-        dealt: HashSet::new(),
-        settings,
-        limits: limits.clone(),
-        watch,
-    })
+    let (draws, dealt) = (draws.solutions(problem, &settings, limits), HashSet::new());
+    let (puzzle, limits) = (puzzle.clone(), limits.clone());
+    let mut dealer = Dealer { puzzle, tilings, draws, random, dealt, settings, limits, watch };
+    let deck = std::iter::from_fn(move || dealer.deal().transpose());
+    Ok(deck.fuse().take_while_inclusive(Result::is_ok))
 }
 
-/// The iterator of [`cards`].
-pub struct Cards {
+struct Dealer {
     puzzle: Puzzle,
     /// While a search finds them.
     tilings: Option<Reduction>,
-    /// `None` once it has ended.
-    draws: Option<Solutions>,
+    draws: Solutions,
     random: Random,
     dealt: HashSet<Vec<Placement>>,
     settings: Settings,
@@ -113,25 +112,14 @@ pub struct Cards {
     watch: Watch,
 }
 
-impl Iterator for Cards {
-    type Item = Result<Card>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let mut draws = self.draws.take()?;
-        let card = self.deal(&mut draws).transpose();
-        self.draws = matches!(card, Some(Ok(_))).then_some(draws);
-        card
-    }
-}
-
-impl Cards {
-    fn deal(&mut self, draws: &mut Solutions) -> Result<Option<Card>> {
+impl Dealer {
+    fn deal(&mut self) -> Result<Option<Card>> {
         let mut cause = match self.puzzle.goal() {
             Goal::Tile => &*format!("{NO_TILING}; {ADVICE}"),
             _ => "the puzzle has no solution",
         };
         for _ in 0..PATIENCE {
-            let Some(solution) = self.solution(draws)? else { break };
+            let Some(solution) = self.solution()? else { break };
             if let Some(puzzle) = self.with_needed_clues(&solution)?
                 && self.dealt.insert(puzzle.placed().to_vec())
             {
@@ -140,13 +128,10 @@ impl Cards {
             cause =
                 "each solution that was drawn has room for a further piece that changes nothing";
         }
-        match self.dealt.is_empty() {
-            true => Err(Error::Invalid(format!("there is no card: {cause}"))),
-            false => Ok(None),
-        }
+        if self.dealt.is_empty() { refuse!("there is no card: {cause}") } else { Ok(None) }
     }
 
-    fn solution(&mut self, draws: &mut Solutions) -> Result<Option<Vec<Placement>>> {
+    fn solution(&mut self) -> Result<Option<Vec<Placement>>> {
         self.watch.check()?;
         if let Some(whole) = &self.tilings
             && let Some(found) =
@@ -155,7 +140,7 @@ impl Cards {
             return Ok(Some(whole.placements(found)));
         }
         self.tilings = None;
-        Ok(draws.next().transpose()?.map(|drawn| drawn.placements().to_vec()))
+        Ok(self.draws.next().transpose()?.map(|drawn| drawn.placements().to_vec()))
     }
 
     /// `None` if even all its pieces leave another solution.

@@ -10,7 +10,7 @@ mod shapes;
 mod shrink;
 mod small;
 
-pub use cards::{Card, Cards, Grade, cards};
+pub use cards::{Card, Grade, cards};
 pub use judge::{broken_promise, judge_problem};
 pub use ruled::ruled_puzzle;
 pub use shrink::shrink;
@@ -18,7 +18,7 @@ pub use small::small_problem;
 
 use crate::input::{self, MAX_BOARD_CELLS, MAX_CASES};
 use crate::puzzle::{Board, Goal, Moves, Piece, Problem, Puzzle};
-use crate::support::{Error, Random, Result, named_enum};
+use crate::support::{Error, Random, Result, named_enum, refuse};
 
 const MAX_BLOCK_CELLS: usize = 1000;
 const PLANTING_ATTEMPTS: usize = 50;
@@ -98,7 +98,7 @@ impl Recipe {
     pub fn with_shapes(mut self, board: Option<&str>, pieces: &[String]) -> Result<Self> {
         if let Some(board) = board.map(input::board).transpose()? {
             if board.is_solid() {
-                return Err(Error::Invalid("generated boards are flat".into()));
+                refuse!("generated boards are flat");
             }
             [_, self.rows, self.columns] = board.extent();
         }
@@ -112,13 +112,11 @@ impl Recipe {
 
     fn validate(&self, count: usize) -> Result<()> {
         if !(0.0..=1.0).contains(&self.density) {
-            return Err(Error::Invalid(format!("density {} is not from 0 to 1", self.density)));
-        }
-        if let Some(cells) = self.block_cells.filter(|n| !(1..=MAX_BLOCK_CELLS).contains(n)) {
-            let cause = format!("a random block has 1 to {MAX_BLOCK_CELLS} cells, not {cells}");
-            return Err(Error::Invalid(cause));
-        }
-        if count > MAX_CASES {
+            refuse!("density {} is not from 0 to 1", self.density);
+        } else if let Some(cells) = self.block_cells.filter(|n| !(1..=MAX_BLOCK_CELLS).contains(n))
+        {
+            refuse!("a random block has 1 to {MAX_BLOCK_CELLS} cells, not {cells}");
+        } else if count > MAX_CASES {
             return Err(Error::TooLarge(format!("past the limit of {MAX_CASES} cases")));
         }
         let grids = if self.family == Family::Fill { 2 } else { 1 };
@@ -174,10 +172,8 @@ impl Recipe {
                 return Ok((board, pieces));
             }
         }
-        Err(Error::Invalid(format!(
-            "the pieces found no room on a {}x{} board; try a larger one or a lower density",
-            self.rows, self.columns
-        )))
+        let size = format!("{}x{}", self.rows, self.columns);
+        refuse!("the pieces found no room on a {size} board; try a larger one or a lower density")
     }
 }
 

@@ -81,20 +81,19 @@ fn cut_puzzle(puzzle: &Puzzle, keep: Keep) {
             Placement::new(pieces[..it.piece].iter().flatten().count(), it.cells.clone())
         });
         // A shape of triangles may start a column late.
-        let on_grid = |it: &Piece| Shape::on(*grid, it.shape.cells().iter().copied());
-        let kept = pieces
-            .iter()
-            .flatten()
-            .map(|it| on_grid(it).map(|shape| Piece { shape, ..it.clone() }));
+        let kept = pieces.iter().flatten().map(|it| {
+            let shape = Shape::on(*grid, it.shape.cells().iter().copied());
+            shape.map(|shape| Piece { shape, ..it.clone() })
+        });
         let plain = Puzzle::new(board.clone(), kept.try_collect().ok()?).ok()?;
         let plain = plain.with_moves(puzzle.moves()).with_goal(puzzle.goal()).with_apart(*apart);
         let shaped = plain.with_grid(*grid).ok()?.with_wrap(*wrap).ok()?;
         shaped.with_placed(placed.collect()).ok().map(Problem::from)
     };
     let (board, grid, wrap, apart) = (puzzle.board(), puzzle.grid(), puzzle.wrap(), puzzle.apart());
-    let (pieces, placed) =
-        (puzzle.pieces().iter().cloned().map(Some).collect(), puzzle.placed().into());
-    let parts = Parts { board: board.clone(), pieces, placed, grid, wrap, apart };
+    let pieces = puzzle.pieces().iter().cloned().map(Some).collect();
+    let parts =
+        Parts { board: board.clone(), pieces, placed: puzzle.placed().into(), grid, wrap, apart };
     let mut search = Search { parts, build, keep };
     search.offer(|it| it.wrap = None);
     search.offer(|it| it.apart = None);
@@ -140,8 +139,8 @@ fn cut_filling(filling: &HoleFilling, keep: Keep) {
     let build = &|[board, table]: &[Board; 2]| {
         HoleFilling::new(board.clone(), table.clone()).ok().map(Problem::from)
     };
-    let mut search =
-        Search { parts: [filling.board(), filling.table()].map(Board::clone), build, keep };
+    let parts = [filling.board(), filling.table()].map(Board::clone);
+    let mut search = Search { parts, build, keep };
     // A row and a column go from both grids at once, so that equal squares stay so.
     for choices in std::iter::repeat_n(0..3, 4).multi_cartesian_product() {
         search.offer(|grids| {
@@ -176,8 +175,8 @@ fn drop_slice(board: &mut Board, axis: usize, at: usize) {
     let mut extent = board.extent();
     extent[axis] -= usize::from(at < extent[axis]);
     let kept = board.cells().filter(|cell| cell.axes()[axis] as usize != at);
-    if let Ok(smaller) = Board::from_spots(extent, board.is_solid(), kept.map(|it| board.spot(it)))
-    {
+    let kept = kept.map(|cell| board.spot(cell));
+    if let Ok(smaller) = Board::from_spots(extent, board.is_solid(), kept) {
         *board = smaller;
     }
 }
@@ -209,12 +208,10 @@ fn cut_matrix(matrix: &Matrix, keep: Keep) {
             }
         }
         for (entries, amount) in options {
-            let kept = entries
-                .iter()
-                .filter_map(|it| Some((items[it.item as usize].as_ref()?, it.colour)));
-            if kept.clone().any(|(item, _)| item.uses.is_some()) {
-                let uses = kept
-                    .map(|(it, tint)| (&*it.name, tint.map(|at| &*matrix.colours[at as usize])));
+            let item = |entry: &Entry| items[entry.item as usize].as_ref();
+            let colour = |entry: &Entry| entry.colour.map(|at| &*matrix.colours[at as usize]);
+            let uses = entries.iter().filter_map(|it| Some((&*item(it)?.name, colour(it))));
+            if entries.iter().filter_map(item).any(|item| item.uses.is_some()) {
                 match (smaller.add_option(uses).ok()?, goal) {
                     (added, Goal::Value) => smaller.set_value(added, *amount).ok()?,
                     (added, Goal::Cost) => smaller.set_cost(added, *amount).ok()?,

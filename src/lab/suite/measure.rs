@@ -12,7 +12,7 @@ use crate::lab::outcome::{Known, Status};
 use crate::sat::backend::Backend;
 use crate::sat::formats::tools::Allowance;
 use crate::support::child::Terms;
-use crate::support::{Error, Limits, Result, Watch};
+use crate::support::{Error, Limits, Result, Watch, refuse};
 
 /// What a formula took a solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +28,11 @@ impl Plan {
     /// Whether `hardness` is below the band, within it or above it.
     pub(super) fn place(&self, Hardness { cpu, conflicts }: Hardness) -> Result<Ordering> {
         fn fit<T: Ord>(band: &Option<RangeInclusive<T>>, value: T) -> Ordering {
-            band.as_ref()
-                .map_or(Ordering::Equal, |it| value.cmp((&value).clamp(it.start(), it.end())))
+            let Some(band) = band else { return Ordering::Equal };
+            value.cmp((&value).clamp(band.start(), band.end()))
         }
         if self.conflicts.is_some() && conflicts.is_none() {
-            let cause = "the solver tells no conflicts; use one that prints its statistics";
-            return Err(Error::Invalid(cause.into()));
+            refuse!("the solver tells no conflicts; use one that prints its statistics");
         }
         Ok(fit(&self.seconds, cpu).then(fit(&self.conflicts, conflicts.unwrap_or(0))))
     }
@@ -60,11 +59,9 @@ impl Plan {
             let started = ThreadTime::try_now().map_err(no_clock)?;
             let mut solver = Backend::varisat(watch);
             let said = Known::new(solver.solve(&formula.body.cnf, &[])?.is_some(), None);
+            let cpu = started.try_elapsed().map_err(no_clock)?;
             let conflicts = solver.last_call().and_then(|call| call.conflicts);
-            return Ok((
-                said,
-                Hardness { cpu: started.try_elapsed().map_err(no_clock)?, conflicts },
-            ));
+            return Ok((said, Hardness { cpu, conflicts }));
         };
         let allowance = Allowance { time: watch.time_left(), by_cpu: false };
         let (run, exit) =

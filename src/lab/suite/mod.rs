@@ -161,8 +161,9 @@ impl Suite {
     }
 
     fn make(&mut self, origin: &Origin, question: Question) -> Result<Outcome> {
-        let (Self { plan, folder, limits, .. }, Question { answer, best, .. }) = (self, &question);
-        let (answer, mut request, mut text) = (*answer, Request::new(plan.format), Vec::new());
+        let Self { plan, folder, limits, .. } = self;
+        let Question { answer, best, .. } = question;
+        let (mut request, mut text) = (Request::new(plan.format), Vec::new());
         request.settings = plan.settings.clone();
         (request.at_least, request.case) = (question.at_least, origin.case);
         let written = Export::new(origin.problem, &request, limits)?.write(&mut text);
@@ -174,12 +175,11 @@ impl Suite {
         }
         // An export maximises the worth, or minimises what it leaves of the positive weights.
         let worth = BigDecimal::from(best.and_then(|it| origin.problem.worth_for(it)).unwrap_or(0));
-        let optimum =
-            formula.body.objective.as_ref().filter(|_| answer == Answer::Sat).map(|objective| {
-                let weights =
-                    objective.terms.iter().map(|term| &term.0).filter(|it| it.is_positive());
-                Exact(if objective.maximises { worth } else { weights.sum::<BigDecimal>() - worth })
-            });
+        let objective = formula.body.objective.as_ref().filter(|_| answer == Answer::Sat);
+        let optimum = objective.map(|objective| {
+            let weights = objective.terms.iter().map(|term| &term.0).filter(|it| it.is_positive());
+            Exact(if objective.maximises { worth } else { weights.sum::<BigDecimal>() - worth })
+        });
         formula.known = Some(Known { answer, optimum: optimum.clone() });
         let is_measured = plan.solver.is_some() || plan.has_band();
         let hardness = if is_measured { plan.measure(&formula, limits)? } else { None };
@@ -205,7 +205,7 @@ impl Suite {
             solver: hardness.map(|_| plan.solver_name()),
             run: String::new(),
             optimum: optimum.map(|it| it.to_string()),
-            value: question.best,
+            value: best,
         };
         let path = folder.add(row, &formula, &limits.without_time().start())?;
         Ok(Outcome::Kept(path, hardness))

@@ -1,5 +1,6 @@
 //! Solves a problem, to know what its formulas should ask.
 
+use itertools::chain;
 use num_bigint::BigUint;
 
 use super::{Answer, Plan};
@@ -42,9 +43,6 @@ pub(super) fn questions(plan: &Plan, problem: &Problem, limits: &Limits) -> Resu
     let at_least = has_value.then(|| best.unwrap_or(problem.value_for(0)));
     let step = if problem.goal().minimises() { -1 } else { 1 };
     let better = best.filter(|_| plan.has_twins()).and_then(|best| best.checked_add_signed(step));
-    let twin = Question { answer: Answer::Unsat, at_least: better, best: None, count: None };
-    Ok([Question { answer, at_least, best: None, count }]
-        .into_iter()
-        .chain(better.and(Some(twin)))
-        .collect())
+    let twin = |_| Question { answer: Answer::Unsat, at_least: better, best: None, count: None };
+    Ok(chain([Question { answer, at_least, best: None, count }], better.map(twin)).collect())
 }

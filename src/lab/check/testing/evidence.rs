@@ -85,16 +85,10 @@ impl Probe {
     }
 
     fn decide(&self, solver: &Subject, watch: &Watch, untimed: &Watch) -> Result<Evidence> {
-        let (folder, words, stopped) =
-            (child::scratch_folder()?, solver.words()?, |_| watch.stopped());
+        let (folder, words) = (child::scratch_folder()?, solver.words()?);
         let proof = solver.proves().then(|| folder.path().join("proof.drat"));
-        let (run, _) = self.formula.put(
-            &words,
-            proof.as_deref(),
-            <_>::default(),
-            Terms::default(),
-            stopped,
-        )?;
+        let (allowance, terms, stopped) = (<_>::default(), Terms::default(), |_| watch.stopped());
+        let (run, _) = self.formula.put(&words, proof.as_deref(), allowance, terms, stopped)?;
         let proof = proof.filter(|_| self.is_satisfiable != Some(true));
         let (claim, is_shown, outcome) = match (run.status, run.failure) {
             (Status::Satisfiable, _) => (true, true, Outcome::Right),
@@ -132,19 +126,14 @@ impl Probe {
     }
 
     fn judge(&self, Evidence { claim, is_shown, outcome }: Evidence) -> Result<Outcome> {
+        let (said, truth) = (status_name(claim), self.status());
+        let denial = format!("it says {said}, but the formula is {truth}");
         Ok(match (claim, self.is_satisfiable) {
-            (Some(claim), Some(truth)) if claim != truth => {
-                if is_shown {
-                    return Err(self.doubt(if claim { "a model" } else { "a proof" }));
-                }
-                let (said, truth) = (status_name(Some(claim)), self.status());
-                Outcome::Wrong(
-                    Fault::WrongStatus,
-                    format!("it says {said}, but the formula is {truth}"),
-                )
-            }
             (Some(_), None) if outcome == Outcome::Right => Outcome::Unknown,
-            _ => outcome,
+            (None, _) | (_, None) => outcome,
+            (claim, truth) if claim == truth => outcome,
+            _ if is_shown => return Err(self.doubt("a model or a proof")),
+            _ => Outcome::Wrong(Fault::WrongStatus, denial),
         })
     }
 }

@@ -192,10 +192,10 @@ impl Shelf {
         effort: Duration,
         limits: &Limits,
     ) -> Result<Option<(PathBuf, Option<Probe>)>> {
-        let has_room = self.folder.is_some() || self.kept.is_empty();
-        let (Outcome::Wrong(fault, seen), true) = (outcome.clone(), has_room) else {
+        let Outcome::Wrong(fault, seen) = outcome.clone() else { return Ok(None) };
+        if self.folder.is_none() && !self.kept.is_empty() {
             return Ok(None);
-        };
+        }
         let failure = Failure { solver, limits: limits.clone(), probe: probe.clone(), fault, seen };
         if let Some((folder, report)) = self.kept.get_mut(&(solver.label(), fault)) {
             report.others.push((case, save(&failure, &folder.join(format!("case-{case}")))?));

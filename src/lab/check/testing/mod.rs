@@ -18,7 +18,7 @@ use itertools::Itertools;
 use super::{Contender, Question, Row, Verdict};
 use crate::engine::{Engine, Settings};
 use crate::support::parallel::in_order;
-use crate::support::{Error, Limits, Result};
+use crate::support::{Limits, Result, finished};
 
 /// Results are handed over between batches, so that shrinking takes no time from a timed run.
 const BATCH_PER_THREAD: usize = 8;
@@ -67,11 +67,9 @@ pub fn test_solvers(
     let batches = (1..=count).chunks(BATCH_PER_THREAD * limits.thread_count());
     for cases in batches.into_iter().take_while(|_| !limits.without_time().start().stopped()) {
         let mut batch = Vec::new();
-        let ended = in_order(&cases.collect_vec(), limits, test, |case, tested| match tested {
-            Err(Error::Stopped) => Ok(()),
-            _ => {
-                tested.map(|it| batch.push(it)).map_err(|it| it.within(format_args!("case {case}")))
-            }
+        let ended = in_order(&cases.collect_vec(), limits, test, |case, tested| {
+            let tested = tested.map_err(|error| error.within(format_args!("case {case}")));
+            finished(tested.map(|tested| batch.push(tested))).map(drop)
         });
         batch.into_iter().try_for_each(&mut receive).and(ended)?;
     }

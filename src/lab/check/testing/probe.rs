@@ -62,15 +62,11 @@ impl Probe {
             solution.status.is_final().then(|| (engine, solution.value())).ok_or(Error::Stopped)
         };
         let (engine, optimum) = solve_by(Engine::Frontier).or_else(|_| solve_by(Engine::Dlx))?;
-        let (at_least, is_satisfiable) = match optimum {
-            Some(best) if problem.goal().minimises() => {
-                (best.saturating_sub((!satisfiable).into()), satisfiable || best == 0)
-            }
-            Some(best) if problem.goal() != Goal::Tile => {
-                (best + u64::from(!satisfiable), satisfiable)
-            }
-            _ => (0, optimum.is_some()),
-        };
+        let step = if problem.goal().minimises() { -1 } else { 1 };
+        let best = optimum.filter(|_| problem.goal() != Goal::Tile);
+        let better = best.filter(|_| !satisfiable).and_then(|best| best.checked_add_signed(step));
+        let (at_least, is_satisfiable) =
+            (better.or(best).unwrap_or(0), optimum.is_some() && better.is_none());
         let mut ordered = settings.clone();
         let shuffle = ordered.shuffle.take();
         let mut formula =
@@ -203,12 +199,7 @@ pub(super) fn bare(settings: Settings) -> Settings {
 
 fn board(cells: usize, random: &mut Random) -> Result<Problem> {
     let rows = cells.isqrt() - random.below(2);
-    let recipe = Recipe {
-        rows,
-        columns: cells.div_ceil(rows),
-        block_cells: Some(random.pick(&[4, 4, 5])),
-        density: 0.05,
-        ..Recipe::default()
-    };
+    let (columns, block_cells) = (cells.div_ceil(rows), Some(random.pick(&[4, 4, 5])));
+    let recipe = Recipe { rows, columns, block_cells, density: 0.05, ..Recipe::default() };
     Ok(generate(&recipe, random.bits(), 1)?.remove(0))
 }

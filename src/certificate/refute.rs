@@ -33,7 +33,7 @@ impl Task<'_> {
         if let Some(why) = lacks_proofs(self.settings) {
             note(format!("{why}, so varisat took over"));
         } else if let Some(command) = &self.settings.solver {
-            let answer = Outside::new(command, effort).run(posed, &[], Some(path));
+            let answer = Outside::new(command, effort).refute(posed, path);
             let why = match answer.and_then(|model| match model {
                 Some(model) => Ok(Answer::Model(model.true_variables())),
                 None => check(cnf, path, watch).map(|()| Answer::Refuted { is_checked: true }),

@@ -57,18 +57,15 @@ pub struct Args {
     encoding: Encoding,
 }
 
-#[derive(Clone, Copy)]
-enum Floor {
-    Value(u64),
-    AboveOptimum(u64),
-}
+/// A value, or else a margin above the optimum.
+type Floor = (Option<u64>, Option<u64>);
 
 /// `beyond` is the word for one better than the optimum.
 fn floor(text: &str, beyond: &str) -> Result<Floor, String> {
     match text.to_ascii_lowercase().as_str() {
-        "optimum" => Ok(Floor::AboveOptimum(0)),
-        word if word == beyond => Ok(Floor::AboveOptimum(1)),
-        number => (number.parse().map(Floor::Value))
+        "optimum" => Ok((None, Some(0))),
+        word if word == beyond => Ok((None, Some(1))),
+        number => (number.parse().map(|value| (Some(value), None)))
             .map_err(|why| format!("{why}; give a whole number, `optimum` or `{beyond}`")),
     }
 }
@@ -94,6 +91,7 @@ fn request(args: &Args) -> Result<Request> {
     with.iter().for_each(|&step| request.switch(step, true));
     without.iter().flat_map(|name| name.parse()).for_each(|step| request.switch(step, false));
     request.cubes = args.cubes.unwrap_or(request.cubes);
+    (request.at_least, request.above_optimum) = args.at_least.or(args.at_most).unwrap_or_default();
     (request.ind, request.explain) = (args.ind, args.explain);
     Ok(request)
 }
@@ -110,11 +108,6 @@ fn check_direction(args: &Args, case: &Case) -> Result<()> {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let mut request = request(args)?;
-    match args.at_least.or(args.at_most) {
-        Some(Floor::Value(value)) => request.at_least = Some(value),
-        Some(Floor::AboveOptimum(margin)) => request.above_optimum = Some(margin),
-        None => {}
-    }
     let cases = args.source.cases(Goal::Pack)?;
     cases.iter().try_for_each(|case| check_direction(args, case))?;
     let cancel = on_interrupt();

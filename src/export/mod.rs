@@ -26,7 +26,7 @@ pub(crate) use crate::sat::formats::decimal;
 use crate::sat::formats::linear::Linear;
 use crate::sat::formats::{Body, Formula};
 use crate::sat::{Cnf, MAX_CLAUSES};
-use crate::support::{Error, Limits, Result, Watch, Work};
+use crate::support::{Limits, Result, Watch, Work, refuse};
 
 /// Larger formulas are not tried, since loading them would slow the export down.
 const TRIAL_CLAUSES: usize = 300_000;
@@ -199,13 +199,11 @@ impl Export {
     /// Keeps only share `number` of `count` of the cubes, counted from 1. The formula is
     /// satisfiable when any share is. A share that gets no cube is unsatisfiable.
     pub fn keep_share(&mut self, number: usize, count: usize) -> Result<()> {
-        let (Target::Icnf, Body::Clauses(it)) = (self.request.target, &mut self.formula.body)
-        else {
-            return Err(Error::Invalid("only iCNF has cubes to share out".into()));
+        let it = match (self.request.target, &mut self.formula.body) {
+            (Target::Icnf, Body::Clauses(clauses)) if (1..=count).contains(&number) => clauses,
+            (Target::Icnf, _) => refuse!("there is no share {number} of {count}"),
+            _ => refuse!("only iCNF has cubes to share out"),
         };
-        if !(1..=count).contains(&number) {
-            return Err(Error::Invalid(format!("there is no share {number} of {count}")));
-        }
         it.cubes = it.cubes.drain(..).skip(number - 1).step_by(count).collect();
         if it.cubes.is_empty() {
             // Given no cube at all, a solver would give no answer, or solve the whole formula.

@@ -4,7 +4,7 @@ use super::{Request, Target, dlx};
 use crate::engine::Settings;
 use crate::puzzle::{Goal, Problem};
 use crate::run::solve_within;
-use crate::support::{Error, Result, Watch};
+use crate::support::{Error, Result, Watch, refuse};
 
 impl Request {
     /// Whether the question depends on the optimum, so that the export solves `problem` first.
@@ -38,20 +38,17 @@ pub(super) fn question(problem: &Problem, request: &Request, watch: &Watch) -> R
         Goal::Fewest => format!("a tiling has at most {value} pieces"),
         _ => format!("at least {value} pieces fit"),
     };
-    let refuse = |why: &str| Err(Error::Invalid(why.into()));
-    match (request.at_least, request.above_optimum) {
-        (Some(_), Some(_)) => return refuse("give `at_least` or `above_optimum`, not both"),
-        (None, None) if problem.goal() == Goal::Tile => {
+    match (request.at_least, request.above_optimum, problem.goal()) {
+        (Some(_), Some(_), _) => refuse!("give `at_least` or `above_optimum`, not both"),
+        (None, None, Goal::Tile) => {
             return ask(None, "satisfiable exactly when there is a solution");
         }
-        _ if problem.goal() == Goal::Tile => {
-            return refuse("`at_least` needs a goal to maximise, such as `goal = pack`");
-        }
-        (Some(value), None) => {
+        (.., Goal::Tile) => refuse!("`at_least` needs a goal to maximise, such as `goal = pack`"),
+        (Some(value), ..) => {
             let worth = problem.worth_for(value).unwrap_or(0);
             return ask(Some(worth), &format!("satisfiable exactly when {}", reached(value)));
         }
-        (None, _) => {}
+        (None, ..) => {}
     }
     let Some(margin) = request.margin(problem) else {
         return ask(None, "the best assignment is the best packing");

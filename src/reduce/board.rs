@@ -14,7 +14,7 @@ use crate::support::{Error, Result, Watch};
 const MAX_PLACEMENT_CELLS: u64 = 200_000_000;
 
 /// One orientation of one piece.
-struct Form {
+pub(crate) struct Form {
     piece: u32,
     /// Counted from the first tally.
     tally: Option<u32>,
@@ -22,9 +22,21 @@ struct Form {
     is_spare: bool,
     /// The kind of cell at the anchor, and the way from there to each cell.
     kind: usize,
-    offsets: Vec<Cell>,
+    pub(crate) offsets: Vec<Cell>,
     /// The anchors, per axis, at which the form stays within the board's sides.
     anchors: [std::ops::Range<i32>; 3],
+}
+
+impl Form {
+    pub(crate) fn all(puzzle: &Puzzle, watch: &Watch) -> Result<Vec<Self>> {
+        Ok(forms_and_tallies(puzzle, puzzle.board().open_cells().count(), watch)?.0)
+    }
+
+    /// Its cells before any wrap, unless it would leave the board's sides.
+    pub(crate) fn at(&self, anchor: Cell) -> Option<impl Iterator<Item = Cell>> {
+        lies_within(anchor, &self.anchors)
+            .then(|| self.offsets.iter().map(move |&it| plus(anchor, it)))
+    }
 }
 
 pub(super) fn reduce(puzzle: &Puzzle, watch: &Watch) -> Result<Reduction> {

@@ -20,6 +20,7 @@ mod reason;
 mod shortcuts;
 mod symmetry;
 
+pub(crate) use board::Form;
 pub(crate) use fold::Folded;
 pub(crate) use gaps::{Gapped, as_tiling};
 pub(crate) use motions::Motion;

@@ -6,7 +6,7 @@ use super::derivation::{Derivation, Id, Term};
 use crate::checker::proofs::clauses::Lit;
 use crate::checker::proofs::weighting::Set;
 use crate::checker::regions::Region;
-use crate::sat::formats::linear::{Linear, Relation};
+use crate::sat::formats::linear::Linear;
 use crate::support::{Error, Result};
 
 /// The export and the checker work apart, so this would be a fault in one of them.
@@ -25,12 +25,7 @@ impl Rows {
         let (mut numbers, mut count) = (FxHashMap::default(), 0);
         for row in &linear.rows {
             // VeriPB reads an equation as two constraints.
-            let sides: &[bool] = match row.relation {
-                Relation::AtLeast => &[false],
-                Relation::Exactly => &[false, true],
-                Relation::AtMost => &[true],
-            };
-            for &is_upper in sides {
+            for &is_upper in row.relation.sides() {
                 count += 1;
                 if row.terms.iter().all(|&(factor, _)| factor == 1) {
                     let variables = row.terms.iter().map(|&(_, variable)| variable).collect();

@@ -4,9 +4,9 @@ use std::io;
 use std::path::Path;
 
 use super::{Solver, SolverStats, checked_model, given};
-use crate::sat::formats::program::{Call, Posed};
+use crate::sat::formats::program::{Call, Posed, Ran};
 use crate::sat::formats::{Shape, Target};
-use crate::sat::output::{Claim, Values};
+use crate::sat::output::{Claim, Output, Values};
 use crate::sat::{Cnf, Lit};
 use crate::support::{Error, Result, Watch};
 
@@ -34,33 +34,23 @@ impl Outside {
         Err(Error::io(format!("cannot run `{program}`"), absent))
     }
 
-    /// Solves the formula, and has the solver write its DRAT proof to `proof` if one is given.
-    /// A solver that gives up is [`Error::Stopped`], even while the watch runs.
-    pub(crate) fn run(
-        &self,
-        cnf: &Cnf,
-        units: &[Lit],
-        proof: Option<&Path>,
-    ) -> Result<Option<Vec<bool>>> {
-        let values = self.ask(cnf, units, proof, &mut SolverStats::default())?;
-        values.map(|it| checked_model(&self.command[0], cnf, units, &it, &self.watch)).transpose()
+    /// A model, or `None` with the solver's DRAT proof in `proof`.
+    pub(crate) fn refute(&self, cnf: &Cnf, proof: &Path) -> Result<Option<Vec<bool>>> {
+        let values = answer(self.ask(cnf, &[], Some(proof))?)?;
+        values.map(|it| checked_model(&self.command[0], cnf, &[], &it, &self.watch)).transpose()
     }
 
-    fn ask(
-        &self,
-        cnf: &Cnf,
-        units: &[Lit],
-        proof: Option<&Path>,
-        stats: &mut SolverStats,
-    ) -> Result<Option<Values>> {
+    fn ask(&self, cnf: &Cnf, units: &[Lit], proof: Option<&Path>) -> Result<Ran> {
         let posed = &Posed::new(Target::Dimacs, |out| cnf.write_dimacs(units, out), &self.watch)?;
         let shape = Shape { variables: cnf.variable_count(), ..Shape::default() };
-        let ran = Call { command: &self.command, posed, shape, proof }.within(&self.watch)?;
-        *stats = ran.effort.stats;
-        let output = ran.said?;
-        let has_answered = output.values.is_some() || output.claim == Claim::Unsatisfiable;
-        has_answered.then_some(output.values).ok_or(Error::Stopped)
+        Call { command: &self.command, posed, shape, proof }.within(&self.watch)
     }
+}
+
+/// A solver that gives up is [`Error::Stopped`], even while the watch runs.
+fn answer(ran: Ran) -> Result<Option<Values>> {
+    let Output { values, claim, .. } = ran.said?;
+    (values.is_some() || claim == Claim::Unsatisfiable).then_some(values).ok_or(Error::Stopped)
 }
 
 impl Solver for Outside {
@@ -83,9 +73,9 @@ impl Solver for Outside {
     }
 
     fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<Lit>>> {
-        let mut stats = SolverStats::default();
-        let values = self.ask(&self.cnf, assumptions, None, &mut stats);
-        self.last_call = stats;
-        Ok(values?.map(|values| given(&values).collect()))
+        self.last_call = SolverStats::default();
+        let ran = self.ask(&self.cnf, assumptions, None)?;
+        self.last_call = ran.effort.stats;
+        Ok(answer(ran)?.map(|values| given(&values).collect()))
     }
 }

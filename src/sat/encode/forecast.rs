@@ -3,16 +3,11 @@
 //! It counts the placements on each cell exactly, and adds up a part of what the encoder would. So
 //! whatever it refuses, the encoder would refuse too.
 
-use std::collections::BTreeSet;
-
 use super::Encoding;
 use super::rules::smaller_rules;
-use crate::puzzle::{Board, Cell, Copies, Piece, Problem, Puzzle};
-use crate::reduce::{Reduction, Shortcut};
+use crate::puzzle::{Cell, Problem};
+use crate::reduce::{Form, Shortcut};
 use crate::support::{Error, Result, Watch};
-
-/// A board with fewer cells for each cell of a piece's box is as quickly reduced as forecast.
-const MIN_ROOM: usize = 16;
 
 pub(crate) fn forecast(
     problem: &Problem,
@@ -21,37 +16,26 @@ pub(crate) fn forecast(
     watch: &Watch,
 ) -> Result<()> {
     let encoding = encoding.into();
-    // Dominance may drop any share of the placements.
-    let (Problem::Board(puzzle), false) = (problem, encoding.shortcuts.uses(Shortcut::Dominance))
-    else {
-        return Ok(());
+    // Dominance and other rules may drop any share of the placements.
+    let keeps_all = !encoding.shortcuts.uses(Shortcut::Dominance);
+    let puzzle = match problem {
+        Problem::Board(puzzle) if keeps_all && puzzle.has_plain_rules() => puzzle,
+        _ => return Ok(()),
     };
-    // So may other rules, and other grids have other forms.
-    if !puzzle.has_plain_rules() {
-        return Ok(());
-    }
-    let mut forms = Vec::new();
-    for piece in puzzle.pieces().iter().filter(|piece| piece.copies.max != Some(0)) {
-        let Some(own) = orientations(puzzle, piece, watch)? else { return Ok(()) };
-        forms.extend(own);
-    }
-    let (board, how) = (puzzle.board(), &*encoding.at_most_one);
+    let (board, forms, how) = (puzzle.board(), Form::all(puzzle, watch)?, &*encoding.at_most_one);
     // A cell's count is final once the scan has reached it, so a ring as long as a piece will do.
     let [_, rows, columns] = board.extent().map(|side| side as i64);
-    let ahead = |&[layer, row, column]: &[i32; 3]| {
-        ((i64::from(layer) * rows + i64::from(row)) * columns + i64::from(column)).max(0) as usize
+    let ahead = |&Cell { layer, row, column }: &Cell| {
+        ((i64::from(layer) * rows + i64::from(row)) * columns + i64::from(column)) as usize
     };
-    let reach = forms.iter().flatten().map(ahead).max().unwrap_or(0).min(board.cell_count());
+    let reach = forms.iter().flat_map(|form| &form.offsets).map(ahead).max().unwrap_or(0);
     let mut users = vec![0_u32; (reach + 1).next_power_of_two()];
     let (mask, mut clauses, mut steps) = (users.len() - 1, 0_u64, 0..);
     for (index, anchor) in board.cells().enumerate() {
-        let is_open = |&[layer, row, column]: &[i32; 3]| {
-            board.is_open(Cell::new(anchor.layer + layer, anchor.row + row, anchor.column + column))
-        };
         for form in &forms {
             watch.check_at(steps.next().unwrap_or(0))?;
-            if form.iter().all(is_open) {
-                form.iter().for_each(|offset| users[(index + ahead(offset)) & mask] += 1);
+            if form.at(anchor).is_some_and(|mut cells| cells.all(|cell| board.is_open(cell))) {
+                form.offsets.iter().for_each(|offset| users[(index + ahead(offset)) & mask] += 1);
             }
         }
         clauses += how.clauses(std::mem::take(&mut users[index & mask]) as usize);
@@ -68,40 +52,14 @@ pub(crate) fn forecast(
     Ok(())
 }
 
-/// As offsets from their first cells, learnt from the placements in a box that just holds them all.
-fn orientations(
-    puzzle: &Puzzle,
-    piece: &Piece,
-    watch: &Watch,
-) -> Result<Option<BTreeSet<Vec<[i32; 3]>>>> {
-    let (board, cells) = (puzzle.board(), piece.shape.cells());
-    let span = cells.iter().flat_map(|cell| cell.axes()).max().unwrap_or(0) as usize + 1;
-    let [layers, rows, columns] = board.extent().map(|side| side.min(span));
-    if layers * rows * columns > board.cell_count() / MIN_ROOM {
-        return Ok(None);
-    }
-    let room = match board.is_solid() {
-        true => Board::cuboid(layers, rows, columns)?,
-        false => Board::rectangle(rows, columns)?,
-    };
-    let alone = Puzzle::new(room, vec![piece.clone().with_copies(Copies::ANY)])?;
-    let small = Reduction::new(&alone.with_moves(puzzle.moves()).into(), watch)?;
-    let offsets = |option| {
-        let cells = small.placement(option).cells;
-        let first = cells.iter().min().copied().unwrap_or_default().axes();
-        cells.iter().map(|cell| [0, 1, 2].map(|axis| cell.axes()[axis] - first[axis])).collect()
-    };
-    Ok(Some(small.cover.all_options().map(offsets).collect()))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::engine::Settings;
     use crate::input;
-    use crate::puzzle::{Moves, Spot};
-    use crate::sat::AtMostOne;
-    use crate::sat::AtMostOneEncoding;
+    use crate::puzzle::{Copies, Moves, Puzzle, Spot};
+    use crate::reduce::Reduction;
+    use crate::sat::{AtMostOne, AtMostOneEncoding};
     use crate::support::Limits;
 
     #[test]

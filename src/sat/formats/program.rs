@@ -16,7 +16,7 @@ use super::{Shape, Target, solution, trust};
 use crate::sat::backend::Effort;
 use crate::sat::output::{Claim, Output, Reader};
 use crate::support::child::{self, Ended, Terms, Usage};
-use crate::support::{Error, Result, Watch, Watched};
+use crate::support::{Error, Result, Watch, Watched, refuse};
 
 /// How long an optimiser may take to print its best model after it was asked to end.
 const LAST_WORDS: Duration = Duration::from_millis(300);
@@ -98,7 +98,7 @@ impl Call<'_> {
     ) -> Result<Ran> {
         let &Self { command, posed, shape, proof } = self;
         let words = match shape.target {
-            _ if command.is_empty() => return Err(Error::Invalid("the command is empty".into())),
+            _ if command.is_empty() => refuse!("the command is empty"),
             Target::Dimacs => tools::complete_for_dimacs(command, proof.is_some()),
             _ => tools::complete(command, allowance),
         };

@@ -75,6 +75,7 @@ pub fn decode(
 ) -> PyResult<(Problem, Solved)> {
     Call::new(keywords)?.run(move |limits| {
         let formula = decode_text(&unpacked(formula, MAX_BYTES)?)?;
+        limits.check_memory(2 * formula.len() as u64, "the formula")?;
         let reply = Reply::read(&formula, &unpacked(output, MAX_BYTES)?[..])?;
         let decoded = reply.decode(limits, Some(TIME_FOR_BOUND))?;
         let problem = Case::new(decoded.case, decoded.problem).into();

@@ -228,6 +228,13 @@ impl Cover {
         !self.demands_nothing() && self.items.iter().zip(self.users().iter()).any(starved)
     }
 
+    /// Where each cell lies from the lowest corner of the box around all.
+    pub(crate) fn places(&self) -> Vec<[usize; 3]> {
+        let corner = [0, 1, 2].map(|axis| self.sites.iter().map(|it| it[axis]).min().unwrap_or(0));
+        let place = |site: &[i32; 3]| [0, 1, 2].map(|at| site[at].abs_diff(corner[at]) as usize);
+        self.sites.iter().map(place).collect()
+    }
+
     /// The number of sites along each axis.
     pub(crate) fn extent(&self) -> [usize; 3] {
         extent(self.sites.iter().copied())

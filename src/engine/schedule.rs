@@ -41,12 +41,11 @@ pub(crate) trait Job: Send {
     }
 }
 
-/// The promise of a search that has finished the fraction `done` of its tree with `work`: full if
-/// it will end within seconds, or within a small multiple of that work.
-pub(crate) fn promise_of(work: Work, done: f64) -> f64 {
-    const SOON: f64 = 1e8;
-    let spent = work.0.max(1) as f64;
-    (SOON.max(30.0 * spent) * done / spent).clamp(LEAST_PROMISE, 1.0)
+/// The promise of a search that has the fraction `left` of its tree before it, after `work`. It is 1
+/// if the search will end within `soon`, beside a small multiple of that work.
+pub(crate) fn promise_of(work: Work, left: f64, soon: f64) -> f64 {
+    let (spent, left) = (work.0 as f64 + 1.0, left.clamp(0.0, 1.0));
+    ((soon + 32.0 * spent) * (1.0 - left) / (spent * left)).max(LEAST_PROMISE)
 }
 
 /// The promise of a method that proves nothing, after `work` in vain. It halves in a second.

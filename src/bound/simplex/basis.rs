@@ -2,6 +2,7 @@
 //!
 //! Variable `options + i` is the slack of row `i`, whose column is the unit vector.
 
+use itertools::Itertools;
 use multiversion::multiversion;
 
 use crate::cover::Lists;
@@ -14,7 +15,8 @@ pub(super) const LEAST_PIVOT: f64 = 1e-7;
 const ENTRIES_PER_NANO: usize = 3;
 
 #[derive(Clone)]
-pub(crate) struct Basis {
+pub(super) struct Basis<'a> {
+    options: &'a Lists,
     /// The basic variable of each row.
     pub(super) heads: Vec<u32>,
     /// Column by column.
@@ -23,22 +25,25 @@ pub(crate) struct Basis {
     pub(super) norms: Vec<f64>,
     /// Since it was last made afresh.
     pub(super) updates: usize,
+    /// About what the simplex method has taken.
+    pub(super) nanos: usize,
 }
 
-impl Basis {
-    pub(super) fn of_slacks(options: usize, rows: usize) -> Self {
+impl<'a> Basis<'a> {
+    pub(super) fn of_slacks(options: &'a Lists, rows: usize, nanos: usize) -> Self {
         let mut inverse = vec![0.0; rows * rows];
         inverse.iter_mut().step_by(rows + 1).for_each(|entry| *entry = 1.0);
-        let heads = (options as u32..).take(rows).collect();
-        Self { heads, inverse, norms: vec![1.0; rows], updates: 0 }
+        let heads = (options.len() as u32..).take(rows).collect();
+        Self { options, heads, inverse, norms: vec![1.0; rows], updates: 0, nanos }
     }
 
-    pub(super) fn copy_from(&mut self, other: &Self, nanos: &mut usize) {
+    /// Returns the nanoseconds that it took.
+    pub(super) fn copy_from(&mut self, other: &Self) -> usize {
         self.heads.copy_from_slice(&other.heads);
         self.inverse.copy_from_slice(&other.inverse);
         self.norms.copy_from_slice(&other.norms);
         self.updates = other.updates;
-        *nanos += self.inverse.len() / ENTRIES_PER_NANO;
+        self.inverse.len() / ENTRIES_PER_NANO
     }
 
     fn columns(&self) -> impl Iterator<Item = &[f64]> {
@@ -50,42 +55,34 @@ impl Basis {
     }
 
     /// The inverse times a vector, which is given by its entries.
-    pub(super) fn times(
-        &self,
-        entries: impl Iterator<Item = (usize, f64)>,
-        nanos: &mut usize,
-    ) -> Vec<f64> {
+    pub(super) fn times(&mut self, entries: impl Iterator<Item = (usize, f64)>) -> Vec<f64> {
         let rows = self.heads.len();
         let mut product = vec![0.0; rows];
         for (row, factor) in entries.filter(|&(_, factor)| factor != 0.0) {
             add(&mut product, factor, &self.inverse[row * rows..][..rows]);
-            *nanos += 10 + rows / ENTRIES_PER_NANO;
+            self.nanos += 10 + rows / ENTRIES_PER_NANO;
         }
         product.into_iter().map(cleaned).collect()
     }
 
-    pub(super) fn column(&self, variable: u32, options: &Lists, nanos: &mut usize) -> Vec<f64> {
+    pub(super) fn column(&mut self, variable: u32) -> Vec<f64> {
+        let options = self.options;
         match (variable as usize).checked_sub(options.len()) {
-            Some(row) => self.times([(row, 1.0)].into_iter(), nanos),
-            None => self.times(options[variable].iter().map(|&row| (row as usize, 1.0)), nanos),
+            Some(row) => self.times([(row, 1.0)].into_iter()),
+            None => self.times(options[variable].iter().map(|&row| (row as usize, 1.0))),
         }
     }
 
     /// The weights on the rows under which each basic variable weighs its cost.
-    pub(super) fn duals(&self, costs: &[f64], nanos: &mut usize) -> Vec<f64> {
+    pub(super) fn duals(&mut self, costs: &[f64]) -> Vec<f64> {
         let costs: Vec<f64> = self.heads.iter().map(|&head| costs[head as usize]).collect();
-        *nanos += self.inverse.len() / ENTRIES_PER_NANO;
+        self.nanos += self.inverse.len() / ENTRIES_PER_NANO;
         self.columns().map(|column| dot(column, &costs)).collect()
     }
 
     /// Lets `variable` take over `row`. `along` is that [row](Self::row), and `down` the variable's
     /// [column](Self::column).
-    pub(super) fn pivot(
-        &mut self,
-        (row, along): (usize, &[f64]),
-        (variable, down): (u32, &[f64]),
-        nanos: &mut usize,
-    ) {
+    pub(super) fn pivot(&mut self, (row, along): (usize, &[f64]), variable: u32, down: &[f64]) {
         let (rows, pivot) = (self.heads.len(), down[row]);
         let touched: Vec<usize> = (0..rows).filter(|&at| down[at] != 0.0).collect();
         let is_sparse = 8 * touched.len() < rows;
@@ -98,10 +95,10 @@ impl Basis {
                     products[at] += entry * column[at];
                     column[at] -= factor * down[at];
                 }
-                *nanos += 10 + 3 * touched.len();
+                self.nanos += 10 + 3 * touched.len();
             } else if entry != 0.0 {
                 eliminate(column, (factor, down), (entry, &mut products));
-                *nanos += 10 + rows / ENTRIES_PER_NANO;
+                self.nanos += 10 + rows / ENTRIES_PER_NANO;
             }
             column[row] = factor;
         }
@@ -113,34 +110,27 @@ impl Basis {
         }
         (self.heads[row], self.norms[row]) = (variable, norm / (pivot * pivot));
         self.updates += 1;
-        *nanos += 200 + 12 * rows;
+        self.nanos += 200 + 12 * rows;
     }
 
-    /// Brings in the variables of `wanted`, as far as they are independent and there is time.
-    pub(super) fn become_like(
-        &mut self,
-        wanted: &[u32],
-        options: &Lists,
-        nanos: &mut usize,
-        watch: &Watch,
-    ) {
-        let sorted = |heads: &[u32]| {
-            let mut heads = heads.to_vec();
-            heads.sort_unstable();
-            heads
-        };
-        let (wanted, present) = (sorted(wanted), sorted(&self.heads));
-        let mut spare: Vec<usize> = (0..wanted.len())
-            .filter(|&row| wanted.binary_search(&self.heads[row]).is_err())
-            .collect();
+    /// Brings in the variables of `wanted`, as far as they are independent and there is time. Those
+    /// that are there already stay, unless the inverse `is_worn`.
+    pub(super) fn become_like(&mut self, wanted: &[u32], is_worn: bool, watch: &Watch) {
+        if is_worn {
+            *self = Self::of_slacks(self.options, wanted.len(), self.nanos);
+        }
+        let [wanted, present] =
+            [wanted, &self.heads].map(|it| it.iter().copied().sorted_unstable().collect_vec());
+        let mut spare =
+            self.heads.iter().positions(|head| wanted.binary_search(head).is_err()).collect_vec();
         let missing = wanted.iter().rev().filter(|it| present.binary_search(it).is_err());
         for &variable in missing.take_while(|_| !watch.stopped()) {
-            let down = self.column(variable, options, nanos);
+            let down = self.column(variable);
             let size = |at: &usize| down[spare[*at]].abs();
             let best = (0..spare.len()).max_by(|a, b| size(a).total_cmp(&size(b)));
             if let Some(at) = best.filter(|at| size(at) > LEAST_PIVOT) {
                 let row = spare.swap_remove(at);
-                self.pivot((row, &self.row(row)), (variable, &down), nanos);
+                self.pivot((row, &self.row(row)), variable, &down);
             }
         }
     }

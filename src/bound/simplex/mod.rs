@@ -52,8 +52,8 @@ pub(crate) struct Simplex<'a> {
     watch: &'a Watch,
     pricing: Pricing,
     costs: Vec<f64>,
-    basis: Basis,
-    saved: Option<Basis>,
+    basis: Basis<'a>,
+    saved: Option<Basis<'a>>,
     heads: Vec<Head>,
     /// The variables that the scope leaves a choice, basic or not.
     free: Vec<u32>,
@@ -66,14 +66,13 @@ pub(crate) struct Simplex<'a> {
     free_terms: usize,
     /// What the variables outside the basis add to the objective.
     outside: f64,
-    nanos: usize,
 }
 
 impl<'a> Simplex<'a> {
     /// The items with a fixed number of uses start from `weights`.
     pub(crate) fn new(cover: &'a Cover, weights: &Weights, watch: &'a Watch) -> Self {
-        let (options, rows) = (cover.option_count(), cover.items.len());
-        let smallest = (0..options as u32).map(|it| cover.cells_of(it).len()).min().unwrap_or(1);
+        let rows = cover.items.len();
+        let smallest = cover.all_options().map(|it| cover.cells_of(it).len()).min().unwrap_or(1);
         let most =
             PERTURBATION * (cover.value_step() * smallest as i64) as f64 / cover.cells as f64;
         let mut random = Random::new(1);
@@ -88,7 +87,7 @@ impl<'a> Simplex<'a> {
             watch,
             pricing: Pricing::new(&cover.options, rows),
             costs: cover.values.iter().map(raised).chain(slacks).collect(),
-            basis: Basis::of_slacks(options, rows),
+            basis: Basis::of_slacks(&cover.options, rows, 5 * cover.options.size() + rows * rows),
             saved: None,
             heads: Vec::new(),
             free: Vec::new(),
@@ -98,7 +97,6 @@ impl<'a> Simplex<'a> {
             entries: Vec::new(),
             free_terms: 0,
             outside: 0.0,
-            nanos: 5 * cover.options.size() + rows * rows,
         }
     }
 
@@ -112,7 +110,7 @@ impl<'a> Simplex<'a> {
     /// The work since the last call.
     pub(crate) fn take_work(&mut self) -> Work {
         // The estimates leave out allocating, and waiting for memory.
-        Work::nanos(3 * std::mem::take(&mut self.nanos) / 2)
+        Work::nanos(3 * std::mem::take(&mut self.basis.nanos) / 2)
     }
 
     pub(crate) fn basis(&self) -> &[u32] {
@@ -121,19 +119,17 @@ impl<'a> Simplex<'a> {
 
     /// Goes to an earlier [basis](Self::basis). A scope must be loaded next, as after [`Self::undo`].
     pub(crate) fn go_to(&mut self, heads: &[u32]) {
-        if self.basis.updates > UPDATES_PER_ROW * heads.len() {
-            self.basis = Basis::of_slacks(self.cover.option_count(), heads.len());
-        }
-        self.basis.become_like(heads, &self.cover.options, &mut self.nanos, self.watch);
+        let is_worn = self.basis.updates > UPDATES_PER_ROW * heads.len();
+        self.basis.become_like(heads, is_worn, self.watch);
     }
 
     pub(crate) fn save(&mut self) {
         let saved = self.saved.get_or_insert_with(|| self.basis.clone());
-        saved.copy_from(&self.basis, &mut self.nanos);
+        self.basis.nanos += saved.copy_from(&self.basis);
     }
 
     pub(crate) fn undo(&mut self) {
-        self.saved.iter().for_each(|saved| self.basis.copy_from(saved, &mut self.nanos));
+        self.basis.nanos += self.saved.as_ref().map_or(0, |saved| self.basis.copy_from(saved));
     }
 
     /// Puts each variable outside the basis at the bound that its reduced cost favours.
@@ -177,7 +173,7 @@ impl<'a> Simplex<'a> {
             }
         }
         self.make_up_for(&uses);
-        self.nanos += 500 + options / 8 + self.free_terms + 12 * self.free.len();
+        self.basis.nanos += 500 + options / 8 + self.free_terms + 12 * self.free.len();
     }
 
     /// Moves a variable outside the basis, and adds what that does to the rows.
@@ -192,7 +188,7 @@ impl<'a> Simplex<'a> {
     }
 
     fn make_up_for(&mut self, uses: &[f64]) {
-        let changes = self.basis.times(uses.iter().copied().enumerate(), &mut self.nanos);
+        let changes = self.basis.times(uses.iter().copied().enumerate());
         self.heads.iter_mut().zip(changes).for_each(|(head, change)| head.value -= change);
     }
 
@@ -208,16 +204,14 @@ impl<'a> Simplex<'a> {
         let sign = if head.value < head.bounds[0] { 1.0 } else { -1.0 };
         let along = self.basis.row(row);
         self.pricing.weigh(&along, &self.free, &mut self.entries);
-        self.nanos += 300 + self.free_terms / 2 + 4 * self.free.len();
+        self.basis.nanos += 300 + self.free_terms / 2 + 4 * self.free.len();
         let Some((slot, flipped)) = self.entering(sign, excess(&head)) else {
             return Progress::Infeasible(along.into_iter().map(|entry| sign * entry).collect());
         };
         let (variable, entry) = (self.free[slot], self.entries[slot]);
-        let down = self.basis.column(variable, &self.cover.options, &mut self.nanos);
+        let down = self.basis.column(variable);
         if (down[row] - entry).abs() > 1e-4 * entry.abs() {
-            let slacks = Basis::of_slacks(self.cover.option_count(), along.len());
-            let worn = std::mem::replace(&mut self.basis, slacks);
-            self.go_to(&worn.heads);
+            self.basis.become_like(&self.basis.heads.clone(), true, self.watch);
             self.load(scope);
             return Progress::Pivoted;
         }
@@ -232,7 +226,8 @@ impl<'a> Simplex<'a> {
         let ratio =
             (self.reduced_costs[slot] * self.sides[slot]).min(0.0) * self.sides[slot] / entry;
         self.reduced_costs.iter_mut().zip(&self.entries).for_each(|(own, it)| *own -= ratio * it);
-        let (rest, start) = (head.bounds[usize::from(sign < 0.0)], self.outside_value(slot));
+        let rest = head.bounds[usize::from(sign < 0.0)];
+        let start = self.bounds[slot][usize::from(self.sides[slot] < 0.0)];
         let length = (self.heads[row].value - rest) / down[row];
         self.heads.iter_mut().zip(&down).for_each(|(head, step)| head.value -= length * step);
         self.outside += self.costs[self.basis.heads[row] as usize] * rest;
@@ -243,12 +238,8 @@ impl<'a> Simplex<'a> {
         self.sides[slot] = 0.0;
         self.heads[row] =
             Head { value: start + length, bounds: self.bounds[slot], slot: slot as u32 };
-        self.basis.pivot((row, &along), (variable, &down), &mut self.nanos);
+        self.basis.pivot((row, &along), variable, &down);
         Progress::Pivoted
-    }
-
-    fn outside_value(&self, slot: usize) -> f64 {
-        self.bounds[slot][usize::from(self.sides[slot] < 0.0)]
     }
 
     /// The variable that mends a row which is off by `excess`, and the cheaper ones that go to their
@@ -297,7 +288,7 @@ impl<'a> Simplex<'a> {
     }
 
     pub(crate) fn duals(&mut self) -> Vec<f64> {
-        self.basis.duals(&self.costs, &mut self.nanos)
+        self.basis.duals(&self.costs)
     }
 
     /// The open options that the relaxation uses, each with its share.

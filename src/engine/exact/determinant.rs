@@ -10,7 +10,7 @@
 use multiversion::multiversion;
 use num_bigint::BigUint;
 
-use crate::cover::Cover;
+use crate::cover::{Cover, Scan};
 use crate::engine::census::Census;
 use crate::engine::counting::{Counting, Pace};
 use crate::support::{Result, Watch, Work, parallel};
@@ -125,9 +125,8 @@ struct Matrix {
 impl Matrix {
     /// `None` unless the options are different pairs of neighbours in one plane.
     fn new(cover: &Cover) -> Option<Self> {
-        let (extent, mut axes) = (cover.extent(), [0, 1, 2]);
-        axes.sort_by_key(|&axis| extent[axis]);
-        let [flat, across, along] = axes;
+        let extent = cover.extent();
+        let [along, across, flat] = Scan::narrow(extent).axes;
         let place = |cell: usize| [along, across].map(|axis| i64::from(cover.sites[cell][axis]));
         let mut order: Vec<usize> = (0..cover.cells).collect();
         order.sort_unstable_by_key(|&cell| place(cell));

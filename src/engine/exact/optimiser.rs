@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
+use super::sat::broken_rule;
 use crate::cover::{Cover, Legend};
 use crate::engine::census::{Census, Counted};
 use crate::engine::heuristic::greedy::greedy;
@@ -24,17 +25,12 @@ const FINDER: &str = "solver";
 pub(crate) struct Optimiser;
 
 impl Driver for Optimiser {
-    fn admit(&self, _: &Cover) -> Result<()> {
-        Ok(())
-    }
-
     fn optimise(&self, task: Task) -> Result<()> {
         let Task { cover, settings, ledger, watch } = task;
         let (Some(command), Some(via)) = (&settings.solver, settings.optimiser()) else {
             return Err(Error::Invalid(format!("`via = {}` needs a solver", settings.via)));
         };
-        let quick = cover.clauses.is_empty().then(|| greedy(cover, 0..cover.option_count() as u32));
-        let quick = quick.flatten();
+        let quick = greedy(cover, cover.all_options());
         settle_if_trivial(task, quick.as_deref());
         // A solver starts from nothing, so a second call is only worth more time than the first had.
         let mut is_spent = false;
@@ -78,15 +74,11 @@ impl Driver for Optimiser {
     }
 
     fn count(&self, census: Census) -> Result<Counted> {
-        Err(only_solves(census))
+        let via = census.settings.optimiser().unwrap_or(census.settings.via);
+        Err(Error::Unsupported(format!(
+            "a solver with `via = {via}` finds one best solution; to count or list, use a SAT solver"
+        )))
     }
-}
-
-fn only_solves(census: Census) -> Error {
-    let via = census.settings.optimiser().unwrap_or(census.settings.via);
-    Error::Unsupported(format!(
-        "a solver with `via = {via}` finds one best solution; to count or list, use a SAT solver"
-    ))
 }
 
 /// Closes a region where the options all exclude each other, an item lacks options, or the `quick`
@@ -120,9 +112,8 @@ fn ask(task: Task, command: &[String], via: Via) -> Result<(Formula, Output)> {
     if via == Via::Json && legend.is_none() {
         return Err(Error::Unsupported("the JSON model has no clauses".into()));
     }
-    let optimises = cover.values.iter().any(|&value| value > 0);
     let clauses = || engine::formula(cover, 0, settings, watch);
-    let mut formula = Formula::new(target, cover, 0, optimises, clauses, watch)?;
+    let mut formula = Formula::new(target, cover, 0, cover.has_values(), clauses, watch)?;
     settings.shuffle.map_or(Ok(()), |seed| formula.shuffle(seed, watch))?;
     let (encode_time, (variables, count)) = (started.elapsed(), formula.size());
     let content = |out: &mut dyn Write| match legend {
@@ -174,17 +165,4 @@ fn chosen(
         Body::Options(_) => broken_rule(cover, &of(&model)),
     };
     Ok(fault.map_or(Ok(of(&model)), Err))
-}
-
-/// In the words of the JSON model.
-fn broken_rule(cover: &Cover, chosen: &[u32]) -> Option<String> {
-    let mut uses = cover.items.iter().zip(cover.uses(chosen));
-    if let Some(item) = uses.position(|(item, used)| !(item.min..=item.max).contains(&used)) {
-        let name = cover.legend.as_ref().map_or("", |legend| &legend.items[item]);
-        return Some(format!("it uses `{name}` too often or too seldom"));
-    }
-    let tints = chosen.iter().flat_map(|&option| cover.tints_of(option));
-    let colours = tints.map(|tint| (tint.palette, tint.colour)).unique();
-    (!colours.map(|(palette, _)| palette).all_unique())
-        .then(|| "it gives a name two colours".into())
 }

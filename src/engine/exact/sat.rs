@@ -5,6 +5,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use web_time::Instant;
 
 use super::trivial;
@@ -43,11 +44,8 @@ impl Driver for Sat {
         let ended = (0..classes.len()).try_for_each(|class| {
             classes.tally(class, &mut sum, &so_far, |census, visit| cursor(census)?(visit))
         });
-        Ok(Counted {
-            solutions: sum.to_integer(),
-            is_complete: finished(ended)?,
-            method: Method::Sat,
-        })
+        let (solutions, is_complete) = (sum.to_integer(), finished(ended)?);
+        Ok(Counted { solutions, is_complete, method: Method::Sat })
     }
 }
 
@@ -64,12 +62,7 @@ pub(crate) fn cursor(census: Census<'_>) -> Result<Cursor<'_>> {
     let mut has_more = only.is_none();
     Ok(Box::new(move |visit| {
         while has_more && let Some(model) = solver.solve(&encoder.cnf, &[])? {
-            let chosen = checked(cover, encoder.chosen(&model))?;
-            if cover.value_of(&chosen) < target {
-                return Err(Error::Rejected(format!(
-                    "the counter let a value below {target} pass"
-                )));
-            }
+            let chosen = checked(cover, encoder.chosen(&model), target)?;
             let blocking = differs_from(cover, &chosen);
             has_more = !blocking.is_empty();
             encoder.cnf.add(blocking);
@@ -79,33 +72,39 @@ pub(crate) fn cursor(census: Census<'_>) -> Result<Cursor<'_>> {
     }))
 }
 
-/// Counted solutions never reach the verifier, and a plug-in's clauses may be too weak.
-fn checked(cover: &Cover, chosen: Vec<u32>) -> Result<Vec<u32>> {
-    let uses = cover.uses(&chosen);
-    let mut tints: Vec<_> = chosen
-        .iter()
-        .flat_map(|&option| cover.tints_of(option))
-        .map(|tint| (tint.palette, tint.colour))
-        .collect();
-    tints.sort_unstable();
-    let is_legal =
-        cover.items.iter().zip(uses).all(|(item, used)| (item.min..=item.max).contains(&used))
-            && tints.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0] == pair[1]);
-    is_legal
-        .then_some(chosen)
-        .ok_or_else(|| Error::Rejected("the encoding let an illegal answer pass".into()))
+/// Counted solutions never reach the verifier, and a plug-in's clauses may be too weak. With a wrong
+/// counter, a search would ask the same for ever.
+fn checked(cover: &Cover, chosen: Vec<u32>, target: i64) -> Result<Vec<u32>> {
+    let why = match cover.value_of(&chosen) {
+        _ if broken_rule(cover, &chosen).is_some() => {
+            "the encoding let an illegal answer pass".into()
+        }
+        value if value < target => {
+            format!("the counter let a value of {value} pass for at least {target}")
+        }
+        _ => return Ok(chosen),
+    };
+    Err(Error::Rejected(why))
+}
+
+/// Why `chosen` is no solution, in the words of the JSON model.
+pub(super) fn broken_rule(cover: &Cover, chosen: &[u32]) -> Option<String> {
+    let mut uses = cover.items.iter().zip(cover.uses(chosen));
+    if let Some(item) = uses.position(|(item, used)| !(item.min..=item.max).contains(&used)) {
+        let name = cover.legend.as_ref().map_or("", |legend| &legend.items[item]);
+        return Some(format!("it uses `{name}` too often or too seldom"));
+    }
+    let tints = chosen.iter().flat_map(|&option| cover.tints_of(option));
+    let mut colours =
+        tints.map(|tint| (tint.palette, tint.colour)).sorted_unstable().tuple_windows();
+    colours.any(|(a, b)| a.0 == b.0 && a != b).then(|| "it gives a name two colours".into())
 }
 
 /// Another solution lacks one of `chosen`, or adds an option that overlaps none of them. Helper
 /// variables stay out of it, or one solution would count once for each of their values.
 fn differs_from(cover: &Cover, chosen: &[u32]) -> Vec<Lit> {
-    let mut is_covered = vec![false; cover.cells];
-    chosen
-        .iter()
-        .flat_map(|&option| cover.cells_of(option))
-        .for_each(|&c| is_covered[c as usize] = true);
-    let fits =
-        |&option: &u32| cover.cells_of(option).iter().all(|&cell| !is_covered[cell as usize]);
+    let uses = cover.uses(chosen);
+    let fits = |&option: &u32| cover.cells_of(option).iter().all(|&cell| uses[cell as usize] == 0);
     let additions = cover.all_options().filter(fits).map(Lit::positive);
     chosen.iter().map(|&option| !Lit::positive(option)).chain(additions).collect()
 }
@@ -178,7 +177,7 @@ fn close_gap(mut session: Session, mut hint: Option<Vec<u32>>) -> Result<()> {
     if let Some(chosen) = hint {
         let mut assumptions: Vec<Lit> = cover.all_options().map(|o| !Lit::positive(o)).collect();
         chosen.iter().for_each(|&option| assumptions[option as usize] = Lit::positive(option));
-        session.ask(&assumptions)?;
+        session.ask(&assumptions, 0)?;
     }
     let weights = ledger.weights();
     let weights = settings.uses(Shortcut::Lp).then_some(&*weights);
@@ -201,10 +200,8 @@ fn close_gap(mut session: Session, mut hint: Option<Vec<u32>>) -> Result<()> {
             Search::Auto | Search::Bisection => lowest + values / 2 * ledger.step(),
         };
         if !session.reach(target, weights)? {
-            ledger.tighten(
-                target - 1,
-                if session.backend.is_varisat() { Proof::Unsat } else { Proof::Solver },
-            );
+            let proof = if session.backend.is_varisat() { Proof::Unsat } else { Proof::Solver };
+            ledger.tighten(target - 1, proof);
         }
     }
     Ok(())
@@ -267,25 +264,18 @@ impl<'a> Session<'a> {
         if let Some(guest) = self.guest {
             guest.target.set(target);
             let clauses = self.encoder.cnf.clause_count();
-            (guest.pay)(Work(
-                (clauses - std::mem::replace(&mut self.paid_clauses, clauses)) as u64,
-            ))?;
+            let paid = std::mem::replace(&mut self.paid_clauses, clauses);
+            (guest.pay)(Work((clauses - paid) as u64))?;
         }
-        let found = self.ask(&assumptions)?;
-        // A plug-in's counter may be wrong, and the search would then ask the same for ever.
-        if let Some(value) = found.filter(|&value| value < target) {
-            return Err(Error::Rejected(format!(
-                "the counter let a value of {value} pass for at least {target}"
-            )));
-        }
-        Ok(found.is_some())
+        self.ask(&assumptions, target)
     }
 
-    /// The value of the model, if there is one.
-    fn ask(&mut self, assumptions: &[Lit]) -> Result<Option<i64>> {
+    /// Whether there is a model, which must then be worth `target`.
+    fn ask(&mut self, assumptions: &[Lit], target: i64) -> Result<bool> {
+        let Task { cover, ledger, .. } = self.task;
         let (cnf, started) = (&self.encoder.cnf, Instant::now());
         let model = self.backend.solve(cnf, assumptions);
-        self.task.ledger.record(|stats| {
+        ledger.record(|stats| {
             stats.solve_time += started.elapsed();
             if let Some(call) = self.backend.last_call() {
                 stats.add_call(call, self.is_incremental());
@@ -293,10 +283,8 @@ impl<'a> Session<'a> {
             stats.variables = stats.variables.max(cnf.variable_count() as u64);
             stats.clauses = stats.clauses.max(cnf.clause_count() as u64);
         });
-        let Some(model) = model? else { return Ok(None) };
-        let chosen = checked(self.task.cover, self.encoder.chosen(&model))?;
-        let value = self.task.cover.value_of(&chosen);
-        self.task.ledger.offer(self.task.cover, chosen, "sat");
-        Ok(Some(value))
+        let Some(model) = model? else { return Ok(false) };
+        ledger.offer(cover, checked(cover, self.encoder.chosen(&model), target)?, "sat");
+        Ok(true)
     }
 }

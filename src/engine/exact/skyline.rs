@@ -4,7 +4,9 @@
 //! valley. A node costs the board's width, however large the pieces are. The sites only number the
 //! cells: it checks that each option really is a rectangle of them.
 
-use crate::cover::{Cover, Scan};
+use std::cmp::Reverse;
+
+use crate::cover::{Item, Scan};
 use crate::engine::schedule::{Job, Turn, promise_of};
 use crate::engine::{Method, Proof, Task};
 use crate::support::{Result, Work};
@@ -12,6 +14,8 @@ use crate::support::{Result, Work};
 const MAX_SITES: usize = 1 << 16;
 /// Where all pieces are smaller, the general searches are as quick.
 const LEAST_LARGEST: usize = 6;
+/// It has its full share if some seconds are left.
+const SOON: f64 = 1e8;
 
 #[derive(Clone, Copy)]
 struct Tile {
@@ -50,6 +54,7 @@ pub(crate) struct Skyline<'a> {
     tiles: Vec<Vec<Tile>>,
     /// For each site and one row more, the first row from there on that has a cell, and that has none.
     runs: Vec<[usize; 2]>,
+    /// One for each tally, and a last one for the options without any.
     kinds: Vec<Kind>,
     /// The first row of each column that is still to be covered.
     tops: Vec<usize>,
@@ -74,12 +79,8 @@ impl<'a> Skyline<'a> {
             && rows * columns <= MAX_SITES
             && cover.tints.is_empty()
             && cover.items[..cover.cells].iter().all(|cell| cell.min == 1);
-        let low = |axis: usize| cover.sites.iter().map(|site| site[axis]).min();
-        let corner = suits.then(|| low(down).zip(low(across)))??;
-        let place = |&cell: &u32| {
-            let site = cover.sites[cell as usize];
-            ((site[down] - corner.0) as usize, (site[across] - corner.1) as usize)
-        };
+        let places = suits.then(|| cover.places())?;
+        let place = |&cell: &u32| (places[cell as usize][down], places[cell as usize][across]);
         let mut is_cell = vec![false; rows * columns];
         for (row, column) in (0..cover.cells as u32).map(|cell| place(&cell)) {
             (!std::mem::replace(&mut is_cell[row * columns + column], true)).then_some(())?;
@@ -91,7 +92,14 @@ impl<'a> Skyline<'a> {
         }
 
         let (value, size) = cover.best_rate();
-        let (rate, mut kinds) = ((value + size - 1) / size, Kind::all(cover));
+        let kind = |&Item { min, max }: &Item| {
+            let (left, spare) = (max as usize, (max - min) as usize);
+            Kind { left, spare, narrowest: usize::MAX, lowest: usize::MAX, widest: 0, largest: 0 }
+        };
+        let unlimited = Item { min: 0, max: cover.cells as u32 };
+        let mut kinds =
+            Vec::from_iter(cover.items[cover.cells..].iter().chain([&unlimited]).map(kind));
+        let rate = (value + size - 1) / size;
         let mut tiles = vec![Vec::new(); rows * columns];
         for option in cover.all_options() {
             task.watch.check_at(option as usize).ok()?;
@@ -109,27 +117,13 @@ impl<'a> Skyline<'a> {
             let losses = [rate * cells.len() as i64 - cover.value_of(&[option]), 0];
             tiles[first.0 * columns + first.1].push(Tile { option, width, height, kind, losses });
         }
-        tiles
-            .iter_mut()
-            .for_each(|own| own.sort_by_key(|it| std::cmp::Reverse(it.width * it.height)));
-        let rate =
-            (rate * cover.cells as i64, tiles.iter().flatten().map(|it| it.losses[0]).min()?);
+        kinds.iter().find(|kind| kind.largest >= LEAST_LARGEST)?;
+        tiles.iter_mut().for_each(|own| own.sort_by_key(|it| Reverse(it.width * it.height)));
+        let least_loss = tiles.iter().flatten().map(|tile| tile.losses[0]).min()?;
+        let rate = (rate * cover.cells as i64, least_loss);
         let tops = runs[..columns].iter().map(|run| run[0]).collect();
         let (frames, budgets, target, stride, work) = Default::default();
-        let is_large = kinds.iter().any(|kind| kind.largest >= LEAST_LARGEST);
-        is_large.then_some(Self {
-            task,
-            tiles,
-            runs,
-            kinds,
-            tops,
-            frames,
-            rate,
-            budgets,
-            target,
-            stride,
-            work,
-        })
+        Some(Self { task, tiles, runs, kinds, tops, frames, rate, budgets, target, stride, work })
     }
 
     fn start_pass(&mut self, (lowest, highest): (i64, i64)) {
@@ -196,9 +190,9 @@ impl<'a> Skyline<'a> {
             if kind.narrowest <= room {
                 narrow += kind.left * kind.largest.min(kind.widest.min(room) * depth);
             }
-            low.get_mut(kind.lowest)
-                .into_iter()
-                .for_each(|low| *low += (kind.left * kind.largest) as i64);
+            if kind.lowest < SHORT {
+                low[kind.lowest] += (kind.left * kind.largest) as i64;
+            }
         }
         if narrow < (column..column + room).map(|column| run(column).min(depth)).sum() {
             return false;
@@ -238,23 +232,6 @@ impl<'a> Skyline<'a> {
     }
 }
 
-impl Kind {
-    /// One for each tally, and a last one for the options without any.
-    fn all(cover: &Cover) -> Vec<Self> {
-        let ranges = cover.items[cover.cells..].iter().map(|it| (it.min as usize, it.max as usize));
-        let (narrowest, lowest) = (usize::MAX, usize::MAX);
-        let kind = |(min, left)| Self {
-            left,
-            spare: left - min,
-            narrowest,
-            lowest,
-            widest: 0,
-            largest: 0,
-        };
-        ranges.chain([(0, cover.cells)]).map(kind).collect()
-    }
-}
-
 impl Job for Skyline<'_> {
     fn step(&mut self, turn: &Turn) -> Result<Option<Work>> {
         let ledger = self.task.ledger;
@@ -287,6 +264,6 @@ impl Job for Skyline<'_> {
         }
         // Without a bound to prune by, the first branches are by far the largest.
         let has_forecast = self.rate.0 > 0 && !self.frames.is_empty();
-        if has_forecast { promise_of(self.work[1], done) } else { 1.0 }
+        if has_forecast { promise_of(self.work[1], 1.0 - done, SOON).min(1.0) } else { 1.0 }
     }
 }

@@ -20,7 +20,7 @@ type Sides = [usize; 3];
 pub(crate) struct Bricks<'a> {
     task: Task<'a>,
     extent: Sides,
-    corner: [i32; 3],
+    places: Vec<Sides>,
     /// In the order of [`sites`].
     cell_at: Vec<u32>,
     /// The last leaves least of the box uncovered.
@@ -34,8 +34,10 @@ impl<'a> Bricks<'a> {
     /// `None` unless the cells fill a box, and no piece is limited.
     pub(crate) fn new(task: Task<'a>) -> Option<Self> {
         let (cover, extent) = (task.cover, task.cover.extent());
-        let corner = *cover.sites.iter().min()?;
-        if volume(extent) != cover.items.len() || cover.cells != cover.items.len() {
+        if cover.sites.is_empty()
+            || volume(extent) != cover.items.len()
+            || cover.cells != cover.items.len()
+        {
             return None;
         }
         let mut cell_at: Vec<u32> = (0..cover.cells as u32).collect();
@@ -44,25 +46,23 @@ impl<'a> Bricks<'a> {
             sites(extent.map(|side| side.min(MAX_BRICK_SIDE))).map(|last| last.map(|at| at + 1));
         let mut untried: Vec<Sides> =
             all.filter(|&brick| volume(brick) <= MAX_BRICK_CELLS.min(cover.cells / 2)).collect();
-        untried.sort_by_key(|&brick| (covered(extent, brick), std::cmp::Reverse(volume(brick))));
+        let covered =
+            |brick: Sides| volume([0, 1, 2].map(|at| extent[at] - extent[at] % brick[at]));
+        untried.sort_by_key(|&brick| (covered(brick), std::cmp::Reverse(volume(brick))));
         let (cutter, best_rate) = (Cutter::new(cover, task.watch), cover.best_rate());
-        Some(Self { task, extent, corner, cell_at, untried, cutter, best_rate })
+        Some(Self { task, extent, places: cover.places(), cell_at, untried, cutter, best_rate })
     }
 
     fn cell(&self, [layer, row, column]: Sides) -> u32 {
         self.cell_at[(layer * self.extent[1] + row) * self.extent[2] + column]
     }
 
-    fn site(&self, cell: u32) -> Sides {
-        let site = self.task.cover.sites[cell as usize];
-        [0, 1, 2].map(|axis| (site[axis] - self.corner[axis]) as usize)
-    }
-
     /// Options that tile the brick in the box's corner, and the work that the search took.
     fn tile(&mut self, brick: Sides) -> Result<(Option<Vec<u32>>, Work)> {
         let Task { cover, watch, .. } = self.task;
         let cells: Vec<u32> = sites(brick).map(|site| self.cell(site)).collect();
-        let is_inside = |&cell: &u32| self.site(cell).iter().zip(brick).all(|(&at, end)| at < end);
+        let is_inside =
+            |&cell: &u32| self.places[cell as usize].iter().zip(brick).all(|(&at, end)| at < end);
         let suits = |&option: &u32| {
             let (value, size) = cover.rate(option);
             value * self.best_rate.1 == size * self.best_rate.0
@@ -94,7 +94,8 @@ impl<'a> Bricks<'a> {
     /// The most valuable option on the cells of `option`, moved by `shift`.
     fn moved(&self, option: u32, shift: Sides) -> Option<u32> {
         let cover = self.task.cover;
-        let image = |&cell: &u32| self.cell([0, 1, 2].map(|at| self.site(cell)[at] + shift[at]));
+        let image =
+            |&cell: &u32| self.cell([0, 1, 2].map(|at| self.places[cell as usize][at] + shift[at]));
         let mut cells: Vec<u32> = cover.options[option].iter().map(image).collect();
         cells.sort_unstable();
         let alike = cover.users()[cells[0]].iter().filter(|&&other| cover.options[other] == cells);
@@ -122,11 +123,6 @@ impl Job for Bricks<'_> {
 
 fn volume(sides: Sides) -> usize {
     sides.iter().product()
-}
-
-/// The cells of a box that whole bricks cover.
-fn covered(extent: Sides, brick: Sides) -> usize {
-    volume([0, 1, 2].map(|axis| extent[axis] - extent[axis] % brick[axis]))
 }
 
 /// The sites of a box, in reading order.

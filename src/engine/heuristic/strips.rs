@@ -123,14 +123,13 @@ impl<'a> Strips<'a> {
             _ => 2 * self.span + 2 + self.random.below(WIDTH_SPREAD),
         };
         let sides = [MAX_LENGTH.max(8 * self.span), across(), across()];
-        let mut strip_of = vec![0; cover.cells];
+        let (mut strip_of, places) = (vec![0; cover.cells], cover.places());
         for (axis, side) in axes.into_iter().zip(sides).filter(|&(axis, side)| extent[axis] > side)
         {
-            let low = cover.sites.iter().map(|site| site[axis]).min().unwrap_or(0);
             let shift = self.random.below(side);
             let across = (extent[axis] + shift).div_ceil(side) as u32;
-            for (strip, site) in strip_of.iter_mut().zip(&cover.sites) {
-                *strip = *strip * across + (((site[axis] - low) as usize + shift) / side) as u32;
+            for (strip, place) in strip_of.iter_mut().zip(&places) {
+                *strip = *strip * across + ((place[axis] + shift) / side) as u32;
             }
         }
         (Scan { axes, reversed }, strip_of)

@@ -63,19 +63,9 @@ impl<'a> Tiler<'a> {
     pub(super) fn new(task: Task<'a>, aim: Aim) -> Option<Self> {
         let Task { cover, .. } = task;
         let has_front = !cover.sites.is_empty() && cover.cells < cover.items.len();
-        let applies = match aim {
-            Aim::Proof => true,
-            Aim::Bound => has_front,
-            Aim::Better => has_front && cover.has_values(),
-        };
-        applies.then_some(Self {
-            task,
-            aim,
-            target: None,
-            gapped: None,
-            search: Search::Idle,
-            work: Work(0),
-        })
+        let applies = aim == Aim::Proof || has_front && (aim == Aim::Bound || cover.has_values());
+        let (search, work) = (Search::Idle, Work(0));
+        applies.then_some(Self { task, aim, target: None, gapped: None, search, work })
     }
 
     fn wanted(&self) -> Option<i64> {
@@ -91,15 +81,13 @@ impl<'a> Tiler<'a> {
             let _claim = watch.claim(2 * cover.bytes(), "the spare cells")?;
             self.gapped = Gapped::new(cover, target);
         }
-        self.search = match (&self.gapped, self.aim) {
-            (Some(gapped), Aim::Proof) => {
-                Search::Learner(Learner::new(&gapped.cover, watch)?.into())
+        let whole = (self.aim == Aim::Proof && !cover.has_values()).then_some(cover);
+        self.search = match self.gapped.as_ref().map(|gapped| &gapped.cover).or(whole) {
+            Some(asked) if self.aim == Aim::Proof => {
+                Search::Learner(Learner::new(asked, watch)?.into())
             }
-            (Some(gapped), _) => Search::Front(Front::new(&gapped.cover, watch)?.into()),
-            (None, Aim::Proof) if !cover.has_values() => {
-                Search::Learner(Learner::new(cover, watch)?.into())
-            }
-            (None, _) => Search::Idle,
+            Some(asked) => Search::Front(Front::new(asked, watch)?.into()),
+            None => Search::Idle,
         };
         Ok(())
     }
@@ -165,14 +153,9 @@ pub(super) struct Symmetric<'a> {
 impl<'a> Symmetric<'a> {
     pub(super) fn new(task: Task<'a>) -> Option<Self> {
         let untried = &task.cover.symmetries[..];
-        (!untried.is_empty() && !task.cover.has_values()).then(|| Self {
-            task,
-            untried,
-            sizes: Vec::new(),
-            searches: Default::default(),
-            spent: Work(0),
-            patience: FIRST_RESTART,
-        })
+        let (sizes, searches, spent) = Default::default();
+        let suits = !untried.is_empty() && !task.cover.has_values();
+        suits.then_some(Self { task, untried, sizes, searches, spent, patience: FIRST_RESTART })
     }
 }
 
@@ -189,11 +172,8 @@ impl Job for Symmetric<'_> {
             let size = (fixed.option_count(), fixed.options.size());
             if !self.sizes.contains(&size) {
                 self.sizes.push(size);
-                let search = (
-                    Learner::new(&folded(&fixed), watch)?,
-                    cycles(cover, images).map(|it| it.0).collect(),
-                );
-                self.searches.push_back(search);
+                let cycles = cycles(cover, images).map(|it| it.0).collect();
+                self.searches.push_back((Learner::new(&folded(&fixed), watch)?, cycles));
             }
             return Ok(Some(Work::steps(8 * cover.options.size())));
         }
@@ -212,7 +192,6 @@ impl Job for Symmetric<'_> {
             (self.spent, self.patience) = (Work(0), self.patience + Work(self.patience.0 / 4));
             self.searches.iter_mut().for_each(|(learner, _)| learner.restart());
         }
-
         Ok(Some(work))
     }
 }

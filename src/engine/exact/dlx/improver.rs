@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::Search;
 use crate::bound::Weights;
-use crate::engine::schedule::{Job, LEAST_PROMISE, Turn};
+use crate::engine::schedule::{Job, Turn, promise_of};
 use crate::engine::{Proof, Task};
 use crate::support::{Result, Work, finished};
 
-/// It has its plain share if about a second is left, or so many times what it has done.
+/// It has its plain share if about a second is left.
 const SOON: f64 = 5e6;
-const PATIENCE: f64 = 32.0;
 const MOST_PROMISE: f64 = 8.0;
 
 pub(crate) struct Improver<'a> {
@@ -64,9 +63,7 @@ impl Job for Improver<'_> {
             ledger.tighten(search.tree.target - 1, Proof::Search);
             return Ok(None);
         }
-        let (spent, left) = (self.spent.0 as f64 + 1.0, search.left().min(1.0));
-        let promise = (SOON + PATIENCE * spent) * (1.0 - left) / (spent * left);
-        self.promise = promise.clamp(LEAST_PROMISE, MOST_PROMISE);
+        self.promise = promise_of(self.spent, search.left(), SOON).min(MOST_PROMISE);
         Ok(Some(work))
     }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Tree, plain};
+use super::Tree;
 use crate::cover::{Cover, Item, Lists};
 use crate::engine::exact::bits::Bits;
 
@@ -46,17 +46,14 @@ impl Keys {
         self.places[key as usize]
     }
 
-    /// The places of each option's items and of the required ones, if the plain kernel takes so many.
+    /// The places of each option's items and of the required ones, if those fit the masks.
     pub(super) fn masks(&mut self, cover: &Cover, options: &[u32]) -> Option<(Vec<u128>, u128)> {
         self.clear();
         let mut bit = |&item: &u32| 1_u128.checked_shl(self.place(item));
         let mask = |&option: &u32| cover.options[option].iter().map(&mut bit).sum();
         let masks = options.iter().map(mask).collect::<Option<_>>()?;
-        let required = self.placed.iter().map(|&item| cover.items[item as usize].min);
-        Some((
-            masks,
-            required.zip(0..plain::MAX_ITEMS).map(|(min, at)| u128::from(min) << at).sum(),
-        ))
+        let min = |&item: &u32| u128::from(cover.items[item as usize].min);
+        Some((masks, self.placed.iter().rfold(0, |required, item| required << 1 | min(item))))
     }
 }
 

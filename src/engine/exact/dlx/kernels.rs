@@ -20,6 +20,7 @@ pub(super) const WORK_PER_TRY: f64 = 0.5;
 pub(super) struct Walk<'a> {
     pub(super) chosen: Vec<u32>,
     pub(super) visit: Visit<'a>,
+    /// Of the general kernel.
     pub(super) nodes: usize,
     /// Since the last look at the watch.
     words: usize,
@@ -99,24 +100,22 @@ impl Kernels {
         let Self { gauge, way_back, .. } = self;
         let (cover, chosen, words) = (tree.cover, tree.chosen.clone(), self.words);
         let walk = &mut Walk { chosen, visit, nodes: 0, words, gauge, way_back, watch };
-        if let Some(ordered) = &self.ordered {
-            let ended = ordered.search(walk, &tree.is_open);
-            self.words = walk.words;
-            return ended;
-        }
-        tree.steps += cover.option_count() + 16 * tree.open();
-        let Some(options) = tree.open_options() else { return Ok(()) };
-        let keys = self.keys.get_or_insert_with(|| Keys::new(cover));
-        let masks = self.is_plain.then(|| keys.masks(cover, &options)).flatten();
-        let ended = if let Some((masks, required)) = masks {
-            plain::search(walk, &options, &masks, required)
+        let ended = if let Some(ordered) = &self.ordered {
+            ordered.search(walk, &tree.is_open)
         } else {
-            let ended = general::search(walk, &Incidence::new(keys, tree, options));
-            // Where setting up costs more than searching, it starts further up the tree.
-            self.overhead =
-                (self.overhead + tree.open()).saturating_sub(walk.nodes.saturating_mul(3));
-            ended
+            tree.steps += cover.option_count() + 16 * tree.open();
+            let Some(options) = tree.open_options() else { return Ok(()) };
+            let keys = self.keys.get_or_insert_with(|| Keys::new(cover));
+            match self.is_plain.then(|| keys.masks(cover, &options)).flatten() {
+                Some((masks, required)) => plain::search(walk, &options, &masks, required),
+                None => {
+                    self.overhead += options.len();
+                    general::search(walk, &Incidence::new(keys, tree, options))
+                }
+            }
         };
+        // Where setting up costs more than searching, the general kernel starts further up the tree.
+        self.overhead = self.overhead.saturating_sub(walk.nodes.saturating_mul(3));
         if self.overhead > PATIENCE && self.limit < general::MAX_OPTIONS {
             (self.limit, self.overhead) = (general::MAX_OPTIONS.min(self.limit * 5 / 2), 0);
         }

@@ -3,23 +3,21 @@
 //! A move takes an option, which opens a level, or refuses one. Its cause is a set of levels whose
 //! options together rule out all that the move removed.
 
+use std::ops::Range;
+
+use crate::engine::exact::bits::Bits;
+
 /// The moves on the way to a node.
 #[derive(Default)]
 pub(super) struct Trail {
-    moves: Vec<Move>,
+    /// The words of its cause, and the level that it opened.
+    moves: Vec<(Range<usize>, Option<usize>)>,
     /// The causes one after another, a bit for each level.
     causes: Vec<u64>,
     /// The move that opened each level.
     levels: Vec<usize>,
     /// The levels that the present dead end is blamed on.
     blamed: Vec<u64>,
-}
-
-#[derive(Clone, Copy)]
-struct Move {
-    start: usize,
-    end: usize,
-    opened: Option<usize>,
 }
 
 impl Trail {
@@ -37,23 +35,19 @@ impl Trail {
         let level = self.levels.len();
         self.blame_level(level);
         self.levels.push(self.moves.len());
-        self.push(Some(level));
+        self.refuse();
+        self.moves[self.levels[level]].1 = Some(level);
     }
 
     /// Adds a move that is caused by the levels blamed.
     pub(super) fn refuse(&mut self) {
-        self.push(None);
-    }
-
-    fn push(&mut self, opened: Option<usize>) {
-        let start = self.causes.len();
+        self.moves.push((self.causes.len()..self.causes.len() + self.blamed.len(), None));
         self.causes.append(&mut self.blamed);
-        self.moves.push(Move { start, end: self.causes.len(), opened });
     }
 
     pub(super) fn blame_level(&mut self, level: usize) {
         self.blamed.resize(self.blamed.len().max(level / 64 + 1), 0);
-        self.blamed[level / 64] |= 1 << (level % 64);
+        self.blamed.set(level);
     }
 
     pub(super) fn blame_all(&mut self) {
@@ -62,9 +56,9 @@ impl Trail {
 
     /// Blames the cause of a move, and returns the level that the move opened, if it did.
     pub(super) fn blame_move(&mut self, number: u32) -> Option<usize> {
-        let Move { start, end, opened } = self.moves[number as usize];
-        self.blamed.resize(self.blamed.len().max(end - start), 0);
-        self.blamed.iter_mut().zip(&self.causes[start..end]).for_each(|(all, own)| *all |= own);
+        let (cause, opened) = self.moves[number as usize].clone();
+        self.blamed.resize(self.blamed.len().max(cause.len()), 0);
+        self.blamed.combine(&self.causes[cause], |a, b| a | b);
         opened
     }
 
@@ -80,7 +74,7 @@ impl Trail {
     /// Drops the move that opened `level`, and all after it.
     pub(super) fn leave(&mut self, level: usize) {
         let first = self.levels[level];
-        self.causes.truncate(self.moves[first].start);
+        self.causes.truncate(self.moves[first].0.start);
         self.moves.truncate(first);
         self.levels.truncate(level);
     }

@@ -166,7 +166,7 @@ impl<'a, B: Window> Sweeping<'a, B> {
         let Self { waiting, choices, .. } = self;
         let Waiting { words, budget, watch, .. } = *waiting;
         let layer = waiting.take(start);
-        let size: usize = layer.iter().map(Table::len).sum();
+        let size: usize = layer.iter().map(|table| table.len).sum();
         if size == 0 {
             return Ok(Work(1));
         }
@@ -182,7 +182,7 @@ impl<'a, B: Window> Sweeping<'a, B> {
         }
         self.steps_per_parent = steps / sample;
         self.threads = watch.threads.min(layer.len()).min(2 * size / WIDE).max(1);
-        self.parents.extend(layer.into_iter().map(|table| (0..table.len(), table)));
+        self.parents.extend(layer.into_iter().map(|table| (0..table.len, table)));
         let work = self.work_to_prepare(self.choices.choices.len());
         let rest = Work::steps(size * self.steps_per_parent / self.threads);
         let (own, before) = ((work + rest).0 as f64, self.work_per_layer);

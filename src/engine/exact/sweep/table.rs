@@ -18,7 +18,7 @@ pub(super) struct Table {
     layout: Layout,
     /// The words of a record.
     pub(super) stride: usize,
-    len: usize,
+    pub(super) len: usize,
     words: Vec<u64>,
     /// 0, or a record's number from 1. The bits that no number needs hold some of its hash, so that
     /// most misses never touch a record.
@@ -33,10 +33,6 @@ impl Table {
         Self { layout, stride: layout.head + 1, len: 0, words: Vec::new(), slots: Vec::new() }
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.len
-    }
-
     pub(super) fn bytes(&self) -> usize {
         8 * self.words.capacity() + 4 * self.slots.capacity()
     }
@@ -45,9 +41,9 @@ impl Table {
         self.words.chunks_exact(self.stride)
     }
 
-    /// Frees what only [`Self::add`] needs.
-    pub(super) fn close(&mut self) {
-        self.slots = Vec::new();
+    /// Frees what only [`Self::add`] needs, and returns its bytes.
+    pub(super) fn close(&mut self) -> usize {
+        4 * std::mem::take(&mut self.slots).capacity()
     }
 
     /// The number of the record in the first slot for `hash`, or 0.

@@ -125,7 +125,7 @@ impl<'a> Waiting<'a> {
             table.or_insert_with(|| Table::new(self.layout)).add(&letter[1..], letter[0] as u32);
         }
         batch.clear();
-        if shard.values().any(|table| table.len() > Table::MAX_LEN) {
+        if shard.values().any(|table| table.len > Table::MAX_LEN) {
             return Err(Error::TooLarge("the frontiers are too many to number".into()));
         }
         // A table that widens can give back its spare room, so the change may be negative.
@@ -143,17 +143,13 @@ impl<'a> Waiting<'a> {
     /// The tables of the layer that starts at option `start`. The first wide layer makes many shards.
     pub(super) fn take(&mut self, start: usize) -> Vec<Table> {
         if let [only] = &self.shards[..]
-            && lock(only).get(&start).is_some_and(|table| table.len() >= WIDE)
+            && lock(only).get(&start).is_some_and(|table| table.len >= WIDE)
         {
             self.spread();
         }
-        let close = |mut table: Table| {
-            let before = table.bytes();
-            table.close();
-            self.bytes.fetch_sub(before - table.bytes(), Ordering::Relaxed);
-            table
-        };
-        self.shards.iter().filter_map(|shard| lock(shard).remove(&start)).map(close).collect()
+        let mut layer = Vec::from_iter(self.shards.iter().filter_map(|it| lock(it).remove(&start)));
+        *self.bytes.get_mut() -= layer.iter_mut().map(Table::close).sum::<usize>();
+        layer
     }
 
     /// An empty batch for each shard.

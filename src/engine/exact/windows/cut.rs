@@ -53,9 +53,7 @@ pub(super) struct Swept {
 
 impl<'a> Lines<'a> {
     pub(super) fn new(cover: &'a Cover, weights: Arc<Weights>, scan: Scan) -> Self {
-        let across = cover.sites.iter().map(|site| site[scan.axes[1]]);
-        let low = across.clone().min().unwrap_or(0);
-        let mut lines = across.map(|at| at.abs_diff(low) as usize).collect_vec();
+        let mut lines = cover.places().iter().map(|place| place[scan.axes[1]]).collect_vec();
         let middle = |(members, _): (&[u32], i64)| {
             let own = members.iter().flat_map(|&option| cover.cells_of(option));
             let sum: u64 = own.clone().map(|&cell| lines[cell as usize] as u64).sum();

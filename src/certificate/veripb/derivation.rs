@@ -66,13 +66,9 @@ impl Sum {
     }
 }
 
+#[derive(derive_more::Display)]
+#[display("{}x{}", if _0.is_positive() { "" } else { "~" }, _0.variable() + 1)]
 pub(super) struct Name(pub(super) Lit);
-
-impl Display for Name {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}x{}", if self.0.is_positive() { "" } else { "~" }, self.0.variable() + 1)
-    }
-}
 
 /// The constraint that the terms add up to at least `bound`.
 pub(super) fn at_least(terms: impl IntoIterator<Item = Term>, bound: i128) -> String {

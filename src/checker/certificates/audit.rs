@@ -32,7 +32,7 @@ pub struct Audit {
     pub trusted: Vec<&'static str>,
 }
 
-/// Checks `folder/case-N`. Any fault in it is [`Error::Rejected`], with the cause.
+/// Checks `folder/case-N`. Any fault in it is [`Rejected`](crate::Error::Rejected), with the cause.
 pub fn verify(problem: &Problem, case: usize, folder: &Path, limits: &Limits) -> Result<Audit> {
     let watch = &limits.start();
     let folder = &Folder { path: &case_folder(folder, case), watch };

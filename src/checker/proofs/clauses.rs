@@ -1,10 +1,12 @@
 //! The checker's own literals and clauses. Variables count from 0, and from 1 in DIMACS text.
 
-use std::fmt;
 use std::ops::Not;
 
-/// Ordered by variable, with the positive literal first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+use derive_more::Display;
+
+/// Ordered by variable, with the positive literal first. It displays as its DIMACS number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
+#[display("{}{}", if self.is_positive() { "" } else { "-" }, self.variable() + 1)]
 pub(crate) struct Lit(u32);
 
 impl Lit {
@@ -37,13 +39,6 @@ impl Not for Lit {
 
     fn not(self) -> Self {
         Self(self.0 ^ 1)
-    }
-}
-
-/// The DIMACS number.
-impl fmt::Display for Lit {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}{}", if self.is_positive() { "" } else { "-" }, self.variable() + 1)
     }
 }
 

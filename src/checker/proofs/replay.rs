@@ -83,7 +83,8 @@ impl<'a> Replay<'a> {
                     drop(watch.claim((states.len() + 4096 * choices.len()) * bytes, "the sweep")?);
                 }
                 // Padded so that every choice fits, and with the positions before `start` blocked.
-                state[..].clone_into(&mut before);
+                before.clear();
+                before.extend(state);
                 before.resize(state.len().max(head + longest), 0);
                 before[head] |= (1 << (start % 64)) - 1;
                 for choice in &choices {
@@ -127,7 +128,8 @@ impl<'a> Replay<'a> {
                 return None;
             }
         }
-        before.clone_into(after);
+        after.clear();
+        after.extend(before);
         if let Some(position) = choice.position.filter(|_| head > 1) {
             let placement = self.course.placements[position] as usize;
             for &item in &self.course.terms.region.placements[placement].items {

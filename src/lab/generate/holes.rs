@@ -24,7 +24,7 @@ pub(super) fn filling(
     board.cells().try_for_each(|cell| board.set(cell, Spot::Blocked))?;
     let mut table = board.clone();
     let new_shape = |random: &mut Random| match pieces.len() {
-        0 => connected(between(random, 1, most_cells), false, random),
+        0 => connected(Grid::Square, between(random, 1, most_cells), false, random),
         kinds => Ok(pieces[random.below(kinds)].shape.clone()),
     };
     let sizes = pieces.iter().map(|piece| piece.shape.cells().len());

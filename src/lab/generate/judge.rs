@@ -18,8 +18,7 @@ pub fn judge_problem(seed: u64, format: Format) -> Result<Problem> {
     match format {
         Format::Boardcover2 => {
             let most_cells = random.pick(&[4, 6, 10]);
-            let block = shapes::connected(between(random, 3, most_cells), false, random)?;
-            let pieces = vec![Piece::new("A", block)];
+            let pieces = shapes::block(between(random, 3, most_cells), random)?;
             Ok(Puzzle::new(board(10, &pieces, 0.3, random)?, pieces)?.into())
         }
         Format::Boardcover => {

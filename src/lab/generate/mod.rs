@@ -159,8 +159,7 @@ impl Recipe {
         if !self.pieces.is_empty() {
             return Ok(self.pieces.clone());
         }
-        let cells = self.block_cells.unwrap_or_else(|| between(random, 3, 6));
-        Ok(vec![Piece::new("A", shapes::connected(cells, false, random)?)])
+        shapes::block(self.block_cells.unwrap_or_else(|| between(random, 3, 6)), random)
     }
 
     fn planted(&self, empty: &Board, random: &mut Random) -> Result<(Board, Vec<Piece>)> {

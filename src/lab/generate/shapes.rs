@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::puzzle::{Cell, Grid, Shape};
+use crate::puzzle::{Cell, Grid, Piece, Shape};
 use crate::support::{Random, Result};
 
 /// The four flat directions come first.
@@ -20,26 +20,39 @@ pub(super) fn shifted(cell: Cell, by: Cell) -> Cell {
 }
 
 /// A shape of `size` cells, grown side by side.
-pub(super) fn connected(size: usize, solid: bool, random: &mut Random) -> Result<Shape> {
+pub(super) fn connected(
+    grid: Grid,
+    size: usize,
+    solid: bool,
+    random: &mut Random,
+) -> Result<Shape> {
     let steps = if solid { &STEPS } else { &STEPS[..4] };
     let mut cells = vec![Cell::default()];
     let mut taken = HashSet::from([Cell::default()]);
     while cells.len() < size {
         // Growing from the newest cell makes snakes, and growing from any cell makes blobs.
         let from = if random.chance(0.5) { cells[cells.len() - 1] } else { random.pick(&cells) };
-        let cell = shifted(from, random.pick(steps));
+        let cell = match grid {
+            Grid::Square => shifted(from, random.pick(steps)),
+            _ => random.pick(&Vec::from_iter(grid.neighbours(from))),
+        };
         if taken.insert(cell) {
             cells.push(cell);
         }
     }
-    Shape::new(cells)
+    Shape::on(grid, cells)
+}
+
+/// The pieces of a judge's case: one flat block.
+pub(super) fn block(size: usize, random: &mut Random) -> Result<Vec<Piece>> {
+    Ok(vec![Piece::new("A", connected(Grid::Square, size, false, random)?)])
 }
 
 /// A shape of `size` cells that often falls into parts.
-pub(super) fn gapped(size: usize, solid: bool, random: &mut Random) -> Result<Shape> {
-    let mut cells = connected(size + 2, solid, random)?.cells().to_vec();
+pub(super) fn gapped(grid: Grid, size: usize, solid: bool, random: &mut Random) -> Result<Shape> {
+    let mut cells = connected(grid, size + 2, solid, random)?.cells().to_vec();
     random.shuffle(&mut cells);
-    Shape::new(cells.into_iter().take(size))
+    Shape::on(grid, cells.into_iter().take(size))
 }
 
 pub(super) fn mirrored(grid: Grid, shape: &Shape) -> Result<Shape> {

@@ -17,24 +17,25 @@ pub fn small_problem(seed: u64) -> Problem {
             holes::filling(rows, columns, &[], between(random, 3, 6), random)
         }
         1 | 2 => matrix(random).map(Problem::from),
-        _ => puzzle(random).map(Problem::from),
+        _ => puzzle(Grid::Square, random).map(Problem::from),
     };
     problem.expect("every choice made here is valid")
 }
 
-fn puzzle(random: &mut Random) -> Result<Puzzle> {
-    let solid = random.chance(0.15);
+pub(super) fn puzzle(grid: Grid, random: &mut Random) -> Result<Puzzle> {
+    let solid = grid == Grid::Square && random.chance(0.15);
     let moves = random.pick(&[Moves::Fixed, Moves::Rotate, Moves::Rotate, Moves::Flip]);
     let goal =
         random.pick(&[Goal::Tile, Goal::Tile, Goal::Pack, Goal::Pack, Goal::Cells, Goal::Value]);
-    let mut pieces = pieces(solid, random)?;
+    let mut pieces = pieces(grid, solid, random)?;
     let mut board = empty_board(&pieces, solid, goal, random)?;
 
     // How many copies of each piece an answer might well use.
     let share = board.cell_count() / pieces.len();
     let mut likely: Vec<_> =
         pieces.iter().map(|p| (share / p.shape.cells().len()) as u32).collect();
-    let planted = random.chance(if goal == Goal::Tile { 0.65 } else { 0.15 });
+    let planted =
+        grid == Grid::Square && random.chance(if goal == Goal::Tile { 0.65 } else { 0.15 });
     if planted {
         let mut tiled = board.clone();
         likely = boards::plant(&mut tiled, &pieces, moves, 0.0, random)?;
@@ -63,18 +64,18 @@ fn puzzle(random: &mut Random) -> Result<Puzzle> {
     if goal == Goal::Value || random.chance(0.1) {
         pieces.iter_mut().for_each(|piece| piece.value = random.pick(&[0, 1, 2, 3, 5, 8, 100]));
     }
-    Ok(Puzzle::new(board, pieces)?.with_moves(moves).with_goal(goal))
+    Puzzle::new(board, pieces)?.with_moves(moves).with_goal(goal).with_grid(grid)
 }
 
-fn pieces(solid: bool, random: &mut Random) -> Result<Vec<Piece>> {
+fn pieces(grid: Grid, solid: bool, random: &mut Random) -> Result<Vec<Piece>> {
     let mut pieces: Vec<Piece> = Vec::new();
     for index in 0..random.pick(&[1, 1, 1, 2, 2, 3]) {
         let size = random.pick(&[1, 2, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5]);
         let shape = match (pieces.last(), random.below(12)) {
-            (Some(last), 0..3) => shapes::mirrored(Grid::Square, &last.shape)?,
+            (Some(last), 0..3) => shapes::mirrored(grid, &last.shape)?,
             (Some(last), 3) => last.shape.clone(),
-            (_, 4 | 5) => shapes::gapped(size, solid, random)?,
-            _ => shapes::connected(size, solid, random)?,
+            (_, 4 | 5) => shapes::gapped(grid, size, solid, random)?,
+            _ => shapes::connected(grid, size, solid, random)?,
         };
         pieces.push(Piece::new(letter_name(index), shape));
     }
@@ -99,12 +100,7 @@ fn empty_board(pieces: &[Piece], solid: bool, goal: Goal, random: &mut Random) -
 }
 
 /// Sets a few open cells to `spot`, and under half of the values of `symmetry`, their images too.
-pub(super) fn mark(
-    board: &mut Board,
-    spot: Spot,
-    symmetry: usize,
-    random: &mut Random,
-) -> Result<()> {
+fn mark(board: &mut Board, spot: Spot, symmetry: usize, random: &mut Random) -> Result<()> {
     let cells: Vec<Cell> = board.cells().collect();
     let [_, bottom, right] = board.extent().map(|side| side as i32 - 1);
     for _ in 0..between(random, 1, cells.len().div_ceil(7)) {

@@ -67,10 +67,12 @@ impl Plan {
         let (run, exit) =
             formula.put(command, None, allowance, Terms::default(), |_| watch.stopped())?;
         let hardness = Hardness { cpu: exit.cpu, conflicts: run.stats.conflicts };
+        let failure = run.failure.clone().unwrap_or_default();
         match run.status {
             status if status.settles() => Ok((Known::new(run.has_answer(), run.value), hardness)),
-            Status::Rejected => Err(Error::Rejected(run.failure.unwrap_or_default())),
-            Status::Crashed => Err(Error::Outside(run.failure.unwrap_or_default())),
+            Status::Rejected => Err(Error::Rejected(failure)),
+            Status::Crashed if run.owes_a_model => refuse!("`{}`: {failure}", exit.name),
+            Status::Crashed => Err(Error::Outside(failure)),
             _ => Err(Error::Stopped),
         }
     }

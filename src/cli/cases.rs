@@ -9,7 +9,6 @@ use super::source::Case;
 pub fn in_order<T: Send>(
     cases: &[Case],
     limits: &Limits,
-
     work: impl Fn(&Case, &Limits) -> Result<T> + Sync,
     mut receive: impl FnMut(&Case, T) -> Result<()>,
 ) -> Result<()> {

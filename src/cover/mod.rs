@@ -8,15 +8,14 @@
 mod branches;
 mod conflicts;
 mod legend;
-mod lists;
 mod part;
 mod stripes;
 mod surface;
 
+pub(crate) use crate::support::Lists;
 pub(crate) use branches::branches;
 pub(crate) use conflicts::conflicts;
 pub(crate) use legend::{Caption, Legend};
-pub(crate) use lists::Lists;
 pub(crate) use part::{BYTES_PER_PART, Cutter, Part, Scan};
 pub(crate) use stripes::Stripes;
 pub(crate) use surface::Surface;

@@ -5,6 +5,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use itertools::Itertools;
+
 use super::drawing::shape_of;
 use super::fault::{Fault, Result, refuse};
 use super::quota::Quota;
@@ -59,10 +61,8 @@ fn puzzle(problem: &Element, shapes: &[&Element], quota: &mut Quota) -> Result<P
         None | Some(u32::MAX) => refuse!("it has no result shape"),
         Some(id) => Voxels::read(shapes, id, quota)?,
     };
-    let mut pairs = HashSet::new();
-    for pair in problem.listed("bitmap", "pair") {
-        pairs.insert([pair.needed("piece")?, pair.needed("result")?]);
-    }
+    let pair = |pair: &Element| Ok([pair.needed("piece")?, pair.needed("result")?]);
+    let pairs = problem.listed("bitmap", "pair").map(pair).collect::<Result<HashSet<_>>>()?;
     let (mut pieces, mut names) = (Vec::new(), HashSet::new());
     for part in problem.listed("shapes", "shape") {
         let id = part.needed("id")?;
@@ -148,8 +148,7 @@ impl Voxels {
             grounds.iter().copied().filter(bars).collect()
         };
         // A region says it all only if every voxel of the piece is barred from the same cells.
-        let mut bars: BTreeSet<_> = palette(self).into_iter().map(barred).collect();
-        let Some(barred) = bars.pop_first().filter(|_| bars.is_empty()) else {
+        let Ok(barred) = palette(self).into_iter().map(barred).all_equal_value() else {
             refuse!(
                 "piece {} has colour constraints that differ between its voxels; polycover can \
                  only hold a whole piece to a region",
@@ -165,8 +164,7 @@ impl Voxels {
 /// Lets at most `holes` variable voxels stay empty. As in BurrTools, the limit holds only where
 /// ranges of copies leave their number open.
 fn limit_holes(board: &mut Board, pieces: &[Piece], holes: u32) -> Result<()> {
-    let variable: Vec<Cell> =
-        board.cells().filter(|&cell| board.spot(cell) == Spot::Optional).collect();
+    let variable = board.cells().filter(|&cell| board.spot(cell) == Spot::Optional).collect_vec();
     let least = |piece: &Piece| u128::from(piece.copies.min) * piece.shape.cells().len() as u128;
     let spare = (board.open_cells().count() as u128).saturating_sub(pieces.iter().map(least).sum());
     let is_fixed = pieces.iter().all(|piece| piece.copies.max == Some(piece.copies.min));

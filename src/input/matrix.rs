@@ -3,8 +3,6 @@
 //! The first row settles how cells are separated. Above it may stand titles, a line of sizes, which
 //! must be met exactly, and a row of item names. Beside the items may stand labels, costs and notes.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 
 use super::brackets::{is_ending, read_grid, split_at_grid};
@@ -176,10 +174,10 @@ fn counts_up(cells: &[&str]) -> bool {
 
 /// Names may be 0 and 1 only among others, and never where a line above could be the names.
 fn are_names(cells: &[&str], has_rival: bool) -> bool {
-    let mut seen = HashSet::new();
-    let differ = cells.iter().all(|cell| cell.is_empty() || seen.insert(cell));
+    let mut filled = cells.iter().filter(|cell| !cell.is_empty());
     let bits = cells.iter().filter_map(|cell| bit(cell)).count();
-    if has_rival { differ && bits == 0 } else { bits == 0 || differ && seen.len() >= bits + 2 }
+    let (has_others, differ) = (filled.clone().count() >= bits + 2, filled.all_unique());
+    if has_rival { differ && bits == 0 } else { bits == 0 || differ && has_others }
 }
 
 /// How to read a row.

@@ -8,9 +8,9 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::options::{Labels, Options};
+use super::labels::Labels;
 use super::{Goal, Piece};
-use crate::support::{Result, refuse};
+use crate::support::{Lists, Result, refuse};
 
 /// Choose options so that each primary item is used within its range, and each secondary item
 /// is used at most once or always in one colour.
@@ -26,7 +26,7 @@ use crate::support::{Result, refuse};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Matrix {
     pub(crate) items: Vec<MatrixItem>,
-    pub(crate) options: Options,
+    pub(crate) options: Lists<Entry>,
     pub(crate) colours: Vec<String>,
     /// `None` if any solution will do.
     goal: Option<Goal>,
@@ -124,7 +124,7 @@ impl Matrix {
             refuse!("an option needs a primary item");
         }
         self.labels.push(option, number, name);
-        self.options.push(&entries);
+        self.options.push(entries);
         self.amounts.extend((!self.amounts.is_empty()).then_some(0));
         Ok(option)
     }

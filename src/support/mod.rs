@@ -6,6 +6,7 @@ pub(crate) mod child;
 mod draft;
 mod error;
 mod limits;
+mod lists;
 pub(crate) mod memory;
 mod named;
 #[cfg(feature = "packed")]
@@ -22,6 +23,7 @@ pub use draft::Draft;
 pub use error::{Error, ErrorKind, InputError, Result};
 pub(crate) use error::{finished, refuse};
 pub use limits::{Cancel, Limits, Progress};
+pub(crate) use lists::Lists;
 pub(crate) use named::{named_enum, position};
 pub(crate) use parallel::lock;
 pub(crate) use random::Random;

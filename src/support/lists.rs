@@ -1,25 +1,44 @@
-//! Many short lists of indices in one allocation.
+//! Many short lists in one allocation: one for each would cost many times more than its entries.
 
 use std::ops::Index;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Lists {
+pub(crate) struct Lists<T = u32> {
     starts: Vec<u32>,
-    entries: Vec<u32>,
+    entries: Vec<T>,
 }
 
-impl Default for Lists {
+impl<T> Default for Lists<T> {
     fn default() -> Self {
         Self { starts: vec![0], entries: Vec::new() }
     }
 }
 
-impl Lists {
-    pub(crate) fn push(&mut self, list: impl IntoIterator<Item = u32>) {
+impl<T> Lists<T> {
+    pub(crate) fn push(&mut self, list: impl IntoIterator<Item = T>) {
         self.entries.extend(list);
         self.starts.push(self.entries.len() as u32);
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// The entries of all lists together.
+    pub(crate) fn size(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(crate) fn get(&self, list: usize) -> Option<&[T]> {
+        (list < self.len()).then(|| &self[list])
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
+        self.starts.windows(2).map(|ends| &self.entries[ends[0] as usize..ends[1] as usize])
+    }
+}
+
+impl Lists {
     pub(crate) fn push_sorted(&mut self, list: impl IntoIterator<Item = u32>) {
         let start = self.entries.len();
         self.push(list);
@@ -42,19 +61,6 @@ impl Lists {
         Self { starts, entries }
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    /// The entries of all lists together.
-    pub(crate) fn size(&self) -> usize {
-        self.entries.len()
-    }
-
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
-        self.starts.windows(2).map(|ends| &self.entries[ends[0] as usize..ends[1] as usize])
-    }
-
     /// For each index below `count`, the lists that hold it, in ascending order.
     pub(crate) fn transposed(&self, count: usize) -> Self {
         let lists = self.iter().zip(0..);
@@ -71,20 +77,20 @@ impl<L: IntoIterator<Item = u32>> Extend<L> for Lists {
     }
 }
 
-impl Index<usize> for Lists {
-    type Output = [u32];
+impl<T> Index<usize> for Lists<T> {
+    type Output = [T];
 
     #[inline]
-    fn index(&self, list: usize) -> &[u32] {
+    fn index(&self, list: usize) -> &[T] {
         &self.entries[self.starts[list] as usize..self.starts[list + 1] as usize]
     }
 }
 
-impl Index<u32> for Lists {
-    type Output = [u32];
+impl<T> Index<u32> for Lists<T> {
+    type Output = [T];
 
     #[inline]
-    fn index(&self, list: u32) -> &[u32] {
+    fn index(&self, list: u32) -> &[T] {
         &self[list as usize]
     }
 }

@@ -28,7 +28,8 @@ pub(super) fn is_remark(line: &str) -> bool {
 pub(super) fn split_amount(line: &str) -> (&str, Amount<'_>) {
     let mut bars = line.match_indices('|').map(|(at, _)| (&line[..at], &line[at + 1..]));
     // A colour may hold a bar, but no word of an option begins with one.
-    let (words, end) = bars.find(|it| it.0.ends_with(char::is_whitespace)).unwrap_or_default();
+    let found = bars.find(|(words, _)| words.ends_with(char::is_whitespace));
+    let Some((words, end)) = found else { return (line, Amount::None) };
     let (key, is_bare) = (first_word(end), |c: char| c.is_ascii_digit() || "+-.$".contains(c));
     match &*key.to_ascii_lowercase() {
         "value" => (words, Amount::Value(end.trim()[key.len()..].trim())),

@@ -115,14 +115,16 @@ impl Matrix {
             let colour = colour.map(|colour| self.colour_index(colour)).transpose()?;
             entries.push(Entry { item: index as u32, colour });
         }
-        let (mut items, option) = (entries.iter().map(|entry| entry.item), self.option_count());
-        if !items.clone().is_sorted_by(|a, b| a < b)
-            && let Some((item, _)) = items.clone().sorted().tuple_windows().find(|(a, b)| a == b)
-        {
-            refuse!("item `{}` stands twice in one option", self.items[item as usize].name);
-        } else if !items.any(|item| self.is_primary(item)) {
+        if !entries.is_sorted_by(|a, b| a.item < b.item) {
+            let items = entries.iter().map(|entry| entry.item).sorted_unstable();
+            if let Some(pair) = items.as_slice().windows(2).find(|pair| pair[0] == pair[1]) {
+                refuse!("item `{}` stands twice in one option", self.items[pair[0] as usize].name);
+            }
+        }
+        if !entries.iter().any(|entry| self.is_primary(entry.item)) {
             refuse!("an option needs a primary item");
         }
+        let option = self.option_count();
         self.labels.push(option, number, name);
         self.options.push(entries);
         self.amounts.extend((!self.amounts.is_empty()).then_some(0));
@@ -134,11 +136,14 @@ impl Matrix {
         &self,
         uses: impl IntoIterator<Item = (&'a str, Option<&'a str>)>,
     ) -> Result<Vec<(usize, Option<&'a str>)>> {
-        let indexed = |(name, colour)| match self.item_index(name) {
-            Some(index) => Ok((index as usize, colour)),
-            None => refuse!("item `{name}` is not declared"),
-        };
-        uses.into_iter().map(indexed).collect()
+        let mut indexed = Vec::new();
+        for (name, colour) in uses {
+            let Some(item) = self.item_index(name) else {
+                refuse!("item `{name}` is not declared")
+            };
+            indexed.push((item as usize, colour));
+        }
+        Ok(indexed)
     }
 
     /// The name that an option was given, if any.

@@ -229,8 +229,10 @@ fn expand<B: Window>(
     for (index, record) in parents.records().skip(some.start).take(some.len()).enumerate() {
         choices.check_at(index, watch)?;
         let parent = waiting.state::<B>(record);
+        // In memory it stays whole. Otherwise the compiler splits it into words, and uses no vectors.
+        let parent = std::hint::black_box(&parent);
         for choice in &choices.choices {
-            if let Some((child, next)) = choices.follow(&parent, choice, 0, budget) {
+            if let Some((child, next)) = choices.follow(parent, choice, 0, budget) {
                 let shard = waiting.post(outbox, &child, next, &record[layout.head..]);
                 if outbox[shard].len() >= BATCH_WORDS {
                     waiting.deliver(shard, &mut outbox[shard], stride)?;

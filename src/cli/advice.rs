@@ -4,7 +4,7 @@
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 /// The settings that the library's messages name. Most have a flag of the same name.
-const SETTINGS: &str = "engine counter over goal with without solver via shuffle explain ind \
+const SETTINGS: &str = "engine counter over goal with without search fresh solver via shuffle explain ind \
      board set moves copies format at_least at_most";
 const RENAMED: [(&str, &str); 4] =
     [("size", "for"), ("at_most_one", "amo"), ("distinct", "unique"), ("pieces", "piece")];

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use polycover::compare::Shard;
 use polycover::export::{Export, Request, Target};
-use polycover::{Error, Goal, Question, Result, Shortcut};
+use polycover::{Error, Goal, Result, Shortcut};
 
 use super::method::{Encoding, Resources, on_interrupt};
 use super::output::{self, OutputFile};
@@ -58,58 +58,40 @@ pub struct Args {
 }
 
 /// A value, or else a margin above the optimum.
-type Floor = (Option<u64>, Option<u64>);
+type Floor = (u64, Option<u64>);
 
 /// `beyond` is the word for one better than the optimum.
 fn floor(text: &str, beyond: &str) -> Result<Floor, String> {
     match text.to_ascii_lowercase().as_str() {
-        "optimum" => Ok((None, Some(0))),
-        word if word == beyond => Ok((None, Some(1))),
-        number => (number.parse().map(|value| (Some(value), None)))
+        "optimum" => Ok((0, Some(0))),
+        word if word == beyond => Ok((0, Some(1))),
+        number => (number.parse().map(|value| (value, None)))
             .map_err(|why| format!("{why}; give a whole number, `optimum` or `{beyond}`")),
     }
 }
 
 /// The format and its flags. The library refuses those of its own that the format cannot follow.
 fn request(args: &Args) -> Result<Request> {
-    let Encoding { fresh, search, with, without, .. } = &args.encoding;
-    let refuse = |flag: &str, why: &str| {
-        Err(Error::Unsupported(format!("{flag} would do nothing in {}: {why}", args.to)))
-    };
-    let method = without.iter().find(|name| name.parse::<Shortcut>().is_err());
-    let of_solving = (fresh.then(|| "--fresh".into()))
-        .or(search.map(|order| format!("--search {order}")))
-        .or(method.map(|name| format!("--without {name}")));
     let of_cubes = args.cubes.map(|_| "--cubes").or(args.shard.map(|_| "--shard"));
-    if let Some(flag) = of_solving {
-        return refuse(&flag, "it steers solving, and shapes no formula");
-    } else if let Some(flag) = of_cubes.filter(|_| args.to != Target::Icnf) {
-        return refuse(flag, "only icnf has cubes");
+    if let Some(flag) = of_cubes.filter(|_| args.to != Target::Icnf) {
+        let cause = format!("{flag} would do nothing in {}: only icnf has cubes", args.to);
+        return Err(Error::Unsupported(cause));
     }
     let mut request = Request::new(args.to);
-    request.settings = args.encoding.settings(request.settings.clone())?;
-    with.iter().for_each(|&step| request.switch(step, true));
-    without.iter().flat_map(|name| name.parse()).for_each(|step| request.switch(step, false));
+    request.choose(&args.encoding.choices())?;
     request.cubes = args.cubes.unwrap_or(request.cubes);
-    (request.at_least, request.above_optimum) = args.at_least.or(args.at_most).unwrap_or_default();
+    request.above_optimum = args.at_least.or(args.at_most).and_then(|(_, margin)| margin);
     (request.ind, request.explain) = (args.ind, args.explain);
     Ok(request)
-}
-
-/// A request has one number, to which the goal gives its direction. A flag that would mean the
-/// opposite of its name is refused, in the words that the other commands use.
-fn check_direction(args: &Args, case: &Case) -> Result<()> {
-    let question = match case.problem.goal() {
-        goal if goal.minimises() => Question::default().with_at_least(args.at_least.map(|_| 0)),
-        _ => Question::default().with_at_most(args.at_most.map(|_| 0)),
-    };
-    question.check(&case.problem).map_err(|error| case.blame(error))
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
     let mut request = request(args)?;
     let cases = args.source.cases(Goal::Pack)?;
-    cases.iter().try_for_each(|case| check_direction(args, case))?;
+    let [at_least, at_most] = [args.at_least, args.at_most].map(|floor| Some(floor?.0));
+    for case in &cases {
+        request.aim(case, at_least, at_most).map_err(|error| case.blame(error))?;
+    }
     let cancel = on_interrupt();
     let limits = args.resources.limits(&cancel);
 

@@ -29,21 +29,21 @@ pub struct Encoding {
     over: Option<Over>,
     /// The order in which values are tried
     #[arg(long, value_name = "ORDER", value_parser = choice!(Search), ignore_case = true)]
-    pub search: Option<Search>,
+    search: Option<Search>,
     /// Use a fresh solver for each bound
     #[arg(long)]
-    pub fresh: bool,
+    fresh: bool,
     /// Permute the variables and clauses that a solver sees, the same way for the same seed
     #[arg(long, value_name = "SEED")]
     shuffle: Option<u64>,
     /// Shortcuts to switch on, separated by commas
     #[arg(long, value_name = "STEPS", value_parser = choice!(Shortcut), ignore_case = true)]
     #[arg(value_delimiter = ',')]
-    pub with: Vec<Shortcut>,
+    with: Vec<Shortcut>,
     /// Shortcuts and methods to switch off
     #[arg(long, value_name = "STEPS", value_parser = switches(), ignore_case = true)]
     #[arg(value_delimiter = ',')]
-    pub without: Vec<String>,
+    without: Vec<String>,
 }
 
 fn switches() -> PossibleValuesParser {
@@ -51,7 +51,7 @@ fn switches() -> PossibleValuesParser {
 }
 
 impl Encoding {
-    fn choices(&self) -> Choices {
+    pub fn choices(&self) -> Choices {
         let Self { plain, amo: at_most_one, counter, over, search, fresh, shuffle, with, without } =
             self.clone();
         let none = Choices::default();

@@ -65,7 +65,13 @@ impl Request {
         idle.fold(self.settings.clone(), |settings, &step| settings.with(step, false))
     }
 
-    fn admit(&self, is_chosen: bool, key: &str, value: impl Display, idle: Idle) -> Result<()> {
+    pub(super) fn admit(
+        &self,
+        is_chosen: bool,
+        key: &str,
+        value: impl Display,
+        idle: Idle,
+    ) -> Result<()> {
         let Some(why) = idle.filter(|_| is_chosen) else { return Ok(()) };
         Err(Error::Unsupported(format!(
             "`{key} = {value}` would do nothing in {}: {why}",

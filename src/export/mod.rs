@@ -15,10 +15,11 @@ pub use decode::{Decoded, Reply};
 
 use self::question::{Asked, question};
 use crate::cover::Part;
-use crate::engine::{self, Settings, Shortcut};
-use crate::input;
+use crate::engine::{self, Choices, Settings, Shortcut};
+use crate::input::{self, Case};
 use crate::puzzle::{Board, Goal, Placement, Problem};
 use crate::reduce::Reduction;
+use crate::run::Question;
 use crate::sat::backend::Backend;
 use crate::sat::encode::forecast;
 pub use crate::sat::formats::Target;
@@ -77,11 +78,32 @@ impl Request {
         }
     }
 
-    /// Switches a shortcut on or off on purpose, so that it is refused if the file would be the
-    /// same either way. Those that merely come with [`Self::settings`] are passed over then.
-    pub fn switch(&mut self, shortcut: Shortcut, on: bool) {
-        self.settings = self.settings.clone().with(shortcut, on);
-        self.switched.push(shortcut);
+    /// Changes its settings as a user chose. A choice that would leave the file the same is refused,
+    /// here or by [`Export::new`]. Those that merely come with [`Self::settings`] are passed over.
+    pub fn choose(&mut self, choices: &Choices) -> Result<()> {
+        self.settings = choices.apply(self.settings.clone())?;
+        let steers = Some("it steers solving, and shapes no formula");
+        self.admit(choices.fresh, "fresh", true, steers)?;
+        self.admit(choices.search.is_some(), "search", self.settings.search, steers)?;
+        self.switched.extend(&choices.with);
+        for name in &choices.without {
+            let step = name.parse::<Shortcut>().ok();
+            self.admit(step.is_none(), "without", name, steers)?;
+            self.switched.extend(step);
+        }
+        Ok(())
+    }
+
+    /// Asks about `case`, and for a value unless [`Self::above_optimum`] gives it. The one that goes
+    /// against the goal is refused, since it would mean the opposite of its name.
+    pub fn aim(&mut self, case: &Case, at_least: Option<u64>, at_most: Option<u64>) -> Result<()> {
+        match case.problem.goal().minimises() {
+            true => Question::default().with_at_least(at_least).check(&case.problem)?,
+            false => Question::default().with_at_most(at_most).check(&case.problem)?,
+        }
+        self.at_least = at_least.or(at_most).filter(|_| self.above_optimum.is_none());
+        self.case = case.number;
+        Ok(())
     }
 }
 

@@ -34,28 +34,18 @@ pub fn export(
     let mut request = Request::new(call.named("to")?.unwrap_or(Target::Dimacs));
     method.choices.shuffle = call.number("shuffle")?;
     (request.ind, request.explain) = (call.flag("ind")?, call.flag("explain")?);
+    request.above_optimum = above_optimum;
     let (cubes, shard): (_, Option<Shard>) = (call.positive("cubes")?, call.named("shard")?);
     let cancel = call.cancel.clone();
     call.run(move |limits| {
-        let Case { problem, number, .. } = &*problem.case;
         if request.target != Target::Icnf && (cubes.is_some() || shard.is_some()) {
             return Err(Error::Unsupported("only icnf has `cubes` and a `shard`".into()));
         }
-        let (at_least, at_most) = (question.at_least, question.at_most);
-        let misdirected = match problem.goal().minimises() {
-            true => Question::default().with_at_least(at_least),
-            false => Question::default().with_at_most(at_most),
-        };
-        misdirected.check(problem)?;
-        request.settings = method.apply(request.settings.clone())?;
-        method.choices.with.iter().for_each(|&step| request.switch(step, true));
-        for step in &method.choices.without {
-            request.switch(step.parse()?, false);
-        }
-        request.at_least = at_least.or(at_most).filter(|_| above_optimum.is_none());
-        (request.above_optimum, request.case) = (above_optimum, *number);
+        request.settings = method.plugged_into(request.settings);
+        request.choose(&method.choices)?;
+        request.aim(&problem.case, question.at_least, question.at_most)?;
         request.cubes = cubes.unwrap_or(request.cubes);
-        let mut export = Export::new(problem, &request, limits)?;
+        let mut export = Export::new(&problem.case.problem, &request, limits)?;
         shard.iter().try_for_each(|shard| export.keep_share(shard.number(), shard.count()))?;
         let Some(path) = output else {
             let mut text = Vec::new();

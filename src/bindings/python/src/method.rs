@@ -72,15 +72,20 @@ impl Method {
         Ok(own)
     }
 
-    /// Changes `usual`.
-    pub fn apply(&self, mut usual: Settings) -> Result<Settings> {
+    /// `usual` with the caller's own solver and encodings.
+    pub fn plugged_into(&self, mut usual: Settings) -> Settings {
         usual = self.at_most_one.clone().into_iter().fold(usual, Settings::with_at_most_one);
         usual = self.counter.clone().into_iter().fold(usual, Settings::with_counter);
         usual = self.library.clone().into_iter().fold(usual, Settings::with_library);
         if let Some(class) = self.class.clone() {
             usual = usual.with_solver(class.name.clone(), move |_| PythonSolver::open(&class));
         }
-        let mut settings = self.choices.apply(usual)?;
+        usual
+    }
+
+    /// Changes `usual`.
+    pub fn apply(&self, usual: Settings) -> Result<Settings> {
+        let mut settings = self.choices.apply(self.plugged_into(usual))?;
         settings.cross_check = !self.is_unchecked;
         Ok(settings)
     }

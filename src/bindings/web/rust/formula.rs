@@ -15,9 +15,9 @@ const TIME_FOR_BOUND: Duration = Duration::from_secs(1);
 
 fn build(case: &Case, options: &Options, target: Target, explain: bool) -> Result<Export> {
     let mut request = Request::new(target);
-    request.settings = options.settings(request.settings.clone())?;
-    request.at_least = options.question.at_least.or(options.question.at_most);
-    (request.case, request.explain) = (case.number, explain);
+    request.choose(&options.choices)?;
+    request.aim(case, options.question.at_least, options.question.at_most)?;
+    request.explain = explain;
     Export::new(&case.problem, &request, &options.limits)
 }
 

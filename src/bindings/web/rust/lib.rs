@@ -10,7 +10,7 @@ mod rewrite;
 mod verbs;
 
 use polycover::export::Target;
-use polycover::{Error, Placement, Problem, Result, Settings};
+use polycover::{Error, Placement, Problem, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -64,7 +64,7 @@ fn answer(job: &str, file: Vec<u8>, options: &str) -> Result<Value> {
     let invalid = |error: serde_json::Error| Error::Invalid(error.to_string());
     let job = Job::deserialize(job).map_err(invalid)?;
     let mut options = Options::new(file, serde_json::from_str(options).map_err(invalid)?)?;
-    let settings = &options.settings(Settings::default())?;
+    let settings = &options.settings()?;
     // The chosen case, or else the first.
     let case = || options.read().map(|mut stated| stated.cases.swap_remove(0));
     match job {

@@ -15,7 +15,7 @@ pub struct Options {
     pub limits: Limits,
     pub random: Option<u64>,
     pub seed: u64,
-    choices: Choices,
+    pub choices: Choices,
     cross_check: Option<bool>,
 }
 
@@ -67,8 +67,8 @@ impl Options {
         Ok(Self { file: input::unpacked(file, input::MAX_BYTES)?, ..own })
     }
 
-    pub fn settings(&self, usual: Settings) -> Result<Settings> {
-        let mut settings = self.choices.apply(usual)?;
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = self.choices.apply(Settings::default())?;
         settings.cross_check = self.cross_check.unwrap_or(true);
         Ok(settings)
     }

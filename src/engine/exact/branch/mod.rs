@@ -41,8 +41,9 @@ struct Node {
 }
 
 enum Role {
-    /// With the case of its parent that it is, unless it is the root or was solved before.
-    Case(Option<(Arc<Parent>, usize)>),
+    /// Its number, which is 0 for the root, and which case of its parent it is, unless it was solved
+    /// before.
+    Case(usize, Option<(Arc<Parent>, usize)>),
     /// Where to go on if it fails, and how often that may still happen.
     Dive(Option<Scope>, usize),
 }
@@ -70,8 +71,8 @@ pub(crate) struct Brancher<'a> {
     /// The root's objective, once it is solved.
     relaxed: Option<f64>,
     cases: usize,
-    /// If a proof is wanted. The cases are then taken in the order in which it lists them.
-    tree: Option<Vec<Step>>,
+    /// The steps of each case and the number of its own first one, if a proof is wanted.
+    tree: Option<Vec<(Vec<Step>, usize)>>,
     /// In all, and for dives.
     work: [f64; 2],
 }
@@ -93,14 +94,14 @@ impl<'a> Brancher<'a> {
             (Simplex::new(cover, &ledger.weights(), watch), Chooser::new(cover));
         let scope = lp.whole();
         lp.load(&scope);
-        let current = Some((Node { scope, bound: i64::MAX, role: Role::Case(None) }, 0));
+        let current = Some((Node { scope, bound: i64::MAX, role: Role::Case(0, None) }, 0));
         let (waiting, next, root, relaxed, cases, tree, work) = Default::default();
         Some(Self { task, lp, chooser, current, waiting, next, root, relaxed, cases, tree, work })
     }
 
     /// One that hands its tree over as evidence, and does not dive.
     pub(crate) fn proving(task: Task<'a>) -> Option<Self> {
-        Some(Self { tree: Some(Vec::new()), ..Self::new(task)? })
+        Some(Self { tree: Some(vec![Default::default()]), ..Self::new(task)? })
     }
 
     fn load(&mut self, scope: Scope, bound: i64, role: Role) {
@@ -114,13 +115,13 @@ impl<'a> Brancher<'a> {
         let best = self.waiting.last_key_value().map(|(&key, _)| key);
         // A proof needs the weights that close each case.
         let Some(best) = best.filter(|&(bound, _)| bound >= target || self.tree.is_some()) else {
-            ledger.prove(target - 1, || Evidence::Tree(self.tree.take()));
+            ledger.prove(target - 1, || Evidence::Tree(self.tree.take().map(in_preorder)));
             return false;
         };
         if self.tree.is_none() {
             ledger.tighten(best.0, Proof::Branch);
         }
-        let key @ (bound, _) = self.next.last().copied().unwrap_or(best);
+        let key @ (bound, number) = self.next.last().copied().unwrap_or(best);
         let (parent, case) = self.waiting[&key].clone();
         let diving = if target > 0 { LATER_DIVING } else { FIRST_DIVING };
         let dives = self.tree.is_none() && self.work[1] < diving * self.work[0];
@@ -131,8 +132,11 @@ impl<'a> Brancher<'a> {
         if bound >= target || self.tree.is_some() {
             self.lp.go_to(&parent.basis);
             let scope = parent.scope.case(cover, parent.choice.split, case == 0);
-            let role =
-                if dives { Role::Dive(None, RETRIES) } else { Role::Case(Some((parent, case))) };
+            let role = if dives {
+                Role::Dive(None, RETRIES)
+            } else {
+                Role::Case(number, Some((parent, case)))
+            };
             self.load(scope, bound, role);
         }
         true
@@ -174,26 +178,23 @@ impl<'a> Brancher<'a> {
         let Some((target, _)) = ledger.open() else { return Ok(done) };
         let bound = node.scope.narrow(cover, &ending, target);
         node.bound = bound.map_or(-1, |bound| node.bound.min(bound - bound % ledger.step()));
-        match &node.role {
-            Role::Dive(..) => {
-                self.dive(node, &shares);
-                return Ok(done + self.lp.take_work());
-            }
-            Role::Case(Some((parent, case))) => {
-                let after = if bound.is_some() { self.lp.objective() } else { target as f64 };
-                self.chooser.learn(parent.choice, *case, parent.objective - after);
-            }
-            Role::Case(None) if self.cases == 0 && ending.scale > 0 => {
-                self.relaxed.get_or_insert(self.lp.objective());
-                self.share_root(node.bound.max(target - 1), &ending);
-            }
-            Role::Case(None) => {}
+        let Role::Case(number, ref origin) = node.role else {
+            self.dive(node, &shares);
+            return Ok(done + self.lp.take_work());
+        };
+        if let Some((parent, case)) = origin {
+            let after = if bound.is_some() { self.lp.objective() } else { target as f64 };
+            self.chooser.learn(parent.choice, *case, parent.objective - after);
+        } else if number == 0 && ending.scale > 0 {
+            self.relaxed.get_or_insert(self.lp.objective());
+            self.share_root(node.bound.max(target - 1), &ending);
         }
         if let Some(tree) = &mut self.tree {
-            tree.push(if bound.is_some() { Step::Narrow(ending) } else { Step::Close(ending) });
+            let step = if bound.is_some() { Step::Narrow } else { Step::Close };
+            tree[number].0.push(step(ending));
         }
         if bound.is_some() {
-            self.split(node, &shares, target)?;
+            self.split(node, number, &shares, target)?;
         }
         Ok(done + self.lp.take_work())
     }
@@ -238,10 +239,16 @@ impl<'a> Brancher<'a> {
         }
     }
 
-    fn split(&mut self, node: Node, shares: &[(u32, f64)], target: i64) -> Result<()> {
+    fn split(
+        &mut self,
+        node: Node,
+        number: usize,
+        shares: &[(u32, f64)],
+        target: i64,
+    ) -> Result<()> {
         let (Task { cover, watch, .. }, Node { scope, bound, .. }) = (self.task, node);
         let objective = self.lp.objective();
-        if self.cases == 0 && self.work[1] == 0.0 && self.tree.is_none() && !shares.is_empty() {
+        if number == 0 && self.work[1] == 0.0 && self.tree.is_none() && !shares.is_empty() {
             // A first dive often settles the cover, and otherwise lets the root drop most options.
             self.root = Some((scope.clone(), self.lp.basis().to_vec()));
             self.dive(Node { scope, bound, role: Role::Dive(None, RETRIES) }, shares);
@@ -258,22 +265,24 @@ impl<'a> Brancher<'a> {
         let any =
             any.map(|option| (Choice { split: Split::Placement(option), share: 0.5 }, [0.0; 2]));
         let Some((choice, drops)) = chosen.or(any) else {
-            self.load(scope, bound, Role::Case(None));
+            self.load(scope, bound, Role::Case(number, None));
             return Ok(());
         };
 
-        let first = self.cases;
+        let first = self.cases + 1;
         self.cases += 2;
         if let Some(tree) = &mut self.tree {
             drop(watch.claim(8 * cover.items.len() * first, "the tree")?);
-            tree.push(Step::Split(choice.split));
+            tree[number].0.push(Step::Split(choice.split));
+            tree[number].1 = first;
+            tree.resize_with(first + 2, Default::default);
         }
         let is_full = scope.bytes() * self.waiting.len() > MAX_WAITING_BYTES || self.tree.is_some();
         let best = self.waiting.last_key_value().map_or(bound, |(key, _)| key.0.max(bound));
         let plunges =
             is_full || target == 0 || (best - bound) as f64 <= PLUNGE * (best - target) as f64;
         let parent = Arc::new(Parent { scope, basis: self.lp.basis().to_vec(), objective, choice });
-        let favoured = usize::from(drops[1] < drops[0] && target > 0 && self.tree.is_none());
+        let favoured = usize::from(drops[1] < drops[0] && target > 0);
         for case in [1 - favoured, favoured] {
             self.waiting.insert((bound, first + case), (Arc::clone(&parent), case));
             if is_full || plunges && case == favoured {
@@ -304,7 +313,7 @@ impl Job for Brancher<'_> {
         if self.current.is_none() {
             if let Some((scope, basis)) = self.root.take() {
                 self.lp.go_to(&basis);
-                self.load(scope, i64::MAX, Role::Case(None));
+                self.load(scope, i64::MAX, Role::Case(0, None));
             } else if !self.take_next(target) {
                 return Ok(None);
             }
@@ -316,4 +325,14 @@ impl Job for Brancher<'_> {
         self.work[1] += if is_dive { work.0 as f64 } else { 0.0 };
         Ok(Some(work))
     }
+}
+
+fn in_preorder(mut cases: Vec<(Vec<Step>, usize)>) -> Vec<Step> {
+    let (mut steps, mut due) = (Vec::new(), vec![0]);
+    while let Some(number) = due.pop() {
+        let (own, first) = std::mem::take(&mut cases[number]);
+        steps.extend(own);
+        due.extend([first + 1, first].into_iter().filter(|_| first > 0));
+    }
+    steps
 }

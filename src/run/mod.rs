@@ -13,6 +13,7 @@ mod hint;
 mod list;
 mod model;
 mod outcome;
+mod parts;
 mod pieces;
 mod prelude;
 mod query;

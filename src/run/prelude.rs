@@ -5,15 +5,16 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::parts::solve_parts;
 use super::query::Query;
 use crate::cover::{Cover, Part};
-use crate::engine::{self, Census, Driver, Engine, Found, Method, Proof, Settings, Standing, Via};
+use crate::engine::{self, Census, Engine, Found, Method, Proof, Standing, Via};
 use crate::puzzle::{Goal, Placement, Problem, Symmetry};
 use crate::reduce::{
     Folded, Motion, Parts, Reason, ReasonKind, Reduction, Shortcut, Shortcuts, imperfection,
     legend, obstruction,
 };
-use crate::support::{Error, Progress, Result, Watch, Work};
+use crate::support::{Error, Progress, Result, Watch};
 
 /// Kept back from a time limit for verifying and printing a large answer.
 const WRAP_UP_PER_OPTION: Duration = Duration::from_nanos(600);
@@ -23,8 +24,6 @@ const TOLERATED_OVERRUN: Duration = Duration::from_millis(300);
 /// What verifying and printing take.
 const ANSWER_BYTES_PER_PIECE: usize = 200;
 const ANSWER_BYTES_PER_CELL: usize = 30;
-/// Without a time limit, a part gives way to the next after about ten seconds of work.
-const WORK_IN_FIRST_PASS: Work = Work(50_000_000);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -283,68 +282,4 @@ fn answer_bytes(whole: &Reduction) -> usize {
         (0..cover.option_count() as u32).map(|option| cover.cells_of(option).len()).min();
     let pieces = smallest.map_or(0, |size| cover.option_count().min(cover.cells / size));
     ANSWER_BYTES_PER_PIECE * pieces + ANSWER_BYTES_PER_CELL * cover.cells.min(cover.options.size())
-}
-
-/// Each part gets time by its size, and what one leaves goes to the next. A second pass gives
-/// what the last leaves to those still open. `sure` is the value that lies outside all parts.
-/// `show` gets the best options of all parts whenever one improves.
-fn solve_parts(
-    method: &dyn Driver,
-    parts: &[Part],
-    mut standings: Vec<Standing>,
-    sure: u64,
-    settings: &Settings,
-    show: Option<impl Fn(Vec<u32>) + Sync>,
-    watch: &Watch,
-) -> Result<Vec<Standing>> {
-    let reached = |standing: &Standing| standing.value().max(0) as u64;
-    let mut best_elsewhere = sure + standings.iter().map(reached).sum::<u64>();
-    let mut bound_elsewhere = sure + standings.iter().map(|s| s.bound.max(0) as u64).sum::<u64>();
-    for is_first_pass in [true, false] {
-        let size = |index: usize| parts[index].cover.option_count() + 1;
-        let open: Vec<usize> = (0..parts.len()).filter(|&i| !standings[i].is_closed()).collect();
-        let mut size_left: usize = open.iter().map(|&index| size(index)).sum();
-        for index in open.into_iter().take_while(|_| !watch.stopped()) {
-            let standing = &standings[index];
-            best_elsewhere -= reached(standing);
-            bound_elsewhere -= standing.bound as u64;
-            // Many tiny parts are mostly quick, so each may run well over its exact share.
-            let share = (size(index) as f64 / size_left as f64).max(0.02);
-            size_left -= size(index);
-            let gives_way =
-                is_first_pass && size_left > 0 && settings.chosen_engine() == Engine::Auto;
-            let watch = match watch.time_left() {
-                None if gives_way => watch.with_budget(WORK_IN_FIRST_PASS),
-                _ => watch.share(share),
-            };
-            let watch = watch.map_progress(move |progress| match progress {
-                Progress::Bounds { best, bound } => Some(Progress::Bounds {
-                    best: best + best_elsewhere,
-                    bound: bound + bound_elsewhere,
-                }),
-                other => Some(other),
-            });
-            let witness = |own: &[u32]| {
-                let mut options = Vec::new();
-                for (at, (part, standing)) in parts.iter().zip(&standings).enumerate() {
-                    let best = standing.best.as_ref().map_or(&[][..], |found| &found.options);
-                    options.extend(part.lift(if at == index { own } else { best }));
-                }
-                show.as_ref().inspect(|show| show(options));
-            };
-            let (cover, witness) = (&parts[index].cover, show.is_some().then_some(&witness as _));
-            standings[index] =
-                engine::optimise(method, cover, settings, standing.clone(), witness, &watch)?;
-            let standing = &standings[index];
-            if standing.bound < 0 {
-                return Ok(standings);
-            }
-            best_elsewhere += reached(standing);
-            bound_elsewhere += standing.bound as u64;
-        }
-    }
-    for (part, standing) in parts.iter().zip(&mut standings) {
-        standing.fall_back(&part.cover, settings);
-    }
-    Ok(standings)
 }

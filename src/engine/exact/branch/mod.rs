@@ -6,6 +6,8 @@
 
 mod choice;
 mod scope;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
